@@ -1,0 +1,1 @@
+"""Readings to a reply: the one survivor, or a refusal with suggestions."""

@@ -1,0 +1,13 @@
+"""The errors that a caller can mend. Each message is one line that names the cause."""
+
+
+class AskgraphError(Exception):
+    """Input that askgraph cannot use."""
+
+
+class SourceError(AskgraphError):
+    """The source is missing, empty or unreadable."""
+
+
+class ModelError(AskgraphError):
+    """The model file is unreadable, or does not fit the source."""

@@ -1,0 +1,1 @@
+"""The gate: gold cases, their metrics and reports."""

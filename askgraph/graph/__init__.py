@@ -1,0 +1,1 @@
+"""Source to snapshot: readers, schema inference, the model file and the networkx graph."""

@@ -1,0 +1,170 @@
+"""The schema: entity types, their attributes, the relations between them, and taught words.
+
+Every entity is one row. Every relation leads from a row to at most one row, so a many-to-many
+link is a type of its own, with a relation to each side.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+Kind = Literal["text", "number", "date", "datetime", "boolean"]
+Scalar = str | Decimal | date | datetime | bool
+
+
+class Hop(NamedTuple):
+    """One relation, taken from `start` to `end`. `inverse` means against its direction."""
+
+    start: str
+    relation: str
+    end: str
+    inverse: bool = False
+
+    def back(self) -> "Hop":
+        return Hop(self.end, self.relation, self.start, not self.inverse)
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    label: str  # lower-case words, unique among the labels of its type
+    kind: Kind
+    words: tuple[str, ...] = ()  # taught by the model
+    unit: str | None = None  # the same for every row
+    unit_from: str | None = None  # dotted path to the attribute that holds each row's unit
+    identifier: bool = False  # a key, code or phone number: never added or averaged
+    unique: bool = False  # no two rows share a value
+
+
+@dataclass(frozen=True)
+class Relation:
+    name: str  # unique among the relations of its source; "customer" for `customer_id`
+    source: str
+    target: str
+    columns: tuple[str, ...]  # these stay attributes of the source too
+    target_columns: tuple[str, ...]
+    label: str  # the target as seen from the source: "customer", "origin port"
+    inverse_label: str  # the sources as seen from the target: "orders", "trips by origin port"
+    words: tuple[str, ...] = ()  # taught nouns for the target: "manager"
+    inverse_words: tuple[str, ...] = ()  # taught nouns for the source: "subordinate"
+    one_to_one: bool = False  # its columns are the source's whole key, or the model says so
+
+    @property
+    def hop(self) -> Hop:
+        return Hop(self.source, self.name, self.target)
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A named measure or condition, as the model spells it."""
+
+    label: str  # unique among the labels of its type
+    expression: str
+    words: tuple[str, ...] = ()
+    unit: str | None = None
+    where: str = ""  # "model.yaml, line 12", for errors
+
+
+@dataclass(frozen=True)
+class Adjective:
+    """An adjective that measures: "populous" grows with `population`."""
+
+    word: str
+    measure: str  # dotted path to an attribute, or a measure's label
+    rising: bool = True  # false where more of the adjective is less of the measure: "sparse"
+
+
+@dataclass(frozen=True)
+class Verb:
+    """A taught verb: an event type, and the dotted path from the event to each role's filler.
+
+    A role is "subject", "object" or a preposition. The empty path is the event itself.
+    """
+
+    words: tuple[str, ...]  # base forms, perhaps with a particle: "buy", "report to"
+    event: str
+    roles: tuple[tuple[str, str], ...]
+    measure: str | None = None  # what "the most" and "how much" measure: a label on the event
+    date: str | None = None  # dotted path to when it happened, if not the event's default date
+
+
+@dataclass(frozen=True)
+class EntityType:
+    name: str
+    label: str  # singular lower-case words, unique in the schema
+    plural: str  # unique in the schema
+    attributes: tuple[Attribute, ...]
+    rows: int
+    key: tuple[str, ...] = ()
+    naming: str | None = None  # the attribute that an entity is shown by
+    name_parts: tuple[str, ...] = ()  # where `naming` is made by joining these: first, last
+    words: tuple[str, ...] = ()
+    date: str | None = None  # the model's defaults, each a dotted path
+    place: str | None = None  # to an attribute, or to the entity whose place attributes count
+    size: str | None = None
+    measures: tuple[Definition, ...] = ()
+    conditions: tuple[Definition, ...] = ()
+    adjectives: tuple[Adjective, ...] = ()
+
+    @cached_property
+    def by_name(self) -> dict[str, Attribute]:
+        return {attribute.name: attribute for attribute in self.attributes}
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    types: tuple[EntityType, ...]
+    relations: tuple[Relation, ...]
+    verbs: tuple[Verb, ...] = ()
+    aliases: tuple[tuple[str, str], ...] = ()  # (what people say, the value in the data)
+
+    @cached_property
+    def by_name(self) -> dict[str, EntityType]:
+        return {entity.name: entity for entity in self.types}
+
+    @cached_property
+    def _relations(self) -> dict[tuple[str, str], Relation]:
+        return {(relation.source, relation.name): relation for relation in self.relations}
+
+    @cached_property
+    def _hops(self) -> dict[str, list[Hop]]:
+        hops: dict[str, list[Hop]] = {entity.name: [] for entity in self.types}
+        for relation in self.relations:
+            hops[relation.source].append(relation.hop)
+            hops[relation.target].append(relation.hop.back())
+        return hops
+
+    def attribute(self, owner: str, name: str) -> Attribute:
+        return self.by_name[owner].by_name[name]
+
+    def relation(self, hop: Hop) -> Relation:
+        return self._relations[hop.end if hop.inverse else hop.start, hop.relation]
+
+    def hops(self, start: str) -> Iterator[Hop]:
+        return iter(self._hops[start])
+
+    def to_many(self, hop: Hop) -> bool:
+        return hop.inverse and not self.relation(hop).one_to_one
+
+    def resolve(self, start: str, path: str) -> tuple[tuple[Hop, ...], str | None]:
+        """The hops of a dotted path, and the attribute it ends in, if any. Raises `KeyError`.
+
+        A part is a relation's name or, to go against a relation, the name of the one type that
+        refers to this one. A relation wins over an attribute of the same name.
+        """
+        hops: list[Hop] = []
+        parts = path.split(".") if path else []
+        for place, part in enumerate(parts, 1):
+            here = self._hops[start]
+            found = [hop for hop in here if not hop.inverse and hop.relation == part]
+            if not found and place == len(parts) and part in self.by_name[start].by_name:
+                return tuple(hops), part
+            found = found or [hop for hop in here if hop.inverse and hop.end == part]
+            if len(found) != 1:
+                raise KeyError(part)
+            hops.append(found[0])
+            start = found[0].end
+        return tuple(hops), None

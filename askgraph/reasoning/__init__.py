@@ -1,0 +1,1 @@
+"""Plan to rows: the algebra, the engines, steps and evidence."""

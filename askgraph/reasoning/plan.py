@@ -1,0 +1,250 @@
+"""The algebra. A plan is an immutable expression over the schema.
+
+Every node gives a *set* of entities, groups or values. A scalar is a set of one, and a blank is
+the empty set. There are no variables: `This` is the current element of the nearest node that binds
+one, and the fields that do are listed in `BOUND`. A plan with no free `This` is *closed*.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Literal
+
+from askgraph.frozen import frozen
+from askgraph.graph.schema import Hop, Scalar
+
+Function = Literal["count", "sum", "average", "median", "minimum", "maximum"]
+SetOperator = Literal["union", "intersection", "difference"]
+Operator = Literal[
+    # Tests hold where some choice of one value from each operand satisfies them, so never on a
+    # blank. A datetime set against a date counts as its day. "=" and "!=" also take entities.
+    "=", "!=", "<", "<=", ">", ">=", "between", "contains", "starts_with", "ends_with",
+    # Logic has two values: a blank counts as false, so "not" includes blanks.
+    "and", "or", "not", "exists",
+    # Blank where an operand is blank or a divisor is zero. percent(a, b) is 100a/b,
+    # growth(a, b) is 100(b - a)/|a|, and days(a, b) counts calendar days from a to b.
+    "+", "-", "*", "/", "abs", "percent", "growth", "days",
+    # The period that a date lies in: 1997, 1997-Q1, 1997-03, a week's Monday, the day, "Monday".
+    "year", "quarter", "month", "week", "day", "weekday",
+]  # fmt: skip
+
+
+@frozen
+class All:
+    type: str
+
+
+@frozen
+class This:
+    pass
+
+
+@frozen
+class Const:
+    """One value, or several of one kind as alternatives."""
+
+    values: tuple[Scalar, ...]
+
+    def __eq__(self, other: object) -> bool:
+        # To Python, True equals Decimal(1).
+        return (
+            isinstance(other, Const)
+            and self.values == other.values
+            and type(self.values[0]) is type(other.values[0])
+        )
+
+
+@frozen
+class Get:
+    of: "Plan"
+    attribute: str
+
+
+@frozen
+class Follow:
+    """`deep` takes a hop within one type once or more. A cycle never leads an entity to itself."""
+
+    of: "Plan"
+    hop: Hop
+    deep: bool = False
+
+
+@frozen
+class Filter:
+    of: "Plan"
+    where: "Plan"
+
+
+@frozen
+class Combine:
+    operator: SetOperator
+    left: "Plan"
+    right: "Plan"
+
+
+@frozen
+class Group:
+    """The groups of a closed set of entities. Blank is a key like any other.
+
+    A key may be a value or an entity. An element with several is in the group of each.
+    """
+
+    of: "Plan"
+    keys: tuple["Plan", ...]
+
+
+@frozen
+class Members:
+    of: "Plan"
+
+
+@frozen
+class Key:
+    of: "Plan"
+    index: int = 0
+
+
+@frozen
+class Aggregate:
+    """Reads `value` once for each element of `of`; "count" counts the elements and has no `value`.
+
+    Blanks are skipped. With no elements, "count" and "sum" give 0; with only blanks, "sum" is
+    blank. With `within`, `of` is closed, and only its elements that have the same such keys as the
+    current element are read.
+    """
+
+    function: Function
+    of: "Plan"
+    value: "Plan | None" = None
+    within: tuple["Plan", ...] = ()
+
+
+@frozen
+class Rank:
+    """The first `count` elements with all their ties, or those with the `count`th distinct value.
+
+    `by` has one value for each element; where it is blank the element is left out. With `within`,
+    elements that share those keys are ranked among themselves.
+    """
+
+    of: "Plan"
+    by: "Plan"
+    descending: bool = True
+    count: int = 1
+    nth: bool = False
+    within: tuple["Plan", ...] = ()
+
+
+@frozen
+class Apply:
+    """Only "and" and "or" take any number of operands. "between" includes both its ends."""
+
+    operator: Operator
+    operands: tuple["Plan", ...]
+
+
+@frozen
+class Defined:
+    """A measure or condition that the model names, read for each element of `of`."""
+
+    of: "Plan"
+    label: str
+    body: "Plan"
+
+
+Plan = (
+    All | This | Const | Get | Follow | Filter | Combine | Group | Members | Key
+    | Aggregate | Rank | Apply | Defined
+)  # fmt: skip
+
+
+@frozen
+class Sort:
+    by: Plan
+    descending: bool = False
+
+
+@frozen
+class Project:
+    """A row for each element of `of`, or just one row of closed columns where `of` is None.
+
+    A column with several values gives a row for each. Blanks sort last. `distinct` keeps the
+    first of equal rows, and drops a row that is all blank.
+    """
+
+    of: Plan | None
+    columns: tuple[Plan, ...]
+    order: tuple[Sort, ...] = ()
+    distinct: bool = False
+
+
+@frozen
+class Path:
+    """A shortest chain of relations between two closed sets of entities: a row for each link."""
+
+    start: Plan
+    end: Plan
+
+
+Query = Project | Path
+
+THIS = This()
+
+FREE: dict[type, tuple[str, ...]] = {
+    **dict.fromkeys((All, This, Const), ()),
+    **dict.fromkeys((Get, Follow, Filter, Group, Members, Key, Aggregate, Rank, Defined), ("of",)),
+    Combine: ("left", "right"),
+    Apply: ("operands",),
+    Project: ("of",),
+    Path: ("start", "end"),
+}
+BOUND: dict[type, tuple[str, ...]] = {
+    Filter: ("where",),
+    Group: ("keys",),
+    Aggregate: ("value", "within"),
+    Rank: ("by", "within"),
+    Defined: ("body",),
+    Project: ("columns", "order"),
+}
+
+
+def _parts(node: Plan | Query, fields: tuple[str, ...]) -> Iterator[Plan]:
+    for field in fields:
+        part = getattr(node, field)
+        if isinstance(part, tuple):
+            yield from (each.by if isinstance(each, Sort) else each for each in part)
+        elif part is not None:
+            yield part
+
+
+def free_parts(node: Plan | Query) -> Iterator[Plan]:
+    """The sub-plans that see the same current element as the node does."""
+    return _parts(node, FREE[type(node)])
+
+
+def bound_parts(node: Plan | Query) -> Iterator[Plan]:
+    """The sub-plans whose current element is each element of the node's `of`."""
+    return _parts(node, BOUND.get(type(node), ()))
+
+
+def walk(node: Plan | Query) -> Iterator[Plan]:
+    """Every sub-plan at any depth, each before its own parts, the node itself left out."""
+    for part in (*free_parts(node), *bound_parts(node)):
+        yield part
+        yield from walk(part)
+
+
+def is_closed(plan: Plan) -> bool:
+    if isinstance(plan, This) or (isinstance(plan, Aggregate) and plan.within):
+        return False
+    return all(is_closed(part) for part in free_parts(plan))
+
+
+def map_free(plan: Plan, change: Callable[[Plan], Plan]) -> Plan:
+    """The node with `change` applied to each of its free parts."""
+    if isinstance(plan, All | This | Const):
+        return plan
+    if isinstance(plan, Apply):
+        return Apply(plan.operator, tuple(change(operand) for operand in plan.operands))
+    if isinstance(plan, Combine):
+        return Combine(plan.operator, change(plan.left), change(plan.right))
+    return replace(plan, of=change(plan.of))

@@ -1,0 +1,1 @@
+"""Question to readings: mentions, the grammar, costs and the route."""
