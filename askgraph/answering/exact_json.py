@@ -1,0 +1,29 @@
+"""JSON in which a decimal is a number written in full, and is read back without loss."""
+
+import json
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+# Python refuses to turn a much longer run of digits into an int.
+_LONGEST_INT = 600
+
+
+def dumps(value: object) -> str:
+    """One line of ASCII, so that no control code or lone surrogate can break the output."""
+    if isinstance(value, dict):
+        pairs = (f"{json.dumps(key)}:{dumps(item)}" for key, item in value.items())
+        return "{" + ",".join(pairs) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join([dumps(item) for item in value]) + "]"
+    if isinstance(value, Decimal):
+        return format(value, "f")
+    return json.dumps(value.isoformat() if isinstance(value, date) else value)
+
+
+def loads(text: str | bytes) -> Any:
+    return json.loads(text, parse_float=Decimal, parse_int=_whole_number)
+
+
+def _whole_number(digits: str) -> int | Decimal:
+    return Decimal(digits) if len(digits) > _LONGEST_INT or digits == "-0" else int(digits)

@@ -1,0 +1,201 @@
+"""The commands. Each imports what it needs when it runs, so that `ask` starts quickly."""
+
+import io
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import askgraph
+from askgraph.cli.options import Engine, EngineName, Json, Model, Source, Today
+from askgraph.cli.printable import printable, printable_lines
+from askgraph.errors import AskgraphError
+
+REFUSED_OR_FAILED = 1
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Exact, cited answers to English questions about your own data, or a reasoned refusal.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"askgraph {version('askgraph')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Gives `--version` a place among the program's own flags."""
+
+
+@app.command()
+def ask(
+    source: Source,
+    question: Annotated[
+        str | None,
+        typer.Argument(metavar="QUESTION", help="Without it, one a line from standard input."),
+    ] = None,
+    as_json: Json = False,
+    limit: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The most rows to show; 0 shows all.")
+    ] = 100,
+    model: Model = None,
+    today: Today = None,
+    engine: Engine = EngineName.auto,
+) -> None:
+    """Answer a question, or refuse and say why."""
+    from askgraph.cli.conversation import answer_lines, prompt, show_reply
+
+    answer = partial(askgraph.load(source, model, engine.value).ask, today=today, limit=limit)
+    if question is not None:
+        reply = answer(question)
+        show_reply(reply, as_json)
+        if reply.refusal:
+            raise typer.Exit(REFUSED_OR_FAILED)
+    elif sys.stdin is None:
+        raise AskgraphError("There is no question, and standard input is closed.")
+    elif sys.stdin.isatty():
+        prompt(answer, as_json)
+    else:
+        answer_lines(answer, as_json)
+
+
+@app.command()
+def explain(
+    source: Source,
+    question: Annotated[str, typer.Argument(metavar="QUESTION", help="The question to explain.")],
+    model: Model = None,
+    today: Today = None,
+    engine: Engine = EngineName.auto,
+) -> None:
+    """Show what each word was taken for, and the rival readings."""
+    knowledge = askgraph.load(source, model, engine.value)
+    print(printable_lines(knowledge.explain(question, today=today).rstrip("\n")), flush=True)
+    if knowledge.ask(question, today=today, limit=1).refusal:
+        raise typer.Exit(REFUSED_OR_FAILED)
+
+
+@app.command()
+def describe(
+    source: Source,
+    as_json: Json = False,
+    model: Model = None,
+    today: Today = None,
+    engine: Engine = EngineName.auto,
+) -> None:
+    """Show the types, attributes, relations and taught words."""
+    from askgraph.answering import description
+
+    knowledge = askgraph.load(source, model, engine.value)
+    described = description.describe(knowledge.schema, knowledge.snapshot_id)
+    if as_json:
+        print(described.to_json(), flush=True)
+        return
+    from askgraph.cli.layout import show
+    from askgraph.cli.schema_view import schema_lines
+
+    show(schema_lines(described))
+
+
+@app.command()
+def init(
+    source: Source,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A new file to write, instead of standard output."),
+    ] = None,
+    model: Model = None,
+    today: Today = None,
+    engine: Engine = EngineName.auto,
+) -> None:
+    """Write a commented model file from what was inferred."""
+    from askgraph.graph.starter import starter_model
+
+    text = starter_model(askgraph.load(source, model, engine.value).schema)
+    if output is None:
+        print(text, end="", flush=True)
+    else:
+        _write(output, text, overwrite=False)
+
+
+@app.command("eval")
+def evaluate(
+    source: Source,
+    cases: Annotated[Path, typer.Argument(metavar="CASES", help="A YAML file of gold cases.")],
+    json_file: Annotated[
+        Path | None, typer.Option("--json", metavar="FILE", help="Also write a JSON report.")
+    ] = None,
+    junit_file: Annotated[
+        Path | None, typer.Option("--junit", metavar="FILE", help="Also write JUnit XML.")
+    ] = None,
+    model: Model = None,
+    today: Today = None,
+    engine: Engine = EngineName.auto,
+) -> None:
+    """Ask every gold case, and fail below the floors that the file states."""
+    from askgraph.eval.cases import read_suite
+    from askgraph.eval.gate import run_gate
+    from askgraph.eval.reports import json_report, junit_report, text_report
+
+    suite = read_suite(cases)
+    report = run_gate(askgraph.load(source, model, engine.value), suite, today)
+    print(printable_lines(text_report(report)), flush=True)
+    if json_file:
+        _write(json_file, json_report(report), overwrite=True)
+    if junit_file:
+        _write(junit_file, junit_report(report), overwrite=True)
+    if not report.passed:
+        raise typer.Exit(REFUSED_OR_FAILED)
+
+
+@app.command()
+def serve(
+    source: Source,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")
+    ] = 8000,
+    model: Model = None,
+    today: Today = None,
+    engine: Engine = EngineName.auto,
+) -> None:
+    """Answer questions over HTTP."""
+    from askgraph.server.app import create_app
+    from askgraph.server.listen import listen
+
+    listen(create_app(askgraph.load(source, model, engine.value), today), host, port)
+
+
+def _write(path: Path, text: str, *, overwrite: bool) -> None:
+    try:
+        with path.open("w" if overwrite else "x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise AskgraphError(f"{path} already exists; name another file or remove it.") from None
+    except OSError as error:
+        raise AskgraphError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def main() -> None:
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+    try:
+        app(prog_name="askgraph")
+    except AskgraphError as error:
+        print(f"askgraph: {printable(str(error))}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,93 @@
+"""A reply as a person reads it."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import groupby
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from askgraph.answering.reply import Cell, Evidence, Refusal, Reply
+from askgraph.cli.layout import line, table
+from askgraph.cli.printable import printable
+
+
+def reply_lines(reply: Reply) -> Iterator[Text]:
+    if reply.refusal:
+        yield from _refusal(reply.question, reply.refusal)
+    else:
+        yield line((reply.text, "bold"))
+        yield from _rows(reply)
+    if reply.notes:
+        yield line()
+        yield from (line(("Note: ", "yellow"), note.message) for note in reply.notes)
+    if reply.reading:
+        yield line()
+        yield line(("Read as: ", "dim"), reply.reading)
+        yield line(("Route:   ", "dim"), f"{reply.route.kind} ({reply.route.reason})")
+    yield from _steps(reply)
+
+
+def _cell(value: Cell) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Decimal):
+        return format(value, "f")
+    return "" if value is None else str(value)
+
+
+def _rows(reply: Reply) -> Iterator[Text]:
+    # The sentence already holds a lone value.
+    if not reply.rows or reply.row_count == len(reply.columns) == 1:
+        return
+    yield line()
+    yield from table(
+        [f"{each.name} ({each.unit})" if each.unit else each.name for each in reply.columns],
+        ([_cell(value) for value in row] for row in reply.rows),
+        {place for place, each in enumerate(reply.columns) if each.type == "number"},
+    )
+    if reply.truncated:
+        shown = f"  {len(reply.rows)} of {reply.row_count} rows shown; --limit 0 shows all."
+        yield line((shown, "yellow"))
+
+
+def _steps(reply: Reply) -> Iterator[Text]:
+    if reply.steps:
+        yield line(("Steps:", "dim"))
+    for number, step in enumerate(reply.steps, 1):
+        value = () if step.value is None else (": ", (_cell(step.value), "bold"))
+        yield line(f"{number:3}. {step.text}", *value)
+        if step.evidence.rows:
+            yield line(("     " + _citations(step.evidence), "dim"))
+
+
+def _citations(evidence: Evidence) -> str:
+    cited = "; ".join(
+        f"{source}: {', '.join(row.locator for row in rows)}"
+        for source, rows in groupby(evidence.rows, lambda row: row.source)
+    )
+    rest = evidence.count - len(evidence.rows)
+    return f"{cited} and {rest} more" if rest > 0 else cited
+
+
+def _refusal(question: str, refusal: Refusal) -> Iterator[Text]:
+    yield line((f"Refused ({refusal.code}): ", "bold red"), refusal.message)
+    if refusal.span:
+        start, end = refusal.span
+        before, fault = printable(question[:start]), printable(question[start:end])
+        yield line()
+        yield line("  ", before, (fault, "red"), question[end:])
+        yield line(" " * (2 + cell_len(before)), ("^" * max(1, cell_len(fault)), "red"))
+    if refusal.candidates:
+        yield line()
+        yield line(("Candidates:", "dim"))
+    for candidate in refusal.candidates:
+        value = "" if candidate.value is None else f": {_cell(candidate.value)}"
+        yield line(f"  {candidate.text}{value}")
+        if candidate.question and candidate.question != candidate.text:
+            yield line(("    ask: ", "dim"), (candidate.question, "green"))
+    offered = {candidate.question for candidate in refusal.candidates}
+    if suggestions := [each for each in refusal.suggestions if each not in offered]:
+        yield line()
+        yield line(("Try:", "dim"))
+        yield from (line("  ", (suggestion, "green")) for suggestion in suggestions)

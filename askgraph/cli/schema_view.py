@@ -1,0 +1,76 @@
+"""A schema as a person reads it."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from askgraph.answering.description import AttributeDescription, Description, TypeDescription
+from askgraph.cli.layout import line, table
+
+
+def schema_lines(description: Description) -> Iterator[Text]:
+    for entity in description.types:
+        yield from _type(entity)
+        yield line()
+    relations = [
+        (
+            f"{each.source}.{'+'.join(each.columns)}",
+            f"{each.target}.{'+'.join(each.target_columns)}",
+            ", ".join((each.label, *each.words)),
+            ", ".join((each.inverse_label, *each.inverse_words)),
+        )
+        for each in description.relations
+    ]
+    yield from _section("Relations", ("from", "to", "called", "and back"), relations)
+    verbs = [
+        (
+            ", ".join(verb.words),
+            verb.event,
+            ", ".join(f"{role}: {path or 'itself'}" for role, path in verb.roles),
+        )
+        for verb in description.verbs
+    ]
+    yield from _section("Verbs", ("words", "event", "roles"), verbs)
+    yield from _section("Aliases", ("said", "means"), list(description.aliases))
+    yield line((f"Snapshot {description.snapshot}", "dim"))
+
+
+def _section(title: str, headings: tuple[str, ...], rows: list[tuple[str, ...]]) -> Iterator[Text]:
+    if rows:
+        yield line((title, "bold cyan"))
+        yield from table(headings, rows)
+        yield line()
+
+
+def _type(entity: TypeDescription) -> Iterator[Text]:
+    rows = "1 row" if entity.rows == 1 else f"{entity.rows} rows"
+    called = ", ".join((entity.label, *entity.words))
+    yield line((entity.name, "bold cyan"), f" ({rows}): {called}")
+    yield from table(
+        ("attribute", "called", "kind", "notes"),
+        (
+            (each.name, ", ".join((each.label, *each.words)), each.kind, _notes(entity, each))
+            for each in entity.attributes
+        ),
+    )
+    for kind, definitions in (("measure", entity.measures), ("condition", entity.conditions)):
+        for each in definitions:
+            yield line(f"  {kind} {', '.join((each.label, *each.words))} = {each.expression}")
+    for adjective in entity.adjectives:
+        direction = "high" if adjective.rising else "low"
+        yield line(f"  adjective {adjective.word} = {direction} {adjective.measure}")
+    for role, path in (("date", entity.date), ("place", entity.place), ("size", entity.size)):
+        if path:
+            yield line(f"  default {role} = {path}")
+
+
+def _notes(entity: TypeDescription, attribute: AttributeDescription) -> str:
+    keyed = attribute.name in entity.key
+    notes = (
+        keyed and "key",
+        attribute.name == entity.naming and "name",
+        attribute.identifier and not keyed and "identifier",
+        attribute.unit and f"in {attribute.unit}",
+        attribute.unit_from and f"unit from {attribute.unit_from}",
+    )
+    return ", ".join(note for note in notes if note)
