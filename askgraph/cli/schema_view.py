@@ -1,6 +1,6 @@
 """A schema as a person reads it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
@@ -31,11 +31,11 @@ def schema_lines(description: Description) -> Iterator[Text]:
         for verb in description.verbs
     ]
     yield from _section("Verbs", ("words", "event", "roles"), verbs)
-    yield from _section("Aliases", ("said", "means"), list(description.aliases))
+    yield from _section("Aliases", ("said", "means"), description.aliases)
     yield line((f"Snapshot {description.snapshot}", "dim"))
 
 
-def _section(title: str, headings: tuple[str, ...], rows: list[tuple[str, ...]]) -> Iterator[Text]:
+def _section(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Text]:
     if rows:
         yield line((title, "bold cyan"))
         yield from table(headings, rows)
