@@ -1,0 +1,110 @@
+"""What a verb may mean in a schema: a taught event, something named after it, or a mere link."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from askgraph.frozen import frozen
+from askgraph.graph.schema import Hop, Relation, Schema, Verb
+from askgraph.graph.text import split_identifier
+from askgraph.retrieval.english import nouns, table
+from askgraph.retrieval.lexicon import Lexicon, Sense, is_hierarchy
+
+Route = tuple[Hop, ...]
+
+
+@frozen
+class Frame:
+    """The event that a verb speaks of. A light verb has none."""
+
+    event: str | None = None
+    roles: tuple[tuple[str, Route], ...] = ()  # "subject", "object" or a preposition
+    attributes: tuple[str, ...] = ()  # of the event, named after the verb: "shipped date"
+    relations: tuple[str, ...] = ()  # likewise
+    measure: str | None = None
+    date: str | None = None
+    taught: bool = False
+    idle: bool = False  # a light verb that may stand with nothing to link
+
+
+@cache
+def _listed(heading: str) -> frozenset[str]:
+    return frozenset(table("verbs")[heading])
+
+
+class Verbs:
+    def __init__(self, schema: Schema, lexicon: Lexicon) -> None:
+        self._schema = schema
+        self._lexicon = lexicon
+        self._taught: dict[str, list[Frame]] = defaultdict(list)
+        for verb in schema.verbs:
+            for phrase in verb.words:
+                self._teach(phrase, self._frame(verb))
+        for relation in filter(is_hierarchy, schema.relations):
+            for heading, upwards in (("serve", True), ("lead", False)):
+                for phrase in sorted(nouns(heading)):
+                    if phrase.split()[0] not in self._taught or " " in phrase:
+                        self._teach(phrase, _between(relation, upwards, phrase.partition(" ")[2]))
+
+    def _frame(self, verb: Verb) -> Frame:
+        roles = tuple((r, self._schema.resolve(verb.event, path)[0]) for r, path in verb.roles)
+        ends = (self._schema.resolve(verb.event, path) for _, path in verb.roles)
+        attributes = tuple(attribute for hops, attribute in ends if attribute and not hops)
+        return Frame(verb.event, roles, attributes, (), verb.measure, verb.date, taught=True)
+
+    def _teach(self, phrase: str, frame: Frame) -> None:
+        """A verb's last word may stand apart from it, as a preposition: "to whom X reports"."""
+        self._taught[phrase].append(frame)
+        stem, _, particle = phrase.rpartition(" ")
+        roles = dict(frame.roles)
+        if stem and "object" in roles:
+            roles.setdefault(particle, roles["object"])
+            apart = replace(frame, roles=tuple(roles.items()))
+            if apart not in self._taught[stem]:
+                self._taught[stem].append(apart)
+
+    def is_listed(self, verb: str) -> bool:
+        return verb in self._taught or verb in _listed("light") or verb in table("verbs")
+
+    def light(self, verb: str) -> Frame | None:
+        return Frame(idle=verb in _listed("idle")) if verb in _listed("light") else None
+
+    def taught(self, verb: str) -> list[Frame]:
+        return self._taught.get(verb, [])
+
+    def named_after(self, verb: str) -> list[Frame]:
+        return self._frames(self._lexicon.derivatives(verb))
+
+    def recorded_as(self, verb: str) -> list[Frame]:
+        """Frames found through the nouns that English has for the verb: "buy", "order"."""
+        return [] if verb in ("light", "idle") else self._frames(table("verbs").get(verb, ()))
+
+    def _frames(self, words: Sequence[str]) -> list[Frame]:
+        senses: list[Sense] = [sense for word in words for sense in self._lexicon.holding(word)]
+        frames = [Frame(sense.type) for sense in senses if sense.kind == "type"]
+        attributes: dict[str, list[str]] = defaultdict(list)
+        relations: dict[str, list[str]] = defaultdict(list)
+        for sense in senses:
+            if sense.kind == "attribute":
+                if not self._schema.attribute(sense.type, sense.name).identifier:
+                    attributes[sense.type].append(sense.name)
+            elif sense.hop and not sense.hop.inverse:
+                relation = self._schema.relation(sense.hop)
+                if relation.source != relation.target:
+                    relations[relation.source].append(relation.name)
+                elif not is_hierarchy(relation):
+                    last = split_identifier(relation.name)[-1]
+                    upwards = last != "by" and not last.endswith(("er", "or"))
+                    frames.append(_between(relation, upwards, last if upwards else ""))
+        for owner in dict.fromkeys((*attributes, *relations)):
+            frames.append(Frame(owner, (), tuple(attributes[owner]), tuple(relations[owner])))
+        return list(dict.fromkeys(frames))
+
+
+def _between(relation: Relation, upwards: bool, particle: str) -> Frame:
+    """The frame of a relation within one type. `upwards`: its subject is the relation's source."""
+    far: Route = (relation.hop,)
+    subject, target = ((), far) if upwards else (far, ())
+    roles = [("subject", subject), ("object", target), *([(particle, target)] if particle else [])]
+    return Frame(relation.source, tuple(roles), taught=True)
