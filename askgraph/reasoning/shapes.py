@@ -133,7 +133,9 @@ def shape(plan: Plan, schema: Schema, this: Shape | None = None) -> Shape:
             _keys(plan.within, schema, of)
             return of
         case Defined():
-            _entity_type(of)
+            # With no label it is the reasoner's own way to read a plan for each element of a set.
+            if plan.label:
+                _entity_type(of)
             body = shape(plan.body, schema, of)
             return _sized(body, body.single and of.single)
 

@@ -1,0 +1,110 @@
+"""Runs a query on a snapshot, with the same outcome whichever engine does the work."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from askgraph.errors import AskgraphError
+from askgraph.graph.network import build_network
+from askgraph.graph.snapshot import Snapshot
+from askgraph.reasoning import unmixing
+from askgraph.reasoning.blanks import Blanks
+from askgraph.reasoning.columns import columns
+from askgraph.reasoning.engine import Engine, Inquiry, Probe, Select, Table, table, together
+from askgraph.reasoning.facts import Facts
+from askgraph.reasoning.memory import MemoryEngine
+from askgraph.reasoning.notes import Notes
+from askgraph.reasoning.outcome import Outcome, Rows, Unanswerable
+from askgraph.reasoning.plan import Path, Query
+from askgraph.reasoning.presentation import Presenter
+from askgraph.reasoning.scopes import Site, sites
+from askgraph.reasoning.shapes import column_shapes
+from askgraph.reasoning.steps import Steps
+from askgraph.reasoning.units import Mix, Units
+
+ENGINES = ("auto", "memory", "sql")
+
+
+class Executor:
+    """Safe to share between threads. Its methods raise `PlanError` and `Unanswerable`."""
+
+    def __init__(self, snapshot: Snapshot, engine: str = "auto") -> None:
+        if engine not in ENGINES:
+            raise AskgraphError(f"there is no engine {engine!r}; use {', '.join(ENGINES)}")
+        self._schema = snapshot.schema
+        self._engine: Engine = MemoryEngine(build_network(snapshot), snapshot.schema)
+        facts = Facts(self._engine, self._schema)
+        self._presenter = Presenter(snapshot)
+        self._units = Units(facts)
+        self._blanks = Blanks(self._schema, self._presenter)
+        self._steps = Steps(self._schema, self._presenter)
+        self._notes = Notes(facts, self._units, self._presenter)
+
+    def rows(self, query: Query) -> Rows:
+        """Every row, without steps or notes."""
+        with self._probe() as probe:
+            return self._rows(query, probe, explained=True)
+
+    def run(self, query: Query, limit: int) -> Outcome:
+        """The outcome with its first `limit` rows, or all of them for 0."""
+        with self._probe() as probe:
+            places = self._sites(query)
+            # A path's steps are its links, so it needs them all.
+            wanted = Select(query, None if isinstance(query, Path) else limit or None)
+            parts: list[Inquiry[Any]] = [
+                self._checked(wanted, places),
+                columns(query, self._units, self._presenter.wording),
+                self._steps.of(places),
+                self._notes.of(places),
+            ]
+            checked, (headings, unit_notes), steps, notes = probe.settle(together(parts))
+            result = self._accepted(query, checked, probe, explained=True)
+        if isinstance(query, Path):
+            steps += self._steps.links(result)
+        rows = self._presenter.rows(result)[: limit or None]
+        return Outcome(
+            headings, rows, result.count, steps, tuple(dict.fromkeys(notes + unit_notes))
+        )
+
+    @contextmanager
+    def _probe(self) -> Iterator[Probe]:
+        try:
+            with closing(self._engine.start()) as run:
+                yield Probe(run)
+        except RecursionError:
+            message = "The question nests more deeply than the limit of Python's stack."
+            raise Unanswerable("over_budget", message) from None
+
+    def _sites(self, query: Query) -> list[Site]:
+        column_shapes(query, self._schema)
+        return sites(query, self._schema)
+
+    def _rows(self, query: Query, probe: Probe, explained: bool) -> Rows:
+        checked = probe.settle(self._checked(Select(query, None), self._sites(query)))
+        return self._presenter.rows(self._accepted(query, checked, probe, explained))
+
+    def _checked(self, wanted: Select, places: list[Site]) -> Inquiry[Table | Mix]:
+        """The result, or the innermost place where the query mixes units."""
+        parts: list[Inquiry[Any]] = [*map(self._units.mix_at, places), table(wanted)]
+        found: Table | Mix = next(filter(None, (yield from together(parts))))
+        return found
+
+    def _accepted(self, query: Query, result: Table | Mix, probe: Probe, explained: bool) -> Table:
+        if isinstance(result, Mix):
+            if not explained:
+                raise Unanswerable("mixed_units", "The values are in different units.")
+            raise unmixing.refusal(
+                result,
+                query,
+                self._units,
+                self._presenter.wording,
+                lambda narrowed: self._rows(narrowed, probe, explained=False),
+            )
+        if isinstance(query, Path):
+            return result
+        if reason := probe.settle(self._blanks.reason(query, result)):
+            raise Unanswerable("no_data", reason)
+        # The average of no rows is no row, rather than a row of blanks.
+        if query.of is None and all(item is None for row in result.rows for item in row):
+            return Table((), 0)
+        return result

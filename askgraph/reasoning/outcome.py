@@ -1,0 +1,78 @@
+"""What running a query gives: an outcome, or the reason why the data cannot answer it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from askgraph.errors import AskgraphError
+from askgraph.reasoning.plan import Query
+from askgraph.reasoning.values import Cell
+
+Rows = tuple[tuple[Cell, ...], ...]
+ColumnType = Literal["entity", "text", "number", "date", "datetime", "period", "boolean"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: ColumnType
+    unit: str | None = None
+
+
+@dataclass(frozen=True)
+class Citation:
+    source: str
+    locator: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    count: int
+    rows: tuple[Citation, ...]
+    plan: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    value: Cell
+    evidence: Evidence
+
+
+@dataclass(frozen=True)
+class Note:
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    columns: tuple[Column, ...]
+    rows: Rows
+    row_count: int
+    steps: tuple[Step, ...]
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True)
+class UnitResult:
+    """The result in one unit, and the answerable query that gives it, where there is one."""
+
+    unit: str
+    text: str  # "EUR: 1200"
+    value: Cell  # where the result is one row: its last cell
+    query: Query | None = None
+
+
+class Unanswerable(AskgraphError):
+    """A sound query that this data cannot answer."""
+
+    def __init__(
+        self,
+        code: Literal["mixed_units", "no_data", "over_budget"],
+        message: str,
+        results: tuple[UnitResult, ...] = (),
+    ) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.results = results

@@ -1,0 +1,59 @@
+"""Turns what an engine gives into cells and citations."""
+
+from askgraph.graph.schema import Hop
+from askgraph.graph.snapshot import Snapshot
+from askgraph.reasoning.engine import Item, Table
+from askgraph.reasoning.outcome import Citation, Evidence, Rows
+from askgraph.reasoning.plan import Plan
+from askgraph.reasoning.serial import to_json
+from askgraph.reasoning.shapes import Shape
+from askgraph.reasoning.values import Cell, Entity, cell
+from askgraph.reasoning.wording import Wording
+
+
+class Presenter:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.wording = Wording(snapshot.schema)
+
+    def phrase(self, plan: Plan, this: Shape | None = None) -> str:
+        return self.wording.phrase(plan, this)
+
+    def rows(self, table: Table) -> Rows:
+        nameless = [
+            item
+            for row in table.rows
+            for item in row
+            if isinstance(item, Entity) and item.name is None
+        ]
+        places = dict(zip(nameless, self.cite(nameless), strict=True))
+        return tuple(
+            tuple(
+                f"{places[item].source}, {places[item].locator}"
+                if isinstance(item, Entity) and item.name is None
+                else self._plain(item)
+                for item in row
+            )
+            for row in table.rows
+        )
+
+    def cell(self, item: Item) -> Cell:
+        return self.rows(Table(((item,),), 1))[0][0]
+
+    def evidence(self, plan: Plan, sample: Table) -> Evidence:
+        entities = [row[0] for row in sample.rows if isinstance(row[0], Entity)]
+        return Evidence(sample.count, self.cite(entities), to_json(plan))
+
+    def cite(self, entities: list[Entity]) -> tuple[Citation, ...]:
+        places: dict[tuple[str, int], Citation] = {}
+        for type_name in dict.fromkeys(entity.type for entity in entities):
+            rows = sorted({entity.row for entity in entities if entity.type == type_name})
+            for row, place in zip(rows, self._snapshot.cite(type_name, rows), strict=True):
+                places[type_name, row] = Citation(*place)
+        return tuple(places[entity.type, entity.row] for entity in entities)
+
+    def _plain(self, item: Item) -> Cell:
+        if isinstance(item, Hop):
+            relation = self._snapshot.schema.relation(item)
+            return f"{relation.label} of" if item.inverse else f"has {relation.label}"
+        return cell(item.name if isinstance(item, Entity) else item)

@@ -1,0 +1,228 @@
+"""The units that a plan's values are in, and the places where a query would mix them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from askgraph.graph.text import fold
+from askgraph.reasoning.definitions import find_definition
+from askgraph.reasoning.engine import Inquiry, Select, table
+from askgraph.reasoning.facts import Facts
+from askgraph.reasoning.plan import (
+    THIS,
+    Aggregate,
+    Apply,
+    Combine,
+    Const,
+    Defined,
+    Filter,
+    Get,
+    Key,
+    Members,
+    Plan,
+    Project,
+    Rank,
+    This,
+    is_closed,
+)
+from askgraph.reasoning.scopes import Site, distributes, each_of, exists, holds_anywhere, missing
+from askgraph.reasoning.shapes import TESTS, Shape, shape
+
+NO_UNIT = "no unit"  # what a number is in where its row leaves the unit blank
+_CURRENCY_CODE = re.compile(r"[A-Z]{3}")
+
+
+@dataclass(frozen=True)
+class Unit:
+    plan: Plan  # gives the unit's name, for the same current element as the value
+    names: frozenset[str]  # all that it could give, folded
+    money: bool
+    per: str | None = None  # the unit of the divisor
+
+    @property
+    def varies(self) -> bool:
+        return len(self.names) > 1
+
+    @property
+    def column(self) -> Get | None:
+        """The cell that names the unit, where there is just one."""
+        plan = self.plan
+        if isinstance(plan, Combine) and isinstance(plan.right, Defined):
+            plan = plan.left  # the right side stands in for a blank cell
+        return plan if isinstance(plan, Get) else None
+
+
+@dataclass(frozen=True)
+class Mix:
+    """A place where values in several units meet."""
+
+    site: Site
+    units: tuple[str, ...]
+
+
+class Units:
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self.schema = facts.schema
+
+    def of(self, plan: Plan, this: Shape | None) -> Unit | None:
+        """The unit of a plan's values, given that nothing inside it mixes units."""
+        match plan:
+            case Get():
+                return self._of_attribute(plan, shape(plan.of, self.schema, this))
+            case Defined(of, label, body):
+                owner = shape(of, self.schema, this)
+                definition = find_definition(self.schema, owner.type or "", label)
+                if definition and definition.unit:
+                    return _fixed(definition.unit)
+                return _moved(self.of(body, owner), lambda unit: each_of(of, unit))
+            case Aggregate(_, of, value, within) if value is not None:
+                found = self.of_each(value, shape(of, self.schema, this))
+                return _moved(found, lambda unit: Aggregate("minimum", of, unit, within))
+            case Filter(of) | Rank(of):
+                return self.of(of, this)
+            case Combine(operator, left, right):
+                sides = (left, right) if operator == "union" else (left,)
+                return _either(self.of(side, this) for side in sides)
+            case Apply("+" | "-" | "abs", operands):
+                return _either(self.of(operand, this) for operand in operands)
+            case Apply("*", (left, right)):
+                factors = [unit for each in (left, right) if (unit := self.of(each, this))]
+                # A price times a weight is money; of two other units we cannot name the product.
+                named = [unit for unit in factors if unit.money or unit.varies or len(factors) == 1]
+                return replace(max(named, key=lambda unit: unit.money), per=None) if named else None
+            case Apply("/", (left, right)):
+                above, below = self.of(left, this), self.of(right, this)
+                if above is None or below is None:
+                    return above
+                return None if _alike(above, below) else replace(above, per=_name(below) or "unit")
+            case This() if this is not None and this.attribute:
+                return _fixed(this.attribute.unit) if this.attribute.unit else None
+            case Key(of):
+                key = shape(plan, self.schema, this)
+                if key.attribute is None or key.type is None:
+                    return None
+                if key.type != shape(of, self.schema, this).type:
+                    return _fixed(key.attribute.unit) if key.attribute.unit else None
+                return self.of(Get(Members(of), key.attribute.name), this)
+        return None
+
+    def of_each(self, value: Plan, element: Shape) -> Unit | None:
+        """The unit of `value`, for the elements where it is not blank."""
+        filled = Filter(THIS, exists(value))
+        found = self.of(value, element)
+        return _moved(found, lambda unit: each_of(filled, unit) if distributes(unit) else unit)
+
+    def names(self, unit: Unit, domain: Plan | None) -> Inquiry[tuple[str, ...]]:
+        """The units that are in fact found over the elements of `domain`."""
+        if name := _name(unit):
+            return (name,)
+        of = None if is_closed(unit.plan) else domain
+        found = yield from table(Select(Project(of, (unit.plan,), distinct=True), None))
+        return tuple(sorted((str(name) for (name,) in found.rows), key=fold))
+
+    def mix_at(self, site: Site) -> Inquiry[Mix | None]:
+        plan, condition, seen = site.plan, None, None
+        match plan:
+            case Aggregate(
+                _, of, Aggregate() | Apply() | Defined() | Get() | Key() as value
+            ) | Rank(of, value):
+                unit = self.of_each(value, shape(of, self.schema, site.this))
+                if unit and unit.varies:
+                    condition = _differs(plan, unit.plan)
+                    seen = replace(unit, plan=each_of(of, unit.plan))
+            case Aggregate(_, Get() | Defined() as of, value) if value == THIS:
+                seen = self.of(of, site.this)
+                condition = seen and Apply("!=", (seen.plan, seen.plan))
+            case Apply(operator, operands) if operator in (
+                *TESTS,
+                "+",
+                "-",
+                "/",
+                "percent",
+                "growth",
+            ):
+                units = [unit for each in operands if (unit := self.of(each, site.this))]
+                if len(units) > 1 and (operator != "/" or _alike(*units)):
+                    seen = _either(units)
+                    others = [unit for unit in units[1:] if not _same_row(unit, units[0])]
+                    tests = [Apply("!=", (units[0].plan, unit.plan)) for unit in others]
+                    filled = [exists(each) for each in operands]
+                    condition = (
+                        Apply("and", (*filled, Apply("or", tuple(tests)))) if tests else None
+                    )
+        if condition is None or seen is None or not seen.varies:
+            return None
+        if not (yield from holds_anywhere(condition, site.domain)):
+            return None
+        return Mix(site, (yield from self.names(seen, site.domain)))
+
+    def _of_attribute(self, plan: Get, of: Shape) -> Unit | None:
+        owner = of.type or ""
+        attribute = self.schema.attribute(owner, plan.attribute)
+        path = self._facts.unit_path(owner, plan.attribute)
+        if path is None:
+            return _fixed(attribute.unit) if attribute.unit else None
+        found = self._facts.units(owner, plan.attribute, path)
+        names = [name for name in found if name is not None]
+        if len(found) < 2:
+            return _fixed(names[0]) if names else None
+        if None in found:
+            unmarked = Defined(Filter(THIS, missing(path)), "", Const((NO_UNIT,)))
+            path = Combine("union", path, unmarked)
+        rows = plan.of if of.single else Filter(plan.of, exists(Get(THIS, plan.attribute)))
+        folded = frozenset(fold(name or NO_UNIT) for name in found)
+        return Unit(each_of(rows, path), folded, all(map(_is_currency, names)))
+
+
+def _differs(plan: Aggregate | Rank, unit: Plan) -> Plan:
+    """The condition that the elements read together are not all in one unit."""
+
+    def spread(within: tuple[Plan, ...]) -> Plan:
+        lowest = Aggregate("minimum", plan.of, unit, within)
+        return Apply("!=", (lowest, replace(lowest, function="maximum")))
+
+    if isinstance(plan, Aggregate):
+        return spread(plan.within)
+    if plan.within and is_closed(plan.of):
+        return exists(Filter(plan.of, spread(plan.within)))
+    return spread(())
+
+
+def _same_row(left: Unit, right: Unit) -> bool:
+    return left.plan == right.plan and not isinstance(left.plan, Combine)
+
+
+def _is_currency(name: str) -> bool:
+    symbol = any(unicodedata.category(letter) == "Sc" for letter in name)
+    return symbol or _CURRENCY_CODE.fullmatch(name) is not None
+
+
+def _fixed(name: str) -> Unit:
+    return Unit(Const((name,)), frozenset({fold(name)}), _is_currency(name))
+
+
+def _name(unit: Unit) -> str | None:
+    return str(unit.plan.values[0]) if isinstance(unit.plan, Const) and not unit.varies else None
+
+
+def _alike(left: Unit, right: Unit) -> bool:
+    """Whether two units measure one thing, so that their quotient is a bare ratio."""
+    return (left.money and right.money) or not left.names.isdisjoint(right.names)
+
+
+def _moved(unit: Unit | None, move: Callable[[Plan], Plan]) -> Unit | None:
+    return replace(unit, plan=move(unit.plan)) if unit and unit.varies else unit
+
+
+def _either(units: Iterable[Unit | None]) -> Unit | None:
+    def both(left: Unit, right: Unit) -> Unit:
+        names = left.names | right.names
+        if left.plan == right.plan or len(names) == 1:
+            return left
+        return Unit(Combine("union", left.plan, right.plan), names, left.money and right.money)
+
+    known = [unit for unit in units if unit]
+    return reduce(both, known) if known else None
