@@ -9,12 +9,10 @@ from typing import Annotated
 import typer
 
 import askgraph
+from askgraph.cli.exits import REFUSED_OR_FAILED, exit_status
 from askgraph.cli.options import Engine, EngineName, Json, Model, Source, Today
-from askgraph.cli.printable import printable, printable_lines
+from askgraph.cli.printable import printable_lines
 from askgraph.errors import AskgraphError
-
-REFUSED_OR_FAILED = 1
-BAD_INPUT = 2
 
 app = typer.Typer(
     help="Exact, cited answers to English questions about your own data, or a reasoned refusal.",
@@ -78,13 +76,15 @@ def ask(
 def explain(
     source: Source,
     question: Annotated[str, typer.Argument(metavar="QUESTION", help="The question to explain.")],
+    sql: Annotated[bool, typer.Option("--sql", help="Also show the plan as SQL.")] = False,
     model: Model = None,
     today: Today = None,
     engine: Engine = EngineName.auto,
 ) -> None:
     """Show what each word was taken for, and the rival readings."""
     knowledge = askgraph.load(source, model, engine.value)
-    print(printable_lines(knowledge.explain(question, today=today).rstrip("\n")), flush=True)
+    explanation = knowledge.explain(question, today=today, sql=sql)
+    print(printable_lines(explanation.rstrip("\n")), flush=True)
     if knowledge.ask(question, today=today, limit=1).refusal:
         raise typer.Exit(REFUSED_OR_FAILED)
 
@@ -127,7 +127,7 @@ def init(
 
     text = starter_model(askgraph.load(source, model, engine.value).schema)
     if output is None:
-        print(text, end="", flush=True)
+        print(printable_lines(text) if sys.stdout.isatty() else text, end="", flush=True)
     else:
         _write(output, text, overwrite=False)
 
@@ -146,11 +146,15 @@ def evaluate(
     today: Today = None,
     engine: Engine = EngineName.auto,
 ) -> None:
-    """Ask every gold case, and fail below the floors that the file states."""
+    """Ask every gold case, and fail below the file's floors."""
     from askgraph.eval.cases import read_suite
     from askgraph.eval.gate import run_gate
     from askgraph.eval.reports import json_report, junit_report, text_report
 
+    inputs = {path.resolve() for path in (Path(source), cases, model) if path}
+    for output in filter(None, (json_file, junit_file)):
+        if output.resolve() in inputs:
+            raise AskgraphError(f"{output} is an input; name another file for the report.")
     suite = read_suite(cases)
     report = run_gate(askgraph.load(source, model, engine.value), suite, today)
     print(printable_lines(text_report(report)), flush=True)
@@ -194,8 +198,4 @@ def main() -> None:
     for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=errors)
-    try:
-        app(prog_name="askgraph")
-    except AskgraphError as error:
-        print(f"askgraph: {printable(str(error))}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+    sys.exit(exit_status(lambda: app(prog_name="askgraph", standalone_mode=False)))

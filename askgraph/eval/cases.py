@@ -101,6 +101,10 @@ def read_suite(path: Path) -> Suite:
     except RecursionError:
         raise CasesError(f"{path}: an anchor contains itself.") from None
     except ValidationError as error:
+        # Another version's keys mean nothing here, so its version is the thing to report.
+        if any(e["loc"] == ("version",) and e["type"] != "missing" for e in error.errors()):
+            where = f"{path}, line {_line(root, ('version',))}"
+            raise CasesError(f"{where}: this askgraph reads only `version: 1`.") from None
         # A misspelt key also makes a key go missing, and is the better one to report.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         keys = [part for part in first["loc"] if isinstance(part, str) and part != "[key]"]

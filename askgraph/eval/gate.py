@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.answering.reply import Reply
 from askgraph.eval.cases import Case, Metric, Suite
 from askgraph.eval.matching import difference
+
+if TYPE_CHECKING:
+    from askgraph.answering.knowledge import KnowledgeBase
 
 Outcome = Literal["right", "wrong", "refused", "invented", "rightly_refused"]
 
@@ -63,7 +65,7 @@ class Report:
         return all(score.passed for score in self.scores)
 
 
-def run_gate(knowledge: KnowledgeBase, suite: Suite, today: date | None = None) -> Report:
+def run_gate(knowledge: "KnowledgeBase", suite: Suite, today: date | None = None) -> Report:
     """A case's own date comes first, then `today`, then the file's, then the local date."""
     default = today or suite.today or date.today()
     verdicts = tuple(
@@ -72,7 +74,7 @@ def run_gate(knowledge: KnowledgeBase, suite: Suite, today: date | None = None) 
     return Report(suite.name, knowledge.snapshot_id, verdicts, _scores(verdicts, suite.floors))
 
 
-def _judge(knowledge: KnowledgeBase, line: int, case: Case, today: date) -> Verdict:
+def _judge(knowledge: "KnowledgeBase", line: int, case: Case, today: date) -> Verdict:
     reply = knowledge.ask(case.question, today=today, limit=0)
     outcome, diff = _outcome(case, reply)
     checks: dict[Metric, bool] = {}

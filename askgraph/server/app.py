@@ -3,17 +3,19 @@
 import json
 from datetime import date
 from importlib.metadata import version
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import Body, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from askgraph.answering.description import Description, describe
-from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.answering.reply import Reply
 from askgraph.server.body_limit import BodyLimit
 from askgraph.server.examples import QUESTIONS, REPLIES
+
+if TYPE_CHECKING:
+    from askgraph.answering.knowledge import KnowledgeBase
 
 MAX_BODY_BYTES = 1_000_000
 
@@ -44,7 +46,7 @@ class Health(BaseModel):
     snapshot: str
 
 
-def create_app(knowledge: KnowledgeBase, today: date | None = None) -> FastAPI:
+def create_app(knowledge: "KnowledgeBase", today: date | None = None) -> FastAPI:
     """`today` serves requests that give none; without it, each uses the date when it arrives."""
     app = FastAPI(
         title="askgraph",

@@ -7,7 +7,7 @@ from fastapi.openapi.models import Example
 _SNAPSHOT = "0123456789abcdef" * 4
 
 QUESTIONS: dict[str, Example] = {
-    "plain": {"summary": "A question", "value": {"question": "How many customers are in Spain?"}},
+    "plain": {"summary": "A question", "value": {"question": "How many customers are in Italy?"}},
     "dated": {
         "summary": "With a fixed date and a limit",
         "value": {
@@ -24,23 +24,23 @@ REPLIES: dict[str, dict[str, Any]] = {
         "value": {
             "format": 1,
             "status": "answered",
-            "question": "How many customers are in Spain?",
+            "question": "How many customers are in Italy?",
             "snapshot": _SNAPSHOT,
             "origin": "question",
             "route": {"kind": "count", "reason": "It counts customers."},
-            "reading": "How many customers whose country is Spain are there?",
-            "text": "There is 1 customer whose country is Spain.",
+            "reading": "How many customers whose country is Italy are there?",
+            "text": "There is 1 customer whose country is Italy.",
             "columns": [{"name": "count", "type": "number"}],
             "rows": [[1]],
             "row_count": 1,
             "truncated": False,
             "steps": [
                 {
-                    "text": "Customers whose country is Spain",
+                    "text": "Customers whose country is Italy",
                     "value": 1,
                     "evidence": {
                         "count": 1,
-                        "rows": [{"source": "customers.csv", "locator": "line 7"}],
+                        "rows": [{"source": "customers.csv", "locator": "line 14"}],
                     },
                 }
             ],
