@@ -1,0 +1,69 @@
+"""`explain`, `describe`, `init` and `eval` on the trading example."""
+
+import json
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+COUNT = "How many customers are in Germany?"
+
+
+@pytest.mark.parametrize(("question", "status"), [(COUNT, 0), ("How many custmers are there?", 1)])
+def test_explain_exits_as_ask_would(call, trading, trading_folder, question, status):
+    explanation = trading.explain(question).rstrip("\n") + "\n"
+    assert call("explain", trading_folder, question) == (status, explanation, "")
+
+
+def test_explain_shows_sql_only_when_asked(call, trading_folder):
+    assert "SELECT" in call("explain", trading_folder, COUNT, "--sql").out
+    assert "SELECT" not in call("explain", trading_folder, COUNT).out
+
+
+def test_describe_shows_what_was_inferred_and_what_was_taught(call, trading_folder):
+    status, out, _ = call("describe", trading_folder)
+    assert status == 0
+    for part in ("customers (16 rows)", "orders.customer_id", "late = shipped_date > due_date"):
+        assert part in out
+
+
+def test_describe_as_json(call, trading, trading_folder):
+    described = json.loads(call("describe", trading_folder, "--json").out)
+    assert described["snapshot"] == trading.snapshot_id
+    assert {each["name"]: each["rows"] for each in described["types"]} == {
+        path.stem: len(path.read_text("utf-8").splitlines()) - 1
+        for path in trading_folder.glob("*.csv")
+    }
+
+
+def test_the_model_that_init_writes_changes_no_answer(call, trading_folder, tmp_path):
+    folder = shutil.copytree(
+        trading_folder, tmp_path / "data", ignore=lambda *_: ["askgraph.yaml", "cases.yaml"]
+    )
+    model = folder / "askgraph.yaml"
+    before = json.loads(call("ask", folder, COUNT, "--json").out)
+    printed = call("init", folder)
+    assert not model.exists()
+    assert call("init", folder, "--output", model) == (0, "", "")
+    assert model.read_text("utf-8") == printed.out
+    assert json.loads(call("ask", folder, COUNT, "--json").out)["rows"] == before["rows"] == [[4]]
+
+
+def test_init_overwrites_nothing(call, trading_folder, tmp_path):
+    model = tmp_path / "mine.yaml"
+    model.write_text("mine")
+    assert "already exists" in call("init", trading_folder, "--output", model).complaint()
+    assert model.read_text() == "mine"
+
+
+@pytest.mark.parametrize(("expected", "status"), [(4, 0), (5, 1)])
+def test_eval_exits_by_the_floors_and_writes_both_reports(
+    call, trading_folder, tmp_path, expected, status
+):
+    cases, report, junit = (tmp_path / name for name in ("cases.yaml", "r.json", "r.xml"))
+    cases.write_text(f"version: 1\ncases:\n- question: {COUNT}\n  rows: [[{expected}]]\n")
+    ended = call("eval", trading_folder, cases, "--json", report, "--junit", junit)
+    assert (ended.status, ended.err) == (status, "")
+    assert ("    - [5]\n    + [4]\n" in ended.out) == bool(status)
+    assert json.loads(report.read_text())["passed"] == (not status)
+    assert bool(ElementTree.parse(junit).findall(".//failure")) == bool(status)
