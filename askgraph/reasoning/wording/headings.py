@@ -1,0 +1,116 @@
+"""Short names for columns. They need not be exact, since the reading beside them is."""
+
+from askgraph.reasoning.plan import (
+    THIS,
+    Aggregate,
+    All,
+    Apply,
+    Combine,
+    Const,
+    Defined,
+    Filter,
+    Follow,
+    Get,
+    Group,
+    Key,
+    Members,
+    Plan,
+    Rank,
+    This,
+    bound_parts,
+    free_parts,
+    is_closed,
+)
+from askgraph.reasoning.wording.grammar import EXTREMES, INFIXES, PERIODS, SUMMARIES
+from askgraph.reasoning.wording.literals import spell
+from askgraph.reasoning.wording.scope import Scope
+from askgraph.reasoning.wording.vocabulary import Forms, hop_forms, inflected, key_forms
+
+_MOST_CONSTANTS = 3
+_LONGEST_FORMULA = 40
+_RESULTS = {
+    "+": "sum", "-": "difference", "*": "product", "/": "ratio", "percent": "percentage",
+    "growth": "percentage growth", "days": "days",
+}  # fmt: skip
+
+
+def heading(plan: Plan, scope: Scope) -> str:
+    """The constants are added because they are what tells like columns apart."""
+    name = noun(plan, scope).one
+    if isinstance(plan, Apply | Const) or (scope.this and not isinstance(plan, Aggregate)):
+        return name
+    chosen = list(dict.fromkeys(constants(plan)))
+    return f"{name} ({', '.join(chosen)})" if 0 < len(chosen) <= _MOST_CONSTANTS else name
+
+
+def constants(plan: Plan) -> list[str]:
+    """The texts and dates that a plan's conditions ask for, unless they ask for anything else."""
+    match plan:
+        case Apply("=", (_, Const(values))) if not isinstance(values[0], bool):
+            return [" or ".join(each if isinstance(each, str) else spell(each) for each in values)]
+        case Apply("between", (_, Const((low,)), Const((high,)))):
+            return [f"{spell(low)} to {spell(high)}"]
+        case Apply(operator) if operator not in ("and", "exists"):
+            return []
+        case Defined(of):
+            return constants(of)
+    return [each for part in (*free_parts(plan), *bound_parts(plan)) for each in constants(part)]
+
+
+def noun(plan: Plan, scope: Scope) -> Forms:
+    """What one of the plan's elements is, and what several are."""
+    schema = scope.schema
+    match plan:
+        case Get(of, name):
+            label = schema.attribute(str(scope.shape(of).type), name).label
+            owner = noun(of, scope).one if isinstance(of, Follow | Key) else ""
+            plain = is_closed(of) or not owner or label.startswith(owner)
+            return inflected(label if plain else f"{owner} {label}")
+        case Follow(_, hop):
+            return hop_forms(schema, hop)
+        case Filter(of) | Rank(of) | Combine(_, of):
+            return noun(of, scope)
+        case Defined(_, label):
+            return Forms(label, label)
+        case Const(values):
+            return _invariant(", ".join(map(spell, values)))
+        case Aggregate():
+            return _invariant(_aggregate(plan, scope))
+        case Apply():
+            return inflected(plan.operator) if plan.operator in PERIODS else _applied(plan, scope)
+        case All() | This() | Key() | Members() | Group():
+            found = scope.shape(plan)
+            named = key_forms(schema, found)
+            if named and found.attribute and isinstance(plan, Key):
+                owner, label = schema.by_name[str(found.type)].label, named.one
+                if found.type != scope.shape(plan.of).type and not label.startswith(owner):
+                    return inflected(f"{owner} {label}")
+            return named or inflected(found.sort)
+
+
+def _invariant(name: str) -> Forms:
+    return Forms(name, name)
+
+
+def _aggregate(plan: Aggregate, scope: Scope) -> str:
+    if plan.value is None:
+        return f"number of {noun(plan.of, scope).many}"
+    inside = scope.over(plan.of)
+    name = (noun(plan.of, scope) if plan.value == THIS else noun(plan.value, inside)).one
+    kind = "dated" if inside.shape(plan.value).dated else "not dated"
+    word = SUMMARIES.get(plan.function) or next(
+        word for word, *use in EXTREMES if use == [plan.function == "maximum", kind]
+    )
+    return name if word == "total" and name.split(" ")[0] == word else f"{word} {name}"
+
+
+def _applied(plan: Apply, scope: Scope) -> Forms:
+    if plan.operator == "abs":
+        return _invariant(f"absolute {noun(plan.operands[0], scope).one}")
+    if plan.operator in INFIXES and plan.operator != "percent":
+        left, right = (noun(operand, scope).one for operand in plan.operands)
+        formula = f"{left} {INFIXES[plan.operator]} {right}"
+        flat = not any(isinstance(operand, Apply) for operand in plan.operands)
+        if flat and left != right and len(formula) <= _LONGEST_FORMULA:
+            return _invariant(formula)
+    return _invariant(_RESULTS.get(plan.operator, "answer"))

@@ -1,0 +1,80 @@
+"""Patterns: plans with variables in them. One pattern both takes a plan apart and builds it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from typing import Any
+
+Bindings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+
+
+@dataclass(frozen=True)
+class View:
+    """Another way to take a value apart. `split` may decline, and `join` undoes it."""
+
+    split: Callable[[Any], tuple[Any, ...] | None]
+    join: Callable[..., Any]
+    parts: tuple[Any, ...] = ()
+
+    def __call__(self, *parts: Any) -> Any:
+        return View(self.split, self.join, parts)
+
+
+@dataclass(frozen=True)
+class Alias:
+    """A variable for a whole that is also taken apart."""
+
+    name: str
+    pattern: Any
+
+
+def alias(variable: Variable, pattern: Any) -> Any:
+    return Alias(variable.name, pattern)
+
+
+def variables(names: str) -> list[Any]:
+    return [Variable(name) for name in names.split()]
+
+
+def match(pattern: Any, value: Any, found: Bindings) -> bool:
+    """Whether the value fits, in which case `found` has gained the pattern's variables."""
+    kind = type(pattern)
+    if kind is Variable:
+        known = found.setdefault(pattern.name, value)
+        return known is value or bool(known == value)
+    if kind is Alias:
+        found[pattern.name] = value
+        return match(pattern.pattern, value, found)
+    if kind is View:
+        return match(pattern.parts, pattern.split(value), found)
+    if kind is not type(value):
+        return False
+    if kind is tuple:
+        return len(pattern) == len(value) and all(
+            match(part, each, found) for part, each in zip(pattern, value, strict=True)
+        )
+    if is_dataclass(kind):
+        return all(
+            match(getattr(pattern, name), getattr(value, name), found)
+            for name in pattern.__match_args__
+        )
+    return bool(pattern == value)
+
+
+def build(pattern: Any, found: Bindings) -> Any:
+    kind = type(pattern)
+    if kind is Variable:
+        return found[pattern.name]
+    if kind is Alias:
+        return found.setdefault(pattern.name, build(pattern.pattern, found))
+    if kind is View:
+        return pattern.join(*build(pattern.parts, found))
+    if kind is tuple:
+        return tuple(build(part, found) for part in pattern)
+    if is_dataclass(kind):
+        return kind(*(build(getattr(pattern, name), found) for name in pattern.__match_args__))
+    return pattern
