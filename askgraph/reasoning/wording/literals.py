@@ -47,6 +47,11 @@ def spell(value: Scalar) -> str:
     return value.isoformat()
 
 
+def is_literal(token: str) -> bool:
+    """Whether the token looks like a constant, a count or an ordinal."""
+    return token[0] in '"-0123456789' or token in ("true", "false")
+
+
 def constant(token: str) -> Scalar | None:
     if token in ("true", "false"):
         return token == "true"

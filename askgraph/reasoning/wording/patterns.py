@@ -40,6 +40,21 @@ def variables(names: str) -> list[Any]:
     return [Variable(name) for name in names.split()]
 
 
+def aliases(pattern: Any) -> dict[str, Any]:
+    if isinstance(pattern, Alias):
+        return {pattern.name: pattern.pattern}
+    if isinstance(pattern, View):
+        return aliases(pattern.parts)
+    parts = (
+        pattern if isinstance(pattern, tuple) else _fields(pattern) if is_dataclass(pattern) else ()
+    )
+    return {name: whole for part in parts for name, whole in aliases(part).items()}
+
+
+def _fields(node: Any) -> tuple[Any, ...]:
+    return tuple(getattr(node, name) for name in node.__match_args__)
+
+
 def match(pattern: Any, value: Any, found: Bindings) -> bool:
     """Whether the value fits, in which case `found` has gained the pattern's variables."""
     kind = type(pattern)
@@ -58,10 +73,7 @@ def match(pattern: Any, value: Any, found: Bindings) -> bool:
             match(part, each, found) for part, each in zip(pattern, value, strict=True)
         )
     if is_dataclass(kind):
-        return all(
-            match(getattr(pattern, name), getattr(value, name), found)
-            for name in pattern.__match_args__
-        )
+        return match(_fields(pattern), _fields(value), found)
     return bool(pattern == value)
 
 
@@ -76,5 +88,5 @@ def build(pattern: Any, found: Bindings) -> Any:
     if kind is tuple:
         return tuple(build(part, found) for part in pattern)
     if is_dataclass(kind):
-        return kind(*(build(getattr(pattern, name), found) for name in pattern.__match_args__))
+        return kind(*build(_fields(pattern), found))
     return pattern

@@ -14,9 +14,10 @@ and `{x,y:category}` is the pair. The flags:
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from askgraph.reasoning.wording.patterns import Bindings
+from askgraph.reasoning.wording.patterns import Bindings, aliases, build
 from askgraph.reasoning.wording.scope import TRAITS, Scope
 
 
@@ -79,6 +80,17 @@ class Rule:
     end: End
     tests: tuple[tuple[str, bool, str], ...]
     number: str | None
+
+    @cached_property
+    def reading_order(self) -> list[tuple[int, Slot]]:
+        """The slots that give a value, with their places, each after those that set its scope."""
+        slots = [part for part in self.parts if isinstance(part, Slot)]
+        wholes = aliases(self.pattern)
+        giving = [(place, slot) for place, slot in enumerate(slots) if slot.category != "kind"]
+        return sorted(giving, key=lambda each: (each[1].over in wholes, bool(each[1].over)))
+
+    def source(self, name: str, found: Bindings) -> Any:
+        return found[name] if name in found else build(aliases(self.pattern)[name], found)
 
     def allows(self, found: Bindings, scope: Scope) -> bool:
         for name, wanted, trait in self.tests:
