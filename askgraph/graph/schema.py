@@ -51,6 +51,7 @@ class Relation:
     words: tuple[str, ...] = ()  # taught nouns for the target: "manager"
     inverse_words: tuple[str, ...] = ()  # taught nouns for the source: "subordinate"
     one_to_one: bool = False  # its columns are the source's whole key, or the model says so
+    basis: str = ""  # why it is taken to be a relation: "declared", "the model"
 
     @property
     def hop(self) -> Hop:
@@ -120,6 +121,7 @@ class Schema:
     relations: tuple[Relation, ...]
     verbs: tuple[Verb, ...] = ()
     aliases: tuple[tuple[str, str], ...] = ()  # (what people say, the value in the data)
+    notes: tuple[str, ...] = ()  # what was skipped or assumed in reading the source, and why
 
     @cached_property
     def by_name(self) -> dict[str, EntityType]:

@@ -1,0 +1,74 @@
+"""From a source and a model to a snapshot file: read, type, infer, and write."""
+
+from pathlib import Path
+
+import duckdb
+
+from askgraph.errors import SourceError
+from askgraph.graph.assembly import assemble
+from askgraph.graph.cache import SETTINGS
+from askgraph.graph.conversion import convert
+from askgraph.graph.draft import Draft
+from askgraph.graph.keys import find_key, find_link_key, find_naming
+from askgraph.graph.kinds import prepare
+from askgraph.graph.made import columns_named, make_types
+from askgraph.graph.model import Model
+from askgraph.graph.model_file import parse_model
+from askgraph.graph.paths import check_paths
+from askgraph.graph.readers import Source
+from askgraph.graph.relations import find_relations
+from askgraph.graph.units import find_units
+from askgraph.graph.writing import write
+
+_MEMORY = "2500MB"  # beyond it, DuckDB spills to disk
+
+
+def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) -> None:
+    model = parse_model(*model_file) if model_file else Model(version=1)
+    spill = {"memory_limit": _MEMORY, "temp_directory": str(target.with_name("spill"))}
+    try:
+        with duckdb.connect(config={**SETTINGS, **spill}) as database:
+            draft = Draft(database)
+            draft.run("SET enable_progress_bar = false")
+            prepare(draft)
+            source.read(draft, model)
+            convert(draft.tables, draft, model)
+            make_types(draft, model)
+            _hide(draft, model)
+            _infer(draft, model)
+            schema = assemble(draft, model)
+            check_paths(schema, model)
+            write(draft, schema, target)
+    except (duckdb.IOException, duckdb.OutOfMemoryException, duckdb.TransactionException) as error:
+        cause = str(error).splitlines()[0]
+        raise SourceError(f"Cannot build the snapshot in {target.parent.parent}: {cause}") from None
+
+
+def _hide(draft: Draft, model: Model) -> None:
+    tables = {table.name: table for table in draft.tables}
+    for name, given in model.types.items():
+        if name not in tables:
+            error = model.unknown(("types", name), "table", name, tables)
+            raise type(error)(f"{error} To make a new type, give it `from:`.")
+        for attribute in given.attributes:
+            columns_named(
+                tables[name], [attribute], ("types", name, "attributes", attribute), model
+            )
+        if given.hide is True:
+            draft.tables.remove(tables[name])
+        elif given.hide:
+            for column in columns_named(tables[name], given.hide, ("types", name, "hide"), model):
+                column.hidden = True
+    if not draft.tables:
+        raise model.error(("types",), "every type is hidden. Leave one to ask about.")
+
+
+def _infer(draft: Draft, model: Model) -> None:
+    for table in draft.tables:
+        find_key(table, draft, model)
+    find_relations(draft, model)
+    for table in draft.tables:
+        find_link_key(table, draft, model)
+        find_naming(table, draft, model)
+    for table in draft.tables:
+        find_units(table, draft)

@@ -1,0 +1,21 @@
+"""The English that inference goes by: the word lists in `cues.txt`."""
+
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def cues(heading: str) -> frozenset[str]:
+    return frozenset(_lists()[heading])
+
+
+@cache
+def _lists() -> dict[str, list[str]]:
+    lists: dict[str, list[str]] = {}
+    words: list[str] = []
+    for line in files(__package__).joinpath("cues.txt").read_text("utf-8").splitlines():
+        if line.startswith("["):
+            words = lists[line.strip("[]")] = []
+        elif not line.startswith("#"):
+            words += line.split()
+    return lists

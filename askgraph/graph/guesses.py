@@ -1,0 +1,205 @@
+"""Infers the relations that a source does not declare.
+
+A column's name proposes a target, and its values must bear that out. The weaker the name, the more
+of the values must match. Values alone count only for text: small integers overlap by chance.
+"""
+
+from enum import IntEnum
+
+from askgraph.graph.cues import cues
+from askgraph.graph.draft import Column, Draft, Link, Table
+from askgraph.graph.roles import Words, is_code, is_named_for, is_short_for, parts_of, type_words
+
+
+class Clue(IntEnum):
+    """What proposes a relation, the strongest first."""
+
+    NAME = 0  # customer_id
+    KEY = 1  # the name of the target's key
+    ROLE = 2  # origin_port_id, manager_id
+    HINT = 3  # cust_id, shipped_by, port
+    VALUES = 4
+
+
+# The share of a column's distinct values that must be found in the target.
+_NEEDED = {Clue.NAME: 0.3, Clue.KEY: 0.5, Clue.ROLE: 0.6, Clue.HINT: 0.9, Clue.VALUES: 0.95}
+_SAMPLE = 2000  # rows tried, before all are, for a relation that only values propose
+
+
+def guess_links(draft: Draft) -> list[Link]:
+    taken = {column for link in draft.links for column in link.columns}
+    targets = [(table, column) for table in draft.tables for column in _targets(table)]
+    proposed = [
+        (clue, Link("", table, (column,), target, (far,), ""))
+        for table in draft.tables
+        for column in table.columns
+        if column not in taken and column.kind in ("text", "number") and not column.scale
+        for target, far in targets
+        if far is not column and (clue := _clue(table, column, target, far)) is not None
+    ]
+    possible = _sharing_values([link for clue, link in proposed if clue == Clue.VALUES], draft)
+    proposed = [(clue, link) for clue, link in proposed if clue != Clue.VALUES or link in possible]
+    borne_out: dict[Column, list[tuple[tuple[Clue, float, bool], Link]]] = {}
+    for (clue, link), share in zip(
+        proposed, overlaps([link for _, link in proposed], draft), strict=True
+    ):
+        column = link.columns[0]
+        untestable = not column.filled or not link.target.rows
+        if share >= _NEEDED[clue] or (untestable and clue <= Clue.ROLE and parts_of(column)[1]):
+            found = f"{int(share * 100)}% of its values"
+            by_name = "its name" if untestable else f"its name, and {found}"
+            link.basis = found if clue == Clue.VALUES else by_name
+            rank = (clue, -share, link.target_columns != link.target.key)
+            borne_out.setdefault(column, []).append((rank, link))
+    links: list[Link] = []
+    for column, rivals in borne_out.items():
+        best = min(rank for rank, _ in rivals)
+        first, *tied = (link for rank, link in rivals if rank == best)
+        if tied:
+            names = " or ".join(link.target.name for link in (first, *tied))
+            draft.notes.append(
+                f"{first.source.name}.{column.name} may refer to {names}. Say which in the model."
+            )
+        elif not any(_is_reverse(first, other) for other in (*draft.links, *links)):
+            links.append(first)
+    return links
+
+
+def _is_reverse(one: Link, other: Link) -> bool:
+    return (one.columns, one.target_columns) == (other.target_columns, other.columns)
+
+
+def _targets(table: Table) -> list[Column]:
+    """The columns by which other tables might refer to this one."""
+    return [
+        column
+        for column in table.columns
+        if (column,) == table.key
+        or (column.unique and (_is_own(column, table) or column.words in (("name",), ("sku",))))
+    ]
+
+
+def _is_own(column: Column, table: Table) -> bool:
+    stem, mark = _stem(column)
+    return is_named_for(stem, table) or (not stem and mark is not None)
+
+
+def _stem(column: Column) -> tuple[Words, str | None]:
+    stem, mark = parts_of(column)
+    return (stem[:-1], "name") if not mark and stem[-1:] == ("name",) else (stem, mark)
+
+
+def _clue(table: Table, column: Column, target: Table, far: Column) -> Clue | None:
+    stem, mark = _stem(column)
+    far_stem, far_mark = _stem(far)
+    keyed, own_key = (far,) == target.key, (column,) == table.key
+    texts = column.kind == far.kind == "text"
+    if not (keyed or texts or mark == far_mark):
+        return None
+    if target is table:
+        return _self_clue(table, column, stem, mark) if (keyed or texts) and not own_key else None
+    if own_key and (not stem or is_named_for(stem, table)):
+        return None
+    # `order_number` may count things, and `orders` and `number_of_orders` surely do.
+    sure = texts or is_code(column) or mark == far_mark is not None
+    if mark and is_named_for(stem, target):
+        return Clue.NAME if sure else Clue.HINT
+    if texts and is_named_for(stem, target):
+        return Clue.KEY
+    if keyed and far_stem and "".join(column.words) == "".join(far.words) and sure:
+        owned = is_short_for(far_stem, target) and not is_short_for(stem, table)
+        if owned or not own_key:
+            return Clue.KEY if owned or is_code(column) or far_mark else Clue.HINT
+    if own_key:
+        return None
+    endings = [stem[start:] for start in range(1, len(stem))]
+    if any(is_named_for(end, target) or (keyed and end == far_stem) for end in endings) and (
+        texts or (mark and sure)
+    ):
+        return Clue.ROLE if mark else Clue.HINT
+    if not keyed:
+        return None
+    if _is_hinted(table, column, stem, mark, target):
+        return Clue.HINT
+    varied = column.distinct >= 3 or (column.distinct == 2 and is_code(far))
+    return Clue.VALUES if texts and varied and far.longest > 1 else None
+
+
+def _is_hinted(table: Table, column: Column, stem: Words, mark: str | None, target: Table) -> bool:
+    words = type_words(target.name)
+    if not stem or not words:
+        return False
+    if _names_superior(stem):
+        return words[-1] in cues("worker") and not _is_people(table)
+    if not mark and stem == words:
+        return True
+    if stem[-1] in ("by", "via") and len(stem) == 2 and words[-1].endswith(("er", "or")):
+        root = words[-1][:-2]
+        return len(root) > 3 and stem[0] in (root, f"{root}ed", f"{root}e", root[:-1])
+    short = len("".join(stem)) > 2 and is_short_for(stem, target) and stem != words[: len(stem)]
+    return is_code(column) and short and not is_short_for(stem, table)
+
+
+def _self_clue(table: Table, column: Column, stem: Words, mark: str | None) -> Clue | None:
+    role = stem
+    for start in range(1, len(stem)):
+        if is_short_for(stem[start:], table):
+            role = stem[:start]
+    if "".join(role) in cues("parent") and (mark or column.kind == "text" or role == ("parent",)):
+        return Clue.ROLE
+    if _names_superior(role) and (_is_people(table) or column.kind == "text"):
+        return Clue.ROLE
+    if is_code(column) and role != stem and is_named_for(stem[len(role) :], table):
+        return Clue.HINT
+    coded = column.kind == "text" and len(table.key) == 1 and is_code(table.key[0])
+    return Clue.VALUES if coded and column.distinct >= 2 and not column.unique else None
+
+
+def _names_superior(stem: Words) -> bool:
+    return "".join(stem) in cues("superior")
+
+
+def _is_people(table: Table) -> bool:
+    return bool((cues("worker") | cues("person")).intersection(type_words(table.name)[-1:]))
+
+
+def _sharing_values(links: list[Link], draft: Draft) -> set[Link]:
+    """Of many pairs of text columns, those with any value in common: one join, not one a pair."""
+    if not links:
+        return set()
+    near = {link.columns[0]: link.source for link in links}
+    far = {link.target_columns[0]: link.target for link in links}
+    for name, columns, limit in (("near", near, f"LIMIT {_SAMPLE}"), ("far", far, "")):
+        draft.run(f"CREATE TABLE {name} (col INTEGER, text TEXT)")
+        draft.gather(
+            [
+                f"SELECT {c.number}, {c.compared} FROM {t.typed} WHERE {c.compared} NOTNULL "
+                + (f"ORDER BY origin, place {limit}" if limit and t.rows > _SAMPLE else "")
+                for c, t in columns.items()
+            ],
+            into=name,
+        )
+    pairs = set(
+        draft.run(
+            "SELECT DISTINCT near.col, far.col FROM (SELECT DISTINCT * FROM near) AS near "
+            r"JOIN far USING (text) WHERE regexp_matches(text, '\pL')"
+        )
+    )
+    draft.run("DROP TABLE near; DROP TABLE far")
+    return {it for it in links if (it.columns[0].number, it.target_columns[0].number) in pairs}
+
+
+def overlaps(links: list[Link], draft: Draft) -> list[float]:
+    """For each link, the share of its distinct values that are found in its target."""
+    selects = []
+    for index, link in enumerate(links):
+        near, far = (
+            f"SELECT DISTINCT {', '.join(column.compared for column in columns)} "
+            f"FROM {table.typed} WHERE {columns[0].compared} NOTNULL"
+            for table, columns in ((link.source, link.columns), (link.target, link.target_columns))
+        )
+        selects.append(
+            f"SELECT {index}, count(t.{link.target_columns[0].compared}) / greatest(count(*), 1) "
+            f"FROM ({near}) AS s LEFT JOIN ({far}) AS t ON {link.condition('s', 't')}"
+        )
+    return [share for _, share in sorted(draft.gather(selects))]

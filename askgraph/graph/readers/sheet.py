@@ -1,0 +1,135 @@
+"""Works out how a delimited text file is arranged: its separator, and where its header is."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from askgraph.errors import SourceError
+from askgraph.graph.readers.decoding import lines_of
+
+MAX_CELL = 16_000_000  # characters
+_SEPARATORS = ",;\t|"
+_SAMPLE = 200  # records
+_MAX_TITLES = 20
+_HINT = re.compile(r'"?sep=([^"\r\n])"?\W*')
+_DATUM = re.compile(r"\W{0,2}\d[\d\s.,:/-]*\W{0,2}")
+
+
+class Record(NamedTuple):
+    line: int
+    end: int  # its last line
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(1 for cell in self.cells if cell.strip())
+
+
+class Sheet(NamedTuple):
+    separator: str
+    header: Record
+    titles: list[Record]
+
+
+def records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Record]:
+    """Raises at a quote that is never closed, which would otherwise swallow the rows after it."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
+    held: list[str] = []
+
+    def remember() -> Iterator[str]:
+        for line in lines:
+            held.append(line)
+            yield line
+
+    dialect = {"delimiter": separator, "skipinitialspace": True}
+    reader = csv.reader(remember(), **dialect)  # type: ignore[arg-type]
+    start = 1
+    try:
+        for cells in reader:
+            if len(held) > 1 or (cells and cells[-1].endswith(("\n", "\r"))):
+                list(csv.reader(held, strict=True, **dialect))  # type: ignore[arg-type]
+            yield Record(start, reader.line_num, cells)
+            start = reader.line_num + 1
+            held.clear()
+    except csv.Error as error:
+        if "limit" in str(error):
+            raise SourceError(
+                f"{path}, line {start}: a cell is over the limit of {MAX_CELL:,} characters."
+            ) from None
+        raise SourceError(
+            f'{path}, line {start}: a quote is not closed. Write a quote inside a cell as "".'
+        ) from None
+
+
+def find_sheet(path: Path, encoding: str) -> Sheet | None:
+    """None for a file with nothing in it."""
+    hint = _HINT.fullmatch(next(lines_of(path, encoding), ""))
+    usual = "\t" if path.suffix.lower() == ".tsv" else ","
+    choices = hint[1] if hint else usual + _SEPARATORS.replace(usual, "")
+    samples = {each: _sample(path, encoding, each)[bool(hint) :] for each in choices}
+    separator = max(choices, key=lambda each: _fit(samples[each]))
+    sample = samples[separator]
+    if not any(record.filled for record in sample):
+        # Whatever stopped the sample is raised here.
+        if any(each.filled for each in records(path, lines_of(path, encoding), separator)):
+            if not hint:
+                raise SourceError(f"{path} has no header in its first {_SAMPLE} lines.")
+        return None
+    place = _header_place(sample)
+    header = sample[place]
+    if _is_data(header):
+        raise SourceError(
+            f"{path}, line {header.line}: this looks like data, not a header. "
+            "Add a line above it that names the columns."
+        )
+    return Sheet(separator, header, [each for each in sample[:place] if each.filled])
+
+
+def _sample(path: Path, encoding: str, separator: str) -> list[Record]:
+    sample: list[Record] = []
+    try:
+        for record in islice(records(path, lines_of(path, encoding), separator), _SAMPLE):
+            sample.append(record)  # noqa: PERF402
+    except SourceError:
+        pass  # Another separator may fit. If this one is chosen, reading raises the error again.
+    return sample
+
+
+def _fit(sample: list[Record]) -> tuple[bool, bool, float, int]:
+    """A separator fits if it splits the header, and splits the rows to match."""
+    if not any(record.filled for record in sample):
+        return False, False, 0, 0
+    place = _header_place(sample)
+    header = sample[place]
+    rows = [record for record in sample[place:] if record.filled]
+    if len(header.cells) < 2 or _is_data(header):
+        return True, False, 0, 0
+    # What follows a title is a poorer sign than the first line, where both can be split.
+    matching = sum(len(record.cells) == len(header.cells) for record in rows)
+    titles = sum(1 for record in sample[:place] if record.filled)
+    return True, True, matching / (len(rows) + titles), len(header.cells)
+
+
+def _header_place(sample: list[Record]) -> int:
+    """The first record that is not a title: a title has few cells, for the table under it."""
+    places = [place for place, record in enumerate(sample) if record.filled]
+    counts = Counter(sample[place].filled for place in places)
+    usual = max(counts, key=lambda filled: (counts[filled] * min(filled, 3), filled))
+    for place, following in zip(places[:_MAX_TITLES], places[1:], strict=False):
+        record, below = sample[place], sample[following]
+        alone = record.filled == 1 < usual and (bool(record.cells[0].strip()) or usual > 2)
+        gap = any(not each.filled for each in sample[place : place + 6])
+        if not (alone or (gap and record.filled <= 2 < usual)):
+            return place if place == places[0] or not _is_data(record) else places[0]
+        if following == places[-1] and not _is_data(below):
+            return following
+    return places[0]
+
+
+def _is_data(record: Record) -> bool:
+    """Years and months may head columns, but not the first."""
+    return bool(_DATUM.fullmatch(record.cells[0].strip()))

@@ -1,0 +1,150 @@
+"""Reads `subject|relation|object` lines.
+
+Each relation becomes a link type, with a row for each of its triples. Each *end* of a relation
+(`wrote.subject`, `wrote.object`) belongs to one entity type, made from the names at its ends.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import combinations, islice
+from pathlib import Path
+
+from askgraph.errors import SourceError
+from askgraph.graph.cues import cues
+from askgraph.graph.draft import Draft, ForeignKey, Origin, Part, Table, distinct_name
+from askgraph.graph.inflection import singular
+from askgraph.graph.model import Model
+from askgraph.graph.readers.decoding import encoding_of, lines_of
+from askgraph.graph.text import split_identifier
+
+End = tuple[str, str]  # a relation, and "subject" or "object"
+
+MAX_RELATIONS = 1000
+_NUMBER = r"-?(0|[1-9]\d*)(\.\d+)?"
+_SHARED = 0.5  # of their names, for two ends to be one type
+
+
+def holds_triples(path: Path, model: Model) -> bool:
+    lines = (line for line in lines_of(path, encoding_of(path, model)) if line.strip())
+    counts = [line.count("|") for line in islice(lines, 20)]
+    return counts.count(2) * 2 >= len(counts)
+
+
+def read(path: Path, draft: Draft, model: Model) -> None:
+    origin = Origin(path.name.encode(errors="replace").decode(), "line")
+    draft.run("CREATE TABLE triples (place BIGINT, subject TEXT, relation TEXT, object TEXT)")
+    draft.insert("triples", "cells[1], cells[2], cells[3], cells[4]", _triples(path, model), 4)
+    relations = draft.run(
+        "SELECT relation, bool_and(regexp_full_match(object, ?)) FROM triples "
+        "GROUP BY relation ORDER BY relation",
+        _NUMBER,
+    )
+    if len(relations) > MAX_RELATIONS:
+        raise SourceError(
+            f"{path} has {len(relations):,} relations, over the limit of {MAX_RELATIONS:,}. "
+            "Each line must be subject|relation|object, in that order."
+        )
+    claimed = _claimed_ends(model, [name for name, _ in relations])
+    tables: dict[str, Table] = {}
+    ends: list[End] = []
+    for name, numeric in relations:
+        valued = numeric and (name, "object") not in claimed
+        tables[name] = _stage(name, "value" if valued else "object", origin, draft)
+        ends += [(name, "subject")] if valued else [(name, "subject"), (name, "object")]
+
+    owners = dict(claimed)
+    for group in _groups(ends, draft):
+        named = {claimed[end] for end in group if end in claimed}
+        taken = [*tables, *owners.values()]
+        owner = named.pop() if len(named) == 1 else distinct_name(_type_name(group), taken)
+        owners |= {end: owner for end in group if end not in claimed}
+    for name, side in ends:
+        table, owner = tables[name], owners[name, side]
+        column = table.columns[side == "object"]
+        draft.recipes.setdefault(owner, []).append(Part(table, {"name": column}))
+        table.foreign_keys.append(ForeignKey((side,), owner, ("name",), side))
+    draft.tables += tables.values()
+    draft.run("DROP TABLE triples")
+
+
+def _triples(path: Path, model: Model) -> Iterator[list[int | str]]:
+    for number, line in enumerate(lines_of(path, encoding_of(path, model)), 1):
+        parts = [part.strip() for part in line.split("|")]
+        if len(parts) == 3 and all(parts):
+            if number > 1 or not re.fullmatch(r"(?i)subject\|\w+\|object", "|".join(parts)):
+                yield [number, *parts]
+        elif line.strip():
+            raise SourceError(
+                f"{path}, line {number}: this is not subject|relation|object, "
+                "with three parts that are not blank."
+            )
+
+
+def _stage(name: str, second: str, origin: Origin, draft: Draft) -> Table:
+    table = draft.new_table(name, ("subject", second), origin)
+    table.declared_key = ("subject", second)
+    for column in table.columns:
+        column.declared, column.fixed = "number" if column.name == "value" else "text", True
+    near, far = (f"c{column.number}" for column in table.columns)
+    draft.run(
+        f"CREATE TABLE {table.raw} AS SELECT 0 AS origin, min(place) AS place, "
+        f"subject AS {near}, object AS {far} FROM triples WHERE relation = ? GROUP BY ALL",
+        name,
+    )
+    return table
+
+
+def _claimed_ends(model: Model, relations: list[str]) -> dict[End, str]:
+    known = {f"{name}.{side}": (name, side) for name in relations for side in ("subject", "object")}
+    claimed: dict[End, str] = {}
+    for owner, given in model.types.items():
+        for index, part in enumerate(given.parts):
+            place = ("types", owner, "from", index)
+            if not isinstance(part, str):
+                continue
+            if part not in known:
+                raise model.unknown(place, "end of a relation", part, known)
+            if owner in relations:
+                raise model.error(place, f"{owner!r} is a relation. Give the type another name.")
+            if claimed.setdefault(known[part], owner) != owner:
+                problem = f"{part} already belongs to {claimed[known[part]]!r}. Keep it in one."
+                raise model.error(place, problem)
+    return claimed
+
+
+def _groups(ends: list[End], draft: Draft) -> list[list[End]]:
+    """Ends that share many names. Two sets of objects must both be mostly shared, since a small
+    vocabulary often lies within a large one by chance."""
+    sets = draft.run(
+        "SELECT ends, count(*) FROM (SELECT list(side ORDER BY side) AS ends FROM ("
+        "SELECT subject AS name, (relation, 'subject') AS side FROM triples UNION "
+        "SELECT object, (relation, 'object') FROM triples) GROUP BY name) GROUP BY ends"
+    )
+    sizes: Counter[End] = Counter()
+    shared: Counter[tuple[End, End]] = Counter()
+    for members, names in sets:
+        sizes.update(dict.fromkeys(members, names))
+        shared.update(dict.fromkeys(combinations(members, 2), names))
+    leader = {end: end for end in ends}
+    for (one, other), names in shared.items():
+        pick = max if one[1] == other[1] == "object" else min
+        if one in leader and other in leader and names >= _SHARED * pick(sizes[one], sizes[other]):
+            kept, merged = leader[one], leader[other]
+            leader = {end: kept if led == merged else led for end, led in leader.items()}
+    groups: dict[End, list[End]] = defaultdict(list)
+    for end in ends:
+        groups[leader[end]].append(end)
+    return list(groups.values())
+
+
+def _type_name(group: list[End]) -> str:
+    """`has_genre` leads to a genre. Other relations do not say what their ends are."""
+    if any(side == "subject" for _, side in group):
+        return "entity"
+    words = split_identifier(group[0][0])
+    if len(group) > 1 or not words or words[-1] in cues("preposition"):
+        return "_".join((*words, "object"))
+    if len(words) > 1 and (words[0] in cues("link verb") or words[0].endswith("ed")):
+        return "_".join((*words[1:-1], singular(words[-1])))
+    return "_".join((*words, "object"))

@@ -1,0 +1,98 @@
+"""A snapshot: the gathered data and its schema, immutable and named by what it was made from."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from askgraph.errors import ModelError
+from askgraph.graph.cache import SETTINGS, cached
+from askgraph.graph.catalog import Catalog
+from askgraph.graph.layout import ROW, Layout
+from askgraph.graph.readers import find_source
+from askgraph.graph.schema import Scalar
+
+FORMAT = 1
+_MAX_MODEL = 4 << 20  # bytes
+
+
+class Snapshot:
+    def __init__(self, snapshot_id: str, path: Path) -> None:
+        self.id = snapshot_id
+        self._database = duckdb.connect(
+            path, read_only=True, config={**SETTINGS, "enable_external_access": False}
+        )
+        [(text,)] = self._database.execute("SELECT json FROM _catalog").fetchall()
+        self.schema, statistics, self._origins = Catalog.from_json(text)
+        self.layout = Layout(self.schema, statistics)
+
+    def cursor(self) -> duckdb.DuckDBPyConnection:
+        """A read-only connection for one thread. `layout.py` describes the tables."""
+        cursor = self._database.cursor()
+        cursor.execute("SET enable_progress_bar = false")
+        return cursor
+
+    def cite(self, type_name: str, row_ids: Sequence[int]) -> list[tuple[str, str]]:
+        """The source and locator of each row: a file and its line, or a table and its key."""
+        if not row_ids:
+            return []
+        origins, layout = self._origins[type_name], self.layout
+        key = self.schema.by_name[type_name].key if origins[0][2] else ()
+        columns = "".join(f', "{layout.column(type_name, part)}"' for part in key)
+        with self._database.cursor() as cursor:
+            rows = cursor.execute(
+                f'SELECT {ROW}, _origin, _place{columns} FROM "{layout.table(type_name)}" '
+                f"WHERE {ROW} IN ({', '.join(str(int(row)) for row in row_ids)})"
+            ).fetchall()
+        cited = {}
+        for row, origin, place, *values in rows:
+            source, word, _ = origins[origin]
+            if values and None not in values:
+                parts = zip(key, map(_spelled, values), strict=True)
+                cited[row] = source, ", ".join(f"{name} {value}" for name, value in parts)
+            else:
+                cited[row] = source, f"{word} {place}"
+        return [cited[row] for row in row_ids]
+
+
+def open_snapshot(source: Any, model: str | os.PathLike[str] | None = None) -> Snapshot:
+    """Opens the snapshot of a path or a networkx graph, building it if the cache has none.
+
+    Raises `SourceError` or `ModelError`.
+    """
+    found = find_source(source)
+    path = found.model if model is None else Path(model)
+    model_file = None if path is None else (_read_model(path), path.name)
+    digest = hashlib.sha256(f"askgraph snapshot {FORMAT}\0".encode() + found.digest())
+    if model_file:
+        digest.update(os.fsencode(model_file[1]) + b"\0" + model_file[0])
+
+    def build_at(target: Path) -> None:
+        from askgraph.graph.build import build
+
+        build(found, model_file, target)
+
+    return Snapshot(digest.hexdigest(), cached(digest.hexdigest(), build_at))
+
+
+def _read_model(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MAX_MODEL + 1)
+    except OSError as error:
+        raise ModelError(f"Cannot read the model {path}: {error.strerror}.") from None
+    if len(content) > _MAX_MODEL:
+        raise ModelError(f"The model {path} is over the limit of {_MAX_MODEL >> 20} MB.")
+    return content
+
+
+def _spelled(value: Scalar) -> str:
+    if isinstance(value, Decimal):
+        text = f"{value:f}"
+        return text.rstrip("0").rstrip(".") if "." in text else text
+    return value.isoformat() if isinstance(value, date) else str(value)

@@ -1,0 +1,95 @@
+"""Writes a finished draft as the DuckDB file that `layout.py` describes."""
+
+from pathlib import Path
+
+from askgraph.graph.catalog import Catalog
+from askgraph.graph.draft import Draft, Table
+from askgraph.graph.layout import ROW, Layout, Statistics
+from askgraph.graph.schema import Schema
+
+_LONGEST_NAME = 1000  # characters; no question quotes a longer text
+
+
+def write(draft: Draft, schema: Schema, target: Path) -> None:
+    statistics = {
+        table.name: {
+            column.name: Statistics(column.filled, column.distinct, column.width, column.scale)
+            for column in table.columns
+            if not column.hidden
+        }
+        for table in draft.tables
+    }
+    catalog = Catalog(schema, statistics, {t.name: list(t.origins) for t in draft.tables})
+    layout = Layout(schema, statistics)
+    for table in draft.tables:
+        _number_targets(table, draft)
+    path = str(target).replace("'", "''")
+    # Small blocks keep a small snapshot small.
+    blocks = 1 << (18 if sum(table.rows for table in draft.tables) > 500_000 else 14)
+    draft.run(f"ATTACH '{path}' AS snapshot (BLOCK_SIZE {blocks}); BEGIN")
+    for table in draft.tables:
+        _write_table(table, draft, layout)
+    draft.run("CREATE TABLE snapshot._catalog AS SELECT ? AS json", catalog.to_json())
+    draft.run("COMMIT")
+    _write_names(draft, schema, layout)
+    draft.run("CHECKPOINT snapshot; DETACH snapshot")
+
+
+def _row_id(table: Table) -> str:
+    order = ", ".join((*(f"s.{column.compared}" for column in table.key), "s.origin", "s.place"))
+    return f"(row_number() OVER (ORDER BY {order}) - 1)::INTEGER"
+
+
+def _number_targets(table: Table, draft: Draft) -> None:
+    """Makes `ids<n>`: the row id for each value that a relation may match."""
+    links = (link for link in draft.links if link.target is table)
+    if names := dict.fromkeys(c.compared for link in links for c in link.target_columns):
+        draft.run(
+            f"CREATE TABLE ids{table.number} AS "
+            f"SELECT {_row_id(table)} AS id, {', '.join(names)} FROM {table.typed} AS s"
+        )
+
+
+def _write_table(table: Table, draft: Draft, layout: Layout) -> None:
+    outputs, joins = [f"{_row_id(table)} AS {ROW}"], []
+    for column in table.columns:
+        if not column.hidden:
+            outputs.append(f's.{column.value} AS "{layout.column(table.name, column.name)}"')
+            if column.kind == "text":
+                outputs.append(f's.{column.compared} AS "{layout.folded(table.name, column.name)}"')
+    for index, link in enumerate(draft.links_from(table)):
+        alias = f"t{index}"
+        outputs.append(f'{alias}.id AS "{layout.link(table.name, link.name)}"')
+        joins.append(
+            f"LEFT JOIN ids{link.target.number} AS {alias} ON {link.condition('s', alias)}"
+        )
+    draft.run(
+        f'CREATE TABLE snapshot."{layout.table(table.name)}" AS '
+        f"SELECT {', '.join(outputs)}, s.origin AS _origin, s.place AS _place "
+        f"FROM {table.typed} AS s {' '.join(joins)} ORDER BY 1"
+    )
+
+
+def _write_names(draft: Draft, schema: Schema, layout: Layout) -> None:
+    """`type` and `attribute` are positions in the schema."""
+    draft.run(
+        "CREATE TABLE texts (type INTEGER, attribute INTEGER, naming BOOLEAN, "
+        "folded TEXT, value TEXT, rows BIGINT)"
+    )
+    draft.gather(
+        [
+            f"SELECT {owner}, {place}, {attribute.name == entity.naming}, "
+            f'"{layout.folded(entity.name, attribute.name)}", '
+            f'"{layout.column(entity.name, attribute.name)}", count(*) '
+            f'FROM snapshot."{layout.table(entity.name)}" GROUP BY 4, 5'
+            for owner, entity in enumerate(schema.types)
+            for place, attribute in enumerate(entity.attributes)
+            if attribute.kind == "text"
+        ],
+        into="texts",
+    )
+    draft.run(
+        "CREATE TABLE snapshot._names AS SELECT hash(key) AS hash, * FROM ("
+        r"SELECT trim(regexp_replace(folded, '[^\pL\pN]+', ' ', 'g')) AS key, * EXCLUDE folded "
+        f"FROM texts WHERE length(folded) <= {_LONGEST_NAME}) WHERE key != '' ORDER BY hash"
+    )

@@ -1,0 +1,141 @@
+"""Finds names and values in a snapshot, in SQL, so that the size of the data does not matter.
+
+`_names` holds each distinct value of each text attribute under its `name_key`, in the order of the
+key's hash.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Any
+
+from askgraph.graph.schema import Scalar
+from askgraph.graph.snapshot import Snapshot
+from askgraph.retrieval.lookup import Match
+
+_FEW = 50
+_NAME_LENGTH = 100  # characters; a longer text is prose
+_HELD = 5_000  # up to this many names, a query costs more than holding them all
+_CANDIDATES = 500
+_LEAST_LIKENESS = 70  # of 100
+_COLUMNS = "key, type, attribute, value, rows"
+_ORDER = "NOT naming, type, attribute, value"
+
+
+class NameIndex:
+    """The `Lookup` over a snapshot. Safe to share between threads."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._types = snapshot.schema.types
+        self._remembered = lru_cache(maxsize=4096)(self._fetch)
+
+    def _fetch(self, sql: str, *parameters: object) -> list[Any]:
+        with self._snapshot.cursor() as cursor:
+            return cursor.execute(sql, parameters).fetchall()
+
+    def _match(self, row: Sequence[Any]) -> Match:
+        _, owner, place, value, rows = row
+        entity = self._types[owner]
+        return Match(entity.name, entity.attributes[place].name, value, rows)
+
+    def _by_key(self, rows: list[Any]) -> dict[str, list[Match]]:
+        found: dict[str, list[Match]] = {}
+        for row in rows:
+            found.setdefault(row[0], []).append(self._match(row))
+        return found
+
+    @cached_property
+    def _held(self) -> dict[str, list[Match]] | None:
+        if self._fetch("SELECT count(*) FROM _names")[0][0] > _HELD:
+            return None
+        return self._by_key(self._fetch(f"SELECT {_COLUMNS} FROM _names ORDER BY {_ORDER}"))
+
+    def whole(self, keys: Sequence[str]) -> Mapping[str, Sequence[Match]]:
+        found = self._held
+        if found is None:
+            found = self._by_key(
+                self._fetch(
+                    f"SELECT {_COLUMNS} FROM _names "
+                    "WHERE hash IN (SELECT hash(unnest(string_split(?, '|')))) "
+                    f"ORDER BY {_ORDER}",
+                    _sendable("|".join(keys)),
+                )
+            )
+        return {key: tuple(found[key]) for key in keys if key in found}
+
+    def containing(self, key: str, limit: int) -> Sequence[Match]:
+        if not key or (self._held is not None and not any(key in each for each in self._held)):
+            return ()
+        rows = self._remembered(
+            f"SELECT {_COLUMNS} FROM _names WHERE contains(key, $1) "
+            f"AND length(key) <= {_NAME_LENGTH} AND contains(' ' || key || ' ', ' ' || $1 || ' ') "
+            f"ORDER BY NOT naming, length(key), {_ORDER} LIMIT {int(limit)}",
+            _sendable(key),
+        )
+        return tuple(map(self._match, rows))
+
+    def nearest(self, key: str, limit: int, owner: str | None = None) -> Sequence[Match]:
+        if not key or len(key) > _NAME_LENGTH:
+            return ()
+        found = self._held if self._held is not None else self._candidates(key, owner)
+        scores = {name: _likeness(key, name) for name in found if len(name) <= _NAME_LENGTH}
+        names = sorted(
+            (name for name, score in scores.items() if score >= _LEAST_LIKENESS),
+            key=lambda name: (-scores[name], name),
+        )
+        matches = (match for name in names for match in found[name])
+        return tuple(match for match in matches if owner in (None, match.type))[:limit]
+
+    def _candidates(self, key: str, owner: str | None) -> dict[str, list[Match]]:
+        """Two slips leave one third of a name whole, so only names that hold a third are scored."""
+        count = 3 if len(key) >= 6 else 2
+        cuts = [len(key) * part // count for part in range(count + 1)]
+        pieces = [_sendable(key[start:end]) for start, end in pairwise(cuts)]
+        holds = " OR ".join("contains(key, ?)" for _ in pieces)
+        places = [place for place, entity in enumerate(self._types) if entity.name == owner]
+        owned = f"AND type = {places[0]}" if places else ""
+        rows = self._remembered(
+            f"SELECT {_COLUMNS} FROM _names WHERE ({holds}) {owned} "
+            f"AND strlen(key) <= {_NAME_LENGTH} "
+            f"ORDER BY jaro_similarity(key, ?) DESC, {_ORDER} LIMIT {_CANDIDATES}",
+            *pieces,
+            _sendable(key),
+        )
+        return self._by_key(rows)
+
+    def few_values(self, owner: str, attribute: str) -> Sequence[Scalar]:
+        layout = self._snapshot.layout
+        # The statistics may count a value once for each way it is spelled.
+        if layout.statistics(owner, attribute).distinct > 4 * _FEW:
+            return ()
+        column = f'"{layout.column(owner, attribute)}"'
+        rows = self._remembered(
+            f'SELECT {column} FROM "{layout.table(owner)}" WHERE {column} IS NOT NULL '
+            f"GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {_FEW + 1}"
+        )
+        return () if len(rows) > _FEW else tuple(value for (value,) in rows)
+
+    def extent(self, owner: str, attribute: str) -> tuple[Scalar, Scalar] | None:
+        layout = self._snapshot.layout
+        column = f'"{layout.column(owner, attribute)}"'
+        ends = f"min({column}), max({column})"
+        if self._snapshot.schema.attribute(owner, attribute).kind == "text":
+            folded = f'"{layout.folded(owner, attribute)}"'
+            ends = f"arg_min({column}, {folded}), arg_max({column}, {folded})"
+        [(lowest, highest)] = self._remembered(f'SELECT {ends} FROM "{layout.table(owner)}"')
+        return None if lowest is None else (lowest, highest)
+
+
+def _likeness(key: str, name: str) -> float:
+    """How like the whole name the key is or, for a little less, as many of its words."""
+    from rapidfuzz.fuzz import ratio
+
+    words, size = name.split(), key.count(" ") + 1
+    runs = (" ".join(words[start : start + size]) for start in range(len(words) - size + 1))
+    return max(ratio(key, name), 0.9 * max((ratio(key, run) for run in runs), default=0))
+
+
+def _sendable(text: str) -> str:
+    """DuckDB takes no lone surrogates."""
+    return text.encode(errors="replace").decode()
