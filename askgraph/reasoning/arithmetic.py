@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 from functools import reduce
+from typing import cast
 
 Number = Decimal | Fraction
 
 ZERO = Decimal(0)
+_HALF = Decimal("0.5")
 _HUNDRED = Decimal(100)
 # Explicit contexts, because the thread's own belongs to the host program and rounds at 28 digits.
 _EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
@@ -50,7 +52,7 @@ def growth(before: Number, after: Number) -> Number | None:
 
 def total(numbers: Sequence[Number]) -> Number:
     if all(isinstance(number, Decimal) for number in numbers):
-        return reduce(add, numbers, ZERO)
+        return reduce(_EXACT.add, cast(Sequence[Decimal], numbers), ZERO)
     # Adding fractions one by one carries the whole common denominator through every addition.
     while len(numbers) > 1:
         paired = list(map(add, numbers[::2], numbers[1::2]))
@@ -65,7 +67,16 @@ def average(numbers: Sequence[Number]) -> Number:
 def median(numbers: Sequence[Number]) -> Number:
     ordered = sorted(numbers)
     middle = len(ordered) // 2
-    return ordered[middle] if len(ordered) % 2 else average(ordered[middle - 1 : middle + 1])
+    if len(ordered) % 2:
+        return ordered[middle]
+    return multiply(add(ordered[middle - 1], ordered[middle]), _HALF)
+
+
+def as_decimal(number: Fraction) -> Decimal:
+    """A fraction whose denominator has no factor but 2 and 5, exactly."""
+    places = number.denominator.bit_length()
+    digits = Decimal(number.numerator * 10**places // number.denominator)
+    return _EXACT.normalize(_EXACT.scaleb(digits, -places))
 
 
 def shown(number: Number) -> int | Decimal:

@@ -2,7 +2,7 @@
 
 from askgraph.graph.schema import Schema
 from askgraph.reasoning.arithmetic import ZERO
-from askgraph.reasoning.engine import Inquiry, Sample, Table, count, table
+from askgraph.reasoning.engine import Inquiry, Select, Table, count, table
 from askgraph.reasoning.plan import (
     THIS,
     Aggregate,
@@ -54,7 +54,7 @@ class Blanks:
 
     def _asked(self, query: Project) -> list[tuple[int, Plan]]:
         """The columns, less those that only say which row it is."""
-        this = query.of and shape(query.of, self._schema)
+        this = shape(query.of, self._schema) if query.of else None
         labels: list[Plan] = [THIS]
         if this and this.sort == "group":
             labels += [Key(THIS, index) for index in range(len(this.keys))]
@@ -92,7 +92,7 @@ class Blanks:
         if plan.operator in ("/", "percent", "growth"):
             divisor = plan.operands[0 if plan.operator == "growth" else 1]
             if (yield from holds_anywhere(Apply("=", (divisor, Const((ZERO,)))), domain)):
-                this = domain and shape(domain, self._schema)
+                this = shape(domain, self._schema) if domain else None
                 return (
                     f"There is nothing to divide by: {self._presenter.phrase(divisor, this)} is 0."
                 )
@@ -100,7 +100,7 @@ class Blanks:
 
     def _operand(self, plan: Apply, domain: Plan | None) -> Inquiry[str | None]:
         for operand in plan.operands:
-            this = domain and shape(domain, self._schema)
+            this = shape(domain, self._schema) if domain else None
             if shape(operand, self._schema, this).sort != "value" or isinstance(operand, Const):
                 continue
             if domain is None and not is_closed(operand):
@@ -112,7 +112,7 @@ class Blanks:
         return None
 
     def _name(self, label: str, source: Plan) -> Inquiry[str]:
-        found = yield from table(Sample(source, _NAMED))
+        found = yield from table(Select(Project(source, (THIS,)), _NAMED))
         entity = self._schema.by_name[shape(source, self._schema).type or ""]
         names = [spell(self._presenter.cell(row[0])) for row in found.rows]
         if found.count == 1:

@@ -25,7 +25,7 @@ def columns(
 def _column(
     plan: Plan, query: Project, units: Units, wording: Wording
 ) -> Inquiry[tuple[Column, Note | None]]:
-    this = query.of and shape(query.of, units.schema)
+    this = shape(query.of, units.schema) if query.of else None
     name, kind = wording.heading(plan, this), _type(shape(plan, units.schema, this))
     unit = units.of_each(plan, this) if this else units.of(plan, None)
     if unit is None:

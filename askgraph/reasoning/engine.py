@@ -26,7 +26,10 @@ class Select:
 
 @dataclass(frozen=True)
 class Sample:
-    """A closed set's first `limit` elements in key order, a row each. Groups are only counted."""
+    """A closed set's first `limit` elements in key order, a row each.
+
+    Groups are only counted. Entities are for citing, so they come without their names.
+    """
 
     plan: Plan
     limit: int

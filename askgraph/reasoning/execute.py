@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from askgraph.errors import AskgraphError
-from askgraph.graph.network import build_network
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning import unmixing
 from askgraph.reasoning.blanks import Blanks
@@ -22,7 +22,11 @@ from askgraph.reasoning.shapes import column_shapes
 from askgraph.reasoning.steps import Steps
 from askgraph.reasoning.units import Mix, Units
 
+if TYPE_CHECKING:
+    from askgraph.reasoning.sql.engine import SqlEngine
+
 ENGINES = ("auto", "memory", "sql")
+CROSSOVER = 20_000  # rows in all, up to which "auto" is the memory engine: see docs/performance.md
 
 
 class Executor:
@@ -32,7 +36,11 @@ class Executor:
         if engine not in ENGINES:
             raise AskgraphError(f"there is no engine {engine!r}; use {', '.join(ENGINES)}")
         self._schema = snapshot.schema
-        self._engine: Engine = MemoryEngine(build_network(snapshot), snapshot.schema)
+        self._snapshot = snapshot
+        if engine == "auto":
+            small = sum(entity.rows for entity in self._schema.types) <= CROSSOVER
+            engine = "memory" if small else "sql"
+        self._engine: Engine = _in_memory(snapshot) if engine == "memory" else self._sql_engine
         facts = Facts(self._engine, self._schema)
         self._presenter = Presenter(snapshot)
         self._units = Units(facts)
@@ -65,6 +73,18 @@ class Executor:
         return Outcome(
             headings, rows, result.count, steps, tuple(dict.fromkeys(notes + unit_notes))
         )
+
+    def sql(self, query: Query) -> str:
+        """The statements with which the SQL engine finds the query's rows. It runs them."""
+        column_shapes(query, self._schema)
+        return self._sql_engine.script(query)
+
+    @cached_property
+    def _sql_engine(self) -> "SqlEngine":
+        # Each engine's library takes a tenth of a second to import, so only the one in use is.
+        from askgraph.reasoning.sql.engine import SqlEngine
+
+        return SqlEngine(self._snapshot)
 
     @contextmanager
     def _probe(self) -> Iterator[Probe]:
@@ -108,3 +128,9 @@ class Executor:
         if query.of is None and all(item is None for row in result.rows for item in row):
             return Table((), 0)
         return result
+
+
+def _in_memory(snapshot: Snapshot) -> MemoryEngine:
+    from askgraph.graph.network import build_network
+
+    return MemoryEngine(build_network(snapshot), snapshot.schema)

@@ -49,9 +49,11 @@ from askgraph.reasoning.plan import (
     Rank,
     This,
     is_closed,
+    walk,
 )
 from askgraph.reasoning.seek import Seeker
 from askgraph.reasoning.traversal import Traversal
+from askgraph.reasoning.values import Entity
 
 BUDGET = 10_000_000  # elements read for one question
 
@@ -92,7 +94,10 @@ class MemoryRun:
         if isinstance(request, Sample):
             elements = self._evaluate(request.plan)
             first = heapq.nsmallest(request.limit, elements, key=position)
-            return Table(tuple((self._item(each),) for each in first), len(elements))
+            items = [
+                Entity(each[0], each[1], None) if type(each) is tuple else each for each in first
+            ]
+            return Table(tuple((item,) for item in items), len(elements))
         if isinstance(request.query, Path):
             ends = self._evaluate(request.query.start), self._evaluate(request.query.end)
             rows = self._graph.chain(*ends, self._spend)
@@ -194,7 +199,9 @@ class MemoryRun:
             case Get(_, name):
                 return self._union(self._reader(Get(THIS, name)))
             case Defined(_, _, body):
-                return self._union(self._reader(body))
+                read = self._reader(body)
+                ranks = any(isinstance(each, Rank) for each in (body, *walk(body)))
+                return self._union((lambda this: as_set(read(this))) if ranks else read)
             case Members():
                 return self._union(lambda group: group.members)
             case Key(_, index):
@@ -273,7 +280,8 @@ class MemoryRun:
         def read(this: Element) -> Elements:
             groups = peers(of(None))
             own = tuple(tuple(map(identity, choice)) for choice in self._choices(keys, this))
-            return aggregate(self._union(lambda same: groups.get(same, ()))(own))
+            found: Elements = aggregate(self._union(lambda same: groups.get(same, ()))(own))
+            return found
 
         return read
 

@@ -1,22 +1,17 @@
 """Notes on periods that the data covers only in part, or not at all."""
 
-from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
-from decimal import Decimal
 
-from askgraph.graph.schema import Scalar
 from askgraph.reasoning.engine import Inquiry, count
 from askgraph.reasoning.facts import Facts
 from askgraph.reasoning.outcome import Note
 from askgraph.reasoning.plan import THIS, Apply, Const, Filter, Get, Group, Key, Plan
 from askgraph.reasoning.scopes import Site, conjuncts
 from askgraph.reasoning.shapes import Shape, shape
-from askgraph.reasoning.values import cell, day_of, listed, period_of, spell
+from askgraph.reasoning.values import MONTHS_IN, cell, listed, period_of, span_of, spell
 
 Span = tuple[date, date]  # both ends included; `date.min` and `date.max` stand for open ends
-
-_MONTHS = {"year": 12, "quarter": 3, "month": 1}
 
 
 def period_notes(site: Site, facts: Facts) -> Inquiry[list[Note]]:
@@ -34,7 +29,7 @@ def period_notes(site: Site, facts: Facts) -> Inquiry[list[Note]]:
 
 def _ragged_ends(groups: Group, index: int, key: Plan, facts: Facts) -> Inquiry[list[Note]]:
     """A note where the first or the last of the periods grouped by is cut short by the data."""
-    if not isinstance(key, Apply) or key.operator not in (*_MONTHS, "week"):
+    if not isinstance(key, Apply) or key.operator not in (*MONTHS_IN, "week"):
         return []
     coverage = _coverage(key.operands[0], shape(groups.of, facts.schema), facts)
     if coverage is None:
@@ -42,7 +37,7 @@ def _ragged_ends(groups: Group, index: int, key: Plan, facts: Facts) -> Inquiry[
     told, (first, last) = coverage
     partial = []
     for period in dict.fromkeys(period_of(key.operator, day) for day in (first, last)):
-        span = _span_of(key.operator, period)
+        span = span_of(key.operator, period)
         shown = Filter(groups, Apply("=", (Key(THIS, index), Const((period,)))))
         if span and (span[0] < first or span[1] > last) and (yield from count(shown)):
             partial.append(spell(cell(period)))
@@ -98,10 +93,11 @@ def _confined(test: Plan) -> tuple[Plan, list[Span]] | None:
     if not isinstance(test, Apply) or len(test.operands) < 2:
         return None
     value, period = test.operands[0], "day"
-    if isinstance(value, Apply) and value.operator in (*_MONTHS, "week", "day"):
-        value, period = value.operands[0], value.operator
+    if isinstance(value, Apply) and value.operator in (*MONTHS_IN, "week", "day"):
+        period = value.operator
+        value = value.operands[0]
     limits = [each.values if isinstance(each, Const) else () for each in test.operands[1:]]
-    spans = [span for each in limits for limit in each if (span := _span_of(period, limit))]
+    spans = [span for each in limits for limit in each if (span := span_of(period, limit))]
     if not spans or not all(limits) or len(spans) != sum(map(len, limits)):
         return None
     (start, end), day = spans[0], timedelta(1)
@@ -115,20 +111,3 @@ def _confined(test: Plan) -> tuple[Plan, list[Span]] | None:
         case "<=" | "<" if start > date.min:
             return value, [(date.min, end if test.operator == "<=" else start - day)]
     return None
-
-
-def _span_of(period: str, value: Scalar) -> Span | None:
-    try:
-        if isinstance(value, date):
-            return day_of(value), day_of(value) + timedelta(6 if period == "week" else 0)
-        if period == "year" and isinstance(value, Decimal):
-            year, month = int(value), 1
-        elif period in _MONTHS and isinstance(value, str):
-            year, number = map(int, value.upper().replace("Q", "").split("-"))
-            month = (number - 1) * _MONTHS[period] + 1
-        else:
-            return None
-        last = month + _MONTHS[period] - 1
-        return date(year, month, 1), date(year, last, monthrange(year, last)[1])
-    except (ValueError, OverflowError):
-        return None

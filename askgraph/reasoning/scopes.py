@@ -125,7 +125,7 @@ def sites(query: Query, schema: Schema) -> list[Site]:
     for part in free_parts(query):
         _visit(Site(part, query), schema, found)
     if isinstance(query, Project):
-        this = query.of and shape(query.of, schema)
+        this = shape(query.of, schema) if query.of else None
         for part in bound_parts(query):
             _visit(Site(part, query, this, query.of, query.of), schema, found)
     return found
@@ -140,7 +140,7 @@ def _visit(site: Site, schema: Schema, found: list[Site]) -> None:
         this, domain = shape(of, schema, site.this), lift(of, site.domain)
         kept = site.kept if of == THIS and isinstance(plan, Defined) else None
         if is_closed(plan):
-            kept = plan if isinstance(plan, Filter | Rank) else of
+            kept = site.plan if isinstance(site.plan, Filter | Rank) else of
         if isinstance(plan, Filter):
             parts = conjuncts(plan.where)
             for place, part in enumerate(parts):

@@ -6,6 +6,7 @@ from askgraph.graph.schema import Hop, Schema
 from askgraph.reasoning.engine import Inquiry, Item, Sample, Select, Table, count, table, together
 from askgraph.reasoning.outcome import Evidence, Step
 from askgraph.reasoning.plan import (
+    THIS,
     Aggregate,
     All,
     Apply,
@@ -84,20 +85,16 @@ class Steps:
     def _set(self, plan: Plan) -> Inquiry[list[Step]]:
         found = shape(plan, self._schema)
         source = self._source(plan)
-        tables = yield [
-            Sample(plan, CITED if found.sort == "entity" else int(found.sort == "value")),
-            *([Sample(source, CITED)] if source else []),
-        ]
-        own = tables[0]
-        named = found.single or isinstance(plan, Rank) or found.sort == "value"
-        value = (
-            self._presenter.cell(own.first)
-            if named and own.count == len(own.rows) == 1
-            else own.count
-        )
+        own, *cited = yield [Sample(plan, 0), *([Sample(source, CITED)] if source else [])]
+        named = found.single or found.sort == "value" or isinstance(plan, Rank)
+        value: Cell = own.count
         if found.sort == "value" and found.single and not own.count:
             value = None
-        return (yield from self._cited(self._presenter.phrase(plan), value, source, tables[-1]))
+        elif own.count == 1 and found.sort != "group" and named:
+            only = yield from table(Select(Project(plan, (THIS,)), 1))
+            value = self._presenter.cell(only.first)
+        text = self._presenter.phrase(plan)
+        return (yield from self._cited(text, value, source, cited[0] if cited else own))
 
     def _aggregate(self, site: Site, plan: Aggregate) -> Inquiry[list[Step]]:
         exact = is_closed(plan.of) or distributes(plan.of)

@@ -6,7 +6,7 @@ from typing import Any
 
 from askgraph.graph.schema import Hop, Scalar, Schema
 from askgraph.reasoning.operators import Element, identity
-from askgraph.reasoning.values import Entity, cell, spell
+from askgraph.reasoning.values import Entity, entity_of
 
 Node = tuple[str, int]
 Nodes = tuple[Node, ...]
@@ -88,11 +88,7 @@ class Traversal:
         return []
 
     def entity(self, node: Node) -> Entity:
-        entity, values = self.schema.by_name[node[0]], self.values[node]
-        name = values.get(entity.naming) if entity.naming else None
-        if name is None and (key := [values[part] for part in entity.key if part in values]):
-            name = key[0] if len(key) == 1 else ", ".join(spell(cell(part)) for part in key)
-        return Entity(*node, name)
+        return entity_of(self.schema.by_name[node[0]], node[1], self.values[node])
 
 
 def _gather(pairs: Iterable[tuple[Element, Node]]) -> dict[Element, Nodes]:

@@ -135,7 +135,7 @@ class Units:
                     seen = replace(unit, plan=each_of(of, unit.plan))
             case Aggregate(_, Get() | Defined() as of, value) if value == THIS:
                 seen = self.of(of, site.this)
-                condition = seen and Apply("!=", (seen.plan, seen.plan))
+                condition = Apply("!=", (seen.plan, seen.plan)) if seen else None
             case Apply(operator, operands) if operator in (
                 *TESTS,
                 "+",

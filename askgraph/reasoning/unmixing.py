@@ -81,7 +81,7 @@ class _Narrowing:
         self._name = name
 
     def query(self, query: Project) -> Project:
-        this = query.of and shape(query.of, self._units.schema)
+        this = shape(query.of, self._units.schema) if query.of else None
         return Project(
             query.of and self._plan(query.of, None),
             tuple(self._plan(column, this) for column in query.columns),

@@ -1,17 +1,19 @@
 """The values that engines give, the periods that dates lie in, and how both are shown."""
 
-from collections.abc import Sequence
+from calendar import monthrange
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 
-from askgraph.graph.schema import Scalar
+from askgraph.graph.schema import EntityType, Scalar
 from askgraph.reasoning.arithmetic import shown
 
 Value = Scalar | Fraction
 Cell = bool | int | Decimal | str | None
 
+MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
@@ -24,6 +26,16 @@ class Entity:
     type: str
     row: int
     name: Scalar | None  # its name, else its key; with neither it shows as its locator
+
+
+def entity_of(entity: EntityType, row: int, values: Mapping[str, Scalar | None]) -> Entity:
+    name = values.get(entity.naming) if entity.naming else None
+    if name is None:
+        key = [value for part in entity.key if (value := values.get(part)) is not None]
+        name = (
+            ", ".join(spell(cell(part)) for part in key) if len(key) > 1 else next(iter(key), None)
+        )
+    return Entity(entity.name, row, name)
 
 
 def day_of(moment: date) -> date:
@@ -44,6 +56,24 @@ def period_of(period: str, moment: date) -> Scalar:
         case "weekday":
             return Weekday(WEEKDAYS[day.weekday()])
     return day
+
+
+def span_of(period: str, value: Scalar) -> tuple[date, date] | None:
+    """The first and last day of a period, if the value names one."""
+    try:
+        if isinstance(value, date):
+            return day_of(value), day_of(value) + timedelta(6 if period == "week" else 0)
+        if period == "year" and isinstance(value, Decimal):
+            year, month = int(value), 1
+        elif period in MONTHS_IN and isinstance(value, str):
+            year, number = map(int, value.upper().replace("Q", "").split("-"))
+            month = (number - 1) * MONTHS_IN[period] + 1
+        else:
+            return None
+        last = month + MONTHS_IN[period] - 1
+        return date(year, month, 1), date(year, last, monthrange(year, last)[1])
+    except (ValueError, OverflowError):
+        return None
 
 
 def cell(value: Value | None) -> Cell:

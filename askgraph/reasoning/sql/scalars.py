@@ -1,0 +1,151 @@
+"""Compiles a plan to a term beside each row of a frame."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from askgraph.reasoning.plan import (
+    THIS,
+    Aggregate,
+    Apply,
+    Const,
+    Defined,
+    Filter,
+    Follow,
+    Get,
+    Key,
+    Plan,
+    This,
+    is_closed,
+)
+from askgraph.reasoning.scopes import lift
+from askgraph.reasoning.shapes import LOGIC, PERIODS, TESTS, Shape, shape
+from askgraph.reasoning.sql import syntax as sql
+from askgraph.reasoning.sql.frames import Frame, Scope
+from askgraph.reasoning.sql.rewriting import split_at_fan_out
+from askgraph.reasoning.sql.terms import Size, Term, as_day, blank, literal
+
+if TYPE_CHECKING:
+    from askgraph.reasoning.sql.compiler import Compiler
+
+
+class Scalars:
+    def __init__(self, compiler: "Compiler") -> None:
+        self._compiler = compiler
+        self._catalog = compiler.catalog
+
+    def term(self, plan: Plan, frame: Frame, scope: Scope | None) -> Term:
+        """Where the plan has several elements, the frame's row is repeated for each."""
+        return self.placed(plan, frame, scope)[0]
+
+    def placed(self, plan: Plan, frame: Frame, scope: Scope | None) -> tuple[Term, Term | None]:
+        """The term, and its place among the plan's elements if they are a ranking."""
+        if is_closed(plan) or scope is None:
+            found = self._compiler.shape(plan)
+            if found.single and found.sort != "group":
+                return self._constant(plan, found), None
+        elif term := self._inline(plan, scope):
+            return term, None
+        return self._joined(plan, frame, scope)
+
+    def bound(self, of: Plan, scope: Scope) -> Scope:
+        """The scope whose current element is the one element of `of`."""
+        if of == THIS:
+            return scope
+        found = self._compiler.shape(of, scope)
+        few = scope.domain and self._compiler.known.ids(scope.domain) is not None
+        domain = lift(of, scope.domain) if few and found.sort == "entity" else None
+        return Scope(scope.frame, self.term(of, scope.frame, scope), found.one(), domain)
+
+    def calculated(self, operator: str, operands: Sequence[Term], frame: Frame) -> Term:
+        if operator == "days":
+            start, end = (as_day(each).key for each in operands)
+            return Term("number", (sql.binary(end, "-", start),), (Size(7),))
+        if operator not in PERIODS:
+            return self._compiler.numbers.calculate(operator, operands, frame)
+        day = as_day(operands[0])
+        match operator:
+            case "day":
+                return day
+            case "year":
+                return Term("number", (sql.call("year", day.key),), (Size(4),))
+            case "weekday":
+                return Term("weekday", (sql.call("isodow", day.key),))
+        first = sql.cast(sql.call("date_trunc", sql.text(operator), day.key), "DATE")
+        if operator == "week":
+            return Term("date", (first,))
+        return Term("month" if operator == "month" else "quarter", (first,))
+
+    def is_never_blank(self, plan: Plan, this: Shape) -> bool:
+        """True only where the statistics prove it."""
+        match plan:
+            case This() | Const() | Aggregate("count"):
+                return True
+            case Apply("+" | "-" | "*" | "abs" | "days", operands):
+                return all(self.is_never_blank(each, this) for each in operands)
+            case Follow(of, hop, False) if not hop.inverse:
+                return self._catalog.is_total(hop) and self.is_never_blank(of, this)
+            case Get(of, name) if self.is_never_blank(of, this):
+                return self._catalog.is_filled(
+                    shape(of, self._catalog.schema, this).type or "", name
+                )
+            case Defined(of, _, value) if self.is_never_blank(of, this):
+                return self.is_never_blank(value, shape(of, self._catalog.schema, this))
+            case Aggregate("sum", of, value) if value is not None:
+                return self.is_never_blank(value, shape(of, self._catalog.schema, this))
+        return False
+
+    def _constant(self, plan: Plan, found: Shape) -> Term:
+        value = self._compiler.known.value(plan)
+        if found.kind is not None:
+            return blank(found.kind) if value is None else literal(value)
+        row = sql.null("INT") if value is None else sql.integer(value)
+        table = self._catalog.table(found.type or "")
+        return Term("row", (row,), table=table, nullable=value is None)
+
+    def _inline(self, plan: Plan, scope: Scope) -> Term | None:
+        """The term, if it can be read off the frame's row without repeating it."""
+        compiler, frame = self._compiler, scope.frame
+        match plan:
+            case This():
+                return scope.this
+            case Aggregate():
+                return compiler.aggregates.term(plan, scope)
+            case Apply(operator) if operator in (*TESTS, *LOGIC):
+                holds = sql.truth(compiler.conditions.of(plan, frame, scope))
+                return Term("boolean", (holds,), nullable=False)
+            case Apply(operator, operands) if compiler.shape(plan, scope).single:
+                terms = [self.term(operand, frame, scope) for operand in operands]
+                return self.calculated(operator, terms, frame)
+            case Get(of) | Key(of) | Follow(of) | Filter(of) | Defined(of) if (
+                compiler.shape(plan, scope).single and compiler.shape(of, scope).single
+            ):
+                return self._step(plan, scope)
+        return None
+
+    def _step(self, plan: Get | Key | Follow | Filter | Defined, scope: Scope) -> Term:
+        frame = scope.frame
+        if isinstance(plan, Filter | Defined):
+            inner = self.bound(plan.of, scope)
+            if isinstance(plan, Filter):
+                return inner.this.only_where(self._compiler.conditions.of(plan.where, frame, inner))
+            return self.term(plan.body, frame, inner).only_where(inner.this.present)
+        row = self.term(plan.of, frame, scope)
+        if isinstance(plan, Get):
+            return self._catalog.attribute(frame, row, plan.attribute)
+        if isinstance(plan, Key):
+            return self._compiler.aggregates.key(frame, row, plan.index)
+        if not plan.hop.inverse:
+            return self._catalog.target(frame, row, plan.hop)
+        table, link = self._catalog.table(plan.hop.end), self._catalog.link(plan.hop)
+        return frame.referrers(row, table, link, outer=True)
+
+    def _joined(self, plan: Plan, frame: Frame, scope: Scope | None) -> tuple[Term, Term | None]:
+        keys = []
+        if scope and not is_closed(plan):
+            lead, plan = split_at_fan_out(plan, self._catalog.schema)
+            scope = self.bound(lead, scope)
+            keys = [self._compiler.sets.current(scope)]
+        rows = self._compiler.sets.distinct(plan, scope)
+        places = [rows.place] if rows.place else []
+        joined = frame.join(rows.frame.relation([*rows.owners, rows.element, *places]), keys)
+        return joined[len(keys)], joined[-1] if places else None

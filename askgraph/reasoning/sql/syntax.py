@@ -1,0 +1,204 @@
+"""Builds sqlglot trees. No text reaches a statement but as a quoted name or an escaped literal."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+from sqlglot import exp
+
+Sql = Any  # a sqlglot node; the library's own hierarchy of types changes between releases
+
+_BINARY = {
+    "=": exp.EQ, "!=": exp.NEQ, "<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE,
+    "+": exp.Add, "-": exp.Sub, "*": exp.Mul, "//": exp.IntDiv, "%": exp.Mod,
+    "same": exp.NullSafeEQ, "and": exp.And, "or": exp.Or,
+}  # fmt: skip
+
+
+def name(text: str) -> Sql:
+    return exp.Identifier(this=text, quoted=True)
+
+
+def column(table: str, text: str) -> Sql:
+    return exp.Column(this=name(text), table=name(table))
+
+
+def integer(value: int) -> Sql:
+    literal = exp.Literal(this=str(abs(value)), is_string=False)
+    return negative(literal) if value < 0 else literal
+
+
+def text(value: str) -> Sql:
+    # A statement can hold neither a NUL nor half of a surrogate pair.
+    whole = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    first, *rest = (exp.Literal(this=part, is_string=True) for part in whole.split("\0"))
+    return call("concat_ws", call("chr", integer(0)), first, *rest) if rest else first
+
+
+def boolean(value: bool) -> Sql:
+    return exp.Boolean(this=value)
+
+
+def null(type_name: str) -> Sql:
+    return cast(exp.Null(), type_name)
+
+
+def call(function: str, *arguments: Sql) -> Sql:
+    return exp.Anonymous(this=function, expressions=list(arguments))
+
+
+def count_rows() -> Sql:
+    return call("count", exp.Star())
+
+
+@cache
+def _type(type_name: str) -> Sql:
+    return exp.DataType.build(type_name, dialect="duckdb")
+
+
+def cast(value: Sql, type_name: str) -> Sql:
+    return exp.Cast(this=value, to=_type(type_name))
+
+
+def binary(left: Sql, operator: str, right: Sql) -> Sql:
+    return exp.Paren(this=_BINARY[operator](this=left, expression=right))
+
+
+def negative(value: Sql) -> Sql:
+    return exp.Paren(this=exp.Neg(this=value))
+
+
+def _joined(operator: str, parts: Sequence[Sql]) -> Sql:
+    if len(parts) < 2:
+        return parts[0] if parts else boolean(operator == "and")
+    middle = len(parts) // 2
+    return binary(_joined(operator, parts[:middle]), operator, _joined(operator, parts[middle:]))
+
+
+def all_of(conditions: Iterable[Sql | None]) -> Sql:
+    return _joined("and", [each for each in conditions if each is not None])
+
+
+def any_of(conditions: Iterable[Sql]) -> Sql:
+    return _joined("or", list(conditions))
+
+
+def truth(condition: Sql) -> Sql:
+    """The condition with SQL's "unknown" read as false."""
+    return exp.Coalesce(this=condition, expressions=[boolean(False)])
+
+
+def untrue(condition: Sql) -> Sql:
+    return exp.Paren(this=exp.Not(this=truth(condition)))
+
+
+def is_null(value: Sql) -> Sql:
+    return exp.Paren(this=exp.Is(this=value, expression=exp.Null()))
+
+
+def not_null(value: Sql) -> Sql:
+    return exp.Paren(this=exp.Not(this=is_null(value)))
+
+
+def case(condition: Sql, then: Sql, otherwise: Sql | None = None) -> Sql:
+    return exp.Case(ifs=[exp.If(this=condition, true=then)], default=otherwise)
+
+
+def among(value: Sql, options: Sequence[Sql]) -> Sql:
+    if len(options) < 2:
+        return binary(value, "=", options[0]) if options else boolean(False)
+    return exp.Paren(this=exp.In(this=value, expressions=list(options)))
+
+
+def within(value: Sql, query: Sql) -> Sql:
+    return exp.Paren(this=exp.In(this=value, query=subquery(query)))
+
+
+def only_where(aggregate: Sql, condition: Sql | None) -> Sql:
+    if condition is None:
+        return aggregate
+    return exp.Filter(this=aggregate, expression=exp.Where(this=condition))
+
+
+def ordered(value: Sql, descending: bool = False) -> Sql:
+    """Blanks come last either way."""
+    return exp.Ordered(this=value, desc=descending, nulls_first=False)
+
+
+def window(function: str, partition: Sequence[Sql], order: Sequence[Sql]) -> Sql:
+    return exp.Window(
+        this=call(function),
+        partition_by=list(partition),
+        order=exp.Order(expressions=list(order)) if order else None,
+    )
+
+
+def table(table_name: str, alias: str) -> Sql:
+    return exp.Table(this=name(table_name), alias=exp.TableAlias(this=name(alias)))
+
+
+def subquery(query: Sql, alias: str | None = None) -> Sql:
+    return exp.Subquery(this=query, alias=exp.TableAlias(this=name(alias)) if alias else None)
+
+
+def join(source: Sql, on: Sql, side: str | None = None) -> Sql:
+    return exp.Join(this=source, on=on, side=side)
+
+
+def named(value: Sql, alias: str) -> Sql:
+    return exp.Alias(this=value, alias=name(alias))
+
+
+def select(
+    columns: Sequence[Sql],
+    source: Sql | None = None,
+    joins: Sequence[Sql] = (),
+    where: Sequence[Sql] = (),
+    group: Sequence[Sql] = (),
+    order: Sequence[Sql] = (),
+    limit: int | None = None,
+) -> Sql:
+    return exp.Select(
+        expressions=list(columns),
+        from_=None if source is None else exp.From(this=source),
+        joins=list(joins),
+        where=exp.Where(this=all_of(where)) if where else None,
+        group=exp.Group(expressions=list(group)) if group else None,
+        order=exp.Order(expressions=list(order)) if order else None,
+        limit=None if limit is None else exp.Limit(expression=integer(limit)),
+    )
+
+
+def union(first: Sql, *others: Sql, distinct: bool = False) -> Sql:
+    for other in others:
+        first = exp.Union(this=first, expression=other, distinct=distinct)
+    return first
+
+
+def recursive(table_name: str, seed: Sql, step: Sql, query: Sql) -> Sql:
+    """`query`, reading a table that holds `seed` and all that repeating `step` adds to it."""
+    body = union(seed, step, distinct=True)
+    common = exp.CTE(this=body, alias=exp.TableAlias(this=name(table_name)))
+    query.set("with_", exp.With(expressions=[common], recursive=True))
+    return query
+
+
+def create_temporary(table_name: str, query: Sql) -> Sql:
+    return exp.Create(
+        this=exp.Table(this=name(table_name)),
+        kind="TABLE",
+        expression=query,
+        properties=exp.Properties(expressions=[exp.TemporaryProperty()]),
+    )
+
+
+def parameter() -> Sql:
+    return exp.Placeholder()
+
+
+def distinct(value: Sql) -> Sql:
+    return exp.Distinct(expressions=[value])
+
+
+def is_constant(value: Sql) -> bool:
+    return value.find(exp.Column) is None
