@@ -164,7 +164,7 @@ class _Assembler:
         if given.one_to_one and not self._draft.is_unique(link.source, link.columns):
             raise self._model.error(
                 ("types", link.source.name, "relations", link.name, "one_to_one"),
-                f"several rows of {link.source.name} have the same {link.name}. Remove the setting.",
+                f"several rows of {link.source.name} share one {link.name}. Remove the setting.",
             )
         return Relation(
             link.name,

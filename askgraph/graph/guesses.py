@@ -37,6 +37,9 @@ def guess_links(draft: Draft) -> list[Link]:
         for target, far in targets
         if far is not column and (clue := _clue(table, column, target, far)) is not None
     ]
+    # What a name plainly says is not second-guessed, even if the values do not bear it out.
+    named = {link.columns for clue, link in proposed if clue == Clue.NAME}
+    proposed = [(c, link) for c, link in proposed if c < Clue.HINT or link.columns not in named]
     possible = _sharing_values([link for clue, link in proposed if clue == Clue.VALUES], draft)
     proposed = [(clue, link) for clue, link in proposed if clue != Clue.VALUES or link in possible]
     borne_out: dict[Column, list[tuple[tuple[Clue, float, bool], Link]]] = {}
@@ -62,7 +65,17 @@ def guess_links(draft: Draft) -> list[Link]:
             )
         elif not any(_is_reverse(first, other) for other in (*draft.links, *links)):
             links.append(first)
-    return links
+    return [link for link in links if not _is_copy(link, [*draft.links, *links])]
+
+
+def _is_copy(link: Link, links: list[Link]) -> bool:
+    """`port_name` beside `port_id` repeats that relation, and is not a second one."""
+    return link.target_columns != link.target.key and any(
+        (other.source, other.target, other.target_columns)
+        == (link.source, link.target, link.target.key)
+        and (_stem(other.columns[0])[0] == _stem(link.columns[0])[0])
+        for other in links
+    )
 
 
 def _is_reverse(one: Link, other: Link) -> bool:
@@ -131,13 +144,14 @@ def _is_hinted(table: Table, column: Column, stem: Words, mark: str | None, targ
         return False
     if _names_superior(stem):
         return words[-1] in cues("worker") and not _is_people(table)
-    if not mark and stem == words:
-        return True
+    if not mark and stem[-len(words) :] == words:
+        role = stem[: -len(words)]
+        return not role or role[0] in cues("role") or role[0].endswith("ing")
     if stem[-1] in ("by", "via") and len(stem) == 2 and words[-1].endswith(("er", "or")):
         root = words[-1][:-2]
         return len(root) > 3 and stem[0] in (root, f"{root}ed", f"{root}e", root[:-1])
     short = len("".join(stem)) > 2 and is_short_for(stem, target) and stem != words[: len(stem)]
-    return is_code(column) and short and not is_short_for(stem, table)
+    return is_code(column) and short and not is_named_for(stem, table)
 
 
 def _self_clue(table: Table, column: Column, stem: Words, mark: str | None) -> Clue | None:

@@ -28,7 +28,7 @@ def find_key(table: Table, draft: Draft, model: Model) -> None:
             table.key = declared
             return
         draft.notes.append(
-            f"The key of {table.name} is not used: some rows differ only in case, accents or spaces."
+            f"The key of {table.name} is not used: rows differ only in case, accents or spaces."
         )
     table.key = _likely_key(table, draft)
 
@@ -135,27 +135,28 @@ def _personal(table: Table, texts: list[Column], cue: str) -> Column | None:
 
 
 def _naming_column(table: Table, texts: list[Column], others: list[Table]) -> Column | None:
-    ranked = []
-    for place, column in enumerate(texts):
-        joined = "".join(column.words)
-        stem = (*column.words[:-1], column.words[-1][:-4]) if joined.endswith("name") else None
-        stem = None if stem is None else tuple(filter(None, stem))
-        if stem == () or (stem and is_named_for(stem, table)):
-            rank = 0
-        elif joined in cues("first name") | cues("last name"):
-            continue
-        elif stem and any(is_named_for(stem, other) for other in others):
-            continue
-        elif stem and is_short_for(stem, table):
-            rank = 1
-        elif is_named_for(column.words, table):
-            rank = 2
-        elif stem and "".join(stem) in cues("name qualifier") and _is_varied(column):
-            rank = 3
-        else:
-            continue
-        ranked.append((rank, place))
-    return texts[min(ranked)[1]] if ranked else None
+    parts = [_personal(table, texts, cue) for cue in ("first name", "last name")]
+    ranks = {column: _rank(column, table, others) for column in texts if column not in parts}
+    return min((column for column in ranks if ranks[column]), key=ranks.__getitem__, default=None)
+
+
+def _rank(column: Column, table: Table, others: list[Table]) -> int:
+    """How surely the column holds the row's own name: 1 is the surest, and 0 not at all."""
+    *rest, last = column.words or ("",)
+    if not last.endswith("name") or last == "nickname":
+        return 3 if is_named_for(column.words, table) else 0
+    stem = tuple(filter(None, (*rest, last.removesuffix("name"))))
+    if not stem or is_named_for(stem, table):
+        return 1
+    if any(is_named_for(stem, other) for other in others):
+        return 0
+    if is_short_for(stem, table):
+        return 2
+    words = type_words(table.name)
+    if not words or not _is_varied(column):
+        return 0
+    qualified = stem[-1] in cues("name qualifier") and is_short_for(stem[:-1] or words, table)
+    return 4 if qualified or stem[-1] in (words[-1], words[-1][0]) else 0
 
 
 def _title(table: Table, texts: list[Column]) -> Column | None:

@@ -169,12 +169,13 @@ class _Decider:
 
     def _note_strays(self, reading: Reading) -> None:
         total = sum(form.rows for form in reading.forms.values())
+        coded = is_code(reading.column)
         for kind, forms in (("number", NUMBERS), ("date", DATES)):
             fitting = sum(form.rows for name, form in reading.forms.items() if name in forms)
-            if "text" in reading.forms and fitting >= _MOSTLY * total:
+            if "text" in reading.forms and fitting >= _MOSTLY * total and not coded:
                 self._draft.notes.append(
                     f"{reading.title} is read as text: {reading.forms['text'].example[:60]!r} is "
-                    f"not a {kind}. If that stands for a blank, list it under `blanks:` in the model."
+                    f"not a {kind}. If it means a blank, list it under `blanks:` in the model."
                 )
 
     def _give_up(self, reading: Reading, why: str) -> None:

@@ -1,4 +1,4 @@
-"""Finds the unit of each quantity: in its name, or in a column of its row or of its row's parent."""
+"""Finds the unit of each quantity: in its name, or in a column of its row or of a parent."""
 
 from askgraph.graph.cues import cues
 from askgraph.graph.draft import Column, Draft, Link, Table

@@ -118,7 +118,8 @@ def _read_plain(path: Path, sheet: Sheet, table: Table, draft: Draft) -> bool:
     # An empty row or a repeated header is rare enough to leave to the slow reader.
     empty = " AND ".join(f"({name} IS NULL OR {name} < '!')" for name in names)
     return not draft.run(
-        f"SELECT 1 FROM {table.raw} WHERE ({empty}) OR ({names[0]} = ? AND {names[-1]} = ?) LIMIT 1",
+        f"SELECT 1 FROM {table.raw} "
+        f"WHERE ({empty}) OR ({names[0]} = ? AND {names[-1]} = ?) LIMIT 1",
         sheet.header.cells[0],
         sheet.header.cells[-1],
     )

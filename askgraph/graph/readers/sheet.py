@@ -4,7 +4,8 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,9 +76,9 @@ def find_sheet(path: Path, encoding: str) -> Sheet | None:
     sample = samples[separator]
     if not any(record.filled for record in sample):
         # Whatever stopped the sample is raised here.
-        if any(each.filled for each in records(path, lines_of(path, encoding), separator)):
-            if not hint:
-                raise SourceError(f"{path} has no header in its first {_SAMPLE} lines.")
+        everything = records(path, lines_of(path, encoding), separator)
+        if any(each.filled for each in everything) and not hint:
+            raise SourceError(f"{path} has no header in its first {_SAMPLE} lines.")
         return None
     place = _header_place(sample)
     header = sample[place]
@@ -91,11 +92,10 @@ def find_sheet(path: Path, encoding: str) -> Sheet | None:
 
 def _sample(path: Path, encoding: str, separator: str) -> list[Record]:
     sample: list[Record] = []
-    try:
+    # Another separator may fit. If this one is chosen, reading raises the error again.
+    with suppress(SourceError):
         for record in islice(records(path, lines_of(path, encoding), separator), _SAMPLE):
-            sample.append(record)  # noqa: PERF402
-    except SourceError:
-        pass  # Another separator may fit. If this one is chosen, reading raises the error again.
+            sample.append(record)
     return sample
 
 
@@ -119,7 +119,7 @@ def _header_place(sample: list[Record]) -> int:
     places = [place for place, record in enumerate(sample) if record.filled]
     counts = Counter(sample[place].filled for place in places)
     usual = max(counts, key=lambda filled: (counts[filled] * min(filled, 3), filled))
-    for place, following in zip(places[:_MAX_TITLES], places[1:], strict=False):
+    for place, following in pairwise(places[:_MAX_TITLES]):
         record, below = sample[place], sample[following]
         alone = record.filled == 1 < usual and (bool(record.cells[0].strip()) or usual > 2)
         gap = any(not each.filled for each in sample[place : place + 6])
