@@ -1,17 +1,37 @@
 """The answer in one sentence. It sums up the rows, and claims nothing that they do not show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from askgraph.reasoning.outcome import Column, Outcome
-from askgraph.reasoning.plan import THIS, Aggregate, Apply, Key, Path, Plan, Project, Query, Rank
+from askgraph.reasoning.plan import (
+    THIS,
+    Aggregate,
+    All,
+    Apply,
+    Combine,
+    Filter,
+    Follow,
+    Group,
+    Key,
+    Path,
+    Plan,
+    Project,
+    Query,
+    Rank,
+    walk,
+)
 from askgraph.reasoning.values import Cell, spell
 from askgraph.reasoning.wording import Wording
 from askgraph.reasoning.wording.headings import noun
 from askgraph.reasoning.wording.scope import Scope
 from askgraph.reasoning.wording.views import identity
+from askgraph.reasoning.wording.vocabulary import Forms
+
+Row = Sequence[Cell]
 
 MOST_LISTED = 5
+_FIRST_LISTED = 3  # where there are more than that
 _LONGEST_PHRASE = 120
 _LONGEST_TEXT = 80
 
@@ -62,17 +82,20 @@ def _path(query: Path, outcome: Outcome, wording: Wording) -> str:
     if len(outcome.rows) < outcome.row_count:
         return f"A shortest chain from {start} to {end} has {links}"
     stops = [outcome.rows[0][0], *(row[-1] for row in outcome.rows)]
-    return f"A shortest chain has {links}: {' -> '.join(map(spell, stops))}"
+    return f"A shortest chain has {links}: {' -> '.join(_shown(stop, outcome.columns[0]) for stop in stops)}"
 
 
 def _figures(query: Project, outcome: Outcome, wording: Wording) -> str:
     """For columns that each stand alone."""
     if outcome.row_count != 1:
-        return _counted("row", "rows", outcome, 0)
+        return (
+            f"There are {outcome.row_count:,} rows of {_series([c.name for c in outcome.columns])}"
+        )
     row, columns = outcome.rows[0], outcome.columns
     if len(row) > 1:
-        named = zip(row, columns, strict=True)
-        return _capital(_series([f"the {c.name} is {_shown(value, c)}" for value, c in named]))
+        names = _subjects(query, outcome, wording)
+        facts = zip(names, row, columns, strict=True)
+        return _capital(_series([f"{name} is {_shown(value, c)}" for name, value, c in facts]))
     value, plan = row[0], query.columns[0]
     if isinstance(value, bool):
         return "Yes" if value else "No"
@@ -81,6 +104,15 @@ def _figures(query: Project, outcome: Outcome, wording: Wording) -> str:
     name = columns[0].name
     subject = f"the {name}" if isinstance(plan, Apply) else _subject(plan, name, wording)
     return _capital(f"{subject} is {_shown(value, columns[0])}")
+
+
+def _subjects(query: Project, outcome: Outcome, wording: Wording) -> list[str]:
+    """What to call each of several figures: by its heading, if that tells it from the others."""
+    names = [column.name for column in outcome.columns]
+    return [
+        f"the {name}" if names.count(name) == 1 else wording.phrase(plan)
+        for plan, name in zip(query.columns, names, strict=True)
+    ]
 
 
 def _count(of: Plan, count: int, wording: Wording) -> str:
@@ -95,58 +127,82 @@ def _table(query: Project, of: Plan, outcome: Outcome, wording: Wording) -> str:
     inside = scope.over(of)
     if not outcome.row_count:
         # A row of blanks is dropped from distinct values, and a blank is left out of a ranking.
-        grouped = scope.shape(of).sort == "group"
-        unsure = query.distinct or grouped or isinstance(of, Rank)
+        unsure = query.distinct or isinstance(of, Rank) or scope.shape(of).sort == "group"
         return "Nothing matches" if unsure else _count(of, 0, wording)
     names = identity(of)
     lead = len(names) if query.columns[: len(names)] == names else 0
+    whole = len(outcome.rows) == outcome.row_count <= MOST_LISTED
+    best = isinstance(of, Rank) and not of.within and (of.count == 1 or of.nth)
+    if lead and whole and isinstance(of, Rank) and best and query.columns[lead:] == (of.by,):
+        return _winners(of, outcome, wording)
     if outcome.row_count == 1:
         return _one_row(query, of, lead, outcome, wording)
+    if lead and len(query.columns) == lead + 1 and inside.shape(query.columns[-1]).single:
+        return _breakdown(query, outcome)
     if len(query.columns) == 1:
-        column = query.columns[0]
-        forms = noun(of, scope) if column == THIS else noun(column, inside)
-        repeats = not (lead or query.distinct)
-        return _counted(*(("row", "rows") if repeats else forms), outcome, 1)
-    one_each = lead == 1 and all(inside.shape(each).single for each in query.columns[1:])
-    if not one_each:
-        return _counted("row", "rows", outcome, lead)
-    first = query.columns[0]
-    return _counted(
-        *(noun(first, inside) if isinstance(first, Key) else noun(of, scope)), outcome, 1
+        things = _things(query, of, scope).many if lead or query.distinct else "rows"
+        return f"There are {outcome.row_count:,} {things}: {_first(outcome, _label)}"
+    headings = [column.name for column in outcome.columns]
+    if lead == 1 and all(inside.shape(column).single for column in query.columns):
+        things = _things(query, of, scope).many
+        return f"There are {outcome.row_count:,} {things}, each with its {_series(headings[1:])}"
+    return f"There are {outcome.row_count:,} rows of {_series(headings)}"
+
+
+def _things(query: Project, of: Plan, scope: Scope) -> Forms:
+    """What the first column lists."""
+    column = query.columns[0]
+    forms = noun(of, scope) if column == THIS else noun(column, scope.over(of))
+    chosen = any(isinstance(each, Filter | Follow | Rank | Combine) for each in (of, *walk(of)))
+    return Forms(*(f"matching {each}" for each in forms)) if chosen else forms
+
+
+def _label(row: Row, columns: Sequence[Column]) -> str:
+    return " / ".join(_shown(value, column) for value, column in zip(row, columns, strict=True))
+
+
+def _first(outcome: Outcome, worded: Callable[[Row, Sequence[Column]], str]) -> str:
+    """All the rows if they are few, and otherwise the first of them."""
+    rows = outcome.rows[: MOST_LISTED if outcome.row_count <= MOST_LISTED else _FIRST_LISTED]
+    return _series([worded(row, outcome.columns) for row in rows], outcome.row_count - len(rows))
+
+
+def _winners(of: Rank, outcome: Outcome, wording: Wording) -> str:
+    who = _first(outcome, lambda row, columns: _label(row[:-1], columns[:-1]))
+    verb = "has" if outcome.row_count == 1 else "tie for"
+    value = _shown(outcome.rows[0][-1], outcome.columns[-1])
+    # "Has the highest price" alone would say that nothing at all costs more.
+    among = (
+        ""
+        if isinstance(of.of.of if isinstance(of.of, Group) else of.of, All)
+        else "Of those that match, "
     )
+    return f"{among}{who} {verb} {wording.degree(of)}: {value}"
+
+
+def _breakdown(query: Project, outcome: Outcome) -> str:
+    *keys, measure = (column.name for column in outcome.columns)
+
+    def figure(row: Row, columns: Sequence[Column]) -> str:
+        return f"{_shown(row[-1], columns[-1])} for {_label(row[:-1], columns[:-1])}"
+
+    split = f" by {_series(keys)}" if isinstance(query.columns[0], Key) else ""
+    if len(outcome.rows) == outcome.row_count <= MOST_LISTED:
+        return f"The {measure}{split} is {_first(outcome, figure)}"
+    shown = _series([figure(row, outcome.columns) for row in outcome.rows[:_FIRST_LISTED]])
+    return f"The {measure}{split} is {shown}, the first of {outcome.row_count:,} rows"
 
 
 def _one_row(query: Project, of: Plan, lead: int, outcome: Outcome, wording: Wording) -> str:
-    cells = list(zip(outcome.rows[0], outcome.columns, strict=True))
-    scope = Scope(wording.schema)
-    if lead:
-        who = ", ".join(_shown(*each) for each in cells[:lead])
-        if isinstance(of, Rank) and query.columns[lead:] == (of.by,):
-            return f"{who} {wording.standing(of)}: {_shown(*cells[-1])}"
-        if len(cells) == lead:
-            if scope.plural(of):
-                return f"There is 1 {outcome.columns[0].name}: {who}" if lead == 1 else who
-            return _capital(f"{_subject(of, outcome.columns[0].name, wording)} is {who}")
-        facts = [f"the {column.name} is {_shown(value, column)}" for value, column in cells[lead:]]
-        return f"For {who}, {_series(facts)}"
-    if len(cells) == 1 and scope.shape(of).sort == "entity" and not scope.plural(of):
-        owner = _subject(of, noun(of, scope).one, wording)
-        return f"The {cells[0][1].name} of {owner} is {_shown(*cells[0])}"
-    return _capital(_series([f"the {c.name} is {_shown(value, c)}" for value, c in cells]))
-
-
-def _counted(one: str, many: str, outcome: Outcome, lead: int) -> str:
-    """How many rows there are, and the first few where they are narrow enough to list."""
-    count, columns = outcome.row_count, outcome.columns
-    opening = f"There are {count:,} {many}" if count else f"There is no such {one}"
-    if not count or not outcome.rows:
-        return opening
-    if not lead or len(columns) > lead + 1:
-        return f"{opening}, showing {_series([column.name for column in columns])}"
-    rows = outcome.rows[: MOST_LISTED if count <= MOST_LISTED else 3]
-    parts = []
-    for row in rows:
-        cells = [_shown(value, column) for value, column in zip(row, columns, strict=True)]
-        parts.append(" / ".join(cells[:lead]) + "".join(f" ({each})" for each in cells[lead:]))
-    shown = f", with {columns[-1].name}" if len(columns) > lead else ""
-    return f"{opening}{shown}: {_series(parts, count - len(rows))}"
+    row, columns, scope = outcome.rows[0], outcome.columns, Scope(wording.schema)
+    facts = [f"the {c.name} is {_shown(value, c)}" for value, c in zip(row, columns, strict=True)]
+    who = _label(row[:lead], columns[:lead])
+    if 0 < lead < len(row):
+        return f"For {who}, {_series(facts[lead:])}"
+    if len(row) > 1 or scope.shape(of).sort == "group":
+        return _capital(_series(facts))
+    if scope.plural(of):
+        return f"There is 1 {_things(query, of, scope).one}: {who}" if lead else _capital(facts[0])
+    owner = _subject(of, noun(of, scope).one, wording)
+    subject = owner if lead else f"the {columns[0].name} of {owner}"
+    return _capital(f"{subject} is {_label(row, columns)}")

@@ -72,7 +72,9 @@ def _yes_no(query: Project, scope: Scope) -> Route | None:
 
 def _compare(query: Project, scope: Scope) -> Route | None:
     if query.of is None:
-        for sides in (query.columns[:2], _difference(query.columns[-1])):
+        last = query.columns[-1]
+        worked_out = len(query.columns) > 2 and isinstance(last, Apply)
+        for sides in (_difference(last), () if worked_out else query.columns[:2]):
             names = {noun(side, scope).one for side in sides}
             if len(sides) == 2 and len(names) == 1:
                 return Route("compare", f"It sets one {names.pop()} against another.")

@@ -1,9 +1,11 @@
-"""Invented schemas for the tests of wordings: an ordinary one, and ones with awkward labels."""
+"""Invented schemas for the tests of wordings: a shop, with short ways to plan over it."""
 
 from dataclasses import replace
 from random import Random
 
-from askgraph.graph.schema import Attribute, Definition, EntityType, Relation, Schema
+from askgraph.graph.schema import Attribute, Definition, EntityType, Relation, Scalar, Schema
+from askgraph.reasoning.definitions import compile_definitions
+from askgraph.reasoning.plan import THIS, Aggregate, All, Apply, Const, Filter, Follow, Get, Plan
 from askgraph.reasoning.wording.vocabulary import TEMPLATE_WORDS
 
 
@@ -54,6 +56,9 @@ SHOP = Schema(
         _relation("employee", "manager", "employee", "subordinates"),
     ),
 )
+DEFINITIONS = compile_definitions(SHOP)
+REVENUE = DEFINITIONS["order_line", "revenue"]
+CUSTOMERS, PRODUCTS, ORDERS, LINES = map(All, ("customer", "product", "order", "order_line"))
 
 
 def awkward(seed: int, words: list[str] | None = None) -> Schema:
@@ -79,3 +84,27 @@ def awkward(seed: int, words: list[str] | None = None) -> Schema:
         tuple(map(relabelled, SHOP.types)),
         tuple(replace(each, label=label(), inverse_label=label()) for each in SHOP.relations),
     )
+
+
+def get(attribute: str) -> Plan:
+    return Get(THIS, attribute)
+
+
+def to(start: str, end: str, of: Plan = THIS) -> Plan:
+    return Follow(of, next(hop for hop in SHOP.hops(start) if hop.end == end))
+
+
+def equals(plan: Plan, *values: Scalar) -> Plan:
+    return Apply("=", (plan, Const(values)))
+
+
+def named(owner: str, *names: str) -> Plan:
+    return Filter(All(owner), equals(get("name"), *names))
+
+
+def has(plan: Plan) -> Plan:
+    return Apply("exists", (plan,))
+
+
+def count(plan: Plan) -> Plan:
+    return Aggregate("count", plan)

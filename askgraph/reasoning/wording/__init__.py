@@ -1,4 +1,4 @@
-"""Plans in English. One table of templates, `grammar.py`, words them and reads them back."""
+"""Plans in English. One table of templates, `grammar`, words them and reads them back."""
 
 from askgraph.graph.schema import Schema
 from askgraph.reasoning.plan import Plan, Query, Rank
@@ -34,9 +34,7 @@ class Wording:
         category = "counted" if many else "noun"
         return Writer(self.vocabulary).text(category, plan, Scope(self.schema))
 
-    def standing(self, plan: Rank) -> str:
-        """What a closed ranking says of an element that it keeps: `has the highest freight`."""
+    def degree(self, plan: Rank) -> str:
+        """What the winners of a closed ranking for one place have: `the highest freight`."""
         terms = plan.by, plan.descending, plan.count, plan.nth, plan.within
-        category, verb = ("degree", "has") if plan.nth or plan.count == 1 else ("place", "is")
-        scope = Scope(self.schema).over(plan.of)
-        return f"{verb} {Writer(self.vocabulary).text(category, terms, scope)}"
+        return Writer(self.vocabulary).text("degree", terms, Scope(self.schema).over(plan.of))

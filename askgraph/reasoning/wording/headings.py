@@ -21,8 +21,9 @@ from askgraph.reasoning.plan import (
     free_parts,
     is_closed,
 )
-from askgraph.reasoning.wording.grammar import EXTREMES, INFIXES, PERIODS, SUMMARIES
-from askgraph.reasoning.wording.literals import spell
+from askgraph.reasoning.scopes import conjuncts
+from askgraph.reasoning.wording.grammar.terms import EXTREMES, INFIXES, PERIODS, SUMMARIES
+from askgraph.reasoning.wording.literals import printable, spell
 from askgraph.reasoning.wording.scope import Scope
 from askgraph.reasoning.wording.vocabulary import Forms, hop_forms, inflected, key_forms
 
@@ -44,16 +45,23 @@ def heading(plan: Plan, scope: Scope) -> str:
 
 
 def constants(plan: Plan) -> list[str]:
-    """The texts and dates that a plan's conditions ask for, unless they ask for anything else."""
+    """The values, periods and named conditions that a plan asks for. Others are left out."""
     match plan:
         case Apply("=", (_, Const(values))) if not isinstance(values[0], bool):
-            return [" or ".join(each if isinstance(each, str) else spell(each) for each in values)]
+            return [
+                " or ".join(
+                    printable(each) if isinstance(each, str) else spell(each) for each in values
+                )
+            ]
         case Apply("between", (_, Const((low,)), Const((high,)))):
             return [f"{spell(low)} to {spell(high)}"]
         case Apply(operator) if operator not in ("and", "exists"):
             return []
         case Defined(of):
             return constants(of)
+        case Filter(of, where):
+            named = [test.label for test in conjuncts(where) if isinstance(test, Defined)]
+            return [*constants(of), *named, *constants(where)]
     return [each for part in (*free_parts(plan), *bound_parts(plan)) for each in constants(part)]
 
 

@@ -24,7 +24,7 @@ from askgraph.reasoning.plan import (
     is_closed,
 )
 from askgraph.reasoning.shapes import PlanError, Shape, shape
-from askgraph.reasoning.wording.views import Member
+from askgraph.reasoning.wording.views import Member, listing
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Scope:
             of = source[0].of
         else:
             of = source.of if isinstance(source, Project) else source
-        return self.inside(of and self.shape(of), many)
+        return self.inside(None if of is None else self.shape(of), many)
 
     def plural(self, plan: Plan) -> bool:
         """Whether English would take the plan for several things, ties and namesakes aside."""
@@ -111,6 +111,15 @@ def _is_participle(plan: Plan, scope: Scope) -> bool:
     return attribute is not None and attribute.label.endswith("ed")
 
 
+def _is_identified(query: Project, scope: Scope) -> bool:
+    """Whether the columns say whose each row is, as far as its type has a name to say it by."""
+    this = scope.over(query).this
+    entity = scope.schema.by_name[str(this and this.type)]
+    keys = (each.name for each in entity.attributes if each.unique and each.identifier)
+    names = {Get(THIS, name) for name in (entity.naming, *entity.name_parts, *keys) if name}
+    return entity.naming is None or not names.isdisjoint(query.columns)
+
+
 def _operator(plan: Plan) -> str | None:
     return plan.operator if isinstance(plan, Apply) else None
 
@@ -133,6 +142,9 @@ TRAITS: dict[str, Callable[[Any, Scope], bool]] = {
     "joined": lambda plan, _: _operator(plan) in ("and", "or") and len(plan.operands) > 1,
     "infix": lambda plan, _: _operator(plan) in ("+", "-", "*", "/", "percent"),
     "constant": lambda plan, _: isinstance(plan, Const),
+    "identified": _is_identified,
+    "wide": lambda query, _: len(query.columns) > 1,
+    "listing": lambda query, _: listing.split(query) is not None,
     "one": lambda count, _: count == 1,
     "equality": lambda operator, _: operator == "=",
 }

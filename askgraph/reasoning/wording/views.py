@@ -42,12 +42,16 @@ def _join_chain(first: Plan, rest: Plan) -> Plan:
 
 
 def identity(of: Plan | None) -> tuple[Plan, ...]:
-    """The columns that tell which element a row is for: itself, or a group's keys."""
+    """The columns that tell which element a row is for: itself, or a group's keys.
+
+    Where elements are ranked among their peers, the keys that make them peers come first.
+    """
+    peers = of.within if isinstance(of, Rank) else ()
     while isinstance(of, Filter | Rank):
         of = of.of
     if isinstance(of, Group):
         return tuple(Key(THIS, index) for index in range(len(of.keys)))
-    return (THIS,)
+    return (*peers, THIS)
 
 
 def _split_listing(query: Any) -> Parts:
@@ -110,6 +114,8 @@ listing = View(_split_listing, _join_listing)
 ranking = View(_split_ranking, _join_ranking)
 # (a grouping's keys, its aggregates as they would be over the whole set)
 totals = View(_split_totals, _join_totals)
+# (a ranking's terms, with no keys to rank within)
+without_keys = View(lambda terms: ((*terms, ()),), lambda terms: terms[:-1])
 # (a query, its order)
 sorted_by = View(_split_sorted, lambda query, order: replace(query, order=order))
 # (a query as it would be with its repeated rows)

@@ -8,7 +8,8 @@ from askgraph.graph.inflection import plural, singular
 from askgraph.graph.schema import EntityType, Hop, Schema
 from askgraph.reasoning.plan import THIS, All, Defined, Follow, Get, Key, Members, Plan
 from askgraph.reasoning.shapes import Shape
-from askgraph.reasoning.wording.grammar import EXTREMES, GRAMMAR, PERIODS, SUMMARIES
+from askgraph.reasoning.wording.grammar import GRAMMAR
+from askgraph.reasoning.wording.grammar.terms import EXTREMES, PERIODS, SUMMARIES
 from askgraph.reasoning.wording.literals import printable
 from askgraph.reasoning.wording.rules import LISTS, Word
 
@@ -41,7 +42,7 @@ _SHARED = frozenset(
     + """by to in on at order value values group groups first second percentage growth absolute gap
     result top bottom start end starts ends share identity two after before""".split()  # noqa: SIM905
 )
-_RESERVED = (TEMPLATE_WORDS - _SHARED) | {"its", "their"}
+_RESERVED = (TEMPLATE_WORDS - _SHARED) - {"1"}
 _LINKS = frozenset({"of", "by", "to", "in", "on", "at", "from", "per", "for", "with"})
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?: [^\W\d_][^\W_]*)*(?: [0-9]+)?")
 
@@ -134,9 +135,7 @@ class Vocabulary:
     def phrases(self) -> set[str]:
         """Every name, but for those in brackets that only groups have."""
         known = (self.types, *self._members.values())
-        return {form for names in known for form in names.meanings}.union(
-            *KINDS.values(), *map(inflected, PERIODS)
-        )
+        return set(map(self._written, self._labels)).union(*(each.meanings for each in known))
 
     def kind(self, of: Shape) -> Forms:
         return Forms(*KINDS[of.sort]) if of.sort in KINDS else self.types.forms[All(str(of.type))]
@@ -168,7 +167,7 @@ class Vocabulary:
         return isinstance(plan, Defined) and (of and of.type, plan.label) in self._conditions
 
     def _names(self, wanted: Wanted) -> Names:
-        """A name goes to the first that wants it, and to a label sooner than to a made-up plural."""
+        """A name goes to the first that wants it, but to a label before a made-up plural."""
         names = Names()
         labels = {forms.one for _, forms in wanted}
         for meaning, (label, many) in wanted:
@@ -193,7 +192,7 @@ class Vocabulary:
             label not in self._labels
             or not _PLAIN.fullmatch(label)
             or not _RESERVED.isdisjoint(words)
-            or words[0] in _LINKS
+            or words[0] in ("of", "by")
             or words[-1] == "of"
             or label == "identity"
             or (words[-1].isdigit() and words[-2] in _SHARED)
