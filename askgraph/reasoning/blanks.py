@@ -9,6 +9,7 @@ from askgraph.reasoning.plan import (
     Apply,
     Const,
     Defined,
+    Filter,
     Follow,
     Get,
     Key,
@@ -39,8 +40,8 @@ class Blanks:
         reason = None
         for place, column in self._asked(query):
             cells = [row[place] for row in result.rows]
-            if isinstance(column, Apply) and column.operator in TESTS and cells == [False]:
-                cause = (yield from self._operand(column, query.of)) if result.count == 1 else None
+            if len(cells) == result.count == 1 and cells[0] is False:
+                cause = yield from self._untestable(column, query.of)
             elif any(cell is not None for cell in cells) or (
                 result.count > len(cells) and (yield from holds_anywhere(exists(column), query.of))
             ):
@@ -84,6 +85,16 @@ class Blanks:
             case Aggregate(_, _, value) | Rank(_, value) | Defined(_, _, value) if value:
                 if not (yield from holds_anywhere(exists(value), source)):
                     return (yield from self._cause(value, source))
+        return None
+
+    def _untestable(self, condition: Plan, domain: Plan | None) -> Inquiry[str | None]:
+        """The blank cells that make a test false, where "no" would claim more than is known."""
+        match condition:
+            case Apply("exists", (Filter(of, where),)) if source := lift(of, domain):
+                if (yield from count(source)) == 1:
+                    return (yield from self._untestable(where, source))
+            case Apply(operator) if operator in TESTS:
+                return (yield from self._operand(condition, domain))
         return None
 
     def _calculation(self, plan: Apply, domain: Plan | None) -> Inquiry[str | None]:

@@ -290,7 +290,7 @@ class MemoryRun:
         by, pick = self._reader(plan.by), max if plan.descending else min
         scores = {each: pick(map(position, found)) for each in elements if (found := by(each))}
         ranked: list[Element] = []
-        for group in self._group(tuple(scores), plan.within):
+        for group in self._group(as_set(list(scores)), plan.within):
             ordered = sorted(group.members, key=scores.__getitem__, reverse=plan.descending)
             taken = 0
             for level, (_, tied) in enumerate(groupby(ordered, scores.__getitem__), 1):

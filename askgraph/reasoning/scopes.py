@@ -100,7 +100,8 @@ def restrict(of: Plan, *conditions: Plan) -> Plan:
     if not conditions:
         return of
     if isinstance(of, Filter):
-        of, conditions = of.of, (*conjuncts(of.where), *conditions)
+        conditions = (*conjuncts(of.where), *conditions)
+        of = of.of
     return Filter(of, conditions[0] if len(conditions) == 1 else Apply("and", conditions))
 
 
@@ -140,7 +141,7 @@ def _visit(site: Site, schema: Schema, found: list[Site]) -> None:
         this, domain = shape(of, schema, site.this), lift(of, site.domain)
         kept = site.kept if of == THIS and isinstance(plan, Defined) else None
         if is_closed(plan):
-            kept = site.plan if isinstance(site.plan, Filter | Rank) else of
+            kept = plan if isinstance(plan, Filter | Rank) else of
         if isinstance(plan, Filter):
             parts = conjuncts(plan.where)
             for place, part in enumerate(parts):

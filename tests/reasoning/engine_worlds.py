@@ -20,7 +20,7 @@ types:
     measures: {spent: sum(sales.amount), sale count: count(sales)}
   badges:
     key: id
-    relations: {person: {to: people, columns: [person_id], one_to_one: true}}
+    relations: {person: {to: people, columns: [id], one_to_one: true}}
   goods:
     key: id
     name: name
@@ -74,7 +74,7 @@ def random_world(folder: Path, seed: int) -> Snapshot:
         active=["true", "false"],
         boss_id=keys(12),
     )
-    table("badges", 5, person_id=keys(12), colour=["red", "blue", "NORTH"])
+    table("badges", 5, colour=["red", "blue", "NORTH"])
     table(
         "goods",
         7,

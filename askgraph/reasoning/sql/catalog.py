@@ -1,13 +1,11 @@
 """What the compiler needs to know of a snapshot's tables."""
 
 from contextlib import closing
-from dataclasses import replace
 
-from askgraph.graph.schema import Hop, Relation, Schema
+from askgraph.graph.schema import Hop
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame
-from askgraph.reasoning.sql.syntax import Sql
 from askgraph.reasoning.sql.terms import Size, Term
 
 
@@ -16,14 +14,8 @@ class Catalog:
         self._snapshot = snapshot
         self._layout = snapshot.layout
         self._total: dict[tuple[str, str], bool] = {}
-        declared = snapshot.schema
-        # A join would repeat rows if it trusted a model that is wrong about this.
-        relations = tuple(
-            replace(each, one_to_one=False) if each.one_to_one and self._repeats(each) else each
-            for each in declared.relations
-        )
-        self.schema = Schema(declared.types, relations)
-        self.types = {self.table(entity.name): entity for entity in declared.types}
+        self.schema = snapshot.schema
+        self.types = {self.table(entity.name): entity for entity in self.schema.types}
 
     def table(self, type_name: str) -> str:
         return self._layout.table(type_name)
@@ -37,8 +29,11 @@ class Catalog:
         relation = self.schema.relation(hop)
         key = relation.source, relation.name
         if key not in self._total:
-            blank = sql.is_null(self._link_column(relation))
-            self._total[key] = not self._ask(relation, sql.count_rows(), blank)
+            source = sql.table(self.table(relation.source), "source")
+            blank = sql.is_null(sql.column("source", self.link(hop)))
+            query = sql.select([sql.integer(1)], source, where=[blank], limit=1)
+            with closing(self._snapshot.cursor()) as cursor:
+                self._total[key] = not cursor.execute(query.sql("duckdb")).fetchall()
         return self._total[key]
 
     def is_filled(self, owner: str, attribute: str) -> bool:
@@ -62,16 +57,3 @@ class Catalog:
         link = sql.column(frame.row(row), self.link(hop))
         nullable = row.nullable or not self.is_total(hop)
         return Term("row", (link,), table=self.table(hop.end), nullable=nullable, guard=row.guard)
-
-    def _repeats(self, relation: Relation) -> bool:
-        link = self._link_column(relation)
-        repeats = sql.binary(sql.call("count", link), "-", sql.call("count", sql.distinct(link)))
-        return self._ask(relation, repeats, sql.boolean(True)) > 0
-
-    def _link_column(self, relation: Relation) -> Sql:
-        return sql.column("source", self._layout.link(relation.source, relation.name))
-
-    def _ask(self, relation: Relation, number: Sql, where: Sql) -> int:
-        query = sql.select([number], sql.table(self.table(relation.source), "source"), (), [where])
-        with closing(self._snapshot.cursor()) as cursor:
-            return int(cursor.execute(query.sql("duckdb")).fetchall()[0][0])

@@ -20,6 +20,9 @@ class SqlEngine:
         self._snapshot = snapshot
         self._budget = budget or Budget()
         self._catalog = Catalog(snapshot)
+        with closing(snapshot.cursor()) as cursor:
+            # The limit belongs to the database, so questions that run at once share it.
+            cursor.execute(f"SET memory_limit = '{self._budget.megabytes:d}MB'")
 
     def start(self) -> "SqlRun":
         return SqlRun(Compiler(self._catalog, Session(self._snapshot.cursor(), self._budget)))

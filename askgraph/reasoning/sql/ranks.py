@@ -43,7 +43,7 @@ class Ranks:
             scored = frame.relation([*rows.owners, *keys, score, element])
             return self._kept(plan, scored, owned=rows.owner is not None)
         # Sorting every row to number them is far slower than finding the first few.
-        order = [sql.ordered(score.key, plan.descending)]
+        order = [sql.ordered(sql.integer(1), plan.descending)]
         if not plan.nth:
             first = frame.relation([score, element], order=order, limit=plan.count + _SPARE)
             kept = self._kept(plan, first, owned=False)

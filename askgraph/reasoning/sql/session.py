@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
@@ -65,30 +65,30 @@ class Session:
                 break
         return rows
 
-    def store(self, query: Sql, parameters: Sequence[str] = ()) -> tuple[str, int]:
+    def store(self, query: Sql) -> tuple[str, int]:
         """The name of a temporary table that holds the query's rows, and how many there are."""
         # No table of a snapshot has a name that starts so.
         name = f"_step_{next(self._names)}"
-        self._execute(sql.create_temporary(name, query), parameters)
+        self._execute(sql.create_temporary(name, query))
         return name, self._guarded(self._cursor.fetchall)[0][0]
 
     def upload(self, values: dict[int, str]) -> str:
         """The name of a temporary table of `id` and `value`. No value may hold a comma."""
-        # Two long parameters load far faster than a row at a time.
+        # Two long strings load far faster than a row at a time.
         ids, texts = (
-            sql.call("unnest", sql.call("string_split", sql.parameter(), sql.text(",")))
-            for _ in range(2)
+            sql.call("unnest", sql.call("string_split", sql.text(joined), sql.text(",")))
+            for joined in (",".join(map(str, values)) or "-1", ",".join(values.values()))
         )
         query = sql.select([sql.named(sql.cast(ids, "BIGINT"), "id"), sql.named(texts, "value")])
-        return self.store(query, [",".join(map(str, values)) or "-1", ",".join(values.values())])[0]
+        return self.store(query)[0]
 
     def check_time(self) -> None:
         if time.monotonic() > self._deadline:
             raise self._late()
 
-    def _execute(self, statement: Sql, parameters: Sequence[str] = ()) -> None:
+    def _execute(self, statement: Sql) -> None:
         text = self._generator.generate(statement, copy=False)
-        self._guarded(lambda: self._cursor.execute(text, parameters))
+        self._guarded(lambda: self._cursor.execute(text))
         self.statements.append(statement)
 
     def _guarded(self, action: Callable[[], T]) -> T:

@@ -192,13 +192,5 @@ def create_temporary(table_name: str, query: Sql) -> Sql:
     )
 
 
-def parameter() -> Sql:
-    return exp.Placeholder()
-
-
-def distinct(value: Sql) -> Sql:
-    return exp.Distinct(expressions=[value])
-
-
 def is_constant(value: Sql) -> bool:
     return value.find(exp.Column) is None
