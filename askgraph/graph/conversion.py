@@ -82,7 +82,7 @@ def sql_type(column: Column) -> str:
 
 
 def _convert_table(table: Table, readings: list[Reading], draft: Draft) -> None:
-    outputs, joins = ["origin", "place"], []
+    outputs, joins, placed = ["origin", "place"], [], table.placed
     for reading in readings:
         column = reading.column
         number, kind = column.number, sql_type(column)
@@ -110,8 +110,7 @@ def _convert_table(table: Table, readings: list[Reading], draft: Draft) -> None:
             outputs.append(f"{unit_sql(raw)} AS {signs.value}")
             outputs.append(f"lower({unit_sql(raw)}) AS {signs.compared}")
     [(table.rows,)] = draft.run(
-        f"CREATE TABLE {table.typed} AS SELECT {', '.join(outputs)} "
-        f"FROM {table.raw} {' '.join(joins)}"
+        f"CREATE TABLE {table.typed} AS SELECT {', '.join(outputs)} FROM {placed} {' '.join(joins)}"
     )
     draft.run(f"DROP TABLE {table.raw}")
 

@@ -77,7 +77,7 @@ class Column:
 
 @dataclass(eq=False)
 class Table:
-    """In DuckDB, `raw` has `origin`, `place` and text cells, until `typed` replaces it."""
+    """In DuckDB, `raw` holds its cells as text, until `typed` replaces it."""
 
     name: str
     number: int
@@ -86,6 +86,7 @@ class Table:
     declared_key: tuple[str, ...] = ()
     foreign_keys: list[ForeignKey] = field(default_factory=list)
     separator: str | None = None  # of the text file that it was read from
+    position: str = "origin, place"  # SQL over `raw` for where each row came from
     rows: int = 0
     key: tuple[Column, ...] = ()
     naming: Column | None = None
@@ -94,6 +95,12 @@ class Table:
     @property
     def raw(self) -> str:
         return f"raw{self.number}"
+
+    @property
+    def placed(self) -> str:
+        """SQL for the raw rows, each with its `origin` and `place`."""
+        cells = "".join(f", c{column.number}" for column in self.columns)
+        return f"(SELECT {self.position}{cells} FROM {self.raw})"
 
     @property
     def typed(self) -> str:

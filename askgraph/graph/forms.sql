@@ -7,6 +7,8 @@ CREATE MACRO trimmed(t) AS
 
 -- Numbers
 
+CREATE MACRO is_whole(t) AS regexp_full_match(t, '0|-?[1-9]\d{0,17}');
+
 CREATE MACRO currency() AS
     '(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪฿]|\b(?:{currency codes}|kr|Kč)\b\.?|zł)';
 
@@ -87,7 +89,9 @@ CREATE MACRO is_spelled_date(t) AS regexp_matches(t,
 
 CREATE MACRO form_of(t) AS CASE
     WHEN t = '' THEN 'blank'
-    WHEN try_cast(t AS BIGINT)::VARCHAR = t THEN 'whole'
+    WHEN is_whole(t) THEN 'whole'
+    WHEN NOT regexp_matches(t, '^(?:[^a-zA-Z]|.{0,5}$|' || currency()
+        || '|[a-zA-Z]{3,9}[-,. ].*\d\d(?:\pZ?[AaPp][Mm])?$)') THEN 'text'  -- most names, quickly
     WHEN t IN ('NULL', 'N/A', 'n/a', '#N/A', '\N') THEN 'null'
     WHEN lower(t) IN ('null', 'n/a', 'na', 'n.a.', 'nan', 'nat', 'none', 'nil', '-', '--', '–', '—',
         '?', '.', '#div/0!', '#value!', '#ref!', '#name?', '#num!', '#null!', '0000-00-00',

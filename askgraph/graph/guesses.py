@@ -23,6 +23,7 @@ class Clue(IntEnum):
 
 # The share of a column's distinct values that must be found in the target.
 _NEEDED = {Clue.NAME: 0.3, Clue.KEY: 0.5, Clue.ROLE: 0.6, Clue.HINT: 0.9, Clue.VALUES: 0.95}
+_ENOUGH = 50_000  # distinct values to judge an overlap by
 _SAMPLE = 2000  # rows tried, before all are, for a relation that only values propose
 
 
@@ -204,16 +205,20 @@ def _sharing_values(links: list[Link], draft: Draft) -> set[Link]:
 
 
 def overlaps(links: list[Link], draft: Draft) -> list[float]:
-    """For each link, the share of its distinct values that are found in its target."""
+    """For each link, the share of its distinct values that are found in its target.
+
+    Of very many values a sample is tried, chosen by their hash so that row order does not matter.
+    """
     selects = []
     for index, link in enumerate(links):
-        near, far = (
-            f"SELECT DISTINCT {', '.join(column.compared for column in columns)} "
-            f"FROM {table.typed} WHERE {columns[0].compared} NOTNULL"
-            for table, columns in ((link.source, link.columns), (link.target, link.target_columns))
-        )
+        first = link.columns[0]
+        names = ", ".join(column.compared for column in link.columns)
+        tried = f"{first.compared} NOTNULL"
+        if first.distinct > 2 * _ENOUGH:
+            tried += f" AND hash({first.compared}) % {first.distinct // _ENOUGH} = 0"
         selects.append(
             f"SELECT {index}, count(t.{link.target_columns[0].compared}) / greatest(count(*), 1) "
-            f"FROM ({near}) AS s LEFT JOIN ({far}) AS t ON {link.condition('s', 't')}"
+            f"FROM (SELECT DISTINCT {names} FROM {link.source.typed} WHERE {tried}) AS s "
+            f"LEFT JOIN {link.target.typed} AS t ON {link.condition('s', 't')}"
         )
     return [share for _, share in sorted(draft.gather(selects))]

@@ -92,11 +92,13 @@ def _profile(tables: list[Table], draft: Draft, model: Model) -> list[Reading]:
         into="counts",
     )
     draft.run(
-        "CREATE OR REPLACE TABLE cells AS SELECT *, "
-        "CASE WHEN list_contains(?::TEXT[], text) THEN 'blank' ELSE form_of(text) END AS form "
-        "FROM (SELECT *, trimmed(raw) AS text FROM counts WHERE raw IS NOT NULL)",
-        model.blanks,
+        "CREATE OR REPLACE TABLE cells AS "
+        "SELECT col, raw, n, text, CASE WHEN whole THEN 'whole' ELSE form_of(text) END AS form "
+        "FROM (SELECT *, CASE WHEN whole THEN raw ELSE trimmed(raw) END AS text "
+        "FROM (SELECT *, is_whole(raw) AS whole FROM counts WHERE raw IS NOT NULL))"
     )
+    if model.blanks:
+        draft.run("UPDATE cells SET form = 'blank' WHERE list_contains(?, text)", model.blanks)
     draft.run("DROP TABLE counts")
     for number, form, *facts in draft.run(
         "SELECT col, form, sum(n), count(*), min(text), max(length(text)), bool_or(text != raw) "
@@ -198,7 +200,7 @@ class _Decider:
     def _error_at(self, reading: Reading, text: str, problem: str) -> AskgraphError:
         table, column = reading.table, reading.column
         [(place,)] = self._draft.run(
-            f"SELECT min(place) FROM {table.raw} WHERE trimmed(c{column.number}) = ?", text
+            f"SELECT min(place) FROM {table.placed} WHERE trimmed(c{column.number}) = ?", text
         )
         origin = table.origins[0]
         return SourceError(f"{origin.source}, {origin.word} {place}, {column.name}: {problem}")

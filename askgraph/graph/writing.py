@@ -26,18 +26,16 @@ def write(draft: Draft, schema: Schema, target: Path) -> None:
     path = str(target).replace("'", "''")
     # Small blocks keep a small snapshot small.
     blocks = 1 << (18 if sum(table.rows for table in draft.tables) > 500_000 else 14)
-    draft.run(f"ATTACH '{path}' AS snapshot (BLOCK_SIZE {blocks}); BEGIN")
+    draft.run(f"ATTACH '{path}' AS snapshot (BLOCK_SIZE {blocks}, RECOVERY_MODE no_wal_writes)")
     for table in draft.tables:
         _write_table(table, draft, layout)
     draft.run("CREATE TABLE snapshot._catalog AS SELECT ? AS json", catalog.to_json())
-    draft.run("COMMIT")
     _write_names(draft, schema, layout)
     draft.run("CHECKPOINT snapshot; DETACH snapshot")
 
 
-def _row_id(table: Table) -> str:
-    order = ", ".join((*(f"s.{column.compared}" for column in table.key), "s.origin", "s.place"))
-    return f"(row_number() OVER (ORDER BY {order}) - 1)::INTEGER"
+def _order(table: Table) -> str:
+    return ", ".join((*(f"s.{column.compared}" for column in table.key), "s.origin", "s.place"))
 
 
 def _number_targets(table: Table, draft: Draft) -> None:
@@ -45,13 +43,14 @@ def _number_targets(table: Table, draft: Draft) -> None:
     links = (link for link in draft.links if link.target is table)
     if names := dict.fromkeys(c.compared for link in links for c in link.target_columns):
         draft.run(
-            f"CREATE TABLE ids{table.number} AS "
-            f"SELECT {_row_id(table)} AS id, {', '.join(names)} FROM {table.typed} AS s"
+            f"CREATE TABLE ids{table.number} AS SELECT {', '.join(names)}, "
+            f"(row_number() OVER (ORDER BY {_order(table)}) - 1)::INTEGER AS id "
+            f"FROM {table.typed} AS s"
         )
 
 
 def _write_table(table: Table, draft: Draft, layout: Layout) -> None:
-    outputs, joins = [f"{_row_id(table)} AS {ROW}"], []
+    outputs, joins = [], []
     for column in table.columns:
         if not column.hidden:
             outputs.append(f's.{column.value} AS "{layout.column(table.name, column.name)}"')
@@ -63,10 +62,14 @@ def _write_table(table: Table, draft: Draft, layout: Layout) -> None:
         joins.append(
             f"LEFT JOIN ids{link.target.number} AS {alias} ON {link.condition('s', alias)}"
         )
+    outputs += ["s.origin AS _origin", "s.place AS _place"]
+    # A window function would sort twice: once to number the rows, and once to store them.
     draft.run(
+        f"CREATE TABLE sorted AS SELECT {', '.join(outputs)} "
+        f"FROM {table.typed} AS s {' '.join(joins)} ORDER BY {_order(table)}; "
+        f"DROP TABLE {table.typed}; "
         f'CREATE TABLE snapshot."{layout.table(table.name)}" AS '
-        f"SELECT {', '.join(outputs)}, s.origin AS _origin, s.place AS _place "
-        f"FROM {table.typed} AS s {' '.join(joins)} ORDER BY 1"
+        f"SELECT rowid::INTEGER AS {ROW}, * FROM sorted; DROP TABLE sorted"
     )
 
 
@@ -88,8 +91,13 @@ def _write_names(draft: Draft, schema: Schema, layout: Layout) -> None:
         ],
         into="texts",
     )
+    # These texts all differ and are scanned whole, so compressing them only costs time.
     draft.run(
-        "CREATE TABLE snapshot._names AS SELECT hash(key) AS hash, * FROM ("
-        r"SELECT trim(regexp_replace(folded, '[^\pL\pN]+', ' ', 'g')) AS key, * EXCLUDE folded "
+        "CREATE TABLE snapshot._names (hash UBIGINT, key TEXT USING COMPRESSION uncompressed, "
+        "type INTEGER, attribute INTEGER, naming BOOLEAN, "
+        "value TEXT USING COMPRESSION uncompressed, rows BIGINT); "
+        "INSERT INTO snapshot._names SELECT hash(key) AS hash, * FROM ("
+        "SELECT CASE WHEN regexp_full_match(folded, '[a-z0-9 ]*') THEN folded "
+        r"ELSE trim(regexp_replace(folded, '[^\pL\pN]+', ' ', 'g')) END AS key, * EXCLUDE folded "
         f"FROM texts WHERE length(folded) <= {_LONGEST_NAME}) WHERE key != '' ORDER BY hash"
     )

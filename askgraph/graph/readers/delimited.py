@@ -103,8 +103,7 @@ def _read_plain(path: Path, sheet: Sheet, table: Table, draft: Draft) -> bool:
     columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
     try:
         [(rows,)] = draft.run(
-            f"CREATE TABLE {table.raw} AS "
-            f"SELECT 0 AS origin, row_number() OVER () + {sheet.header.end} AS place, * "
+            f"CREATE TABLE {table.raw} AS SELECT * "
             f"FROM read_csv(?, columns = {{{columns}}}, delim = ?, skip = {sheet.header.end}, "
             """header = false, auto_detect = false, quote = '"', escape = '"', """
             "compression = 'none', hive_partitioning = false)",
@@ -117,12 +116,16 @@ def _read_plain(path: Path, sheet: Sheet, table: Table, draft: Draft) -> bool:
         return False
     # An empty row or a repeated header is rare enough to leave to the slow reader.
     empty = " AND ".join(f"({name} IS NULL OR {name} < '!')" for name in names)
-    return not draft.run(
+    if draft.run(
         f"SELECT 1 FROM {table.raw} "
         f"WHERE ({empty}) OR ({names[0]} = ? AND {names[-1]} = ?) LIMIT 1",
         sheet.header.cells[0],
         sheet.header.cells[-1],
-    )
+    ):
+        return False
+    # Numbering the rows as they are read would keep the reading to one thread.
+    table.position = f"0 AS origin, rowid + {sheet.header.end + 1} AS place"
+    return True
 
 
 def _count_lines(path: Path) -> int:
@@ -140,7 +143,8 @@ def _count_lines(path: Path) -> int:
 
 def _drop_footer(table: Table, draft: Draft) -> None:
     """Takes off the remarks that follow an empty row at the end, and then a row of totals."""
-    tail = draft.run(f"SELECT * EXCLUDE origin FROM {table.raw} ORDER BY place DESC LIMIT {_TAIL}")
+    names = ", ".join(f"c{column.number}" for column in table.columns)
+    tail = draft.run(f"SELECT place, {names} FROM {table.placed} ORDER BY place DESC LIMIT {_TAIL}")
     rows = [(place, [(cell or "").strip() for cell in cells]) for place, *cells in tail]
     remarks = 0
     while remarks < len(rows) - 1 and _is_remark(rows[remarks][1]):
@@ -153,7 +157,10 @@ def _drop_footer(table: Table, draft: Draft) -> None:
     for place, what in reversed(skipped):
         draft.notes.append(f"{table.origins[0].source}, line {place} was skipped: it is {what}.")
     if skipped:
-        draft.run(f"DELETE FROM {table.raw} WHERE place >= {skipped[-1][0]}")
+        draft.run(
+            f"DELETE FROM {table.raw} WHERE rowid IN "
+            f"(SELECT rowid FROM {table.raw} ORDER BY rowid DESC LIMIT {len(skipped)})"
+        )
 
 
 def _is_remark(cells: list[str]) -> bool:
@@ -184,7 +191,7 @@ def _is_sum(table: Table, index: int, place: int, draft: Draft) -> bool:
             f"SELECT abs(sum(n) FILTER (place < {place}) - sum(n) FILTER (place = {place})) "
             f"<= 0.001 * abs(sum(n) FILTER (place = {place})) FROM ("
             f"SELECT place, try_cast(plain_number({cell}, {comma}) AS DECIMAL(30, 6)) AS n "
-            f"FROM {table.raw})"
+            f"FROM {table.placed})"
         )[0][0]
         for comma in ("false", "true")
     )
