@@ -76,21 +76,22 @@ def _subject(plan: Plan, name: str, wording: Wording) -> str:
 
 def _path(query: Path, outcome: Outcome, wording: Wording) -> str:
     start, end = wording.phrase(query.start), wording.phrase(query.end)
+    if not outcome.row_count and query.start == query.end:
+        return f"Both ends are {start}, so there is nothing to connect"
     if not outcome.row_count:
         return f"No chain of relations connects {start} to {end}"
     links = "1 link" if outcome.row_count == 1 else f"{outcome.row_count:,} links"
     if len(outcome.rows) < outcome.row_count:
         return f"A shortest chain from {start} to {end} has {links}"
     stops = [outcome.rows[0][0], *(row[-1] for row in outcome.rows)]
-    return f"A shortest chain has {links}: {' -> '.join(_shown(stop, outcome.columns[0]) for stop in stops)}"
+    chain = " -> ".join(_shown(stop, outcome.columns[0]) for stop in stops)
+    return f"A shortest chain has {links}: {chain}"
 
 
 def _figures(query: Project, outcome: Outcome, wording: Wording) -> str:
     """For columns that each stand alone."""
     if outcome.row_count != 1:
-        return (
-            f"There are {outcome.row_count:,} rows of {_series([c.name for c in outcome.columns])}"
-        )
+        return _size(outcome)
     row, columns = outcome.rows[0], outcome.columns
     if len(row) > 1:
         names = _subjects(query, outcome, wording)
@@ -146,6 +147,11 @@ def _table(query: Project, of: Plan, outcome: Outcome, wording: Wording) -> str:
     if lead == 1 and all(inside.shape(column).single for column in query.columns):
         things = _things(query, of, scope).many
         return f"There are {outcome.row_count:,} {things}, each with its {_series(headings[1:])}"
+    return _size(outcome)
+
+
+def _size(outcome: Outcome) -> str:
+    headings = [column.name for column in outcome.columns]
     return f"There are {outcome.row_count:,} rows of {_series(headings)}"
 
 

@@ -82,15 +82,17 @@ class RandomPlans:
             return Path(self._entities(None, depth - 1), self._entities(None, depth - 1))
         if roll < 0.1:
             pair = self._number(None, depth), self._number(None, depth)
-            third = self._pick(("-", "/", "percent", "growth"))
-            return Project(None, (*pair, Apply(third, pair[:: self._pick((1, -1))])))
+            operator = self._pick(("-", "-", "+", "*", "/", "percent", "growth"))
+            third = Apply(operator, pair[:: self._pick((1, -1))])
+            return Project(None, (*pair, Apply("abs", (third,)) if self._chance(0.2) else third))
         if roll < 0.35:
             return Project(None, self._some(lambda: self._column(None, depth)))
         of = self._set(None, depth)
         this = self._shape(of, None)
         columns = self._some(lambda: self._column(this, depth - 1))
         if self._chance(0.7):
-            names = tuple(Key(THIS, at) for at in range(len(this.keys))) or (THIS,)
+            peers = of.within if isinstance(of, Rank) else ()
+            names = tuple(Key(THIS, at) for at in range(len(this.keys))) or (*peers, THIS)
             ranked = isinstance(of, Rank) and self._chance(0.5)
             columns = names + ((of.by,) if ranked else self._pick(((), columns, columns)))
         order = ()
@@ -269,6 +271,8 @@ class RandomPlans:
             lambda: self._attribute(this, 0),
             lambda: Apply("exists", (self._attribute(this, 0),)),
             lambda: Apply("not", (self._test(this, depth),)),
+            lambda: self._named_condition(this),
+            lambda: self._tally(this, depth),
         ]
         if depth > 0:
             makers += [
@@ -277,6 +281,18 @@ class RandomPlans:
                 lambda: Apply(self._pick(("not", "not", "not", "and", "or")), (inner(),)),
             ]
         return self._such(this, lambda found: found.kind == "boolean", *makers)
+
+    def _named_condition(self, this: Shape | None) -> Plan:
+        of = self._entities(this, 0)
+        entity = self._schema.by_name[self._shape(of, this).type]
+        chosen = self._definitions[entity.name, self._pick(entity.conditions).label]
+        condition = Defined(of, chosen.label, chosen.body)
+        return Apply("not", (condition,)) if self._chance(0.4) else condition
+
+    def _tally(self, this: Shape | None, depth: int) -> Plan:
+        count = Aggregate("count", self._entities(this, min(depth, 1)))
+        limit = Const((Decimal(self._pick((0, 1, 2, 3))),))
+        return Apply(self._pick(("=", "<", "<=", ">", ">=")), (count, limit))
 
     def _test(self, this: Shape | None, depth: int) -> Plan:
         make = self._entities if self._chance(0.1) else self._value

@@ -139,7 +139,8 @@ def outcome(query, rows, total=None, unit=None):
         (
             PATH,
             ([],),
-            'No chain of relations connects the supplier named "Leaf" to the category named "Drinks".',
+            'No chain of relations connects the supplier named "Leaf" to the category named '
+            '"Drinks".',
         ),
         (
             Project(PERU, (Get(THIS, "credit_limit"),), distinct=True),
