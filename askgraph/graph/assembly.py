@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from askgraph.graph.draft import Column, Draft, Link, Table, distinct_name
+from askgraph.graph.inference.roles import head_place, is_code, parts_of, type_words
 from askgraph.graph.inflection import plural
 from askgraph.graph.model import ConditionModel, MeasureModel, Model, RelationModel, VerbModel
-from askgraph.graph.roles import head_place, is_code, parts_of, type_words
 from askgraph.graph.schema import (
     Adjective,
     Attribute,
@@ -16,6 +16,8 @@ from askgraph.graph.schema import (
     Verb,
 )
 from askgraph.graph.text import split_identifier
+
+_MAX_NOTES = 200
 
 
 def assemble(draft: Draft, model: Model) -> Schema:
@@ -48,7 +50,7 @@ class _Assembler:
             tuple(map(self._relation, links, roles)),
             tuple(map(_verb, model.verbs)),
             tuple((said, value) for value, sayings in model.aliases.items() for said in sayings),
-            tuple(dict.fromkeys(self._draft.notes)),
+            _notes(self._draft.notes),
         )
 
     def _precedence(self, table: Table) -> tuple[bool, bool]:
@@ -121,6 +123,7 @@ class _Assembler:
             unit_from=given.unit_from if told else column.unit_from,
             identifier=self._is_identifier(table, column, set()),
             unique=column.unique,
+            doubt=column.doubt,
         )
 
     def _is_identifier(self, table: Table, column: Column, seen: set[Column]) -> bool:
@@ -179,6 +182,12 @@ class _Assembler:
             whole_key if given.one_to_one is None else given.one_to_one,
             link.basis,
         )
+
+
+def _notes(notes: list[str]) -> tuple[str, ...]:
+    distinct = tuple(dict.fromkeys(notes))
+    more = len(distinct) - _MAX_NOTES
+    return (*distinct[:_MAX_NOTES], f"There are {more:,} more notes.") if more > 0 else distinct
 
 
 def _inflected(words: tuple[str, ...]) -> tuple[str, str]:

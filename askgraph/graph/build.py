@@ -7,17 +7,17 @@ import duckdb
 from askgraph.errors import SourceError
 from askgraph.graph.assembly import assemble
 from askgraph.graph.cache import SETTINGS
-from askgraph.graph.conversion import convert
 from askgraph.graph.draft import Draft
-from askgraph.graph.keys import find_key, find_link_key, find_naming
-from askgraph.graph.kinds import prepare
-from askgraph.graph.made import columns_named, make_types
+from askgraph.graph.inference.conversion import convert
+from askgraph.graph.inference.keys import find_key, find_link_key, find_naming
+from askgraph.graph.inference.made import columns_named, make_types
+from askgraph.graph.inference.profiles import define_forms
+from askgraph.graph.inference.relations import find_relations
+from askgraph.graph.inference.units import find_units
 from askgraph.graph.model import Model
 from askgraph.graph.model_file import parse_model
 from askgraph.graph.paths import check_paths
 from askgraph.graph.readers import Source
-from askgraph.graph.relations import find_relations
-from askgraph.graph.units import find_units
 from askgraph.graph.writing import write
 
 _MEMORY = "2500MB"  # beyond it, DuckDB spills to disk
@@ -30,7 +30,7 @@ def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) ->
         with duckdb.connect(config={**SETTINGS, **spill}) as database:
             draft = Draft(database)
             draft.run("SET enable_progress_bar = false")
-            prepare(draft)
+            define_forms(draft)
             source.read(draft, model)
             convert(draft.tables, draft, model)
             make_types(draft, model)

@@ -51,6 +51,7 @@ class Column:
     longest: int = 0  # in characters
     unit: str | None = None
     unit_from: str | None = None
+    doubt: str | None = None
     hidden: bool = False
     unique: bool = False
 

@@ -1,5 +1,6 @@
 """The shape of the model file. `docs/model.schema.json` is generated from these classes."""
 
+import json
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal
@@ -186,3 +187,7 @@ def remedy(name: str, known: Iterable[str]) -> str:
 
 def json_schema() -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | Model.model_json_schema()
+
+
+if __name__ == "__main__":
+    print(json.dumps(json_schema(), indent=2))

@@ -37,6 +37,7 @@ class Attribute:
     unit_from: str | None = None  # dotted path to the attribute that holds each row's unit
     identifier: bool = False  # a key, code or phone number: never added or averaged
     unique: bool = False  # no two rows share a value
+    doubt: str | None = None  # why what looks like numbers or dates is text, and has no true order
 
 
 @dataclass(frozen=True)

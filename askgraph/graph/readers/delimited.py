@@ -19,6 +19,9 @@ from askgraph.graph.readers.sheet import Record, Sheet, find_sheet, records
 
 LARGE = 1 << 20  # bytes
 _TOTAL = re.compile(r"((grand|overall) )?(totals?|sum)( \(.*\))?:?", re.IGNORECASE)
+_SUBTOTAL = ("subtotal", "sub-total", "sub total")
+_ENDINGS = ("otal", "OTAL")
+_LABELS = 3  # the first columns, in which a subtotal is labelled
 _FIGURE = re.compile(r"\D{0,4}\d[\d\s.,'\u2019]*\D{0,4}")
 _TAIL = 8  # rows in which a footer is looked for
 
@@ -37,6 +40,11 @@ def read(path: Path, draft: Draft, model: Model) -> None:
     table.separator = sheet.separator
     for title in sheet.titles:
         draft.notes.append(f"{file}, line {title.line} was skipped: it is a title.")
+
+    if sheet.units:
+        draft.notes.append(f"{file}, line {sheet.header.end} was read as the columns' units.")
+    for column, unit in zip(table.columns, sheet.units, strict=False):
+        column.unit = unit.strip(" -()[]") or None
 
     unicode = encoding == "utf-8-sig"
     if not (unicode and path.stat().st_size >= LARGE and _read_plain(path, sheet, table, draft)):
@@ -64,15 +72,17 @@ def _rows(path: Path, encoding: str, sheet: Sheet, draft: Draft) -> Iterator[lis
     named = max(place for place, cell in enumerate(header.cells, 1) if cell.strip())
     everything = records(path, lines_of(path, encoding), sheet.separator)
     ragged: list[Record] = []
-    faults, last = 0, header.end
+    faults, last, above = 0, header.end, header.cells
     for record in dropwhile(lambda each: each.line <= header.end, everything):
         cells = record.cells
         if not "".join(cells).strip():
             continue
         if cells == header.cells and width > 1:
             draft.notes.append(f"{path.name}, line {record.line} was skipped: it is the header.")
+        elif _is_subtotal(cells, above):
+            draft.notes.append(f"{path.name}, line {record.line} was skipped: it is a subtotal.")
         elif len(cells) == width:
-            last = record.end
+            last, above = record.end, cells
             yield [record.line, *cells]
         elif len(cells) >= named and not "".join(cells[named:]).strip():
             last = record.end
@@ -92,6 +102,16 @@ def _rows(path: Path, encoding: str, sheet: Sheet, draft: Draft) -> Iterator[lis
         f"{path}, line {ragged[0].line}: the row has {found} fields where the header has "
         f"{width}{others}. {remedy}."
     )
+
+
+def _is_subtotal(cells: list[str], above: list[str]) -> bool:
+    """Figures after "Subtotal", or after "North Total" where the row above is North's."""
+    for place, (cell, group) in enumerate(zip(cells[:_LABELS], above, strict=False)):
+        if cell.endswith(_ENDINGS) and cell.lower() in (*_SUBTOTAL, f"{group.lower()} total"):
+            others = [each for each in cells[place + 1 :] if each]
+            gaps = len(others) < len(cells) - 1 or cell.lower() in _SUBTOTAL
+            return gaps and all(map(_FIGURE.fullmatch, others))
+    return False
 
 
 def _read_plain(path: Path, sheet: Sheet, table: Table, draft: Draft) -> bool:
@@ -114,11 +134,12 @@ def _read_plain(path: Path, sheet: Sheet, table: Table, draft: Draft) -> bool:
         return False
     if rows + sheet.header.end != _count_lines(path):
         return False
-    # An empty row or a repeated header is rare enough to leave to the slow reader.
+    # Empty rows, repeated headers and subtotals are rare enough to leave to the slow reader.
+    totals = "".join(f"suffix({name}, '{end}') OR " for name in names[:_LABELS] for end in _ENDINGS)
     empty = " AND ".join(f"({name} IS NULL OR {name} < '!')" for name in names)
     if draft.run(
         f"SELECT 1 FROM {table.raw} "
-        f"WHERE ({empty}) OR ({names[0]} = ? AND {names[-1]} = ?) LIMIT 1",
+        f"WHERE {totals}({empty}) OR ({names[0]} = ? AND {names[-1]} = ?) LIMIT 1",
         sheet.header.cells[0],
         sheet.header.cells[-1],
     ):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date
@@ -13,12 +14,21 @@ from typing import Any
 import networkx as nx
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import MAX_COLUMNS, Draft, ForeignKey, Origin, Table, distinct_name
+from askgraph.graph.draft import (
+    MAX_COLUMNS,
+    Column,
+    Draft,
+    ForeignKey,
+    Origin,
+    Table,
+    distinct_name,
+)
 from askgraph.graph.model import Model
 from askgraph.graph.text import fold
 
 Row = dict[str, str | None]
 
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,30}")
 _NODE_TYPE = ("type", "kind")
 _EDGE_TYPE = ("type", "relation", "kind", "label")
 
@@ -68,7 +78,7 @@ class GraphSource:
         return hashlib.sha256(json.dumps(content).encode()).digest()
 
     def read(self, draft: Draft, model: Model) -> None:
-        names = {}
+        names, numbered = {}, {}
         for name, rows in self._nodes.items():
             [(key, count)] = Counter(fold(row["id"] or "") for row in rows).most_common(1)
             if count > 1 or not all((row["id"] or "").strip() for row in rows):
@@ -79,6 +89,8 @@ class GraphSource:
             table = _stage(name, rows, "node", draft)
             table.declared_key = ("id",)
             names[name] = table.name
+            numbered[name] = all(_INTEGER.fullmatch(row["id"] or "") for row in rows)
+            _fix_kind(table.columns[0], numbered[name])
         uses = Counter(relation for relation, _, _ in self._edges)
         for (relation, start, end), rows in self._edges.items():
             name = relation if uses[relation] == 1 else f"{start}_{relation}_{end}"
@@ -87,10 +99,17 @@ class GraphSource:
                 ForeignKey((side,), names[target], ("id",), side)
                 for side, target in (("subject", start), ("object", end))
             ]
+            _fix_kind(table.columns[0], numbered[start])
+            _fix_kind(table.columns[1], numbered[end])
             if not self._directed and start == end:
                 draft.notes.append(f"{name} has two rows for each edge, one in each direction.")
         for key in sorted(self._left_out):
             draft.notes.append(f"Values of {key} that are not text, numbers or dates were skipped.")
+
+
+def _fix_kind(column: Column, numbered: bool) -> None:
+    """Ids are read alike at every end, even where some look like dates or blanks."""
+    column.declared, column.fixed = "number" if numbered else "text", True
 
 
 def _edges(graph: Any) -> Iterator[tuple[Any, Any, str, Mapping[Any, Any]]]:

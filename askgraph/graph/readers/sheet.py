@@ -16,6 +16,7 @@ MAX_CELL = 16_000_000  # characters
 _SEPARATORS = ",;\t|"
 _SAMPLE = 200  # records
 _MAX_TITLES = 20
+_UNIT_LENGTH = 10
 _HINT = re.compile(r'"?sep=([^"\r\n])"?\W*')
 _DATUM = re.compile(r"\W{0,2}\d[\d\s.,:/-]*\W{0,2}")
 
@@ -32,8 +33,9 @@ class Record(NamedTuple):
 
 class Sheet(NamedTuple):
     separator: str
-    header: Record
+    header: Record  # its `end` is the last line before the data
     titles: list[Record]
+    units: list[str]  # the cells of a row of units under the header, if there is one
 
 
 def records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Record]:
@@ -87,7 +89,52 @@ def find_sheet(path: Path, encoding: str) -> Sheet | None:
             f"{path}, line {header.line}: this looks like data, not a header. "
             "Add a line above it that names the columns."
         )
-    return Sheet(separator, header, [each for each in sample[:place] if each.filled])
+    titles = [each for each in sample[:place] if each.filled]
+    body = [each for each in sample[place + 1 :] if each.filled]
+    if _is_second_header(header, body):
+        header = Record(header.line, body[0].end, _joined(header.cells, body.pop(0).cells))
+    if _is_units(header, body):
+        return Sheet(separator, header._replace(end=body[0].end), titles, body[0].cells)
+    return Sheet(separator, header, titles, [])
+
+
+def _heads_numbers(body: list[Record]) -> list[bool]:
+    """For each cell of the first record: it has no digit, and all the cells below it are data."""
+    heads = []
+    for place, cell in enumerate(body[0].cells):
+        below = [text for each in body[1:] for text in each.cells[place : place + 1] if text]
+        heads.append(bool(below) and all(map(_DATUM.fullmatch, below)) and not _DATUM.match(cell))
+    return heads
+
+
+def _is_second_header(header: Record, body: list[Record]) -> bool:
+    """Merged cells that group the columns leave gaps in the row above their names."""
+    if not body or len(body[0].cells) != len(header.cells):
+        return False
+    pairs = list(zip(header.cells, body[0].cells, strict=True))
+    gaps = any(lower.strip() and not upper.strip() for upper, lower in pairs[1:])
+    named = zip(body[0].cells, _heads_numbers(body), strict=True)
+    heads = sum(1 for cell, heads in named if heads and len(cell.strip()) > 1)
+    return gaps and heads > 1 and not any(map(_DATUM.fullmatch, body[0].cells))
+
+
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    """The lower names, each after its group's where it would not be enough."""
+    groups = list(upper)
+    for place in range(1, len(groups)):
+        groups[place] = groups[place].strip() or groups[place - 1]
+    return [
+        f"{group} {name}" if name.strip() and lower.count(name) > 1 else name.strip() or above
+        for group, above, name in zip(groups, upper, lower, strict=True)
+    ]
+
+
+def _is_units(header: Record, body: list[Record]) -> bool:
+    """A row with nothing but short marks, each above numbers."""
+    if len(body) < 2 or not 1 < len(body[0].cells) == len(header.cells) or body[0].cells[0]:
+        return False
+    pairs = zip(body[0].cells, _heads_numbers(body), strict=True)
+    return all(heads and len(cell) <= _UNIT_LENGTH for cell, heads in pairs if cell.strip())
 
 
 def _sample(path: Path, encoding: str, separator: str) -> list[Record]:
@@ -123,6 +170,7 @@ def _header_place(sample: list[Record]) -> int:
         record, below = sample[place], sample[following]
         alone = record.filled == 1 < usual and (bool(record.cells[0].strip()) or usual > 2)
         gap = any(not each.filled for each in sample[place : place + 6])
+        gap = gap and not _is_second_header(record, sample[following:])
         if not (alone or (gap and record.filled <= 2 < usual)):
             return place if place == places[0] or not _is_data(record) else places[0]
         if following == places[-1] and not _is_data(below):

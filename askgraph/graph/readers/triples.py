@@ -11,8 +11,8 @@ from itertools import combinations, islice
 from pathlib import Path
 
 from askgraph.errors import SourceError
-from askgraph.graph.cues import cues
 from askgraph.graph.draft import Draft, ForeignKey, Origin, Part, Table, distinct_name
+from askgraph.graph.inference.cues import cues
 from askgraph.graph.inflection import singular
 from askgraph.graph.model import Model
 from askgraph.graph.readers.decoding import encoding_of, lines_of
@@ -89,7 +89,8 @@ def _stage(name: str, second: str, origin: Origin, draft: Draft) -> Table:
     near, far = (f"c{column.number}" for column in table.columns)
     draft.run(
         f"CREATE TABLE {table.raw} AS SELECT 0 AS origin, min(place) AS place, "
-        f"subject AS {near}, object AS {far} FROM triples WHERE relation = ? GROUP BY ALL",
+        f"max(subject) AS {near}, max(object) AS {far} FROM triples WHERE relation = ? "
+        "GROUP BY lower(subject), lower(object)",
         name,
     )
     return table

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from askgraph.graph.cues import cues
 from askgraph.graph.draft import Column, Table
+from askgraph.graph.inference.cues import cues
 from askgraph.graph.inflection import singular
 from askgraph.graph.text import split_identifier
 

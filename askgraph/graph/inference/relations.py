@@ -1,11 +1,11 @@
 """Gathers the relations: those the source declares, those inferred, and the model's corrections."""
 
-from askgraph.graph.cues import cues
 from askgraph.graph.draft import Column, Draft, ForeignKey, Link, Table, distinct_name
-from askgraph.graph.guesses import guess_links, overlaps
-from askgraph.graph.made import columns_named
+from askgraph.graph.inference.cues import cues
+from askgraph.graph.inference.guesses import guess_links, overlaps
+from askgraph.graph.inference.made import columns_named
+from askgraph.graph.inference.roles import is_named_for, is_short_for, parts_of, type_words
 from askgraph.graph.model import Model, RelationModel
-from askgraph.graph.roles import is_named_for, is_short_for, parts_of, type_words
 
 
 def find_relations(draft: Draft, model: Model) -> None:

@@ -1,9 +1,9 @@
 """Finds the unit of each quantity: in its name, or in a column of its row or of a parent."""
 
-from askgraph.graph.cues import cues
 from askgraph.graph.draft import Column, Draft, Link, Table
+from askgraph.graph.inference.cues import cues
+from askgraph.graph.inference.roles import Words, is_code, parts_of
 from askgraph.graph.inflection import singular
-from askgraph.graph.roles import Words, is_code, parts_of
 
 
 def find_units(table: Table, draft: Draft) -> None:

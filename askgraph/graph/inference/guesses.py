@@ -6,9 +6,16 @@ of the values must match. Values alone count only for text: small integers overl
 
 from enum import IntEnum
 
-from askgraph.graph.cues import cues
 from askgraph.graph.draft import Column, Draft, Link, Table
-from askgraph.graph.roles import Words, is_code, is_named_for, is_short_for, parts_of, type_words
+from askgraph.graph.inference.cues import cues
+from askgraph.graph.inference.roles import (
+    Words,
+    is_code,
+    is_named_for,
+    is_short_for,
+    parts_of,
+    type_words,
+)
 
 
 class Clue(IntEnum):

@@ -1,7 +1,7 @@
 """Types made from the distinct rows of other tables' columns."""
 
-from askgraph.graph.conversion import convert
 from askgraph.graph.draft import Column, Draft, Part, Table
+from askgraph.graph.inference.conversion import convert
 from askgraph.graph.model import Model, PartModel, Place, remedy
 
 

@@ -1,10 +1,10 @@
 """Finds what tells the rows of a table apart, and the column that a row is shown by."""
 
-from askgraph.graph.cues import cues
 from askgraph.graph.draft import Column, Draft, Table, distinct_name
-from askgraph.graph.made import columns_named
+from askgraph.graph.inference.cues import cues
+from askgraph.graph.inference.made import columns_named
+from askgraph.graph.inference.roles import is_code, is_named_for, is_short_for, parts_of, type_words
 from askgraph.graph.model import Model
-from askgraph.graph.roles import is_code, is_named_for, is_short_for, parts_of, type_words
 
 _NAME_LENGTH = 80
 _MOSTLY_DISTINCT = 0.8

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from askgraph.graph.draft import Column, Draft, Table, distinct_name
-from askgraph.graph.kinds import Reading, decide_kinds, unit_sql
+from askgraph.graph.inference.kinds import decide_kinds
+from askgraph.graph.inference.profiles import Profile, Survey
 from askgraph.graph.model import Model
 from askgraph.graph.text import fold
 
@@ -16,18 +17,20 @@ def convert(tables: list[Table], draft: Draft, model: Model) -> None:
     """Replaces each table's `raw` with `typed`, and fills in what its columns hold."""
     if not tables:
         return
-    readings = decide_kinds(tables, draft, model)
-    _spell([each for each in readings if each.column.kind == "text"], draft)
+    survey = Survey(tables, draft, model)
+    decide_kinds(survey)
+    profiles = survey.profiles
+    _spell(survey.of_kind("text"), draft)
     for table in tables:
-        _convert_table(table, [each for each in readings if each.table is table], draft)
-    _find_unique(readings, draft)
+        _convert_table(table, [each for each in profiles if each.table is table], draft)
+    _find_unique(profiles, draft)
     draft.run("DROP TABLE cells; DROP TABLE spellings")
 
 
-def _spell(readings: list[Reading], draft: Draft) -> None:
+def _spell(profiles: list[Profile], draft: Draft) -> None:
     """Makes `spellings`: the folded form and the shown form of each raw text."""
-    wanted = [f"{each.column.number} {form}" for each in readings for form in each.forms]
-    numbers = ", ".join(str(each.column.number) for each in readings) or "NULL"
+    wanted = [f"{each.column.number} {form}" for each in profiles for form in each.forms]
+    numbers = ", ".join(str(each.column.number) for each in profiles) or "NULL"
     draft.run(
         f"CREATE OR REPLACE TABLE texts AS SELECT col, raw, n, text, {_ASCII} AS ascii FROM cells "
         f"WHERE col IN ({numbers}) AND col || ' ' || form IN (SELECT unnest(?::TEXT[]))",
@@ -59,14 +62,14 @@ def _spell(readings: list[Reading], draft: Draft) -> None:
         DROP TABLE texts; DROP TABLE folds
         """
     )
-    by_number = {each.column.number: each for each in readings}
+    by_number = {each.column.number: each for each in profiles}
     for number, distinct, plain in draft.run(
         "SELECT col, count(DISTINCT folded), bool_and(raw = shown AND folded = lower(raw)) "
         "FROM spellings GROUP BY col"
     ):
-        reading = by_number[number]
-        reading.column.distinct = distinct
-        reading.direct = plain and not reading.blanks
+        profile = by_number[number]
+        profile.column.distinct = distinct
+        profile.direct = plain and not profile.blanks
 
 
 def _folds(draft: Draft) -> Iterator[tuple[str, str]]:
@@ -81,71 +84,71 @@ def sql_type(column: Column) -> str:
     return _SQL_TYPES.get(column.kind) or f"DECIMAL({column.width}, {column.scale})"
 
 
-def _convert_table(table: Table, readings: list[Reading], draft: Draft) -> None:
+def _convert_table(table: Table, profiles: list[Profile], draft: Draft) -> None:
     outputs, joins, placed = ["origin", "place"], [], table.placed
-    for reading in readings:
-        column = reading.column
+    for profile in profiles:
+        column = profile.column
         number, kind = column.number, sql_type(column)
         raw, lookup = f"c{number}", f"d{number}"
-        tidy = not reading.blanks.keys() - {"blank"} and not any(
-            form.untidy for form in reading.forms.values()
+        tidy = not profile.blanks.keys() - {"blank"} and not any(
+            form.untidy for form in profile.forms.values()
         )
-        if not reading.forms:
+        if not profile.forms:
             value, folded = f"NULL::{kind}", "NULL::VARCHAR"
-        elif reading.direct and tidy and not _has_taught_blanks(reading):
+        elif profile.direct and tidy and not _has_taught_blanks(profile):
             value, folded = f"try_cast({raw} AS {kind})", f"lower({raw})"
         else:
             value, folded = f"{lookup}.shown", f"{lookup}.folded"
             select = (
                 f"shown, folded FROM spellings WHERE col = {number}"
                 if column.kind == "text"
-                else f"try_cast({reading.value} AS {kind}) AS shown FROM {reading.cells}"
+                else f"try_cast({profile.value} AS {kind}) AS shown FROM {profile.cells}"
             )
             joins.append(f"LEFT JOIN (SELECT raw, {select}) AS {lookup} ON {lookup}.raw = {raw}")
         outputs.append(f"{value} AS {column.value}")
         if column.kind == "text":
             outputs.append(f"{folded} AS {column.compared}")
-        if reading.signs:
-            signs = _add_currency_column(reading, draft)
-            outputs.append(f"{unit_sql(raw)} AS {signs.value}")
-            outputs.append(f"lower({unit_sql(raw)}) AS {signs.compared}")
+        if profile.signs:
+            signs = _add_currency_column(profile, draft)
+            outputs.append(f"unit_of({raw}) AS {signs.value}")
+            outputs.append(f"lower(unit_of({raw})) AS {signs.compared}")
     [(table.rows,)] = draft.run(
         f"CREATE TABLE {table.typed} AS SELECT {', '.join(outputs)} FROM {placed} {' '.join(joins)}"
     )
     draft.run(f"DROP TABLE {table.raw}")
 
 
-def _has_taught_blanks(reading: Reading) -> bool:
+def _has_taught_blanks(profile: Profile) -> bool:
     """The model may say that -999 is a blank, which a cast would not know."""
-    return "blank" in reading.blanks and reading.blanks["blank"].longest > 0
+    return "blank" in profile.blanks and profile.blanks["blank"].longest > 0
 
 
-def _add_currency_column(reading: Reading, draft: Draft) -> Column:
-    table, amounts = reading.table, reading.column
+def _add_currency_column(profile: Profile, draft: Draft) -> Column:
+    table, amounts = profile.table, profile.column
     name = distinct_name(f"{amounts.name}_currency", (each.name for each in table.columns))
     column = draft.new_column(name)
     [(column.filled, column.distinct)] = draft.run(
-        f"SELECT sum(n) FILTER (unit NOTNULL), count(DISTINCT unit) "
-        f"FROM (SELECT n, {unit_sql('text')} AS unit FROM {reading.cells})"
+        "SELECT sum(n) FILTER (unit NOTNULL), count(DISTINCT unit) "
+        f"FROM (SELECT n, unit_of(text) AS unit FROM {profile.cells})"
     )
     amounts.unit_from = name
     table.columns.append(column)
     return column
 
 
-def _find_unique(readings: list[Reading], draft: Draft) -> None:
+def _find_unique(profiles: list[Profile], draft: Draft) -> None:
     """Texts that all differ may still spell one value twice, as 1.5 and 1.50 do."""
     doubtful = {}
-    for reading in readings:
-        column = reading.column
+    for profile in profiles:
+        column = profile.column
         column.unique = 0 < column.filled == column.distinct
-        plain = reading.forms.keys() == {"whole"} and not reading.forms["whole"].untidy
+        plain = profile.forms.keys() == {"whole"} and not profile.forms["whole"].untidy
         if column.unique and column.kind != "text" and not plain:
-            doubtful[column.number] = reading
+            doubtful[column.number] = profile
     for number, distinct in draft.gather(
         [
-            f"SELECT {number}, count(DISTINCT v{number}) FROM {reading.table.typed}"
-            for number, reading in doubtful.items()
+            f"SELECT {number}, count(DISTINCT v{number}) FROM {profile.table.typed}"
+            for number, profile in doubtful.items()
         ]
     ):
         column = doubtful[number].column

@@ -1,8 +1,10 @@
 -- How the text of a cell is recognised and read. `form_of` sorts each distinct text into a form,
 -- and kinds.py decides from all the forms of a column what the column is.
 
-CREATE MACRO trimmed(t) AS
+CREATE MACRO tidied(t) AS
     CASE WHEN t >= '!' AND t < '~' AND t[-1] BETWEEN '!' AND '~' THEN t
+    WHEN regexp_full_match(t, '[－-]?[０-９][０-９．，.,]*')
+        THEN translate(t, '０１２３４５６７８９．，－', '0123456789.,-')
     ELSE regexp_replace(t, '^[\s\pZ\x{200B}\x{FEFF}]+|[\s\pZ\x{200B}\x{FEFF}]+$', '', 'g') END;
 
 -- Numbers
@@ -15,7 +17,7 @@ CREATE MACRO currency() AS
 CREATE MACRO is_number(t, body) AS
     regexp_full_match(t,
         '\(?[-+−]?(?:' || currency() || '\pZ?)?[-−(]?(?:' || body || ')\)?'
-        || '(?:\pZ?(?:' || currency() || '|%))?\)?')
+        || '(?:\pZ?(?:' || currency() || '|%))?\)?|(?:' || body || ')-')
     AND contains(t, '(') = contains(t, ')');
 
 CREATE MACRO with_point() AS
@@ -36,7 +38,12 @@ CREATE MACRO plain_number(t, comma) AS
            ELSE regexp_replace(t, '\pL\.|[^\d.]', '', 'g') END
     END;
 
-CREATE MACRO sign_of(t) AS nullif(regexp_extract(t, currency() || '|%'), '');
+-- A bare $ or ¥ stays as it is, since several currencies use each.
+CREATE MACRO unit_of(t) AS
+    CASE regexp_extract(t, currency() || '|%')
+    WHEN '' THEN NULL WHEN '€' THEN 'EUR' WHEN '£' THEN 'GBP' WHEN '₹' THEN 'INR'
+    WHEN '₩' THEN 'KRW' WHEN 'US$' THEN 'USD'
+    ELSE rtrim(regexp_extract(t, currency() || '|%'), '.') END;
 
 -- Of a plain number: the digits that it needs before and after the point.
 CREATE MACRO exponent_of(p) AS coalesce(try_cast(regexp_extract(p, '[eE](.*)', 1) AS INTEGER), 0);

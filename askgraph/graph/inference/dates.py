@@ -1,0 +1,91 @@
+"""Works out how each column of dates is written, and whether it has times."""
+
+from askgraph.graph.inference.cues import cues
+from askgraph.graph.inference.profiles import Profile, Survey
+
+DATES = frozenset({"iso", "zoned", "numeric date", "spelled date"})
+
+_CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M%p", "%I:%M:%S%p", "%I:%M:%S.%f%p")
+_SPELLED = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+_DAY_NUMBER = (
+    "CASE WHEN length(text) = 8 THEN try_strptime(text, '%Y%m%d') "
+    "ELSE TIMESTAMP '1899-12-30' + to_days(try_cast(text AS INTEGER)) END"
+)
+
+
+def holds_day_numbers(profile: Profile, survey: Survey) -> bool:
+    """20240131, or a spreadsheet's count of days, which reaches 25569 in 1970."""
+    if profile.forms.keys() != {"whole"}:
+        return False
+    [(lowest, highest, packed)] = survey.draft.run(
+        "SELECT min(text::BIGINT), max(text::BIGINT), bool_and(length(text) = 8 "
+        f"AND try_strptime(text, '%Y%m%d') NOTNULL) FROM {profile.cells}"
+    )
+    if not packed and lowest > 3000 and 25569 <= highest < 73051:
+        survey.note(profile, "is read as a spreadsheet's day numbers, where 45292 is 2024-01-01")
+        return True
+    return bool(packed)
+
+
+def settle_dates(survey: Survey) -> None:
+    dated = survey.of_kind("date", "datetime")
+    found = {each: _orders(each, survey) for each in dated if "numeric date" in each.forms}
+    shown = {profile: orders for profile, (orders, _) in found.items()}
+    for profile in dated:
+        orders, doubt = found.get(profile, (set(), None))
+        order: str | None = profile.given.dates or min(orders, default=survey.model.dates)
+        if not order and doubt and (order := survey.shown_nearby(profile, shown)):
+            survey.note(profile, f"is read {order}, as other columns are")
+        if len(orders) > 1:
+            survey.give_up(profile, "it has both day-first and month-first dates")
+        elif doubt and not order:
+            survey.undecided(profile, doubt, "`dates: day-first` or `dates: month-first`")
+        else:
+            _choose_formats(profile, "%m %d %Y" if order == "month-first" else "%d %m %Y", survey)
+    _check([each for each in survey.of_kind("date", "datetime") if each.forms], survey)
+
+
+def _orders(profile: Profile, survey: Survey) -> tuple[set[str], str | None]:
+    """The orders that the column shows, and a date that depends on one. Dots mean day-first."""
+    [(days, months, dotted, doubt)] = survey.draft.run(
+        "SELECT bool_or(a > 12), bool_or(b > 12), bool_and(text[2:3] LIKE '%.%'), "
+        "min(text) FILTER (a != b) FROM (SELECT text, "
+        r"regexp_extract(text, '^\d+')::INT AS a, regexp_extract(text, '\D(\d+)', 1)::INT AS b "
+        f"FROM {profile.cells} AND form = 'numeric date')"
+    )
+    seen = {"day-first": days or (dotted and not months), "month-first": months}
+    return {order for order in seen if seen[order]}, doubt
+
+
+def _choose_formats(profile: Profile, numeric: str, survey: Survey) -> None:
+    profile.direct = profile.forms.keys() <= {"iso"}
+    pivot = 30 if cues("birth").intersection(profile.column.words) else 69
+    ways = {"iso": "try_cast(text AS TIMESTAMP)", "zoned": "iso_moment(text)", "whole": _DAY_NUMBER}
+    for form, days in (("numeric date", (numeric,)), ("spelled date", _SPELLED)):
+        formats = [f"{day} {clock}" for day in days for clock in _CLOCKS]
+        ways[form] = f"moment(text, {formats}, '{pivot}')"
+    short = f"SELECT 1 FROM {profile.cells} AND NOT regexp_matches(text, '\\d{{4}}') LIMIT 1"
+    if not profile.direct and survey.draft.run(short):
+        survey.note(profile, f"has two-digit years, read as 19{pivot} to 20{pivot - 1}")
+    zones = f"SELECT DISTINCT minutes_east(text) FROM {profile.cells} AND form = 'zoned'"
+    if "zoned" in profile.forms and len(survey.draft.run(zones)) > 1:
+        ways["zoned"] += " - to_minutes(minutes_east(text))"
+        survey.note(profile, "has several time zones, and is read in UTC")
+    cases = " ".join(f"WHEN '{form}' THEN {ways[form]}" for form in profile.forms)
+    profile.value = f"CASE form {cases} END"
+
+
+def _check(profiles: list[Profile], survey: Survey) -> None:
+    found = survey.draft.gather(
+        [
+            f"SELECT {profile.column.number}, min(text) FILTER (v IS NULL OR year(v) < 1), "
+            f"bool_or(v != v::DATE) FROM (SELECT text, {profile.value} AS v FROM {profile.cells})"
+            for profile in profiles
+        ]
+    )
+    for number, stray, timed in sorted(found):
+        profile = survey.by_number[number]
+        if stray is not None:
+            survey.give_up(profile, f"{stray!r} is not a date")
+        elif not profile.wanted:
+            profile.column.kind = "datetime" if timed else "date"
