@@ -4,7 +4,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 EXAMPLE := examples/trading
 
-.PHONY: demo setup test lint gate
+.PHONY: demo setup test lint gate bench
 
 demo: $(READY)
 	$(BIN)/askgraph ask $(EXAMPLE) "How much more revenue did we make in Germany than in France in 2024?"
@@ -25,6 +25,10 @@ lint: $(READY)
 
 gate: $(READY)
 	$(BIN)/askgraph eval $(EXAMPLE) $(EXAMPLE)/cases.yaml
+
+# Choose sizes with `make bench LINES=100000`.
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(LINES)
 
 $(READY): pyproject.toml requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' \

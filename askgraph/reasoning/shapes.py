@@ -1,6 +1,6 @@
 """The type of a plan: what its elements are, and whether there can be more than one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
@@ -54,6 +54,7 @@ class Shape:
     period: str | None = None  # the operator, where the values are periods
     keys: tuple["Shape", ...] = ()  # groups only
     single: bool = False  # at most one element, whatever the data
+    grouping: Group | None = field(default=None, compare=False)  # groups only: what made them
 
     def one(self) -> "Shape":
         """The shape of one element, which is what `This` has where the set binds it."""
@@ -118,7 +119,7 @@ def shape(plan: Plan, schema: Schema, this: Shape | None = None) -> Shape:
             return _sized(of, of.single or _picks_one(where, of, schema))
         case Group(_, keys):
             _require(is_closed(plan.of) and bool(keys), "a grouping needs a closed set and a key")
-            return Shape("group", _entity_type(of), keys=_keys(keys, schema, of))
+            return Shape("group", _entity_type(of), keys=_keys(keys, schema, of), grouping=plan)
         case Members():
             _require(of.sort == "group", "only a group has members")
             return Shape("entity", of.type)

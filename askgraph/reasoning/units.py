@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from typing import NamedTuple
 
 from askgraph.graph.text import fold
 from askgraph.reasoning.definitions import find_definition
@@ -27,7 +28,15 @@ from askgraph.reasoning.plan import (
     This,
     is_closed,
 )
-from askgraph.reasoning.scopes import Site, distributes, each_of, exists, holds_anywhere, missing
+from askgraph.reasoning.scopes import (
+    Site,
+    conjuncts,
+    distributes,
+    each_of,
+    exists,
+    holds_anywhere,
+    missing,
+)
 from askgraph.reasoning.shapes import TESTS, Shape, shape
 
 NO_UNIT = "no unit"  # what a number is in where its row leaves the unit blank
@@ -37,7 +46,7 @@ _CURRENCY_CODE = re.compile(r"[A-Z]{3}")
 @dataclass(frozen=True)
 class Unit:
     plan: Plan  # gives the unit's name, for the same current element as the value
-    names: frozenset[str]  # all that it could give, folded
+    names: Mapping[str, str]  # all that it could give, by their folded forms
     money: bool
     per: str | None = None  # the unit of the divisor
 
@@ -62,6 +71,11 @@ class Mix:
     units: tuple[str, ...]
 
 
+class _Risk(NamedTuple):
+    condition: Plan  # true where the units do differ
+    unit: Unit
+
+
 class Units:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
@@ -79,8 +93,14 @@ class Units:
                     return _fixed(definition.unit)
                 return _moved(self.of(body, owner), lambda unit: each_of(of, unit))
             case Aggregate(_, of, value, within) if value is not None:
-                found = self.of_each(value, shape(of, self.schema, this))
-                return _moved(found, lambda unit: Aggregate("minimum", of, unit, within))
+                element = shape(of, self.schema, this)
+                if element.sort == "value":
+                    return self.of(of, this)
+                settled = self._settled(plan, value, this)
+                return _moved(
+                    self.of_each(value, element),
+                    lambda unit: settled or Aggregate("minimum", of, unit, within),
+                )
             case Filter(of) | Rank(of):
                 return self.of(of, this)
             case Combine(operator, left, right):
@@ -124,40 +144,65 @@ class Units:
         return tuple(sorted((str(name) for (name,) in found.rows), key=fold))
 
     def mix_at(self, site: Site) -> Inquiry[Mix | None]:
-        plan, condition, seen = site.plan, None, None
-        match plan:
-            case Aggregate(
-                _, of, Aggregate() | Apply() | Defined() | Get() | Key() as value
-            ) | Rank(of, value):
-                unit = self.of_each(value, shape(of, self.schema, site.this))
-                if unit and unit.varies:
-                    condition = _differs(plan, unit.plan)
-                    seen = replace(unit, plan=each_of(of, unit.plan))
-            case Aggregate(_, Get() | Defined() as of, value) if value == THIS:
-                seen = self.of(of, site.this)
-                condition = Apply("!=", (seen.plan, seen.plan)) if seen else None
-            case Apply(operator, operands) if operator in (
-                *TESTS,
-                "+",
-                "-",
-                "/",
-                "percent",
-                "growth",
-            ):
-                units = [unit for each in operands if (unit := self.of(each, site.this))]
-                if len(units) > 1 and (operator != "/" or _alike(*units)):
-                    seen = _either(units)
-                    others = [unit for unit in units[1:] if not _same_row(unit, units[0])]
-                    tests = [Apply("!=", (units[0].plan, unit.plan)) for unit in others]
-                    filled = [exists(each) for each in operands]
-                    condition = (
-                        Apply("and", (*filled, Apply("or", tuple(tests)))) if tests else None
-                    )
-        if condition is None or seen is None or not seen.varies:
+        risk = None
+        if isinstance(site.plan, Aggregate | Rank):
+            risk = self._across_elements(site.plan, site.this)
+        elif isinstance(site.plan, Apply):
+            risk = self._across_operands(site.plan, site.this)
+        if risk is None or not (yield from holds_anywhere(risk.condition, site.domain)):
             return None
-        if not (yield from holds_anywhere(condition, site.domain)):
+        return Mix(site, (yield from self.names(risk.unit, site.domain)))
+
+    def _across_elements(self, plan: Aggregate | Rank, this: Shape | None) -> _Risk | None:
+        value = plan.by if isinstance(plan, Rank) else plan.value
+        element = shape(plan.of, self.schema, this)
+        if value is None or self._settled(plan, value, this):
             return None
-        return Mix(site, (yield from self.names(seen, site.domain)))
+        if element.sort == "value":
+            # A set of values no longer knows the row that each came from.
+            unit = self.of(plan.of, this)
+            return (
+                _Risk(Apply("!=", (unit.plan, unit.plan)), unit) if unit and unit.varies else None
+            )
+        unit = self.of_each(value, element)
+        if unit is None or not unit.varies:
+            return None
+        return _Risk(_differs(plan, unit.plan), replace(unit, plan=each_of(plan.of, unit.plan)))
+
+    def _across_operands(self, plan: Apply, this: Shape | None) -> _Risk | None:
+        if plan.operator not in (*TESTS, "+", "-", "/", "percent", "growth"):
+            return None
+        units = [unit for each in plan.operands if (unit := self.of(each, this))]
+        if len(units) < 2 or (plan.operator == "/" and not _alike(*units)):
+            return None
+        first, seen = units[0].plan, _either(units)
+        same = shape(first, self.schema, this).single
+        tests = [
+            Apply("!=", (first, each.plan)) for each in units[1:] if each.plan != first or not same
+        ]
+        if not (tests and seen and seen.varies):
+            return None
+        return _Risk(Apply("and", (*map(exists, plan.operands), Apply("or", tuple(tests)))), seen)
+
+    def _settled(self, plan: Aggregate | Rank, value: Plan, this: Shape | None) -> Plan | None:
+        """The unit of all the elements read together, where the plan itself makes it one."""
+        element = shape(plan.of, self.schema, this)
+        unit = self.of(value, element)
+        if not (
+            unit and isinstance(unit.plan, Get) and shape(unit.plan, self.schema, element).single
+        ):
+            return None
+        of = plan.of
+        while isinstance(of, Filter):
+            for condition in conjuncts(of.where):
+                match condition:
+                    case Apply("=", (path, Const((str(name),)))) if path == unit.plan:
+                        return Const((unit.names.get(fold(name), name),))
+            of = of.of
+        keys = this.grouping.keys if this and this.grouping and of == Members(THIS) else ()
+        if unit.plan in keys:
+            return Key(THIS, keys.index(unit.plan))
+        return unit.plan if unit.plan in plan.within else None
 
     def _of_attribute(self, plan: Get, of: Shape) -> Unit | None:
         owner = of.type or ""
@@ -173,7 +218,7 @@ class Units:
             unmarked = Defined(Filter(THIS, missing(path)), "", Const((NO_UNIT,)))
             path = Combine("union", path, unmarked)
         rows = plan.of if of.single else Filter(plan.of, exists(Get(THIS, plan.attribute)))
-        folded = frozenset(fold(name or NO_UNIT) for name in found)
+        folded = {fold(name or NO_UNIT): name or NO_UNIT for name in found}
         return Unit(each_of(rows, path), folded, all(map(_is_currency, names)))
 
 
@@ -191,26 +236,22 @@ def _differs(plan: Aggregate | Rank, unit: Plan) -> Plan:
     return spread(())
 
 
-def _same_row(left: Unit, right: Unit) -> bool:
-    return left.plan == right.plan and not isinstance(left.plan, Combine)
-
-
 def _is_currency(name: str) -> bool:
     symbol = any(unicodedata.category(letter) == "Sc" for letter in name)
     return symbol or _CURRENCY_CODE.fullmatch(name) is not None
 
 
 def _fixed(name: str) -> Unit:
-    return Unit(Const((name,)), frozenset({fold(name)}), _is_currency(name))
+    return Unit(Const((name,)), {fold(name): name}, _is_currency(name))
 
 
 def _name(unit: Unit) -> str | None:
-    return str(unit.plan.values[0]) if isinstance(unit.plan, Const) and not unit.varies else None
+    return str(unit.plan.values[0]) if isinstance(unit.plan, Const) else None
 
 
 def _alike(left: Unit, right: Unit) -> bool:
     """Whether two units measure one thing, so that their quotient is a bare ratio."""
-    return (left.money and right.money) or not left.names.isdisjoint(right.names)
+    return (left.money and right.money) or not left.names.keys().isdisjoint(right.names)
 
 
 def _moved(unit: Unit | None, move: Callable[[Plan], Plan]) -> Unit | None:
@@ -219,7 +260,7 @@ def _moved(unit: Unit | None, move: Callable[[Plan], Plan]) -> Unit | None:
 
 def _either(units: Iterable[Unit | None]) -> Unit | None:
     def both(left: Unit, right: Unit) -> Unit:
-        names = left.names | right.names
+        names = {**right.names, **left.names}
         if left.plan == right.plan or len(names) == 1:
             return left
         return Unit(Combine("union", left.plan, right.plan), names, left.money and right.money)

@@ -16,9 +16,10 @@ from askgraph.reasoning.plan import (
     free_parts,
     is_closed,
 )
+from askgraph.reasoning.shapes import shape
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame, Relation, Rows, Scope, plain
-from askgraph.reasoning.sql.known import FEW, Summary
+from askgraph.reasoning.sql.known import FEW, SAMPLE, Summary
 from askgraph.reasoning.sql.reduction import Measure, or_zero, reduced
 from askgraph.reasoning.sql.rewriting import (
     covers,
@@ -32,10 +33,12 @@ from askgraph.reasoning.sql.terms import Term, read_all
 if TYPE_CHECKING:
     from askgraph.reasoning.sql.compiler import Compiler
 
+_NEARBY = 20_000  # row ids
+
 
 @dataclass(frozen=True)
 class Totals:
-    """A stored relation: its keys, a count of rows, and then each of `plans`."""
+    """A stored relation: its keys, a count of rows, for groups their first row, and `plans`."""
 
     relation: Relation
     plans: list[Aggregate]
@@ -51,6 +54,7 @@ class Aggregates:
         self._session = compiler.session
         self._expected: dict[object, list[Aggregate]] = defaultdict(list)
         self._groupings: dict[Group, Totals] = {}
+        self._grouped: dict[Plan, Group] = {}
         self._group_tables: dict[str, Group] = {}
         self._totals: dict[tuple[str, Plan], list[Totals]] = defaultdict(list)
         self._peers: dict[Aggregate, Relation] = {}
@@ -68,11 +72,42 @@ class Aggregates:
                 self._expected[rest.of if starts_with_hop(rest.of) else (rest.of, grouping)].append(
                     rest
                 )
+        if isinstance(node, Group):
+            self._grouped[self._compiler.known.simplified(node.of)] = node
         of = next(free_parts(node), None)
         for part in free_parts(node):
             self.expect(part, grouping)
         for part in bound_parts(node):
             self.expect(part, grouping_of(of) if of and of != THIS else grouping)
+
+    def summarise(self, plan: Plan) -> None:
+        """Makes known the summary of a closed set, from its groups if they are needed anyway."""
+        grouping = self._grouped.get(plan)
+        if grouping is None or self._expected[plan] or not self._summarise_groups(grouping):
+            self.summarise_closed(Aggregate("count", plan))
+
+    def _summarise_groups(self, plan: Group) -> bool:
+        compiler = self._compiler
+        element = compiler.shape(plan.of)
+        if not all(shape(key, compiler.catalog.schema, element).single for key in plan.keys):
+            return False
+        frame, terms = self.grouping(plan).relation.open(self._session)
+        counts, firsts = (term.key for term in terms[len(plan.keys) :][:2])
+        [(size, lowest)] = self._session.fetch(
+            frame.select([sql.call("sum", counts), sql.call("min", firsts)])
+        )
+        first: list[int] = []
+        if size:
+            # The first few rows mostly lie close together, and a range of ids is quick to read.
+            rows = compiler.sets.distinct(plan.of, None)
+            rows.frame.keep(sql.binary(rows.element.key, ">=", sql.integer(lowest)))
+            rows.frame.keep(sql.binary(rows.element.key, "<", sql.integer(lowest + _NEARBY)))
+            ids = sql.call("min", rows.element.key, sql.integer(FEW))
+            [(first,)] = self._session.fetch(rows.frame.select([ids]))
+        if len(first) < min(size or 0, SAMPLE):
+            return False
+        compiler.known.summaries[compiler.known.simplified(plan.of)] = Summary(size or 0, first)
+        return True
 
     def summarise_closed(self, plan: Aggregate) -> None:
         """Makes known the value of an aggregate, of those like it, and the summary of their set."""
@@ -97,7 +132,7 @@ class Aggregates:
             keys = self._keys(plan.keys, scope)
             waiting = dict.fromkeys(self._expected[Members(THIS), plan])
             plans = [each for each in waiting if self._is_flat(each, scope)]
-            measures = [Measure("count")]
+            measures = [Measure("count"), Measure("minimum", rows.element)]
             for each in plans:
                 tests = member_conditions(each.of) or ()
                 where = [self._compiler.conditions.of(test, rows.frame, scope) for test in tests]

@@ -9,7 +9,7 @@ from askgraph.reasoning.plan import THIS, Path, Plan, Project, Query, Sort, walk
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.chains import Chains
 from askgraph.reasoning.sql.compiler import Compiler
-from askgraph.reasoning.sql.known import FEW
+from askgraph.reasoning.sql.known import FEW, SAMPLE
 from askgraph.reasoning.sql.projection import Projection
 from askgraph.reasoning.sql.session import Budget, Session, TooWide
 from askgraph.reasoning.values import Entity
@@ -77,6 +77,7 @@ class SqlRun:
         if not (request.limit and size) or found.sort == "group":
             return Table((), size)
         if found.sort == "entity":
+            assert request.limit <= SAMPLE
             ids = compiler.known.summary(plan).first[: request.limit]
             return Table(tuple((Entity(found.type or "", row, None),) for row in ids), size)
         if found.single:

@@ -23,11 +23,12 @@ if TYPE_CHECKING:
     from askgraph.reasoning.sql.compiler import Compiler
 
 FEW = 128  # a set of up to this many rows is written out as a list of ids
+SAMPLE = 8
 
 
 class Summary(NamedTuple):
     size: int
-    first: list[int]  # the lowest row ids, up to `FEW`
+    first: list[int]  # the lowest row ids: at least `SAMPLE` of them if there are, at most `FEW`
 
 
 class Known:
@@ -55,7 +56,7 @@ class Known:
             and (found.single or isinstance(plan, Rank))
         ):
             summary = self.summary(plan)
-        return summary.first if summary and summary.size <= FEW else None
+        return summary.first if summary and summary.size == len(summary.first) else None
 
     def size(self, plan: Plan) -> int:
         compiler = self._compiler
@@ -79,7 +80,7 @@ class Known:
             else:
                 self._under_way.add(plan)
                 try:
-                    self._compiler.aggregates.summarise_closed(Aggregate("count", plan))
+                    self._compiler.aggregates.summarise(plan)
                 finally:
                     self._under_way.discard(plan)
         return self.summaries[plan]

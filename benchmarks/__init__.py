@@ -1,0 +1,1 @@
+"""Benchmarks. `make bench` runs them; docs/performance.md gives the method and the figures."""
