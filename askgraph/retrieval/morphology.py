@@ -77,3 +77,10 @@ def unjoined(word: str) -> tuple[str, ...]:
         if word.endswith(ending) and word != ending:
             return word.removesuffix(ending), ending
     return (word,)
+
+
+@lru_cache(_REMEMBERED)
+def is_verb(word: str) -> bool:
+    """Whether English has an "-ing" form of the word."""
+    forms = (word + "ing", word.removesuffix("e") + "ing", word + word[-1:] + "ing")
+    return len(word) > 2 and any(is_english(form) for form in forms)

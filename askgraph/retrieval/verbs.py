@@ -55,6 +55,8 @@ class Verbs:
 
     def _teach(self, phrase: str, frame: Frame) -> None:
         """A verb's last word may stand apart from it, as a preposition: "to whom X reports"."""
+        named = (f.attributes for f in self.named_after(phrase) if f.event == frame.event)
+        frame = replace(frame, attributes=tuple(dict.fromkeys(sum(named, frame.attributes))))
         self._taught[phrase].append(frame)
         stem, _, particle = phrase.rpartition(" ")
         roles = dict(frame.roles)

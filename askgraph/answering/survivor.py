@@ -1,0 +1,148 @@
+"""Chooses the one reading to answer: its rivals, namesakes included, must all agree with it."""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass, replace
+from decimal import Decimal
+from itertools import islice, product
+from typing import Any, cast
+
+from askgraph.answering.reply import Candidate
+from askgraph.answering.verdict import Chosen, Refused
+from askgraph.graph.schema import Scalar
+from askgraph.graph.text import name_key
+from askgraph.reasoning.execute import Executor
+from askgraph.reasoning.outcome import Rows, Unanswerable
+from askgraph.reasoning.plan import THIS, All, Apply, Const, Filter, Get, Project, Query, This, walk
+from askgraph.reasoning.wording import Wording
+from askgraph.router import costs
+from askgraph.router.context import Applied, Fault, Named, Reading, Remark, Taken
+from askgraph.router.tokens import Span
+from askgraph.router.world import World
+
+
+class Survivors:
+    def __init__(self, world: World, executor: Executor, wording: Wording) -> None:
+        self._world = world
+        self._executor = executor
+        self._wording = wording
+
+    def choose(self, question: str, rivals: list[Reading[Query]]) -> Chosen | Refused:
+        faults = [[mark for mark in each.marks if isinstance(mark, Fault)] for each in rivals]
+        if faults[0]:
+            return self._faulted(question, faults[0][0], rivals)
+        sound = [each for each, found in zip(rivals, faults, strict=True) if not found]
+        queries: dict[Query, Span | None] = {}
+        for reading in sound[: costs.MAX_RIVALS]:
+            found = self._singled_out(question, reading)
+            if isinstance(found, Refused) and not queries:
+                return found
+            queries.update(() if isinstance(found, Refused) else found)
+        best = sound[0]
+        first, *others = queries
+        if others:
+            result = self._result(first)
+            if not all(_agree(result, self._result(other)) for other in others):
+                span = next(filter(None, queries.values()), None) or _difference(sound)
+                return self._ambiguous(question, span, list(queries))
+            if queries[first] is not None:
+                # Namesakes that agree are still two entities.
+                return self._ambiguous(question, queries[first], list(queries))
+        remarks = tuple(dict.fromkeys(mark for mark in best.marks if isinstance(mark, Remark)))
+        return Chosen(first, remarks, Applied("today") in best.marks)
+
+    def check(self, question: str, query: Query) -> Chosen | Refused:
+        """A query that was spelt out in full, unless it quotes a name that is not in the data."""
+        for node in walk(query):
+            match node:
+                case Filter(All(owner), Apply("=", (Get(This(), name), Const((str(text),))))):
+                    naming = self._world.schema.by_name[owner].naming == name
+                    if naming and not self._world.lookup.whole([name_key(text)]) and name_key(text):
+                        start = max(question.find(text), 0)
+                        message = f"Nothing in the data is called {text!r}."
+                        return self._unknown(question, message, (start, start + len(text)), owner)
+        return Chosen(query)
+
+    def _result(self, query: Query) -> Rows | str:
+        try:
+            return self._executor.rows(query)
+        except Unanswerable as error:
+            return error.code
+
+    def _ambiguous(self, question: str, span: Span | None, queries: list[Query]) -> Refused:
+        words = f"{question[span[0] : span[1]]!r}" if span else "The question"
+        texts = tuple(self._wording.question(query) for query in queries[: costs.MAX_RIVALS])
+        message = f"{words} can be read in {len(queries)} ways here. Ask one of them."
+        candidates = tuple(Candidate(text=text, question=text) for text in texts)
+        return Refused("ambiguous", message, span, candidates, texts)
+
+    def _faulted(self, question: str, fault: Fault, rivals: list[Reading[Query]]) -> Refused:
+        if fault.code == "ambiguous":
+            choices = self._ambiguous(question, fault.span, [each.value for each in rivals])
+            return replace(choices, message=fault.message)
+        if fault.code != "unknown_entity":
+            return Refused(fault.code, fault.message, fault.span)
+        return self._unknown(question, fault.message, fault.span, fault.owner)
+
+    def _unknown(self, question: str, message: str, span: Span, owner: str | None) -> Refused:
+        key = name_key(question[span[0] : span[1]])
+        near = self._world.lookup.nearest(key, 3, owner) or self._world.lookup.nearest(key, 3)
+        names = list(dict.fromkeys(match.value for match in near))
+        tries = tuple(f"{question[: span[0]]}{name}{question[span[1] :]}" for name in names)
+        return Refused("unknown_entity", message, span, tuple(Candidate(text=n) for n in names), tries)
+
+    def _singled_out(
+        self, question: str, reading: Reading[Query]
+    ) -> list[tuple[Query, Span | None]] | Refused:
+        """The reading's query or, where a name fits several entities, one for each of them."""
+        for mark in dict.fromkeys(each for each in reading.marks if isinstance(each, Named)):
+            entity = self._world.schema.by_name[mark.type]
+            value = Const((cast(Scalar, mark.value),))
+            found = Filter(All(mark.type), Apply("=", (Get(THIS, mark.attribute), value)))
+            key = entity.key or (mark.attribute,)
+            rows = self._executor.rows(Project(found, tuple(Get(THIS, name) for name in key)))
+            if not rows:
+                message = f"There is no {entity.label} {mark.value}."
+                return Refused("unknown_entity", message, mark.span)
+            if len(rows) > 1 and len(entity.key) == 1 and entity.key != (mark.attribute,):
+                keys = [row[0] for row in rows if row[0] is not None]
+                return [(_keyed(reading.value, mark, key[0], each), mark.span) for each in keys]
+        return [(reading.value, None)]
+
+
+def _keyed(node: Any, named: Named, key: str, value: Any) -> Any:
+    """The plan with the entity's key in place of its name."""
+    match node:
+        case Apply("=", (Get(of, named.attribute), Const(values))) if named.value in values:
+            own = Apply("=", (Get(of, key), Const((_scalar(value),))))
+            rest = tuple(each for each in values if each != named.value)
+            others = Apply("=", (Get(of, named.attribute), Const(rest)))
+            return Apply("or", (own, others)) if rest else own
+    if is_dataclass(node) and not isinstance(node, type | Const):
+        parts = {f.name: _keyed(getattr(node, f.name), named, key, value) for f in fields(node)}
+        return replace(node, **parts)
+    return tuple(_keyed(each, named, key, value) for each in node) if type(node) is tuple else node
+
+
+def _scalar(cell: Any) -> Scalar:
+    return cast(Scalar, Decimal(cell) if type(cell) is int else cell)
+
+
+def _agree(first: Rows | str, second: Rows | str) -> bool:
+    """Whether two results say the same, though one may show a column more."""
+    if isinstance(first, str) or isinstance(second, str) or not (first and second):
+        return first == second
+    narrow, wide = sorted((first, second), key=lambda rows: len(rows[0]))
+    return any({tuple(row[at] for at in places) for row in wide} == set(narrow) for places in _placings(narrow, wide))
+
+
+def _placings(narrow: Rows, wide: Rows) -> Iterator[tuple[int, ...]]:
+    """The ways to match each column of one result with a column of the other that is like it."""
+    columns = [set(column) for column in zip(*wide, strict=True)]
+    options = [[at for at, other in enumerate(columns) if other == set(column)] for column in zip(*narrow, strict=True)]
+    return islice(product(*options), 24)
+
+
+def _difference(rivals: list[Reading[Query]]) -> Span | None:
+    """The first words that the rivals take for different things."""
+    taken = [{mark for mark in each.marks if isinstance(mark, Taken)} for each in rivals]
+    return min((mark.span for mark in set.union(*taken) - set.intersection(*taken)), default=None)

@@ -1,0 +1,25 @@
+"""What reading a question ends in: one query to run, or the reason why there is none."""
+
+from dataclasses import dataclass
+
+from askgraph.answering.reply import Candidate, RefusalCode
+from askgraph.reasoning.plan import Query
+from askgraph.router.context import Remark
+from askgraph.router.tokens import Span
+
+
+@dataclass(frozen=True)
+class Chosen:
+    query: Query
+    remarks: tuple[Remark, ...] = ()
+    dated: bool = False  # depends on today's date
+
+
+@dataclass(frozen=True)
+class Refused:
+    code: RefusalCode
+    message: str
+    span: Span | None = None
+    candidates: tuple[Candidate, ...] = ()
+    tries: tuple[str, ...] = ()  # questions to suggest, if they turn out to be answerable
+    query: Query | None = None

@@ -1,0 +1,164 @@
+"""What a rule works with: choices among alternatives, costs, and marks left on a reading."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from typing import Generic, Literal, NamedTuple, NoReturn, TypeVar
+
+from askgraph.router import costs
+from askgraph.router.tokens import Span
+from askgraph.router.world import World
+
+T = TypeVar("T")
+
+
+class Taken(NamedTuple):
+    """What some words were taken for."""
+
+    span: Span
+    meaning: str
+
+
+class Remark(NamedTuple):
+    """A note for the reply."""
+
+    code: str
+    message: str
+
+
+class Fault(NamedTuple):
+    """Why the reading, should it win, is refused."""
+
+    code: Literal["unknown_entity", "type_mismatch", "unsupported", "ambiguous"]
+    message: str
+    span: Span
+    owner: str | None = None  # the type among which to seek near names
+
+
+class Named(NamedTuple):
+    """A value that was taken to pick out one entity. The data may hold none, or namesakes."""
+
+    type: str
+    attribute: str
+    value: object
+    span: Span
+
+
+class Applied(NamedTuple):
+    """A word that bears on the whole question had its effect; "today" for a relative date."""
+
+    word: str
+
+
+class Used(NamedTuple):
+    rule: str
+
+
+Mark = Taken | Remark | Fault | Named | Applied | Used
+
+
+class Reading(NamedTuple, Generic[T]):
+    value: T
+    cost: float = 0.0
+    marks: tuple[Mark, ...] = ()
+
+
+class Declined(Exception):  # noqa: N818
+    """The rule does not apply to these choices."""
+
+
+class OverBudgetError(Exception):
+    """The question needs more work than one is allowed."""
+
+
+class Setting:
+    """What holds for the whole of one question."""
+
+    def __init__(self, world: World, question: str, today: date, floats: frozenset[str]) -> None:
+        self.world = world
+        self.question = question
+        self.today = today
+        self.floats = floats  # "other", "deep", "total", "average"
+        self.work = 0
+
+
+class Context:
+    """One application of a rule. The rule is written as if each choice had one outcome, and is
+    run again for every other."""
+
+    def __init__(self, setting: Setting, span: Span) -> None:
+        self.setting = setting
+        self.world = setting.world
+        self.schema = setting.world.schema
+        self.span = span
+        self._cost = 0.0
+        self._marks: list[Mark] = []
+        self._choices: list[list[int]] = []  # the option taken, and how many there are
+        self._depth = 0
+
+    def outcomes(self, rule: Callable[[], T]) -> Iterator[Reading[T]]:
+        while True:
+            self.setting.work += 1
+            if self.setting.work > costs.MAX_WORK:
+                raise OverBudgetError
+            self._cost, self._marks, self._depth = 0.0, [], 0
+            try:
+                value = rule()
+                yield Reading(value, self._cost, tuple(self._marks))
+            except Declined:
+                pass
+            choices = self._choices
+            while choices and choices[-1][0] + 1 == choices[-1][1]:
+                choices.pop()
+            if not choices:
+                return
+            choices[-1][0] += 1
+
+    def choose(self, options: Sequence[T]) -> T:
+        if len(options) == 1:
+            return options[0]
+        if not options:
+            raise Declined
+        if self._depth == len(self._choices):
+            self._choices.append([0, len(options)])
+        self._depth += 1
+        return options[self._choices[self._depth - 1][0]]
+
+    def pick(self, options: Iterable[tuple[T, float]]) -> T:
+        """One of the options that cost not far more than the cheapest."""
+        priced = list(options)
+        ceiling = min((cost for _, cost in priced), default=0.0) + costs.PATH_BEAM
+        value, cost = self.choose([option for option in priced if option[1] <= ceiling])
+        self._cost += cost
+        return value
+
+    def take(self, readings: Sequence[Reading[T]]) -> T:
+        reading = self.choose(readings)
+        self._cost += reading.cost
+        self._marks += reading.marks
+        return reading.value
+
+    def charge(self, cost: float) -> None:
+        self._cost += cost
+
+    def mark(self, mark: Mark) -> None:
+        self._marks.append(mark)
+        if isinstance(mark, Fault):
+            self._cost += costs.FAULT
+
+    def floating(self, word: str) -> bool:
+        """Whether the question holds such a word, which then counts as accounted for."""
+        if word in self.setting.floats:
+            self._marks.append(Applied(word))
+        return word in self.setting.floats
+
+    def said(self, span: Span) -> str:
+        return self.setting.question[span[0] : span[1]]
+
+
+def decline() -> NoReturn:
+    raise Declined
+
+
+def require(holds: object) -> None:
+    if not holds:
+        raise Declined

@@ -1,0 +1,54 @@
+"""Every cost in the grammar. A reading's cost is the sum of those that it incurs.
+
+Only differences matter. Readings that cost less than MARGIN more than the cheapest are rivals:
+all are evaluated, and they must agree.
+"""
+
+MARGIN = 1.0
+BEAM = 6.0  # a phrase's readings that cost this much more than a like one are dropped
+BEAM_WIDTH = 6  # at most this many like readings of a phrase are kept
+MAX_RIVALS = 8
+MAX_WORK = 120_000  # rule applications for one question
+MAX_TOKENS = 80
+
+# Words to things
+MENTION = 0.5  # each mention, so that one long name beats two short ones
+FIT = (0.0, 1.0, 1.6, 3.5)  # by how much of a name was said: whole, short, part, piece
+DERIVED = 1.0  # "founder" for "founded by"
+SYNONYM = 1.5
+ALIAS = 0.3  # "French" for France
+INFLECTED = 0.6  # "beverage" for Beverages
+SHORT_NAME = 2.0  # "Alfreds" for Alfreds Futterkiste
+COMMON_WORD = 2.5  # a value that is also a word of the grammar or the schema
+INSIDE_NAME = 3.0  # any other sense of words that together spell a value
+NOT_A_NAME = 0.4  # a value that is not its entity's name
+LIKE_ATTRIBUTE = 0.2  # a value that only a like attribute holds
+UNKNOWN_VALUE = 4.0
+FACET = 1.5  # an attribute's values taken as things: "countries with..."
+FOREIGN_KEY = 0.3  # a reference taken as a plain attribute
+NOT_A_PERSON = 4.0  # "who" for something else
+
+# Verbs
+LIGHT_VERB = 1.0
+LIGHT_BESIDE_FRAME = 3.0  # a verb taken as light though the schema has a sense for it
+NAMED_VERB = 0.5  # a verb found through a name in the schema
+RECORDED_VERB = 1.0  # a verb found through a noun that English has for it
+ROLE_MISSED = 3.0  # a path that does not take the role, or use the attribute, that was named
+
+# Unspoken joins
+TO_ONE = 2.5
+TO_MANY = 3.5
+THROUGH_LINK = -2.0  # a type that only links two others
+SHARED_PARENT = 7.0  # up to a parent and down to its other children
+MAX_PATH = 6
+LONGEST_JOIN = 20.0  # a costlier join must be spelt out
+PATH_BEAM = 4.0
+NOT_DEFAULT = 3.0  # another date or place than the type's default
+SAME_VALUE = 2.0  # a join on like attributes, not along a relation
+
+# Shapes of phrase
+HIGH_ATTACHMENT = 1.2  # a modifier that skips a nearer phrase
+UNSHARED = 2.5  # a trailing modifier that only the last of a list takes
+UNUSUAL = 1.5  # a construction that a commoner one overlaps
+LOOSE = 3.0  # a construction with its linking words left out
+FAULT = 1.0  # a reading that ends in a refusal

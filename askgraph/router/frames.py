@@ -1,0 +1,128 @@
+"""Reads a clause: finds the verb's event, says its parts of that event, and ties it to the head."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from askgraph.reasoning.plan import Get, Plan, walk
+from askgraph.retrieval.english import nouns
+from askgraph.retrieval.verbs import Frame, Route
+from askgraph.router import costs
+from askgraph.router.context import Context, decline, require
+from askgraph.router.joins import back
+from askgraph.router.limits import alone, lifted, merge
+from askgraph.router.linking import way
+from askgraph.router.meanings import (
+    Limit,
+    Logic,
+    Measure,
+    Site,
+    Tally,
+    Thing,
+    leaves,
+    negated,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.senses import Verb
+from askgraph.router.traits import attribute, is_flag, is_number, present, taught_measure
+
+Argument = tuple[Phrase[Limit] | None, str]  # and the role that a bare thing in it plays
+
+
+def event_of(c: Context, site: Site, frame: Frame, role: str) -> Site:
+    """The verb's event, as the site for the rest of the clause."""
+    if frame.event is None:
+        return replace(site, frame=frame, near=False)
+    event = Site(frame.event, spoken=False, link=role, frame=frame)
+    head = Thing(site.type, facet=site.facet, role=site.role, spoken=site.spoken and site.facet is None)
+    taken = back(way(c, event, head))
+    return replace(event, taken=taken, grouped=site.grouped, facet=None if taken else site.facet)
+
+
+def clause(
+    c: Context, site: Site, verb: Verb, role: str, arguments: Sequence[Argument], denied: bool
+) -> Limit:
+    """What the clause says of the head, which plays `role` in it."""
+    frame = verb.frame
+    event = event_of(c, site, frame, role)
+    limit = Limit()
+    for phrase, link in arguments:
+        if phrase is not None:
+            said = phrase(replace(event, link=link))
+            limit = replace(merge(c, limit, said), head=said.head if not frame.event else None)
+    if frame.event is None:
+        require(frame.idle or any(phrase for phrase, _ in arguments))
+    elif not frame.taught and (frame.attributes or frame.relations):
+        if not _uses(frame, limit, event.taken, site):
+            c.charge(costs.ROLE_MISSED)
+            limit = merge(c, _happened(c, event, frame), limit)
+    elif frame.taught and limit == Limit() and not event.taken:
+        limit = _bare(c, event, frame, role)
+    limit = lifted(c, event.taken, limit) if frame.event else limit
+    if denied:
+        return replace(negated(alone(replace(limit, splits=()))), splits=limit.splits)
+    return limit
+
+
+def _bare(c: Context, event: Site, frame: Frame, role: str) -> Limit:
+    """A taught verb with nothing else, said of its own event: "orders that were shipped"."""
+    if frame.date is not None:
+        return present(c, event, taught_measure(c, event.type, frame.date))
+    if any(c.world.is_dated(event.type, name) for name in frame.attributes):
+        return _happened(c, event, frame)
+    others = [path for name, path in frame.roles if name != role and path]
+    within = [path for path in others if path[-1].end == event.type]
+    return lifted(c, within[0], Limit()) if within else Limit()
+
+
+def _happened(c: Context, event: Site, frame: Frame) -> Limit:
+    """That the attribute which is named after the verb is true, or has a date."""
+    measures = [attribute(event.type, name, ()) for name in frame.attributes]
+    flags = [each for each in measures if is_flag(c, each)]
+    dates = [attribute(event.type, n, ()) for n in frame.attributes if c.world.is_dated(event.type, n)]
+    if not flags and not dates and frame.relations:
+        hops = [hop for hop in c.schema.hops(event.type) if not hop.inverse]
+        return lifted(c, (c.choose([h for h in hops if h.relation in frame.relations]),), Limit())
+    return present(c, replace(event, grouped=False, taken=()), c.choose(flags or dates))
+
+
+def _uses(frame: Frame, limit: Limit, taken: Route, site: Site) -> bool:
+    paths, plans = _mentioned(limit)
+    paths.append(back(taken))
+    plans += [site.facet] if site.facet and not taken else []
+    read = {part.attribute for plan in plans for part in (plan, *walk(plan)) if isinstance(part, Get)}
+    followed = {path[0].relation for path in paths if path and not path[0].inverse}
+    return bool(read.intersection(frame.attributes) or followed.intersection(frame.relations))
+
+
+def _mentioned(limit: Limit) -> tuple[list[Route], list[Plan]]:
+    paths = [each.path for each in limit.conditions] + [each.path for each in limit.splits]
+    plans = [each.where for each in limit.conditions if each.where and not each.path]
+    plans += [each.key.facet for each in limit.splits if each.key.facet and not each.path]
+    quantities = [each.quantity for each in limit.clauses if isinstance(each, Tally)]
+    quantities += [limit.ranking.by] if limit.ranking and limit.ranking.by else []
+    for leaf in (leaf for quantity in quantities for leaf in leaves(quantity)):
+        paths.append(leaf.path or ())
+        plans += [plan for plan in (leaf.value, leaf.thing.facet) if plan and not leaf.path]
+        plans += _mentioned(leaf.thing.limit)[1] if not leaf.path else []
+    for inner in (one for each in limit.clauses if isinstance(each, Logic) for one in each.limits):
+        more = _mentioned(inner)
+        paths, plans = paths + more[0], plans + more[1]
+    return paths, plans
+
+
+def amounts(c: Context, site: Site) -> list[Measure]:
+    """What the verb measures: "cost over 5", "spent the most"."""
+    frame = site.frame
+    if frame is None or frame.event is None:
+        decline()
+    if frame.measure is not None:
+        measure = taught_measure(c, site.type, frame.measure)
+        return [replace(measure, implied=measure.implied or "sum")]
+    names = [name for name in frame.attributes if not c.world.is_dated(site.type, name)]
+    if not frame.attributes and not frame.relations:
+        every = c.schema.by_name[site.type].attributes
+        names = [x.name for x in every if c.world.words(site.type, x.name) & nouns("worth")]
+    measures = [attribute(site.type, name, ()) for name in names]
+    measures = [each for each in measures if is_number(c, each) and not is_flag(c, each)]
+    implied = "sum" if c.world.joins.to_many(site.taken) and not frame.attributes else None
+    return [replace(each, implied="sum") if implied else each for each in measures]

@@ -1,0 +1,59 @@
+"""The kinds of phrase that rules build.
+
+Mentions supply the rest: TYPE, ATTRIBUTE and CONDITION from the schema; NAME (a value in the data),
+UNKNOWN (a name that is not), TEXT, NUMBER, ORDINAL, DATE, UNIT and SUFFIX; VERB; and adjectives
+as PLAIN, MORE and MOST.
+"""
+
+from askgraph.reasoning.plan import Function, Query
+from askgraph.router.meanings import (
+    Limit,
+    Measure,
+    Operand,
+    Ordering,
+    Quantity,
+    Request,
+    Test,
+    Thing,
+    Value,
+)
+from askgraph.router.rules import Category
+from askgraph.router.senses import Scale
+
+NAMED = Category[Thing]("NAMED")  # Ann, Tea or Coffee
+NOUN = Category[Thing]("NOUN")  # late French orders
+THING = Category[Thing]("THING")  # orders that Ann handled
+FIELD = Category[Measure]("FIELD")  # list price, 2024 tea revenue
+AMOUNT = Category[Quantity]("AMOUNT")  # the total revenue from tea
+AMOUNTS = Category[tuple[Quantity, ...]]("AMOUNTS")  # the lowest and highest price
+STUFF = Category[Quantity]("STUFF")  # what there may be more of: revenue, orders
+FORMULA = Category[Quantity]("FORMULA")  # revenue minus freight
+MOMENT = Category[Measure]("MOMENT")  # [days from] order [to] shipping
+EARLIER = Category[Test]("EARLIER")  # the year before
+FUNCTIONS = Category[tuple[Function, ...]]("FUNCTIONS")  # lowest and highest
+VALUE = Category[Value]("VALUE")  # 12 kg, "Tea", May 2024
+OPERAND = Category[Operand]("OPERAND")  # 12, the average, Ann's
+COUNT = Category[Test]("COUNT")  # more than 5 [orders]
+TEST = Category[Test]("TEST")  # over 12, starts with "A"
+WHEN = Category[Test]("WHEN")  # before May 2024
+GREATER = Category[Scale]("GREATER")  # older, more expensive
+GREATEST = Category[Scale]("GREATEST")  # oldest, most expensive
+DIRECTION = Category[Ordering]("DIRECTION")  # in descending order
+
+PREFIX = Category[Limit]("PREFIX", sited=True)  # late, French, top 3
+OBJECT = Category[Limit]("OBJECT", sited=True)  # no orders, a price over 12, the most revenue
+ADJUNCT = Category[Limit]("ADJUNCT", sited=True)  # in France, last year, by month
+LIMIT = Category[Limit]("LIMIT", sited=True)  # any modifier after its head
+KEYS = Category[Limit]("KEYS", sited=True)  # [by] country and year
+SIDE = Category[Limit]("SIDE", sited=True)  # one side of a comparison
+ARGUMENT = Category[Limit]("ARGUMENT", sited=True)  # one of the things that follow a verb
+ARGUMENTS = Category[Limit]("ARGUMENTS", sited=True)
+COMPLEMENT = Category[Limit]("COMPLEMENT", sited=True)  # what follows "is"
+PREDICATE = Category[Limit]("PREDICATE", sited=True)  # bought tea, did Ann handle
+COLUMNS = Category[tuple[Quantity, ...]]("COLUMNS", sited=True)  # name, city and revenue
+COLUMN = Category[tuple[Quantity, ...]]("COLUMN", sited=True)
+SORT = Category[tuple[Ordering, ...]]("SORT", sited=True)  # sorted by price
+
+REQUEST = Category[Request]("REQUEST")  # the names of the suppliers
+ASKED = Category[Request]("ASKED")  # what are the names of the suppliers
+QUESTION = Category[Query]("QUESTION")

@@ -1,0 +1,233 @@
+"""Clauses: a verb with what surrounds it, said of the one thing that is missing from it."""
+
+from dataclasses import replace
+
+from askgraph.reasoning.plan import (
+    Operator,
+)
+from askgraph.retrieval.english import nouns
+from askgraph.router import costs
+from askgraph.router.context import Context, decline, require
+from askgraph.router.frames import amounts, clause, event_of
+from askgraph.router.grammar.categories import (
+    ARGUMENT,
+    ARGUMENTS,
+    COMPLEMENT,
+    LIMIT,
+    PREDICATE,
+)
+from askgraph.router.grammar.nouns import named_condition
+from askgraph.router.grammar.objects import only
+from askgraph.router.limits import (
+    alone,
+    firm,
+    lifted,
+    merge,
+)
+from askgraph.router.linking import date_of, relate
+from askgraph.router.meanings import (
+    Limit,
+    Measure,
+    Operand,
+    Site,
+    Test,
+    Thing,
+    negated,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.senses import Verb
+from askgraph.router.traits import (
+    attribute,
+    counted,
+    in_time,
+    number,
+    ranked,
+    spreads,
+    tested,
+)
+
+
+@ARGUMENT.rule("OBJECT", "Which customers bought Sencha?")
+def verb_object(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
+    require(site.link == "object")
+    return thing(site)
+
+
+@ARGUMENT.rule("not OBJECT", "Which customers bought Sencha but not Matcha?")
+def not_object(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
+    return negated(alone(verb_object(c, site, thing)))
+
+
+@ARGUMENT.rule("ADJUNCT", "Which customers ordered in 2024?")
+@ARGUMENTS.rule("ARGUMENT", "Which customers ordered in 2024?")
+@COMPLEMENT.rule("ADJUNCT|PREFIX", "Which customers are in France?", "Which orders are late?")
+def unchanged(c: Context, site: Site, modifier: Phrase[Limit]) -> Limit:
+    return modifier(site)
+
+
+@ARGUMENTS.rule("ARGUMENT ARGUMENTS", "Which customers bought Sencha in 2024?")
+def arguments(c: Context, site: Site, first: Phrase[Limit], rest: Phrase[Limit]) -> Limit:
+    c.charge(costs.HIGH_ATTACHMENT * (site.frame is None or site.frame.event is None))
+    return merge(c, first(site), rest(replace(site, link="")))
+
+
+@ARGUMENT.rule("CONDITION", "Which orders shipped late?")
+def manner(c: Context, site: Site, condition: Phrase[Thing]) -> Limit:
+    return named_condition(c, site, condition)
+
+
+@ARGUMENT.rule("at|for? TEST", "Which products cost more than 20?")
+def how_much(c: Context, site: Site, test: Phrase[Test]) -> Limit:
+    found = test()
+    require(site.frame and site.frame.event and not any(getattr(x, "period", None) for x in found.operands))
+    frame = site.frame or decline()
+    if c.said(test.span).lower().startswith(("before", "after", "earlier", "later", "prior")):
+        return in_time(c, site, found)
+    texts = [attribute(site.type, name, ()) for name in frame.attributes if c.schema.attribute(site.type, name).kind == "text"]
+    return tested(c, site, c.choose(amounts(c, site) + texts), found)
+
+
+@ARGUMENT.rule("$more than OPERAND", "Which employees earn more than Luc Ferrand?")
+def more_than(c: Context, site: Site, sign: str, other: Phrase[Operand]) -> Limit:
+    return tested(c, site, c.choose(amounts(c, site)), Test(">" if sign == "+" else "<", (other(),)))
+
+
+def events(c: Context, site: Site) -> Measure:
+    """How many times the verb's event happened."""
+    if site.frame and site.frame.event:
+        require(spreads(c, site, ()))
+        return replace(counted(Thing(site.type)), path=())
+    if site.grouped:
+        return replace(counted(Thing(site.type)), path=())
+    hop = c.choose([hop for hop in c.schema.hops(site.type) if c.schema.to_many(hop)])
+    return replace(counted(Thing(hop.end)), path=(hop,))
+
+
+@ARGUMENT.rule("for? COUNT times", "Which products were ordered more than 10 times?")
+def times(c: Context, site: Site, count: Phrase[Test]) -> Limit:
+    return tested(c, site, events(c, site), count())
+
+
+@ARGUMENT.rule("$compare? $once|twice", "Which products were ordered more than once?")
+def once(c: Context, site: Site, operator: Operator | None, word: str) -> Limit:
+    return tested(c, site, events(c, site), Test(operator or "=", (number(1 if word == "once" else 2),)))
+
+
+@ARGUMENT.rule("$often", "Which product was ordered most often?")
+def most_often(c: Context, site: Site, end: str) -> Limit:
+    return ranked(c, site, events(c, site), end == "+")
+
+
+@ARGUMENT.rule("$most", "Which product sold the most?")
+@ARGUMENT.rule("$more", "Which sold more, Sencha or Matcha?", cost=costs.LOOSE)
+def the_most(c: Context, site: Site, end: str) -> Limit:
+    measured = amounts(c, site) if site.frame and site.frame.event else []
+    return ranked(c, site, c.choose(measured or [events(c, site)]), end == "+")
+
+
+@ARGUMENT.rule("$latest", "Which employee was hired last?")
+def latest(c: Context, site: Site, end: str) -> Limit:
+    path, column = date_of(c, site)
+    return ranked(c, site, attribute(path[-1].end if path else site.type, column, path), end == "+")
+
+
+@PREDICATE.rule("$aux? $not? $aux? $only? VERB ARGUMENTS?", "Which customers have never bought Sencha?")
+def subject_missing(
+    c: Context, site: Site, first: str | None, denied: str | None, second: str | None,
+    just: str | None, word: Phrase[Verb], rest: Phrase[Limit] | None,
+) -> Limit:  # fmt: skip
+    verb = word()
+    require(not site.link and not just)
+    before = c.said((c.span[0], word.span[0])).lower().split()
+    passive = verb.form == "past" and any(each in nouns("passive") for each in before)
+    if verb.form == "past" and not (first or second):
+        passive = c.pick([(False, 0.0), (True, costs.MENTION)])
+    if passive:
+        return clause(c, site, verb, "object", [(rest, "")], bool(denied))
+    return firm(clause(c, site, verb, "subject", [(rest, "object")], bool(denied)))
+
+
+@PREDICATE.rule("aux? only VERB THING", "Which suppliers only supply Tea?")
+def only_verb(c: Context, site: Site, word: Phrase[Verb], things: Phrase[Thing]) -> Limit:
+    verb = word()
+    event = event_of(c, site, verb.frame, "subject")
+    return lifted(c, event.taken, only(c, replace(event, link="object"), things))
+
+
+@PREDICATE.rule("aux? OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?", "Which products did Molen Markt buy?")
+@LIMIT.rule("OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?", "List the products Molen Markt bought", cost=costs.UNUSUAL)
+def object_missing(
+    c: Context, site: Site, doer: Phrase[Limit], denied: str | None, word: Phrase[Verb],
+    rest: Phrase[Limit] | None, stranded: str | None, more: Phrase[Limit] | None,
+) -> Limit:  # fmt: skip
+    verb = word()
+    require(not (stranded and site.link) and (stranded or not more))
+    role = stranded or site.link or "object"
+    before = c.said((c.span[0], doer.span[0])) + " " + c.said((doer.span[1], word.span[0]))
+    passive = verb.form == "past" and any(each in nouns("passive") for each in before.lower().split())
+    require(not passive or role != "object")
+    if role == "by" or (verb.frame.roles and role not in dict(verb.frame.roles) and not rest and not passive):
+        role = "subject" if role == "by" else "object"
+    others = "object" if role != "object" and not passive else ""
+    parts = [(doer, "object" if passive else "subject"), (rest, others), (more, "")]
+    return clause(c, replace(site, link=""), verb, role, parts, bool(denied))
+
+
+@LIMIT.rule("$not? being? VERB ARGUMENTS?", "List the orders handled by Luc Ferrand")
+@COMPLEMENT.rule("$not? VERB ARGUMENTS?", "Which orders are late and handled by Luc Ferrand?", cost=costs.UNUSUAL)
+def participle(c: Context, site: Site, denied: str | None, word: Phrase[Verb], rest: Phrase[Limit] | None) -> Limit:
+    verb = word()
+    require(verb.form != "plain" and not site.link)
+    role, link = ("object", "") if verb.form == "past" else ("subject", "object")
+    return clause(c, site, verb, role, [(rest, link)], bool(denied))
+
+
+@COMPLEMENT.rule("THING", "Which employees are Sales Managers?")
+def identity(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
+    thing = things()
+    require(thing.facet is None or thing.facet == site.facet)
+    limit = relate(c, replace(site, link="be"), thing)
+    require(not any(c.world.joins.to_many(x.path) for x in limit.conditions) or thing.type == site.type)
+    return replace(limit, head=None)
+
+
+@COMPLEMENT.rule("COMPLEMENT LIMIT", "Which orders were late in 2024?", cost=costs.HIGH_ATTACHMENT)
+def further(c: Context, site: Site, first: Phrase[Limit], modifier: Phrase[Limit]) -> Limit:
+    return merge(c, first(site), modifier(site))
+
+
+@COMPLEMENT.rule("not COMPLEMENT", "Which products are not discontinued?")
+def is_not(c: Context, site: Site, complement: Phrase[Limit]) -> Limit:
+    limit = complement(site)
+    when = tuple(x for x in limit.conditions if x.period and not x.path and len(limit.conditions) > 1)
+    rest = tuple(each for each in limit.conditions if each not in when)
+    return replace(negated(alone(replace(limit, conditions=rest))), conditions=when)
+
+
+@PREDICATE.rule("have? be COMPLEMENT", "Which customers are in France?")
+@PREDICATE.rule("be? there LIMIT", "How many customers are there in France?")
+def being(c: Context, site: Site, complement: Phrase[Limit]) -> Limit:
+    require(not site.link)
+    return complement(site)
+
+
+@PREDICATE.rule("be there", "How many customers are there?")
+@PREDICATE.rule("do? exist", "How many customers exist?")
+def existing(c: Context, site: Site) -> Limit:
+    return Limit()
+
+
+@PREDICATE.rule("be there OBJECT", "In which city are there the most customers?")
+def there_are(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
+    require(site.link)
+    return thing(replace(site, link="with"))
+
+
+@PREDICATE.rule("be OBJECT $not? $prep?", "Which city is Molen Markt in?")
+@PREDICATE.rule("OBJECT be $not? $prep?", "List the cities that suppliers are in")
+def is_at(c: Context, site: Site, thing: Phrase[Limit], denied: str | None, stranded: str | None) -> Limit:
+    if not (stranded or site.link):
+        c.charge(costs.UNUSUAL * (site.facet is None) + costs.MENTION)
+    limit = thing(replace(site, link="of"))
+    require(limit != Limit())
+    return negated(alone(limit)) if denied else limit

@@ -1,0 +1,141 @@
+"""Two questions in one, where the second leans on the first."""
+
+from dataclasses import replace
+
+from askgraph.reasoning.plan import (
+    THIS,
+)
+from askgraph.retrieval.morphology import verb_bases
+from askgraph.router import costs
+from askgraph.router.context import Context, decline, require
+from askgraph.router.grammar.categories import (
+    ASKED,
+)
+from askgraph.router.grammar.columns import with_columns
+from askgraph.router.joins import back
+from askgraph.router.layout import of_subject
+from askgraph.router.limits import alone, itself, narrowed
+from askgraph.router.linking import bound, way
+from askgraph.router.meanings import (
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Site,
+    Thing,
+    bare,
+    is_total,
+    leaves,
+    map_leaves,
+    site_of,
+)
+from askgraph.router.phrases import (
+    anyone,
+    applied,
+    summed,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.senses import Verb
+from askgraph.router.traits import (
+    is_number,
+)
+
+Columns = tuple[Quantity, ...]
+
+
+def _is_figures(request: Request) -> bool:
+    return all(leaf.function or leaf.implied for each in request.columns for leaf in leaves(each))
+
+
+@ASKED.rule("ASKED and|.|, and? ASKED", "How many customers do we have, and how many suppliers?", cost=costs.UNUSUAL)
+def two_figures(c: Context, first: Phrase[Request], second: Phrase[Request]) -> Request:
+    one, other = first(), second()
+    require(_is_figures(one) and _is_figures(other))
+    require(c.said(second.span).lower().lstrip(", ").startswith(("how", "what")))
+    require(not any(word in c.said(second.span).lower().split() for word in ("they", "their", "them", "it", "its", "those")))
+    columns = [
+        map_leaves(column, lambda leaf, own=request: replace(of_subject(c, own.subject, leaf), path=None))  # type: ignore[misc]
+        for request in (one, other)
+        for column in request.columns
+    ]
+    return Request(Thing(one.subject.type, spoken=False), tuple(columns))
+
+
+def _about(c: Context, request: Request) -> Request:
+    """The request, with the things that it counted or listed as its subject."""
+    first = request.columns[0]
+    if _is_figures(request) and isinstance(first, Measure) and first.path == () and not request.subject.spoken:
+        require(len(request.columns) == 1)
+        own = replace(first, thing=Thing(first.thing.type, facet=first.thing.facet))
+        return Request(replace(first.thing, facet=None), (own,))
+    return request
+
+
+@ASKED.rule("ASKED and|. and? ask|what be? ask? COLUMNS", "Which supplier has the most products? Show the name and country.")
+def and_show(c: Context, asked: Phrase[Request], columns: Phrase[Columns]) -> Request:
+    request = _about(c, asked())
+    more = with_columns(c, request.subject, columns(site_of(request.subject)))
+    c.charge(costs.MENTION)
+    ends = "and" not in c.said((asked.span[1], columns.span[0])).lower().split()
+    if ends and request.columns == (itself(request.subject),) and request.subject.facet is None:
+        if not all(map(is_total, more)):
+            return replace(request, columns=more)
+    return replace(request, columns=tuple(dict.fromkeys(request.columns + more)))
+
+
+@ASKED.rule("ASKED and|. and? ask|what be? ask? COLUMNS of|for anaphor|each? NOUN", "Which supplier has the most products? Show the country of this supplier.", cost=-costs.MENTION)
+def and_show_of(c: Context, asked: Phrase[Request], columns: Phrase[Columns], noun: Phrase[Thing]) -> Request:
+    request, thing = and_show(c, asked, columns), noun()
+    require(bare(thing) == bare(request.subject) and thing.limit == Limit())
+    return request
+
+
+@ASKED.rule("ASKED and|. how_many be? anaphor|it?", "Which supplier has the most products, and how many?")
+@ASKED.rule("ASKED and|. how_many aux we VERB", "Which customer placed the most orders, and how many did they place?")
+def and_how_many(c: Context, asked: Phrase[Request], word: Phrase[Verb] | None = None) -> Request:
+    request = asked()
+    ranking = request.subject.limit.ranking or decline()
+    if word:
+        verb = word()
+        earlier = c.said(asked.span).lower().split()
+        require(verb.frame.event is None or any(verb.base in verb_bases(each) for each in earlier))
+    require(ranking.by and all(is_number(c, leaf) for leaf in leaves(ranking.by)))
+    return request
+
+
+@ASKED.rule("ASKED and|. how_many STUFF PREDICATE?", "Which German customer placed the most orders, and how much revenue did they bring in?")
+def and_how_much(c: Context, asked: Phrase[Request], stuff: Phrase[Quantity], predicate: Phrase[Limit] | None) -> Request:
+    request = asked()
+    require(not _is_figures(request))
+    quantity = summed(c, stuff(), always=True)
+    quantity = bound(c, site_of(request.subject, "column"), applied(c, quantity, predicate) if predicate else quantity)
+    return replace(request, columns=(*request.columns, quantity))
+
+
+@ASKED.rule("ASKED and|. how_many of? them|anaphor? PREDICATE", "How many orders are there, and how many of them are late?")
+def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[Limit]) -> Request:
+    request = asked()
+    first = request.columns[-1]
+    if not isinstance(first, Measure) or first.function != "count":
+        decline()
+    part = narrowed(c, first, alone(predicate(site_of(first.thing))))
+    return replace(request, columns=(*request.columns, part))
+
+
+@ASKED.rule("ASKED and|. prep? what NOUN PREDICATE", "Who handled order 1001 and which customer placed it?", cost=costs.MENTION)
+@ASKED.rule("ASKED and|. who NOUN? PREDICATE", "Which is the cheapest product and who supplies it?", cost=costs.MENTION)
+def and_which(c: Context, asked: Phrase[Request], noun: Phrase[Thing] | None, predicate: Phrase[Limit]) -> Request:
+    """The pronoun is the thing that the first question named, or else the one it asked for."""
+    request = asked()
+    require({"it", "them", "they", "he", "she"} & set(c.said(predicate.span).lower().split()))
+    require(not _is_figures(request) and request.subject.facet is None)
+    thing = noun() if noun else anyone(c, person=True)
+    said = predicate(site_of(thing))
+    require(not said.clauses and not said.ranking and all(x.where is None for x in said.conditions))
+    named = [each for each in request.subject.limit.conditions if each.named and each.path]
+    start = named[0].path if named and "it" in c.said(predicate.span).lower().split() else ()
+    owner = start[-1].end if start else request.subject.type
+    path = way(c, Site(owner, spoken=thing.facet is None), thing)
+    require(all(x.path[: len(path)] == back(path)[: len(x.path)] for x in said.conditions))
+    column = Measure(Thing(thing.type, spoken=False), thing.facet or THIS, path=start + path)
+    return replace(request, columns=(*request.columns, column))

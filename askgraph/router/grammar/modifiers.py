@@ -1,0 +1,187 @@
+"""What may follow a noun: prepositional phrases, relative clauses, exceptions."""
+
+from dataclasses import replace
+
+from askgraph.reasoning.shapes import ORDERINGS, TEXT_TESTS
+from askgraph.retrieval.english import nouns
+from askgraph.router import costs
+from askgraph.router.context import Context, require
+from askgraph.router.grammar.categories import (
+    ADJUNCT,
+    ARGUMENT,
+    COMPLEMENT,
+    LIMIT,
+    OBJECT,
+    PREDICATE,
+)
+from askgraph.router.grammar.nouns import named_condition
+from askgraph.router.grammar.objects import only
+from askgraph.router.joins import back
+from askgraph.router.limits import alone, coordinated, firm, limited
+from askgraph.router.linking import along, relate, way
+from askgraph.router.meanings import (
+    Limit,
+    Measure,
+    Site,
+    Test,
+    Thing,
+    Value,
+    is_named,
+    negated,
+    site_of,
+)
+from askgraph.router.phrases import (
+    by_name,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.traits import (
+    attribute,
+    tested,
+)
+
+
+@ADJUNCT.rule("$prep OBJECT", "List the customers in France")
+def prepositional(c: Context, site: Site, word: str, thing: Phrase[Limit]) -> Limit:
+    roles = dict(site.frame.roles) if site.frame else {}
+    link = "subject" if word == "by" and site.frame and "by" not in roles else word
+    return thing(replace(site, link=link, near=site.near and word in ("of", "for")))
+
+
+@ADJUNCT.rule("with THING", "Who also bought with Molen Markt?")
+def together(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
+    """ "Co-wrote with Ann": Ann plays the head's own role, toward the same object."""
+    roles = dict(site.frame.roles) if site.frame else {}
+    require(site.taken and {"subject", "object"} <= roles.keys())
+    require(c.floating("other") or c.floating("also"))
+    thing, own = things(), back(site.taken)
+    require(own[-1].end == thing.type)
+    common = roles["object" if own == roles["subject"] else "subject"]
+    return along(c, site, common + back(common) + own, thing)
+
+
+@ADJUNCT.rule("per KEYS", "number of orders by employee")
+def per(c: Context, site: Site, keys: Phrase[Limit]) -> Limit:
+    word = c.said((c.span[0], keys.span[0])).lower().strip(" ,")
+    return keys(replace(site, link=word if word in ("per", "by") else ""))
+
+
+@ADJUNCT.rule("without OBJECT", "List the customers without orders")
+def without(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
+    return negated(alone(thing(replace(site, link="with", near=False))))
+
+
+@ADJUNCT.rule("except OBJECT", "List the suppliers except Fjellsalt")
+def excepting(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
+    return negated(alone(thing(replace(site, link="among", near=False))))
+
+
+@ADJUNCT.rule("except those|ones LIMIT", "List the suppliers except those in Japan")
+@ADJUNCT.rule("not|except ADJUNCT", "List the suppliers not in Japan")
+def denied(c: Context, site: Site, modifier: Phrase[Limit]) -> Limit:
+    return negated(alone(modifier(replace(site, near=False))))
+
+
+@ADJUNCT.rule("only $prep THING", "Which customers bought only from Kirishima Leaf?")
+def only_there(c: Context, site: Site, word: str, things: Phrase[Thing]) -> Limit:
+    return only(c, replace(site, link=word), things)
+
+
+@ADJUNCT.rule("$both|either? ADJUNCT $but|or ADJUNCT", "Which customers ordered in 2024 but not in 2025?", cost=costs.MENTION)
+@LIMIT.rule("$both|either? LIMIT $but|or LIMIT", "List the customers who are in France and who have a phone", cost=costs.UNUSUAL)
+@PREDICATE.rule("$both|either? PREDICATE $but|or|, that? PREDICATE", "Which products are discontinued or have no stock?")
+@ARGUMENT.rule("$both|either? ARGUMENT $but|or ARGUMENT", "Which customers bought Sencha but not Matcha?", cost=costs.UNUSUAL)
+@COMPLEMENT.rule("$both|either? COMPLEMENT $but|or COMPLEMENT", "Which orders are late or unshipped?", cost=costs.MENTION)
+def two(c: Context, site: Site, first_word: str | None, first: Phrase[Limit], joiner: str, second: Phrase[Limit]) -> Limit:
+    c.charge(costs.UNUSUAL * (joiner == ","))
+    joiner = "or" if joiner == "or" else "both" if first_word == "both" else "and"
+    one, other = first(site), second(site)
+    require(one != Limit() and other != Limit())
+    return coordinated(c, one, joiner, other, site.grouped or c.world.joins.to_many(site.taken))
+
+
+@LIMIT.rule("ADJUNCT", "List the customers in France")
+@LIMIT.rule("that PREDICATE", "List the customers who bought Sencha")
+def unchanged(c: Context, site: Site, modifier: Phrase[Limit]) -> Limit:
+    return modifier(site)
+
+
+@LIMIT.rule("$prep that PREDICATE", "List the customers to whom Luc Ferrand sold Sencha")
+def fronted(c: Context, site: Site, word: str, predicate: Phrase[Limit]) -> Limit:
+    return predicate(replace(site, link=word))
+
+
+@LIMIT.rule("where PREDICATE", "List the cities where more than one customer is")
+def place_of(c: Context, site: Site, predicate: Phrase[Limit]) -> Limit:
+    return predicate(replace(site, link="in"))
+
+
+@LIMIT.rule("whose|where OBJECT", "List the products whose price is over 20")
+@LIMIT.rule("where there? be OBJECT", "List the cities where there are more than one customer")
+def whose(c: Context, site: Site, trait: Phrase[Limit]) -> Limit:
+    limit = trait(replace(site, link="whose", near=False))
+    require(limit.clauses or limit.ranking or any(each.where for each in limit.conditions))
+    return limit
+
+
+@OBJECT.rule("its? THING PREDICATE", "List the employees whose manager is in London")
+def statement(c: Context, site: Site, things: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
+    require(site.link == "whose")
+    thing = things()
+    require(thing.spoken and not is_named(thing) and thing.facet is None)
+    said = predicate(site_of(thing))
+    require(said != Limit())
+    path = way(c, replace(site, spoken=site.spoken and thing.role is not None), thing)
+    return along(c, site, path, limited(c, thing, replace(said, head=None)))
+
+
+@LIMIT.rule("that prep? its NOUN prep its NOUN PREDICATE", "List the suppliers that the customers of their products are in France")
+@LIMIT.rule("that NOUN prep its NOUN PREDICATE", "List the suppliers that the customers of their products are in France")
+def of_their(c: Context, site: Site, far: Phrase[Thing], near: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
+    inner, thing = far(), near()
+    inner = limited(c, inner, predicate(site_of(inner)))
+    return relate(c, site, limited(c, thing, firm(relate(c, site_of(thing), inner))))
+
+
+@LIMIT.rule("FIELD be|of? TEST", "products price > 20", cost=costs.LOOSE)
+def loose_test(c: Context, site: Site, field: Phrase[Measure], test: Phrase[Test]) -> Limit:
+    return tested(c, site, field(), test())
+
+
+@LIMIT.rule("named VALUE", "List the customers named Corner Pantry")
+def called(c: Context, site: Site, value: Phrase[Value]) -> Limit:
+    entity = c.schema.by_name[site.type]
+    if site.facet is not None:
+        return bare_test(c, site, lambda: Test("=", (value(),)))  # type: ignore[arg-type]
+    column = c.choose([name for name in (entity.naming, *entity.name_parts) if name])
+    limit = tested(c, site, attribute(site.type, column, ()), Test("=", (value(),)))
+    return replace(limit, conditions=tuple(replace(x, named=True) for x in limit.conditions))
+
+
+@LIMIT.rule("TEST", "List the products starting with S", cost=costs.UNUSUAL)
+@COMPLEMENT.rule("TEST", "Which prices are over 20?", cost=costs.UNUSUAL)
+@PREDICATE.rule("TEST", "Which product names end with honey?", cost=costs.UNUSUAL)
+def bare_test(c: Context, site: Site, test: Phrase[Test]) -> Limit:
+    found = inner = test()
+    while inner.tests:
+        inner = inner.tests[0]
+    text = inner.operator in TEXT_TESTS
+    require(text or inner.operator != "=" or c.said(c.span).lower().startswith(("not", "named", "called")))
+    if site.facet is not None:
+        return tested(c, replace(site, grouped=False), Measure(Thing(site.type, spoken=False), site.facet, path=()), found)
+    if text:
+        return tested(c, site, by_name(c, site.type), found)
+    require(inner.operator in ORDERINGS and not any(getattr(x, "period", None) for x in inner.operands))
+    worth = [x for x in c.schema.by_name[site.type].attributes if c.world.words(site.type, x.name) & nouns("priced")]
+    numbers = [x for x in worth if x.kind == "number" and not x.identifier]
+    c.charge(costs.LOOSE)
+    return tested(c, site, attribute(site.type, c.choose(numbers).name, ()), found)
+
+
+@LIMIT.rule("CONDITION", "List the orders unshipped", cost=costs.UNUSUAL)
+def condition_after(c: Context, site: Site, condition: Phrase[Thing]) -> Limit:
+    return named_condition(c, site, condition)
+
+
+@LIMIT.rule("NAMED", "revenue Germany 2024", cost=costs.LOOSE)
+def value_after(c: Context, site: Site, named: Phrase[Thing]) -> Limit:
+    return relate(c, replace(site, near=False), named())

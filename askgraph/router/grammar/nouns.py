@@ -1,0 +1,267 @@
+"""Things: names, types, kinds of value, and what may stand before and after them."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from askgraph.graph.schema import Scalar
+from askgraph.reasoning.plan import (
+    THIS,
+    Const,
+    Get,
+    Plan,
+)
+from askgraph.router import costs, sets
+from askgraph.router.conditions import (
+    attribute_of,
+    equals,
+    joint,
+)
+from askgraph.router.context import Context, Fault, Named, Taken, decline, require
+from askgraph.router.frames import clause
+from askgraph.router.grammar.categories import (
+    NAMED,
+    NOUN,
+    PREFIX,
+    THING,
+)
+from askgraph.router.limits import alone, coordinated, limited
+from askgraph.router.linking import along, attribute_in, relate, way
+from askgraph.router.meanings import (
+    Condition,
+    Limit,
+    Measure,
+    Site,
+    Thing,
+    Value,
+    bare,
+    is_named,
+    negated,
+    site_of,
+)
+from askgraph.router.phrases import (
+    anyone,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.senses import Verb
+from askgraph.router.traits import (
+    is_flag,
+    present,
+)
+
+
+@NAMED.rule("NAME", "Who supplies Sencha?")
+def name(c: Context, words: Phrase[Value]) -> Thing:
+    value = words()
+    options = {(match.type, match.attribute, match): cost for match, cost in value.matches}
+    held = {key[:2] for key in options}
+    for match, cost in value.matches:
+        for other in c.world.alike(match.type, match.attribute):
+            if other not in held:
+                options.setdefault((*other, match), cost + costs.LIKE_ATTRIBUTE)
+    owner, column, match = c.pick(options.items())
+    entity = c.schema.by_name[owner]
+    found = entity.by_name[column]
+    naming = column in (entity.naming, *entity.name_parts) or (found.unique and found.identifier)
+    naming = naming or (column,) == entity.key
+    c.mark(Taken(value.span, f"the {entity.label} {found.label} {match.value!r}"))
+    if naming and match.rows > 1 and match[:2] == (owner, column):
+        c.mark(Named(owner, column, match.value, value.span))
+    c.charge(costs.NOT_A_NAME * (not naming) + costs.FOREIGN_KEY * ((owner, column) in c.world.references))
+    test = equals(Get(THIS, column), Const((match.value,)))
+    return Thing(owner, Limit((Condition((), test, named=naming),)), spoken=naming)
+
+
+@NAMED.rule("UNKNOWN", "!Who supplies Darjeeling?")
+def unknown_name(c: Context, words: Phrase[Value]) -> Thing:
+    value = words()
+    entity = c.choose([each for each in c.schema.types if each.naming])
+    c.mark(Fault("unknown_entity", f"Nothing in the data is called {value.text!r}.", value.span, entity.name))
+    test = equals(Get(THIS, entity.naming or ""), Const((value.text,)))
+    return Thing(entity.name, Limit((Condition((), test, named=True),)))
+
+
+def _either(c: Context, first: Thing, joiner: str, second: Thing) -> Thing:
+    require(bare(first) == bare(second) and first.facet is None and first.spoken == second.spoken)
+    require(attribute_in(first) == attribute_in(second))
+    parts: list[Plan] = []
+    for thing in (first, second):
+        own = thing.limit.conditions
+        require(thing.limit != Limit() and not thing.limit.splits)
+        if len(own) == 1 and own[0].parts and not own[0].path:
+            require(thing is second and joiner in (",", own[0].joiner))
+            parts, joiner = [*parts, *own[0].parts], own[0].joiner
+        else:
+            parts.append(joint("and", sets.tests(c, thing, Limit(tuple(sets.conditions_of(c, thing))))))
+    require(len(set(parts)) == len(parts))
+    column = attribute_in(first)
+    key = Get(THIS, column) if column else THIS
+    named = is_named(first) and is_named(second)
+    joiner = "and" if joiner == "," else joiner
+    condition = Condition((), joint("or", parts), named=named, parts=tuple(parts), joiner=joiner, key=key)
+    return replace(first, limit=Limit((condition,)), plural=True, modified=second.modified)
+
+
+@NAMED.rule("NAMED $and|or|,|versus|nor NAMED", "Which suppliers are in Japan, India or Italy?")
+@THING.rule("THING $and|or|versus THING", "How many orders have French customers or German customers?", cost=costs.UNUSUAL)
+def several(c: Context, first: Phrase[Thing], joiner: str, second: Phrase[Thing]) -> Thing:
+    return _either(c, first(), "or" if joiner == "nor" else joiner, second())
+
+
+@NOUN.rule("NAMED", "Who supplies Sencha?")
+@NOUN.rule("TYPE", "List the suppliers")
+@THING.rule("NOUN", "List the suppliers")
+@THING.rule("all THING", "List all suppliers")
+def unchanged(c: Context, thing: Phrase[Thing]) -> Thing:
+    return thing()
+
+
+@NOUN.rule("TYPE SUFFIX", "How many supplier names are there?", cost=costs.LOOSE)
+@NOUN.rule("TYPE members|member|records|record|entries|entry", "How many staff members are there?", cost=costs.UNUSUAL)
+def type_and_noun(c: Context, thing: Phrase[Thing], suffix: Phrase[str] | None = None) -> Thing:
+    require(suffix is None or suffix() == "name")
+    return thing()
+
+
+def _called(c: Context, kind: Thing, thing: Thing) -> Thing:
+    require(thing.type == kind.type and kind.facet is None)
+    if not is_named(thing):
+        # "The Tea category" names no one row of the type.
+        c.charge(costs.UNUSUAL)
+    return replace(limited(c, kind, thing.limit), plural=thing.plural)
+
+
+@NOUN.rule("TYPE of? NAMED", "What is the price of the product Sencha?")
+def type_then_name(c: Context, kind: Phrase[Thing], named: Phrase[Thing]) -> Thing:
+    head, thing = kind(), named()
+    if c.said((kind.span[1], named.span[0])).strip().lower().startswith("of"):
+        require(is_named(thing) and head.role is None and not head.plural or thing.plural)
+        c.charge(costs.UNUSUAL)
+    return _called(c, head, thing)
+
+
+@NOUN.rule("NAMED TYPE", "What is the price of the Sencha product?")
+def name_then_type(c: Context, named: Phrase[Thing], kind: Phrase[Thing]) -> Thing:
+    thing = named()
+    require(is_named(thing))
+    return _called(c, kind(), thing)
+
+
+@NOUN.rule("TYPE number|no|id|#? NUMBER", "Who handled order 1001?", "!Who handled order 9999?")
+def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
+    thing, value = kind(), digits()
+    entity = c.schema.by_name[thing.type]
+    require(len(entity.key) == 1 and value.text.isdigit() and value.unit is None)
+    require(c.said(value.span).strip("\"'") == value.text)
+    column = entity.by_name[entity.key[0]]
+    require(column.kind in ("number", "text"))
+    key: Scalar = Decimal(value.text) if column.kind == "number" else value.text
+    c.charge(costs.MENTION + costs.LOOSE * thing.plural)
+    c.mark(Named(entity.name, column.name, key, (kind.span[0], value.span[1])))
+    test = equals(Get(THIS, column.name), Const((key,)))
+    return limited(c, thing, Limit((Condition((), test, named=True),)))
+
+
+@NOUN.rule("FIELD", "Which countries have more than 2 customers?", cost=costs.FACET)
+@NOUN.rule("kind_of FIELD", "What kinds of segment are there?", cost=costs.FACET + costs.LOOSE)
+def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
+    measure = field()
+    require(measure.function is None and measure.implied is None and measure.value != THIS)
+    return replace(measure.thing, facet=measure.value, spoken=True, role=None)
+
+
+@NOUN.rule("NAMED ATTRIBUTE", "How many products are in the Tea category?")
+@NOUN.rule("ATTRIBUTE of? NAMED", "How many products are in the category Tea?")
+def labelled_value(c: Context, first: Phrase[Thing | Measure], second: Phrase[Thing | Measure]) -> Thing:
+    one, other = first(), second()
+    thing, label = (one, other) if isinstance(one, Thing) else (other, one)
+    if not isinstance(thing, Thing) or not isinstance(label, Measure):
+        decline()
+    tested_on = attribute_of(thing.limit.conditions[0].where)
+    require(label.thing.type == thing.type and attribute_of(label.value) == tested_on)
+    return replace(thing, spoken=False)
+
+
+@NOUN.rule("PREFIX NOUN", "List the late orders")
+def prefixed(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Thing:
+    thing = noun()
+    require(thing.spoken or not c.said(noun.span)[0].isupper())
+    c.charge(costs.LOOSE * is_named(thing))
+    limit = prefix(site_of(thing))
+    if limit.ranking is not None and limit.ranking.vague is None and thing.plural:
+        limit = replace(limit, head=None)
+    return limited(c, thing, replace(limit, head=None))
+
+
+@NOUN.rule("distinct NOUN", "How many different countries are there among customers?")
+def distinct(c: Context, noun: Phrase[Thing]) -> Thing:
+    return replace(noun(), distinct=True)
+
+
+@THING.rule("THING LIMIT", "List the customers in France")
+def modified(c: Context, head: Phrase[Thing], modifier: Phrase[Limit]) -> Thing:
+    thing = head()
+    c.charge(costs.HIGH_ATTACHMENT * thing.modified + costs.UNUSUAL * (is_named(thing) or not thing.spoken))
+    limit = modifier(site_of(thing))
+    return replace(limited(c, thing, replace(limit, head=None)), modified=True)
+
+
+@THING.rule("THING 's NOUN", "Who is Luc Ferrand's manager?")
+def possessed(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
+    thing = noun()
+    require(not is_named(thing) and thing.spoken)
+    return limited(c, thing, replace(relate(c, site_of(thing, "of"), owner()), head=None))
+
+
+@THING.rule("ones LIMIT", "List everyone who reports to Tomas Reyl", cost=costs.LOOSE)
+def someone(c: Context, modifier: Phrase[Limit]) -> Thing:
+    thing = anyone(c, person=True)
+    require(c.world.is_person(thing.type))
+    return replace(limited(c, thing, modifier(site_of(thing))), modified=True, plural=True)
+
+
+@PREFIX.rule("NAMED", "List the French customers")
+def value_before(c: Context, site: Site, named: Phrase[Thing]) -> Limit:
+    return relate(c, replace(site, near=False), named())
+
+
+@PREFIX.rule("NOUN", "How many Tea category products are there?", cost=costs.UNUSUAL)
+def noun_before(c: Context, site: Site, noun: Phrase[Thing]) -> Limit:
+    thing = noun()
+    require(site.spoken and thing.facet is None and thing.limit.ranking is None and not thing.plural)
+    path = way(c, site, thing)
+    require(len(path) <= 2 or thing.limit != Limit())
+    return along(c, site, path, thing)
+
+
+@PREFIX.rule("CONDITION", "List the late orders")
+def named_condition(c: Context, site: Site, condition: Phrase[Thing]) -> Limit:
+    thing = condition()
+    path = way(c, replace(site, link="", near=False), thing)
+    require(not c.world.joins.to_many(path))
+    return along(c, site, path, thing)
+
+
+@PREFIX.rule("ATTRIBUTE", "List the discontinued products")
+def flag(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
+    measure = field()
+    require(is_flag(c, measure))
+    path = way(c, replace(site, link="", near=False), measure.thing)
+    require(not c.world.joins.to_many(path))
+    return present(c, site, replace(measure, path=path))
+
+
+@PREFIX.rule("VERB", "How many shipped orders are there?", cost=costs.UNUSUAL)
+def participle(c: Context, site: Site, word: Phrase[Verb]) -> Limit:
+    verb = word()
+    require(verb.form == "past" and verb.frame.event is not None)
+    return alone(clause(c, site, verb, "object", (), denied=False))
+
+
+@PREFIX.rule("non PREFIX", "List the non-French customers")
+def non(c: Context, site: Site, prefix: Phrase[Limit]) -> Limit:
+    return negated(alone(prefix(site)))
+
+
+@PREFIX.rule("PREFIX or PREFIX", "How many late or unshipped orders are there?", cost=costs.UNUSUAL)
+def either_prefix(c: Context, site: Site, first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
+    return coordinated(c, first(site), "or", second(site), site.grouped)

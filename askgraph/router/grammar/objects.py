@@ -1,0 +1,287 @@
+"""What a head has or is linked to: things, counted or quantified, and tested amounts."""
+
+from dataclasses import replace
+
+from askgraph.reasoning.plan import (
+    THIS,
+    Get,
+    Operator,
+)
+from askgraph.router import costs, sets
+from askgraph.router.conditions import (
+    at,
+    attribute_of,
+    equals,
+    follow,
+    joint,
+    negation,
+)
+from askgraph.router.context import Context, require
+from askgraph.router.grammar.categories import (
+    COUNT,
+    KEYS,
+    LIMIT,
+    OBJECT,
+    PREDICATE,
+)
+from askgraph.router.joins import back, joined
+from askgraph.router.limits import alone, coordinated, limited, merge
+from askgraph.router.linking import along, attribute_in, relate, way
+from askgraph.router.meanings import (
+    Calculation,
+    Condition,
+    Fixed,
+    Limit,
+    Logic,
+    Measure,
+    Operand,
+    Other,
+    Quantity,
+    Site,
+    Split,
+    Test,
+    Thing,
+    Typical,
+    Value,
+    bare,
+    is_named,
+    negated,
+    site_of,
+    where,
+)
+from askgraph.router.phrases import (
+    each_of,
+    pair,
+    summed,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.traits import (
+    counted,
+    is_number,
+    number,
+    present,
+    spreads,
+    tested,
+)
+
+
+@OBJECT.rule("THING", "List the products from Kirishima Leaf")
+def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
+    thing = things()
+    lone = thing.limit == Limit() and not thing.plural
+    c.charge(costs.LOOSE * (lone and site.link in ("by", "subject") and not site.frame))
+    require(thing.facet is None or site.link != "object" or thing.limit.clauses or thing.limit.ranking)
+    return relate(c, site, thing)
+
+
+@OBJECT.rule("we|them", "How many suppliers do we have?")
+def pronoun(c: Context, site: Site) -> Limit:
+    word = c.said(c.span).lower().strip(", ")
+    c.charge(costs.LOOSE * (word not in ("we", "us", "i", "you")))
+    return Limit()
+
+
+@OBJECT.rule("both THING", "Which customers bought both Sencha and Matcha?")
+def both(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
+    limit = relate(c, site, things())
+    require(any(each.joiner == "and" for each in limit.conditions))
+    conditions = [replace(x, joiner="both") if x.joiner == "and" else x for x in limit.conditions]
+    return replace(limit, conditions=tuple(conditions))
+
+
+@OBJECT.rule("no|neither THING", "Which customers have no orders?")
+def none(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
+    return negated(alone(relate(c, replace(site, near=False), things())))
+
+
+@OBJECT.rule("no FIELD", "Which customers have no phone?")
+def no_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
+    return negated(alone(has_value(c, site, field)))
+
+
+@OBJECT.rule("any? FIELD", "Which customers have a phone?", cost=costs.UNUSUAL)
+def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
+    require(site.link in ("with", "object") and not (site.frame and site.frame.event))
+    measure = field()
+    if is_number(c, measure) and c.world.has_zeros(measure.thing.type, attribute_of(measure.value)):
+        return tested(c, site, replace(measure, implied=None), Test(">", (number(0),)))
+    return present(c, site, measure)
+
+
+@OBJECT.rule("only THING", "Which suppliers supply only Tea?")
+@OBJECT.rule("THING only", "Which suppliers supply Tea only?")
+def only(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
+    thing = things()
+    path = way(c, site, thing)
+    if not spreads(c, site, path):
+        return along(c, site, path, thing)
+    own = sets.tests(c, bare(thing), Limit(tuple(sets.conditions_of(c, thing))))
+    require(own and thing.facet is None)
+    other = along(c, site, path, replace(thing, limit=where(negation(joint("and", own)))))
+    return Limit(clauses=(Logic("and", (alone(along(c, site, path, thing)), negated(alone(other)))),))
+
+
+@OBJECT.rule("$every THING", "Which customers bought every product from Kirishima Leaf?", cost=-costs.UNUSUAL)
+def every(c: Context, site: Site, _: str, things: Phrase[Thing]) -> Limit:
+    thing = things()
+    require(site.frame is not None or site.link == "with")
+    path = way(c, site, thing)
+    require(spreads(c, site, path) and site.link != "subject" or c.said(c.span).lower().startswith("every"))
+    require(c.world.joins.to_many(back(joined(site.taken, path))) or thing.facet is not None)
+    whole = Fixed(sets.closed(c, counted(thing)))
+    return tested(c, site, replace(counted(thing), path=path), Test("=", (whole,)))
+
+
+@OBJECT.rule("AMOUNT be|of|as|that? be? TEST", "List the products with a price over 20")
+@OBJECT.rule("its AMOUNT be|of|as? TEST", "List the products with their price over 20")
+def passing(c: Context, site: Site, amount: Phrase[Quantity], test: Phrase[Test]) -> Limit:
+    return tested(c, site, amount(), test())
+
+
+@OBJECT.rule("TEST FIELD", "Which products have more than 100 stock?")
+@OBJECT.rule("TEST as|for|in|of its? FIELD", "Which customers have Paris as their city?")
+def test_first(c: Context, site: Site, test: Phrase[Test], field: Phrase[Measure]) -> Limit:
+    measure, found = field(), test()
+    require(not any(isinstance(each, Other | Measure) for each in found.operands))
+    return tested(c, site, measure, found)
+
+
+@OBJECT.rule("letter? TEXT in its? part? of? its? FIELD", "List the products with honey in the name")
+def text_within(c: Context, site: Site, words: Phrase[Value], field: Phrase[Measure]) -> Limit:
+    value = words()
+    require(site.link in ("with", "object"))
+    c.charge(costs.UNUSUAL * (not value.quoted))
+    return tested(c, site, field(), Test("contains", (Value(value.text, value.span),)))
+
+
+@OBJECT.rule("THING as its? TYPE", "Which employees have Tomas Reyl as their manager?")
+def in_role(c: Context, site: Site, things: Phrase[Thing], kind: Phrase[Thing]) -> Limit:
+    role, thing = kind(), things()
+    require(role.type == thing.type and thing.facet is None)
+    return relate(c, site, limited(c, role, thing.limit))
+
+
+@COUNT.rule("TEST", "Which customers placed more than 5 orders?")
+def count_test(c: Context, test: Phrase[Test]) -> Test:
+    def numeric(each: Test) -> bool:
+        plain = all(isinstance(x, Typical) or (isinstance(x, Value) and x.number is not None) for x in each.operands)
+        return plain and each.operator != "exists" and all(map(numeric, each.tests))
+
+    found = test()
+    require(numeric(found))
+    c.charge(costs.UNUSUAL * (found.operator == "=") * c.said(test.span)[:1].isdigit())
+    return found
+
+
+@COUNT.rule("several", "Which suppliers have multiple products?")
+def several(c: Context) -> Test:
+    return Test(">", (number(1),))
+
+
+@COUNT.rule("only NUMBER", "Which suppliers have only one product?")
+def just(c: Context, digits: Phrase[Value]) -> Test:
+    return Test("=", (digits(),))
+
+
+def _at_least_one(test: Test) -> bool:
+    first = test.operands[0] if test.operands else None
+    return isinstance(first, Value) and (test.operator, first.number) in ((">=", 1), (">", 0))
+
+
+@OBJECT.rule("COUNT of? THING", "Which customers placed more than 5 orders?")
+def how_many(c: Context, site: Site, amount: Phrase[Test], things: Phrase[Thing]) -> Limit:
+    test, thing = amount(), things()
+    require(not is_named(thing) or thing.plural)
+    if _at_least_one(test) and thing.facet is None:
+        return relate(c, site, thing)
+    if thing.facet is not None and not thing.distinct:
+        require(not is_number(c, Measure(thing, thing.facet)))
+    return tested(c, site, counted(replace(thing, distinct=False)), test)
+
+
+@OBJECT.rule("NUMBER NOUN $or_more", "Which customers placed 5 orders or more?")
+def or_more(c: Context, site: Site, digits: Phrase[Value], noun: Phrase[Thing], operator: Operator) -> Limit:
+    return tested(c, site, counted(noun()), Test(operator, (digits(),)))
+
+
+@OBJECT.rule("$more|higher STUFF than OPERAND", "Which customers have more orders than Molen Markt?")
+@OBJECT.rule("$more|higher STUFF than OPERAND do|have", "Which customers have more orders than Molen Markt has?")
+def more_than(c: Context, site: Site, sign: str, stuff: Phrase[Quantity], other: Phrase[Operand]) -> Limit:
+    return tested(c, site, stuff(), Test(">" if sign == "+" else "<", (other(),)))
+
+
+@OBJECT.rule("$more|higher STUFF SIDE than we? aux? SIDE", "Which customers had more orders in 2025 than in 2024?")
+def more_than_before(c: Context, site: Site, sign: str, stuff: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
+    gap = Calculation("-", pair(c, stuff(), first, second))
+    return tested(c, site, gap, Test(">" if sign == "+" else "<", (number(0),)))
+
+
+@OBJECT.rule("$more STUFF than STUFF", "Which customers have more late orders than unshipped orders?", cost=costs.UNUSUAL)
+def more_than_other(c: Context, site: Site, sign: str, first: Phrase[Quantity], second: Phrase[Quantity]) -> Limit:
+    gap = Calculation("-", (summed(c, first()), summed(c, second())))
+    return tested(c, site, gap, Test(">" if sign == "+" else "<", (number(0),)))
+
+
+def alike(c: Context, site: Site, shared: Thing, other: Thing) -> Limit:
+    """That the head has a value or a thing in common with another, and is not that other."""
+    require(other.facet is None and other.limit != Limit() and site.facet is None)
+    path = way(c, replace(site, link="", near=False, frame=None), shared)
+    theirs = sets.elements(c, other)
+    value = shared.facet or THIS
+    if other.type == site.type:
+        c.floating("other")
+        itself_too = Condition((), negation(equals(THIS, theirs)))
+        common = Condition(path, equals(value, at(value, follow(c, theirs, path))), firm=True)
+        return Limit((common, itself_too))
+    kin = c.world.alike(shared.type, attribute_of(value) or "") if shared.facet else []
+    names = [name for owner, name in kin if owner == other.type]
+    if names:
+        return where(equals(value, Get(theirs, names[0])), path)
+    return where(equals(value, at(value, follow(c, theirs, way(c, site_of(other), shared)))), path)
+
+
+@OBJECT.rule("same NOUN as|of|with that_of? THING", "Which customers are in the same city as Maison Perrault?")
+def same(c: Context, site: Site, noun: Phrase[Thing], things: Phrase[Thing]) -> Limit:
+    return alike(c, site, noun(), things())
+
+
+@PREDICATE.rule("share same? NOUN as|of|with THING", "Which customers share a city with Maison Perrault?")
+@LIMIT.rule("sharing same? NOUN as|of|with THING", "List the customers sharing a city with Maison Perrault")
+def sharing(c: Context, site: Site, noun: Phrase[Thing], things: Phrase[Thing]) -> Limit:
+    return alike(c, site, noun(), things())
+
+
+@OBJECT.rule("$both|either? OBJECT $but|or|, OBJECT", "List the products with a price over 20 and a stock under 50")
+def two(c: Context, site: Site, first_word: str | None, first: Phrase[Limit], joiner: str, second: Phrase[Limit]) -> Limit:
+    c.charge(costs.UNUSUAL * (joiner == ",") + costs.MENTION)
+    joiner = "or" if joiner == "or" else "both" if first_word == "both" else "and"
+    one, other = first(site), second(site)
+    require(one != Limit() and other != Limit() and not one.splits and not (one.head or other.head))
+    return coordinated(c, one, joiner, other, site.grouped)
+
+
+@KEYS.rule("THING", "number of orders by employee")
+def key(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
+    thing = each_of(things())
+    listed = any(each.parts for each in thing.limit.conditions)
+    require(thing.spoken and (listed or not (is_named(thing) or attribute_in(replace(thing, facet=None, spoken=False)) and thing.facet and not thing.modified)))
+    require(site.link != "by" or not listed)
+    c.charge(costs.LOOSE * (site.link == "by" and thing.facet is None and (thing.plural or thing.modified)))
+    path = way(c, replace(site, link=site.link if site.frame else "among", near=False, spoken=site.spoken and thing.role is not None), thing)
+    require(not thing.role or path[-1:] == (thing.role,) or thing.type != site.type)
+    inner = tuple(replace(each, path=joined(path, each.path)) for each in thing.limit.splits)
+    conditions = tuple(replace(each, joiner="") for each in thing.limit.conditions)
+    limit = replace(thing.limit, conditions=conditions, splits=())
+    own = Thing(thing.type, limit, thing.facet)
+    return Limit(splits=(Split(path, own, site.link == "per"), *inner))
+
+
+@KEYS.rule("KEYS and|, per|each? KEYS", "number of orders by employee and year")
+def keys(c: Context, site: Site, first: Phrase[Limit], rest: Phrase[Limit]) -> Limit:
+    return merge(c, first(site), rest(site))
+
+
+@OBJECT.rule("each KEYS", "How many orders does each employee have?")
+@OBJECT.rule("anaphor KEYS", "Show each city and the number of customers in that city", cost=costs.LOOSE)
+def each(c: Context, site: Site, named: Phrase[Limit]) -> Limit:
+    return named(replace(site, link="" if site.link in ("by", "per") else site.link))

@@ -1,0 +1,356 @@
+"""Whole questions that ask for things, figures, times, places and connections."""
+
+from dataclasses import replace
+
+from askgraph.reasoning.plan import (
+    THIS,
+    Path,
+    Query,
+)
+from askgraph.retrieval.english import nouns
+from askgraph.router import costs, sets
+from askgraph.router.conditions import (
+    attribute_of,
+)
+from askgraph.router.context import Context, decline, require
+from askgraph.router.frames import amounts, clause
+from askgraph.router.grammar.amounts import function_of
+from askgraph.router.grammar.arithmetic import changed
+from askgraph.router.grammar.categories import (
+    ASKED,
+    QUESTION,
+)
+from askgraph.router.grammar.columns import restricted
+from askgraph.router.layout import layout
+from askgraph.router.limits import limited, merge
+from askgraph.router.linking import bound, date_of, relate
+from askgraph.router.meanings import (
+    Calculation,
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Site,
+    Thing,
+    bare,
+    is_named,
+    leaves,
+    map_leaves,
+    site_of,
+)
+from askgraph.router.phrases import (
+    anyone,
+    applied,
+    asking,
+    each_of,
+    pair,
+    per_spoken,
+    share,
+    summed,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.senses import Scale, Verb
+from askgraph.router.traits import (
+    attribute,
+    counted,
+    is_number,
+    scaled,
+)
+
+
+@QUESTION.rule("ASKED", "List the suppliers")
+def question(c: Context, asked: Phrase[Request]) -> Query:
+    return layout(c, asked())
+
+
+@ASKED.rule("REQUEST", "suppliers in Japan")
+@ASKED.rule("ask ASKED", "Can you list the suppliers?")
+@ASKED.rule("what|who be REQUEST", "What are the suppliers?")
+@ASKED.rule("REQUEST be what|who?", "The supplier of Sencha is who?", cost=costs.UNUSUAL)
+@ASKED.rule("what REQUEST be?", "Tell me what the price of Sencha is", cost=costs.LOOSE)
+@ASKED.rule("how_many be REQUEST", "How much is the price of Sencha?", cost=costs.UNUSUAL)
+def unchanged(c: Context, request: Phrase[Request]) -> Request:
+    return request()
+
+
+def said_of(c: Context, thing: Thing, predicate: Phrase[Limit], link: str | None = None) -> Thing:
+    """The thing, with a main verb. That narrows a list of the top few, and does not join it."""
+    limit = predicate(site_of(thing, link or ""))
+    ranking = thing.limit.ranking
+    if ranking and ranking.by and thing.facet is None and (ranking.count > 1 or limit.ranking):
+        thing = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
+    return limited(c, thing, replace(limit, head=None))
+
+
+@ASKED.rule("$prep? what of? THING PREDICATE", "Which customers bought Sencha?", "In which city is Molen Markt?")
+def which(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
+    thing = things()
+    require(thing.spoken or thing.modified or c.said(things.span).lower().endswith("s"))
+    return asking(said_of(c, thing, predicate, word))
+
+
+@ASKED.rule("what kind_of NOUN PREDICATE", "What kind of product is Sencha?", cost=costs.UNUSUAL)
+def what_kind(c: Context, noun: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
+    thing = noun()
+    require(thing.facet is None)
+    thing = said_of(c, thing, predicate)
+    kinds = [(attribute(thing.type, x.name, ()), 0.0) for x in c.schema.by_name[thing.type].attributes if c.world.words(thing.type, x.name) & nouns("kind")]
+    for other in c.schema.types:
+        if c.world.type_words(other.name) & nouns("kind"):
+            ways = c.world.joins.ways(thing.type, other.name)
+            kinds += [(Measure(Thing(other.name, spoken=False), THIS, path=path), cost) for path, cost in ways if 0 < len(path) <= 2]
+    return Request(thing, (c.pick(kinds),), distinct=True)
+
+
+@ASKED.rule("$prep? $who|what PREDICATE", "Who supplies Sencha?", "What did Molen Markt buy?", cost=costs.MENTION)
+def who(c: Context, word: str | None, pronoun: str, predicate: Phrase[Limit]) -> Request:
+    c.charge(costs.LOOSE * c.said(predicate.span).lower().startswith(("is", "are", "was", "were", "'s")))
+    thing = said_of(c, anyone(c, pronoun == "who"), predicate, word)
+    require(thing.limit != Limit())
+    return asking(thing)
+
+
+@ASKED.rule("who aux? VERB THING", "Who supplied Sencha?", cost=costs.UNUSUAL)
+@ASKED.rule("who be THING VERB by", "Who is Sencha supplied by?", cost=costs.UNUSUAL)
+def who_is_written(c: Context, first: Phrase[Verb | Thing], second: Phrase[Verb | Thing]) -> Request:
+    """The doer is only a name in a column: a book's `author`."""
+    one, other = first(), second()
+    verb, thing = (one, other) if isinstance(one, Verb) else (other, one)
+    if not isinstance(verb, Verb) or not isinstance(thing, Thing):
+        decline()
+    require(verb.frame.event == thing.type and not verb.frame.taught)
+    names = [n for n in verb.frame.attributes if c.schema.attribute(thing.type, n).kind == "text"]
+    names = [n for n in names if any(w.endswith(("er", "or", "ed")) for w in c.world.words(thing.type, n))]
+    return Request(thing, (attribute(thing.type, c.choose(names), ()),))
+
+
+@ASKED.rule("what|who NOUN? PREDICATE THING", "Which is cheaper, Sencha or Matcha?")
+def which_of_them(c: Context, noun: Phrase[Thing] | None, predicate: Phrase[Limit], rivals: Phrase[Thing]) -> Request:
+    thing = each_of(rivals())
+    require(any(each.joiner == "or" and not each.path for each in thing.limit.conditions))
+    if noun:
+        head = noun()
+        require(bare(head) == bare(thing))
+        thing = limited(c, head, thing.limit)
+    c.charge(-costs.LOOSE)
+    thing = said_of(c, thing, predicate)
+    require(thing.limit.ranking)
+    return asking(thing)
+
+
+@ASKED.rule("OBJECT $aux? VERB $prep? what THING", "Molen Markt bought which products?")
+def which_last(c: Context, doer: Phrase[Limit], before: str | None, word: Phrase[Verb], link: str | None, things: Phrase[Thing]) -> Request:
+    thing, verb = things(), word()
+    passive = verb.form == "past" and c.said((doer.span[1], word.span[0])).strip().lower() in nouns("passive")
+    role = "subject" if link == "by" else link or "object"
+    said = clause(c, site_of(thing), verb, role, [(doer, "object" if passive else "subject")], False)
+    return asking(limited(c, thing, said))
+
+
+@ASKED.rule("THING be prep what THING", "Molen Markt is in which city?")
+def is_in_which(c: Context, first: Phrase[Thing], things: Phrase[Thing]) -> Request:
+    thing = things()
+    return asking(limited(c, thing, replace(relate(c, site_of(thing), first()), head=None)))
+
+
+@ASKED.rule("NAMED be NOUN of what THING", "Tomas Reyl is the manager of which employees?")
+def is_role_of(c: Context, named: Phrase[Thing], noun: Phrase[Thing], things: Phrase[Thing]) -> Request:
+    thing, role, filler = things(), noun(), named()
+    require(role.type == filler.type)
+    return asking(limited(c, thing, relate(c, site_of(thing), limited(c, replace(role, facet=None), filler.limit))))
+
+
+def figure(c: Context, quantity: Quantity) -> Request:
+    if isinstance(quantity, Measure) and quantity.function == "count" and c.floating("average"):
+        each = quantity if quantity.thing.limit.splits else per_spoken(c, quantity)
+        quantity = function_of(c, "average", each)
+    first = next(leaves(quantity), None)
+    owner = first.thing.type if first else c.schema.types[0].name
+    own = map_leaves(quantity, lambda x: replace(x, path=() if x.thing.type == owner else None))
+    return Request(Thing(owner, spoken=False), (own,))
+
+
+@ASKED.rule("$prep? how_many of? THING PREDICATE?", "How many customers are in France?")
+def how_many(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase[Limit] | None) -> Request:
+    thing = things()
+    require(not is_named(thing) or thing.plural)
+    if thing.facet is not None and not thing.distinct:
+        require(not is_number(c, Measure(thing, thing.facet)) or c.world.is_dated(thing.type, attribute_of(thing.facet) or ""))
+    c.charge(costs.UNUSUAL * (predicate is None))
+    thing = said_of(c, thing, predicate, word) if predicate else thing
+    return figure(c, counted(replace(thing, distinct=False)))
+
+
+@ASKED.rule("how_many AMOUNT PREDICATE?", "How much revenue did we make in Germany?")
+def how_much(c: Context, amount: Phrase[Quantity], predicate: Phrase[Limit] | None) -> Request:
+    quantity = amount()
+    require(not any(c.world.is_dated(x.thing.type, attribute_of(x.value) or "") for x in leaves(quantity)))
+    quantity = summed(c, quantity, always=True)
+    c.charge(costs.UNUSUAL * (predicate is None))
+    return figure(c, applied(c, quantity, predicate) if predicate else quantity)
+
+
+def _event(c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None) -> tuple[Site, Thing]:
+    """The events that a whole clause tells of."""
+    frame = word().frame
+    site = Site(frame.event or decline(), spoken=False, frame=frame)
+    role = c.choose(["subject", "object"] if frame.roles else ["subject"])
+    c.charge(costs.MENTION * (role == "object"))
+    limit = doer(replace(site, link=role))
+    if rest:
+        limit = merge(c, limit, rest(replace(site, link="object" if role == "subject" else "")))
+    return site, limited(c, Thing(site.type, spoken=False), limit)
+
+
+@ASKED.rule("how_many|what money? aux OBJECT aux? VERB ARGUMENTS?", "How much does Sencha cost?")
+def how_much_done(c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None) -> Request:
+    site, thing = _event(c, doer, word, rest)
+    c.charge(costs.LOOSE * c.said(c.span).lower().startswith("what"))
+    measure = c.choose(amounts(c, site))
+    require(not measure.path)
+    if site.frame and site.frame.attributes and not measure.implied and not thing.limit.splits and is_named(thing):
+        return Request(thing, (measure,))
+    return figure(c, summed(c, replace(measure, thing=thing), always=not (site.frame and site.frame.attributes)))
+
+
+@ASKED.rule("how_many times aux OBJECT aux? VERB ARGUMENTS?", "How many times was Sencha ordered?")
+def how_often(c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None) -> Request:
+    site, thing = _event(c, doer, word, rest)
+    require(site.frame and (site.frame.taught or not site.frame.attributes) and not is_named(thing))
+    return figure(c, counted(thing))
+
+
+@ASKED.rule("how PLAIN be THING", "How expensive is Sencha?")
+def how_adjective(c: Context, adjective: Phrase[Scale], things: Phrase[Thing]) -> Request:
+    thing = things()
+    measure, _ = c.pick(scaled(c, site_of(thing), adjective()))
+    require(is_number(c, measure) and not c.world.is_dated(measure.thing.type, attribute_of(measure.value) or ""))
+    return Request(thing, (measure,))
+
+
+@ASKED.rule("what be THING ATTRIBUTE", "What is Sencha priced?", cost=costs.LOOSE)
+def what_is_worth(c: Context, things: Phrase[Thing], field: Phrase[Measure]) -> Request:
+    thing = things()
+    require(is_named(thing))
+    return Request(thing, (bound(c, site_of(thing), field()),))
+
+
+@ASKED.rule("'when aux OBJECT aux? $latest? VERB ARGUMENTS? $latest?", "When did order 1001 ship?", "When did Molen Markt last place an order?")
+def when(c: Context, doer: Phrase[Limit], before: str | None, word: Phrase[Verb], rest: Phrase[Limit] | None, after: str | None) -> Request:
+    site, thing = _event(c, doer, word, rest)
+    path, column = date_of(c, site)
+    frame = site.frame or decline()
+    require(frame.taught or not frame.attributes or column in frame.attributes)
+    moment = attribute(path[-1].end if path else site.type, column, path)
+    if end := before or after:
+        moment = replace(moment, function="maximum" if end == "+" else "minimum")
+    return Request(thing, (moment,), distinct=not (is_named(thing) or thing.spoken))
+
+
+@ASKED.rule("'when aux THING VERB?", "When was the latest order placed?", cost=costs.UNUSUAL)
+def when_was(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Request:
+    thing = things()
+    require(thing.facet is None and (word is None or word().frame.idle))
+    path, column = date_of(c, site_of(thing))
+    require(not c.world.joins.to_many(path))
+    return Request(thing, (attribute(path[-1].end if path else thing.type, column, path),))
+
+
+@ASKED.rule("'where aux THING VERB? prep?", "Where is Molen Markt based?")
+def where_is(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Request:
+    thing = things()
+    require(thing.facet is None and (word is None or word().frame.event is None))
+    entity = c.schema.by_name[thing.type]
+    hops, column = c.schema.resolve(thing.type, entity.place or "")
+    owner = c.schema.by_name[hops[-1].end] if hops else entity
+    names = [x.name for x in owner.attributes if c.world.is_place(owner.name, x.name) and x.kind == "text" and x.name != owner.naming]
+    if column is None and hops and c.world.type_words(owner.name) & nouns("place"):
+        return Request(thing, (Measure(Thing(owner.name, spoken=False), THIS, path=hops),))
+    require(column or names)
+    return Request(thing, tuple(attribute(owner.name, name, hops) for name in ([column] if column else names)))
+
+
+@ASKED.rule("what percent of STUFF PREDICATE", "What percentage of orders were late?")
+def what_share(c: Context, stuff: Phrase[Quantity], predicate: Phrase[Limit]) -> Request:
+    whole = stuff()
+    if not isinstance(whole, Measure):
+        decline()
+    return figure(c, share(c, whole, predicate(site_of(whole.thing))))
+
+
+def _gap(c: Context, sign: str, sides: tuple[Quantity, Quantity]) -> Request:
+    return figure(c, Calculation("-", sides if sign == "+" else sides[::-1]))
+
+
+@ASKED.rule("by? how_many $more STUFF PREDICATE? SIDE than aux? we? aux? SIDE LIMIT?", "How much more revenue did we make in Germany than in France in 2024?")
+def how_much_more(
+    c: Context, sign: str, stuff: Phrase[Quantity], predicate: Phrase[Limit] | None,
+    first: Phrase[Limit], second: Phrase[Limit], both: Phrase[Limit] | None,
+) -> Request:  # fmt: skip
+    quantity = summed(c, stuff(), always=True)
+    for modifier in filter(None, (predicate, both)):
+        quantity = applied(c, quantity, modifier)
+    return _gap(c, sign, pair(c, quantity, first, second))
+
+
+@ASKED.rule("by? how_many $more STUFF aux SIDE VERB ADJUNCT? than SIDE aux? LIMIT?", "How many more orders did Reyl handle than Ferrand?")
+def how_many_more_done(
+    c: Context, sign: str, stuff: Phrase[Quantity], first: Phrase[Limit], word: Phrase[Verb],
+    adjunct: Phrase[Limit] | None, second: Phrase[Limit], both: Phrase[Limit] | None,
+) -> Request:  # fmt: skip
+    quantity, frame = summed(c, stuff(), always=True), word().frame
+    require(frame.event is None or frame.taught or not frame.attributes)
+    for modifier in filter(None, (adjunct, both)):
+        quantity = applied(c, quantity, modifier)
+    return _gap(c, sign, pair(c, quantity, first, second))
+
+
+@ASKED.rule("by? how_many $higher|more be AMOUNT SIDE than that_of|'that? SIDE 's? LIMIT?", "How much higher was revenue in Germany than in France?")
+def how_much_higher(c: Context, sign: str, amount: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit], both: Phrase[Limit] | None) -> Request:
+    return _gap(c, sign, pair(c, applied(c, amount(), both) if both else amount(), first, second))
+
+
+@ASKED.rule("by? how_many $higher|more be AMOUNT than AMOUNT", "How much higher is the price of Matcha than the price of Sencha?")
+@ASKED.rule("how_many $more STUFF be there? than STUFF", "How many more customers are there than suppliers?")
+@ASKED.rule("how_many $more STUFF than STUFF be there", "How many more customers than suppliers are there?")
+def how_much_above(c: Context, sign: str, first: Phrase[Quantity], second: Phrase[Quantity]) -> Request:
+    return _gap(c, sign, (summed(c, first()), summed(c, second())))
+
+
+@ASKED.rule("how_many GREATER be THING than THING", "How much cheaper is Sencha than Matcha?")
+def how_much_adjective(c: Context, adjective: Phrase[Scale], first: Phrase[Thing], second: Phrase[Thing]) -> Request:
+    one, other = first(), second()
+    require(one.type == other.type and is_named(one) and is_named(other))
+    measure, rising = c.pick(scaled(c, site_of(one), adjective()))
+    require(not measure.path and is_number(c, measure))
+    return _gap(c, "+" if rising else "-", (replace(measure, thing=one), replace(measure, thing=other)))
+
+
+@ASKED.rule("by? how_many|what|how $percent? aux STUFF grow from|between SIDE until|'and SIDE $in_percent?", "By what percent did German revenue grow from 2024 to 2025?")
+def how_much_grown(c: Context, percent: str | None, stuff: Phrase[Quantity], old: Phrase[Limit], new: Phrase[Limit], unit: str | None) -> Request:
+    return figure(c, changed(c, "growth" if percent or unit else "-", stuff(), old, new))
+
+
+@ASKED.rule("ADJUNCT ASKED", "In 2024, which customer placed the most orders?")
+def fronted(c: Context, adjunct: Phrase[Limit], asked: Phrase[Request]) -> Request:
+    c.charge(costs.UNUSUAL * ("," not in c.said((adjunct.span[1], asked.span[0] + 1))))
+    return restricted(c, asked(), adjunct)
+
+
+@ASKED.rule("'of|among|from|prep THING what|who ones? PREDICATE", "Of the French customers, which has the most orders?")
+def among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
+    return asking(said_of(c, things(), predicate))
+
+
+@ASKED.rule("'of|among|from|prep THING how_many PREDICATE", "Of the French customers, how many have a phone?")
+def how_many_among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
+    return figure(c, counted(said_of(c, things(), predicate)))
+
+
+@QUESTION.rule("ask? how be THING connected THING", "How is Molen Markt connected to Sencha?")
+@QUESTION.rule("ask? how be THING 'and THING 'connected|related|linked", "How are Molen Markt and Sencha related?")
+@QUESTION.rule("ask|what? be? connection between|from THING 'and|to THING", "What is the link between Molen Markt and Sencha?")
+def connection(c: Context, first: Phrase[Thing], second: Phrase[Thing]) -> Query:
+    ends = first(), second()
+    require(all(map(is_named, ends)))
+    return Path(*(sets.elements(c, end) for end in ends))

@@ -1,0 +1,219 @@
+"""Superlatives, comparatives and top-N lists."""
+
+from dataclasses import replace
+
+from askgraph.retrieval.english import nouns
+from askgraph.router import costs
+from askgraph.router.conditions import (
+    attribute_of,
+)
+from askgraph.router.context import Context, Remark, decline, require
+from askgraph.router.frames import amounts, event_of
+from askgraph.router.grammar.categories import (
+    ARGUMENT,
+    COMPLEMENT,
+    GREATER,
+    GREATEST,
+    LIMIT,
+    OBJECT,
+    PREFIX,
+    TEST,
+    THING,
+)
+from askgraph.router.grammar.clauses import events
+from askgraph.router.limits import (
+    lifted,
+    limited,
+)
+from askgraph.router.linking import date_of
+from askgraph.router.meanings import (
+    Limit,
+    Measure,
+    Operand,
+    Quantity,
+    Ranking,
+    Site,
+    Test,
+    Thing,
+    Value,
+    leaves,
+    site_of,
+)
+from askgraph.router.phrases import (
+    count_of,
+    direction_of,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.senses import Scale, Verb
+from askgraph.router.traits import (
+    attribute,
+    ranked,
+    scaled,
+    tested,
+)
+
+
+@GREATEST.rule("MOST", "What is the cheapest product?")
+@GREATER.rule("MORE", "Which products are cheaper than Sencha?")
+def inflected(c: Context, adjective: Phrase[Scale]) -> Scale:
+    return adjective()
+
+
+@GREATEST.rule("$most PLAIN", "What is the most expensive product?")
+@GREATER.rule("$more PLAIN", "Which products are more expensive than Sencha?")
+def graded(c: Context, sign: str, adjective: Phrase[Scale]) -> Scale:
+    scale = adjective()
+    return scale._replace(rising=scale.rising == (sign == "+"))
+
+
+@PREFIX.rule("GREATEST", "What is the cheapest product?", "!What is the biggest supplier?")
+@COMPLEMENT.rule("GREATER", "Which is cheaper, Sencha or Matcha?", cost=costs.LOOSE)
+def superlative(c: Context, site: Site, adjective: Phrase[Scale]) -> Limit:
+    scale = adjective()
+    options = scaled(c, site, scale)
+    if not options or (site.facet is not None and scale.adjective in nouns("vague")):
+        require(scale.adjective in nouns("vague"))
+        c.charge(costs.UNUSUAL)
+        return Limit(ranking=Ranking(None, scale.rising, vague=adjective.span))
+    measure, rising = c.pick(options)
+    limit = ranked(c, site, measure, rising)
+    return replace(limit, ranking=replace(limit.ranking or decline(), vague=adjective.span))
+
+
+@PREFIX.rule("$top", "Who is the top employee by number of orders?")
+def top(c: Context, site: Site, end: str) -> Limit:
+    return Limit(ranking=Ranking(None, end == "+", vague=c.span))
+
+
+@PREFIX.rule("$latest", "What is the latest order?")
+def latest(c: Context, site: Site, end: str) -> Limit:
+    if site.facet is not None:
+        own = Measure(Thing(site.type, spoken=False), site.facet, path=())
+        require(c.world.is_dated(site.type, attribute_of(site.facet) or ""))
+        return ranked(c, site, own, end == "+")
+    path, column = date_of(c, site)
+    require(not c.world.joins.to_many(path))
+    return ranked(c, site, attribute(path[-1].end if path else site.type, column, path), end == "+")
+
+
+@PREFIX.rule("$common", "What is the most common segment?")
+def commonest(c: Context, site: Site, end: str) -> Limit:
+    return ranked(c, site, events(c, site), end == "+")
+
+
+@PREFIX.rule("$extreme|most VERB", "What is the best selling product?")
+def best_doing(c: Context, site: Site, end: str, word: Phrase[Verb]) -> Limit:
+    verb = word()
+    require(verb.form != "plain" and verb.frame.event)
+    event = event_of(c, site, verb.frame, c.choose(["object", "subject"]))
+    measure = c.choose(amounts(c, event) or [events(c, event)])
+    return lifted(c, event.taken, ranked(c, event, measure, end == "+"))
+
+
+@PREFIX.rule("$extreme FIELD", "What is the highest revenue German customer?", cost=costs.UNUSUAL)
+def highest_valued(c: Context, site: Site, end: str, field: Phrase[Measure]) -> Limit:
+    require(site.spoken)
+    return ranked(c, site, field(), end == "+")
+
+
+@PREFIX.rule("NUMBER", "Which 3 products have the highest price?", cost=costs.MENTION)
+def how_many(c: Context, site: Site, digits: Phrase[Value]) -> Limit:
+    return Limit(ranking=Ranking(None, count=count_of(digits())))
+
+
+@PREFIX.rule("$top NUMBER", "top 3 products by price")
+def top_n(c: Context, site: Site, end: str, digits: Phrase[Value]) -> Limit:
+    return Limit(ranking=Ranking(None, end == "+", count_of(digits()), vague=c.span))
+
+
+@PREFIX.rule("ORDINAL PREFIX", "What is the second cheapest product?")
+@OBJECT.rule("ORDINAL OBJECT", "Which product has the second highest price?")
+@ARGUMENT.rule("ORDINAL ARGUMENT", "Which product sold the second most?", cost=costs.MENTION)
+def nth(c: Context, site: Site, place: Phrase[int], superlative: Phrase[Limit]) -> Limit:
+    limit, count = superlative(site), place()
+    ranking = limit.ranking or decline()
+    require(ranking.count == 1 and count > 1)
+    return replace(limit, ranking=replace(ranking, count=count, nth=True))
+
+
+@OBJECT.rule("top? NUMBER OBJECT", "Which products have the 3 highest prices?", cost=costs.UNUSUAL)
+def first_n(c: Context, site: Site, digits: Phrase[Value], superlative: Phrase[Limit]) -> Limit:
+    limit = superlative(site)
+    ranking = limit.ranking or decline()
+    require(ranking.count == 1 and not limit.head)
+    return replace(limit, ranking=replace(ranking, count=count_of(digits())))
+
+
+@OBJECT.rule("$extreme NUMBER AMOUNT", "Which products have the top 3 prices?")
+def top_n_values(c: Context, site: Site, end: str, digits: Phrase[Value], amount: Phrase[Quantity]) -> Limit:
+    limit = ranked(c, site, amount(), end == "+")
+    return replace(limit, ranking=replace(limit.ranking or decline(), count=count_of(digits())))
+
+
+@THING.rule("THING by STUFF", "top 3 products by price")
+def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thing:
+    thing = things()
+    said = thing.limit.ranking or decline()
+    require(said.by is None or said.vague)
+    require(c.said((things.span[1], stuff.span[0])).strip().lower() not in ("of", "on"))
+    limit = ranked(c, site_of(thing), stuff(), said.descending)
+    count = said.count
+    if said.vague and thing.plural and c.said(said.vague).lower() in ("top", "bottom", "leading"):
+        count = 10
+        c.mark(Remark("assumed_count", "No number was given, so the first 10 are shown."))
+    ranking = replace(limit.ranking or decline(), count=count, nth=said.nth)
+    unranked = replace(thing, limit=replace(thing.limit, ranking=None), modified=True)
+    return limited(c, unranked, replace(limit, ranking=ranking))
+
+
+@OBJECT.rule("$most STUFF", "Which supplier has the most products?")
+@OBJECT.rule("$extreme|latest AMOUNT", "Which product has the highest price?")
+@OBJECT.rule("$more|higher STUFF", "Who handled more orders, Reyl or Ferrand?", cost=costs.LOOSE)
+def having_most(c: Context, site: Site, end: str, stuff: Phrase[Quantity]) -> Limit:
+    quantity = stuff()
+    if c.said(c.span).lower().lstrip(", ").startswith(("first", "last", "final", "earliest", "latest", "newest")):
+        direction_of(c, Scale("late", True), quantity)
+        require(all(c.world.is_dated(x.thing.type, attribute_of(x.value) or "") for x in leaves(quantity)))
+    return ranked(c, replace(site, near=False), quantity, end == "+")
+
+
+@OBJECT.rule("AMOUNT be $extreme|most", "List the product whose price is the highest")
+def is_highest(c: Context, site: Site, amount: Phrase[Quantity], end: str) -> Limit:
+    return ranked(c, site, amount(), end == "+")
+
+
+@OBJECT.rule("GREATEST AMOUNT", "Which product has the cheapest price?", cost=costs.MENTION)
+def having_extreme(c: Context, site: Site, adjective: Phrase[Scale], amount: Phrase[Quantity]) -> Limit:
+    quantity = amount()
+    return ranked(c, site, quantity, direction_of(c, adjective(), quantity))
+
+
+@COMPLEMENT.rule("$extreme in|by AMOUNT", "Which product is highest in price?")
+def highest_in(c: Context, site: Site, end: str, amount: Phrase[Quantity]) -> Limit:
+    return ranked(c, site, amount(), end == "+")
+
+
+@LIMIT.rule("GREATER than OPERAND", "List the products cheaper than Sencha")
+@COMPLEMENT.rule("GREATER than OPERAND", "Which products are cheaper than 10?")
+def comparative(c: Context, site: Site, adjective: Phrase[Scale], other: Phrase[Operand]) -> Limit:
+    measure, rising = c.pick(scaled(c, site, adjective()))
+    operand = other()
+    dated = c.world.is_dated(measure.thing.type, attribute_of(measure.value) or "")
+    require(not (dated and isinstance(operand, Value) and operand.period is None))
+    return tested(c, site, measure, Test(">" if rising else "<", (operand,)))
+
+
+@TEST.rule("GREATER than OPERAND", "List the products whose price is cheaper than 10", cost=costs.UNUSUAL)
+def comparative_test(c: Context, adjective: Phrase[Scale], other: Phrase[Operand]) -> Test:
+    scale, operand = adjective(), other()
+    require(isinstance(operand, Value) and operand.number is not None)
+    require(scale.adjective not in ("new", "senior"))
+    return Test(">" if scale.rising else "<", (operand,))
+
+
+@LIMIT.rule("TEST PLAIN", "List the products over 20 euros expensive")
+@COMPLEMENT.rule("TEST PLAIN", "Which products are over 20 euros expensive?")
+def this_much(c: Context, site: Site, test: Phrase[Test], adjective: Phrase[Scale]) -> Limit:
+    measure, rising = c.pick(scaled(c, site, adjective()))
+    require(rising)
+    return tested(c, site, measure, test())

@@ -1,0 +1,154 @@
+"""Tests of a value: comparisons, ranges, lists, text patterns and blanks."""
+
+from dataclasses import replace
+from typing import Literal
+
+from askgraph.reasoning.plan import (
+    Function,
+    Operator,
+)
+from askgraph.retrieval.english import nouns
+from askgraph.router import costs
+from askgraph.router.context import Context, require
+from askgraph.router.grammar.categories import (
+    OPERAND,
+    TEST,
+    VALUE,
+)
+from askgraph.router.meanings import (
+    Measure,
+    Operand,
+    Other,
+    Test,
+    Thing,
+    Typical,
+    Value,
+)
+from askgraph.router.rules import Phrase
+
+
+@VALUE.rule("NUMBER|NAME|UNKNOWN", "List the products with a price over 20")
+def literal(c: Context, value: Phrase[Value]) -> Value:
+    return value()
+
+
+@VALUE.rule("NUMBER UNIT", "List the products with a price over 20 euros")
+def measured(c: Context, digits: Phrase[Value], unit: Phrase[str]) -> Value:
+    return replace(digits(), unit=unit())
+
+
+@VALUE.rule("$true|false|yes", "List the products where discontinued is true")
+def truth(c: Context, word: str) -> Value:
+    return Value(word, c.span)
+
+
+@OPERAND.rule("VALUE|DATE", "List the products with a price over 20")
+@OPERAND.rule("AMOUNT", "List the products with a price above the price of Sencha")
+@OPERAND.rule("its AMOUNT", "List the orders whose shipped date is after their due date")
+def operand(c: Context, value: Phrase[Operand]) -> Operand:
+    return value()
+
+
+@OPERAND.rule("that_of? $every|any? THING 's?", "Which employees have a salary higher than Luc Ferrand's?", cost=costs.MENTION)
+def another(c: Context, quantifier: str | None, thing: Phrase[Thing]) -> Operand:
+    kind: Literal["one", "all", "any"] = "one" if not quantifier else "all" if quantifier == "every" else "any"
+    other = thing()
+    require(other.facet is None)
+    return Other(other, kind)
+
+
+@OPERAND.rule("that_of? its NOUN 's?", "Which employees were hired before their manager?")
+def own(c: Context, noun: Phrase[Thing]) -> Operand:
+    return Other(noun(), "own")
+
+
+@OPERAND.rule("$function", "Which products have a price above average?")
+def typical(c: Context, function: Function) -> Operand:
+    require(function != "sum")
+    return Typical(function)
+
+
+@OPERAND.rule("$function FIELD? prep its NOUN", "Which products have a price above the average for their category?")
+def typical_of_peers(c: Context, function: Function, field: Phrase[Measure] | None, noun: Phrase[Thing]) -> Operand:
+    require(function != "sum")
+    c.charge(-costs.UNUSUAL)
+    return Typical(function, noun(), field().value if field else None)
+
+
+@OPERAND.rule("its NOUN 's? $function FIELD?", "Which products have a price above their category's average?")
+def peers_typical(c: Context, noun: Phrase[Thing], function: Function, field: Phrase[Measure] | None) -> Operand:
+    return typical_of_peers(c, function, field, noun)
+
+
+@TEST.rule("$compare|before OPERAND", "List the products with a price of at least 20")
+def comparison(c: Context, operator: Operator, other: Phrase[Operand]) -> Test:
+    return Test(operator, (other(),))
+
+
+@TEST.rule("between|from OPERAND 'and|until|- OPERAND", "List the products with a price between 10 and 20")
+def within(c: Context, low: Phrase[Operand], high: Phrase[Operand]) -> Test:
+    return Test("between", (low(), high()))
+
+
+@TEST.rule("VALUE $or_more", "List the products with a price of 20 or more")
+def or_more(c: Context, value: Phrase[Value], operator: Operator) -> Test:
+    return Test(operator, (value(),))
+
+
+@TEST.rule("VALUE", "List the customers whose city is Paris")
+@TEST.rule("in|'at|named VALUE", "List the customers whose city is in Paris", cost=costs.UNUSUAL)
+def equal(c: Context, value: Phrase[Value]) -> Test:
+    return Test("=", (value(),))
+
+
+@TEST.rule("WHEN", "List the orders whose due date is in March 2024")
+def dated(c: Context, when: Phrase[Test]) -> Test:
+    return when()
+
+
+@TEST.rule("$both|either? VALUE $and|or|,|versus TEST", "List the customers whose city is Paris or Lyon")
+def listed(c: Context, both: str | None, first: Phrase[Value], joiner: str, rest: Phrase[Test]) -> Test:
+    others = rest()
+    require(others.joiner or (others.operator == "=" and isinstance(others.operands[0], Value)))
+    joiner = "both" if both == "both" else others.joiner or ("and" if joiner == "," else joiner)
+    return Test("or", tests=(Test("=", (first(),)), *(others.tests or (others,))), joiner=joiner)
+
+
+@TEST.rule("either? TEST $but|or be? TEST", "List the products with a price under 7 or over 40")
+def joined_tests(c: Context, first: Phrase[Test], joiner: str, second: Phrase[Test]) -> Test:
+    tests = first(), second()
+    require(tests[0].operator != "=" or tests[1].operator != "=")
+    return Test("or" if joiner == "or" else "and", tests=tests)
+
+
+@TEST.rule("do? not be? TEST", "List the customers whose city is not Paris")
+def denied(c: Context, test: Phrase[Test]) -> Test:
+    return Test("not", tests=(test(),))
+
+
+@TEST.rule("neither VALUE nor VALUE", "List the customers whose city is neither Paris nor Lyon")
+def neither(c: Context, first: Phrase[Value], second: Phrase[Value]) -> Test:
+    return Test("not", tests=(Test("or", tests=(equal(c, first), equal(c, second))),))
+
+
+@TEST.rule("blank", "List the customers whose phone is missing")
+def blank(c: Context) -> Test:
+    return Test("not", tests=(Test("exists"),))
+
+
+@TEST.rule("$text letter? letter? TEXT|NAME", "List the products whose name starts with S")
+def text_pattern(c: Context, operator: Operator, words: Phrase[Value]) -> Test:
+    value = words()
+    require(value.quoted or value.text.lower() not in nouns("function word") - {"a", "i"})
+    c.charge(costs.MENTION + costs.UNUSUAL * (not value.quoted and operator == "contains"))
+    return Test(operator, (Value(value.text, value.span),))
+
+
+@TEST.rule("$text letter? TEXT or letter? TEXT", "List the products whose name starts with S or M")
+def text_patterns(c: Context, operator: Operator, first: Phrase[Value], second: Phrase[Value]) -> Test:
+    return Test("or", tests=(text_pattern(c, operator, first), text_pattern(c, operator, second)))
+
+
+@TEST.rule("have|with letter TEXT", "List the products whose name has the word honey")
+def has_text(c: Context, words: Phrase[Value]) -> Test:
+    return text_pattern(c, "contains", words)

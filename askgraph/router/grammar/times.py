@@ -1,0 +1,134 @@
+"""Periods as tests and as modifiers, and time as something to group by."""
+
+from dataclasses import replace
+
+from askgraph.reasoning.plan import (
+    THIS,
+    Apply,
+    Get,
+    Operator,
+    Plan,
+)
+from askgraph.router import costs
+from askgraph.router.context import Context, decline, require
+from askgraph.router.grammar.categories import (
+    ADJUNCT,
+    FIELD,
+    KEYS,
+    NOUN,
+    OBJECT,
+    PREFIX,
+    WHEN,
+)
+from askgraph.router.linking import date_of, way
+from askgraph.router.meanings import (
+    Limit,
+    Measure,
+    Site,
+    Split,
+    Test,
+    Thing,
+    Value,
+    site_of,
+)
+from askgraph.router.periods import in_year
+from askgraph.router.rules import Phrase
+from askgraph.router.traits import (
+    in_time,
+    spreads,
+    tested,
+)
+
+
+@WHEN.rule("during? DATE", "How many orders were placed in 2024?")
+def period(c: Context, when: Phrase[Value]) -> Test:
+    return Test("=", (when(),))
+
+
+def _with_one_year(first: Value, last: Value) -> tuple[Value, Value]:
+    if first.period and last.period and first.period.yearless and not last.period.yearless:
+        year = last.period.first.year
+        year -= in_year(first.period, year).first > last.period.last
+        return replace(first, period=in_year(first.period, year)), last
+    return first, last
+
+
+@WHEN.rule("between DATE 'and|until|- DATE", "How many orders were placed between March and June 2024?")
+@WHEN.rule("during? DATE until|- DATE", "How many orders were placed from 2024-01-01 to 2024-03-31?")
+def date_range(c: Context, first: Phrase[Value], last: Phrase[Value]) -> Test:
+    return Test("between", _with_one_year(first(), last()))
+
+
+@WHEN.rule("$before DATE", "How many orders were placed before March 2024?")
+def before(c: Context, operator: Operator, when: Phrase[Value]) -> Test:
+    return Test(operator, (when(),))
+
+
+@WHEN.rule("during? DATE $or_more", "How many orders were placed in 2025 or later?")
+def or_later(c: Context, when: Phrase[Value], operator: Operator) -> Test:
+    return Test(operator, (when(),))
+
+
+@WHEN.rule("during? $both|either? DATE $and|or|,|versus WHEN", "Which customers ordered in both 2024 and 2025?")
+def several_periods(c: Context, both: str | None, first: Phrase[Value], joiner: str, rest: Phrase[Test]) -> Test:
+    others = rest()
+    require(others.operator in ("=", "or"))
+    tests = others.tests or (others,)
+    last = tests[-1].operands[0]
+    value = _with_one_year(first(), last)[0] if isinstance(last, Value) else decline()
+    joiner = "both" if both == "both" else others.joiner or ("and" if joiner == "," else joiner)
+    return Test("or", tests=(Test("=", (value,)), *tests), joiner=joiner)
+
+
+@ADJUNCT.rule("WHEN", "How many orders were placed last year?")
+@PREFIX.rule("WHEN 's?", "How many 2024 orders were late?")
+def in_period(c: Context, site: Site, when: Phrase[Test]) -> Limit:
+    return in_time(c, site, when())
+
+
+def _buckets(c: Context, grain: Operator, owner: str, column: str) -> Thing:
+    facet: Plan = Get(THIS, column)
+    if c.schema.attribute(owner, column).kind == "number":
+        require(grain == "year")
+    else:
+        facet = Apply(grain, (facet,))
+    return Thing(owner, facet=facet)
+
+
+@NOUN.rule("$grain", "Which month had the most orders?", cost=costs.FACET + costs.UNUSUAL)
+def time_bucket(c: Context, grain: Operator) -> Thing:
+    options = [((each.name, name), cost) for each in c.schema.types for name, cost in c.world.dates(each.name)]
+    return _buckets(c, grain, *c.pick(options))
+
+
+@FIELD.rule("ATTRIBUTE $grain", "How many employees are there per hire year?", cost=costs.MENTION)
+def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure:
+    measure = field()
+    require(grain != "day" and measure.value and c.world.shape(measure.value, measure.thing.type).dated)
+    return replace(measure, value=Apply(grain, (measure.value or THIS,)))
+
+
+@FIELD.rule("$grain of ATTRIBUTE", "How many employees are there per year of hire date?", cost=costs.MENTION)
+def part_of_date_first(c: Context, grain: Operator, field: Phrase[Measure]) -> Measure:
+    return part_of_date(c, field, grain)
+
+
+@KEYS.rule("$grain", "How many orders are there by month?", cost=costs.FACET + costs.MENTION)
+@PREFIX.rule("$periodic", "monthly revenue in Germany in 2024")
+@ADJUNCT.rule("$periodic", "revenue in Germany in 2024, month by month")
+def by_period(c: Context, site: Site, grain: Operator) -> Limit:
+    path, column = date_of(c, site)
+    key = _buckets(c, grain, path[-1].end if path else site.type, column)
+    return Limit(splits=(Split(path, key, site.link == "per"),))
+
+
+@OBJECT.rule("its? $latest NOUN WHEN", "Which customers placed their first order in 2025?")
+@OBJECT.rule("its? $latest NOUN be|VERB WHEN", "List the customers whose last order was in 2024")
+def first_time(c: Context, site: Site, end: str, noun: Phrase[Thing], when: Phrase[Test]) -> Limit:
+    thing = noun()
+    path, column = date_of(c, site_of(thing))
+    require(not path)
+    measure = Measure(thing, Get(THIS, column), "maximum" if end == "+" else "minimum")
+    route = way(c, site, thing)
+    require(spreads(c, site, route))
+    return tested(c, site, replace(measure, path=route), when())

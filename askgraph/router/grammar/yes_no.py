@@ -1,0 +1,115 @@
+"""Questions whose answer is yes or no."""
+
+from dataclasses import replace
+
+from askgraph.reasoning.plan import (
+    Apply,
+    Plan,
+    Project,
+    Query,
+)
+from askgraph.router import costs, sets
+from askgraph.router.conditions import (
+    equals,
+    exists,
+    negation,
+)
+from askgraph.router.context import Context, require
+from askgraph.router.grammar.categories import (
+    QUESTION,
+)
+from askgraph.router.limits import alone, limited
+from askgraph.router.meanings import (
+    Limit,
+    Logic,
+    Quantity,
+    Test,
+    Thing,
+    bare,
+    is_named,
+    map_leaves,
+    negated,
+    site_of,
+)
+from askgraph.router.phrases import (
+    pair,
+    summed,
+    tested_as_one,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.traits import (
+    counted,
+)
+
+
+def _whether(test: Plan) -> Query:
+    return Project(None, (test,))
+
+
+def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
+    require(thing.facet is None and not limit.splits and limit != Limit())
+    own = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
+    if limit.ranking is not None:
+        require(is_named(thing))
+        best = sets.elements(c, limited(c, bare(thing), limit))
+        return _whether(equals(sets.elements(c, own), best))
+    every = every or any(each.joiner == "and" for each in own.limit.conditions)
+    said = negated(alone(limit)) if every else Limit(clauses=(Logic("and", (alone(limit),)),))
+    found = exists(sets.elements(c, limited(c, own, said)))
+    return _whether(negation(found) if every else found)
+
+
+@QUESTION.rule("do|have|can $every|any? THING PREDICATE", "Has Molen Markt ever bought Sencha?")
+@QUESTION.rule("be $every|any? THING COMPLEMENT", "Is Molen Markt in Germany?")
+def is_it(c: Context, quantifier: str | None, things: Phrase[Thing], predicate: Phrase[Limit]) -> Query:
+    thing = things()
+    ranking = thing.limit.ranking
+    require(quantifier or is_named(thing) or not thing.plural or (ranking and ranking.count == 1))
+    c.charge(-costs.UNUSUAL * bool(quantifier))
+    return _holds(c, thing, predicate(site_of(thing)), quantifier == "every")
+
+
+@QUESTION.rule("be there THING", "Are there any suppliers in Japan?")
+@QUESTION.rule("do we have THING", "Do we have a supplier in Japan?")
+def is_there(c: Context, things: Phrase[Thing]) -> Query:
+    thing = things()
+    require(not thing.limit.ranking and not thing.limit.splits)
+    return _whether(exists(sets.elements(c, thing)))
+
+
+@QUESTION.rule("be there COUNT THING", "Are there more than 5 suppliers?")
+@QUESTION.rule("do we have COUNT THING", "Do we have more than 5 suppliers?")
+def are_there(c: Context, count: Phrase[Test], things: Phrase[Thing]) -> Query:
+    return _whether(tested_as_one(c, counted(things()), count()))
+
+
+@QUESTION.rule("be|do AMOUNT TEST", "Is the price of Sencha over 20?")
+def is_it_so(c: Context, amount: Phrase[Quantity], test: Phrase[Test]) -> Query:
+    return _whether(tested_as_one(c, amount(), test()))
+
+
+def _greater(c: Context, sign: str, sides: tuple[Quantity, ...]) -> Query:
+    left, right = (map_leaves(x, lambda m: replace(m, function=m.function or m.implied)) for x in sides)
+    return _whether(Apply(">" if sign == "+" else "<", (sets.closed(c, left), sets.closed(c, right))))
+
+
+@QUESTION.rule("be AMOUNT SIDE $higher than that_of|'that? SIDE", "Was German revenue in 2025 higher than in 2024?")
+def higher_there(c: Context, amount: Phrase[Quantity], first: Phrase[Limit], sign: str, second: Phrase[Limit]) -> Query:
+    return _greater(c, sign, pair(c, amount(), first, second))
+
+
+@QUESTION.rule("be AMOUNT $higher SIDE than SIDE", "Was German revenue higher in 2025 than in 2024?")
+def higher_then(c: Context, amount: Phrase[Quantity], sign: str, first: Phrase[Limit], second: Phrase[Limit]) -> Query:
+    return _greater(c, sign, pair(c, amount(), first, second))
+
+
+@QUESTION.rule("be there $more STUFF SIDE than SIDE", "Were there more orders in 2025 than in 2024?")
+@QUESTION.rule("aux we have|get|make $more STUFF SIDE than SIDE", "Did we have more orders in 2025 than in 2024?")
+def more_then(c: Context, sign: str, stuff: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit]) -> Query:
+    return _greater(c, sign, pair(c, stuff(), first, second))
+
+
+@QUESTION.rule("be there $more STUFF than STUFF", "Are there more customers than suppliers?")
+@QUESTION.rule("do we have $more STUFF than STUFF", "Do we have more customers than suppliers?")
+def more_of_them(c: Context, sign: str, first: Phrase[Quantity], second: Phrase[Quantity]) -> Query:
+    return _greater(c, sign, (summed(c, first()), summed(c, second())))

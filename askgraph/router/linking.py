@@ -1,0 +1,215 @@
+"""Links a phrase to its head by choosing the path between them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from askgraph.graph.text import split_identifier
+from askgraph.reasoning.plan import THIS, Get, Plan
+from askgraph.retrieval.english import nouns, table
+from askgraph.retrieval.verbs import Route
+from askgraph.router import costs, sets
+from askgraph.router.conditions import attribute_of, behind, equals
+from askgraph.router.context import Context, require
+from askgraph.router.joins import Way, back, joined, shared
+from askgraph.router.meanings import (
+    Condition,
+    Limit,
+    Measure,
+    Quantity,
+    Site,
+    Thing,
+    map_leaves,
+)
+
+
+def same_units(unit: str) -> frozenset[str]:
+    groups = ({heading, *others} for heading, others in table("units").items())
+    return frozenset(next((group for group in groups if unit in group), {unit}))
+
+
+def attribute_in(thing: Thing) -> str | None:
+    """The attribute that a value or a kind of value stands for: `country` for "French"."""
+    if thing.facet is not None:
+        return attribute_of(thing.facet)
+    own = [each.where for each in thing.limit.conditions if not each.path]
+    return attribute_of(own[0]) if own and not thing.spoken else None
+
+
+def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> Route:
+    """Chooses the path from the head to the thing."""
+    attribute = attribute or attribute_in(thing)
+    options = list(_by_role(c, site, thing))
+    itself = site.link in ("be", "among") or site.facet or thing.facet
+    if site.spoken and thing.spoken and not itself:
+        options = [(path, cost) for path, cost in options if path]
+    elif site.link == "be" and thing.spoken and site.facet is None:
+        options = [(path, cost) for path, cost in options if not path]
+    if site.taken and thing.spoken and thing.facet is None:
+        options = [(path, cost) for path, cost in options if joined(site.taken, path)]
+    if site.near:
+        options = [each for each in options if _is_near(c, back(each[0]))]
+    options = _preferring(options, [p for p, _ in options if _takes_role(site, thing, p)])
+    options = [(p, cost + _misdirected(c, site, p, thing.type, attribute)) for p, cost in options]
+    if attribute is not None and c.world.is_place(thing.type, attribute):
+        options = _by_default_place(c, site, thing.type, attribute, options)
+    return c.pick(option for option in options if option[1] <= costs.LONGEST_JOIN)
+
+
+def _is_near(c: Context, path: Route) -> bool:
+    """Whether a "name" or an "id" at the end of the path may count as that of its start."""
+    if not path:
+        return True
+    relation = c.schema.relation(path[0])
+    nameless = c.schema.by_name[path[0].start].naming is None
+    return len(path) == 1 and (relation.one_to_one or (nameless and not path[0].inverse))
+
+
+def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
+    """The ways to the thing. Where a verb has a role for it, those that take the role are free."""
+    ways = c.world.joins.ways
+    roles = dict(site.frame.roles) if site.frame else {}
+    if site.link not in roles:
+        yield from ways(site.type, thing.type)
+        return
+    role = roles[site.link]
+    filler = role[-1].end if role else site.type
+    if filler == thing.type:
+        yield role, 0.0
+        return
+    for path, cost in ways(filler, thing.type):
+        if not shared(back(role), path):
+            yield role + path, cost
+    if site.link != "subject" or not thing.spoken or thing.type in {r[-1].end for r in roles.values() if r}:
+        yield from ((path, cost + costs.ROLE_MISSED) for path, cost in ways(site.type, thing.type))
+    elif "object" in roles:
+        yield from ((p, cost + 2 * costs.ROLE_MISSED) for p, cost in ways(site.type, thing.type))
+
+
+def _takes_role(site: Site, thing: Thing, path: Route) -> bool:
+    relations = site.frame.relations if site.frame else ()
+    return bool(path) and (
+        (site.role is not None and path[0] == site.role.back())
+        or path[-1] == thing.role
+        or (not path[0].inverse and path[0].relation in relations)
+    )
+
+
+def _preferring(options: list[Way], preferred: list[Route]) -> list[Way]:
+    shortest = min(map(len, preferred), default=costs.MAX_PATH + 1)
+    return [
+        (path, cost + costs.ROLE_MISSED * (path not in preferred and len(path) >= shortest))
+        for path, cost in options
+    ]
+
+
+def _misdirected(c: Context, site: Site, path: Route, owner: str, attribute: str | None) -> float:
+    """ "From" leads to an origin and not to a destination, and "to" the other way."""
+    if site.link not in ("from", "to"):
+        return 0.0
+    words = {word for hop in path for word in split_identifier(hop.relation)}
+    words |= c.world.words(owner, attribute) if attribute else set()
+    opposite = nouns("to" if site.link == "from" else "from")
+    return 2 * costs.ROLE_MISSED * bool(words & opposite)
+
+
+def _by_default_place(
+    c: Context, site: Site, owner: str, attribute: str, options: list[Way]
+) -> list[Way]:
+    if site.frame and site.frame.attributes and site.link not in ("subject", "object"):
+        named = [name for name in site.frame.attributes if c.world.is_place(site.type, name)]
+        if named and site.link == "to":
+            fits = owner == site.type and attribute in named
+            return [(p, cost + costs.NOT_DEFAULT * (not fits or bool(p))) for p, cost in options]
+    default = c.schema.by_name[site.type].place
+    words = c.world.words(owner, attribute)
+    if default is None or any(words == c.world.type_words(each.name) for each in c.schema.types):
+        return options
+    hops, name = c.schema.resolve(site.type, default)
+    options = [(path, cost + costs.NOT_DEFAULT) for path, cost in options]
+    fits = owner == (hops[-1].end if hops else site.type) and name in (None, attribute)
+    return [(hops, 0.0), *options] if fits else options
+
+
+def relate(c: Context, site: Site, thing: Thing) -> Limit:
+    """That the head is, or is linked to, one of the things."""
+    like = _like_attribute(c, site, thing)
+    if like is not None and c.pick([(False, 0.0), (True, costs.SAME_VALUE)]):
+        return like
+    return along(c, site, way(c, site, thing), thing)
+
+
+def along(c: Context, site: Site, path: Route, thing: Thing) -> Limit:
+    if not path and not site.grouped and not site.taken and thing.facet is None:
+        return replace(thing.limit, head=replace(thing, limit=Limit()) if thing.spoken else None)
+    if thing.facet is not None and site.facet == thing.facet and not path:
+        return thing.limit
+    inner = sets.conditions_of(c, thing)
+    if not site.spoken and not site.frame:
+        inner = [replace(each, pinned=None) for each in inner]
+    if thing.facet is not None:
+        require(inner or thing.limit.splits)
+    conditions = [behind(c, path, each, thing.spoken) for each in (Condition(()), *inner)]
+    splits = tuple(replace(each, path=joined(path, each.path)) for each in thing.limit.splits)
+    return Limit(tuple(x for x in conditions if x.path or x.where is not None), splits=splits)
+
+
+def _like_attribute(c: Context, site: Site, thing: Thing) -> Limit | None:
+    """The link through equal values: "countries with suppliers", said of customers' countries."""
+    mine, theirs = attribute_of(site.facet), attribute_of(thing.facet)
+    plan: Plan | None = None
+    if mine and thing.spoken and thing.facet is None and thing.type != site.type:
+        names = [name for owner, name in c.world.alike(site.type, mine) if owner == thing.type]
+        if names and site.facet is not None:
+            plan = equals(site.facet, Get(sets.elements(c, thing), names[0]))
+    elif theirs and thing.type != site.type and thing.limit != Limit():
+        names = [name for owner, name in c.world.alike(thing.type, theirs) if owner == site.type]
+        if names:
+            plan = equals(Get(THIS, names[0]), sets.values(c, thing))
+    return Limit((Condition((), plan),)) if plan and not thing.limit.splits else None
+
+
+def bound(c: Context, site: Site, quantity: Quantity) -> Quantity:
+    """The quantity, with a path to each of its measures from the head that it is read for."""
+    paths: dict[tuple[str, object], Route] = {}
+
+    def bind(leaf: Measure) -> Measure:
+        if leaf.whole:
+            return leaf
+        key = leaf.thing.type, leaf.thing.role
+        if key not in paths:
+            paths[key] = _way_to(c, site, leaf)
+        return replace(leaf, path=paths[key])
+
+    return map_leaves(quantity, bind)
+
+
+def _way_to(c: Context, site: Site, leaf: Measure) -> Route:
+    thing = leaf.thing
+    distinct = thing.role is not None and thing.role != site.role
+    counted = leaf.value is None and thing.facet is None and site.link != "column"
+    seen_from = replace(site, spoken=(distinct or counted) and site.facet is None and not site.frame, near=False)
+    if not (site.frame and leaf.value is None):
+        seen_from = replace(seen_from, link="")
+    path = way(c, seen_from, replace(thing, spoken=distinct or counted), attribute_of(leaf.value))
+    require(thing.spoken or not leaf.generic or _is_near(c, path))
+    require(not distinct or path[-1:] == (thing.role,) or thing.type != site.type)
+    return path
+
+
+def date_of(c: Context, site: Site) -> tuple[Route, str]:
+    """Chooses the date that a period beside the head is about."""
+    frame, entity = site.frame, c.schema.by_name[site.type]
+    named = [name for name in frame.attributes if c.world.is_dated(site.type, name)] if frame else []
+    default = (frame.date if frame else None) or (None if named else entity.date)
+    if default is not None:
+        hops, name = c.schema.resolve(site.type, default)
+        return hops, name or ""
+    if named:
+        return (), c.choose(named)
+    return c.pick(
+        ((path, name), cost + more)
+        for other in c.schema.types
+        for name, more in c.world.dates(other.name)
+        for path, cost in c.world.joins.ways(site.type, other.name)
+        if cost <= costs.LONGEST_JOIN
+    )

@@ -1,0 +1,145 @@
+"""Finds the runs of words that spell a value in the data: whole, inflected, by alias or in part."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from askgraph.graph.inflection import plural, singular
+from askgraph.graph.text import name_key
+from askgraph.retrieval.english import nouns, table
+from askgraph.retrieval.lookup import Match
+from askgraph.retrieval.morphology import is_english
+from askgraph.router import costs
+from askgraph.router.tokens import Token
+from askgraph.router.world import World
+
+_LONGEST = 16
+_SHORT_NAMES = 8
+
+
+class Name(NamedTuple):
+    start: int
+    end: int
+    matches: tuple[tuple[Match, float], ...]
+    exact: bool  # typed with the capitals that the data has
+    short: bool = False
+
+
+@cache
+def _general_aliases() -> dict[str, list[tuple[str, frozenset[str]]]]:
+    """For each name, the other names of its value, and the columns in which they hold."""
+    aliases = defaultdict(list)
+    for heading, others in table("aliases").items():
+        kind, _, first = heading.partition(": ")
+        if first:
+            names = [name_key(name) for name in (first, *others)]
+            for name in names:
+                columns = frozenset(table("aliases")[kind])
+                aliases[name] += [(other, columns) for other in names if other != name]
+    return dict(aliases)
+
+
+def _spellings(world: World, key: str) -> Iterator[tuple[str, float, frozenset[str] | None]]:
+    yield key, 0.0, None
+    stem, space, last = key.rpartition(" ")
+    forms = [key]
+    if last.isalpha() and len(last) > 2:
+        forms += [stem + space + form(last) for form in (singular, plural) if form(last) != last]
+    yield from ((form, costs.INFLECTED, None) for form in forms[1:])
+    for said, value in world.schema.aliases:
+        if name_key(said) in forms:
+            yield name_key(value), costs.ALIAS, None
+    for form in forms:
+        yield from ((name, costs.ALIAS, columns) for name, columns in _general_aliases().get(form, ()))
+
+
+def find_names(world: World, question: str, tokens: Sequence[Token], common: set[int]) -> list[Name]:
+    """`common` holds the positions of words that the grammar or the schema has."""
+    keys = [name_key(token.text) for token in tokens]
+    runs = {
+        (start, end): " ".join(filter(None, keys[start:end]))
+        for start in range(len(tokens))
+        for end in range(start + 1, min(start + _LONGEST, len(tokens)) + 1)
+        if keys[start] and keys[end - 1] and tokens[start].word != "'s"
+    }
+    spellings = {run: list(_spellings(world, key)) for run, key in runs.items()}
+    known = world.lookup.whole(list({s[0]: None for each in spellings.values() for s in each}))
+    names = []
+    for (start, end), each in spellings.items():
+        matches: dict[Match, float] = {}
+        for key, cost, columns in each:
+            for match in known.get(key, ()):
+                if columns is None or columns & _words(world, match):
+                    matches.setdefault(match, cost)
+        if matches:
+            typed = question[tokens[start].start : tokens[end - 1].end]
+            names += _whole(tokens, start, end, typed, matches, common)
+    return names + list(_short(world, tokens, runs, names, common))
+
+
+def _words(world: World, match: Match) -> frozenset[str]:
+    words = world.words(match.type, match.attribute)
+    naming = world.schema.by_name[match.type].naming == match.attribute
+    return words | world.type_words(match.type) if naming else words
+
+
+def _whole(
+    tokens: Sequence[Token],
+    start: int,
+    end: int,
+    typed: str,
+    matches: dict[Match, float],
+    common: set[int],
+) -> Iterator[Name]:
+    opens = start == 0 or tokens[start - 1].word == "."
+    capital = typed[opens:] != typed[opens:].lower()
+    exact = tokens[start].kind == "quoted" or (capital and any(typed in m.value for m in matches))
+    # Signs tell some values apart: "A+" and "A-", "C" and "C++".
+    spelt = {m: c for m, c in matches.items() if m.value.casefold() == typed.strip("\"'").casefold()}
+    owners = {(m.type, m.attribute) for m in spelt}
+    matches = {m: c for m, c in matches.items() if m in spelt or (m.type, m.attribute) not in owners}
+    if not exact and common.issuperset(range(start, end)):
+        if all(token.word in nouns("function word") for token in tokens[start:end]) and not capital:
+            return
+        matches = {match: cost + costs.COMMON_WORD for match, cost in matches.items()}
+    if end < len(tokens) and tokens[end].kind == "sign":
+        closed = {m: c for m, c in matches.items() if m.value.endswith(tokens[end].text)}
+        if closed and tokens[end].start == tokens[end - 1].end:
+            yield Name(start, end + 1, tuple(closed.items()), exact)
+    yield Name(start, end, tuple(matches.items()), exact)
+
+
+def _short(
+    world: World,
+    tokens: Sequence[Token],
+    runs: dict[tuple[int, int], str],
+    whole: list[Name],
+    common: set[int],
+) -> Iterator[Name]:
+    """Whole words, in order, of a name. Only words that mean nothing else are tried."""
+    settled = {at for name in whole if name.end - name.start > 1 for at in range(name.start, name.end)}
+    for (start, end), key in runs.items():
+        own = [at for at in range(start, end) if at not in common and tokens[at].kind != "sign"]
+        capitals = start > 0 and all(t.text[0].isupper() for t in (tokens[start], tokens[end - 1]))
+        edges = (tokens[start], tokens[end - 1])
+        if end - start > 5 or not (own or capitals) or settled.issuperset(range(start, end)):
+            continue
+        if any(t.word in nouns("function word") - {"'s"} for t in edges) or key.isdigit():
+            continue
+        found = [m for m in world.lookup.containing(key, _SHORT_NAMES * 3) if _is_name(world, m)]
+        taken = {m[:2] for n in whole if (n.start, n.end) == (start, end) for m, _ in n.matches}
+        if not capitals and tokens[start].kind != "quoted" and all(map(is_english, key.split())):
+            # An everyday word is a short name only where a name starts with it: "dairy".
+            found = [m for m in found if name_key(m.value).startswith(key)]
+        owners = {owner for owner, _ in taken}
+        found = [match for match in found if match.type not in owners][:_SHORT_NAMES]
+        if found:
+            yield Name(start, end, tuple((m, costs.SHORT_NAME) for m in found), False, short=True)
+
+
+def _is_name(world: World, match: Match) -> bool:
+    entity = world.schema.by_name[match.type]
+    return match.attribute == entity.naming or (
+        "name" in world.words(match.type, match.attribute) and entity.naming is None
+    )

@@ -1,0 +1,165 @@
+"""Steps that several rules of the grammar share."""
+
+from dataclasses import replace
+
+from askgraph.reasoning.plan import THIS, Get, Plan
+from askgraph.router import costs, sets
+from askgraph.router.comparisons import Subject, judge
+from askgraph.router.conditions import attribute_of
+from askgraph.router.context import Context, decline, require
+from askgraph.router.limits import itself, narrowed
+from askgraph.router.linking import attribute_in
+from askgraph.router.meanings import (
+    Calculation,
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Site,
+    Split,
+    Test,
+    Thing,
+    Value,
+    is_total,
+    leaves,
+    map_leaves,
+    site_of,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.senses import Scale, scales
+from askgraph.router.traits import adds_up, attribute, counted, is_number
+
+
+def asking(thing: Thing) -> Request:
+    return Request(thing, (itself(thing),), distinct=thing.distinct)
+
+
+def anyone(c: Context, person: bool) -> Thing:
+    """What "who" or a bare "what" may stand for."""
+    types = [each for each in c.schema.types if each.name not in c.world.joins.links]
+    people = [each.name for each in types if c.world.is_person(each.name)]
+    named = [each.name for each in types if each.naming or not person]
+    options = [(name, costs.NOT_A_PERSON * (person != (name in people))) for name in named]
+    return Thing(c.pick(options + [(name, 0.0) for name in people if name not in named]))
+
+
+def by_name(c: Context, owner: str) -> Measure:
+    entity = c.schema.by_name[owner]
+    return attribute(owner, entity.naming or decline(), ())
+
+
+def count_of(value: Value) -> int:
+    number = value.number
+    if number is None or value.unit or number != int(number) or not 1 <= number < 1500:
+        decline()
+    return int(number)
+
+
+def each_of(thing: Thing) -> Thing:
+    """The things one by one. Values such as "Germany or France" are then a kind of value."""
+    name = attribute_in(thing)
+    if thing.facet is None and name is not None:
+        return replace(thing, facet=Get(THIS, name), spoken=True)
+    return thing
+
+
+def applied(c: Context, quantity: Quantity, modifier: Phrase[Limit]) -> Quantity:
+    """The quantity, with each of its measures narrowed by the modifier."""
+    require(any(leaves(quantity)))
+    said: dict[Site, Limit] = {}
+
+    def narrow(leaf: Measure) -> Measure:
+        near = leaf.generic and not leaf.thing.spoken
+        site = replace(site_of(leaf.thing), near=near, facet=None, grouped=False)
+        if site not in said:
+            said[site] = modifier(site)
+        limit = replace(said[site], splits=()) if leaf.whole else said[site]
+        # "The average revenue per customer" is an average of totals.
+        rate = any(split.rate and split.path for split in limit.splits)
+        require(not (rate and leaf.implied and leaf.function not in (None, "sum")))
+        return narrowed(c, leaf, limit)
+
+    return map_leaves(quantity, narrow)
+
+
+def summed(c: Context, quantity: Quantity, always: bool = False) -> Quantity:
+    """The quantity as one figure: amounts that add up are added up."""
+
+    def total(leaf: Measure) -> Measure:
+        require(is_number(c, leaf))
+        if leaf.function is None and (leaf.implied or always or adds_up(c, leaf)):
+            return replace(leaf, implied=leaf.implied or "sum")
+        return leaf
+
+    return map_leaves(quantity, total)
+
+
+def pair(
+    c: Context, quantity: Quantity, first: Phrase[Limit], second: Phrase[Limit]
+) -> tuple[Quantity, Quantity]:
+    """The quantity on each side of a comparison. The sides are alike."""
+    quantity = summed(c, quantity)
+    sides = applied(c, quantity, first), applied(c, quantity, second)
+    paths = [{x.path for leaf in leaves(side) for x in leaf.thing.limit.conditions} for side in sides]
+    require(sides[0] != sides[1] and quantity not in sides)
+    c.charge(costs.LOOSE * (paths[0] != paths[1]))
+    return sides
+
+
+def share(c: Context, whole: Quantity, part: Limit) -> Quantity:
+    """The percentage of the whole that is in the part.
+
+    A period or a split beside some other condition holds for the whole too: "the share of
+    orders that were late in May".
+    """
+    if not isinstance(whole, Measure):
+        decline()
+    require(whole.function in ("count", "sum", None) and part.ranking is None)
+    whole = replace(whole, function=whole.function or "sum")
+    require(is_number(c, whole))
+    when = tuple(x for x in part.conditions if x.period and not c.world.joins.to_many(x.path))
+    rest = replace(part, conditions=tuple(x for x in part.conditions if x not in when), splits=())
+    if rest.clauses or any(each.where for each in rest.conditions) or (when and rest.conditions):
+        whole, part = narrowed(c, whole, Limit(when, splits=part.splits)), rest
+    elif part.splits:
+        whole, part = narrowed(c, whole, Limit(when)), replace(rest, splits=part.splits)
+    own = narrowed(c, whole, replace(part, head=None))
+    if not (part.conditions or part.clauses):
+        unsplit = replace(whole.thing, limit=replace(whole.thing.limit, splits=()))
+        whole = replace(whole, thing=unsplit, whole=True)
+    return Calculation("percent", (own, whole))
+
+
+def tested_as_one(c: Context, quantity: Quantity, test: Test) -> Plan:
+    """Whether a figure passes a test."""
+    quantity = map_leaves(quantity, lambda x: replace(x, function=x.function or x.implied))
+    head = next(leaves(quantity), counted(Thing(c.schema.types[0].name))).thing
+    require(is_total(quantity) or head.limit != Limit())
+    return judge(c, test, Subject(sets.closed(c, quantity), Thing(head.type), quantity))
+
+
+def per_spoken(c: Context, measure: Measure) -> Measure:
+    """Splits a total by the things that it was said to be of: "the orders of a customer"."""
+    limit = measure.thing.limit
+    owners = [x for x in limit.conditions if x.where is None and x.pinned == len(x.path)]
+    owner = c.choose(owners)
+    split = Split(owner.path, Thing(owner.path[-1].end), rate=True)
+    rest = tuple(each for each in limit.conditions if each != owner)
+    return replace(measure, thing=replace(measure.thing, limit=replace(limit, conditions=rest, splits=(split,))))
+
+
+def direction_of(c: Context, scale: Scale, quantity: Quantity) -> bool:
+    """Whether the adjective means more of this quantity: "oldest" of an age, not of a date."""
+    if not isinstance(quantity, Measure):
+        decline()
+    found = c.world.shape(quantity.value or THIS, quantity.thing.type)
+    dated = found.dated or c.world.is_dated(quantity.thing.type, attribute_of(quantity.value) or "")
+    require(dated or is_number(c, quantity))
+    if dated:
+        require("date" in [word.lstrip("-") for word in scales().get(scale.adjective, ())])
+        return scale.rising == ("date" in scales()[scale.adjective])
+    if quantity.value is None:
+        return scale.rising
+    words = c.world.words(quantity.thing.type, attribute_of(quantity.value) or "")
+    listed = [word for word in scales().get(scale.adjective, ()) if word.lstrip("-") in words]
+    return scale.rising != (bool(listed) and listed[0].startswith("-"))

@@ -1,0 +1,128 @@
+"""Turns the nouns, verbs and adjectives at the start of some words into meanings."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from askgraph.graph.inflection import singular
+from askgraph.reasoning.plan import THIS, Get
+from askgraph.retrieval.english import nouns, table
+from askgraph.retrieval.lexicon import Found
+from askgraph.retrieval.morphology import is_participle, is_verb, verb_bases
+from askgraph.retrieval.verbs import Frame
+from askgraph.router import costs
+from askgraph.router.meanings import Condition, Limit, Measure, Thing, where
+from askgraph.router.world import World
+
+
+class Sense(NamedTuple):
+    length: int
+    symbol: str
+    meaning: object
+    cost: float
+    told: str  # for `explain`
+    remark: str = ""
+
+
+class Verb(NamedTuple):
+    frame: Frame
+    base: str
+    form: str  # "plain", "past" or "ing"
+
+
+class Scale(NamedTuple):
+    """An adjective that measures, and whether this word means more of it or less."""
+
+    adjective: str
+    rising: bool
+
+
+def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
+    for length, senses in world.lexicon.find(words):
+        said = words[:length]
+        for found in senses:
+            cost = costs.MENTION + costs.FIT[found.fit]
+            cost += costs.DERIVED * found.derived + costs.SYNONYM * found.synonym
+            for symbol, meaning, more, told in _meanings(world, found, said):
+                remark = f"{' '.join(said)!r} was taken to mean {told}." if found.synonym else ""
+                yield Sense(length, symbol, meaning, cost + more, told, remark)
+
+
+def _meanings(
+    world: World, found: Found, said: Sequence[str]
+) -> Iterator[tuple[str, object, float, str]]:
+    kind, owner, name, hop = found.sense
+    entity = world.schema.by_name[owner]
+    plural = any(singular(word) != word for word in said)
+    implied = Thing(owner, spoken=False, plural=plural)
+    if kind == "type":
+        yield "TYPE", Thing(owner, plural=plural), 0.0, f"the type {entity.label}"
+    elif hop is not None:
+        thing = Thing(owner, Limit((Condition((hop.back(),), firm=True),)), role=hop, plural=plural)
+        yield "TYPE", thing, 0.0, f"the {entity.label} in the role {name}"
+    elif kind == "attribute":
+        attribute = entity.by_name[name]
+        told = f"the attribute {attribute.label} of {entity.plural}"
+        generic = all(singular(word) in nouns("generic") | nouns("suffix") for word in said)
+        cost = costs.FOREIGN_KEY * ((owner, name) in world.references)
+        if (owner, name) in world.references and entity.by_name[name].kind != "text":
+            reference = world.references[owner, name]
+            if all(singular(word) in world.type_words(reference.target) for word in said):
+                return
+        yield "ATTRIBUTE", Measure(implied, Get(THIS, name), generic=generic), cost, told
+    elif kind == "measure":
+        measure = Measure(implied, world.definitions[owner, name], implied=world.implied[owner, name])
+        yield "ATTRIBUTE", measure, -costs.MENTION, f"the measure {name} of {entity.plural}"
+    else:
+        thing = Thing(owner, where(world.definitions[owner, name]), spoken=False)
+        yield "CONDITION", thing, 0.0, f"the condition {name} on {entity.plural}"
+
+
+def verbs(world: World, words: Sequence[str]) -> Iterator[Sense]:
+    form = "ing" if words[0].endswith("ing") else "past" if is_participle(words[0]) else "plain"
+    if words[0] in table("grammar")["have"]:
+        verb = Verb(Frame(idle=True), "have", "ing" if form == "ing" else "plain")
+        yield Sense(1, "VERB", verb, costs.MENTION, "the verb have, as a link")
+    if words[0] in nouns("function word") and list(words[:2]) != ["in", "charge"]:
+        return
+    for stem in sorted(verb_bases(words[0])):
+        for length in range(1, min(3, len(words)) + 1):
+            base = " ".join((stem, *words[1:length]))
+            options = [(frame, 0.0) for frame in world.verbs.taught(base)]
+            if not options and (world.verbs.is_listed(base) or is_verb(base)):
+                options += [(frame, costs.NAMED_VERB) for frame in world.verbs.named_after(base)]
+                options += [(frame, costs.RECORDED_VERB) for frame in world.verbs.recorded_as(base)]
+            if light := world.verbs.light(base):
+                options.append((light, costs.LIGHT_VERB + costs.LIGHT_BESIDE_FRAME * bool(options)))
+            for frame, cost in options:
+                told = f"the verb {base}" + (f", of {frame.event}" if frame.event else ", as a link")
+                yield Sense(length, "VERB", Verb(frame, base, form), costs.MENTION + cost, told)
+
+
+@cache
+def scales() -> dict[str, tuple[str, ...]]:
+    """For each adjective that heads an entry, the attributes that it may measure."""
+    return {heading.split()[0]: measures for heading, measures in table("adjectives").items()}
+
+
+@cache
+def _forms() -> dict[str, list[tuple[str, Scale]]]:
+    forms: dict[str, list[tuple[str, Scale]]] = {}
+    for heading in table("adjectives"):
+        for side, rising in zip(heading.split(" / "), (True, False), strict=False):
+            for word, symbol in zip(side.split(), ("PLAIN", "MORE", "MOST"), strict=False):
+                forms.setdefault(word, []).append((symbol, Scale(heading.split()[0], rising)))
+    return forms
+
+
+def adjectives(world: World, words: Sequence[str]) -> Iterator[Sense]:
+    taught = {each.word for entity in world.schema.types for each in entity.adjectives}
+    word = words[0]
+    senses = list(_forms().get(word, ()))
+    for ending, symbol in (("", "PLAIN"), ("er", "MORE"), ("est", "MOST")):
+        stem = word.removesuffix(ending)
+        if not _forms().get(word) and word.endswith(ending):
+            bases = (stem, stem + "e", stem[:-1], stem[:-1] + "y") if ending else (stem,)
+            senses += [(symbol, Scale(base, True)) for base in bases if base in taught]
+    for symbol, scale in senses:
+        yield Sense(1, symbol, scale, costs.MENTION, f"the adjective {scale.adjective}")

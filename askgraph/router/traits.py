@@ -1,0 +1,239 @@
+"""What a head is said to have: a value that passes a test, or the most or least of something."""
+
+from dataclasses import replace
+from decimal import Decimal
+from typing import cast
+
+from askgraph.reasoning.plan import THIS, Apply, Function, Get, Operator
+from askgraph.retrieval.verbs import Route
+from askgraph.router import costs
+from askgraph.router.comparisons import Subject, judge
+from askgraph.router.conditions import attribute_of
+from askgraph.router.context import Context, Fault, decline, require
+from askgraph.router.joins import joined
+from askgraph.router.limits import hoisted, limited
+from askgraph.router.linking import along, bound, date_of
+from askgraph.router.meanings import (
+    Condition,
+    Limit,
+    Measure,
+    Quantity,
+    Ranking,
+    Site,
+    Tally,
+    Test,
+    Thing,
+    Value,
+    bare,
+    leaves,
+    map_leaves,
+)
+from askgraph.router.senses import Scale, scales
+from askgraph.router.tokens import Span
+
+
+def counted(thing: Thing) -> Measure:
+    return Measure(thing, None, "count")
+
+
+def number(value: int) -> Value:
+    return Value(str(value), (0, 0), Decimal(value))
+
+
+def attribute(owner: str, name: str, path: Route | None = None) -> Measure:
+    return Measure(Thing(owner, spoken=False), Get(THIS, name), path=path)
+
+
+def spreads(c: Context, site: Site, path: Route | None) -> bool:
+    """Whether one head has many rows at the end of the path."""
+    return site.grouped or c.world.joins.to_many(joined(site.taken, path or ()))
+
+
+def adds_up(c: Context, measure: Measure) -> bool:
+    name = attribute_of(measure.value) if isinstance(measure.value, Get) else None
+    owner = measure.thing.type
+    return name is not None and c.world.adds_up(owner, c.schema.attribute(owner, name))
+
+
+def is_number(c: Context, measure: Measure) -> bool:
+    if measure.value is None:
+        return True
+    found = c.world.shape(measure.value, measure.thing.type)
+    return found.kind == "number" and not (found.attribute and found.attribute.identifier)
+
+
+def totalled(c: Context, function: Function, measure: Measure, span: Span) -> Measure:
+    """The function of a measure's values, or the fault that it has none."""
+    if measure.value is None:
+        decline()
+    found = c.world.shape(measure.value, measure.thing.type)
+    require(found.sort == "value")
+    if function not in ("minimum", "maximum") and not is_number(c, measure):
+        label = found.attribute.label if found.attribute else c.said(span)
+        kind = "an identifier" if found.kind == "number" else f"of type {found.kind}"
+        c.charge(costs.UNKNOWN_VALUE)
+        c.mark(Fault("type_mismatch", f"The {label} is {kind}, so it has no {function}.", span))
+        function = "maximum"
+    return replace(measure, function=function)
+
+
+def _for_head(c: Context, site: Site, quantity: Quantity) -> Quantity:
+    """Binds a quantity to its head, and adds it up where the words imply that."""
+    if any(leaf.path is None for leaf in leaves(quantity)):
+        quantity = bound(c, site, quantity)
+
+    def settle(leaf: Measure) -> Measure:
+        if leaf.whole:
+            return replace(leaf, function=leaf.function or leaf.implied)
+        if not spreads(c, site, leaf.path):
+            require(leaf.value is not None and leaf.function != "average")
+            return replace(leaf, function=None)
+        if leaf.function is None and is_number(c, leaf):
+            if c.floating("average"):
+                return replace(leaf, function="average")
+            return replace(leaf, function="sum" if c.floating("total") else leaf.implied)
+        return leaf
+
+    return map_leaves(quantity, settle)
+
+
+def tested(c: Context, site: Site, quantity: Quantity, test: Test) -> Limit:
+    quantity = _for_head(c, site, quantity)
+    if isinstance(quantity, Measure) and quantity.function is None and quantity.value is not None:
+        thing = quantity.thing
+        plan = judge(c, test, Subject(quantity.value, bare(thing), quantity))
+        condition = _coordinated(c, test, Subject(quantity.value, bare(thing), quantity))
+        thing = limited(c, thing, Limit((replace(condition, where=plan),)))
+        return replace(along(c, site, quantity.path or (), thing), head=None)
+    require(all(leaf.function or not spreads(c, site, leaf.path) for leaf in leaves(quantity)))
+    outer, quantity = hoisted(c, quantity, site.grouped)
+    require(not outer.splits)
+    return replace(outer, clauses=(Tally(quantity, test),))
+
+
+def _coordinated(c: Context, test: Test, subject: Subject) -> Condition:
+    """Keeps apart the values of "A and B", which may each have to hold."""
+    if not test.joiner:
+        return Condition(())
+    parts = tuple(judge(c, each, subject) for each in test.tests)
+    return Condition((), parts=parts, joiner=test.joiner, key=subject.plan)
+
+
+def in_time(c: Context, site: Site, test: Test) -> Limit:
+    path, name = date_of(c, site)
+    owner = path[-1].end if path else site.type
+    measure = attribute(owner, name)
+    subject = Subject(Get(THIS, name), Thing(owner), measure)
+    condition = replace(_coordinated(c, test, subject), where=judge(c, test, subject), path=path)
+    periods = [x.period for t in test.tests for x in t.operands if isinstance(x, Value) and x.period]
+    grains = {period.grain for period in periods}
+    if len(grains) == 1 and c.schema.attribute(owner, name).kind != "number":
+        grain = cast(Operator | None, grains.pop())
+        condition = replace(condition, key=Apply(grain, (subject.plan,)) if grain else None)
+    elif len(grains) > 1:
+        condition = replace(condition, key=None)
+    return Limit((replace(condition, period=True),))
+
+
+def ranked(c: Context, site: Site, quantity: Quantity, descending: bool) -> Limit:
+    quantity = _for_head(c, site, quantity)
+
+    def one_value(leaf: Measure) -> Measure:
+        if leaf.function is not None or not spreads(c, site, leaf.path):
+            return leaf
+        require(isinstance(quantity, Measure))
+        extreme: Function = "maximum" if descending else "minimum"
+        options: list[Function] = [extreme, "sum"] if adds_up(c, leaf) else [extreme]
+        return replace(leaf, function=c.choose(options))
+
+    for leaf in leaves(quantity):
+        require(leaf.value is None or c.world.shape(leaf.value, leaf.thing.type).sort == "value")
+        require(leaf.thing.limit.ranking is None)
+    require(any(leaves(quantity)))
+    outer, quantity = hoisted(c, map_leaves(quantity, one_value), site.grouped)
+    return replace(outer, ranking=Ranking(quantity, descending))
+
+
+def scaled(c: Context, site: Site, scale: Scale) -> list[tuple[tuple[Measure, bool], float]]:
+    """What an adjective may measure in the head, and whether more of that is more of it."""
+    for path, cost in [((), 0.0), *_parents(c, site.type)]:
+        owner = path[-1].end if path else site.type
+        for spelt, rising in _measured(c, owner, scale.adjective):
+            found = [
+                ((measure, rising == scale.rising), cost)
+                for measure in _called(c, owner, spelt, path)
+            ]
+            if found:
+                return found
+    return []
+
+
+def _parents(c: Context, owner: str) -> list[tuple[Route, float]]:
+    """A thing with no name of its own is described by what it stands for."""
+    hops = [hop for hop in c.schema.hops(owner) if not c.schema.to_many(hop) and hop.end != owner]
+    nameless = c.schema.by_name[owner].naming is None
+    fits = [hop for hop in hops if nameless or c.schema.relation(hop).one_to_one]
+    return [((hop,), costs.TO_ONE) for hop in fits]
+
+
+def _measured(c: Context, owner: str, adjective: str) -> list[tuple[str, bool]]:
+    entity = c.schema.by_name[owner]
+    taught = [(f"={each.measure}", each.rising) for each in entity.adjectives if each.word == adjective]
+    general = [(word.lstrip("-"), word[0] != "-") for word in scales().get(adjective, ())]
+    defaults = {"size": entity.size, "date": entity.date}
+    return taught + [(f"={defaults[w]}" if defaults.get(w) else w, rising) for w, rising in general]
+
+
+def _called(c: Context, owner: str, spelt: str, path: Route) -> list[Measure]:
+    """The measures with these words in their name or, after "=", at this dotted path."""
+    if spelt.startswith("="):
+        return [taught_measure(c, owner, spelt[1:], path)]
+    if spelt == "date":
+        return [attribute(owner, name, path) for name, cost in c.world.dates(owner) if not cost]
+    words = set(spelt.split())
+    if (owner, spelt) in c.world.definitions:
+        return [taught_measure(c, owner, spelt, path)]
+    found = {
+        each.name: c.world.words(owner, each.name)
+        for each in c.schema.by_name[owner].attributes
+        if each.kind in ("number", "date", "datetime") and not each.identifier
+    }
+    names = [name for name, own in found.items() if words <= own]
+    return [attribute(owner, name, path) for name in [n for n in names if found[n] == words] or names]
+
+
+def taught_measure(c: Context, owner: str, dotted: str, path: Route = ()) -> Measure:
+    """The measure that a model names: a definition's label, or a dotted path to an attribute."""
+    for (other, label), plan in c.world.definitions.items():
+        if label == dotted and (other == owner or (owner, label) not in c.world.definitions):
+            for more, _ in c.world.joins.ways(owner, other)[:1]:
+                thing = Thing(other, spoken=False)
+                return Measure(thing, plan, None, c.world.implied[other, label], path + more)
+    hops, name = c.schema.resolve(owner, dotted)
+    return attribute(hops[-1].end if hops else owner, name or "", path + hops)
+
+
+def present(c: Context, site: Site, measure: Measure) -> Limit:
+    """ "With a homepage", "discontinued": the value is there, or is true."""
+    if measure.value is None or measure.function is not None:
+        decline()
+    found = c.world.shape(measure.value, measure.thing.type)
+    test = Test("exists")
+    if found.kind == "boolean":
+        test = Test("=", (Value("true", (0, 0)),))
+    elif (yes := _yes(c, measure)) is not None:
+        test = Test("=", (yes,))
+    return tested(c, site, replace(measure, implied=None), test)
+
+
+def is_flag(c: Context, measure: Measure) -> bool:
+    if not isinstance(measure.value, Get) or measure.function is not None:
+        return False
+    kind = c.world.shape(measure.value, measure.thing.type).kind
+    return kind == "boolean" or _yes(c, measure) is not None
+
+
+def _yes(c: Context, measure: Measure) -> Value | None:
+    """The value that means yes, in an attribute that holds only yes and no."""
+    owner, name = measure.thing.type, attribute_of(measure.value)
+    return c.world.yes(owner, name) if name and isinstance(measure.value, Get) else None

@@ -1,0 +1,51 @@
+"""From a question to its readings, cheapest first. Pure: the data is seen only through a look-up."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from askgraph.reasoning.plan import Query
+from askgraph.reasoning.shapes import PlanError, column_shapes
+from askgraph.router import costs, grammar  # noqa: F401 (importing the grammar declares it)
+from askgraph.router.chart import Chart
+from askgraph.router.context import Applied, OverBudgetError, Reading, Setting
+from askgraph.router.mentions import Mentions, find_mentions
+from askgraph.router.tokens import tokenize
+from askgraph.router.world import World
+
+_MUST_APPLY = ("other", "deep", "average")
+
+
+@dataclass(frozen=True)
+class Understanding:
+    mentions: Mentions
+    chart: Chart
+    readings: tuple[Reading[Query], ...]
+    dropped: tuple[tuple[Reading[Query], str], ...]  # each with the reason
+
+    @property
+    def rivals(self) -> list[Reading[Query]]:
+        ceiling = self.readings[0].cost + costs.MARGIN - 1e-9 if self.readings else 0.0
+        return [reading for reading in self.readings if reading.cost < ceiling]
+
+
+def understand(world: World, question: str, today: date) -> Understanding:
+    """Raises `OverBudgetError`."""
+    tokens = tokenize(question)
+    if len(tokens) > costs.MAX_TOKENS:
+        raise OverBudgetError
+    mentions = find_mentions(world, question, tokens, today)
+    chart = Chart(Setting(world, question, today, frozenset(mentions.floats)), mentions)
+    readings, dropped = [], []
+    for reading in chart.readings("QUESTION", 0, chart.size, None) if chart.size else ():
+        idle = [w for w in _MUST_APPLY if w in mentions.floats and Applied(w) not in reading.marks]
+        try:
+            column_shapes(reading.value, world.schema)
+        except PlanError as error:
+            dropped.append((reading, str(error)))
+            continue
+        if idle:
+            start, end = mentions.floats[idle[0]]
+            dropped.append((reading, f"it has no use for {question[start:end]!r}"))
+        else:
+            readings.append(reading)
+    return Understanding(mentions, chart, tuple(readings), tuple(dropped))

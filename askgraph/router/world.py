@@ -1,0 +1,115 @@
+"""What the router knows of one source: its schema, its words, its joins, and a look-up."""
+
+from collections import defaultdict
+from decimal import Decimal
+from functools import cache, lru_cache
+
+from askgraph.graph.schema import Attribute, Schema
+from askgraph.reasoning.definitions import compile_definitions, default_function
+from askgraph.reasoning.plan import Plan
+from askgraph.reasoning.shapes import Shape, shape
+from askgraph.retrieval.english import nouns
+from askgraph.retrieval.lexicon import Lexicon, Sense
+from askgraph.retrieval.lookup import Lookup, Match
+from askgraph.retrieval.verbs import Verbs
+from askgraph.router import costs
+from askgraph.router.joins import Joins
+from askgraph.router.meanings import Value
+
+
+class World:
+    def __init__(self, schema: Schema, lookup: Lookup) -> None:
+        self.schema = schema
+        self.lookup = lookup
+        self.lexicon = Lexicon(schema)
+        self.verbs = Verbs(schema, self.lexicon)
+        self.joins = Joins(schema)
+        self.definitions = compile_definitions(schema)
+        self.implied = {key: default_function(schema, *key) for key in self.definitions}
+        self.references = {(r.source, name): r for r in schema.relations for name in r.columns}
+        self.dates = cache(self._dates)
+        self.yes = cache(self._yes)
+        self.shape = lru_cache(10_000)(self._shape)
+        self.words = cache(self._words)
+        self._by_label: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for entity in schema.types:
+            for attribute in entity.attributes:
+                self._by_label[self._kin(entity.name, attribute)].append((entity.name, attribute.name))
+
+    def _shape(self, plan: Plan, owner: str) -> Shape:
+        return shape(plan, self.schema, Shape("entity", owner))
+
+    def _words(self, owner: str, attribute: str) -> frozenset[str]:
+        return frozenset(self.lexicon.attribute_words(owner, attribute))
+
+    def type_words(self, owner: str) -> frozenset[str]:
+        return frozenset(self.lexicon.words_of(Sense("type", owner)))
+
+    def _kin(self, owner: str, attribute: Attribute) -> str:
+        words = self.words(owner, attribute.name)
+        places = words & nouns("place")
+        own = words - self.type_words(owner) - nouns("generic")
+        vague = not own or own <= nouns("suffix") or attribute.name == self.schema.by_name[owner].naming
+        if vague or attribute.kind != "text":
+            return f"{owner}.{attribute.name}"
+        return " ".join(sorted(places or own))
+
+    def alike(self, owner: str, name: str) -> list[tuple[str, str]]:
+        """The other attributes that hold the same kind of value: one country and another."""
+        kin = self._by_label[self._kin(owner, self.schema.attribute(owner, name))]
+        return [each for each in kin if each != (owner, name)]
+
+    def is_place(self, owner: str, name: str) -> bool:
+        return bool(self.words(owner, name) & nouns("place"))
+
+    def is_person(self, owner: str) -> bool:
+        entity = self.schema.by_name[owner]
+        return bool(entity.name_parts or self.type_words(owner) & nouns("person"))
+
+    def is_year(self, owner: str, name: str) -> bool:
+        if self.schema.attribute(owner, name).kind != "number":
+            return False
+        extent = self.lookup.extent(owner, name)
+        plausible = extent is None or 1000 <= float(str(extent[1])) <= 2200
+        named = self.words(owner, name) & nouns("year") or self.schema.by_name[owner].date == name
+        return plausible and bool(named)
+
+    def is_dated(self, owner: str, name: str) -> bool:
+        attribute = self.schema.by_name[owner].by_name.get(name)
+        return bool(attribute and (attribute.kind.startswith("date") or self.is_year(owner, name)))
+
+    def has_zeros(self, owner: str, name: str | None) -> bool:
+        """Whether "no discount" may be written as 0."""
+        extent = self.lookup.extent(owner, name) if name else None
+        return extent is not None and extent[0] == 0
+
+    def adds_up(self, owner: str, attribute: Attribute) -> bool:
+        words = self.words(owner, attribute.name)
+        quantity = attribute.kind == "number" and not attribute.identifier
+        return quantity and bool(words & nouns("additive")) and not words & nouns("intensive")
+
+    def _yes(self, owner: str, name: str) -> Value | None:
+        """The value that means yes, in an attribute that holds nothing but yes and no."""
+        attribute = self.schema.attribute(owner, name)
+        values = self.lookup.few_values(owner, name) if not attribute.identifier else ()
+        words = {str(value).lower(): value for value in values}
+        if not words or not nouns("true").union(nouns("false")).issuperset(words):
+            return None
+        if self.adds_up(owner, attribute) or self.words(owner, name) & {"sex", "gender"}:
+            return None
+        if attribute.kind == "number":
+            return Value("1", (0, 0), Decimal(1))
+        text = next((str(value) for word, value in words.items() if word in nouns("true")), "yes")
+        return Value(text, (0, 0), matches=((Match(owner, name, text, 0), 0.0),))
+
+    def _dates(self, owner: str) -> list[tuple[str, float]]:
+        """The type's own attributes that may tell when one of its rows happened, with costs."""
+        entity = self.schema.by_name[owner]
+        if entity.date is not None:
+            return [(entity.date, 0.0)] if entity.date in entity.by_name else []
+        dated = [each.name for each in entity.attributes if self.is_dated(owner, each.name)]
+        dated = [name for name in dated if not self.words(owner, name) & nouns("lifetime")]
+        own = {verb for word in self.type_words(owner) for verb in self.lexicon.derivatives(word)}
+        plain = self.type_words(owner) | own | nouns("happening")
+        main = [name for name in dated if self.words(owner, name) <= plain]
+        return [(name, costs.NOT_DEFAULT if main and name not in main else 0.0) for name in dated]
