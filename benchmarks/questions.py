@@ -77,7 +77,7 @@ QUESTIONS = (
     Question(
         "two totals compared",
         "How much more revenue was there in Germany than in France?",
-        f"""SELECT germany, france, germany - france FROM (
+        f"""SELECT germany - france FROM (
                 SELECT {_REVENUE} FILTER (country = 'Germany') AS germany,
                     {_REVENUE} FILTER (country = 'France') AS france
                 FROM {_SALES} JOIN customers USING (customer_id)

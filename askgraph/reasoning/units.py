@@ -140,8 +140,8 @@ class Units:
         if name := _name(unit):
             return (name,)
         of = None if is_closed(unit.plan) else domain
-        found = yield from table(Select(Project(of, (unit.plan,), distinct=True), None))
-        return tuple(sorted((str(name) for (name,) in found.rows), key=fold))
+        found = yield from table(Select(Project(of, (unit.plan,), distinct=of is not None), None))
+        return tuple(sorted((str(name) for (name,) in found.rows if name is not None), key=fold))
 
     def mix_at(self, site: Site) -> Inquiry[Mix | None]:
         risk = None

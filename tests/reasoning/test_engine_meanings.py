@@ -139,6 +139,11 @@ def test_quotients_of_rows_add_up_exactly(executor):
     assert executor.rows(one(op("*", shares, const(6)))) == ((13,),)
 
 
+def test_an_aggregate_may_read_another_over_the_same_set(executor):
+    share = op("/", HOURS, Aggregate("sum", JOBS, HOURS))
+    assert executor.run(one(Aggregate("sum", JOBS, share)), 0).rows == ((1,),)
+
+
 def test_numbers_beyond_any_decimal_type_stay_exact(executor):
     huge = op("*", op("*", HOURS, const(10**30)), const(10**30 + 1))
     assert executor.rows(one(Aggregate("sum", JOBS, huge))) == ((9 * 10**30 * (10**30 + 1),),)

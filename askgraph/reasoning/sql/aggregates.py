@@ -1,7 +1,8 @@
 """Compiles aggregates and groups. All the aggregates over one set share one pass over it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from askgraph.reasoning.plan import (
     bound_parts,
     free_parts,
     is_closed,
+    walk,
 )
 from askgraph.reasoning.shapes import shape
 from askgraph.reasoning.sql import syntax as sql
@@ -58,6 +60,7 @@ class Aggregates:
         self._group_tables: dict[str, Group] = {}
         self._totals: dict[tuple[str, Plan], list[Totals]] = defaultdict(list)
         self._peers: dict[Aggregate, Relation] = {}
+        self._under_way: list[Plan] = []  # sets whose pass is being compiled
 
     def expect(self, node: Plan | Query, grouping: Group | None = None) -> None:
         """Notes the aggregates in a plan, so that each is worked out with the first on its set."""
@@ -83,7 +86,8 @@ class Aggregates:
     def summarise(self, plan: Plan) -> None:
         """Makes known the summary of a closed set, from its groups if they are needed anyway."""
         grouping = self._grouped.get(plan)
-        if grouping is None or self._expected[plan] or not self._summarise_groups(grouping):
+        waits = grouping is None or grouping in self._under_way or self._expected[plan]
+        if waits or not (grouping and self._summarise_groups(grouping)):
             self.summarise_closed(Aggregate("count", plan))
 
     def _summarise_groups(self, plan: Group) -> bool:
@@ -114,8 +118,9 @@ class Aggregates:
         known, of = self._compiler.known, self._compiler.known.simplified(plan.of)
         rows, scope = self._compiler.sets.each(of, None)
         waiting = [each for each in self._expected[of] if each not in known.values]
-        plans = self._companions(plan, waiting, scope)
-        measures = [self._measure(each, scope) for each in plans]
+        plans = self._companions(plan, of, waiting, scope)
+        with self._passing_over(of):
+            measures = [self._measure(each, scope) for each in plans]
         terms = len(measures)
         if rows.element.form == "row" and of not in known.summaries and self._is_flat(plan, scope):
             first = plain(sql.call("min", rows.element.key, sql.integer(FEW)))
@@ -128,21 +133,24 @@ class Aggregates:
 
     def grouping(self, plan: Group) -> Totals:
         if plan not in self._groupings:
-            rows, scope = self._compiler.sets.each(plan.of, None)
-            keys = self._keys(plan.keys, scope)
-            waiting = dict.fromkeys(self._expected[Members(THIS), plan])
-            plans = [each for each in waiting if self._is_flat(each, scope)]
-            measures = [Measure("count"), Measure("minimum", rows.element)]
-            for each in plans:
-                tests = member_conditions(each.of) or ()
-                where = [self._compiler.conditions.of(test, rows.frame, scope) for test in tests]
-                measures.append(
-                    self._measure(each, scope)._replace(where=sql.all_of(where) if where else None)
-                )
-            relation = reduced(rows.frame, keys, measures, self._compiler.numbers, ids=True)
-            self._groupings[plan] = Totals(relation.stored(self._session), plans)
+            with self._passing_over(plan):
+                self._groupings[plan] = self._group(plan)
             self._group_tables[str(self._groupings[plan].relation.source)] = plan
         return self._groupings[plan]
+
+    def _group(self, plan: Group) -> Totals:
+        rows, scope = self._compiler.sets.each(plan.of, None)
+        keys = self._keys(plan.keys, scope)
+        waiting = dict.fromkeys(self._expected[Members(THIS), plan])
+        plans = [each for each in waiting if self._is_flat(each, scope) and plan not in walk(each)]
+        measures = [Measure("count"), Measure("minimum", rows.element)]
+        for each in plans:
+            tests = member_conditions(each.of) or ()
+            where = [self._compiler.conditions.of(test, rows.frame, scope) for test in tests]
+            measure = self._measure(each, scope)
+            measures.append(measure._replace(where=sql.all_of(where)) if where else measure)
+        relation = reduced(rows.frame, keys, measures, self._compiler.numbers, ids=True)
+        return Totals(relation.stored(self._session), plans)
 
     def key(self, frame: Frame, group: Term, index: int) -> Term:
         return self._columns(frame, group)[index].only_where(group.guard)
@@ -191,9 +199,10 @@ class Aggregates:
         grouping = self._group_tables.get(scope.this.table)
         waiting = self._expected[plan.of] if starts_with_hop(plan.of) else []
         plans = self._companions(
-            plan, self._expected[plan.of, grouping] if grouping else waiting, inner
+            plan, plan.of, self._expected[plan.of, grouping] if grouping else waiting, inner
         )
-        measures = [Measure("count"), *(self._measure(each, inner) for each in plans)]
+        with self._passing_over(plan.of):
+            measures = [Measure("count"), *(self._measure(each, inner) for each in plans)]
         relation = reduced(rows.frame, rows.owners, measures, self._compiler.numbers)
         made.append(Totals(relation.stored(self._session), plans, scope.domain))
         return made[-1]
@@ -229,12 +238,21 @@ class Aggregates:
         return _joined_back(plan, value, size)
 
     def _companions(
-        self, plan: Aggregate, others: list[Aggregate], scope: Scope
+        self, plan: Aggregate, of: Plan, others: list[Aggregate], scope: Scope
     ) -> list[Aggregate]:
         """The aggregate, and those of the others that can share its pass."""
-        if not self._is_flat(plan, scope):
+        if of in self._under_way or not self._is_flat(plan, scope):
             return [plan]
         return [each for each in dict.fromkeys([plan, *others]) if self._is_flat(each, scope)]
+
+    @contextmanager
+    def _passing_over(self, of: Plan) -> Iterator[None]:
+        """One aggregate may need another of the same pass, as sum(x / sum(x)) does."""
+        self._under_way.append(of)
+        try:
+            yield
+        finally:
+            self._under_way.pop()
 
     def _is_flat(self, plan: Aggregate, scope: Scope) -> bool:
         """Whether reading its value leaves the frame with a row for each element."""

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 from askgraph.reasoning.plan import (
     THIS,
     Aggregate,
+    All,
     Apply,
     Const,
     Defined,
     Filter,
+    Follow,
     Get,
     Plan,
     is_closed,
@@ -65,6 +67,11 @@ class Conditions:
 
     def _exists(self, plan: Plan, scope: Scope) -> Sql:
         compiler = self._compiler
+        match plan:
+            case Filter(Follow(of, hop, True), where) if compiler.shape(of, scope).single:
+                # One walk back from the rows that pass, rather than a walk from every row.
+                origins = Follow(Filter(All(hop.end), where), hop.back(), deep=True)
+                return self._among(of, origins, scope.frame, scope)
         if isinstance(plan, Filter) and compiler.shape(plan.of, scope).single:
             return self._for_one(plan.of, plan.where, scope)
         if compiler.shape(plan, scope).single and not isinstance(plan, Filter):

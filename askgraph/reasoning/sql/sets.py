@@ -45,7 +45,9 @@ class Sets:
         """In a frame of their own. They have an owner unless the plan is closed."""
         if not is_closed(plan):
             return self.built(plan, scope)
-        plan, found = self._compiler.known.simplified(plan), self._compiler.shape(plan)
+        simpler, found = self._compiler.known.simplified(plan), self._compiler.shape(plan)
+        if simpler != plan:
+            return replace(self.rows(simpler, None), place=None)
         if found.sort == "value" and found.single:
             frame = Frame.of_one_row(self._session)
             value = self._compiler.scalars.term(plan, frame, None)

@@ -77,7 +77,7 @@ class Term:
         return replace(self, parts=tuple(parts), guard=None, nullable=blank)
 
     def only_where(self, condition: Sql | None) -> "Term":
-        if condition is None:
+        if condition is None or condition == sql.boolean(True):
             return self
         if self.form == "row":
             return replace(self, guard=sql.all_of((self.guard, condition)))
