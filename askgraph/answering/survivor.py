@@ -94,12 +94,15 @@ class Survivors:
         self, question: str, reading: Reading[Query]
     ) -> list[tuple[Query, Span | None]] | Refused:
         """The reading's query or, where a name fits several entities, one for each of them."""
-        for mark in dict.fromkeys(each for each in reading.marks if isinstance(each, Named)):
+        for mark in {x.span: x for x in reading.marks if isinstance(x, Named)}.values():
             entity = self._world.schema.by_name[mark.type]
             value = Const((cast(Scalar, mark.value),))
             found = Filter(All(mark.type), Apply("=", (Get(THIS, mark.attribute), value)))
             key = entity.key or (mark.attribute,)
             rows = self._executor.rows(Project(found, tuple(Get(THIS, name) for name in key)))
+            if len(rows) > 1 and mark.among is not None:
+                left = Project(mark.among, tuple(Get(THIS, name) for name in key))
+                rows = self._executor.rows(left) or rows
             if not rows:
                 message = f"There is no {entity.label} {mark.value}."
                 return Refused("unknown_entity", message, mark.span)

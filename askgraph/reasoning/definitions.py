@@ -17,10 +17,13 @@ from askgraph.reasoning.plan import (
     Apply,
     Const,
     Defined,
+    Filter,
     Function,
     Get,
     Operator,
     Plan,
+    free_parts,
+    map_free,
     walk,
 )
 from askgraph.reasoning.scopes import along
@@ -47,6 +50,20 @@ def default_function(schema: Schema, type_name: str, label: str) -> Function | N
     compiler = _Compiler(schema)
     compiler.defined(type_name, label)
     return compiler.defaults.get((type_name, label))
+
+
+def scope_of(measure: Defined) -> Plan | None:
+    """The test after a measure's `where`."""
+    parts = [measure.body]
+    for part in parts:
+        if isinstance(part, Filter) and part.of == THIS:
+            return part.where
+        parts += free_parts(part)
+    return None
+
+
+def _read_for(plan: Plan, rows: Plan) -> Plan:
+    return rows if plan == THIS else map_free(plan, lambda part: _read_for(part, rows))
 
 
 def find_definition(schema: Schema, type_name: str, label: str) -> Definition | None:
@@ -91,9 +108,18 @@ class _Compiler:
     def _body(self, owner: str, definition: Definition) -> Plan:
         term = parse(definition.expression)
         condition = definition in self._schema.by_name[owner].conditions
+        if term.text == "where" and term.kind == "operator":
+            if condition:
+                raise ExpressionError(term.column, "only a measure takes 'where'", "use 'and'")
+            test = self._fitting(self._plan(term.parts[1], owner, ()), term.parts[1], owner, True)
+            body = self._unscoped(owner, definition.label, term.parts[0], False)
+            return _read_for(body, Filter(THIS, test))
+        return self._unscoped(owner, definition.label, term, condition)
+
+    def _unscoped(self, owner: str, label: str, term: Term, condition: bool) -> Plan:
         adds_up = not condition and _is_aggregate(term) and term.text != "count"
         if adds_up and not self._range(term, owner, ()):
-            function = self.defaults[owner, definition.label] = _AGGREGATES[term.text]
+            function = self.defaults[owner, label] = _AGGREGATES[term.text]
             body = self._plan(term.parts[0], owner, ())
             self._checked(Aggregate(function, THIS, body), term, owner)
             return self._fitting(body, term, owner, condition)

@@ -16,7 +16,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SPELLINGS = {"<>": "!=", "==": "="}
-_KEYWORDS = ("and", "or", "not", "is", "in", "contains", "true", "false")
+_KEYWORDS = ("and", "or", "not", "is", "in", "contains", "where", "true", "false")
 _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "contains")
 
 
@@ -91,6 +91,8 @@ class _Parser:
 
     def whole(self) -> Term:
         term = self._either()
+        if word := self._take("where"):
+            term = _node("operator", "where", word, term, self._either())
         if self._rest[-1].kind != "end":
             raise self._unexpected("an operator", "put a name with spaces in backticks")
         return term

@@ -72,7 +72,7 @@ class Lexicon:
         self._type_words = {
             entity.name: frozenset(
                 word
-                for name in (entity.label, entity.name, *entity.words)
+                for name in _type_names(entity)
                 for spelling in self._spellings(name, ())
                 for word in content(spelling)
             )
@@ -123,7 +123,7 @@ class Lexicon:
                 alive = holders if alive is None else alive & holders
             if not alive:
                 return
-            if not glue and (found := self._fits(said, alive)):
+            if not glue and (found := self._fits(said, alive, len(said) < length)):
                 yield length, found
 
     def _forms(self, word: str) -> Words:
@@ -142,15 +142,21 @@ class Lexicon:
         spelt_out = table("abbreviations").get(word, ())
         return (own, *sorted(related.union(spelt_out) - {own}))
 
-    def _fits(self, said: list[Words], places: set[int]) -> list[Found]:
+    def _fits(self, said: list[Words], places: set[int], glued: bool) -> list[Found]:
         best: dict[Sense, Found] = {}
         for place in sorted(places):
-            found = _fit(self._names[place], said)
+            found = _fit(self._names[place], said, glued)
             if found and (found.sense not in best or _rank(found) < _rank(best[found.sense])):
                 best[found.sense] = found
         own = [found for found in best.values() if not found.synonym]
         if any(found.fit < Fit.PIECE and not found.derived for found in own):
-            return own
+            whole = any(found.fit == Fit.WHOLE and not found.derived for found in own)
+            worst = {"type": Fit.SHORT, "role": Fit.SHORT}
+            return [
+                found
+                for found in own
+                if not whole or (found.fit <= worst.get(found.sense.kind, Fit.PART) and not found.derived)
+            ]
         return list(best.values())
 
     def _spellings(self, name: str, owner: Iterable[str]) -> list[Words]:
@@ -175,7 +181,7 @@ class Lexicon:
             if words := content(spelling):
                 cut = next((i for i, w in enumerate(spelling) if i and w in _PREPOSITIONS), None)
                 weighty = [w for w in content(spelling[:cut]) if w not in nouns("unit")]
-                head = (weighty or words)[-1]
+                head = (weighty or content(spelling[:cut]) or words)[-1]
                 self._names.append(_Name(sense, words, head, free, light, fit))
                 if fit == Fit.WHOLE:
                     self._words[sense].update(dict.fromkeys(words))
@@ -184,7 +190,7 @@ class Lexicon:
         own = self._type_words[entity.name]
         others = (words for name, words in self._type_words.items() if name != entity.name)
         light = nouns("decoration").union(*(words for words in others if words < own))
-        names = (entity.label, entity.name, *entity.words)
+        names = _type_names(entity)
         self._add(Sense("type", entity.name), names, light=light)
         free = frozenset(content(split_identifier(entity.label))) | (own - light)
         for attribute in entity.attributes:
@@ -222,6 +228,12 @@ class Lexicon:
             self._add(Sense("role", hop.end, relation.name, hop), said, target, nouns("generic"))
 
 
+def _type_names(entity: EntityType) -> tuple[str, ...]:
+    """A label that the model gave replaces the table's name."""
+    renamed = not set(content(entity.label.split())) <= set(content(split_identifier(entity.name)))
+    return (entity.label, *(() if renamed else (entity.name,)), *entity.words)
+
+
 def is_hierarchy(relation: Relation) -> bool:
     names = {relation.label, " ".join(split_identifier(relation.name)), *relation.words}
     last_words = {name.split()[-1] for name in names if name}
@@ -245,15 +257,22 @@ def _rank(found: Found) -> tuple[bool, int]:
     return found.synonym, found.fit + found.derived
 
 
-def _fit(name: _Name, said: list[Words]) -> Found | None:
+def _fit(name: _Name, said: list[Words], glued: bool) -> Found | None:
     unsaid = list(name.words)
     derived = False
+    places = []
     for forms in said:
         word = next((form for form in forms if form in unsaid), None)
         if word is None:
             return None
         unsaid.remove(word)
         derived |= word != forms[0]
+        places.append(name.words.index(word))
+    # "Birth date" is "date of birth", but "date birth" hardly is.
+    if places != sorted(places) and not glued and name.head == name.words[-1]:
+        if name.sense.kind != "attribute":
+            return None
+        derived = True
     heard = set(name.words).difference(unsaid)
     missing = set(unsaid) - name.free
     if unsaid and (heard <= name.free or name.stand_ins.intersection(unsaid)):
@@ -262,7 +281,7 @@ def _fit(name: _Name, said: list[Words]) -> Found | None:
         fit = Fit.WHOLE
     elif name.sense.kind in ("measure", "condition"):
         return None
-    elif missing <= name.light and not heard <= name.light:
+    elif missing <= name.light and not heard <= name.light and name.head not in missing & nouns("unit"):
         fit = Fit.SHORT
     elif name.head in heard:
         fit = Fit.PART

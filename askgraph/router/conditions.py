@@ -103,7 +103,7 @@ def behind(
     """
     common = shared(back(path), condition.path)
     bare = condition.where is None and condition.pinned is None
-    again = condition.pinned is not None and condition.pinned == common == len(path)
+    again = meets_again(condition, back(path))
     if not (bind or bare) and (condition.firm or again):
         many = (at for at in range(common) if c.schema.to_many(condition.path[at]))
         common = next(many, common)
@@ -114,6 +114,13 @@ def behind(
     elif condition.pinned is not None and condition.pinned > common:
         pinned = kept + condition.pinned - common
     return replace(condition, path=path[:kept] + condition.path[common:], pinned=pinned)
+
+
+def meets_again(condition: Condition, home: Route) -> bool:
+    """Whether the condition speaks of something that lies on the way home to the head."""
+    pinned = condition.pinned
+    on_the_way = pinned is not None and shared(condition.path, home) >= pinned
+    return on_the_way and (condition.named or pinned == len(home))
 
 
 def holds(c: Context, conditions: Sequence[Condition]) -> list[Plan]:

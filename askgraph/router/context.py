@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import Generic, Literal, NamedTuple, NoReturn, TypeVar
 
+from askgraph.reasoning.plan import Plan
 from askgraph.router import costs
 from askgraph.router.tokens import Span
 from askgraph.router.world import World
@@ -41,6 +42,7 @@ class Named(NamedTuple):
     attribute: str
     value: object
     span: Span
+    among: Plan | None = None  # the entities left, where more than the name was said
 
 
 class Applied(NamedTuple):
@@ -144,6 +146,12 @@ class Context:
         self._marks.append(mark)
         if isinstance(mark, Fault):
             self._cost += costs.FAULT
+
+    def single_out(self, owner: str, among: Callable[[], Plan]) -> None:
+        """More was said of a name that has namesakes, and leaves only some of them."""
+        named = next((x for x in self._marks if isinstance(x, Named) and x.type == owner), None)
+        if named is not None and isinstance(named.value, str):
+            self._marks.append(named._replace(among=among()))
 
     def floating(self, word: str) -> bool:
         """Whether the question holds such a word, which then counts as accounted for."""

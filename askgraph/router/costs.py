@@ -21,10 +21,12 @@ INFLECTED = 0.6  # "beverage" for Beverages
 SHORT_NAME = 2.0  # "Alfreds" for Alfreds Futterkiste
 COMMON_WORD = 2.5  # a value that is also a word of the grammar or the schema
 INSIDE_NAME = 3.0  # any other sense of words that together spell a value
+INSIDE_TERM = 1.0  # a sense of words that together are a name in the schema
 NOT_A_NAME = 0.4  # a value that is not its entity's name
 LIKE_ATTRIBUTE = 0.2  # a value that only a like attribute holds
 UNKNOWN_VALUE = 4.0
 FACET = 1.5  # an attribute's values taken as things: "countries with..."
+LINK_TYPE = 5.0  # a type that only links others, where the words also name something else
 FOREIGN_KEY = 0.3  # a reference taken as a plain attribute
 NOT_A_PERSON = 4.0  # "who" for something else
 

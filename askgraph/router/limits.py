@@ -132,11 +132,10 @@ def lifted(c: Context, path: Route, limit: Limit) -> Limit:
     tallies = tuple(each for each in limit.clauses if isinstance(each, Tally))
     if logic and path:
         # "Bought no tea in May": the rest of the clause is inside the negation.
-        rest = Limit(limit.conditions)
-        logic = [
-            replace(each, limits=tuple(lifted(c, path, merge(c, one, rest)) for one in each.limits))
-            for each in logic
-        ]
+        def inside(one: Limit) -> Limit:
+            return lifted(c, path, replace(one, conditions=one.conditions + limit.conditions))
+
+        logic = [replace(each, limits=tuple(map(inside, each.limits))) for each in logic]
         conditions = ()
     return merge(c, Limit((), (*tallies, *logic), limit.ranking, splits), Limit(conditions))
 

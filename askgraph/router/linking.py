@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from askgraph.graph.text import split_identifier
-from askgraph.reasoning.plan import THIS, Get, Plan
+from askgraph.reasoning.plan import THIS, Function, Get, Plan
 from askgraph.retrieval.english import nouns, table
 from askgraph.retrieval.verbs import Route
 from askgraph.router import costs, sets
-from askgraph.router.conditions import attribute_of, behind, equals
+from askgraph.router.conditions import attribute_of, behind, equals, meets_again
 from askgraph.router.context import Context, require
 from askgraph.router.joins import Way, back, joined, shared
 from askgraph.router.meanings import (
@@ -16,6 +16,7 @@ from askgraph.router.meanings import (
     Limit,
     Measure,
     Quantity,
+    Ranking,
     Site,
     Thing,
     map_leaves,
@@ -68,6 +69,10 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
     """The ways to the thing. Where a verb has a role for it, those that take the role are free."""
     ways = c.world.joins.ways
     roles = dict(site.frame.roles) if site.frame else {}
+    if site.role and site.role.start in c.world.joins.links and thing.type == site.type and thing.spoken:
+        for hop in c.schema.hops(site.role.start) if c.floating("other") else ():  # "co-authors of"
+            if hop.end != site.type:
+                yield (site.role.back(), hop, hop.back(), site.role), 0.0
     if site.link not in roles:
         yield from ways(site.type, thing.type)
         return
@@ -135,7 +140,24 @@ def relate(c: Context, site: Site, thing: Thing) -> Limit:
     like = _like_attribute(c, site, thing)
     if like is not None and c.pick([(False, 0.0), (True, costs.SAME_VALUE)]):
         return like
-    return along(c, site, way(c, site, thing), thing)
+    path = way(c, site, thing)
+    own = _owning_best(c, site, path, thing)
+    if own is not None and c.pick([(True, 0.0), (False, costs.UNUSUAL)]):
+        return own
+    return along(c, site, path, thing)
+
+
+def _owning_best(c: Context, site: Site, path: Route, thing: Thing) -> Limit | None:
+    """ "Which French customer has the largest order" compares the French customers' orders."""
+    ranking, whole = thing.limit.ranking, joined(site.taken, path)
+    by = ranking.by if ranking and ranking.count == 1 and not thing.limit.splits else None
+    owned = c.world.joins.to_many(whole) and not c.world.joins.to_many(back(whole))
+    if not (ranking and by and owned and site.link in ("object", "with") and thing.facet is None):
+        return None
+    rest = replace(thing, limit=replace(thing.limit, ranking=None))
+    function: Function = "maximum" if ranking.descending else "minimum"
+    best = Measure(rest, sets.value_for(c, by, THIS), function, path=path)
+    return Limit(ranking=Ranking(best, ranking.descending))
 
 
 def along(c: Context, site: Site, path: Route, thing: Thing) -> Limit:
@@ -145,12 +167,18 @@ def along(c: Context, site: Site, path: Route, thing: Thing) -> Limit:
         return thing.limit
     inner = sets.conditions_of(c, thing)
     if not site.spoken and not site.frame:
-        inner = [replace(each, pinned=None) for each in inner]
+        inner = [each if each.named else replace(each, pinned=None) for each in inner]
+    home = back(joined(site.taken, path))
+    inner = [  # "films written by the writer of Alien": Alien is another film
+        replace(x, firm=True) if site.taken and meets_again(x, home) else x
+        for x in inner
+    ]
     if thing.facet is not None:
         require(inner or thing.limit.splits)
     conditions = [behind(c, path, each, thing.spoken) for each in (Condition(()), *inner)]
     splits = tuple(replace(each, path=joined(path, each.path)) for each in thing.limit.splits)
-    return Limit(tuple(x for x in conditions if x.path or x.where is not None), splits=splits)
+    said = tuple(x for x in conditions if x.path or x.where is not None)
+    return Limit(said or (Condition(()),), splits=splits)
 
 
 def _like_attribute(c: Context, site: Site, thing: Thing) -> Limit | None:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from askgraph.graph.inflection import singular
 from askgraph.retrieval.english import nouns, table
+from askgraph.retrieval.lexicon import Fit
 from askgraph.retrieval.morphology import is_english
 from askgraph.router import costs
 from askgraph.router.context import Applied, Mark, Reading, Remark, Taken
@@ -18,7 +19,7 @@ from askgraph.router.names import Name, find_names
 from askgraph.router.numerals import numerals, ordinal
 from askgraph.router.periods import periods
 from askgraph.router.rules import RULES
-from askgraph.router.senses import adjectives, schema_senses, verbs
+from askgraph.router.senses import adjectives, agents, schema_senses, verbs
 from askgraph.router.tokens import Span, Token, tokenize
 from askgraph.router.world import World
 
@@ -80,7 +81,7 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
     mentions = Mentions([token for at, token in enumerate(typed) if at not in dropped], floats)
     place = [0, *accumulate(at not in dropped for at in range(len(typed)))]
     _add_words(world, mentions, today)
-    _add_names(mentions, question, typed, names, place)
+    _add_names(world, mentions, question, typed, names, place)
     mentions.known = {at for _, start, end in mentions.found for at in range(start, end)}
     _add_unknown(mentions, question)
     for (symbol, start, end), readings in list(mentions.found.items()):
@@ -129,14 +130,24 @@ def _fillers(world: World, typed: list[Token], names: list[Name]) -> tuple[set[i
 def _add_words(world: World, mentions: Mentions, today: date) -> None:
     tokens = mentions.tokens
     words = [token.word for token in tokens]
+    whole = [
+        (start, start + length)
+        for start in range(len(words))
+        for length, senses in world.lexicon.find(words[start:])
+        if any(each.fit == Fit.WHOLE and not each.derived and not each.synonym for each in senses)
+        and not nouns("glue").intersection(words[start : start + length])
+    ]
     for start, token in enumerate(tokens):
         for end, name, value in grammar_phrases(words, start):
-            if name not in ("filler", "float", "declined"):
+            bound = name in ("most", "extreme") and words[start - 1 : start] == ["at"]
+            if name not in ("filler", "float", "declined") and not (bound and end == start + 1 and words[start] in ("most", "least")):
                 mentions.add(name, start, end, Reading(value))
-        for finder in (schema_senses, verbs, adjectives):
+        for finder in (schema_senses, verbs, agents, adjectives):
             for length, symbol, meaning, cost, told, remark in finder(world, words[start:]):
                 marks: list[Mark] = [Taken(mentions.span(start, start + length), told)]
                 marks += [Remark("synonym", remark)] if remark else []
+                inside = any(a <= start and start + length <= b and b - a > length for a, b in whole)
+                cost += costs.INSIDE_TERM * inside
                 mentions.add(symbol, start, start + length, Reading(meaning, cost, tuple(marks)))
         if place := ordinal(token.word):
             mentions.add("ORDINAL", start, start + 1, Reading(place))
@@ -164,25 +175,33 @@ def _also_quoted(
 
 
 def _add_names(
-    mentions: Mentions, question: str, typed: list[Token], names: list[Name], place: list[int]
+    world: World, mentions: Mentions, question: str, typed: list[Token], names: list[Name], place: list[int]
 ) -> None:
     whole = [(name.start, name.end) for name in names if not name.short]
     spelt = [(place[name.start], place[name.end]) for name in names if name.exact]
     for (symbol, start, end), readings in mentions.found.items():
-        if symbol not in ("DATE", "NUMBER") and any(a <= start and end <= b for a, b in spelt):
+        if symbol not in ("DATE", "NUMBER") and any(a <= start and end <= b and not (symbol == 'TYPE' and a < start and end == b) for a, b in spelt):
             readings[:] = [each._replace(cost=each.cost + costs.INSIDE_NAME) for each in readings]
     for name in names:
         first, last = typed[name.start], typed[name.end - 1]
         span = first.start, last.end
         quoted = first is last and first.kind == "quoted"
         text = first.text if quoted else question[first.start : last.end]
-        inside = any(
-            a <= name.start and name.end <= b and (a, b) != (name.start, name.end)
-            and any(token.kind != "sign" and token.word != "the" for token in typed[a:name.start] + typed[name.end:b])
+        around = [
+            {singular(t.word) for t in typed[a : name.start] + typed[name.end : b] if t.kind != "sign"}
             for a, b in whole
-        )  # fmt: skip
+            if a <= name.start and name.end <= b
+        ]
+        # In "the Thames river" the last word may be the type, though a longer name has it too.
+        own = {"the"}.union(*(world.type_words(match.type) for match, _ in name.matches))
+        inside = any(words - own for words in around) and not name.short
         article = (name.start - 1, name.end) in whole and typed[name.start - 1].text == "The"
-        cost = costs.MENTION + costs.INSIDE_NAME * (inside or article)
+        typed_too = any(
+            other.start == name.start and other.end == name.end - 1 and not other.short
+            and any(singular(last.word) in world.type_words(m.type) - own for m, _ in other.matches)
+            for other in names
+        )  # fmt: skip
+        cost = costs.MENTION + costs.INSIDE_NAME * (inside or article or typed_too)
         if place[name.start] < place[name.end]:
             value = Value(text, span, matches=name.matches, quoted=quoted, short=name.short)
             mentions.add("NAME", place[name.start], place[name.end], Reading(value, cost))
@@ -211,5 +230,6 @@ def _add_unknown(mentions: Mentions, question: str) -> None:
             value = Value(question[span[0] : span[1]], span)
             if end > start + 1:
                 mentions.add("TEXT", start, end, Reading(value))
-            if not mentions.known.issuperset(range(start, end)):
+            label = end == start + 1 and token.text.isupper() and end < len(tokens) and tokens[end].text.islower()
+            if not mentions.known.issuperset(range(start, end)) and not (label and end in mentions.known and tokens[end].word not in nouns("function word")):
                 mentions.add("UNKNOWN", start, end, Reading(value, costs.UNKNOWN_VALUE))

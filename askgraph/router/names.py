@@ -58,7 +58,7 @@ def find_names(world: World, question: str, tokens: Sequence[Token], common: set
     """`common` holds the positions of words that the grammar or the schema has."""
     keys = [name_key(token.text) for token in tokens]
     runs = {
-        (start, end): " ".join(filter(None, keys[start:end]))
+        (start, end): name_key(question[tokens[start].start : tokens[end - 1].end])
         for start in range(len(tokens))
         for end in range(start + 1, min(start + _LONGEST, len(tokens)) + 1)
         if keys[start] and keys[end - 1] and tokens[start].word != "'s"
@@ -75,6 +75,12 @@ def find_names(world: World, question: str, tokens: Sequence[Token], common: set
         if matches:
             typed = question[tokens[start].start : tokens[end - 1].end]
             names += _whole(tokens, start, end, typed, matches, common)
+    kinds = {word for entity in world.schema.types for word in world.type_words(entity.name)}
+    names += [  # "dairy", of "Dairy Products"
+        Name(x.start, x.end - 1, tuple((m, c + costs.SHORT_NAME) for m, c in x.matches), False, True)
+        for x in names
+        if x.end - x.start > 1 and singular(tokens[x.end - 1].word) in kinds and x.end - 2 not in common
+    ]
     return names + list(_short(world, tokens, runs, names, common))
 
 
@@ -118,7 +124,7 @@ def _short(
     common: set[int],
 ) -> Iterator[Name]:
     """Whole words, in order, of a name. Only words that mean nothing else are tried."""
-    settled = {at for name in whole if name.end - name.start > 1 for at in range(name.start, name.end)}
+    settled = {at for name in whole if name.end - name.start > 1 and not name.short for at in range(name.start, name.end)}
     for (start, end), key in runs.items():
         own = [at for at in range(start, end) if at not in common and tokens[at].kind != "sign"]
         capitals = start > 0 and all(t.text[0].isupper() for t in (tokens[start], tokens[end - 1]))
@@ -134,12 +140,12 @@ def _short(
             found = [m for m in found if name_key(m.value).startswith(key)]
         owners = {owner for owner, _ in taken}
         found = [match for match in found if match.type not in owners][:_SHORT_NAMES]
+        naming = [m for m in found if world.schema.by_name[m.type].naming == m.attribute]
         if found:
-            yield Name(start, end, tuple((m, costs.SHORT_NAME) for m in found), False, short=True)
+            matches = tuple((match, costs.SHORT_NAME) for match in naming or found)
+            yield Name(start, end, matches, False, short=True)
 
 
 def _is_name(world: World, match: Match) -> bool:
     entity = world.schema.by_name[match.type]
-    return match.attribute == entity.naming or (
-        "name" in world.words(match.type, match.attribute) and entity.naming is None
-    )
+    return match.attribute == entity.naming or "name" in world.words(match.type, match.attribute)

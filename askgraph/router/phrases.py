@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
+from askgraph.graph.inflection import singular
+from askgraph.graph.text import split_identifier
 from askgraph.reasoning.plan import THIS, Get, Plan
 from askgraph.router import costs, sets
 from askgraph.router.comparisons import Subject, judge
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
 from askgraph.router.limits import itself, narrowed
-from askgraph.router.linking import attribute_in
+from askgraph.router.linking import attribute_in, same_units
 from askgraph.router.meanings import (
     Calculation,
     Limit,
@@ -163,3 +165,21 @@ def direction_of(c: Context, scale: Scale, quantity: Quantity) -> bool:
     words = c.world.words(quantity.thing.type, attribute_of(quantity.value) or "")
     listed = [word for word in scales().get(scale.adjective, ()) if word.lstrip("-") in words]
     return scale.rising != (bool(listed) and listed[0].startswith("-"))
+
+
+def first_word(c: Context, phrase: Phrase[object]) -> str:
+    return next(iter(c.said(phrase.span).lower().split()), "")
+
+
+def skipping(c: Context, modifier: Phrase[Limit]) -> float:
+    """What it costs the modifier to skip a nearer phrase. "Of" hardly ever does."""
+    return costs.HIGH_ATTACHMENT * (3 if first_word(c, modifier) == "of" else 1)
+
+
+def is_in_unit(c: Context, measure: Measure, unit: str) -> bool:
+    """Nothing is converted, so a unit that is asked for must be the one that the data has."""
+    found = c.world.shape(measure.value or THIS, measure.thing.type).attribute
+    if found is None:
+        return False
+    stated = {singular(word) for word in split_identifier(found.unit or "")}
+    return bool(stated.union(c.world.words(measure.thing.type, found.name)) & same_units(unit))

@@ -76,3 +76,16 @@ def _part(text: str) -> Part:
         for name in names
     )
     return Part(symbols, text.endswith("?"), text.startswith("$") or names[0].isupper())
+
+
+@dataclass(frozen=True)
+class Said(Generic[T]):
+    """A modifier that a rule makes up, to hand to another rule's function."""
+
+    span: Span
+    meaning: Callable[[Site], T]
+
+    def __call__(self, site: Site | None = None) -> T:
+        if site is None:
+            raise TypeError("a modifier needs its site")
+        return self.meaning(site)

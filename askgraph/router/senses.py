@@ -5,10 +5,11 @@ from functools import cache
 from typing import NamedTuple
 
 from askgraph.graph.inflection import singular
+from askgraph.reasoning.definitions import scope_of
 from askgraph.reasoning.plan import THIS, Get
 from askgraph.retrieval.english import nouns, table
-from askgraph.retrieval.lexicon import Found
-from askgraph.retrieval.morphology import is_participle, is_verb, verb_bases
+from askgraph.retrieval.lexicon import Found, content
+from askgraph.retrieval.morphology import is_participle, is_verb, verb_bases, verbs_behind
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs
 from askgraph.router.meanings import Condition, Limit, Measure, Thing, where
@@ -40,8 +41,10 @@ class Scale(NamedTuple):
 def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
     for length, senses in world.lexicon.find(words):
         said = words[:length]
+        links = [x for x in senses if x.sense.kind == "type" and x.sense.type in world.joins.links]
+        others = [x for x in senses if x not in links and x.fit <= min((y.fit for y in links), default=0)]
         for found in senses:
-            cost = costs.MENTION + costs.FIT[found.fit]
+            cost = costs.MENTION + costs.FIT[found.fit] + costs.LINK_TYPE * (found in links and bool(others))
             cost += costs.DERIVED * found.derived + costs.SYNONYM * found.synonym
             for symbol, meaning, more, told in _meanings(world, found, said):
                 remark = f"{' '.join(said)!r} was taken to mean {told}." if found.synonym else ""
@@ -65,17 +68,24 @@ def _meanings(
         told = f"the attribute {attribute.label} of {entity.plural}"
         generic = all(singular(word) in nouns("generic") | nouns("suffix") for word in said)
         cost = costs.FOREIGN_KEY * ((owner, name) in world.references)
-        if (owner, name) in world.references and entity.by_name[name].kind != "text":
-            reference = world.references[owner, name]
-            if all(singular(word) in world.type_words(reference.target) for word in said):
+        if reference := world.references.get((owner, name)):
+            # Unless its code is asked for, a reference stands for the entity that it refers to.
+            keyed = world.words(reference.target, reference.target_columns[0]) - world.type_words(reference.target)
+            if not (nouns("generic") | keyed).intersection(content(said)) and len(reference.columns) == 1:
                 return
         yield "ATTRIBUTE", Measure(implied, Get(THIS, name), generic=generic), cost, told
     elif kind == "measure":
-        measure = Measure(implied, world.definitions[owner, name], implied=world.implied[owner, name])
-        yield "ATTRIBUTE", measure, -costs.MENTION, f"the measure {name} of {entity.plural}"
+        yield "ATTRIBUTE", defined_measure(world, owner, name), -costs.MENTION, f"the measure {name} of {entity.plural}"
     else:
         thing = Thing(owner, where(world.definitions[owner, name]), spoken=False)
         yield "CONDITION", thing, 0.0, f"the condition {name} on {entity.plural}"
+
+
+def defined_measure(world: World, owner: str, label: str) -> Measure:
+    plan = world.definitions[owner, label]
+    scope = scope_of(plan)
+    thing = Thing(owner, where(scope) if scope else Limit(), spoken=False)
+    return Measure(thing, plan, implied=world.implied[owner, label])
 
 
 def verbs(world: World, words: Sequence[str]) -> Iterator[Sense]:
@@ -113,6 +123,14 @@ def _forms() -> dict[str, list[tuple[str, Scale]]]:
             for word, symbol in zip(side.split(), ("PLAIN", "MORE", "MOST"), strict=False):
                 forms.setdefault(word, []).append((symbol, Scale(heading.split()[0], rising)))
     return forms
+
+
+def agents(world: World, words: Sequence[str]) -> Iterator[Sense]:
+    """ "Spender": whoever does what a verb of the schema says."""
+    word = singular(words[0])
+    for base in sorted(verbs_behind(word) - {word}) if word.endswith(("er", "or")) else ():
+        for frame in world.verbs.taught(base) or world.verbs.recorded_as(base):
+            yield Sense(1, "AGENT", Verb(frame, base, "plain"), costs.MENTION + costs.DERIVED, f"one who does {base}")
 
 
 def adjectives(world: World, words: Sequence[str]) -> Iterator[Sense]:

@@ -8,7 +8,6 @@ from askgraph.reasoning.plan import (
     Aggregate,
     All,
     Apply,
-    Filter,
     Get,
     Group,
     Key,
@@ -138,17 +137,17 @@ def tests(c: Context, thing: Thing, limit: Limit) -> list[Plan]:
         require(not any(each.joiner == "both" and not each.path for each in limit.conditions))
         found = holds(c, limit.conditions)
     else:
-        found = [exists(Filter(Members(THIS), test)) for test in _each_row_test(c, limit)]
+        found = [exists(rows) for rows in _passing_rows(c, limit)]
     return found + [_clause(c, thing, clause) for clause in limit.clauses]
 
 
-def _each_row_test(c: Context, limit: Limit) -> list[Plan]:
+def _passing_rows(c: Context, limit: Limit) -> list[Plan]:
     together = next((each for each in limit.conditions if each.joiner == "both"), None)
     cases = [limit.conditions]
     if together is not None:
         rest = [each for each in limit.conditions if each != together]
         cases = [(*rest, Condition(together.path, part)) for part in together.parts]
-    return [joint("and", found) for case in cases if (found := holds(c, case))]
+    return [filtered(Members(THIS), holds(c, case)) for case in cases if case]
 
 
 def _clause(c: Context, thing: Thing, clause: Tally | Logic) -> Plan:
@@ -157,6 +156,9 @@ def _clause(c: Context, thing: Thing, clause: Tally | Logic) -> Plan:
         return comparisons.judge(c, clause.test, comparisons.Subject(plan, thing, clause.quantity))
     parts = [tests(c, thing, limit) for limit in clause.limits]
     require(all(parts))
+    if [exists(Members(THIS))] in parts:  # true of every group
+        require(clause.operator == "and" and len(parts) > 1)
+        parts.remove([exists(Members(THIS))])
     joined = [joint("and", part) for part in parts]
     return negation(joined[0]) if clause.operator == "not" else joint(clause.operator, joined)
 

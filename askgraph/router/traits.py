@@ -28,7 +28,7 @@ from askgraph.router.meanings import (
     leaves,
     map_leaves,
 )
-from askgraph.router.senses import Scale, scales
+from askgraph.router.senses import Scale, defined_measure, scales
 from askgraph.router.tokens import Span
 
 
@@ -204,11 +204,10 @@ def _called(c: Context, owner: str, spelt: str, path: Route) -> list[Measure]:
 
 def taught_measure(c: Context, owner: str, dotted: str, path: Route = ()) -> Measure:
     """The measure that a model names: a definition's label, or a dotted path to an attribute."""
-    for (other, label), plan in c.world.definitions.items():
+    for other, label in c.world.definitions:
         if label == dotted and (other == owner or (owner, label) not in c.world.definitions):
             for more, _ in c.world.joins.ways(owner, other)[:1]:
-                thing = Thing(other, spoken=False)
-                return Measure(thing, plan, None, c.world.implied[other, label], path + more)
+                return replace(defined_measure(c.world, other, label), path=path + more)
     hops, name = c.schema.resolve(owner, dotted)
     return attribute(hops[-1].end if hops else owner, name or "", path + hops)
 

@@ -57,7 +57,7 @@ class World:
     def alike(self, owner: str, name: str) -> list[tuple[str, str]]:
         """The other attributes that hold the same kind of value: one country and another."""
         kin = self._by_label[self._kin(owner, self.schema.attribute(owner, name))]
-        return [each for each in kin if each != (owner, name)]
+        return [each for each in kin if each != (owner, name) and each not in self.references]
 
     def is_place(self, owner: str, name: str) -> bool:
         return bool(self.words(owner, name) & nouns("place"))

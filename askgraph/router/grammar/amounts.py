@@ -24,7 +24,7 @@ from askgraph.router.grammar.categories import (
 )
 from askgraph.router.grouping import Grouping
 from askgraph.router.limits import narrowed
-from askgraph.router.linking import relate, same_units
+from askgraph.router.linking import relate
 from askgraph.router.meanings import (
     Calculation,
     Fixed,
@@ -42,7 +42,9 @@ from askgraph.router.meanings import (
 from askgraph.router.phrases import (
     applied,
     direction_of,
+    is_in_unit,
     per_spoken,
+    skipping,
     summed,
 )
 from askgraph.router.rules import Phrase
@@ -78,8 +80,7 @@ def suffix_first(c: Context, suffix: Phrase[str], field: Phrase[Measure]) -> Mea
 @FIELD.rule("FIELD in UNIT", "What is the price in euros of Sencha?")
 def in_unit(c: Context, field: Phrase[Measure], unit: Phrase[str]) -> Measure:
     measure = field()
-    found = c.world.shape(measure.value or THIS, measure.thing.type).attribute
-    require(found and (found.unit or "").lower() in same_units(unit()))
+    require(is_in_unit(c, measure, unit()))
     return measure
 
 
@@ -117,23 +118,32 @@ def possessed(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -> Qua
 @AMOUNT.rule("AMOUNT LIMIT", "What is the revenue in Germany?")
 def modified(c: Context, amount: Phrase[Quantity], modifier: Phrase[Limit]) -> Quantity:
     quantity = amount()
-    c.charge(costs.HIGH_ATTACHMENT * any(leaf.thing.modified for leaf in leaves(quantity)))
+    c.charge(skipping(c, modifier) * any(leaf.thing.modified for leaf in leaves(quantity)))
     quantity = applied(c, quantity, modifier)
     return map_leaves(quantity, lambda leaf: replace(leaf, thing=replace(leaf.thing, modified=True)))
 
 
+def is_kind(c: Context, thing: Thing) -> bool:
+    """Whether the values are of a kind that repeats: cities, not phone numbers."""
+    found = c.world.shape(thing.facet or THIS, thing.type).attribute
+    return found is not None and not found.identifier and not found.unique
+
+
 @AMOUNT.rule("number_of THING", "What is the number of suppliers?")
+@AMOUNT.rule("amount of THING", "What is the amount of suppliers?", cost=costs.LOOSE * 2)
 @AMOUNT.rule("NOUN count", "supplier count", cost=costs.MENTION)
 @STUFF.rule("THING", "Which supplier has the most products?")
 def count(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
     require(not is_named(thing) or thing.plural)
     if thing.facet is not None and not thing.distinct:
+        require(things.span[1] == c.span[1] or is_kind(c, thing))
         # "The number of seats" is an amount, where the data has one.
         require(not is_number(c, Measure(thing, thing.facet)) or c.world.is_dated(thing.type, attribute_of(thing.facet) or ""))
     return counted(replace(thing, distinct=False))
 
 
+@AMOUNT.rule("amount of FIELD", "What is the amount of stock of Sencha?", cost=costs.UNUSUAL)
 @AMOUNT.rule("number_of FIELD", "What is the amount of stock of Sencha?", cost=costs.MENTION)
 def amount_of(c: Context, field: Phrase[Measure]) -> Quantity:
     measure = field()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
 from askgraph.reasoning.plan import (
     THIS,
@@ -46,7 +47,7 @@ from askgraph.router.phrases import (
     share,
     summed,
 )
-from askgraph.router.rules import Phrase
+from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
     adds_up,
@@ -176,7 +177,8 @@ def change_against(c: Context, operator: Operator, amount: Phrase[Quantity], new
         require(earlier.joiner in ("", value.period.grain))
         period = containing(value.period.first, value.period.grain, -1)
         earlier = Test("=", (replace(value, period=period),))
-    return changed(c, operator, amount(), _During(c, earlier), _During(c, later))
+    sides = (Said(c.span, partial(in_time, c, test=each)) for each in (earlier, later))
+    return changed(c, operator, amount(), *sides)
 
 
 @FORMULA.rule("STUFF $change WHEN versus|over|from WHEN|EARLIER", "German revenue growth 2025 vs the year before")
@@ -188,16 +190,6 @@ def change_against_after(c: Context, amount: Phrase[Quantity], operator: Operato
 @EARLIER.rule("previous|prior|preceding $grain", "German revenue growth 2025 vs the prior year", cost=-costs.UNUSUAL)
 def period_before(c: Context, grain: str) -> Test:
     return Test("=", joiner=grain)
-
-
-class _During:
-    """A period, as a phrase that modifies."""
-
-    def __init__(self, c: Context, test: Test) -> None:
-        self._c, self._test, self.span = c, test, c.span
-
-    def __call__(self, site: Site | None = None) -> Limit:
-        return in_time(self._c, site or decline(), self._test)
 
 
 @FORMULA.rule("STUFF as percent of STUFF", "German freight as a percentage of German revenue")

@@ -81,6 +81,7 @@ def how_much(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     found = test()
     require(site.frame and site.frame.event and not any(getattr(x, "period", None) for x in found.operands))
     frame = site.frame or decline()
+    c.charge(costs.LOOSE * (found.operator in ("=", "or") and not frame.attributes))
     if c.said(test.span).lower().startswith(("before", "after", "earlier", "later", "prior")):
         return in_time(c, site, found)
     texts = [attribute(site.type, name, ()) for name in frame.attributes if c.schema.attribute(site.type, name).kind == "text"]

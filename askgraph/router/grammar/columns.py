@@ -17,7 +17,7 @@ from askgraph.router.grammar.categories import (
     SORT,
 )
 from askgraph.router.grouping import with_limit
-from askgraph.router.limits import itself, limited
+from askgraph.router.limits import hoisted, itself, limited
 from askgraph.router.linking import bound
 from askgraph.router.meanings import (
     Limit,
@@ -162,9 +162,13 @@ def with_columns(c: Context, subject: Thing, columns: Columns) -> Columns:
     return tuple(counts[0] if each == count and counts else each for each in columns)
 
 
-@REQUEST.rule("COLUMNS $prep $each? THING", "Show the name and price of each product")
-def columns_of(c: Context, columns: Phrase[Columns], word: str, each: str | None, things: Phrase[Thing]) -> Request:
+@REQUEST.rule("COLUMNS $prep? $each? THING", "Show the name and price of each product")
+def columns_of(c: Context, columns: Phrase[Columns], word: str | None, each: str | None, things: Phrase[Thing]) -> Request:
     thing = each_of(things()) if each else things()
+    if word is None:
+        require(c.said((columns.span[1], things.span[0])).strip().lower() in ("the", "all", "all the"))
+        c.charge(costs.UNUSUAL)
+        word = "of"
     require(word in ("of", "for", "about", "on", "in", "from", "among"))
     require(thing.spoken or thing.modified or word == "of")
     found = with_columns(c, thing, columns(site_of(thing)))
@@ -193,6 +197,7 @@ def possessed(c: Context, each: str | None, things: Phrase[Thing], columns: Phra
 def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     more = with_columns(c, request.subject, columns(site_of(request.subject)))
     require(not set(more) & set(request.columns))
+    require(not any(isinstance(x, Measure) and x.value == THIS and not x.path for x in more))
     _charge_unshared(c, request.columns, more)
     return replace(request, columns=request.columns + more)
 
@@ -209,8 +214,16 @@ def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request
     """The request, with a modifier that bears on all of it."""
     if all(leaf.function or leaf.implied for each in request.columns for leaf in leaves(each)):
         return replace(request, columns=tuple(applied(c, x, modifier) for x in request.columns))
-    limit = modifier(site_of(request.subject))
-    return replace(request, subject=limited(c, request.subject, limit))
+    subject, ranking = request.subject, request.subject.limit.ranking
+    by_total = ranking is not None and ranking.by is not None and is_total(ranking.by)
+    if ranking and ranking.by and by_total and c.choose([False, True]):
+        outer, by = hoisted(c, applied(c, ranking.by, modifier), subject.facet is not None)
+        subject = replace(subject, limit=replace(subject.limit, ranking=replace(ranking, by=by)))
+        return replace(request, subject=limited(c, subject, outer))
+    limit = modifier(site_of(subject))
+    timed = any(x.period for x in limit.conditions) or any(isinstance(x.key.facet, Apply) for x in limit.splits)
+    require(not (by_total and timed))
+    return replace(request, subject=limited(c, subject, limit))
 
 
 @REQUEST.rule("REQUEST LIMIT", "revenue and freight in Germany in 2024", cost=costs.MENTION)

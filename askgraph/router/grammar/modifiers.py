@@ -26,6 +26,7 @@ from askgraph.router.meanings import (
     Test,
     Thing,
     Value,
+    bare,
     is_named,
     negated,
     site_of,
@@ -134,12 +135,12 @@ def statement(c: Context, site: Site, things: Phrase[Thing], predicate: Phrase[L
     return along(c, site, path, limited(c, thing, replace(said, head=None)))
 
 
-@LIMIT.rule("that prep? its NOUN prep its NOUN PREDICATE", "List the suppliers that the customers of their products are in France")
 @LIMIT.rule("that NOUN prep its NOUN PREDICATE", "List the suppliers that the customers of their products are in France")
 def of_their(c: Context, site: Site, far: Phrase[Thing], near: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
     inner, thing = far(), near()
-    inner = limited(c, inner, predicate(site_of(inner)))
-    return relate(c, site, limited(c, thing, firm(relate(c, site_of(thing), inner))))
+    path = way(c, site_of(thing), inner)
+    inner = limited(c, bare(inner), predicate(site_of(inner)))
+    return relate(c, site, limited(c, thing, firm(along(c, site_of(thing), path, inner))))
 
 
 @LIMIT.rule("FIELD be|of? TEST", "products price > 20", cost=costs.LOOSE)
@@ -151,7 +152,8 @@ def loose_test(c: Context, site: Site, field: Phrase[Measure], test: Phrase[Test
 def called(c: Context, site: Site, value: Phrase[Value]) -> Limit:
     entity = c.schema.by_name[site.type]
     if site.facet is not None:
-        return bare_test(c, site, lambda: Test("=", (value(),)))  # type: ignore[arg-type]
+        own = Measure(Thing(site.type, spoken=False), site.facet, path=())
+        return tested(c, replace(site, grouped=False), own, Test("=", (value(),)))
     column = c.choose([name for name in (entity.naming, *entity.name_parts) if name])
     limit = tested(c, site, attribute(site.type, column, ()), Test("=", (value(),)))
     return replace(limit, conditions=tuple(replace(x, named=True) for x in limit.conditions))

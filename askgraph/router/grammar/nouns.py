@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from askgraph.graph.schema import Scalar
+from askgraph.graph.schema import EntityType, Scalar
 from askgraph.reasoning.plan import (
     THIS,
     Const,
@@ -31,6 +31,7 @@ from askgraph.router.meanings import (
     Limit,
     Measure,
     Site,
+    Split,
     Thing,
     Value,
     bare,
@@ -40,8 +41,10 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import (
     anyone,
+    first_word,
+    skipping,
 )
-from askgraph.router.rules import Phrase
+from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
     is_flag,
@@ -58,7 +61,9 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
         for other in c.world.alike(match.type, match.attribute):
             if other not in held:
                 options.setdefault((*other, match), cost + costs.LIKE_ATTRIBUTE)
-    owner, column, match = c.pick(options.items())
+    # A value in a reference stands for the entity that it refers to.
+    targets = {key: (link.target, link.target_columns[link.columns.index(key[1])]) for key in options if (link := c.world.references.get(key[:2]))}
+    owner, column, match = c.pick(x for x in options.items() if targets.get(x[0]) not in held)
     entity = c.schema.by_name[owner]
     found = entity.by_name[column]
     naming = column in (entity.naming, *entity.name_parts) or (found.unique and found.identifier)
@@ -66,23 +71,34 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
     c.mark(Taken(value.span, f"the {entity.label} {found.label} {match.value!r}"))
     if naming and match.rows > 1 and match[:2] == (owner, column):
         c.mark(Named(owner, column, match.value, value.span))
-    c.charge(costs.NOT_A_NAME * (not naming) + costs.FOREIGN_KEY * ((owner, column) in c.world.references))
+    c.charge(costs.NOT_A_NAME * (not naming))
     test = equals(Get(THIS, column), Const((match.value,)))
     return Thing(owner, Limit((Condition((), test, named=naming),)), spoken=naming)
 
 
 @NAMED.rule("UNKNOWN", "!Who supplies Darjeeling?")
 def unknown_name(c: Context, words: Phrase[Value]) -> Thing:
-    value = words()
-    entity = c.choose([each for each in c.schema.types if each.naming])
+    return _nobody(c, c.choose([each for each in c.schema.types if each.naming]), words())
+
+
+def _nobody(c: Context, entity: EntityType, value: Value) -> Thing:
     c.mark(Fault("unknown_entity", f"Nothing in the data is called {value.text!r}.", value.span, entity.name))
     test = equals(Get(THIS, entity.naming or ""), Const((value.text,)))
     return Thing(entity.name, Limit((Condition((), test, named=True),)))
 
 
+@NAMED.rule("NAME NAME", "!Who reports to Luc Reyl?", cost=costs.UNUSUAL)
+def mixed_name(c: Context, first: Phrase[Value], last: Phrase[Value]) -> Thing:
+    """One person's first name with another's last name is nobody."""
+    one, other = ({match[:2] for match, _ in each().matches} for each in (first, last))
+    people = [each for each in c.schema.types if len(each.name_parts) > 1]
+    entity = c.choose([x for x in people if (x.name, x.name_parts[0]) in one and (x.name, x.name_parts[-1]) in other])
+    return _nobody(c, entity, Value(c.said(c.span), c.span))
+
+
 def _either(c: Context, first: Thing, joiner: str, second: Thing) -> Thing:
     require(bare(first) == bare(second) and first.facet is None and first.spoken == second.spoken)
-    require(attribute_in(first) == attribute_in(second))
+    require(attribute_in(first) == attribute_in(second) and first.role == second.role)
     parts: list[Plan] = []
     for thing in (first, second):
         own = thing.limit.conditions
@@ -134,7 +150,7 @@ def _called(c: Context, kind: Thing, thing: Thing) -> Thing:
 def type_then_name(c: Context, kind: Phrase[Thing], named: Phrase[Thing]) -> Thing:
     head, thing = kind(), named()
     if c.said((kind.span[1], named.span[0])).strip().lower().startswith("of"):
-        require(is_named(thing) and head.role is None and not head.plural or thing.plural)
+        require(is_named(thing) and head.role is None and head.plural == thing.plural)
         c.charge(costs.UNUSUAL)
     return _called(c, head, thing)
 
@@ -187,9 +203,8 @@ def prefixed(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Thing:
     require(thing.spoken or not c.said(noun.span)[0].isupper())
     c.charge(costs.LOOSE * is_named(thing))
     limit = prefix(site_of(thing))
-    if limit.ranking is not None and limit.ranking.vague is None and thing.plural:
-        limit = replace(limit, head=None)
-    return limited(c, thing, replace(limit, head=None))
+    require(not is_named(thing) or not any(c.world.joins.to_many(x.path) for x in limit.conditions))
+    return _narrower(c, thing, limit)
 
 
 @NOUN.rule("distinct NOUN", "How many different countries are there among customers?")
@@ -200,9 +215,24 @@ def distinct(c: Context, noun: Phrase[Thing]) -> Thing:
 @THING.rule("THING LIMIT", "List the customers in France")
 def modified(c: Context, head: Phrase[Thing], modifier: Phrase[Limit]) -> Thing:
     thing = head()
-    c.charge(costs.HIGH_ATTACHMENT * thing.modified + costs.UNUSUAL * (is_named(thing) or not thing.spoken))
+    c.charge(skipping(c, modifier) * thing.modified + costs.UNUSUAL * (is_named(thing) or not thing.spoken))
     limit = modifier(site_of(thing))
-    return replace(limited(c, thing, replace(limit, head=None)), modified=True)
+    ranking = thing.limit.ranking
+    owners = [x.path for x in limit.conditions if x.where is None and x.pinned == len(x.path) == 1]
+    if ranking and ranking.count == 1 and thing.plural and not thing.modified and first_word(c, modifier) == "of":
+        # "The tallest towers of the cities": one for each.
+        if owners and not c.schema.to_many(owners[0][0]) and not any(x.named and len(x.path) == 1 for x in limit.conditions):
+            limit = replace(limit, splits=(Split(owners[0], Thing(owners[0][0].end)),))
+    return replace(_narrower(c, thing, limit), modified=True)
+
+
+def _narrower(c: Context, thing: Thing, limit: Limit) -> Thing:
+    narrower = limited(c, thing, replace(limit, head=None))
+    if is_named(thing):
+        ends = [x.path[-1].end if x.path else thing.type for x in limit.conditions if x.named]
+        require(thing.type not in ends and (thing.plural or not (limit.clauses or limit.ranking)))
+        c.single_out(thing.type, lambda: sets.elements(c, narrower))
+    return narrower
 
 
 @THING.rule("THING 's NOUN", "Who is Luc Ferrand's manager?")
@@ -255,6 +285,14 @@ def participle(c: Context, site: Site, word: Phrase[Verb]) -> Limit:
     verb = word()
     require(verb.form == "past" and verb.frame.event is not None)
     return alone(clause(c, site, verb, "object", (), denied=False))
+
+
+@PREFIX.rule("NAMED VERB", "List the Kirishima Leaf supplied products", cost=costs.MENTION)
+def done_by(c: Context, site: Site, named: Phrase[Thing], word: Phrase[Verb]) -> Limit:
+    verb = word()
+    require(verb.form == "past")
+    doer = Said(named.span, lambda event: relate(c, event, named()))
+    return clause(c, site, verb, "object", [(doer, "subject")], denied=False)
 
 
 @PREFIX.rule("non PREFIX", "List the non-French customers")

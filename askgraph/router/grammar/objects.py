@@ -69,7 +69,8 @@ from askgraph.router.traits import (
 def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     thing = things()
     lone = thing.limit == Limit() and not thing.plural
-    c.charge(costs.LOOSE * (lone and site.link in ("by", "subject") and not site.frame))
+    require(not lone or site.link != "by")
+    c.charge(costs.LOOSE * (lone and site.link == "subject" and not c.said((c.span[0] - 3, c.span[0])).strip().endswith(("a", "an"))))
     require(thing.facet is None or site.link != "object" or thing.limit.clauses or thing.limit.ranking)
     return relate(c, site, thing)
 
@@ -91,10 +92,12 @@ def both(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
 
 @OBJECT.rule("no|neither THING", "Which customers have no orders?")
 def none(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
-    return negated(alone(relate(c, replace(site, near=False), things())))
+    thing = things()
+    require(thing.facet is None)
+    return negated(alone(relate(c, replace(site, near=False), thing)))
 
 
-@OBJECT.rule("no FIELD", "Which customers have no phone?")
+@OBJECT.rule("no AMOUNT", "Which customers have no phone?")
 def no_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
     return negated(alone(has_value(c, site, field)))
 
@@ -103,6 +106,7 @@ def no_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
 def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
     require(site.link in ("with", "object") and not (site.frame and site.frame.event))
     measure = field()
+    require(isinstance(measure, Measure) and measure.function is None)
     if is_number(c, measure) and c.world.has_zeros(measure.thing.type, attribute_of(measure.value)):
         return tested(c, site, replace(measure, implied=None), Test(">", (number(0),)))
     return present(c, site, measure)
@@ -191,9 +195,10 @@ def _at_least_one(test: Test) -> bool:
 @OBJECT.rule("COUNT of? THING", "Which customers placed more than 5 orders?")
 def how_many(c: Context, site: Site, amount: Phrase[Test], things: Phrase[Thing]) -> Limit:
     test, thing = amount(), things()
-    require(not is_named(thing) or thing.plural)
     if _at_least_one(test) and thing.facet is None:
+        c.floating("other")
         return relate(c, site, thing)
+    require(not is_named(thing) or thing.plural)
     if thing.facet is not None and not thing.distinct:
         require(not is_number(c, Measure(thing, thing.facet)))
     return tested(c, site, counted(replace(thing, distinct=False)), test)
@@ -269,11 +274,11 @@ def key(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     c.charge(costs.LOOSE * (site.link == "by" and thing.facet is None and (thing.plural or thing.modified)))
     path = way(c, replace(site, link=site.link if site.frame else "among", near=False, spoken=site.spoken and thing.role is not None), thing)
     require(not thing.role or path[-1:] == (thing.role,) or thing.type != site.type)
-    inner = tuple(replace(each, path=joined(path, each.path)) for each in thing.limit.splits)
+    require(not thing.limit.splits)
     conditions = tuple(replace(each, joiner="") for each in thing.limit.conditions)
-    limit = replace(thing.limit, conditions=conditions, splits=())
+    limit = replace(thing.limit, conditions=conditions)
     own = Thing(thing.type, limit, thing.facet)
-    return Limit(splits=(Split(path, own, site.link == "per"), *inner))
+    return Limit(splits=(Split(path, own, site.link == "per"),))
 
 
 @KEYS.rule("KEYS and|, per|each? KEYS", "number of orders by employee and year")

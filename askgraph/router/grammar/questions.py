@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from askgraph.reasoning.engine import together
 from askgraph.reasoning.plan import (
     THIS,
     Path,
     Query,
 )
-from askgraph.retrieval.english import nouns
+from askgraph.retrieval.english import nouns, table
 from askgraph.router import costs, sets
 from askgraph.router.conditions import (
     attribute_of,
@@ -15,15 +16,16 @@ from askgraph.router.conditions import (
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts, clause
 from askgraph.router.grammar.amounts import function_of
-from askgraph.router.grammar.arithmetic import changed
+from askgraph.router.grammar.arithmetic import changed, days_between
 from askgraph.router.grammar.categories import (
     ASKED,
     QUESTION,
 )
 from askgraph.router.grammar.columns import restricted
+from askgraph.router.joins import back
 from askgraph.router.layout import layout
-from askgraph.router.limits import limited, merge
-from askgraph.router.linking import bound, date_of, relate
+from askgraph.router.limits import limited, merge, narrowed
+from askgraph.router.linking import along, bound, date_of, relate, way
 from askgraph.router.meanings import (
     Calculation,
     Limit,
@@ -34,6 +36,7 @@ from askgraph.router.meanings import (
     Thing,
     bare,
     is_named,
+    is_total,
     leaves,
     map_leaves,
     site_of,
@@ -43,12 +46,13 @@ from askgraph.router.phrases import (
     applied,
     asking,
     each_of,
+    is_in_unit,
     pair,
     per_spoken,
     share,
     summed,
 )
-from askgraph.router.rules import Phrase
+from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale, Verb
 from askgraph.router.traits import (
     attribute,
@@ -96,7 +100,7 @@ def what_kind(c: Context, noun: Phrase[Thing], predicate: Phrase[Limit]) -> Requ
     thing = said_of(c, thing, predicate)
     kinds = [(attribute(thing.type, x.name, ()), 0.0) for x in c.schema.by_name[thing.type].attributes if c.world.words(thing.type, x.name) & nouns("kind")]
     for other in c.schema.types:
-        if c.world.type_words(other.name) & nouns("kind"):
+        if c.world.type_words(other.name) & nouns("kind") and other.name not in c.world.joins.links and other.naming:
             ways = c.world.joins.ways(thing.type, other.name)
             kinds += [(Measure(Thing(other.name, spoken=False), THIS, path=path), cost) for path, cost in ways if 0 < len(path) <= 2]
     return Request(thing, (c.pick(kinds),), distinct=True)
@@ -105,6 +109,8 @@ def what_kind(c: Context, noun: Phrase[Thing], predicate: Phrase[Limit]) -> Requ
 @ASKED.rule("$prep? $who|what PREDICATE", "Who supplies Sencha?", "What did Molen Markt buy?", cost=costs.MENTION)
 def who(c: Context, word: str | None, pronoun: str, predicate: Phrase[Limit]) -> Request:
     c.charge(costs.LOOSE * c.said(predicate.span).lower().startswith(("is", "are", "was", "were", "'s")))
+    inverted = c.said(predicate.span).lower().split()[0] in table("grammar")["aux"]
+    c.charge(costs.LOOSE * 2 * (pronoun == "what" and not inverted))
     thing = said_of(c, anyone(c, pronoun == "who"), predicate, word)
     require(thing.limit != Limit())
     return asking(thing)
@@ -138,13 +144,30 @@ def which_of_them(c: Context, noun: Phrase[Thing] | None, predicate: Phrase[Limi
     return asking(thing)
 
 
-@ASKED.rule("OBJECT $aux? VERB $prep? what THING", "Molen Markt bought which products?")
-def which_last(c: Context, doer: Phrase[Limit], before: str | None, word: Phrase[Verb], link: str | None, things: Phrase[Thing]) -> Request:
-    thing, verb = things(), word()
+@ASKED.rule("OBJECT aux? VERB $prep? what THING", "Molen Markt bought which products?")
+@ASKED.rule("OBJECT aux? VERB $prep? TYPE", "The supplier of Sencha also supplies products", cost=costs.LOOSE * 2)
+@ASKED.rule("OBJECT aux? VERB $prep? who|what", "Sencha is supplied by whom?")
+def which_last(c: Context, doer: Phrase[Limit], word: Phrase[Verb], link: str | None, things: Phrase[Thing] | None = None) -> Request:
+    verb = word()
+    require(not things or "also" in c.setting.floats or {"what", "which"} & set(c.said(c.span).lower().split()))
+    thing = things() if things else anyone(c, person=not c.said(c.span).lower().endswith("what"))
     passive = verb.form == "past" and c.said((doer.span[1], word.span[0])).strip().lower() in nouns("passive")
     role = "subject" if link == "by" else link or "object"
     said = clause(c, site_of(thing), verb, role, [(doer, "object" if passive else "subject")], False)
     return asking(limited(c, thing, said))
+
+
+@ASKED.rule("THING VERB NOUN? with who", "Molen Markt also bought products with whom?")
+def with_whom(c: Context, things: Phrase[Thing], word: Phrase[Verb], noun: Phrase[Thing] | None) -> Request:
+    head = Thing(things().type)
+    made = Said(c.span, lambda event: relate(c, event, noun())) if noun else None
+    parts = [(made, "object"), (Said(c.span, lambda event: together(c, event, things)), "")]
+    return asking(limited(c, head, clause(c, site_of(head), word(), "subject", parts, False)))
+
+
+@ASKED.rule("THING be TYPE of who", "Tomas Reyl is the manager of whom?")
+def role_of_whom(c: Context, named: Phrase[Thing], noun: Phrase[Thing]) -> Request:
+    return is_role_of(c, named, noun, None)
 
 
 @ASKED.rule("THING be prep what THING", "Molen Markt is in which city?")
@@ -153,11 +176,15 @@ def is_in_which(c: Context, first: Phrase[Thing], things: Phrase[Thing]) -> Requ
     return asking(limited(c, thing, replace(relate(c, site_of(thing), first()), head=None)))
 
 
-@ASKED.rule("NAMED be NOUN of what THING", "Tomas Reyl is the manager of which employees?")
-def is_role_of(c: Context, named: Phrase[Thing], noun: Phrase[Thing], things: Phrase[Thing]) -> Request:
-    thing, role, filler = things(), noun(), named()
+@ASKED.rule("THING be NOUN of|for what THING", "Tomas Reyl is the manager of which employees?")
+def is_role_of(c: Context, named: Phrase[Thing], noun: Phrase[Thing], things: Phrase[Thing] | None) -> Request:
+    thing, role, filler = things() if things else anyone(c, person=True), noun(), named()
     require(role.type == filler.type)
-    return asking(limited(c, thing, relate(c, site_of(thing), limited(c, replace(role, facet=None), filler.limit))))
+    require(role.facet is None and filler.facet is None)
+    path = way(c, site_of(thing), role)
+    if thing.type == role.type and "other" in c.setting.floats:
+        path = back(way(c, site_of(role), thing))
+    return asking(limited(c, thing, along(c, site_of(thing), path, filler)))
 
 
 def figure(c: Context, quantity: Quantity) -> Request:
@@ -188,6 +215,14 @@ def how_much(c: Context, amount: Phrase[Quantity], predicate: Phrase[Limit] | No
     quantity = summed(c, quantity, always=True)
     c.charge(costs.UNUSUAL * (predicate is None))
     return figure(c, applied(c, quantity, predicate) if predicate else quantity)
+
+
+@ASKED.rule("how_many UNIT? of? THING be|aux there|we? have? prep FIELD", "How much Sencha do we have in stock?", cost=costs.UNUSUAL)
+def how_much_of(c: Context, unit: Phrase[str] | None, things: Phrase[Thing], field: Phrase[Measure]) -> Request:
+    thing, measure = things(), field()
+    require(measure.thing.type == thing.type and (unit or is_named(thing)))
+    require(unit is None or unit() == "unit")
+    return figure(c, summed(c, narrowed(c, measure, thing.limit), always=True))
 
 
 def _event(c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None) -> tuple[Site, Thing]:
@@ -228,6 +263,13 @@ def how_adjective(c: Context, adjective: Phrase[Scale], things: Phrase[Thing]) -
     return Request(thing, (measure,))
 
 
+@ASKED.rule("ASKED in square? UNIT", "What is the price of Sencha in euros?")
+def in_its_unit(c: Context, asked: Phrase[Request], unit: Phrase[str]) -> Request:
+    request = asked()
+    require(all(is_in_unit(c, leaf, unit()) for leaf in leaves(request.columns[-1])))
+    return request
+
+
 @ASKED.rule("what be THING ATTRIBUTE", "What is Sencha priced?", cost=costs.LOOSE)
 def what_is_worth(c: Context, things: Phrase[Thing], field: Phrase[Measure]) -> Request:
     thing = things()
@@ -245,6 +287,14 @@ def when(c: Context, doer: Phrase[Limit], before: str | None, word: Phrase[Verb]
     if end := before or after:
         moment = replace(moment, function="maximum" if end == "+" else "minimum")
     return Request(thing, (moment,), distinct=not (is_named(thing) or thing.spoken))
+
+
+@ASKED.rule("'when aux NOUN VERB LIMIT", "When did the orders ship whose customer is in Spain?", cost=costs.UNUSUAL)
+def when_those(c: Context, noun: Phrase[Thing], word: Phrase[Verb], later: Phrase[Limit]) -> Request:
+    thing = noun()
+    require(c.said(later.span).lower().startswith(("who", "that", "which")))
+    thing = limited(c, thing, later(site_of(thing)))
+    return when(c, Said(noun.span, lambda site: relate(c, site, thing)), None, word, None, None)
 
 
 @ASKED.rule("'when aux THING VERB?", "When was the latest order placed?", cost=costs.UNUSUAL)
@@ -329,6 +379,22 @@ def how_much_adjective(c: Context, adjective: Phrase[Scale], first: Phrase[Thing
 @ASKED.rule("by? how_many|what|how $percent? aux STUFF grow from|between SIDE until|'and SIDE $in_percent?", "By what percent did German revenue grow from 2024 to 2025?")
 def how_much_grown(c: Context, percent: str | None, stuff: Phrase[Quantity], old: Phrase[Limit], new: Phrase[Limit], unit: str | None) -> Request:
     return figure(c, changed(c, "growth" if percent or unit else "-", stuff(), old, new))
+
+
+@ASKED.rule("ASKED including|include ones|anaphor with|without none|zero|0|any|no? NOUN?", "Count the orders of each employee, including those with no orders")
+@ASKED.rule("ASKED including|include NOUN with|without none|zero|0|any|no? NOUN?", "Count the orders of each employee, including employees with none")
+def including_empty(c: Context, asked: Phrase[Request], *_: object) -> Request:
+    """Says what holds anyway."""
+    request = asked()
+    require(is_total(request.columns[-1]) or any(leaf.implied for leaf in leaves(request.columns[-1])))
+    return request
+
+
+@ASKED.rule("how_many 'days aux? there|passed|elapsed? from|between MOMENT until|'and MOMENT LIMIT?", "How many days are there between the order date and the shipped date of order 1003?")
+def how_many_days(c: Context, first: Phrase[Measure], last: Phrase[Measure], rest: Phrase[Limit] | None) -> Request:
+    measure = days_between(c, first(), last())
+    measure = narrowed(c, measure, rest(site_of(measure.thing))) if rest else measure
+    return Request(measure.thing, (Measure(Thing(measure.thing.type, spoken=False), measure.value, path=()),))
 
 
 @ASKED.rule("ADJUNCT ASKED", "In 2024, which customer placed the most orders?")

@@ -15,6 +15,7 @@ from askgraph.router.grammar.categories import (
     GREATER,
     GREATEST,
     LIMIT,
+    NOUN,
     OBJECT,
     PREFIX,
     TEST,
@@ -40,6 +41,7 @@ from askgraph.router.meanings import (
     site_of,
 )
 from askgraph.router.phrases import (
+    anyone,
     count_of,
     direction_of,
 )
@@ -63,6 +65,7 @@ def inflected(c: Context, adjective: Phrase[Scale]) -> Scale:
 @GREATER.rule("$more PLAIN", "Which products are more expensive than Sencha?")
 def graded(c: Context, sign: str, adjective: Phrase[Scale]) -> Scale:
     scale = adjective()
+    c.charge(costs.LOOSE * (len(c.said(adjective.span)) < 6))  # a short one has forms of its own
     return scale._replace(rising=scale.rising == (sign == "+"))
 
 
@@ -108,6 +111,17 @@ def best_doing(c: Context, site: Site, end: str, word: Phrase[Verb]) -> Limit:
     event = event_of(c, site, verb.frame, c.choose(["object", "subject"]))
     measure = c.choose(amounts(c, event) or [events(c, event)])
     return lifted(c, event.taken, ranked(c, event, measure, end == "+"))
+
+
+@NOUN.rule("$extreme NUMBER? AGENT", "Who is the top seller?")
+def top_doer(c: Context, end: str, digits: Phrase[Value] | None, word: Phrase[Verb]) -> Thing:
+    frame = word().frame
+    thing = anyone(c, person=True)
+    event = event_of(c, site_of(thing), frame, "subject")
+    measure = c.choose(amounts(c, event) or [events(c, event)])
+    limit = lifted(c, event.taken, ranked(c, event, measure, end == "+"))
+    ranking = replace(limit.ranking or decline(), count=count_of(digits()) if digits else 1, vague=c.span)
+    return limited(c, thing, replace(limit, ranking=ranking))
 
 
 @PREFIX.rule("$extreme FIELD", "What is the highest revenue German customer?", cost=costs.UNUSUAL)
@@ -158,7 +172,7 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
     require(c.said((things.span[1], stuff.span[0])).strip().lower() not in ("of", "on"))
     limit = ranked(c, site_of(thing), stuff(), said.descending)
     count = said.count
-    if said.vague and thing.plural and c.said(said.vague).lower() in ("top", "bottom", "leading"):
+    if said.vague and count == 1 and thing.plural and c.said(said.vague).lower() in ("top", "bottom", "leading"):
         count = 10
         c.mark(Remark("assumed_count", "No number was given, so the first 10 are shown."))
     ranking = replace(limit.ranking or decline(), count=count, nth=said.nth)

@@ -98,7 +98,9 @@ def or_more(c: Context, value: Phrase[Value], operator: Operator) -> Test:
 @TEST.rule("VALUE", "List the customers whose city is Paris")
 @TEST.rule("in|'at|named VALUE", "List the customers whose city is in Paris", cost=costs.UNUSUAL)
 def equal(c: Context, value: Phrase[Value]) -> Test:
-    return Test("=", (value(),))
+    found = value()
+    require(found.number is None or value.span == c.span or not c.said(c.span).lower().startswith("in"))
+    return Test("=", (found,))
 
 
 @TEST.rule("WHEN", "List the orders whose due date is in March 2024")
