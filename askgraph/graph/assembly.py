@@ -185,7 +185,7 @@ class _Assembler:
 
 
 def _notes(notes: list[str]) -> tuple[str, ...]:
-    distinct = tuple(dict.fromkeys(notes))
+    distinct = tuple(dict.fromkeys(note.encode(errors="replace").decode() for note in notes))
     more = len(distinct) - _MAX_NOTES
     return (*distinct[:_MAX_NOTES], f"There are {more:,} more notes.") if more > 0 else distinct
 

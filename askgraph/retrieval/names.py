@@ -7,6 +7,7 @@ key's hash.
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from threading import Lock
 from typing import Any
 
 from askgraph.graph.schema import Scalar
@@ -16,6 +17,7 @@ from askgraph.retrieval.lookup import Match
 _FEW = 50
 _NAME_LENGTH = 100  # characters; a longer text is prose
 _HELD = 5_000  # up to this many names, a query costs more than holding them all
+_MAX_BITS = 1 << 27
 _CANDIDATES = 500
 _LEAST_LIKENESS = 70  # of 100
 _COLUMNS = "key, type, attribute, value, rows"
@@ -27,12 +29,14 @@ class NameIndex:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        self._cursor = snapshot.cursor()
+        self._lock = Lock()
         self._types = snapshot.schema.types
         self._remembered = lru_cache(maxsize=4096)(self._fetch)
 
     def _fetch(self, sql: str, *parameters: object) -> list[Any]:
-        with self._snapshot.cursor() as cursor:
-            return cursor.execute(sql, parameters).fetchall()
+        with self._lock:
+            return self._cursor.execute(sql, parameters).fetchall()
 
     def _match(self, row: Sequence[Any]) -> Match:
         _, owner, place, value, rows = row
@@ -46,23 +50,38 @@ class NameIndex:
         return found
 
     @cached_property
+    def _count(self) -> int:
+        return int(self._fetch("SELECT count(*) FROM _names")[0][0])
+
+    @cached_property
     def _held(self) -> dict[str, list[Match]] | None:
-        if self._fetch("SELECT count(*) FROM _names")[0][0] > _HELD:
+        if self._count > _HELD:
             return None
         return self._by_key(self._fetch(f"SELECT {_COLUMNS} FROM _names ORDER BY {_ORDER}"))
 
+    @cached_property
+    def _bits(self) -> bytes:
+        """A bit for each hash in use. Most spans of a question are no name, and stop here."""
+        size = min(64 * self._count, _MAX_BITS)
+        bits = f"bitstring_agg((hash % {size})::INTEGER, 0, {size - 1})"
+        return bytes(self._fetch(f"SELECT {bits}::BLOB FROM _names")[0][0])
+
     def whole(self, keys: Sequence[str]) -> Mapping[str, Sequence[Match]]:
-        found = self._held
-        if found is None:
-            found = self._by_key(
-                self._fetch(
-                    f"SELECT {_COLUMNS} FROM _names "
-                    "WHERE hash IN (SELECT hash(unnest(string_split(?, '|')))) "
-                    f"ORDER BY {_ORDER}",
-                    _sendable("|".join(keys)),
-                )
-            )
+        found = self._held if self._held is not None else self._look_up(keys)
         return {key: tuple(found[key]) for key in keys if key in found}
+
+    def _look_up(self, keys: Sequence[str]) -> dict[str, list[Match]]:
+        """One equality reads one block of the sorted table, where a list would scan it all."""
+        bits, size = self._bits, 8 * len(self._bits)
+        hashes = self._fetch("SELECT hash(unnest(string_split(?, '|')))", _sendable("|".join(keys)))
+        rows = []
+        for (code,) in dict.fromkeys(hashes):
+            if bits[code % size >> 3] & 0x80 >> (code & 7):
+                where = f"hash = {code}::UBIGINT"
+                rows += self._fetch(
+                    f"SELECT {_COLUMNS} FROM _names WHERE {where} ORDER BY {_ORDER}"
+                )
+        return self._by_key(rows)
 
     def containing(self, key: str, limit: int) -> Sequence[Match]:
         if not key or (self._held is not None and not any(key in each for each in self._held)):

@@ -11,6 +11,7 @@ from askgraph.graph.text import fold
 _SQL_TYPES = {"text": "VARCHAR", "date": "DATE", "datetime": "TIMESTAMP", "boolean": "BOOLEAN"}
 _ASCII = "regexp_full_match(text, '[ -~]*')"
 _BATCH = 100_000
+_JOINS = 10
 
 
 def convert(tables: list[Table], draft: Draft, model: Model) -> None:
@@ -80,42 +81,60 @@ def _folds(draft: Draft) -> Iterator[tuple[str, str]]:
             yield from ((text, fold(text)) for (text,) in rows)
 
 
-def sql_type(column: Column) -> str:
+def _sql_type(column: Column) -> str:
     return _SQL_TYPES.get(column.kind) or f"DECIMAL({column.width}, {column.scale})"
 
 
 def _convert_table(table: Table, profiles: list[Profile], draft: Draft) -> None:
-    outputs, joins, placed = ["origin", "place"], [], table.placed
+    """Planning takes the cube of the number of joins, so a wide table is converted in strips."""
+    placed = table.placed
+    strips: list[tuple[list[str], list[str]]] = [(["origin", "place"], [])]
     for profile in profiles:
-        column = profile.column
-        number, kind = column.number, sql_type(column)
-        raw, lookup = f"c{number}", f"d{number}"
-        tidy = not profile.blanks.keys() - {"blank"} and not any(
-            form.untidy for form in profile.forms.values()
+        outputs, join = _conversion(profile, draft)
+        if join and len(strips[-1][1]) == _JOINS:
+            strips.append(([], []))
+        strips[-1][0].extend(outputs)
+        strips[-1][1].extend(filter(None, [join]))
+    selects = [
+        f"SELECT {', '.join(each)} FROM {placed} {' '.join(joins)}" for each, joins in strips
+    ]
+    names = [f"strip{index}" for index in range(len(strips))] if len(strips) > 1 else []
+    for name, select in zip(names, selects, strict=False):
+        draft.run(f"CREATE TABLE {name} AS {select} ORDER BY origin, place")
+    whole = f"SELECT * FROM {' POSITIONAL JOIN '.join(names)}" if names else selects[0]
+    [(table.rows,)] = draft.run(f"CREATE TABLE {table.typed} AS {whole}")
+    draft.run("; ".join(f"DROP TABLE {name}" for name in (table.raw, *names)))
+
+
+def _conversion(profile: Profile, draft: Draft) -> tuple[list[str], str | None]:
+    """The typed columns that one raw column gives, and the join that looks them up, if any."""
+    column, join = profile.column, None
+    number, kind = column.number, _sql_type(column)
+    raw, lookup = f"c{number}", f"d{number}"
+    tidy = not any(form.untidy for form in profile.forms.values())
+    castable = profile.blanks.keys() <= {"blank"} and not _has_taught_blanks(profile)
+    if not profile.forms:
+        value, folded = f"NULL::{kind}", "NULL::VARCHAR"
+    elif profile.direct and tidy and castable:
+        value, folded = f"try_cast({raw} AS {kind})", f"lower({raw})"
+    else:
+        value, folded = f"{lookup}.shown", f"{lookup}.folded"
+        select = (
+            f"shown, folded FROM spellings WHERE col = {number}"
+            if column.kind == "text"
+            else f"try_cast({profile.value} AS {kind}) AS shown FROM {profile.cells}"
         )
-        if not profile.forms:
-            value, folded = f"NULL::{kind}", "NULL::VARCHAR"
-        elif profile.direct and tidy and not _has_taught_blanks(profile):
-            value, folded = f"try_cast({raw} AS {kind})", f"lower({raw})"
-        else:
-            value, folded = f"{lookup}.shown", f"{lookup}.folded"
-            select = (
-                f"shown, folded FROM spellings WHERE col = {number}"
-                if column.kind == "text"
-                else f"try_cast({profile.value} AS {kind}) AS shown FROM {profile.cells}"
-            )
-            joins.append(f"LEFT JOIN (SELECT raw, {select}) AS {lookup} ON {lookup}.raw = {raw}")
-        outputs.append(f"{value} AS {column.value}")
-        if column.kind == "text":
-            outputs.append(f"{folded} AS {column.compared}")
-        if profile.signs:
-            signs = _add_currency_column(profile, draft)
-            outputs.append(f"unit_of({raw}) AS {signs.value}")
-            outputs.append(f"lower(unit_of({raw})) AS {signs.compared}")
-    [(table.rows,)] = draft.run(
-        f"CREATE TABLE {table.typed} AS SELECT {', '.join(outputs)} FROM {placed} {' '.join(joins)}"
-    )
-    draft.run(f"DROP TABLE {table.raw}")
+        join = f"LEFT JOIN (SELECT raw, {select}) AS {lookup} ON {lookup}.raw = {raw}"
+    outputs = [f"{value} AS {column.value}"]
+    if column.kind == "text":
+        outputs.append(f"{folded} AS {column.compared}")
+    if profile.signs:
+        signs = _add_currency_column(profile, draft)
+        outputs += [
+            f"unit_of({raw}) AS {signs.value}",
+            f"lower(unit_of({raw})) AS {signs.compared}",
+        ]
+    return outputs, join
 
 
 def _has_taught_blanks(profile: Profile) -> bool:

@@ -28,7 +28,11 @@ def type_words(name: str) -> Words:
 
 def parts_of(column: Column) -> tuple[Words, str | None]:
     """The name's stem and its mark of a key, if it has one: `stuid` is ("stu",) and "id"."""
-    words = column.words
+    return _parts(column.words)
+
+
+@lru_cache(maxsize=4096)
+def _parts(words: Words) -> tuple[Words, str | None]:
     if len(words) > 1 and words[-1].isdigit():
         words = words[:-1]
     if not words:

@@ -21,6 +21,7 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 _SQLITE_SUFFIXES = (".sqlite", ".sqlite3", ".db", ".db3")
 _TABLE_SUFFIXES = (".csv", ".tsv")
 _TRIPLE_SUFFIXES = (".txt", ".triples")
+_OTHER_DATA = (*_SQLITE_SUFFIXES, ".xlsx", ".xls", ".ods", ".parquet", ".jsonl", ".gz", ".zip")
 _KINDS = "a SQLite file, a CSV or TSV file, a folder of those, or a .txt file of triples"
 
 
@@ -48,6 +49,7 @@ class _Files:
     def __init__(self, path: Path) -> None:
         self._path = path
         self.model: Path | None = None
+        self._unread: list[str] = []
         if path.is_dir():
             self._files = self._list_folder()
         elif path.is_file():
@@ -64,6 +66,7 @@ class _Files:
         if (self._path / _MODEL_NAME).exists():
             self.model = self._path / _MODEL_NAME
         tables = [each for each in entries if each.suffix.lower() in _TABLE_SUFFIXES]
+        self._unread = [each.name for each in entries if each.suffix.lower() in _OTHER_DATA]
         for table in tables:
             if not table.is_file():
                 raise SourceError(f"{table} is not a regular file.")
@@ -80,7 +83,7 @@ class _Files:
         return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, self._contents())]
 
     def digest(self) -> bytes:
-        digest = hashlib.sha256()
+        digest = hashlib.sha256(os.fsencode("/".join(self._unread)) + b"\0")
         for path in self._contents():
             with _reading(path), path.open("rb") as file:
                 digest.update(os.fsencode(path.name) + b"\0")
@@ -88,6 +91,8 @@ class _Files:
         return digest.digest()
 
     def read(self, draft: "Draft", model: "Model") -> None:
+        for name in self._unread:
+            draft.notes.append(f"{name} was skipped: only a folder's CSV and TSV files are read.")
         for path in self._files:
             with _reading(path):
                 _read_file(path, draft, model)

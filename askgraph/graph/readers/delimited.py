@@ -22,6 +22,7 @@ _TOTAL = re.compile(r"((grand|overall) )?(totals?|sum)( \(.*\))?:?", re.IGNORECA
 _SUBTOTAL = ("subtotal", "sub-total", "sub total")
 _ENDINGS = ("otal", "OTAL")
 _LABELS = 3  # the first columns, in which a subtotal is labelled
+_DATED = re.compile(r":|\d{4}")
 _FIGURE = re.compile(r"\D{0,4}\d[\d\s.,'\u2019]*\D{0,4}")
 _TAIL = 8  # rows in which a footer is looked for
 
@@ -170,7 +171,10 @@ def _drop_footer(table: Table, draft: Draft) -> None:
     remarks = 0
     while remarks < len(rows) - 1 and _is_remark(rows[remarks][1]):
         remarks += 1
-    if not remarks or rows[remarks - 1][0] - rows[remarks][0] < 2:
+    apart = remarks and rows[remarks - 1][0] - rows[remarks][0] > 1
+    # Under a column of names, a lone name is one more row.
+    named = any(" " in cells[0] and not _TOTAL.match(cells[0]) for _, cells in rows[remarks:])
+    if not apart or (named and not all(_DATED.search(cells[0]) for _, cells in rows[:remarks])):
         remarks = 0
     skipped = [(place, "a footer") for place, _ in rows[:remarks]]
     if len(rows) > remarks + 1 and _is_total(table, rows[remarks:], draft):

@@ -166,9 +166,13 @@ def _header_place(sample: list[Record]) -> int:
     places = [place for place, record in enumerate(sample) if record.filled]
     counts = Counter(sample[place].filled for place in places)
     usual = max(counts, key=lambda filled: (counts[filled] * min(filled, 3), filled))
+    # Without numbers to tell by, a list of "Smith, Jo" under its header would pass for a table.
+    figures = any(_DATUM.fullmatch(cell) for record in sample for cell in record.cells)
     for place, following in pairwise(places[:_MAX_TITLES]):
         record, below = sample[place], sample[following]
         alone = record.filled == 1 < usual and (bool(record.cells[0].strip()) or usual > 2)
+        if len(record.cells) == 1 and following == place + 1 and usual == 2 and not figures:
+            return place
         gap = any(not each.filled for each in sample[place : place + 6])
         gap = gap and not _is_second_header(record, sample[following:])
         if not (alone or (gap and record.filled <= 2 < usual)):

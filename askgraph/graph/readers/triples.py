@@ -115,24 +115,27 @@ def _claimed_ends(model: Model, relations: list[str]) -> dict[End, str]:
 
 
 def _groups(ends: list[End], draft: Draft) -> list[list[End]]:
-    """Ends that share many names. Two sets of objects must both be mostly shared, since a small
-    vocabulary often lies within a large one by chance."""
+    """Ends that share many names. Subjects are gathered first, so that a rare relation's few
+    cannot tie another end to them by chance. Two sets of objects must both be mostly shared, since
+    a small vocabulary often lies within a large one."""
     sets = draft.run(
         "SELECT ends, count(*) FROM (SELECT list(side ORDER BY side) AS ends FROM ("
         "SELECT subject AS name, (relation, 'subject') AS side FROM triples UNION "
         "SELECT object, (relation, 'object') FROM triples) GROUP BY name) GROUP BY ends"
     )
-    sizes: Counter[End] = Counter()
-    shared: Counter[tuple[End, End]] = Counter()
-    for members, names in sets:
-        sizes.update(dict.fromkeys(members, names))
-        shared.update(dict.fromkeys(combinations(members, 2), names))
     leader = {end: end for end in ends}
-    for (one, other), names in shared.items():
-        pick = max if one[1] == other[1] == "object" else min
-        if one in leader and other in leader and names >= _SHARED * pick(sizes[one], sizes[other]):
-            kept, merged = leader[one], leader[other]
-            leader = {end: kept if led == merged else led for end, led in leader.items()}
+    for sides in ({"subject"}, {"subject", "object"}):
+        sizes: Counter[End] = Counter()
+        shared: Counter[tuple[End, End]] = Counter()
+        for members, names in sets:
+            leaders = sorted({leader[end] for end in members if end in leader and end[1] in sides})
+            sizes.update(dict.fromkeys(leaders, names))
+            shared.update(dict.fromkeys(combinations(leaders, 2), names))
+        for (one, other), names in sorted(shared.items()):
+            pick = max if one[1] == other[1] == "object" else min
+            if names >= _SHARED * pick(sizes[one], sizes[other]):
+                kept, merged = leader[one], leader[other]
+                leader = {end: kept if led == merged else led for end, led in leader.items()}
     groups: dict[End, list[End]] = defaultdict(list)
     for end in ends:
         groups[leader[end]].append(end)

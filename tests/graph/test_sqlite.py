@@ -1,0 +1,94 @@
+import sqlite3
+from contextlib import closing
+from decimal import Decimal
+
+import pytest
+
+from askgraph.errors import SourceError
+from askgraph.graph.network import build_network
+from askgraph.graph.snapshot import open_snapshot
+
+FAULTY = """
+CREATE TABLE Kilns (kiln_id INTEGER PRIMARY KEY, name TEXT, photo BLOB, lit BOOLEAN);
+INSERT INTO Kilns VALUES (10, CAST(x'43e96c69' AS TEXT), x'ff00', 1), (2, 'Old', NULL, 0);
+CREATE TABLE pots (
+    id INTEGER PRIMARY KEY, weight REAL, price TEXT, made TEXT,
+    oven TEXT REFERENCES KILNS (KILN_ID), spare REFERENCES kilns (absent),
+    kiln_id REFERENCES pots (id), lost REFERENCES nowhere (id));
+INSERT INTO pots VALUES
+    (1, 0.1 + 0.2, '5', '01/02/2024', '10', 2, 10, 1),
+    (3, 1e-7, '', '03/04/2024', '99', NULL, 2, 1);
+CREATE TABLE "no ""rows" (id INTEGER PRIMARY KEY, fired DATE) WITHOUT ROWID;
+CREATE VIEW heavy AS SELECT * FROM pots;
+"""
+
+
+@pytest.fixture
+def faulty(database):
+    return open_snapshot(database(FAULTY))
+
+
+def test_values(faulty, rows):
+    assert rows(faulty, "Kilns") == [(2, "Old", False), (10, "Céli", True)]
+    assert rows(faulty, "pots", "weight", "price", "made") == [
+        (Decimal("0.30000000000000004"), 5, "01/02/2024"),
+        (Decimal("1e-7"), None, "03/04/2024"),
+    ]
+    assert [each.kind for each in faulty.schema.by_name['no "rows'].attributes] == [
+        "number",
+        "date",
+    ]
+
+
+def test_wrongly_declared_relations_are_mended(faulty, relations):
+    assert relations(faulty) == dict.fromkeys(["pots.oven", "pots.spare", "pots.kiln"], "Kilns")
+
+
+def test_what_is_left_out_is_noted(faulty):
+    notes = " ".join(faulty.schema.notes)
+    assert all(word in notes for word in ("heavy", "photo", "nowhere", "01/02/2024"))
+
+
+def test_the_network_has_no_edge_for_a_dangling_key(faulty):
+    graph = build_network(faulty)
+    assert set(graph.out_edges(("pots", 1), keys=True)) == {(("pots", 1), ("Kilns", 0), "kiln")}
+    assert graph.has_edge(("pots", 0), ("Kilns", 1), "oven")
+    assert "price" not in graph.nodes["pots", 1]["values"]
+
+
+def test_rows_are_cited_by_key_or_else_by_number(database):
+    snapshot = open_snapshot(
+        database(
+            "CREATE TABLE a (x, y, PRIMARY KEY (y, x)); INSERT INTO a VALUES (1.5, 'q'), (2, 'p');"
+            "CREATE TABLE b (x); INSERT INTO b VALUES (7), (7);"
+        )
+    )
+    assert snapshot.cite("a", [0]) + snapshot.cite("b", [1]) == [("a", "y p, x 2"), ("b", "row 2")]
+
+
+def test_a_relation_never_leads_to_several_rows(database):
+    script = (
+        "CREATE TABLE a (x); INSERT INTO a VALUES (1), (1);"
+        "CREATE TABLE b (y REFERENCES a (x)); INSERT INTO b VALUES (1);"
+    )
+    schema = open_snapshot(database(script)).schema
+    assert not schema.relations and "several rows" in schema.notes[0]
+
+
+def test_a_write_ahead_log_is_read_and_never_made(database, rows):
+    path = database("PRAGMA journal_mode = WAL; CREATE TABLE t (x); INSERT INTO t VALUES (1);")
+    assert rows(open_snapshot(path), "t", "x") == [1]
+    assert list(path.parent.iterdir()) == [path]
+    with closing(sqlite3.connect(path, isolation_level=None)) as writer:
+        writer.execute("INSERT INTO t VALUES (2)")
+        assert rows(open_snapshot(path), "t", "x") == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("keep", "message"), [(0, "is empty"), (10, "not a SQLite"), (5000, "malformed")]
+)
+def test_a_cut_file_is_refused(database, keep, message):
+    path = database(FAULTY)
+    path.write_bytes(path.read_bytes()[:keep])
+    with pytest.raises(SourceError, match=message):
+        open_snapshot(path)
