@@ -37,6 +37,8 @@ def _column(
     if len(names) < 2:
         label = "/".join(filter(None, (*names, unit.per))) if names else None
         return Column(name, kind, label), None
+    if (own := units.of(plan, this)) and (own.column or own.plan) in query.columns:
+        return Column(name, kind), None
     message = f"The rows give {name} in different units, with no conversion: {listed(names, 6)}."
     return Column(name, kind), Note("units", message)
 

@@ -58,7 +58,7 @@ class UnitResult:
     """The result in one unit, and the answerable query that gives it, where there is one."""
 
     unit: str
-    text: str  # "EUR: 1200"
+    text: str  # the unit, and all of the result that is not in `value`
     value: Cell  # where the result is one row: its last cell
     query: Query | None = None
 

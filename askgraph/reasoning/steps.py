@@ -1,5 +1,6 @@
 """The steps of an answer: each part of the plan worth showing, its value, and its source rows."""
 
+from dataclasses import replace
 from typing import Any
 
 from askgraph.graph.schema import Hop, Schema
@@ -28,7 +29,7 @@ from askgraph.reasoning.plan import (
 from askgraph.reasoning.presentation import Presenter
 from askgraph.reasoning.scopes import Site, distributes, lift
 from askgraph.reasoning.shapes import ARITHMETIC, TESTS, shape
-from askgraph.reasoning.values import Cell, Entity, spell
+from askgraph.reasoning.values import Cell, Entity, listed, spell
 
 CITED = 5  # rows cited for each step
 
@@ -39,6 +40,10 @@ _FORMULAS = {
     ">": "{0} > {1}", ">=": "{0} >= {1}", "between": "{1} <= {0} <= {2}",
     "contains": "{0} contains {1}", "starts_with": "{0} starts with {1}",
     "ends_with": "{0} ends with {1}",
+}  # fmt: skip
+_RESULTS = {
+    "+": "the sum", "-": "the difference", "*": "the product", "/": "the ratio", "abs": "the size",
+    "percent": "the percentage", "growth": "the growth in percent", "days": "the days between",
 }  # fmt: skip
 _DERIVED = Evidence(0, ())  # for a step that only joins the values of earlier ones
 
@@ -58,15 +63,24 @@ class Steps:
         steps = []
         for row, cells in zip(chain.rows, self._presenter.rows(chain), strict=True):
             start, hop, end = row
-            holder = end if isinstance(hop, Hop) and hop.inverse else start
-            cited = self._presenter.cite([holder] if isinstance(holder, Entity) else [])
-            steps.append(Step(" ".join(map(spell, cells)), cells[2], Evidence(1, cited)))
+            assert isinstance(start, Entity) and isinstance(hop, Hop) and isinstance(end, Entity)
+            near, far = (self._schema.by_name[each.type].label for each in (start, end))
+            role = self._schema.relation(hop).label
+            text = f"the {role} of {near} {spell(cells[0])}"
+            if hop.inverse:
+                text = f"one {far} whose {role} is {spell(cells[0])}"
+            cited = self._presenter.cite([end if hop.inverse else start])
+            steps.append(Step(text, cells[2], Evidence(1, cited)))
         return tuple(steps)
 
     def _at(self, site: Site) -> Inquiry[list[Step]]:
         plan, parent = site.plan, site.parent
         if isinstance(plan, Const) or not (is_closed(plan) or site.kept):
             return []
+        valued = isinstance(plan, Aggregate | Apply) and _computes(plan) and not is_closed(plan)
+        if valued and site.kept and not (yield from count(site.kept)):
+            # Where none passed, what shows why is the value for those that were tried.
+            site = replace(site, kept=site.domain)
         if isinstance(plan, Aggregate):
             return (yield from self._aggregate(site, plan))
         if isinstance(plan, Apply):
@@ -83,36 +97,47 @@ class Steps:
         return (yield from self._set(plan))
 
     def _set(self, plan: Plan) -> Inquiry[list[Step]]:
-        found = shape(plan, self._schema)
         source = self._source(plan)
         own, *cited = yield [Sample(plan, 0), *([Sample(source, CITED)] if source else [])]
-        named = found.single or found.sort == "value" or isinstance(plan, Rank)
-        value: Cell = own.count
-        if found.sort == "value" and found.single and not own.count:
-            value = None
-        elif own.count == 1 and found.sort != "group" and named:
-            only = yield from table(Select(Project(plan, (THIS,)), 1))
-            value = self._presenter.cell(only.first)
+        value = yield from self._summary(plan, own.count)
         text = self._presenter.phrase(plan)
         return (yield from self._cited(text, value, source, cited[0] if cited else own))
 
+    def _summary(self, plan: Plan, size: int) -> Inquiry[Cell]:
+        """What was picked, where the plan picks one or a few, and otherwise how many there are."""
+        found = shape(plan, self._schema)
+        if not size:
+            return None if found.sort == "value" and found.single else 0
+        if not (found.single or isinstance(plan, Rank) or (found.sort == "value" and size == 1)):
+            return size
+        labels = tuple(Key(THIS, index) for index in range(len(found.keys))) or (THIS,)
+        rows = self._presenter.rows((yield from table(Select(Project(plan, labels), CITED))))
+        if size == 1 and len(labels) == 1:
+            return rows[0][0]
+        names = [" / ".join(map(spell, row)) for row in rows]
+        return listed([*names, f"{size - CITED:,} more"] if size > CITED else names, CITED + 1)
+
     def _aggregate(self, site: Site, plan: Aggregate) -> Inquiry[list[Step]]:
-        exact = is_closed(plan.of) or distributes(plan.of)
         elements = lift(plan.of, site.kept)
-        source = elements and self._source(elements)
-        text = self._presenter.phrase(plan, site.this)
-        if source is None:
-            values = yield from self._values(site, plan)
-            return [Step(text, self._presenter.cell(values[0]), _DERIVED)] if values else []
-        sample = table(Sample(source, CITED))
-        both: list[Inquiry[Any]] = [self._values(site, plan), sample]
-        values, cited = yield from together(both)
-        if not values:
-            text = f"{text}, for each one"
-        if not exact:
-            text = f"{text}, out of the rows cited"
+        source = self._source(elements) if elements else None
+        parts: list[Inquiry[Any]] = [self._values(site, plan)]
+        values, *cited = yield from together(
+            parts + ([table(Sample(source, CITED))] if source else [])
+        )
+        text = self._name(site, plan, each=not values)
         value = self._presenter.cell(values[0]) if values else None
-        return (yield from self._cited(text, value, source, cited, searched=is_closed(plan)))
+        if source is None:
+            return [Step(text, value, _DERIVED)] if values else []
+        if not distributes(plan.of):
+            text = f"{text}, from among the rows cited"
+        return (yield from self._cited(text, value, source, cited[0], searched=is_closed(plan)))
+
+    def _name(self, site: Site, plan: Plan, each: bool = False) -> str:
+        if is_closed(plan) or site.kept is None:
+            return self._presenter.phrase(plan)
+        heading = self._presenter.wording.heading(plan, site.this)
+        each = each and not isinstance(site.kept, Rank)
+        return f"{heading}, for {'each of ' if each else ''}{self._presenter.phrase(site.kept)}"
 
     def _operation(self, site: Site, plan: Apply) -> Inquiry[list[Step]]:
         match plan:
@@ -121,7 +146,7 @@ class Steps:
         if plan.operator not in (*ARITHMETIC, *TESTS):
             return []
         # A plain condition on each row is already told by its filter's step.
-        if not is_closed(plan) and plan.operator in TESTS and not isinstance(site.parent, Project):
+        if not (is_closed(plan) or _computes(plan) or isinstance(site.parent, Project)):
             return []
         if not all(shape(each, self._schema, site.this).single for each in plan.operands):
             return []
@@ -133,9 +158,10 @@ class Steps:
         result, *operands = map(self._presenter.cell, values)
         terms = [f"({text})" if text.startswith("-") else text for text in map(spell, operands)]
         formula = _FORMULAS[plan.operator].format(*terms)
-        if plan.operator in ARITHMETIC:
-            formula = f"{formula} = {spell(result)}"
-        return [Step(f"{self._presenter.phrase(plan, site.this)}: {formula}", result, _DERIVED)]
+        # The operands of a closed plan have steps of their own, which have named them.
+        if is_closed(plan) or (plan.operator in TESTS and not isinstance(site.parent, Project)):
+            return [Step(f"{_RESULTS.get(plan.operator, 'the test')}, {formula}", result, _DERIVED)]
+        return [Step(f"{self._name(site, plan)}, {formula}", result, _DERIVED)]
 
     def _absence(self, site: Site, path: Plan) -> Inquiry[list[Step]]:
         if shape(path, self._schema, site.this).sort != "entity":
@@ -188,6 +214,13 @@ class Steps:
             case Get(of) | Defined(of) | Key(of) | Filter(of) | Rank(of) | Aggregate(_, of):
                 return self._source(of)
         return None
+
+
+def _computes(plan: Plan) -> bool:
+    """Whether it is, or directly tests, an aggregate or arithmetic."""
+    if isinstance(plan, Apply) and plan.operator in TESTS:
+        return any(map(_computes, plan.operands))
+    return isinstance(plan, Aggregate) or (isinstance(plan, Apply) and plan.operator in ARITHMETIC)
 
 
 def _anywhere(path: Plan) -> Plan | None:

@@ -55,7 +55,8 @@ def refusal(
     found = tuple(result for result in results if result)
     message = f"Values in {listed(mix.units, MAX_UNITS)} cannot be {action} without a conversion."
     if found:
-        message += f" {'; '.join(result.text for result in found)}."
+        told = (x.text if x.value is None else f"{x.text}: {spell(x.value)}" for x in found)
+        message += f" {'; '.join(told)}."
     return Unanswerable("mixed_units", message, found)
 
 
@@ -69,8 +70,10 @@ def _result(
     shown = [", ".join(map(spell, row)) for row in found[:_SHOWN]] or ["nothing"]
     if len(found) > _SHOWN:
         shown.append(f"{len(found) - _SHOWN:,} more")
-    value = found[0][-1] if len(found) == 1 else None
-    return UnitResult(unit, f"{label}: {' | '.join(shown)}", value, query)
+    if len(found) != 1 or found[0][-1] is None:
+        return UnitResult(unit, f"{label}: {' | '.join(shown)}", None, query)
+    *names, value = found[0]
+    return UnitResult(unit, ", ".join([label, *map(spell, names)]), value, query)
 
 
 class _Narrowing:

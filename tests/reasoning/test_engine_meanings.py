@@ -240,7 +240,7 @@ def test_steps_show_each_value_its_rows_and_the_arithmetic(executor):
     hours = [Aggregate("sum", Follow(client(n), CLIENT.back()), HOURS) for n in ("Bryn", "Arlo")]
     steps = executor.run(one(op("-", *hours)), 0).steps
     assert [step.value for step in steps] == ["Bryn", 4, "Arlo", 3, 1]
-    assert steps[-1].text.endswith(": 4 - 3 = 1")
+    assert steps[-1].text == "the difference, 4 - 3"
     evidence = steps[1].evidence
     assert (evidence.count, [row.locator for row in evidence.rows]) == (2, ["line 5", "line 6"])
     assert executor.rows(names(from_json(evidence.plan))) == (("Path",), ("Pond",))
@@ -249,6 +249,13 @@ def test_steps_show_each_value_its_rows_and_the_arithmetic(executor):
 def test_a_ranking_cites_the_rows_behind_its_winner(executor):
     steps = executor.run(names(Rank(CLIENTS, Aggregate("count", THEIR_JOBS))), 0).steps
     assert [(step.value, step.evidence.count) for step in steps] == [(3, 3), ("Arlo", 1)]
+
+
+def test_a_no_shows_the_value_that_failed(executor):
+    busy = Filter(client("Bryn"), op(">", Aggregate("count", THEIR_JOBS), const(2)))
+    first, second, *_ = executor.run(one(op("exists", busy)), 0).steps
+    assert (first.value, first.evidence.count) == (2, 2)
+    assert (second.text, second.value) == ("the test, 2 > 2", False)
 
 
 def test_an_absence_cites_the_set_searched(executor):
@@ -316,6 +323,8 @@ def test_units_that_the_rows_or_the_groups_keep_apart_are_fine(executor):
     currency = Get(THIS, "currency")
     each = Project(Group(JOBS, (currency,)), (Key(THIS), Aggregate("sum", Members(THIS), FEE)))
     assert executor.rows(each) == (("EUR", Decimal("12.3")), ("GBP", 100))
+    assert not notes(executor, each, "units")
+    assert notes(executor, Project(JOBS, (THIS, FEE)), "units")[0].endswith("EUR and GBP.")
     assert executor.rows(names(Rank(JOBS, FEE, within=(currency,)))) == (("Step",), ("Shed",))
 
 
@@ -330,4 +339,4 @@ def test_an_amount_with_a_blank_unit_is_not_taken_to_be_in_the_others(tmp_path):
         executor = Executor(write_tables(tmp_path, model, fares=fares), engine)
         with pytest.raises(Unanswerable) as caught:
             executor.rows(one(Aggregate("sum", All("fares"), FEE)))
-        assert [each.text for each in caught.value.results] == ["EUR: 2", "no unit: 3"]
+        assert caught.value.message.endswith("EUR: 2; no unit: 3.")
