@@ -182,6 +182,7 @@ class Lexicon:
                 cut = next((i for i, w in enumerate(spelling) if i and w in _PREPOSITIONS), None)
                 weighty = [w for w in content(spelling[:cut]) if w not in nouns("unit")]
                 head = (weighty or content(spelling[:cut]) or words)[-1]
+                head = "" if "per" in spelling else head  # a rate is not what it is a rate of
                 self._names.append(_Name(sense, words, head, free, light, fit))
                 if fit == Fit.WHOLE:
                     self._words[sense].update(dict.fromkeys(words))

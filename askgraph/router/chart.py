@@ -4,7 +4,8 @@ of just those that can be part of the whole, top-down, so that a modifier knows 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache, partial
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple
 
 from askgraph.router import costs
 from askgraph.router.context import Context, Fault, Reading, Setting, Used
@@ -15,6 +16,13 @@ from askgraph.router.tokens import Span
 
 Ends = int  # a set of positions, as bits
 Piece = tuple[str, int, int] | None
+_SETTLED = ("QUESTION", "ASKED")  # little that follows can change which of their readings wins
+
+
+class _Way(NamedTuple):
+    least: float
+    rule: Rule
+    pieces: tuple[Piece, ...]
 
 
 @cache
@@ -52,7 +60,9 @@ class Chart:
         self._ends: list[dict[str, Ends]] = [{} for _ in range(self.size + 1)]
         self._rules: list[dict[str, dict[Rule, Ends]]] = [{} for _ in range(self.size)]
         self._readings: dict[tuple[str, int, int, Site | None], list[Reading[Any]]] = {}
-        for symbol, start, end in mentions.found:
+        self._built: dict[tuple[str, int, int], list[_Way]] = {}
+        for (symbol, start, end), senses in mentions.found.items():
+            senses.sort(key=lambda sense: sense.cost)
             self._ends[start][symbol] = self._ends[start].get(symbol, 0) | 1 << end
         for start in reversed(range(self.size)):
             self._recognise(start)
@@ -104,35 +114,61 @@ class Chart:
                 for rest in self._cuts(parts[1:], cut, end):
                     yield ((symbol, start, cut), *rest)
 
+    def _ways(self, symbol: str, start: int, end: int) -> list[_Way]:
+        """The ways to build a phrase, by the least that each can cost."""
+        key = symbol, start, end
+        if key not in self._built:
+            self._built[key] = []
+            ways = [
+                _Way(rule.cost + sum(self._least(*x) for x in pieces if x), rule, pieces)
+                for rule, ends in self._rules[start].get(symbol, {}).items()
+                if ends >> end & 1
+                for pieces in self._cuts(rule.parts, start, end)
+            ]
+            self._built[key] = sorted(ways, key=lambda way: way.least)
+        return self._built[key]
+
+    def _least(self, symbol: str, start: int, end: int) -> float:
+        if found := self._mentions.found.get((symbol, start, end)):
+            return found[0].cost
+        return next((way.least for way in self._ways(symbol, start, end)), inf)
+
     def readings(self, symbol: str, start: int, end: int, site: Site | None) -> list[Reading[Any]]:
         key = symbol, start, end, site
         if key not in self._readings:
             self._readings[key] = []
             found = list(self._mentions.found.get((symbol, start, end), ()))
-            for rule, ends in self._rules[start].get(symbol, {}).items():
-                if ends >> end & 1:
-                    found += self._apply(rule, start, end, site)
-            self._readings[key] = _best(found)
+            beam = costs.BEAM if site or symbol in _SETTLED else costs.WIDE_BEAM
+            ceiling = inf
+            for way in self._ways(symbol, start, end):
+                if way.least > ceiling:
+                    break
+                for reading in self._apply(way, self.span(start, end), site, ceiling, beam):
+                    found.append(reading)
+                    ceiling = min(ceiling, reading.cost + beam)
+            self._readings[key] = _best(found, beam)
         return self._readings[key]
 
-    def _apply(self, rule: Rule, start: int, end: int, site: Site | None) -> list[Reading[Any]]:
-        found = []
-        for pieces in self._cuts(rule.parts, start, end):
-            context = Context(self._setting, self.span(start, end))
-            arguments: list[Any] = [context, site] if rule.category.sited else [context]
-            cost = rule.cost
-            for part, piece in zip(rule.parts, pieces, strict=True):
-                argument = None
-                if piece and piece[0].isupper():
-                    argument = _Phrase(self, context, piece)
-                elif piece:
-                    word = self._mentions.found[piece][0]
-                    argument, cost = word.value, cost + word.cost
-                if part.captured:
-                    arguments.append(argument)
-            for value, more, marks in context.outcomes(partial(rule.build, *arguments)):
-                found.append(Reading(value, cost + more, (*marks, Used(rule.name))))
-        return found
+    def _apply(
+        self, way: _Way, span: Span, site: Site | None, ceiling: float, beam: float
+    ) -> Iterator[Reading[Any]]:
+        rule = way.rule
+        context = Context(self._setting, span)
+        arguments: list[Any] = [context, site] if rule.category.sited else [context]
+        cost = rule.cost
+        for part, piece in zip(rule.parts, way.pieces, strict=True):
+            argument = None
+            if piece and piece[0].isupper():
+                argument = _Phrase(self, context, piece)
+            elif piece:
+                word = self._mentions.found[piece][0]
+                argument, cost = word.value, cost + word.cost
+            if part.captured:
+                arguments.append(argument)
+        context.ceiling = ceiling - cost
+        for value, more, marks in context.outcomes(partial(rule.build, *arguments)):
+            context.ceiling = min(context.ceiling, more + beam)
+            yield Reading(value, cost + more, (*marks, Used(rule.name)))
 
 
 def _kind(value: object) -> Hashable:
@@ -148,14 +184,14 @@ def _kind(value: object) -> Hashable:
     return None
 
 
-def _best(found: list[Reading[Any]]) -> list[Reading[Any]]:
+def _best(found: list[Reading[Any]], beam: float) -> list[Reading[Any]]:
     if len(found) < 2:
         return found
     found.sort(key=lambda reading: reading.cost)
     kinds: dict[Hashable, list[float]] = defaultdict(list)
     kept: dict[Hashable, Reading[Any]] = {}
     for reading in found:
-        if reading.cost > found[0].cost + 2 * costs.BEAM:
+        if reading.cost > found[0].cost + beam:
             break
         key = reading.value, any(isinstance(mark, Fault) for mark in reading.marks)
         if key in kept:

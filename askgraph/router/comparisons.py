@@ -1,10 +1,10 @@
 """Completes a test with the quantity that it is about."""
 
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
+from askgraph.frozen import replace
 from askgraph.graph.text import split_identifier
 from askgraph.reasoning.plan import THIS, Aggregate, All, Apply, Const, Function, Operator, Plan
 from askgraph.reasoning.shapes import (
@@ -21,7 +21,7 @@ from askgraph.router.conditions import at, exists, follow, joint, negation
 from askgraph.router.context import Context, Fault, Remark, Taken, decline, require
 from askgraph.router.limits import narrowed
 from askgraph.router.meanings import (
-    Limit,
+    NO_LIMIT,
     Measure,
     Operand,
     Other,
@@ -114,7 +114,7 @@ def _operand(c: Context, operator: Operator, operand: Operand, subject: Subject,
     require(subject.head.facet is None or is_total(operand))
     if is_total(operand):
         return sets.closed(c, operand)
-    if all(leaf.thing.limit == Limit() or leaf.thing.role for leaf in leaves(operand)):
+    if all(leaf.thing.limit == NO_LIMIT or leaf.thing.role for leaf in leaves(operand)):
         bound = linking.bound(c, Site(subject.head.type, spoken=False), operand)
         require(not any(c.world.joins.to_many(leaf.path or ()) for leaf in leaves(bound)))
         return sets.value_for(c, bound, THIS)
@@ -144,7 +144,7 @@ def _of_other(c: Context, operator: Operator, other: Other, subject: Subject) ->
         path = linking.way(c, site_of(replace(head, spoken=True)), thing)
         require(head.facet is None and thing.type == head.type and not c.world.joins.to_many(path))
         return at(subject.plan, follow(c, THIS, path))
-    require(thing.limit != Limit())
+    require(thing.limit != NO_LIMIT)
     if is_total(subject.quantity) and other.quantifier != "one":
         require(bare(thing) == bare(head) and operator in ORDERINGS)
         highest = (operator[0] == ">") == (other.quantifier == "all")

@@ -1,8 +1,8 @@
 """Moves conditions from one thing to another along a path, and turns them into plans."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from askgraph.frozen import replace
 from askgraph.graph.schema import Hop
 from askgraph.reasoning.plan import (
     THIS,

@@ -1,7 +1,7 @@
 """What a rule works with: choices among alternatives, costs, and marks left on a reading."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date
+from math import inf
 from typing import Generic, Literal, NamedTuple, NoReturn, TypeVar
 
 from askgraph.reasoning.plan import Plan
@@ -75,10 +75,12 @@ class OverBudgetError(Exception):
 class Setting:
     """What holds for the whole of one question."""
 
-    def __init__(self, world: World, question: str, today: date, floats: frozenset[str]) -> None:
+    def __init__(
+        self, world: World, question: str, floats: frozenset[str], dating: tuple[str, str] | None
+    ) -> None:
         self.world = world
         self.question = question
-        self.today = today
+        self.dating = dating  # the type and attribute that periods are about: "by due date"
         self.floats = floats  # "other", "deep", "total", "average"
         self.work = 0
 
@@ -92,12 +94,14 @@ class Context:
         self.world = setting.world
         self.schema = setting.world.schema
         self.span = span
+        self.ceiling = inf
         self._cost = 0.0
         self._marks: list[Mark] = []
         self._choices: list[list[int]] = []  # the option taken, and how many there are
         self._depth = 0
 
     def outcomes(self, rule: Callable[[], T]) -> Iterator[Reading[T]]:
+        """Every outcome that costs no more than `ceiling`, which may fall meanwhile."""
         while True:
             self.setting.work += 1
             if self.setting.work > costs.MAX_WORK:
@@ -109,6 +113,7 @@ class Context:
             except Declined:
                 pass
             choices = self._choices
+            del choices[self._depth :]
             while choices and choices[-1][0] + 1 == choices[-1][1]:
                 choices.pop()
             if not choices:
@@ -130,17 +135,25 @@ class Context:
         priced = list(options)
         ceiling = min((cost for _, cost in priced), default=0.0) + costs.PATH_BEAM
         value, cost = self.choose([option for option in priced if option[1] <= ceiling])
-        self._cost += cost
+        self.charge(cost)
         return value
 
     def take(self, readings: Sequence[Reading[T]]) -> T:
+        """One of the readings, which are in order of cost."""
         reading = self.choose(readings)
         self._cost += reading.cost
+        if self._cost > self.ceiling:
+            if len(readings) > 1:
+                last = self._choices[self._depth - 1]
+                last[0] = last[1] - 1
+            raise Declined
         self._marks += reading.marks
         return reading.value
 
     def charge(self, cost: float) -> None:
         self._cost += cost
+        if self._cost > self.ceiling:
+            raise Declined
 
     def mark(self, mark: Mark) -> None:
         self._marks.append(mark)

@@ -5,8 +5,9 @@ all are evaluated, and they must agree.
 """
 
 MARGIN = 1.0
-BEAM = 6.0  # a phrase's readings that cost this much more than a like one are dropped
-BEAM_WIDTH = 6  # at most this many like readings of a phrase are kept
+WIDE_BEAM = 8.0  # a phrase's readings that cost this much more than its cheapest are dropped
+BEAM = 4.5  # a phrase's readings that cost this much more than a like one are dropped
+BEAM_WIDTH = 4  # at most this many like readings of a phrase are kept
 MAX_RIVALS = 8
 MAX_WORK = 120_000  # rule applications for one question
 MAX_TOKENS = 80
@@ -19,7 +20,7 @@ SYNONYM = 1.5
 ALIAS = 0.3  # "French" for France
 INFLECTED = 0.6  # "beverage" for Beverages
 SHORT_NAME = 2.0  # "Alfreds" for Alfreds Futterkiste
-COMMON_WORD = 2.5  # a value that is also a word of the grammar or the schema
+COMMON_WORD = 4.0  # a value that is also a word of the grammar or the schema
 INSIDE_NAME = 3.0  # any other sense of words that together spell a value
 INSIDE_TERM = 1.0  # a sense of words that together are a name in the schema
 NOT_A_NAME = 0.4  # a value that is not its entity's name

@@ -1,8 +1,8 @@
 """Reads a clause: finds the verb's event, says its parts of that event, and ties it to the head."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import Get, Plan, walk
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame, Route
@@ -12,6 +12,7 @@ from askgraph.router.joins import back
 from askgraph.router.limits import alone, lifted, merge
 from askgraph.router.linking import way
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Limit,
     Logic,
     Measure,
@@ -55,7 +56,7 @@ def clause(
         if not _uses(frame, limit, event.taken, site):
             c.charge(costs.ROLE_MISSED)
             limit = merge(c, _happened(c, event, frame), limit)
-    elif frame.taught and limit == Limit() and not event.taken:
+    elif frame.taught and limit == NO_LIMIT and not event.taken:
         limit = _bare(c, event, frame, role)
     limit = lifted(c, event.taken, limit) if frame.event else limit
     if denied:

@@ -1,8 +1,8 @@
 """Lays out totals that are split by one or more keys."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS, All, Group, Key, Members, Plan
 from askgraph.retrieval.verbs import Route
 from askgraph.router import sets

@@ -1,7 +1,6 @@
 """Turns a request into a query: a list of things, a row of totals, or a row for each group."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS, Apply, Get, Key, Plan, Project, Rank, Sort
 from askgraph.retrieval.verbs import Route
 from askgraph.router import sets
@@ -12,6 +11,7 @@ from askgraph.router.joins import back, joined, shared
 from askgraph.router.limits import hoisted, limited, merge, narrowed
 from askgraph.router.linking import along
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Condition,
     Limit,
     Measure,
@@ -143,7 +143,7 @@ def _gathered(c: Context, request: Request) -> Request:
     for column in request.columns:
         if isinstance(column, Measure) and column.function is None:
             site = Site(subject.type, spoken=False, grouped=subject.facet is not None)
-            if column.thing.limit != Limit():
+            if column.thing.limit != NO_LIMIT:
                 limit = along(c, site, column.path or (), replace(column.thing, facet=None))
                 subject = limited(c, subject, replace(limit, head=None))
             column = replace(column, thing=Thing(column.thing.type, spoken=False))
@@ -267,7 +267,7 @@ def _ranked_in_groups(c: Context, request: Request) -> Project:
 
 def of_subject(c: Context, subject: Thing, leaf: Measure) -> Measure:
     """The total over the whole subject, where the leaf had been read for each element."""
-    if leaf.path is None or subject.limit == Limit():
+    if leaf.path is None or subject.limit == NO_LIMIT:
         return leaf
     site = Site(leaf.thing.type, spoken=False)
     return narrowed(c, leaf, replace(along(c, site, back(leaf.path), subject), head=None))
@@ -358,7 +358,7 @@ def _keyed_by(c: Context, leaf: Measure, column: Quantity) -> Measure:
         decline()
     path = joined(back(leaf.path), column.path or ())
     own = along(c, Site(leaf.thing.type, spoken=False), path, replace(column.thing, facet=None))
-    if column.thing.limit != Limit():
+    if column.thing.limit != NO_LIMIT:
         leaf = narrowed(c, leaf, replace(own, head=None))
     if _of_key(c, leaf, column) is not None:
         return leaf

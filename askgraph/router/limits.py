@@ -1,14 +1,15 @@
 """Puts together what several modifiers say of one head."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS
 from askgraph.retrieval.verbs import Route
 from askgraph.router.conditions import attribute_of, behind, negation
 from askgraph.router.context import Context, decline, require
 from askgraph.router.joins import back, joined, shared
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Condition,
     Limit,
     Logic,
@@ -25,7 +26,7 @@ from askgraph.router.meanings import (
 def limited(c: Context, thing: Thing, limit: Limit) -> Thing:
     merged = merge(c, thing.limit, _without_origin(c, thing, limit))
     role = thing.role
-    if role and any(x.path[:1] == (role.back(),) and x.pinned for x in limit.conditions):
+    if role and any(x.path[:1] == (role.back(),) and x.pinned and x.where for x in limit.conditions):
         role = None  # "the manager of Ann" is now just someone
     if limit.head is None:
         return replace(thing, limit=merged, role=role)
@@ -51,9 +52,15 @@ def _without_origin(c: Context, thing: Thing, limit: Limit) -> Limit:
 
 def merge(c: Context, first: Limit, second: Limit) -> Limit:
     """Both limits. What one counts or ranks by is narrowed by the other's loose conditions."""
+    if first == NO_LIMIT or second == NO_LIMIT:
+        one = second if first == NO_LIMIT else first
+        if not (one.conditions and (one.clauses or one.ranking)):
+            return one if one.head is None else replace(one, head=None)
     if any(map(_is_clause, first.conditions)) and any(map(_is_clause, second.conditions)):
-        rest = tuple(each for each in first.conditions if not _is_clause(each))
-        own = Logic("and", (Limit(tuple(filter(_is_clause, first.conditions))),))
+        hops = {each.path[:1] for each in first.conditions if _is_clause(each)}
+        inside = tuple(each for each in first.conditions if each.firm and each.path[:1] in hops)
+        rest = tuple(each for each in first.conditions if each not in inside)
+        own = Logic("and", (Limit(inside),))
         first = replace(first, conditions=rest, clauses=(*first.clauses, own))
     elif _mentions(c, first) & _mentions(c, second):
         own = Logic("and", (Limit(first.conditions),))

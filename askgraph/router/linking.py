@@ -1,17 +1,18 @@
 """Links a phrase to its head by choosing the path between them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from askgraph.frozen import replace
 from askgraph.graph.text import split_identifier
 from askgraph.reasoning.plan import THIS, Function, Get, Plan
 from askgraph.retrieval.english import nouns, table
 from askgraph.retrieval.verbs import Route
 from askgraph.router import costs, sets
 from askgraph.router.conditions import attribute_of, behind, equals, meets_again
-from askgraph.router.context import Context, require
+from askgraph.router.context import Applied, Context, require
 from askgraph.router.joins import Way, back, joined, shared
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Condition,
     Limit,
     Measure,
@@ -81,10 +82,14 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
     if filler == thing.type:
         yield role, 0.0
         return
+    others = [path for name, path in roles.items() if (path[-1].end if path else site.type) == thing.type]
+    if others and thing.spoken:  # "the film starred Ann", as well as "Ann starred in the film"
+        yield from ((path, costs.ROLE_MISSED) for path in dict.fromkeys(others))
+        return
     for path, cost in ways(filler, thing.type):
         if not shared(back(role), path):
             yield role + path, cost
-    if site.link != "subject" or not thing.spoken or thing.type in {r[-1].end for r in roles.values() if r}:
+    if site.link != "subject" or not thing.spoken:
         yield from ((path, cost + costs.ROLE_MISSED) for path, cost in ways(site.type, thing.type))
     elif "object" in roles:
         yield from ((p, cost + 2 * costs.ROLE_MISSED) for p, cost in ways(site.type, thing.type))
@@ -189,7 +194,7 @@ def _like_attribute(c: Context, site: Site, thing: Thing) -> Limit | None:
         names = [name for owner, name in c.world.alike(site.type, mine) if owner == thing.type]
         if names and site.facet is not None:
             plan = equals(site.facet, Get(sets.elements(c, thing), names[0]))
-    elif theirs and thing.type != site.type and thing.limit != Limit():
+    elif theirs and thing.type != site.type and thing.limit != NO_LIMIT:
         names = [name for owner, name in c.world.alike(thing.type, theirs) if owner == site.type]
         if names:
             plan = equals(Get(THIS, names[0]), sets.values(c, thing))
@@ -227,6 +232,10 @@ def _way_to(c: Context, site: Site, leaf: Measure) -> Route:
 def date_of(c: Context, site: Site) -> tuple[Route, str]:
     """Chooses the date that a period beside the head is about."""
     frame, entity = site.frame, c.schema.by_name[site.type]
+    if c.setting.dating is not None:
+        owner, name = c.setting.dating
+        c.mark(Applied("dating"))
+        return c.pick(c.world.joins.ways(site.type, owner)), name
     named = [name for name in frame.attributes if c.world.is_dated(site.type, name)] if frame else []
     default = (frame.date if frame else None) or (None if named else entity.date)
     if default is not None:

@@ -1,11 +1,10 @@
 """What phrases mean while a question is being read, before it becomes a plan."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from decimal import Decimal
 from typing import Literal
 
-from askgraph.frozen import frozen
+from askgraph.frozen import frozen, replace
 from askgraph.graph.schema import Hop
 from askgraph.reasoning.plan import Function, Operator, Plan
 from askgraph.retrieval.lookup import Match
@@ -75,12 +74,15 @@ class Limit:
     head: "Thing | None" = None  # what the head itself was called: "the name [of the manager]"
 
 
+NO_LIMIT = Limit()
+
+
 @frozen
 class Thing:
     """A set of entities or, with `facet`, of the values that those entities have."""
 
     type: str
-    limit: Limit = Limit()
+    limit: Limit = NO_LIMIT
     facet: Plan | None = None
     role: Hop | None = None  # "manager": the hop that leads to it
     spoken: bool = True  # false where only an attribute or a value implies it

@@ -24,6 +24,7 @@ from askgraph.router.tokens import Span, Token, tokenize
 from askgraph.router.world import World
 
 T = TypeVar("T")
+_GRAINS = ("year", "quarter", "month", "week", "monthly", "quarterly", "yearly")
 Entry = tuple[tuple[str, ...], str, str]  # a phrase, its class, and the class's value
 
 
@@ -31,6 +32,7 @@ Entry = tuple[tuple[str, ...], str, str]  # a phrase, its class, and the class's
 class Mentions:
     tokens: list[Token]  # without fillers
     floats: dict[str, Span]
+    dating: tuple[str, str] | None = None
     found: dict[tuple[str, int, int], list[Reading[Any]]] = field(default_factory=dict)
     known: set[int] = field(default_factory=set)  # the positions that something covers
 
@@ -78,7 +80,12 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
     common |= {at for at, word in enumerate(words) if _in_schema(world, word)}
     names = find_names(world, question, typed, common)
     dropped, floats = _fillers(world, typed, names)
-    mentions = Mentions([token for at, token in enumerate(typed) if at not in dropped], floats)
+    dating = None
+    if found := _dating(world, typed, today):
+        start, end, dating = found
+        dropped.update(range(start, end))
+        floats["dating"] = typed[start].start, typed[end - 1].end
+    mentions = Mentions([t for at, t in enumerate(typed) if at not in dropped], floats, dating)
     place = [0, *accumulate(at not in dropped for at in range(len(typed)))]
     _add_words(world, mentions, today)
     _add_names(world, mentions, question, typed, names, place)
@@ -125,6 +132,24 @@ def _fillers(world: World, typed: list[Token], names: list[Name]) -> tuple[set[i
                 previous = words[at]
     first = next((at for at in range(len(words)) if at not in dropped), 0)
     return dropped | ({first} if words and words[first] in (",", ".") else set()), floats
+
+
+def _dating(world: World, typed: list[Token], today: date) -> tuple[int, int, tuple[str, str]] | None:
+    """An aside that says which date is meant: "in May, by due date"."""
+    words = [token.word for token in typed]
+    for start in range(1, len(words)):
+        for after, name, _ in grammar_phrases(words, start):
+            aside = words[start - 1] == "," or words[start] != "by"
+            after += words[after : after + 1] == ["the"]
+            if name != "going_by" or not aside or words[start - 1] in table("grammar")["sorted"]:
+                continue
+            for length, senses in world.lexicon.find(words[after:]):
+                dated = [x.sense for x in senses if x.sense.kind == "attribute" and x.fit < Fit.PIECE and world.is_dated(x.sense.type, x.sense.name)]
+                ends = words[after + length : after + length + 1] in ([], [","], ["."])
+                timed = any(periods(typed, at, today) or words[at] in _GRAINS for at in range(start))
+                if len(dated) == 1 and ends and timed and length > 1:
+                    return start - (words[start - 1] == ","), after + length, (dated[0].type, dated[0].name)
+    return None
 
 
 def _add_words(world: World, mentions: Mentions, today: date) -> None:

@@ -1,7 +1,6 @@
 """Steps that several rules of the grammar share."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
 from askgraph.graph.text import split_identifier
 from askgraph.reasoning.plan import THIS, Get, Plan
@@ -12,6 +11,7 @@ from askgraph.router.context import Context, decline, require
 from askgraph.router.limits import itself, narrowed
 from askgraph.router.linking import attribute_in, same_units
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Calculation,
     Limit,
     Measure,
@@ -136,7 +136,7 @@ def tested_as_one(c: Context, quantity: Quantity, test: Test) -> Plan:
     """Whether a figure passes a test."""
     quantity = map_leaves(quantity, lambda x: replace(x, function=x.function or x.implied))
     head = next(leaves(quantity), counted(Thing(c.schema.types[0].name))).thing
-    require(is_total(quantity) or head.limit != Limit())
+    require(is_total(quantity) or head.limit != NO_LIMIT)
     return judge(c, test, Subject(sets.closed(c, quantity), Thing(head.type), quantity))
 
 
@@ -167,8 +167,8 @@ def direction_of(c: Context, scale: Scale, quantity: Quantity) -> bool:
     return scale.rising != (bool(listed) and listed[0].startswith("-"))
 
 
-def first_word(c: Context, phrase: Phrase[object]) -> str:
-    return next(iter(c.said(phrase.span).lower().split()), "")
+def first_word(c: Context, phrase: Phrase[object] | Context) -> str:
+    return next(iter(c.said(phrase.span).lower().replace(",", " ").split()), "")
 
 
 def skipping(c: Context, modifier: Phrase[Limit]) -> float:

@@ -1,8 +1,8 @@
 """Turns things into the plans of their sets, and quantities into the plans of their values."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Aggregate,

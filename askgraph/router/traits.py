@@ -1,9 +1,9 @@
 """What a head is said to have: a value that passes a test, or the most or least of something."""
 
-from dataclasses import replace
 from decimal import Decimal
 from typing import cast
 
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS, Apply, Function, Get, Operator
 from askgraph.retrieval.verbs import Route
 from askgraph.router import costs
@@ -204,7 +204,7 @@ def _called(c: Context, owner: str, spelt: str, path: Route) -> list[Measure]:
 
 def taught_measure(c: Context, owner: str, dotted: str, path: Route = ()) -> Measure:
     """The measure that a model names: a definition's label, or a dotted path to an attribute."""
-    for other, label in c.world.definitions:
+    for other, label in c.world.definitions if dotted not in c.schema.by_name[owner].by_name else ():
         if label == dotted and (other == owner or (owner, label) not in c.world.definitions):
             for more, _ in c.world.joins.ways(owner, other)[:1]:
                 return replace(defined_measure(c.world, other, label), path=path + more)

@@ -12,7 +12,7 @@ from askgraph.router.mentions import Mentions, find_mentions
 from askgraph.router.tokens import tokenize
 from askgraph.router.world import World
 
-_MUST_APPLY = ("other", "deep", "average")
+_MUST_APPLY = ("other", "deep", "average", "dating")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def understand(world: World, question: str, today: date) -> Understanding:
     if len(tokens) > costs.MAX_TOKENS:
         raise OverBudgetError
     mentions = find_mentions(world, question, tokens, today)
-    chart = Chart(Setting(world, question, today, frozenset(mentions.floats)), mentions)
+    chart = Chart(Setting(world, question, frozenset(mentions.floats), mentions.dating), mentions)
     readings, dropped = [], []
     for reading in chart.readings("QUESTION", 0, chart.size, None) if chart.size else ():
         idle = [w for w in _MUST_APPLY if w in mentions.floats and Applied(w) not in reading.marks]

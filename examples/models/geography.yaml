@@ -39,8 +39,6 @@ types:
     key: state_name
     name: name
     size: city.population
-    measures:
-      population: {is: city.population, words: [size, people]}
     place: state
     relations:
       state: {to: state, columns: [state_name], one_to_one: true}

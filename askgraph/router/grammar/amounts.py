@@ -1,7 +1,6 @@
 """Amounts: attributes and measures, counts, and functions of them."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Aggregate,
@@ -26,6 +25,7 @@ from askgraph.router.grouping import Grouping
 from askgraph.router.limits import narrowed
 from askgraph.router.linking import relate
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Calculation,
     Fixed,
     Limit,
@@ -103,7 +103,7 @@ def _of(c: Context, measure: Measure, thing: Thing) -> Measure:
 def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure:
     thing, measure = noun(), field()
     require(thing.spoken and not measure.thing.spoken)
-    if thing.limit == Limit() and thing.type != measure.thing.type:
+    if thing.limit == NO_LIMIT and thing.type != measure.thing.type:
         ways = c.world.joins.ways(thing.type, measure.thing.type)
         require(measure.implied or any(len(path) == 1 for path, _ in ways))
     return _of(c, measure, thing)
@@ -183,6 +183,11 @@ def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
 @AMOUNT.rule("$function AMOUNT", "What is the average salary?", "What is the average number of orders per customer?")
 def function_first(c: Context, function: Function, amount: Phrase[Quantity]) -> Quantity:
     return function_of(c, function, amount())
+
+
+@AMOUNT.rule("PREFIX $function FIELD", "Tea average price", cost=costs.MENTION)
+def function_within(c: Context, prefix: Phrase[Limit], function: Function, field: Phrase[Measure]) -> Quantity:
+    return function_of(c, function, prefixed(c, prefix, field))
 
 
 @AMOUNT.rule("FIELD $function", "salary average", cost=costs.UNUSUAL)

@@ -1,9 +1,9 @@
 """Arithmetic on amounts: differences, ratios, shares, growth and days between dates."""
 
-from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Apply,
@@ -28,6 +28,7 @@ from askgraph.router.grammar.categories import (
 from askgraph.router.limits import alone, narrowed
 from askgraph.router.linking import date_of, relate, way
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Calculation,
     Fixed,
     Limit,
@@ -85,7 +86,7 @@ def _calculated(c: Context, operator: Operator, left: Quantity, right: Quantity)
     if first and second and not any(leaf.whole for leaf in leaves(operands[1])):
         modified = any(leaf.thing.modified for leaf in leaves(operands[1]))
         periods = [any(x.period for limit in each for x in limit.conditions) for each in (first, second)]
-        c.charge(costs.UNSHARED * (modified and first[0] == Limit() and second[0] != Limit()))
+        c.charge(costs.UNSHARED * (modified and first[0] == NO_LIMIT and second[0] != NO_LIMIT))
         c.charge(costs.UNSHARED * (periods[0] != periods[1]))
     if any(leaf.function for each in operands for leaf in leaves(each)):
         operands = (_settled(operands[0]), _settled(operands[1]))
@@ -127,7 +128,7 @@ def rate(c: Context, left: Phrase[Quantity], right: Phrase[Measure]) -> Quantity
     above, below = left(), right()
     require(below.implied or adds_up(c, below))
     require(all(leaf.function in (None, "sum", "count") for leaf in leaves(above)))
-    if isinstance(above, Measure) and above.thing.type == below.thing.type and below.thing.limit == Limit():
+    if isinstance(above, Measure) and above.thing.type == below.thing.type and below.thing.limit == NO_LIMIT:
         below = replace(below, thing=above.thing)
     return _calculated(c, "/", summed(c, above, always=True), below)
 
@@ -237,6 +238,12 @@ def share_of_thing(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -
     return share(c, whole, alone(relate(c, site_of(whole.thing), owner())))
 
 
+@FORMULA.rule("each KEYS 's percent of STUFF", "each employee's share of orders")
+def share_of_every(c: Context, keys: Phrase[Limit], amount: Phrase[Quantity]) -> Quantity:
+    whole = amount()
+    return share(c, whole, keys(site_of(whole.thing))) if isinstance(whole, Measure) else decline()
+
+
 @FORMULA.rule("percent of STUFF", "For each employee, what is the share of orders?", cost=costs.LOOSE + costs.UNUSUAL)
 def share_of_each(c: Context, amount: Phrase[Quantity]) -> Quantity:
     return share(c, amount(), Limit())
@@ -254,7 +261,7 @@ def days_between(c: Context, first: Measure, last: Measure) -> Measure:
         swap = c.choose([False, True])
         near, far = (last, first) if swap else (first, last)
         path = way(c, Site(near.thing.type, spoken=False), far.thing)
-        require(not c.world.joins.to_many(path) and far.thing.limit == Limit())
+        require(not c.world.joins.to_many(path) and far.thing.limit == NO_LIMIT)
         far = replace(near, value=at(far.value or THIS, follow(c, THIS, path)))
         first, last = (far, near) if swap else (near, far)
     ends = first.value or THIS, last.value or THIS

@@ -55,5 +55,6 @@ COLUMN = Category[tuple[Quantity, ...]]("COLUMN", sited=True)
 SORT = Category[tuple[Ordering, ...]]("SORT", sited=True)  # sorted by price
 
 REQUEST = Category[Request]("REQUEST")  # the names of the suppliers
+TABLE = Category[Request]("TABLE")  # a request for several columns
 ASKED = Category[Request]("ASKED")  # what are the names of the suppliers
 QUESTION = Category[Query]("QUESTION")

@@ -1,7 +1,6 @@
 """Clauses: a verb with what surrounds it, said of the one thing that is missing from it."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     Operator,
 )
@@ -26,6 +25,7 @@ from askgraph.router.limits import (
 )
 from askgraph.router.linking import date_of, relate
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Limit,
     Measure,
     Operand,
@@ -166,11 +166,11 @@ def object_missing(
     role = stranded or site.link or "object"
     before = c.said((c.span[0], doer.span[0])) + " " + c.said((doer.span[1], word.span[0]))
     passive = verb.form == "past" and any(each in nouns("passive") for each in before.lower().split())
-    require(not passive or role != "object")
+    c.charge(costs.LOOSE * (passive and role == "object"))
     if role == "by" or (verb.frame.roles and role not in dict(verb.frame.roles) and not rest and not passive):
         role = "subject" if role == "by" else "object"
     others = "object" if role != "object" and not passive else ""
-    parts = [(doer, "object" if passive else "subject"), (rest, others), (more, "")]
+    parts = [(doer, ("to" if role == "object" else "object") if passive else "subject"), (rest, others), (more, "")]
     return clause(c, replace(site, link=""), verb, role, parts, bool(denied))
 
 
@@ -230,5 +230,5 @@ def is_at(c: Context, site: Site, thing: Phrase[Limit], denied: str | None, stra
     if not (stranded or site.link):
         c.charge(costs.UNUSUAL * (site.facet is None) + costs.MENTION)
     limit = thing(replace(site, link="of"))
-    require(limit != Limit())
+    require(limit != NO_LIMIT)
     return negated(alone(limit)) if denied else limit

@@ -1,7 +1,6 @@
 """What is to be shown: columns, whose they are, and how they are sorted."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Apply,
@@ -15,11 +14,13 @@ from askgraph.router.grammar.categories import (
     DIRECTION,
     REQUEST,
     SORT,
+    TABLE,
 )
 from askgraph.router.grouping import with_limit
 from askgraph.router.limits import hoisted, itself, limited
 from askgraph.router.linking import bound
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Limit,
     Measure,
     Ordering,
@@ -112,7 +113,7 @@ def listed(c: Context, site: Site, first: Phrase[Columns], rest: Phrase[Columns]
 
 def _charge_unshared(c: Context, earlier: Columns, later: Columns) -> None:
     def modified(columns: Columns) -> bool:
-        return any(x.thing.modified and x.thing.limit != Limit() for each in columns for x in leaves(each))
+        return any(x.thing.modified and x.thing.limit != NO_LIMIT for each in columns for x in leaves(each))
 
     if all(map(is_total, (*earlier, *later))) or all(x.implied or x.function for e in (*earlier, *later) for x in leaves(e)):
         c.charge(costs.UNSHARED * (modified(later) and not modified(earlier)))
@@ -164,12 +165,12 @@ def with_columns(c: Context, subject: Thing, columns: Columns) -> Columns:
 
 @REQUEST.rule("COLUMNS $prep? $each? THING", "Show the name and price of each product")
 def columns_of(c: Context, columns: Phrase[Columns], word: str | None, each: str | None, things: Phrase[Thing]) -> Request:
+    require(word in (None, "of", "for", "about", "on", "in", "from", "among"))
+    require(word or c.said((columns.span[1], things.span[0])).strip().lower() in ("the", "all", "all the"))
     thing = each_of(things()) if each else things()
     if word is None:
-        require(c.said((columns.span[1], things.span[0])).strip().lower() in ("the", "all", "all the"))
         c.charge(costs.UNUSUAL)
         word = "of"
-    require(word in ("of", "for", "about", "on", "in", "from", "among"))
     require(thing.spoken or thing.modified or word == "of")
     found = with_columns(c, thing, columns(site_of(thing)))
     plain = [x for x in found if isinstance(x, Measure) and x.function is None and not x.implied]
@@ -182,8 +183,8 @@ def columns_of(c: Context, columns: Phrase[Columns], word: str | None, each: str
     return Request(thing, found, distinct=thing.distinct and thing.facet is not None)
 
 
-@REQUEST.rule("$each? THING 's COLUMNS", "Show each product's name and price")
-@REQUEST.rule("$each? NOUN COLUMNS", "Show product name and price", cost=costs.UNUSUAL)
+@TABLE.rule("$each? THING 's COLUMNS", "Show each product's name and price")
+@TABLE.rule("$each? NOUN COLUMNS", "Show product name and price", cost=costs.UNUSUAL)
 def possessed(c: Context, each: str | None, things: Phrase[Thing], columns: Phrase[Columns]) -> Request:
     thing = things()
     require(thing.facet is None and thing.spoken)
@@ -202,8 +203,8 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     return replace(request, columns=request.columns + more)
 
 
-@REQUEST.rule("REQUEST and|, COLUMNS", "Show the suppliers and their countries", cost=costs.MENTION)
-@REQUEST.rule("REQUEST with COLUMNS", "top 3 products by price, with their stock", cost=costs.LOOSE)
+@TABLE.rule("REQUEST and|, COLUMNS", "Show the suppliers and their countries", cost=costs.MENTION)
+@TABLE.rule("REQUEST with COLUMNS", "top 3 products by price, with their stock", cost=costs.LOOSE)
 def and_columns(c: Context, request: Phrase[Request], columns: Phrase[Columns]) -> Request:
     said = c.said((request.span[1], columns.span[1])).lower().replace(",", " , ").split()
     require(said[0] != "with" or {"their", "its", "number", "total", "count", "average"} & set(said))
@@ -226,12 +227,16 @@ def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request
     return replace(request, subject=limited(c, subject, limit))
 
 
-@REQUEST.rule("REQUEST LIMIT", "revenue and freight in Germany in 2024", cost=costs.MENTION)
+@TABLE.rule("TABLE LIMIT", "revenue and freight in Germany in 2024", cost=costs.MENTION)
 def all_limited(c: Context, wanted: Phrase[Request], modifier: Phrase[Limit]) -> Request:
     request = wanted()
-    require(len(request.columns) > 1)
     c.charge(costs.HIGH_ATTACHMENT * request.subject.modified)
     return restricted(c, request, modifier)
+
+
+@REQUEST.rule("TABLE", "Show the suppliers and their countries")
+def table(c: Context, request: Phrase[Request]) -> Request:
+    return request()
 
 
 @REQUEST.rule("all? distinct REQUEST", "List the distinct cities and countries of customers")
@@ -239,8 +244,8 @@ def distinct(c: Context, wanted: Phrase[Request]) -> Request:
     return replace(wanted(), distinct=True)
 
 
-@REQUEST.rule("AMOUNT versus AMOUNT", "German revenue versus French revenue")
-@REQUEST.rule("'compare AMOUNT 'and|with|to AMOUNT", "Compare German revenue with French revenue")
+@TABLE.rule("AMOUNT versus AMOUNT", "German revenue versus French revenue")
+@TABLE.rule("'compare AMOUNT 'and|with|to AMOUNT", "Compare German revenue with French revenue")
 def side_by_side(c: Context, first: Phrase[Quantity], second: Phrase[Quantity]) -> Request:
     columns = summed(c, first()), summed(c, second())
     _charge_unshared(c, columns[:1], columns[1:])

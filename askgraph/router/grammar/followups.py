@@ -1,22 +1,23 @@
 """Two questions in one, where the second leans on the first."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
 )
 from askgraph.retrieval.morphology import verb_bases
-from askgraph.router import costs
+from askgraph.router import costs, sets
 from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import (
     ASKED,
 )
 from askgraph.router.grammar.columns import with_columns
+from askgraph.router.grouping import with_limit
 from askgraph.router.joins import back
 from askgraph.router.layout import of_subject
 from askgraph.router.limits import alone, itself, narrowed
 from askgraph.router.linking import bound, way
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Limit,
     Measure,
     Quantity,
@@ -49,10 +50,12 @@ def _is_figures(request: Request) -> bool:
 
 @ASKED.rule("ASKED and|.|, and? ASKED", "How many customers do we have, and how many suppliers?", cost=costs.UNUSUAL)
 def two_figures(c: Context, first: Phrase[Request], second: Phrase[Request]) -> Request:
-    one, other = first(), second()
-    require(_is_figures(one) and _is_figures(other))
     require(c.said(second.span).lower().lstrip(", ").startswith(("how", "what")))
     require(not any(word in c.said(second.span).lower().split() for word in ("they", "their", "them", "it", "its", "those")))
+    one = first()
+    require(_is_figures(one))
+    other = second()
+    require(_is_figures(other))
     columns = [
         map_leaves(column, lambda leaf, own=request: replace(of_subject(c, own.subject, leaf), path=None))  # type: ignore[misc]
         for request in (one, other)
@@ -86,7 +89,7 @@ def and_show(c: Context, asked: Phrase[Request], columns: Phrase[Columns]) -> Re
 @ASKED.rule("ASKED and|. and? ask|what be? ask? COLUMNS of|for anaphor|each? NOUN", "Which supplier has the most products? Show the country of this supplier.", cost=-costs.MENTION)
 def and_show_of(c: Context, asked: Phrase[Request], columns: Phrase[Columns], noun: Phrase[Thing]) -> Request:
     request, thing = and_show(c, asked, columns), noun()
-    require(bare(thing) == bare(request.subject) and thing.limit == Limit())
+    require(bare(thing) == bare(request.subject) and thing.limit == NO_LIMIT)
     return request
 
 
@@ -120,6 +123,17 @@ def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[L
         decline()
     part = narrowed(c, first, alone(predicate(site_of(first.thing))))
     return replace(request, columns=(*request.columns, part))
+
+
+@ASKED.rule("ASKED and|. how_many PREFIX ones?", "How many late orders are there, and how many unshipped ones?")
+def and_how_many_ones(c: Context, asked: Phrase[Request], prefix: Phrase[Limit]) -> Request:
+    request = asked()
+    first = request.columns[-1]
+    if not isinstance(first, Measure) or first.function != "count":
+        decline()
+    require(len(first.thing.limit.conditions) == 1 and sets.is_plain(first.thing))
+    others = with_limit(first, alone(prefix(site_of(first.thing))))
+    return replace(request, columns=(*request.columns, others))
 
 
 @ASKED.rule("ASKED and|. prep? what NOUN PREDICATE", "Who handled order 1001 and which customer placed it?", cost=costs.MENTION)

@@ -1,7 +1,6 @@
 """What may follow a noun: prepositional phrases, relative clauses, exceptions."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.reasoning.shapes import ORDERINGS, TEXT_TESTS
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs
@@ -20,6 +19,7 @@ from askgraph.router.joins import back
 from askgraph.router.limits import alone, coordinated, firm, limited
 from askgraph.router.linking import along, relate, way
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Limit,
     Measure,
     Site,
@@ -44,6 +44,7 @@ from askgraph.router.traits import (
 @ADJUNCT.rule("$prep OBJECT", "List the customers in France")
 def prepositional(c: Context, site: Site, word: str, thing: Phrase[Limit]) -> Limit:
     roles = dict(site.frame.roles) if site.frame else {}
+    require(word != "of" or not site.frame or "of" in roles)
     link = "subject" if word == "by" and site.frame and "by" not in roles else word
     return thing(replace(site, link=link, near=site.near and word in ("of", "for")))
 
@@ -96,7 +97,7 @@ def two(c: Context, site: Site, first_word: str | None, first: Phrase[Limit], jo
     c.charge(costs.UNUSUAL * (joiner == ","))
     joiner = "or" if joiner == "or" else "both" if first_word == "both" else "and"
     one, other = first(site), second(site)
-    require(one != Limit() and other != Limit())
+    require(one != NO_LIMIT and other != NO_LIMIT)
     return coordinated(c, one, joiner, other, site.grouped or c.world.joins.to_many(site.taken))
 
 
@@ -130,7 +131,7 @@ def statement(c: Context, site: Site, things: Phrase[Thing], predicate: Phrase[L
     thing = things()
     require(thing.spoken and not is_named(thing) and thing.facet is None)
     said = predicate(site_of(thing))
-    require(said != Limit())
+    require(said != NO_LIMIT)
     path = way(c, replace(site, spoken=site.spoken and thing.role is not None), thing)
     return along(c, site, path, limited(c, thing, replace(said, head=None)))
 

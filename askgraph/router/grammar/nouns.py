@@ -1,8 +1,8 @@
 """Things: names, types, kinds of value, and what may stand before and after them."""
 
-from dataclasses import replace
 from decimal import Decimal
 
+from askgraph.frozen import replace
 from askgraph.graph.schema import EntityType, Scalar
 from askgraph.reasoning.plan import (
     THIS,
@@ -27,6 +27,7 @@ from askgraph.router.grammar.categories import (
 from askgraph.router.limits import alone, coordinated, limited
 from askgraph.router.linking import along, attribute_in, relate, way
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Condition,
     Limit,
     Measure,
@@ -87,6 +88,13 @@ def _nobody(c: Context, entity: EntityType, value: Value) -> Thing:
     return Thing(entity.name, Limit((Condition((), test, named=True),)))
 
 
+@NAMED.rule("title .? NAMED", "What is the salary of Ms Okonek?", cost=costs.LOOSE)
+def titled(c: Context, named: Phrase[Thing]) -> Thing:
+    thing = named()
+    require(c.world.is_person(thing.type) and is_named(thing) and not thing.plural)
+    return thing
+
+
 @NAMED.rule("NAME NAME", "!Who reports to Luc Reyl?", cost=costs.UNUSUAL)
 def mixed_name(c: Context, first: Phrase[Value], last: Phrase[Value]) -> Thing:
     """One person's first name with another's last name is nobody."""
@@ -102,7 +110,7 @@ def _either(c: Context, first: Thing, joiner: str, second: Thing) -> Thing:
     parts: list[Plan] = []
     for thing in (first, second):
         own = thing.limit.conditions
-        require(thing.limit != Limit() and not thing.limit.splits)
+        require(thing.limit != NO_LIMIT and not thing.limit.splits)
         if len(own) == 1 and own[0].parts and not own[0].path:
             require(thing is second and joiner in (",", own[0].joiner))
             parts, joiner = [*parts, *own[0].parts], own[0].joiner
@@ -146,7 +154,7 @@ def _called(c: Context, kind: Thing, thing: Thing) -> Thing:
     return replace(limited(c, kind, thing.limit), plural=thing.plural)
 
 
-@NOUN.rule("TYPE of? NAMED", "What is the price of the product Sencha?")
+@NOUN.rule("TYPE of|.? NAMED", "What is the price of the product Sencha?")
 def type_then_name(c: Context, kind: Phrase[Thing], named: Phrase[Thing]) -> Thing:
     head, thing = kind(), named()
     if c.said((kind.span[1], named.span[0])).strip().lower().startswith("of"):
@@ -259,7 +267,7 @@ def noun_before(c: Context, site: Site, noun: Phrase[Thing]) -> Limit:
     thing = noun()
     require(site.spoken and thing.facet is None and thing.limit.ranking is None and not thing.plural)
     path = way(c, site, thing)
-    require(len(path) <= 2 or thing.limit != Limit())
+    require(len(path) <= 2 or thing.limit != NO_LIMIT)
     return along(c, site, path, thing)
 
 

@@ -1,12 +1,13 @@
 """What a head has or is linked to: things, counted or quantified, and tested amounts."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
+    Apply,
     Get,
     Operator,
 )
+from askgraph.retrieval.english import table
 from askgraph.router import costs, sets
 from askgraph.router.conditions import (
     at,
@@ -17,6 +18,7 @@ from askgraph.router.conditions import (
     negation,
 )
 from askgraph.router.context import Context, require
+from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import (
     COUNT,
     KEYS,
@@ -28,6 +30,7 @@ from askgraph.router.joins import back, joined
 from askgraph.router.limits import alone, coordinated, limited, merge
 from askgraph.router.linking import along, attribute_in, relate, way
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Calculation,
     Condition,
     Fixed,
@@ -51,10 +54,12 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import (
     each_of,
+    first_word,
     pair,
     summed,
 )
 from askgraph.router.rules import Phrase
+from askgraph.router.senses import Verb
 from askgraph.router.traits import (
     counted,
     is_number,
@@ -68,8 +73,11 @@ from askgraph.router.traits import (
 @OBJECT.rule("THING", "List the products from Kirishima Leaf")
 def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     thing = things()
-    lone = thing.limit == Limit() and not thing.plural
-    require(not lone or site.link != "by")
+    lone = thing.limit == NO_LIMIT and not thing.plural
+    require(site.link != "by" or not (lone or (thing.facet and sets.is_plain(thing))))
+    following = c.setting.question[things.span[1] :].lower().split()[:1]
+    # A role wants the phrase after it: "the author of Emma".
+    c.charge(costs.LOOSE * 2 * (thing.role is not None and not thing.modified and not is_named(thing) and following in (["of"], ["in"], ["for"])))
     c.charge(costs.LOOSE * (lone and site.link == "subject" and not c.said((c.span[0] - 3, c.span[0])).strip().endswith(("a", "an"))))
     require(thing.facet is None or site.link != "object" or thing.limit.clauses or thing.limit.ranking)
     return relate(c, site, thing)
@@ -229,7 +237,7 @@ def more_than_other(c: Context, site: Site, sign: str, first: Phrase[Quantity], 
 
 def alike(c: Context, site: Site, shared: Thing, other: Thing) -> Limit:
     """That the head has a value or a thing in common with another, and is not that other."""
-    require(other.facet is None and other.limit != Limit() and site.facet is None)
+    require(other.facet is None and other.limit != NO_LIMIT and site.facet is None)
     path = way(c, replace(site, link="", near=False, frame=None), shared)
     theirs = sets.elements(c, other)
     value = shared.facet or THIS
@@ -247,7 +255,9 @@ def alike(c: Context, site: Site, shared: Thing, other: Thing) -> Limit:
 
 @OBJECT.rule("same NOUN as|of|with that_of? THING", "Which customers are in the same city as Maison Perrault?")
 def same(c: Context, site: Site, noun: Phrase[Thing], things: Phrase[Thing]) -> Limit:
-    return alike(c, site, noun(), things())
+    limit = alike(c, site, noun(), things())
+    counted_in = site.frame is not None and site.link == "in"  # "most often in the same box as"
+    return replace(limit, conditions=tuple(replace(x, firm=not counted_in) for x in limit.conditions))
 
 
 @PREDICATE.rule("share same? NOUN as|of|with THING", "Which customers share a city with Maison Perrault?")
@@ -261,8 +271,19 @@ def two(c: Context, site: Site, first_word: str | None, first: Phrase[Limit], jo
     c.charge(costs.UNUSUAL * (joiner == ",") + costs.MENTION)
     joiner = "or" if joiner == "or" else "both" if first_word == "both" else "and"
     one, other = first(site), second(site)
-    require(one != Limit() and other != Limit() and not one.splits and not (one.head or other.head))
+    require(one != NO_LIMIT and other != NO_LIMIT and not one.splits and not (one.head or other.head))
     return coordinated(c, one, joiner, other, site.grouped)
+
+
+@OBJECT.rule("NOUN VERB? ADJUNCT but none|not ADJUNCT", "Which customers have orders in 2024 but none in 2025?")
+def some_but_none(c: Context, site: Site, noun: Phrase[Thing], word: Phrase[Verb] | None, first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
+    thing, verb = noun(), word() if word else None
+    require(thing.facet is None and not is_named(thing) and thing.spoken)
+    path = way(c, site, thing)
+    own = site_of(thing)
+    sides = [clause(c, own, verb, "object", [(x, "")], False) if verb else x(own) for x in (first, second)]
+    some, none = (alone(along(c, site, path, limited(c, thing, side))) for side in sides)
+    return Limit(clauses=(Logic("and", (some, negated(none))),))
 
 
 @KEYS.rule("THING", "number of orders by employee")
@@ -289,4 +310,7 @@ def keys(c: Context, site: Site, first: Phrase[Limit], rest: Phrase[Limit]) -> L
 @OBJECT.rule("each KEYS", "How many orders does each employee have?")
 @OBJECT.rule("anaphor KEYS", "Show each city and the number of customers in that city", cost=costs.LOOSE)
 def each(c: Context, site: Site, named: Phrase[Limit]) -> Limit:
-    return named(replace(site, link="" if site.link in ("by", "per") else site.link))
+    limit = named(replace(site, link="" if site.link in ("by", "per") else site.link))
+    pointing = first_word(c, c) in table("grammar")["anaphor"]
+    require(not pointing or (site.link != "object" and not any(isinstance(x.key.facet, Apply) for x in limit.splits)))
+    return limit

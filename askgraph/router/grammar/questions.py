@@ -1,8 +1,6 @@
 """Whole questions that ask for things, figures, times, places and connections."""
 
-from dataclasses import replace
-
-from askgraph.reasoning.engine import together
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Path,
@@ -22,11 +20,13 @@ from askgraph.router.grammar.categories import (
     QUESTION,
 )
 from askgraph.router.grammar.columns import restricted
+from askgraph.router.grammar.modifiers import together
 from askgraph.router.joins import back
 from askgraph.router.layout import layout
 from askgraph.router.limits import limited, merge, narrowed
 from askgraph.router.linking import along, bound, date_of, relate, way
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Calculation,
     Limit,
     Measure,
@@ -46,6 +46,7 @@ from askgraph.router.phrases import (
     applied,
     asking,
     each_of,
+    first_word,
     is_in_unit,
     pair,
     per_spoken,
@@ -108,11 +109,15 @@ def what_kind(c: Context, noun: Phrase[Thing], predicate: Phrase[Limit]) -> Requ
 
 @ASKED.rule("$prep? $who|what PREDICATE", "Who supplies Sencha?", "What did Molen Markt buy?", cost=costs.MENTION)
 def who(c: Context, word: str | None, pronoun: str, predicate: Phrase[Limit]) -> Request:
-    c.charge(costs.LOOSE * c.said(predicate.span).lower().startswith(("is", "are", "was", "were", "'s")))
+    copula = first_word(c, predicate) in table("grammar")["be"]
+    c.charge(costs.LOOSE * copula)
+    # "What are the..." asks for the things that it goes on to name.
+    require(not copula or pronoun == "who" or word or c.said(c.span).lower().split()[-1] in nouns("function word") or "the" not in c.said(predicate.span).lower().split()[1:2])
     inverted = c.said(predicate.span).lower().split()[0] in table("grammar")["aux"]
-    c.charge(costs.LOOSE * 2 * (pronoun == "what" and not inverted))
+    require(pronoun == "who" or inverted or first_word(c, predicate) in table("grammar")["we"] or c.said(predicate.span)[0].isupper())
+    require(first_word(c, c) != "which" or first_word(c, predicate) in table("grammar")["be"])
     thing = said_of(c, anyone(c, pronoun == "who"), predicate, word)
-    require(thing.limit != Limit())
+    require(thing.limit != NO_LIMIT)
     return asking(thing)
 
 

@@ -1,7 +1,6 @@
 """Superlatives, comparatives and top-N lists."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs
 from askgraph.router.conditions import (

@@ -1,8 +1,8 @@
 """Tests of a value: comparisons, ranges, lists, text patterns and blanks."""
 
-from dataclasses import replace
 from typing import Literal
 
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     Function,
     Operator,

@@ -1,7 +1,6 @@
 """Periods as tests and as modifiers, and time as something to group by."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Apply,

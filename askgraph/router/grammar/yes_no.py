@@ -1,7 +1,6 @@
 """Questions whose answer is yes or no."""
 
-from dataclasses import replace
-
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     Apply,
     Plan,
@@ -20,6 +19,7 @@ from askgraph.router.grammar.categories import (
 )
 from askgraph.router.limits import alone, limited
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Limit,
     Logic,
     Quantity,
@@ -47,7 +47,7 @@ def _whether(test: Plan) -> Query:
 
 
 def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
-    require(thing.facet is None and not limit.splits and limit != Limit())
+    require(thing.facet is None and not limit.splits and limit != NO_LIMIT)
     own = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
     if limit.ranking is not None:
         require(is_named(thing))
