@@ -105,7 +105,7 @@ class Executor:
 
     def _checked(self, wanted: Select, places: list[Site]) -> Inquiry[Table | Mix]:
         """The result, or the innermost place where the query mixes units."""
-        parts: list[Inquiry[Any]] = [*map(self._units.mix_at, places), table(wanted)]
+        parts: list[Inquiry[Any]] = [self._units.mix_in(wanted.query, places), table(wanted)]
         found: Table | Mix = next(filter(None, (yield from together(parts))))
         return found
 

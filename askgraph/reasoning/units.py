@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from askgraph.graph.text import fold
 from askgraph.reasoning.definitions import find_definition
-from askgraph.reasoning.engine import Inquiry, Select, table
+from askgraph.reasoning.engine import Inquiry, Select, table, together
 from askgraph.reasoning.facts import Facts
 from askgraph.reasoning.plan import (
     THIS,
@@ -24,6 +24,7 @@ from askgraph.reasoning.plan import (
     Members,
     Plan,
     Project,
+    Query,
     Rank,
     This,
     is_closed,
@@ -143,7 +144,16 @@ class Units:
         found = yield from table(Select(Project(of, (unit.plan,), distinct=of is not None), None))
         return tuple(sorted((str(name) for (name,) in found.rows if name is not None), key=fold))
 
-    def mix_at(self, site: Site) -> Inquiry[Mix | None]:
+    def mix_in(self, query: Query, places: list[Site]) -> Inquiry[Mix | None]:
+        """The innermost place where the query mixes units, if any. To sort is to rank."""
+        sorts = []
+        if isinstance(query, Project) and query.of is not None:
+            keys = tuple(sort.by for sort in query.order)
+            ranks = (Rank(query.of, key, within=keys[:place]) for place, key in enumerate(keys))
+            sorts = [Site(rank, query) for rank in ranks]
+        return next(filter(None, (yield from together(map(self._mix_at, places + sorts)))), None)
+
+    def _mix_at(self, site: Site) -> Inquiry[Mix | None]:
         risk = None
         if isinstance(site.plan, Aggregate | Rank):
             risk = self._across_elements(site.plan, site.this)

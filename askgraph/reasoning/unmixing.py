@@ -85,8 +85,9 @@ class _Narrowing:
 
     def query(self, query: Project) -> Project:
         this = shape(query.of, self._units.schema) if query.of else None
+        of = query.of and self._plan(query.of, None)
         return Project(
-            query.of and self._plan(query.of, None),
+            self._only(of, [sort.by for sort in query.order], this) if of and this else None,
             tuple(self._plan(column, this) for column in query.columns),
             tuple(Sort(self._plan(sort.by, this), sort.descending) for sort in query.order),
             query.distinct,

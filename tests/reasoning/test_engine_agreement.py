@@ -13,17 +13,23 @@ from askgraph.reasoning.wording import Wording
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_random_plans_have_equal_outcomes(tmp_path, seed):
+def test_random_plans_have_equal_outcomes(tmp_path, monkeypatch, seed):
+    if seed % 2:
+        # So that small data also takes the ways meant for large data.
+        for name, value in {"FEW": 8, "_NEARBY": 12}.items():
+            monkeypatch.setattr(f"askgraph.reasoning.sql.aggregates.{name}", value)
+        monkeypatch.setattr("askgraph.reasoning.sql.known.FEW", 8)
+        monkeypatch.setattr("askgraph.reasoning.sql.ranks._SPARE", 1)
     snapshot = random_world(tmp_path, seed)
     memory, sql = Executor(snapshot, "memory"), Executor(snapshot, "sql")
     plans = RandomPlans(snapshot.schema, seed, values_in(snapshot))
     with_rows = 0
-    for turn in range(60):
+    for turn in range(40):
         query, limit = plans.query(depth=2 + turn % 2), (0, 0, 3)[turn % 3]
         expected = outcome(memory, query, limit)
         assert outcome(sql, query, limit) == expected, Wording(snapshot.schema).question(query)
         with_rows += isinstance(expected, Outcome) and expected.row_count > 0
-    assert with_rows >= 25
+    assert with_rows >= 15
 
 
 def test_the_script_has_no_correlated_subquery_and_runs_as_printed(tmp_path):

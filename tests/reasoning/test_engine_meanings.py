@@ -303,6 +303,7 @@ def test_a_blank_first_row_does_not_hide_the_rest(executor):
     [
         (one(Aggregate("sum", JOBS, FEE)), [Decimal("12.3"), 100]),
         (Project(Rank(JOBS, FEE), (THIS, FEE)), [7, 60]),
+        (Project(JOBS, (THIS,), (Sort(FEE),)), [None, None]),
         (names(Rank(CLIENTS, Aggregate("sum", THEIR_JOBS, FEE))), ["Bryn", "Cato"]),
         (names(Filter(JOBS, op(">", FEE, Aggregate("average", JOBS, FEE)))), [None, "Shed"]),
         (one(op(">", Get(job("Step"), "fee"), Get(job("Shed"), "fee"))), [7, 60]),
@@ -324,6 +325,7 @@ def test_units_that_the_rows_or_the_groups_keep_apart_are_fine(executor):
     each = Project(Group(JOBS, (currency,)), (Key(THIS), Aggregate("sum", Members(THIS), FEE)))
     assert executor.rows(each) == (("EUR", Decimal("12.3")), ("GBP", 100))
     assert not notes(executor, each, "units")
+    assert executor.rows(Project(JOBS, (FEE,), (Sort(currency), Sort(FEE))))[-1] == (60,)
     assert notes(executor, Project(JOBS, (THIS, FEE)), "units")[0].endswith("EUR and GBP.")
     assert executor.rows(names(Rank(JOBS, FEE, within=(currency,)))) == (("Step",), ("Shed",))
 

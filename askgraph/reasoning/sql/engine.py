@@ -14,13 +14,17 @@ from askgraph.reasoning.sql.projection import Projection
 from askgraph.reasoning.sql.session import Budget, Session, TooWide
 from askgraph.reasoning.values import Entity
 
+_MEGABYTES_A_THREAD = 350
+
 
 class SqlEngine:
     def __init__(self, snapshot: Snapshot, budget: Budget | None = None) -> None:
         self._snapshot = snapshot
-        self._budget = budget or Budget()
         self._catalog = Catalog(snapshot)
         with closing(snapshot.cursor()) as cursor:
+            [(threads,)] = cursor.execute("SELECT current_setting('threads')").fetchall()
+            # Each thread builds hash tables of its own.
+            self._budget = budget or Budget(megabytes=_MEGABYTES_A_THREAD * max(2, threads))
             # The limit belongs to the database, so questions that run at once share it.
             cursor.execute(f"SET memory_limit = '{self._budget.megabytes:d}MB'")
 

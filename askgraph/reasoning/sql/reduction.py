@@ -47,7 +47,8 @@ def reduced(
     result, (*columns, place) = relation.open(session)
     for at, measure in slow.items():
         rows = frame.fork()
-        found = _in_python(rows, rows.join(relation, by, outer=False, blanks=True)[-1], measure)
+        group = rows.join(relation, by, outer=False, blanks=True)[-1]
+        found = _in_python(rows, group, measure, numbers)
         quotient = measure.function == "average" or is_quotient(measure.value or place)
         value = result.join(uploaded(session, found, quotient), [place])[-1]
         if measure.function == "sum":
@@ -101,20 +102,23 @@ def _in_sql(measure: Measure, frame: Frame, numbers: Numbers) -> Term:
     return or_zero(Term("number", (total,), (size,)), sql.binary(rows, "=", sql.integer(0)))
 
 
-def _in_python(frame: Frame, group: Term, measure: Measure) -> dict[int, Number]:
+def _in_python(frame: Frame, group: Term, measure: Measure, numbers: Numbers) -> dict[int, Number]:
     """The aggregate of each group, from the distinct values in it and how often each occurs."""
     value = measure.value
     assert value is not None
     frame.keep(measure.where)
     frame.keep(value.present)
-    columns = [group.key, *value.parts]
-    places = [sql.integer(place) for place in range(1, len(columns) + 1)]
+    # Ratios over one denominator add up in SQL, which leaves far fewer to fetch.
+    added = value.form == "ratio" and measure.function != "median" and not numbers.in_python
+    first, *rest = value.parts
+    columns = [group.key, sql.call("sum", first) if added else first, *rest, sql.count_rows()]
+    places = [place for place in range(1, len(columns)) if place != 2 or not added]
+    query = frame.select(columns, [sql.integer(place) for place in places])
     tallies: dict[int, list[tuple[Number, int]]] = defaultdict(list)
-    for key, *cells, times in frame.session.fetch(
-        frame.select([*columns, sql.count_rows()], places)
-    ):
+    for key, *cells, times in frame.session.fetch(query):
         frame.session.check_time()
-        tallies[key].append((value.read(cells), times))
+        number = value.read(cells)
+        tallies[key].append((number / times if added else number, times))
     results = {}
     for key, tally in tallies.items():
         frame.session.check_time()

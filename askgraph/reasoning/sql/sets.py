@@ -200,7 +200,7 @@ class Sets:
         frame.keep(sql.binary(node.key, "!=", origin.key))
         found = frame.relation((), by=[*owner, node])
         query = sql.recursive(str(reached.source), seed.source, step.source, found.source)
-        frame, terms = Relation(query, found.terms).stored(self._session).open(self._session)
+        frame, terms = Relation(query, found.terms).open(self._session)
         return Rows(frame, terms[-1], terms[0] if owner else None)
 
     def _filter(self, plan: Filter, scope: Scope | None) -> Rows:
