@@ -41,7 +41,8 @@ class Survivors:
         first, *others = queries
         if others:
             result = self._result(first)
-            if not all(_agree(result, self._result(other)) for other in others):
+            ordered = isinstance(first, Project) and bool(first.order)
+            if not all(_agree(result, self._result(other), ordered) for other in others):
                 span = next(filter(None, queries.values()), None) or _difference(sound)
                 return self._ambiguous(question, span, list(queries))
             if queries[first] is not None:
@@ -130,12 +131,16 @@ def _scalar(cell: Any) -> Scalar:
     return cast(Scalar, Decimal(cell) if type(cell) is int else cell)
 
 
-def _agree(first: Rows | str, second: Rows | str) -> bool:
+def _agree(first: Rows | str, second: Rows | str, ordered: bool) -> bool:
     """Whether two results say the same, though one may show a column more."""
     if isinstance(first, str) or isinstance(second, str) or not (first and second):
         return first == second
     narrow, wide = sorted((first, second), key=lambda rows: len(rows[0]))
-    return any({tuple(row[at] for at in places) for row in wide} == set(narrow) for places in _placings(narrow, wide))
+    for places in _placings(narrow, wide):
+        rows = dict.fromkeys(tuple(row[at] for at in places) for row in wide)
+        if list(rows) == list(dict.fromkeys(narrow)) if ordered else set(rows) == set(narrow):
+            return True
+    return False
 
 
 def _placings(narrow: Rows, wide: Rows) -> Iterator[tuple[int, ...]]:

@@ -59,9 +59,6 @@ class Blanks:
         labels: list[Plan] = [THIS]
         if this and this.sort == "group":
             labels += [Key(THIS, index) for index in range(len(this.keys))]
-        if this and this.sort == "entity" and this.type:
-            naming = self._schema.by_name[this.type].naming
-            labels += [Get(THIS, naming)] if naming and len(query.columns) == 2 else []
         return [(place, each) for place, each in enumerate(query.columns) if each not in labels]
 
     def _cause(self, plan: Plan, domain: Plan | None) -> Inquiry[str | None]:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from askgraph.graph.schema import Attribute, EntityType, Hop, Relation, Schema
 from askgraph.graph.text import split_identifier
 from askgraph.retrieval.english import nouns, table
-from askgraph.retrieval.morphology import noun, unjoined, verb_bases, verbs_behind
+from askgraph.retrieval.morphology import is_english, noun, unjoined, verb_bases, verbs_behind
 
 Words = tuple[str, ...]
 _PREPOSITIONS = ("of", "in", "on", "per", "for", "with", "to", "by", "at")
@@ -193,6 +193,13 @@ class Lexicon:
         light = nouns("decoration").union(*(words for words in others if words < own))
         names = _type_names(entity)
         self._add(Sense("type", entity.name), names, light=light)
+        if len(entity.key) == 1 and (entity.name, *entity.key) not in self._foreign:
+            # A key's name says what the rows are: `branch_id`.
+            for spelling in self._spellings(entity.key[0], ()):
+                rest = [word for word in content(spelling) if word not in nouns("generic")]
+                if spelling[-1] == "id" and rest and not self._any_type.intersection(rest) and all(len(w) > 3 and is_english(w) for w in rest):
+                    self._add(Sense("type", entity.name), [" ".join(rest)], fit=Fit.SHORT)
+                    self._add(Sense("type", entity.name), [f"{entity.label} {' '.join(rest)}"], fit=Fit.SHORT)
         free = frozenset(content(split_identifier(entity.label))) | (own - light)
         for attribute in entity.attributes:
             self._add_attribute(entity, attribute, free)
@@ -278,7 +285,9 @@ def _fit(name: _Name, said: list[Words], glued: bool) -> Found | None:
     missing = set(unsaid) - name.free
     if unsaid and (heard <= name.free or name.stand_ins.intersection(unsaid)):
         return None
-    if not missing:
+    if heard & name.free and name.free.intersection(unsaid) and name.sense.kind == "attribute":
+        fit = Fit.PIECE  # "order id" for `order_item_id`
+    elif not missing:
         fit = Fit.WHOLE
     elif name.sense.kind in ("measure", "condition"):
         return None

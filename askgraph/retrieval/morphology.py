@@ -13,7 +13,8 @@ _REMEMBERED = 50_000
 
 @lru_cache(_REMEMBERED)
 def noun(word: str) -> str:
-    return singular(word)
+    base = singular(word)
+    return base[:-1] if len(base) > 8 and base.endswith("ers") else base  # "headquarters"
 
 
 @lru_cache(_REMEMBERED)
@@ -40,13 +41,13 @@ def verb_bases(word: str) -> frozenset[str]:
         return frozenset()
     regular = (stem for suffix in ("ed", "ing") for stem in _stems(word, suffix))
     lemma = simplemma.lemmatize(word, lang="en").lower()
-    irregular = ("bear",) if word == "born" else ()
+    irregular = {"born": ("bear",), "won": ("win",), "lost": ("lose",), "left": ("leave",)}.get(word, ())
     return frozenset((word, noun(word), lemma, *regular, *irregular))
 
 
 def is_participle(word: str) -> bool:
     """Whether the word, taken as a verb, is in a past or an "-ing" form, or could be."""
-    unchanged = ("put", "run", "set", "cost", "found", "come", "responsible", "in", "born")
+    unchanged = ("put", "run", "set", "cost", "found", "come", "responsible", "in", "born", "won", "lost", "left")
     if word in unchanged or word.endswith(("ed", "ing")):
         return True
     return word.isalpha() and simplemma.lemmatize(word, lang="en").lower() not in (word, noun(word))
@@ -73,7 +74,7 @@ def unjoined(word: str) -> tuple[str, ...]:
     for cut in middle_first:
         if stands(word[:cut]) and stands(word[cut:]):
             return word[:cut], word[cut:]
-    for ending in ("id", "name", "no"):
+    for ending in ("id", "name", "no", "type", "code", "date"):
         if word.endswith(ending) and word != ending:
             return word.removesuffix(ending), ending
     return (word,)

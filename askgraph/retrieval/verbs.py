@@ -83,7 +83,12 @@ class Verbs:
         return [] if verb in ("light", "idle") else self._frames(table("verbs").get(verb, ()))
 
     def _frames(self, words: Sequence[str]) -> list[Frame]:
-        senses: list[Sense] = [sense for word in words for sense in self._lexicon.holding(word)]
+        senses: list[Sense] = [
+            sense
+            for word in words
+            for sense in self._lexicon.holding(word)
+            if word != "year" or self._lexicon.words_of(sense) == ("year",)
+        ]
         frames = [Frame(sense.type) for sense in senses if sense.kind == "type"]
         attributes: dict[str, list[str]] = defaultdict(list)
         relations: dict[str, list[str]] = defaultdict(list)

@@ -66,6 +66,8 @@ class Chart:
             self._ends[start][symbol] = self._ends[start].get(symbol, 0) | 1 << end
         for start in reversed(range(self.size)):
             self._recognise(start)
+        after = {token.end: at + 1 for at, token in enumerate(mentions.tokens)}
+        setting.begins = lambda offset, symbol: symbol in self._ends[after[offset]]
 
     def span(self, start: int, end: int) -> Span:
         tokens = self._mentions.tokens

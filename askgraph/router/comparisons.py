@@ -66,6 +66,8 @@ def judge(c: Context, test: Test, subject: Subject) -> Plan:
     if operator == "exists":
         return exists(subject.plan)
     own = _shape(c, subject.plan, subject.head)
+    if operator in ORDERINGS:
+        check_order(c, own)
     periods = [each.period for each in test.operands if isinstance(each, Value) and each.period]
     if periods:
         require(len(periods) == len(test.operands))
@@ -80,6 +82,13 @@ def judge(c: Context, test: Test, subject: Subject) -> Plan:
     if operator == "!=":
         return negation(plan) if isinstance(operands[0], Const) else replace(plan, operator="!=")
     return plan
+
+
+def check_order(c: Context, found: Shape) -> None:
+    """Text that looks like numbers or dates would be put in an order that nobody means."""
+    if found.attribute and found.attribute.doubt:
+        message = f"The {found.attribute.label} is text, so it has no order: {found.attribute.doubt}"
+        c.mark(Fault("type_mismatch", message, c.span))
 
 
 def _in_time(c: Context, operator: Operator, plan: Plan, own: Shape, periods: list[Period]) -> Plan:
@@ -132,7 +141,7 @@ def _one_value(c: Context, operator: Operator, quantity: Quantity, quantifier: s
             return replace(leaf, function=leaf.implied)
         ends: tuple[Function, ...] = ("maximum", "minimum")
         ends = ends if operator[0] == ">" else ends[::-1]
-        options = {"all": ends[:1], "any": ends[1:]}.get(quantifier, ends)
+        options = {"all": ends[:1], "any": ends[1:]}.get(leaf.thing.quantifier if quantifier == "one" else quantifier, ends)
         return replace(leaf, function=c.choose(options))
 
     return sets.closed(c, map_leaves(quantity, single))

@@ -83,6 +83,7 @@ class Setting:
         self.dating = dating  # the type and attribute that periods are about: "by due date"
         self.floats = floats  # "other", "deep", "total", "average"
         self.work = 0
+        self.begins: Callable[[int, str], bool] = lambda offset, symbol: False
 
 
 class Context:
@@ -160,6 +161,10 @@ class Context:
         if isinstance(mark, Fault):
             self._cost += costs.FAULT
 
+    def forget_names(self) -> None:
+        """The value was given as an attribute's, so all who have it are meant."""
+        self._marks = [mark for mark in self._marks if not isinstance(mark, Named)]
+
     def single_out(self, owner: str, among: Callable[[], Plan]) -> None:
         """More was said of a name that has namesakes, and leaves only some of them."""
         named = next((x for x in self._marks if isinstance(x, Named) and x.type == owner), None)
@@ -171,6 +176,10 @@ class Context:
         if word in self.setting.floats:
             self._marks.append(Applied(word))
         return word in self.setting.floats
+
+    def is_followed_by(self, *symbols: str) -> bool:
+        """Whether such a phrase could start right after this one."""
+        return any(self.setting.begins(self.span[1], symbol) for symbol in symbols)
 
     def said(self, span: Span) -> str:
         return self.setting.question[span[0] : span[1]]

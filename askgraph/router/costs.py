@@ -8,6 +8,7 @@ MARGIN = 1.0
 WIDE_BEAM = 8.0  # a phrase's readings that cost this much more than its cheapest are dropped
 BEAM = 4.5  # a phrase's readings that cost this much more than a like one are dropped
 BEAM_WIDTH = 4  # at most this many like readings of a phrase are kept
+STRAIN = 3.75  # a reading that costs more than this for each thing it mentions is far-fetched
 MAX_RIVALS = 8
 MAX_WORK = 120_000  # rule applications for one question
 MAX_TOKENS = 80
@@ -23,12 +24,13 @@ SHORT_NAME = 2.0  # "Alfreds" for Alfreds Futterkiste
 COMMON_WORD = 4.0  # a value that is also a word of the grammar or the schema
 INSIDE_NAME = 3.0  # any other sense of words that together spell a value
 INSIDE_TERM = 1.0  # a sense of words that together are a name in the schema
-NOT_A_NAME = 0.4  # a value that is not its entity's name
+NOT_A_NAME = 1.0  # a value that is not its entity's name
 LIKE_ATTRIBUTE = 0.2  # a value that only a like attribute holds
 UNKNOWN_VALUE = 4.0
-FACET = 1.5  # an attribute's values taken as things: "countries with..."
+FACET = 2.0  # an attribute's values taken as things: "countries with..."
 LINK_TYPE = 5.0  # a type that only links others, where the words also name something else
-FOREIGN_KEY = 0.3  # a reference taken as a plain attribute
+BESIDE_TYPE = 4.0  # a part of an attribute's name, where the words are a type's whole name
+FOREIGN_KEY = 1.4  # a reference taken as a plain attribute
 NOT_A_PERSON = 4.0  # "who" for something else
 
 # Verbs
@@ -41,7 +43,7 @@ ROLE_MISSED = 3.0  # a path that does not take the role, or use the attribute, t
 # Unspoken joins
 TO_ONE = 2.5
 TO_MANY = 3.5
-THROUGH_LINK = -2.0  # a type that only links two others
+THROUGH_LINK = -1.3  # a type that only links two others
 SHARED_PARENT = 7.0  # up to a parent and down to its other children
 MAX_PATH = 6
 LONGEST_JOIN = 20.0  # a costlier join must be spelt out
@@ -50,7 +52,7 @@ NOT_DEFAULT = 3.0  # another date or place than the type's default
 SAME_VALUE = 2.0  # a join on like attributes, not along a relation
 
 # Shapes of phrase
-HIGH_ATTACHMENT = 1.2  # a modifier that skips a nearer phrase
+HIGH_ATTACHMENT = 1.8  # a modifier that skips a nearer phrase
 UNSHARED = 2.5  # a trailing modifier that only the last of a list takes
 UNUSUAL = 1.5  # a construction that a commoner one overlaps
 LOOSE = 3.0  # a construction with its linking words left out

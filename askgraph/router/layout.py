@@ -74,7 +74,7 @@ def _settled(c: Context, request: Request) -> Request:
     return replace(request, columns=tuple(map_leaves(column, settle) for column in columns))
 
 
-def _identifies(c: Context, column: Quantity) -> bool:
+def identifies(c: Context, column: Quantity) -> bool:
     if not isinstance(column, Measure) or column.function is not None:
         return False
     entity, name = c.schema.by_name[column.thing.type], attribute_of(column.value)
@@ -87,7 +87,7 @@ def _identifies(c: Context, column: Quantity) -> bool:
 def _is_per_element(c: Context, request: Request) -> bool:
     subject = request.subject
     own = [column for column in request.columns if isinstance(column, Measure) and not column.path]
-    if not (subject.spoken or subject.facet or any(_identifies(c, column) for column in own)):
+    if not (subject.spoken or subject.facet or any(identifies(c, column) for column in own)):
         return False
     if not all(_is_own(split, (), subject) for split in subject.limit.splits) and not subject.limit.ranking:
         return False
@@ -112,7 +112,7 @@ def _listing(c: Context, request: Request) -> Project:
         keys = [replace(key, thing=Thing(key.thing.type, spoken=False)) for key in keys]
         conditions = tuple(x for split in splits for x in sets.key_conditions(c, split))
         subject = limited(c, replace(subject, limit=replace(subject.limit, splits=())), Limit(conditions))
-        shown = {(x.path, x.thing.type) for x in request.columns if _identifies(c, x) and isinstance(x, Measure)}
+        shown = {(x.path, x.thing.type) for x in request.columns if identifies(c, x) and isinstance(x, Measure)}
         keys = [key for key in keys if key.value != THIS or (key.path, key.thing.type) not in shown]
         order = request.order or (Ordering(keys[0]),) if keys else request.order
         request = Request(subject, (*keys, *request.columns), order, request.distinct)
@@ -211,7 +211,7 @@ def _is_kind_of_value(c: Context, request: Request) -> bool:
         return False
     found = c.world.shape(column.value or THIS, column.thing.type)
     repeats = found.kind == "text" and not (found.attribute and found.attribute.unique)
-    return (bool(column.path) and _identifies(c, column)) or (repeats and not _identifies(c, column))
+    return (bool(column.path) and identifies(c, column)) or (repeats and not identifies(c, column))
 
 
 def _with_context(
@@ -220,7 +220,7 @@ def _with_context(
     """Adds whose row each is, and the value that it was ranked or sorted by."""
     subject = request.subject
     before = [key for key in of.within if key not in columns] if isinstance(of, Rank) else []
-    told = any(_identifies(c, column) for column in request.columns)
+    told = any(identifies(c, column) for column in request.columns)
     single = is_named(subject) and not any(each.parts for each in subject.limit.conditions)
     if subject.facet is not None:
         before += [] if Key(THIS) in columns else [Key(THIS)]
@@ -273,11 +273,14 @@ def of_subject(c: Context, subject: Thing, leaf: Measure) -> Measure:
     return narrowed(c, leaf, replace(along(c, site, back(leaf.path), subject), head=None))
 
 
-def _apart(leaf: Measure) -> Measure:
+def _apart(c: Context, leaf: Measure) -> Measure:
     """ "A versus B" gives a row for each."""
     limit = leaf.thing.limit
     for each in limit.conditions:
-        if each.joiner == "versus" and each.key is not None:
+        # The average for A and B is one for each, where their total is one for both.
+        listed = each.joiner == "and" and not c.world.joins.to_many(each.path) and not leaf.whole
+        listed = listed and (leaf.function not in ("sum", "count") or bool(leaf.implied or limit.splits))
+        if (each.joiner == "versus" or listed) and each.key is not None:
             owner = each.path[-1].end if each.path else leaf.thing.type
             own = Limit((Condition((), each.where),))
             key = Thing(owner, own, facet=None if each.key == THIS else each.key)
@@ -292,7 +295,7 @@ def _totals(c: Context, request: Request) -> Project:
     plain = [column for column in request.columns if not is_total(column)]
 
     def prepared(leaf: Measure) -> Measure:
-        leaf = _apart(of_subject(c, subject, leaf))
+        leaf = _apart(c, of_subject(c, subject, leaf))
         splits = leaf.thing.limit.splits
         own = [split for split in splits if not split.path and split.key.facet is None]
         limit = replace(leaf.thing.limit, splits=tuple(s for s in splits if s not in own))
@@ -320,7 +323,7 @@ def _totals(c: Context, request: Request) -> Project:
         return at(found[1], grouping.keys[grouping.things.index(found[0].key)])
 
     columns = [plan(column) for column in request.columns]
-    told = {found[0].key for x in plain if _identifies(c, x) and (found := _of_key(c, fact, x))}
+    told = {found[0].key for x in plain if identifies(c, x) and (found := _of_key(c, fact, x))}
     keys = [k for k, t in zip(grouping.keys, grouping.things, strict=True) if t not in told]
     columns = list(dict.fromkeys([*(key for key in keys if key not in columns), *columns]))
     order = tuple(
@@ -343,7 +346,15 @@ def _of_key(c: Context, fact: Measure, column: Quantity) -> tuple[Split, Plan] |
     if not isinstance(column, Measure) or column.value is None:
         return None
     path = joined(back(fact.path or ()), column.path or ())
+    link = c.world.references.get((column.thing.type, attribute_of(column.value) or ""))
     for split in fact.thing.limit.splits:
+        if link and split.path == joined(path, (link.hop,)) and len(link.columns) == 1:
+            key = Get(THIS, link.target_columns[0])
+            if split.key.facet in (None, key):
+                return split, key if split.key.facet is None else THIS
+        own = c.world.references.get((split.key.type, attribute_of(split.key.facet) or ""))
+        if own and (*split.path, own.hop) == path and column.value == Get(THIS, own.target_columns[0]):
+            return split, THIS
         if split.key.facet == column.value and split.path == path:
             return split, THIS
         rest = joined(back(split.path), path)
@@ -362,8 +373,8 @@ def _keyed_by(c: Context, leaf: Measure, column: Quantity) -> Measure:
         leaf = narrowed(c, leaf, replace(own, head=None))
     if _of_key(c, leaf, column) is not None:
         return leaf
-    entity = _identifies(c, column) and bool(path)
+    entity = identifies(c, column) and bool(path)
     require(entity or column.value != THIS)
-    require(entity or not (_identifies(c, column) and leaf.function != "count"))
+    require(entity or not (identifies(c, column) and leaf.function != "count"))
     key = Thing(column.thing.type, facet=None if entity else column.value)
     return narrowed(c, leaf, Limit(splits=(Split(path, key),)))

@@ -31,7 +31,7 @@ def limited(c: Context, thing: Thing, limit: Limit) -> Thing:
     if limit.head is None:
         return replace(thing, limit=merged, role=role)
     head = limit.head
-    return replace(thing, limit=merged, role=head.role, spoken=True, plural=head.plural)
+    return replace(thing, limit=merged, role=head.role, spoken=True, plural=head.plural, quantifier=head.quantifier)
 
 
 def narrowed(c: Context, measure: Measure, limit: Limit) -> Measure:
@@ -161,6 +161,7 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
     """Two modifiers joined by "and", "both" or "or"."""
     if joiner == "or":
         return Limit(clauses=(Logic("or", (alone(first), alone(second))),))
+    require(not (first.head and second.head))
     clashes = [
         one.path
         for one in first.conditions

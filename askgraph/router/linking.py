@@ -171,6 +171,8 @@ def along(c: Context, site: Site, path: Route, thing: Thing) -> Limit:
     if thing.facet is not None and site.facet == thing.facet and not path:
         return thing.limit
     inner = sets.conditions_of(c, thing)
+    if site.grouped and site.link in ("object", "with", "subject"):
+        inner = [replace(x, joiner="both") if x.joiner == "and" and not x.path else x for x in inner]
     if not site.spoken and not site.frame:
         inner = [each if each.named else replace(each, pinned=None) for each in inner]
     home = back(joined(site.taken, path))

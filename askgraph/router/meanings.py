@@ -88,6 +88,8 @@ class Thing:
     spoken: bool = True  # false where only an attribute or a value implies it
     plural: bool = False
     distinct: bool = False
+    near: bool = False  # see `Site`
+    quantifier: Literal["one", "all", "any"] = "one"  # for "more than all of them"
     modified: bool = False  # ends in a modifier, which a further one would skip
 
 
@@ -198,7 +200,7 @@ class Request:
 
 def site_of(thing: Thing, link: str = "") -> Site:
     grouped = thing.facet is not None
-    return Site(thing.type, thing.facet, thing.role, thing.spoken, link, grouped=grouped)
+    return Site(thing.type, thing.facet, thing.role, thing.spoken, link, grouped=grouped, near=thing.near)
 
 
 def is_named(thing: Thing) -> bool:

@@ -19,7 +19,7 @@ from askgraph.router.names import Name, find_names
 from askgraph.router.numerals import numerals, ordinal
 from askgraph.router.periods import periods
 from askgraph.router.rules import RULES
-from askgraph.router.senses import adjectives, agents, schema_senses, verbs
+from askgraph.router.senses import adjectives, agents, schema_senses, shared_heads, verbs
 from askgraph.router.tokens import Span, Token, tokenize
 from askgraph.router.world import World
 
@@ -162,12 +162,19 @@ def _add_words(world: World, mentions: Mentions, today: date) -> None:
         if any(each.fit == Fit.WHOLE and not each.derived and not each.synonym for each in senses)
         and not nouns("glue").intersection(words[start : start + length])
     ]
+    whole += [(at, end) for at in range(len(words)) for end, _ in periods(tokens, at, today)]
     for start, token in enumerate(tokens):
+        inner = [t.word for t in tokenize(token.text) if t.word != "the"] if token.kind == "quoted" else []
+        for sense in schema_senses(world, inner):
+            if sense.length == len(inner) and sense.symbol == "ATTRIBUTE":
+                mentions.add(sense.symbol, start, start + 1, Reading(sense.meaning, sense.cost + costs.UNUSUAL))
         for end, name, value in grammar_phrases(words, start):
             bound = name in ("most", "extreme") and words[start - 1 : start] == ["at"]
+            if name == "ask" and not _asks(world, tokens, start, end):
+                continue
             if name not in ("filler", "float", "declined") and not (bound and end == start + 1 and words[start] in ("most", "least")):
                 mentions.add(name, start, end, Reading(value))
-        for finder in (schema_senses, verbs, agents, adjectives):
+        for finder in (schema_senses, shared_heads, verbs, agents, adjectives):
             for length, symbol, meaning, cost, told, remark in finder(world, words[start:]):
                 marks: list[Mark] = [Taken(mentions.span(start, start + length), told)]
                 marks += [Remark("synonym", remark)] if remark else []
@@ -188,6 +195,17 @@ def _add_words(world: World, mentions: Mentions, today: date) -> None:
             marks += [Applied("today")] if period.relative else []
             value_ = Value(token.text, span, period=period)
             mentions.add("DATE", start, end, Reading(value_, costs.MENTION, tuple(marks)))
+
+
+def _asks(world: World, tokens: list[Token], start: int, end: int) -> bool:
+    """Whether "name" or "report" is the verb that opens a request here, and not a column."""
+    word = tokens[start].word
+    if end > start + 1 or (word not in world.lexicon.vocabulary and word != "name"):
+        return True
+    before = [token.word for token in tokens[max(start - 1, 0) : start]]
+    after = [token.word for token in tokens[end : end + 1]]
+    article = start > 0 and tokens[start].start - tokens[start - 1].end > 2
+    return before in ([], ["."], [","], ["you"], ["to"]) and not article and after not in ([","], ["and"], ["of"])
 
 
 def _also_quoted(
@@ -244,7 +262,8 @@ def _add_unknown(mentions: Mentions, question: str) -> None:
     for start, token in enumerate(tokens):
         if token.kind != "sign":
             value = Value(token.text, (token.start, token.end), quoted=token.kind == "quoted")
-            mentions.add("TEXT", start, start + 1, Reading(value))
+            own = start in mentions.known and not value.quoted and len(token.text) > 1 and token.kind == "word" and not any(x[0] == "NAME" and x[1] == start for x in mentions.found)
+            mentions.add("TEXT", start, start + 1, Reading(value, costs.COMMON_WORD * 2 * own))
             if value.quoted:
                 mentions.add("UNKNOWN", start, start + 1, Reading(value, costs.UNKNOWN_VALUE))
         end = start

@@ -116,6 +116,7 @@ def share(c: Context, whole: Quantity, part: Limit) -> Quantity:
     """
     if not isinstance(whole, Measure):
         decline()
+    require(whole.thing.facet is None or whole.thing.distinct or not is_number(c, Measure(whole.thing, whole.thing.facet)))
     require(whole.function in ("count", "sum", None) and part.ranking is None)
     whole = replace(whole, function=whole.function or "sum")
     require(is_number(c, whole))

@@ -8,7 +8,7 @@ from askgraph.graph.inflection import singular
 from askgraph.reasoning.definitions import scope_of
 from askgraph.reasoning.plan import THIS, Get
 from askgraph.retrieval.english import nouns, table
-from askgraph.retrieval.lexicon import Found, content
+from askgraph.retrieval.lexicon import Fit, Found, content
 from askgraph.retrieval.morphology import is_participle, is_verb, verb_bases, verbs_behind
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs
@@ -43,12 +43,31 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
         said = words[:length]
         links = [x for x in senses if x.sense.kind == "type" and x.sense.type in world.joins.links]
         others = [x for x in senses if x not in links and x.fit <= min((y.fit for y in links), default=0)]
+        typed = {x.sense.type for x in senses if x.sense.kind == "type" and x.fit == Fit.WHOLE and not x.synonym}
         for found in senses:
+            if found.sense.kind == "role" and typed - world.joins.links and found.sense.type not in typed:
+                continue
             cost = costs.MENTION + costs.FIT[found.fit] + costs.LINK_TYPE * (found in links and bool(others))
+            cost += costs.BESIDE_TYPE * (bool(typed) and found.sense.kind != "type" and found.fit > Fit.WHOLE)
             cost += costs.DERIVED * found.derived + costs.SYNONYM * found.synonym
             for symbol, meaning, more, told in _meanings(world, found, said):
                 remark = f"{' '.join(said)!r} was taken to mean {told}." if found.synonym else ""
-                yield Sense(length, symbol, meaning, cost + more, told, remark)
+                counting = said[-1] in ("number", "count") and length == 1 and list(words[1:2]) == ["of"]
+                yield Sense(length, symbol, meaning, cost + more + costs.LOOSE * 2 * counting, told, remark)
+
+
+def shared_heads(world: World, words: Sequence[str]) -> Iterator[Sense]:
+    """The "first" of "first and last name"."""
+    rest = list(words[1:7])
+    while rest[:1] in (["and"], [","], ["or"]):
+        rest = rest[3:] if rest[1:2] == ["and"] else rest[2:]
+    used = len(words[1:7]) - len(rest)
+    if used and rest and words[0] not in nouns("function word"):
+        other = words[used]
+        wanted = {x.meaning.thing.type for x in schema_senses(world, [other, rest[0]]) if x.length == 2 and isinstance(x.meaning, Measure)}
+        for sense in schema_senses(world, [words[0], rest[0]]):
+            if sense.length == 2 and isinstance(sense.meaning, Measure) and sense.meaning.thing.type in wanted:
+                yield sense._replace(length=1, cost=sense.cost + costs.MENTION)
 
 
 def _meanings(
@@ -68,7 +87,13 @@ def _meanings(
         told = f"the attribute {attribute.label} of {entity.plural}"
         generic = all(singular(word) in nouns("generic") | nouns("suffix") for word in said)
         cost = costs.FOREIGN_KEY * ((owner, name) in world.references)
+        if found.fit == Fit.PIECE and (attribute.identifier or said[-1] not in attribute.label.split()):
+            return
+        if attribute.identifier and said[0] in ("number", "numbers") and "of" in said:
+            return
         if reference := world.references.get((owner, name)):
+            if "of" in said or (generic and (name,) != entity.key and found.fit > Fit.WHOLE):
+                return
             # Unless its code is asked for, a reference stands for the entity that it refers to.
             keyed = world.words(reference.target, reference.target_columns[0]) - world.type_words(reference.target)
             if not (nouns("generic") | keyed).intersection(content(said)) and len(reference.columns) == 1:

@@ -4,10 +4,11 @@ from decimal import Decimal
 from typing import cast
 
 from askgraph.frozen import replace
+from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import THIS, Apply, Function, Get, Operator
 from askgraph.retrieval.verbs import Route
 from askgraph.router import costs
-from askgraph.router.comparisons import Subject, judge
+from askgraph.router.comparisons import Subject, check_order, judge
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, Fault, decline, require
 from askgraph.router.joins import joined
@@ -68,6 +69,8 @@ def totalled(c: Context, function: Function, measure: Measure, span: Span) -> Me
         decline()
     found = c.world.shape(measure.value, measure.thing.type)
     require(found.sort == "value")
+    if function in ("minimum", "maximum"):
+        check_order(c, found)
     if function not in ("minimum", "maximum") and not is_number(c, measure):
         label = found.attribute.label if found.attribute else c.said(span)
         kind = "an identifier" if found.kind == "number" else f"of type {found.kind}"
@@ -149,6 +152,8 @@ def ranked(c: Context, site: Site, quantity: Quantity, descending: bool) -> Limi
     for leaf in leaves(quantity):
         require(leaf.value is None or c.world.shape(leaf.value, leaf.thing.type).sort == "value")
         require(leaf.thing.limit.ranking is None)
+        if leaf.value is not None:
+            check_order(c, c.world.shape(leaf.value, leaf.thing.type))
     require(any(leaves(quantity)))
     outer, quantity = hoisted(c, map_leaves(quantity, one_value), site.grouped)
     return replace(outer, ranking=Ranking(quantity, descending))
@@ -236,3 +241,14 @@ def _yes(c: Context, measure: Measure) -> Value | None:
     """The value that means yes, in an attribute that holds only yes and no."""
     owner, name = measure.thing.type, attribute_of(measure.value)
     return c.world.yes(owner, name) if name and isinstance(measure.value, Get) else None
+
+
+def is_tally(c: Context, thing: Thing) -> bool:
+    """Whether "how many" of this kind of value is an amount ("seats") or a count ("grades")."""
+    measure, name = Measure(thing, thing.facet), attribute_of(thing.facet)
+    if not is_number(c, measure) or c.world.is_dated(thing.type, name or ""):
+        return False
+    if name is None or adds_up(c, measure):
+        return True
+    label = c.schema.attribute(thing.type, name).label.split()
+    return any(singular(word) != word or word in ("num", "no", "capacity", "enrollment", "attendance") for word in label)

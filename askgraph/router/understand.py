@@ -7,7 +7,7 @@ from askgraph.reasoning.plan import Query
 from askgraph.reasoning.shapes import PlanError, column_shapes
 from askgraph.router import costs, grammar  # noqa: F401 (importing the grammar declares it)
 from askgraph.router.chart import Chart
-from askgraph.router.context import Applied, OverBudgetError, Reading, Setting
+from askgraph.router.context import Applied, Fault, OverBudgetError, Reading, Setting, Taken
 from askgraph.router.mentions import Mentions, find_mentions
 from askgraph.router.tokens import tokenize
 from askgraph.router.world import World
@@ -28,6 +28,12 @@ class Understanding:
         return [reading for reading in self.readings if reading.cost < ceiling]
 
 
+def _is_strained(reading: Reading[Query]) -> bool:
+    mentioned = {mark.span for mark in reading.marks if isinstance(mark, Taken | Fault)}
+    faulted = any(isinstance(mark, Fault) for mark in reading.marks)
+    return not faulted and reading.cost > costs.STRAIN * (len(mentioned) + 0.5)
+
+
 def understand(world: World, question: str, today: date) -> Understanding:
     """Raises `OverBudgetError`."""
     tokens = tokenize(question)
@@ -46,6 +52,8 @@ def understand(world: World, question: str, today: date) -> Understanding:
         if idle:
             start, end = mentions.floats[idle[0]]
             dropped.append((reading, f"it has no use for {question[start:end]!r}"))
+        elif _is_strained(reading):
+            dropped.append((reading, "only by leaving too much unsaid. Say how its parts are linked"))
         else:
             readings.append(reading)
     return Understanding(mentions, chart, tuple(readings), tuple(dropped))

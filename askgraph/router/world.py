@@ -67,7 +67,8 @@ class World:
         return bool(entity.name_parts or self.type_words(owner) & nouns("person"))
 
     def is_year(self, owner: str, name: str) -> bool:
-        if self.schema.attribute(owner, name).kind != "number":
+        attribute = self.schema.by_name[owner].by_name.get(name)
+        if attribute is None or attribute.kind != "number":
             return False
         extent = self.lookup.extent(owner, name)
         plausible = extent is None or 1000 <= float(str(extent[1])) <= 2200
@@ -77,6 +78,11 @@ class World:
     def is_dated(self, owner: str, name: str) -> bool:
         attribute = self.schema.by_name[owner].by_name.get(name)
         return bool(attribute and (attribute.kind.startswith("date") or self.is_year(owner, name)))
+
+    def tells_apart(self, owner: str, name: str) -> bool:
+        """Whether most rows have a value of their own, so that a repeat is a namesake."""
+        values = self.lookup.few_values(owner, name)
+        return not values or 2 * len(values) > self.schema.by_name[owner].rows
 
     def has_zeros(self, owner: str, name: str | None) -> bool:
         """Whether "no discount" may be written as 0."""
@@ -112,4 +118,6 @@ class World:
         own = {verb for word in self.type_words(owner) for verb in self.lexicon.derivatives(word)}
         plain = self.type_words(owner) | own | nouns("happening")
         main = [name for name in dated if self.words(owner, name) <= plain]
+        main = [name for name in main if entity.by_name[name].kind != "number"] or main
+        main = main or [name for name in dated if self.words(owner, name) & nouns("from")]
         return [(name, costs.NOT_DEFAULT if main and name not in main else 0.0) for name in dated]

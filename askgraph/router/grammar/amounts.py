@@ -4,8 +4,10 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Aggregate,
+    Apply,
     Function,
     Get,
+    Operator,
 )
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs, sets
@@ -13,7 +15,7 @@ from askgraph.router.conditions import (
     attribute_of,
     equals,
 )
-from askgraph.router.context import Context, require
+from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import (
     AMOUNT,
     AMOUNTS,
@@ -22,6 +24,7 @@ from askgraph.router.grammar.categories import (
     STUFF,
 )
 from askgraph.router.grouping import Grouping
+from askgraph.router.layout import identifies
 from askgraph.router.limits import narrowed
 from askgraph.router.linking import relate
 from askgraph.router.meanings import (
@@ -42,16 +45,19 @@ from askgraph.router.meanings import (
 from askgraph.router.phrases import (
     applied,
     direction_of,
+    first_word,
     is_in_unit,
     per_spoken,
     skipping,
     summed,
 )
 from askgraph.router.rules import Phrase
-from askgraph.router.senses import Scale
+from askgraph.router.senses import Scale, Verb
 from askgraph.router.traits import (
+    attribute,
     counted,
     is_number,
+    is_tally,
     totalled,
 )
 
@@ -67,7 +73,7 @@ def unchanged(c: Context, quantity: Phrase[Quantity]) -> Quantity:
 @FIELD.rule("ATTRIBUTE SUFFIX", "What is the phone number of Molen Markt?", cost=costs.UNUSUAL)
 def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Measure:
     measure, word = field(), suffix()
-    require(not measure.generic and (word in nouns("figure")) == is_number(c, measure) or word in ("number", "level"))
+    require((not measure.generic or c.said(field.span).lower() == "total") and (word in nouns("figure")) == is_number(c, measure) or word in ("number", "level"))
     require(word != "name" or c.world.shape(measure.value or THIS, measure.thing.type).kind == "text")
     return measure
 
@@ -103,10 +109,21 @@ def _of(c: Context, measure: Measure, thing: Thing) -> Measure:
 def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure:
     thing, measure = noun(), field()
     require(thing.spoken and not measure.thing.spoken)
+    c.charge(costs.LOOSE * 2 * (thing.limit.ranking is not None))
     if thing.limit == NO_LIMIT and thing.type != measure.thing.type:
         ways = c.world.joins.ways(thing.type, measure.thing.type)
         require(measure.implied or any(len(path) == 1 for path, _ in ways))
     return _of(c, measure, thing)
+
+
+@FIELD.rule("$grain when|that? we aux? VERB", "What is the date they were hired for the Sales Managers?", cost=costs.UNUSUAL)
+def moment_of(c: Context, grain: Operator, word: Phrase[Verb]) -> Measure:
+    frame = word().frame
+    owner = frame.event or decline()
+    column = c.choose([name for name in frame.attributes if c.world.is_dated(owner, name)])
+    measure = attribute(owner, column)
+    dated = c.world.shape(Get(THIS, column), owner).dated
+    return replace(measure, value=Apply(grain, (Get(THIS, column),))) if dated and grain != "day" else measure
 
 
 @AMOUNT.rule("THING 's AMOUNT", "What is Luc Ferrand's salary?")
@@ -119,7 +136,16 @@ def possessed(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -> Qua
 def modified(c: Context, amount: Phrase[Quantity], modifier: Phrase[Limit]) -> Quantity:
     quantity = amount()
     c.charge(skipping(c, modifier) * any(leaf.thing.modified for leaf in leaves(quantity)))
-    quantity = applied(c, quantity, modifier)
+    before, quantity = quantity, applied(c, quantity, modifier)
+    having = first_word(c, modifier) in ("that", "which", "with", "having", "shared", "who", "without", "where")
+    if isinstance(before, Measure) and isinstance(quantity, Measure) and (having or not quantity.thing.spoken) and not before.thing.spoken and before.function is None and not before.implied:
+        # "The city with the most shops" is about cities, and not about the rows that have one.
+        limit, name = quantity.thing.limit, attribute_of(before.value)
+        both = any(x.joiner in ("and", "both") and not x.named for x in limit.conditions)
+        counts = both or limit.clauses or (limit.ranking and limit.ranking.by and is_total(limit.ranking.by))
+        owner = before.thing.type
+        require(not counts or identifies(c, before) or is_number(c, before))
+        require((owner, name) not in c.world.references or first_word(c, modifier) not in ("who", "that", "without"))
     return map_leaves(quantity, lambda leaf: replace(leaf, thing=replace(leaf.thing, modified=True)))
 
 
@@ -139,7 +165,7 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
     if thing.facet is not None and not thing.distinct:
         require(things.span[1] == c.span[1] or is_kind(c, thing))
         # "The number of seats" is an amount, where the data has one.
-        require(not is_number(c, Measure(thing, thing.facet)) or c.world.is_dated(thing.type, attribute_of(thing.facet) or ""))
+        require(not is_tally(c, thing))
     return counted(replace(thing, distinct=False))
 
 
@@ -148,6 +174,7 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
 def amount_of(c: Context, field: Phrase[Measure]) -> Quantity:
     measure = field()
     require(not c.world.is_dated(measure.thing.type, attribute_of(measure.value) or ""))
+    c.charge(costs.LOOSE * (isinstance(measure.value, Get) and not is_tally(c, replace(measure.thing, facet=measure.value))))
     return summed(c, measure, always=True)
 
 
@@ -209,7 +236,8 @@ def average_things(c: Context, things: Phrase[Thing]) -> Quantity:
     return _of_totals(c, "average", counted(thing))
 
 
-@FUNCTIONS.rule("$extreme|latest", "What are the lowest and highest price?")
+@FUNCTIONS.rule("$latest", "What are the earliest and latest order date?", cost=costs.LOOSE)
+@FUNCTIONS.rule("$extreme", "What are the lowest and highest price?")
 def end_of_scale(c: Context, end: str) -> tuple[Function, ...]:
     return ("maximum" if end == "+" else "minimum",)
 

@@ -44,6 +44,7 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.periods import containing
 from askgraph.router.phrases import (
+    first_word,
     pair,
     share,
     summed,
@@ -211,6 +212,7 @@ def share_in(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quant
 
 @FORMULA.rule("STUFF percent LIMIT", "order share by employee", cost=costs.MENTION)
 def share_after(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
+    require(first_word(c, part) in ("by", "per", "for"))
     return share_in(c, amount, part)
 
 

@@ -2,6 +2,8 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
+    THIS,
+    Get,
     Operator,
 )
 from askgraph.retrieval.english import nouns
@@ -23,7 +25,7 @@ from askgraph.router.limits import (
     lifted,
     merge,
 )
-from askgraph.router.linking import date_of, relate
+from askgraph.router.linking import along, date_of, relate, way
 from askgraph.router.meanings import (
     NO_LIMIT,
     Limit,
@@ -32,9 +34,11 @@ from askgraph.router.meanings import (
     Site,
     Test,
     Thing,
+    is_named,
     negated,
+    site_of,
 )
-from askgraph.router.rules import Phrase
+from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
     attribute,
@@ -104,9 +108,15 @@ def events(c: Context, site: Site) -> Measure:
     return replace(counted(Thing(hop.end)), path=(hop,))
 
 
+def how_often(c: Context, site: Site) -> Measure:
+    names = site.frame.attributes if site.frame else ()
+    kept = [name for name in names if c.world.words(site.type, name) & {"count", "number", "time"} and c.schema.attribute(site.type, name).kind == "number"]
+    return attribute(site.type, kept[0], ()) if kept else events(c, site)
+
+
 @ARGUMENT.rule("for? COUNT times", "Which products were ordered more than 10 times?")
 def times(c: Context, site: Site, count: Phrase[Test]) -> Limit:
-    return tested(c, site, events(c, site), count())
+    return tested(c, site, how_often(c, site), count())
 
 
 @ARGUMENT.rule("$compare? $once|twice", "Which products were ordered more than once?")
@@ -116,7 +126,7 @@ def once(c: Context, site: Site, operator: Operator | None, word: str) -> Limit:
 
 @ARGUMENT.rule("$often", "Which product was ordered most often?")
 def most_often(c: Context, site: Site, end: str) -> Limit:
-    return ranked(c, site, events(c, site), end == "+")
+    return ranked(c, site, how_often(c, site), end == "+")
 
 
 @ARGUMENT.rule("$most", "Which product sold the most?")
@@ -128,17 +138,18 @@ def the_most(c: Context, site: Site, end: str) -> Limit:
 
 @ARGUMENT.rule("$latest", "Which employee was hired last?")
 def latest(c: Context, site: Site, end: str) -> Limit:
+    c.charge(costs.LOOSE * (site.frame is None or site.frame.event is None))
     path, column = date_of(c, site)
     return ranked(c, site, attribute(path[-1].end if path else site.type, column, path), end == "+")
 
 
-@PREDICATE.rule("$aux? $not? $aux? $only? VERB ARGUMENTS?", "Which customers have never bought Sencha?")
+@PREDICATE.rule("$aux? $not? $aux? once? VERB ARGUMENTS?", "Which customers have never bought Sencha?")
 def subject_missing(
     c: Context, site: Site, first: str | None, denied: str | None, second: str | None,
-    just: str | None, word: Phrase[Verb], rest: Phrase[Limit] | None,
+    word: Phrase[Verb], rest: Phrase[Limit] | None,
 ) -> Limit:  # fmt: skip
     verb = word()
-    require(not site.link and not just)
+    require(not site.link)
     before = c.said((c.span[0], word.span[0])).lower().split()
     passive = verb.form == "past" and any(each in nouns("passive") for each in before)
     if verb.form == "past" and not (first or second):
@@ -146,6 +157,24 @@ def subject_missing(
     if passive:
         return clause(c, site, verb, "object", [(rest, "")], bool(denied))
     return firm(clause(c, site, verb, "subject", [(rest, "object")], bool(denied)))
+
+
+@ARGUMENT.rule("THING $latest", "Which customer has an order most recently?")
+def had_last(c: Context, site: Site, things: Phrase[Thing], end: str) -> Limit:
+    require(site.link == "object" and site.frame and site.frame.event is None)
+    thing = things()
+    path, column = date_of(c, site_of(thing))
+    require(not path)
+    return ranked(c, site, Measure(thing, Get(THIS, column)), end == "+")
+
+
+@PREDICATE.rule("aux? $latest VERB ARGUMENTS?", "Which customer most recently bought Sencha?")
+def did_last(c: Context, site: Site, end: str, word: Phrase[Verb], rest: Phrase[Limit] | None) -> Limit:
+    verb = word()
+    require(not site.link and verb.frame.event)
+    when = Said(c.span, lambda event: latest(c, event, end))
+    role = c.pick([("subject", 0.0), ("object", costs.UNUSUAL)])
+    return clause(c, site, verb, role, [(rest, "object" if role == "subject" else ""), (when, "")], False)
 
 
 @PREDICATE.rule("aux? only VERB THING", "Which suppliers only supply Tea?")
@@ -187,6 +216,12 @@ def participle(c: Context, site: Site, denied: str | None, word: Phrase[Verb], r
 def identity(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     thing = things()
     require(thing.facet is None or thing.facet == site.facet)
+    if thing.spoken and thing.type != site.type and site.facet is None and thing.facet is None:
+        # "People who are pilots": the pilots' rows extend those of people.
+        path = way(c, replace(site, link=""), thing)
+        require(len(path) == 1 and not is_named(thing))
+        require(c.schema.relation(path[0]).one_to_one or (path[0].inverse and c.world.is_person(site.type) and c.schema.by_name[thing.type].naming is None) or "person" in c.world.type_words(site.type))
+        return along(c, site, path, thing)
     limit = relate(c, replace(site, link="be"), thing)
     require(not any(c.world.joins.to_many(x.path) for x in limit.conditions) or thing.type == site.type)
     return replace(limit, head=None)
@@ -225,6 +260,7 @@ def there_are(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
 
 
 @PREDICATE.rule("be OBJECT $not? $prep?", "Which city is Molen Markt in?")
+@LIMIT.rule("OBJECT be $not? $prep", "List the cities the suppliers are in", cost=costs.UNUSUAL)
 @PREDICATE.rule("OBJECT be $not? $prep?", "List the cities that suppliers are in")
 def is_at(c: Context, site: Site, thing: Phrase[Limit], denied: str | None, stranded: str | None) -> Limit:
     if not (stranded or site.link):

@@ -41,6 +41,7 @@ from askgraph.router.phrases import (
     applied,
     asking,
     each_of,
+    first_word,
     summed,
 )
 from askgraph.router.rules import Phrase
@@ -89,7 +90,7 @@ def how_many_column(c: Context, site: Site, things: Phrase[Thing], predicate: Ph
     return (bound(c, replace(site, link="column"), counted(thing)),)
 
 
-@COLUMN.rule("all? details", "Show all details of Sencha", cost=costs.UNUSUAL)
+@COLUMN.rule("all? details", "Show all details of Sencha", cost=costs.LOOSE)
 def every_attribute(c: Context, site: Site) -> Columns:
     entity = c.schema.by_name[site.type]
     made = entity.naming if entity.name_parts else None
@@ -98,12 +99,12 @@ def every_attribute(c: Context, site: Site) -> Columns:
 
 @COLUMN.rule("its|anaphor COLUMN", "Show the products and their prices")
 @COLUMN.rule("COLUMN of|for 'each", "Show the segments and the count of each")
-@COLUMNS.rule("both? COLUMN", "Show the name and price of each product")
+@COLUMNS.rule("COLUMN", "Show the name and price of each product")
 def unchanged(c: Context, site: Site, column: Phrase[Columns]) -> Columns:
     return column(site)
 
 
-@COLUMNS.rule("COLUMN and|, COLUMNS", "Show the name, category and price of each product")
+@COLUMNS.rule("both? COLUMN and|, COLUMNS", "Show the name, category and price of each product")
 def listed(c: Context, site: Site, first: Phrase[Columns], rest: Phrase[Columns]) -> Columns:
     one, others = first(site), rest(site)
     require(not set(one) & set(others))
@@ -204,7 +205,7 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
 
 
 @TABLE.rule("REQUEST and|, COLUMNS", "Show the suppliers and their countries", cost=costs.MENTION)
-@TABLE.rule("REQUEST with COLUMNS", "top 3 products by price, with their stock", cost=costs.LOOSE)
+@TABLE.rule("REQUEST with COLUMNS", "top 3 products by price, with their stock", cost=costs.UNUSUAL)
 def and_columns(c: Context, request: Phrase[Request], columns: Phrase[Columns]) -> Request:
     said = c.said((request.span[1], columns.span[1])).lower().replace(",", " , ").split()
     require(said[0] != "with" or {"their", "its", "number", "total", "count", "average"} & set(said))
@@ -234,6 +235,8 @@ def all_limited(c: Context, wanted: Phrase[Request], modifier: Phrase[Limit]) ->
     return restricted(c, request, modifier)
 
 
+@REQUEST.rule("list|table of REQUEST", "What is the list of suppliers?", cost=costs.MENTION)
+@REQUEST.rule("its REQUEST", "For each category, show its average price", cost=costs.LOOSE)
 @REQUEST.rule("TABLE", "Show the suppliers and their countries")
 def table(c: Context, request: Phrase[Request]) -> Request:
     return request()
@@ -289,15 +292,26 @@ def sorted_by(c: Context, site: Site, before: Phrase[Ordering] | None, column: P
     return tuple(Ordering(each, descending) for each in column(site))
 
 
+@SORT.rule("and|.? sorted? results? by DIRECTION COLUMN", "List the products by descending price")
+def by_directed(c: Context, site: Site, before: Phrase[Ordering], column: Phrase[Columns]) -> tuple[Ordering, ...]:
+    return sorted_by(c, site, before, column, None)
+
+
 @SORT.rule("by COLUMN DIRECTION", "List the products by price in descending order")
 @SORT.rule("in order by COLUMN DIRECTION?", "List the products in order of price")
 def by_column(c: Context, site: Site, column: Phrase[Columns], after: Phrase[Ordering] | None) -> tuple[Ordering, ...]:
+    require(first_word(c, c) not in ("of", "on"))
     return sorted_by(c, site, None, column, after)
 
 
 @SORT.rule("and|.? sorted? results? DIRECTION", "List the suppliers in alphabetical order", cost=costs.MENTION)
 def in_order(c: Context, site: Site, order: Phrase[Ordering]) -> tuple[Ordering, ...]:
     return (order(),)
+
+
+@DIRECTION.rule("from? $latest|extreme to latest|extreme|oldest", "List the orders by order date from latest to earliest")
+def from_end(c: Context, end: str) -> Ordering:
+    return Ordering(None, end == "+")
 
 
 @SORT.rule("sorted? from? GREATEST|PLAIN to GREATEST|PLAIN", "List the products from cheapest to most expensive")
@@ -308,7 +322,7 @@ def along_scale(c: Context, site: Site, first: Phrase[Scale], last: Phrase[Scale
     return (Ordering(measure, rising),)
 
 
-@SORT.rule("SORT and|, by? COLUMN DIRECTION?", "List the products sorted by category and price", cost=costs.MENTION)
+@SORT.rule("SORT and|,|then then? by? COLUMN DIRECTION?", "List the products sorted by category and price", cost=costs.MENTION)
 def then_by(c: Context, site: Site, first: Phrase[tuple[Ordering, ...]], column: Phrase[Columns], after: Phrase[Ordering] | None) -> tuple[Ordering, ...]:
     return first(site) + sorted_by(c, site, None, column, after)
 

@@ -74,12 +74,13 @@ def _about(c: Context, request: Request) -> Request:
     return request
 
 
-@ASKED.rule("ASKED and|. and? ask|what be? ask? COLUMNS", "Which supplier has the most products? Show the name and country.")
+@ASKED.rule("ASKED and|. and? ask|what be? ask? each? COLUMNS", "Which supplier has the most products? Show the name and country.")
+@ASKED.rule("ASKED . prep 'each of? them? ask COLUMNS", "Which suppliers are in Japan? For each, show the city.")
 def and_show(c: Context, asked: Phrase[Request], columns: Phrase[Columns]) -> Request:
     request = _about(c, asked())
     more = with_columns(c, request.subject, columns(site_of(request.subject)))
     c.charge(costs.MENTION)
-    ends = "and" not in c.said((asked.span[1], columns.span[0])).lower().split()
+    ends = "also" not in c.setting.floats and "and" not in c.said((asked.span[1], columns.span[0])).lower().split()
     if ends and request.columns == (itself(request.subject),) and request.subject.facet is None:
         if not all(map(is_total, more)):
             return replace(request, columns=more)

@@ -22,6 +22,7 @@ from askgraph.router.meanings import (
     NO_LIMIT,
     Limit,
     Measure,
+    Other,
     Site,
     Test,
     Thing,
@@ -125,15 +126,16 @@ def whose(c: Context, site: Site, trait: Phrase[Limit]) -> Limit:
     return limit
 
 
-@OBJECT.rule("its? THING PREDICATE", "List the employees whose manager is in London")
-def statement(c: Context, site: Site, things: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
+@OBJECT.rule("$no|its? THING PREDICATE", "List the employees whose manager is in London")
+def statement(c: Context, site: Site, none: str | None, things: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
     require(site.link == "whose")
     thing = things()
     require(thing.spoken and not is_named(thing) and thing.facet is None)
     said = predicate(site_of(thing))
     require(said != NO_LIMIT)
     path = way(c, replace(site, spoken=site.spoken and thing.role is not None), thing)
-    return along(c, site, path, limited(c, thing, replace(said, head=None)))
+    limit = along(c, site, path, limited(c, thing, replace(said, head=None)))
+    return negated(alone(limit)) if none == "no" else limit
 
 
 @LIMIT.rule("that NOUN prep its NOUN PREDICATE", "List the suppliers that the customers of their products are in France")
@@ -160,6 +162,7 @@ def called(c: Context, site: Site, value: Phrase[Value]) -> Limit:
     return replace(limit, conditions=tuple(replace(x, named=True) for x in limit.conditions))
 
 
+@LIMIT.rule("of|for|worth TEST", "List the products of more than 20 euros", cost=costs.UNUSUAL)
 @LIMIT.rule("TEST", "List the products starting with S", cost=costs.UNUSUAL)
 @COMPLEMENT.rule("TEST", "Which prices are over 20?", cost=costs.UNUSUAL)
 @PREDICATE.rule("TEST", "Which product names end with honey?", cost=costs.UNUSUAL)
@@ -169,6 +172,7 @@ def bare_test(c: Context, site: Site, test: Phrase[Test]) -> Limit:
         inner = inner.tests[0]
     text = inner.operator in TEXT_TESTS
     require(text or inner.operator != "=" or c.said(c.span).lower().startswith(("not", "named", "called")))
+    require(not any(isinstance(each, Other) for each in inner.operands))
     if site.facet is not None:
         return tested(c, replace(site, grouped=False), Measure(Thing(site.type, spoken=False), site.facet, path=()), found)
     if text:
@@ -178,6 +182,22 @@ def bare_test(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     numbers = [x for x in worth if x.kind == "number" and not x.identifier]
     c.charge(costs.LOOSE)
     return tested(c, site, attribute(site.type, c.choose(numbers).name, ()), found)
+
+
+@ADJUNCT.rule("prep? 'there", "Show each city and the number of customers there")
+@ADJUNCT.rule("prep 'each of? them|one?", "Show the cities and the number of customers in each")
+@LIMIT.rule("that? we be prep", "Show the products and the categories they are in")
+def theirs(c: Context, site: Site) -> Limit:
+    c.charge(costs.LOOSE)
+    return Limit()
+
+
+@LIMIT.rule("whose|with SUFFIX be? TEST", "List the cities whose name starts with B")
+def value_itself(c: Context, site: Site, suffix: Phrase[str], test: Phrase[Test]) -> Limit:
+    require(site.facet is not None and suffix() in ("name", "value"))
+    c.charge(-costs.MENTION)
+    own = Measure(Thing(site.type, spoken=False), site.facet, path=())
+    return tested(c, replace(site, grouped=False), own, test())
 
 
 @LIMIT.rule("CONDITION", "List the orders unshipped", cost=costs.UNUSUAL)

@@ -24,6 +24,7 @@ from askgraph.router.grammar.categories import (
     PREFIX,
     THING,
 )
+from askgraph.router.layout import identifies
 from askgraph.router.limits import alone, coordinated, limited
 from askgraph.router.linking import along, attribute_in, relate, way
 from askgraph.router.meanings import (
@@ -70,7 +71,7 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
     naming = column in (entity.naming, *entity.name_parts) or (found.unique and found.identifier)
     naming = naming or (column,) == entity.key
     c.mark(Taken(value.span, f"the {entity.label} {found.label} {match.value!r}"))
-    if naming and match.rows > 1 and match[:2] == (owner, column):
+    if naming and match.rows > 1 and match[:2] == (owner, column) and c.world.tells_apart(owner, column):
         c.mark(Named(owner, column, match.value, value.span))
     c.charge(costs.NOT_A_NAME * (not naming))
     test = equals(Get(THIS, column), Const((match.value,)))
@@ -134,13 +135,18 @@ def several(c: Context, first: Phrase[Thing], joiner: str, second: Phrase[Thing]
 @NOUN.rule("NAMED", "Who supplies Sencha?")
 @NOUN.rule("TYPE", "List the suppliers")
 @THING.rule("NOUN", "List the suppliers")
-@THING.rule("all THING", "List all suppliers")
 def unchanged(c: Context, thing: Phrase[Thing]) -> Thing:
     return thing()
 
 
+@THING.rule("all THING", "List all suppliers")
+def determined(c: Context, things: Phrase[Thing]) -> Thing:
+    word = first_word(c, c)
+    return replace(things(), quantifier="all" if word == "all" else "any" if word in ("any", "some") else "one")
+
+
 @NOUN.rule("TYPE SUFFIX", "How many supplier names are there?", cost=costs.LOOSE)
-@NOUN.rule("TYPE members|member|records|record|entries|entry", "How many staff members are there?", cost=costs.UNUSUAL)
+@NOUN.rule("TYPE members|member|records|record|entries|entry|information", "How many staff members are there?", cost=costs.UNUSUAL)
 def type_and_noun(c: Context, thing: Phrase[Thing], suffix: Phrase[str] | None = None) -> Thing:
     require(suffix is None or suffix() == "name")
     return thing()
@@ -190,7 +196,8 @@ def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
 def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
     measure = field()
     require(measure.function is None and measure.implied is None and measure.value != THIS)
-    return replace(measure.thing, facet=measure.value, spoken=True, role=None)
+    c.charge(costs.LOOSE * (measure.generic or identifies(c, measure)))
+    return replace(measure.thing, facet=measure.value, spoken=True, role=None, near=measure.generic and not measure.thing.spoken)
 
 
 @NOUN.rule("NAMED ATTRIBUTE", "How many products are in the Tea category?")
@@ -202,6 +209,7 @@ def labelled_value(c: Context, first: Phrase[Thing | Measure], second: Phrase[Th
         decline()
     tested_on = attribute_of(thing.limit.conditions[0].where)
     require(label.thing.type == thing.type and attribute_of(label.value) == tested_on)
+    c.forget_names()
     return replace(thing, spoken=False)
 
 

@@ -62,7 +62,9 @@ from askgraph.router.rules import Phrase
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
     counted,
+    is_flag,
     is_number,
+    is_tally,
     number,
     present,
     spreads,
@@ -70,6 +72,7 @@ from askgraph.router.traits import (
 )
 
 
+@OBJECT.rule("its THING", "For each supplier, what is the highest price of its products?", cost=costs.UNUSUAL)
 @OBJECT.rule("THING", "List the products from Kirishima Leaf")
 def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     thing = things()
@@ -112,9 +115,11 @@ def no_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
 
 @OBJECT.rule("any? FIELD", "Which customers have a phone?", cost=costs.UNUSUAL)
 def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
-    require(site.link in ("with", "object") and not (site.frame and site.frame.event))
     measure = field()
     require(isinstance(measure, Measure) and measure.function is None)
+    if not is_flag(c, measure):
+        require(site.link in ("with", "object") and not (site.frame and site.frame.event))
+        require(not c.is_followed_by("text", "compare", "VALUE", "'between") and not measure.generic)
     if is_number(c, measure) and c.world.has_zeros(measure.thing.type, attribute_of(measure.value)):
         return tested(c, site, replace(measure, implied=None), Test(">", (number(0),)))
     return present(c, site, measure)
@@ -137,6 +142,7 @@ def only(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
 def every(c: Context, site: Site, _: str, things: Phrase[Thing]) -> Limit:
     thing = things()
     require(site.frame is not None or site.link == "with")
+    require(site.link in ("object", "with") or first_word(c, c) != "all" or (site.frame and site.frame.taught))
     path = way(c, site, thing)
     require(spreads(c, site, path) and site.link != "subject" or c.said(c.span).lower().startswith("every"))
     require(c.world.joins.to_many(back(joined(site.taken, path))) or thing.facet is not None)
@@ -151,6 +157,7 @@ def passing(c: Context, site: Site, amount: Phrase[Quantity], test: Phrase[Test]
 
 
 @OBJECT.rule("TEST FIELD", "Which products have more than 100 stock?")
+@OBJECT.rule("TEST number_of|'total FIELD", "Which products have more than 100 total stock?", cost=costs.UNUSUAL)
 @OBJECT.rule("TEST as|for|in|of its? FIELD", "Which customers have Paris as their city?")
 def test_first(c: Context, site: Site, test: Phrase[Test], field: Phrase[Measure]) -> Limit:
     measure, found = field(), test()
@@ -190,6 +197,12 @@ def several(c: Context) -> Test:
     return Test(">", (number(1),))
 
 
+@COUNT.rule("'at 'least", "Which suppliers have at least a product?")
+def at_least_a(c: Context) -> Test:
+    require(c.setting.question[c.span[1] :].lower().split()[:1] in (["a"], ["an"]))
+    return Test(">=", (number(1),))
+
+
 @COUNT.rule("only NUMBER", "Which suppliers have only one product?")
 def just(c: Context, digits: Phrase[Value]) -> Test:
     return Test("=", (digits(),))
@@ -208,7 +221,7 @@ def how_many(c: Context, site: Site, amount: Phrase[Test], things: Phrase[Thing]
         return relate(c, site, thing)
     require(not is_named(thing) or thing.plural)
     if thing.facet is not None and not thing.distinct:
-        require(not is_number(c, Measure(thing, thing.facet)))
+        require(not is_tally(c, thing))
     return tested(c, site, counted(replace(thing, distinct=False)), test)
 
 

@@ -3,6 +3,7 @@
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
+    Get,
     Path,
     Query,
 )
@@ -19,7 +20,7 @@ from askgraph.router.grammar.categories import (
     ASKED,
     QUESTION,
 )
-from askgraph.router.grammar.columns import restricted
+from askgraph.router.grammar.columns import columns_of, restricted
 from askgraph.router.grammar.modifiers import together
 from askgraph.router.joins import back
 from askgraph.router.layout import layout
@@ -59,6 +60,7 @@ from askgraph.router.traits import (
     attribute,
     counted,
     is_number,
+    is_tally,
     scaled,
 )
 
@@ -69,7 +71,7 @@ def question(c: Context, asked: Phrase[Request]) -> Query:
 
 
 @ASKED.rule("REQUEST", "suppliers in Japan")
-@ASKED.rule("ask ASKED", "Can you list the suppliers?")
+@ASKED.rule("ask|lead ASKED", "Can you list the suppliers?")
 @ASKED.rule("what|who be REQUEST", "What are the suppliers?")
 @ASKED.rule("REQUEST be what|who?", "The supplier of Sencha is who?", cost=costs.UNUSUAL)
 @ASKED.rule("what REQUEST be?", "Tell me what the price of Sencha is", cost=costs.LOOSE)
@@ -207,7 +209,7 @@ def how_many(c: Context, word: str | None, things: Phrase[Thing], predicate: Phr
     thing = things()
     require(not is_named(thing) or thing.plural)
     if thing.facet is not None and not thing.distinct:
-        require(not is_number(c, Measure(thing, thing.facet)) or c.world.is_dated(thing.type, attribute_of(thing.facet) or ""))
+        require(not is_tally(c, thing))
     c.charge(costs.UNUSUAL * (predicate is None))
     thing = said_of(c, thing, predicate, word) if predicate else thing
     return figure(c, counted(replace(thing, distinct=False)))
@@ -217,6 +219,8 @@ def how_many(c: Context, word: str | None, things: Phrase[Thing], predicate: Phr
 def how_much(c: Context, amount: Phrase[Quantity], predicate: Phrase[Limit] | None) -> Request:
     quantity = amount()
     require(not any(c.world.is_dated(x.thing.type, attribute_of(x.value) or "") for x in leaves(quantity)))
+    if "many" in c.said((c.span[0], amount.span[0])).lower() and isinstance(quantity, Measure) and isinstance(quantity.value, Get):
+        c.charge(costs.LOOSE * 2 * (not is_tally(c, replace(quantity.thing, facet=quantity.value))))
     quantity = summed(c, quantity, always=True)
     c.charge(costs.UNUSUAL * (predicate is None))
     return figure(c, applied(c, quantity, predicate) if predicate else quantity)
@@ -253,6 +257,7 @@ def how_much_done(c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phr
     return figure(c, summed(c, replace(measure, thing=thing), always=not (site.frame and site.frame.attributes)))
 
 
+@ASKED.rule("number_of times that? OBJECT aux? VERB ARGUMENTS?", "number of times Sencha was ordered")
 @ASKED.rule("how_many times aux OBJECT aux? VERB ARGUMENTS?", "How many times was Sencha ordered?")
 def how_often(c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None) -> Request:
     site, thing = _event(c, doer, word, rest)
@@ -384,6 +389,11 @@ def how_much_adjective(c: Context, adjective: Phrase[Scale], first: Phrase[Thing
 @ASKED.rule("by? how_many|what|how $percent? aux STUFF grow from|between SIDE until|'and SIDE $in_percent?", "By what percent did German revenue grow from 2024 to 2025?")
 def how_much_grown(c: Context, percent: str | None, stuff: Phrase[Quantity], old: Phrase[Limit], new: Phrase[Limit], unit: str | None) -> Request:
     return figure(c, changed(c, "growth" if percent or unit else "-", stuff(), old, new))
+
+
+@ASKED.rule("prep each THING ask|what be? COLUMNS", "For each supplier, show its country and the number of its products")
+def for_each(c: Context, things: Phrase[Thing], columns: Phrase[tuple[Quantity, ...]]) -> Request:
+    return columns_of(c, columns, "of", "each", things)
 
 
 @ASKED.rule("ASKED including|include ones|anaphor with|without none|zero|0|any|no? NOUN?", "Count the orders of each employee, including those with no orders")

@@ -96,7 +96,7 @@ def or_more(c: Context, value: Phrase[Value], operator: Operator) -> Test:
 
 
 @TEST.rule("VALUE", "List the customers whose city is Paris")
-@TEST.rule("in|'at|named VALUE", "List the customers whose city is in Paris", cost=costs.UNUSUAL)
+@TEST.rule("in|'at|named|from VALUE", "List the customers whose city is in Paris", cost=costs.UNUSUAL)
 def equal(c: Context, value: Phrase[Value]) -> Test:
     found = value()
     require(found.number is None or value.span == c.span or not c.said(c.span).lower().startswith("in"))

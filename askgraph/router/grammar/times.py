@@ -9,6 +9,7 @@ from askgraph.reasoning.plan import (
     Plan,
 )
 from askgraph.router import costs
+from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import (
     ADJUNCT,
@@ -103,6 +104,8 @@ def time_bucket(c: Context, grain: Operator) -> Thing:
 @FIELD.rule("ATTRIBUTE $grain", "How many employees are there per hire year?", cost=costs.MENTION)
 def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure:
     measure = field()
+    if grain == "year" and c.world.is_year(measure.thing.type, attribute_of(measure.value) or ""):
+        return measure
     require(grain != "day" and measure.value and c.world.shape(measure.value, measure.thing.type).dated)
     return replace(measure, value=Apply(grain, (measure.value or THIS,)))
 
