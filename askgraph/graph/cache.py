@@ -12,7 +12,6 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -35,7 +34,7 @@ _WORKSHOP = "askgraph-build-"
 def cached(snapshot_id: str, build: Callable[[Path], None]) -> Path:
     """The sound file of a snapshot, which `build` writes if there is none."""
     folder = _folder()
-    name = hashlib.sha256(snapshot_id.encode() + _builder()).hexdigest()[:40]
+    name = hashlib.sha256(f"{snapshot_id} {duckdb.__version__}".encode()).hexdigest()[:40]
     try:
         for path in sorted(folder.glob(f"{name}-*.duckdb")):
             with suppress(FileNotFoundError):
@@ -64,16 +63,6 @@ def _folder() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("askgraph")
-
-
-@cache
-def _builder() -> bytes:
-    """Identifies the code that builds snapshots, so that an upgrade never reads a stale one."""
-    digest = hashlib.sha256(duckdb.__version__.encode())
-    for path in sorted(Path(__file__).parent.rglob("*")):
-        if path.suffix in (".py", ".sql", ".txt"):
-            digest.update(path.read_bytes())
-    return digest.digest()
 
 
 def _checksum(path: Path) -> str:

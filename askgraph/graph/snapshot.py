@@ -17,6 +17,8 @@ from askgraph.graph.layout import ROW, Layout
 from askgraph.graph.readers import find_source
 from askgraph.graph.schema import Scalar
 
+# Raise it whenever the same source would give another snapshot: a change to the layout, to
+# `text.fold`, to a reader or to inference. Cached snapshots are then rebuilt.
 FORMAT = 1
 _MAX_MODEL = 4 << 20  # bytes
 

@@ -133,3 +133,31 @@ def test_labels_are_unique(load):
         labels += [each.label for each in schema.relations if each.source == entity.name]
         labels += [each.inverse_label for each in schema.relations if each.target == entity.name]
         assert len(set(labels)) == len(labels)
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "values", "found"),
+    [
+        ("vets", "supervisor_id", ("", 1, 1, 2), True),
+        ("vets", "team_lead_id", ("", 1, 1, 2), True),
+        ("vets", "referred_by", (3, "", 2, 2), True),
+        ("vets", "advisor_id", (2, 3, 1, ""), False),  # a circle: these are another table's ids
+        ("vets", "clinic_id", ("", 1, 1, 2), False),
+    ],
+)
+def test_a_role_among_people_leads_to_their_own_table(
+    load, relations, table, column, values, found
+):
+    lines = "".join(f"{n},V{n},{value}\n" for n, value in enumerate(values, 1))
+    snapshot = load(**{table: f"id,surname,{column}\n{lines}"})
+    assert list(relations(snapshot).values()) == [table] * found
+
+
+def test_the_manager_of_a_thing_is_not_another_such_thing(load, relations):
+    assert relations(load(shops="id,name,manager_id\n1,Quay,\n2,Mill,1\n3,Park,1\n")) == {}
+
+
+def test_no_relation_is_inferred_from_a_hidden_column(load, relations):
+    tables = {"ports": "id,name\n1,Oban\n", "ships": "id,port_id\n7,1\n"}
+    assert relations(load(**tables)) == {"ships.port": "ports"}
+    assert relations(load("types: {ships: {hide: port_id}}", **tables)) == {}

@@ -25,11 +25,12 @@ class Clue(IntEnum):
     KEY = 1  # the name of the target's key
     ROLE = 2  # origin_port_id, manager_id
     HINT = 3  # cust_id, shipped_by, port
-    VALUES = 4
+    HIERARCHY = 4  # preceptor_id in a table of people, where no chain of them runs in a circle
+    VALUES = 5
 
 
 # The share of a column's distinct values that must be found in the target.
-_NEEDED = {Clue.NAME: 0.3, Clue.KEY: 0.5, Clue.ROLE: 0.6, Clue.HINT: 0.9, Clue.VALUES: 0.95}
+_NEEDED = dict(zip(Clue, (0.3, 0.5, 0.6, 0.9, 0.9, 0.95), strict=True))
 _ENOUGH = 50_000  # distinct values to judge an overlap by
 _SAMPLE = 2000  # rows tried, before all are, for a relation that only values propose
 
@@ -41,7 +42,8 @@ def guess_links(draft: Draft) -> list[Link]:
         (clue, Link("", table, (column,), target, (far,), ""))
         for table in draft.tables
         for column in table.columns
-        if column not in taken and column.kind in ("text", "number") and not column.scale
+        if column.kind in ("text", "number") and not column.scale
+        if column not in taken and not column.hidden
         for target, far in targets
         if far is not column and (clue := _clue(table, column, target, far)) is not None
     ]
@@ -50,6 +52,7 @@ def guess_links(draft: Draft) -> list[Link]:
     proposed = [(c, link) for c, link in proposed if c < Clue.HINT or link.columns not in named]
     possible = _sharing_values([link for clue, link in proposed if clue == Clue.VALUES], draft)
     proposed = [(clue, link) for clue, link in proposed if clue != Clue.VALUES or link in possible]
+    proposed = [(c, link) for c, link in proposed if c != Clue.HIERARCHY or _is_tree(link, draft)]
     borne_out: dict[Column, list[tuple[tuple[Clue, float, bool], Link]]] = {}
     for (clue, link), share in zip(
         proposed, overlaps([link for _, link in proposed], draft), strict=True
@@ -74,6 +77,27 @@ def guess_links(draft: Draft) -> list[Link]:
         elif not any(_is_reverse(first, other) for other in (*draft.links, *links)):
             links.append(first)
     return [link for link in links if not _is_copy(link, [*draft.links, *links])]
+
+
+def _is_tree(link: Link, draft: Draft) -> bool:
+    """Every chain ends. Another table's ids that match by chance soon run in a circle."""
+    key, table = link.target_columns[0].compared, link.source.typed
+    above = dict(
+        draft.run(
+            f"SELECT DISTINCT t.{key}::VARCHAR, u.{key}::VARCHAR FROM {table} AS s "
+            f"JOIN {table} AS t ON {link.condition('s', 't')} "
+            f"JOIN {table} AS u ON {link.condition('t', 'u')}"
+        )
+    )
+    while above:
+        first, last = above.popitem()
+        chain = {first}
+        while last in above:
+            chain.add(last)
+            last = above.pop(last)
+        if last in chain:
+            return False
+    return True
 
 
 def _is_copy(link: Link, links: list[Link]) -> bool:
@@ -173,6 +197,13 @@ def _self_clue(table: Table, column: Column, stem: Words, mark: str | None) -> C
         return Clue.ROLE
     if is_code(column) and role != stem and is_named_for(stem[len(role) :], table):
         return Clue.HINT
+    senior = bool(role) and (role[-1] in cues("senior") or "".join(role) in cues("senior"))
+    if (
+        senior
+        and (mark or role[-1] in ("to", "by") or _names_superior(role))
+        and _has_people(table)
+    ):
+        return Clue.HIERARCHY
     coded = column.kind == "text" and len(table.key) == 1 and is_code(table.key[0])
     return Clue.VALUES if coded and column.distinct >= 2 and not column.unique else None
 
@@ -183,6 +214,13 @@ def _names_superior(stem: Words) -> bool:
 
 def _is_people(table: Table) -> bool:
     return bool((cues("worker") | cues("person")).intersection(type_words(table.name)[-1:]))
+
+
+def _has_people(table: Table) -> bool:
+    """By its name, which may be that of a trade, or by a column."""
+    trade = cues("trade").intersection(type_words(table.name)[-1:])
+    personal = any("".join(column.words) in cues("personal") for column in table.columns)
+    return bool(trade) or personal or _is_people(table)
 
 
 def _sharing_values(links: list[Link], draft: Draft) -> set[Link]:

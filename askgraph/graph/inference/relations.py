@@ -102,6 +102,8 @@ def _correct(table: Table, draft: Draft, model: Model) -> None:
     inferred = {link.name: link for link in draft.links_from(table)}
     for name, given in model.of(table.name).relations.items():
         known = inferred.get(name)
+        if known is None and given is False and any(c.hidden for c in table.columns):
+            continue  # hiding its column has already removed it
         if known is None and (given is False or not given.to):
             place = ("types", table.name, "relations", name)
             error = model.unknown(place, f"relation of {table.name} called", name, inferred)
