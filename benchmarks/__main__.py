@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("--crossover", action="store_true", help="set memory against sql instead")
     parser.add_argument("--data", type=Path, default=Path("build/bench"), help="for the CSV files")
     options = parser.parse_args()
-    default = (10**4, 3 * 10**4, 10**5, 3 * 10**5) if options.crossover else (10**5, 10**6, 10**7)
+    default = (10**3, 10**4, 3 * 10**4, 10**5) if options.crossover else (10**5, 10**6, 10**7)
     results = {}
     for lines in options.lines or default:
         print(f"{lines:,} order lines...", file=sys.stderr)
@@ -78,6 +78,9 @@ def _print_scale(results: dict[str, Any]) -> None:
             row("DuckDB's import, s", lambda r: f"{r['import']['seconds']:.2f}"),
             row("first load, s", lambda r: f"{r['load']['seconds']:.2f}"),
             row("against import", lambda r: f"{r['load']['seconds'] / r['import']['seconds']:.1f}"),
+            row(
+                "against import, CPU time", lambda r: f"{r['load']['cpu'] / r['import']['cpu']:.1f}"
+            ),
             row("opening again, s", lambda r: f"{r['open']['seconds']:.2f}"),
             row("peak loading, MB", lambda r: f"{r['load']['megabytes']:,.0f}"),
             row("peak answering, MB", lambda r: f"{r['answer']['megabytes']:,.0f}"),

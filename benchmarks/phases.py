@@ -23,22 +23,22 @@ def plain_import(folder: Path, database: Path) -> dict[str, Any]:
     """DuckDB's own import of the files, with money as decimals so that its sums are exact too."""
     import duckdb
 
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     with duckdb.connect(database) as connection:
         connection.execute("SET enable_progress_bar = false")
         for path in sorted(folder.glob("*.csv")):
             types = {"dtype": _DECIMALS[path.stem]} if path.stem in _DECIMALS else {}
             connection.read_csv(path, **types).create(path.stem)
-    return {"seconds": time.perf_counter() - started}
+    return {"seconds": time.perf_counter() - started, "cpu": time.process_time() - used}
 
 
 def load(folder: Path, engine: str) -> dict[str, Any]:
     """From before askgraph is imported until it can answer."""
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     import askgraph
 
     askgraph.load(folder, engine=engine)
-    return {"seconds": time.perf_counter() - started}
+    return {"seconds": time.perf_counter() - started, "cpu": time.process_time() - used}
 
 
 def answer(folder: Path, engine: str) -> dict[str, Any]:

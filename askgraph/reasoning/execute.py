@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from askgraph.reasoning.sql.engine import SqlEngine
 
 ENGINES = ("auto", "memory", "sql")
-CROSSOVER = 20_000  # rows in all, up to which "auto" is the memory engine: see docs/performance.md
+CROSSOVER = 10_000  # rows in all, up to which "auto" is the memory engine: see docs/performance.md
 
 
 class Executor:
