@@ -11,7 +11,7 @@ from askgraph.graph.inflection import singular
 from askgraph.graph.text import name_key
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.morphology import is_english
-from askgraph.router.mentions import grammar_phrases, grammar_words
+from askgraph.router.mentions import grammar_phrases, grammar_words, is_term
 from askgraph.router.tokens import Span, Token, tokenize
 from askgraph.router.understand import Understanding
 from askgraph.router.world import World
@@ -61,7 +61,7 @@ def diagnose(world: World, question: str, understanding: Understanding) -> Refus
 def _is_name(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
     capital = at > 0 and tokens[at - 1].word != "." and token.text[0].isupper()
-    acronym = token.text.isupper() and at + 1 < len(tokens) and tokens[at + 1].text.islower()
+    acronym = is_term(tokens, at)
     return token.kind == "quoted" or (capital and not acronym)
 
 

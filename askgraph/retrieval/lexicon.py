@@ -285,7 +285,9 @@ def _fit(name: _Name, said: list[Words], glued: bool) -> Found | None:
     missing = set(unsaid) - name.free
     if unsaid and (heard <= name.free or name.stand_ins.intersection(unsaid)):
         return None
-    if heard & name.free and name.free.intersection(unsaid) and name.sense.kind == "attribute":
+    if not name.head and missing:
+        fit = Fit.PIECE
+    elif heard & name.free and name.free.intersection(unsaid) and name.sense.kind == "attribute":
         fit = Fit.PIECE  # "order id" for `order_item_id`
     elif not missing:
         fit = Fit.WHOLE

@@ -25,6 +25,7 @@ class Frame:
     measure: str | None = None
     date: str | None = None
     taught: bool = False
+    entire: bool = False  # every row of the type is such an event
     idle: bool = False  # a light verb that may stand with nothing to link
 
 
@@ -89,7 +90,8 @@ class Verbs:
             for sense in self._lexicon.holding(word)
             if word != "year" or self._lexicon.words_of(sense) == ("year",)
         ]
-        frames = [Frame(sense.type) for sense in senses if sense.kind == "type"]
+        events = dict.fromkeys(sense.type for sense in senses if sense.kind == "type")
+        frames = []
         attributes: dict[str, list[str]] = defaultdict(list)
         relations: dict[str, list[str]] = defaultdict(list)
         for sense in senses:
@@ -105,8 +107,9 @@ class Verbs:
                     last = split_identifier(relation.name)[-1]
                     upwards = last != "by" and not last.endswith(("er", "or"))
                     frames.append(_between(relation, upwards, last if upwards else ""))
-        for owner in dict.fromkeys((*attributes, *relations)):
-            frames.append(Frame(owner, (), tuple(attributes[owner]), tuple(relations[owner])))
+        for owner in dict.fromkeys((*events, *attributes, *relations)):
+            named = tuple(dict.fromkeys(attributes[owner])), tuple(relations[owner])
+            frames.append(Frame(owner, (), *named, entire=owner in events))
         return list(dict.fromkeys(frames))
 
 

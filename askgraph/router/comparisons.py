@@ -40,6 +40,7 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.numerals import SCALES
 from askgraph.router.periods import Period
+from askgraph.router.senses import scales
 
 
 class Subject(NamedTuple):
@@ -66,6 +67,9 @@ def judge(c: Context, test: Test, subject: Subject) -> Plan:
     if operator == "exists":
         return exists(subject.plan)
     own = _shape(c, subject.plan, subject.head)
+    if test.about and test.about not in nouns("vague"):
+        words = c.world.words(own.type, own.attribute.name) if own.type and own.attribute else ()
+        require(any(word in words for word in scales().get(test.about, ())))
     if operator in ORDERINGS:
         check_order(c, own)
     periods = [each.period for each in test.operands if isinstance(each, Value) and each.period]

@@ -1,12 +1,13 @@
 """Reads a clause: finds the verb's event, says its parts of that event, and ties it to the head."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import Get, Plan, walk
+from askgraph.reasoning.plan import Apply, Get, Plan, walk
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame, Route
 from askgraph.router import costs
+from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
 from askgraph.router.joins import back
 from askgraph.router.limits import alone, lifted, merge
@@ -16,6 +17,7 @@ from askgraph.router.meanings import (
     Limit,
     Logic,
     Measure,
+    Quantity,
     Site,
     Tally,
     Thing,
@@ -50,13 +52,20 @@ def clause(
         if phrase is not None:
             said = phrase(replace(event, link=link))
             limit = replace(merge(c, limit, said), head=said.head if not frame.event else None)
+    own = [frame.date] if frame.date else [x for x in frame.attributes if c.world.is_dated(frame.event or "", x)]
+    timed = list(_periods(limit))
+    # In "cancelled an order in May", May is when it was cancelled.
+    c.charge(costs.LOOSE * 2 * bool(own and set(timed) - set(own) and "." not in own[0]))
     if frame.event is None:
         require(frame.idle or any(phrase for phrase, _ in arguments))
-    elif not frame.taught and (frame.attributes or frame.relations):
+    elif frame.date is not None and frame.date != c.schema.by_name[frame.event].date:
+        dated = present(c, replace(event, taken=(), grouped=False), taught_measure(c, frame.event, frame.date))
+        limit = limit if frame.date in timed else merge(c, dated, limit)
+    elif not (frame.taught or frame.entire):
         if not _uses(frame, limit, event.taken, site):
             c.charge(costs.ROLE_MISSED)
             limit = merge(c, _happened(c, event, frame), limit)
-    elif frame.taught and limit == NO_LIMIT and not event.taken:
+    elif limit == NO_LIMIT and not event.taken:
         limit = _bare(c, event, frame, role)
     limit = lifted(c, event.taken, limit) if frame.event else limit
     if denied:
@@ -64,10 +73,23 @@ def clause(
     return limit
 
 
+def _periods(limit: Limit) -> Iterator[str | None]:
+    """The event's dates that the limit puts in a period."""
+    yield from (attribute_of(each.where) for each in limit.conditions if each.period and not each.path)
+    yield from (attribute_of(x.key.facet) for x in limit.splits if isinstance(x.key.facet, Apply) and not x.path)
+    for quantity in _quantities(limit):
+        yield from (x for leaf in leaves(quantity) if not leaf.path for x in _periods(leaf.thing.limit))
+    for clause_ in limit.clauses:
+        yield from (x for one in getattr(clause_, "limits", ()) for x in _periods(one))
+
+
+def _quantities(limit: Limit) -> list[Quantity]:
+    tallied = [each.quantity for each in limit.clauses if isinstance(each, Tally)]
+    return tallied + ([limit.ranking.by] if limit.ranking and limit.ranking.by else [])
+
+
 def _bare(c: Context, event: Site, frame: Frame, role: str) -> Limit:
     """A taught verb with nothing else, said of its own event: "orders that were shipped"."""
-    if frame.date is not None:
-        return present(c, event, taught_measure(c, event.type, frame.date))
     if any(c.world.is_dated(event.type, name) for name in frame.attributes):
         return _happened(c, event, frame)
     others = [path for name, path in frame.roles if name != role and path]
@@ -99,9 +121,7 @@ def _mentioned(limit: Limit) -> tuple[list[Route], list[Plan]]:
     paths = [each.path for each in limit.conditions] + [each.path for each in limit.splits]
     plans = [each.where for each in limit.conditions if each.where and not each.path]
     plans += [each.key.facet for each in limit.splits if each.key.facet and not each.path]
-    quantities = [each.quantity for each in limit.clauses if isinstance(each, Tally)]
-    quantities += [limit.ranking.by] if limit.ranking and limit.ranking.by else []
-    for leaf in (leaf for quantity in quantities for leaf in leaves(quantity)):
+    for leaf in (leaf for quantity in _quantities(limit) for leaf in leaves(quantity)):
         paths.append(leaf.path or ())
         plans += [plan for plan in (leaf.value, leaf.thing.facet) if plan and not leaf.path]
         plans += _mentioned(leaf.thing.limit)[1] if not leaf.path else []
@@ -120,10 +140,11 @@ def amounts(c: Context, site: Site) -> list[Measure]:
         measure = taught_measure(c, site.type, frame.measure)
         return [replace(measure, implied=measure.implied or "sum")]
     names = [name for name in frame.attributes if not c.world.is_dated(site.type, name)]
-    if not frame.attributes and not frame.relations:
+    names = [name for name in names if is_number(c, attribute(site.type, name))]
+    if frame.entire and not names:
         every = c.schema.by_name[site.type].attributes
         names = [x.name for x in every if c.world.words(site.type, x.name) & nouns("worth")]
     measures = [attribute(site.type, name, ()) for name in names]
     measures = [each for each in measures if is_number(c, each) and not is_flag(c, each)]
-    implied = "sum" if c.world.joins.to_many(site.taken) and not frame.attributes else None
+    implied = "sum" if c.world.joins.to_many(site.taken) and frame.entire else None
     return [replace(each, implied="sum") if implied else each for each in measures]

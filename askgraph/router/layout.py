@@ -12,6 +12,7 @@ from askgraph.router.limits import hoisted, limited, merge, narrowed
 from askgraph.router.linking import along
 from askgraph.router.meanings import (
     NO_LIMIT,
+    Calculation,
     Condition,
     Limit,
     Measure,
@@ -147,6 +148,14 @@ def _gathered(c: Context, request: Request) -> Request:
                 limit = along(c, site, column.path or (), replace(column.thing, facet=None))
                 subject = limited(c, subject, replace(limit, head=None))
             column = replace(column, thing=Thing(column.thing.type, spoken=False))
+        elif isinstance(column, Calculation) and not any(x.function for x in leaves(column)):
+            # Arithmetic within a row: what is said of one side is said of the row.
+            own = list(leaves(column))
+            if len({(x.thing.type, x.path) for x in own}) == 1 and len({x.thing.limit for x in own} - {NO_LIMIT}) == 1:
+                limit = next(x.thing.limit for x in own if x.thing.limit != NO_LIMIT)
+                said = along(c, Site(subject.type, spoken=False), own[0].path or (), replace(own[0].thing, limit=limit))
+                subject = limited(c, subject, replace(said, head=None))
+                column = map_leaves(column, lambda leaf: with_limit(leaf, NO_LIMIT))
         else:
             outer, column = hoisted(c, column, subject.facet is not None)
             subject = limited(c, subject, outer)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS
 from askgraph.retrieval.verbs import Route
+from askgraph.router import costs
 from askgraph.router.conditions import attribute_of, behind, negation
 from askgraph.router.context import Context, decline, require
 from askgraph.router.joins import back, joined, shared
@@ -56,6 +57,8 @@ def merge(c: Context, first: Limit, second: Limit) -> Limit:
         one = second if first == NO_LIMIT else first
         if not (one.conditions and (one.clauses or one.ranking)):
             return one if one.head is None else replace(one, head=None)
+    timed = {each.path for each in first.conditions if each.period}
+    c.charge(costs.UNUSUAL * any(each.period and each.path in timed for each in second.conditions))
     if any(map(_is_clause, first.conditions)) and any(map(_is_clause, second.conditions)):
         hops = {each.path[:1] for each in first.conditions if _is_clause(each)}
         inside = tuple(each for each in first.conditions if each.firm and each.path[:1] in hops)

@@ -54,6 +54,8 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
     options = [(p, cost + _misdirected(c, site, p, thing.type, attribute)) for p, cost in options]
     if attribute is not None and c.world.is_place(thing.type, attribute):
         options = _by_default_place(c, site, thing.type, attribute, options)
+    if site.role and thing.spoken and site.link in ("of", "for"):  # "the neighbours of X" is about that role
+        options = [(path, cost + costs.ROLE_MISSED * (path[:1] != (site.role.back(),))) for path, cost in options]
     return c.pick(option for option in options if option[1] <= costs.LONGEST_JOIN)
 
 
@@ -85,6 +87,13 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
     others = [path for name, path in roles.items() if (path[-1].end if path else site.type) == thing.type]
     if others and thing.spoken:  # "the film starred Ann", as well as "Ann starred in the film"
         yield from ((path, costs.ROLE_MISSED) for path in dict.fromkeys(others))
+        return
+    if role and thing.spoken and site.link in ("subject", "object"):
+        # What stands for the role's filler is something that it belongs to: a product's category.
+        near = [(path, cost) for path, cost in ways(filler, thing.type) if not c.world.joins.to_many(path[:2]) or len(path) == 1]
+        yield from ((role + path, cost) for path, cost in near if not shared(back(role), path))
+        direct = ways(site.type, thing.type)
+        yield from ((p, cost + 2 * costs.ROLE_MISSED) for p, cost in direct if not c.world.joins.to_many(p))
         return
     for path, cost in ways(filler, thing.type):
         if not shared(back(role), path):

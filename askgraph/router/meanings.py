@@ -163,6 +163,7 @@ class Test:
     operator: Operator
     operands: tuple[Operand, ...] = ()
     tests: tuple["Test", ...] = ()
+    about: str = ""  # the adjective that it was said with, which must suit what is tested
     joiner: str = ""  # how the values of an "or" were joined: "and", "both", "or" or "versus"
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from askgraph.graph.inflection import singular
 from askgraph.retrieval.english import nouns, table
-from askgraph.retrieval.lexicon import Fit
+from askgraph.retrieval.lexicon import Fit, is_hierarchy
 from askgraph.retrieval.morphology import is_english
 from askgraph.router import costs
 from askgraph.router.context import Applied, Mark, Reading, Remark, Taken
@@ -80,6 +80,11 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
     common |= {at for at, word in enumerate(words) if _in_schema(world, word)}
     names = find_names(world, question, typed, common)
     dropped, floats = _fillers(world, typed, names)
+    for name in names:  # "under Ann" is at any depth
+        above = words[name.start - 1 : name.start] in (["under"], ["below"], ["beneath"], ["above"])
+        ranks = any(is_hierarchy(x) and x.source == m.type for x in world.schema.relations for m, _ in name.matches)
+        if above and ranks and not {"directly", "direct"} & set(words):
+            floats.setdefault("deep", (typed[name.start - 1].start, typed[name.start - 1].end))
     dating = None
     if found := _dating(world, typed, today):
         start, end, dating = found
@@ -115,6 +120,9 @@ def _fillers(world: World, typed: list[Token], names: list[Name]) -> tuple[set[i
         ours = singular(words[start]) in world.lexicon.vocabulary or world.verbs.taught(words[start])
         quoted = start and words[start - 1] in table("grammar")["letter"] and len(words[start]) == 1
         dated = words[start : start + 3] == ["so", "far", "this"]
+        following = singular(words[end]) if end < len(words) else ""
+        if name == "float" and words[end - 1] in ("total", "average") and following in world.lexicon.vocabulary and not world.verbs.is_listed(following):
+            name = ""  # "growth in total sales"
         if name == "filler" or (name == "float" and start not in spelt):
             if not (start in alone or quoted or dated or (ours and end == start + 1)):
                 dropped.update(range(start, end))
@@ -241,13 +249,21 @@ def _add_names(
         article = (name.start - 1, name.end) in whole and typed[name.start - 1].text == "The"
         typed_too = any(
             other.start == name.start and other.end == name.end - 1 and not other.short
-            and any(singular(last.word) in world.type_words(m.type) - own for m, _ in other.matches)
+            and not last.text[0].isupper() and any(singular(last.word) in world.type_words(m.type) - own for m, _ in other.matches)
             for other in names
         )  # fmt: skip
         cost = costs.MENTION + costs.INSIDE_NAME * (inside or article or typed_too)
         if place[name.start] < place[name.end]:
             value = Value(text, span, matches=name.matches, quoted=quoted, short=name.short)
             mentions.add("NAME", place[name.start], place[name.end], Reading(value, cost))
+
+
+def is_term(tokens: Sequence[Token], at: int) -> bool:
+    """Whether an unknown word in capitals is more likely jargon than a name: "VIP customers"."""
+    following = tokens[at + 1].word if at + 1 < len(tokens) else ""
+    labels = bool(following) and tokens[at + 1].text.islower() and following not in nouns("function word")
+    asked = at > 0 and tokens[at - 1].word in ("'s", "is", "was", "average", "total") and at < 4
+    return tokens[at].text.isupper() and (labels or asked)
 
 
 def _add_unknown(mentions: Mentions, question: str) -> None:
@@ -274,6 +290,5 @@ def _add_unknown(mentions: Mentions, question: str) -> None:
             value = Value(question[span[0] : span[1]], span)
             if end > start + 1:
                 mentions.add("TEXT", start, end, Reading(value))
-            label = end == start + 1 and token.text.isupper() and end < len(tokens) and tokens[end].text.islower()
-            if not mentions.known.issuperset(range(start, end)) and not (label and end in mentions.known and tokens[end].word not in nouns("function word")):
+            if not mentions.known.issuperset(range(start, end)) and not is_term(tokens, start):
                 mentions.add("UNKNOWN", start, end, Reading(value, costs.UNKNOWN_VALUE))

@@ -127,7 +127,7 @@ def _short(
     settled = {at for name in whole if name.end - name.start > 1 and not name.short for at in range(name.start, name.end)}
     for (start, end), key in runs.items():
         own = [at for at in range(start, end) if at not in common and tokens[at].kind != "sign"]
-        capitals = start > 0 and all(t.text[0].isupper() for t in (tokens[start], tokens[end - 1]))
+        capitals = start > 0 and all(t.text[0].isupper() or t.word == "'s" for t in (tokens[start], tokens[end - 1]))
         edges = (tokens[start], tokens[end - 1])
         if end - start > 5 or not (own or capitals) or settled.issuperset(range(start, end)):
             continue
@@ -137,7 +137,9 @@ def _short(
         taken = {m[:2] for n in whole if (n.start, n.end) == (start, end) for m, _ in n.matches}
         if not capitals and tokens[start].kind != "quoted" and all(map(is_english, key.split())):
             # An everyday word is a short name only where a name starts with it: "dairy".
-            found = [m for m in found if name_key(m.value).startswith(key)]
+            near = {singular(token.word) for token in tokens[max(start - 2, 0) : end + 1]}
+            casual = not any(token.text[:1].isupper() for token in tokens)
+            found = [m for m in found if name_key(m.value).startswith(key) and (casual or near & world.type_words(m.type) or end == len(tokens) or tokens[end].word in nouns("function word") or tokens[end].kind == "sign")]
         owners = {owner for owner, _ in taken}
         found = [match for match in found if match.type not in owners][:_SHORT_NAMES]
         naming = [m for m in found if world.schema.by_name[m.type].naming == m.attribute]

@@ -125,6 +125,7 @@ def share(c: Context, whole: Quantity, part: Limit) -> Quantity:
     if rest.clauses or any(each.where for each in rest.conditions) or (when and rest.conditions):
         whole, part = narrowed(c, whole, Limit(when, splits=part.splits)), rest
     elif part.splits:
+        c.charge(costs.UNUSUAL * whole.thing.modified)
         whole, part = narrowed(c, whole, Limit(when)), replace(rest, splits=part.splits)
     own = narrowed(c, whole, replace(part, head=None))
     if not (part.conditions or part.clauses):

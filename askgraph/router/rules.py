@@ -80,12 +80,10 @@ def _part(text: str) -> Part:
 
 @dataclass(frozen=True)
 class Said(Generic[T]):
-    """A modifier that a rule makes up, to hand to another rule's function."""
+    """A phrase that a rule makes up, to hand to another rule's function."""
 
     span: Span
     meaning: Callable[[Site], T]
 
     def __call__(self, site: Site | None = None) -> T:
-        if site is None:
-            raise TypeError("a modifier needs its site")
-        return self.meaning(site)
+        return self.meaning(site or Site(""))

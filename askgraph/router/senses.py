@@ -41,6 +41,8 @@ class Scale(NamedTuple):
 def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
     for length, senses in world.lexicon.find(words):
         said = words[:length]
+        if length > 1 and said[0] in table("grammar")["ask"]:  # "name the rivers"
+            senses = [found for found in senses if not found.derived]
         links = [x for x in senses if x.sense.kind == "type" and x.sense.type in world.joins.links]
         others = [x for x in senses if x not in links and x.fit <= min((y.fit for y in links), default=0)]
         typed = {x.sense.type for x in senses if x.sense.kind == "type" and x.fit == Fit.WHOLE and not x.synonym}

@@ -17,7 +17,7 @@ types:
     relations:
       country: {to: country, columns: [country_name]}
       capital: false
-    adjectives: {populous: population, populated: population, dense: density}
+    adjectives: {populous: population, dense: density}
     hide: [capital]                  # the `capital` type below stands for it
 
   city:
@@ -39,9 +39,11 @@ types:
     key: state_name
     name: name
     size: city.population
+    measures:
+      population: {is: city.population, words: [size, people]}
     place: state
     relations:
-      state: {to: state, columns: [state_name], one_to_one: true}
+      state: {to: state, columns: [state_name]}
       city: {to: city, columns: [name, state_name], one_to_one: true}
 
   # The table `river` has a row for each river and state. That is two types: the rivers

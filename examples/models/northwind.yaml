@@ -56,7 +56,7 @@ types:
 verbs:
   - {words: [place], event: orders, subject: customer, object: self}
   - {words: [handle], event: orders, subject: employee, object: self}
-  - {words: [ship], event: orders, subject: shipper, object: self, date: shipped_date}
+  - {words: [ship], event: orders, subject: shipper, object: self}
   - {words: [supply], event: products, subject: supplier, object: self}
   - {words: [cover], event: employee_territories, subject: employee, object: territory}
   - words: [buy, purchase, order]

@@ -108,7 +108,7 @@ def _of(c: Context, measure: Measure, thing: Thing) -> Measure:
 @FIELD.rule("NOUN FIELD", "What is the total order freight in Germany?", cost=costs.MENTION)
 def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure:
     thing, measure = noun(), field()
-    require(thing.spoken and not measure.thing.spoken)
+    require((thing.spoken or " " in c.said(noun.span)) and not measure.thing.spoken)
     c.charge(costs.LOOSE * 2 * (thing.limit.ranking is not None))
     if thing.limit == NO_LIMIT and thing.type != measure.thing.type:
         ways = c.world.joins.ways(thing.type, measure.thing.type)
@@ -167,6 +167,12 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
         # "The number of seats" is an amount, where the data has one.
         require(not is_tally(c, thing))
     return counted(replace(thing, distinct=False))
+
+
+@AMOUNT.rule("headcount", "headcount by city")
+def headcount(c: Context) -> Quantity:
+    staff = [each.name for each in c.schema.types if c.world.type_words(each.name) & nouns("staff")]
+    return counted(Thing(c.choose(staff)))
 
 
 @AMOUNT.rule("amount of FIELD", "What is the amount of stock of Sencha?", cost=costs.UNUSUAL)

@@ -22,7 +22,9 @@ from askgraph.router.grammar.categories import (
     FIELD,
     FORMULA,
     MOMENT,
+    OBJECT,
     OPERAND,
+    PREDICATE,
     SIDE,
 )
 from askgraph.router.limits import alone, narrowed
@@ -56,6 +58,9 @@ from askgraph.router.traits import (
     attribute,
     counted,
     in_time,
+    number,
+    ranked,
+    tested,
 )
 
 
@@ -119,6 +124,11 @@ def ratio(c: Context, left: Phrase[Quantity], right: Phrase[Quantity]) -> Quanti
     return _calculated(c, "/", left(), right())
 
 
+@FORMULA.rule("ratio of PREFIX to PREFIX STUFF", "What is the ratio of French to German customers?")
+def ratio_of_kinds(c: Context, first: Phrase[Limit], second: Phrase[Limit], stuff: Phrase[Quantity]) -> Quantity:
+    return Calculation("/", pair(c, stuff(), first, second))
+
+
 @FORMULA.rule("ratio of AMOUNT SIDE to|versus that_of|'that? SIDE", "What is the ratio of revenue in Germany to France?", cost=costs.MENTION)
 def ratio_of_sides(c: Context, amount: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit]) -> Quantity:
     return Calculation("/", pair(c, amount(), first, second))
@@ -131,7 +141,7 @@ def rate(c: Context, left: Phrase[Quantity], right: Phrase[Measure]) -> Quantity
     require(all(leaf.function in (None, "sum", "count") for leaf in leaves(above)))
     if isinstance(above, Measure) and above.thing.type == below.thing.type and below.thing.limit == NO_LIMIT:
         below = replace(below, thing=above.thing)
-    return _calculated(c, "/", summed(c, above, always=True), below)
+    return _calculated(c, "/", _settled(summed(c, above, always=True)), below)
 
 
 @FORMULA.rule("difference between|of AMOUNT 'and AMOUNT", "What is the difference between the highest and lowest salary?")
@@ -153,10 +163,13 @@ def difference_of_sides(c: Context, amount: Phrase[Quantity], first: Phrase[Limi
     return Calculation("abs", (Calculation("-", pair(c, amount(), first, second)),))
 
 
-def changed(c: Context, operator: Operator, quantity: Quantity, old: Phrase[Limit], new: Phrase[Limit]) -> Quantity:
+def changed(c: Context, operator: str, quantity: Quantity, old: Phrase[Limit], new: Phrase[Limit]) -> Quantity:
     before, after = pair(c, quantity, old, new)
     require(any(x.period for leaf in leaves(before) for x in leaf.thing.limit.conditions))
-    return Calculation(operator, (before, after) if operator == "growth" else (after, before))
+    if operator in ("fall", "shrink"):
+        gap = Calculation("-", (before, after))
+        return gap if operator == "fall" else Calculation("percent", (gap, before))
+    return Calculation("growth", (before, after)) if operator == "growth" else Calculation("-", (after, before))
 
 
 @FORMULA.rule("$change in|of STUFF from|between? SIDE until|'and SIDE", "What is the growth in German revenue from 2024 to 2025?")
@@ -170,7 +183,7 @@ def change_after(c: Context, amount: Phrase[Quantity], operator: Operator, old: 
 
 
 @FORMULA.rule("$change in|of STUFF WHEN versus|over|from WHEN|EARLIER", "percent change in orders in 2025 compared with 2024")
-def change_against(c: Context, operator: Operator, amount: Phrase[Quantity], new: Phrase[Test], old: Phrase[Test]) -> Quantity:
+def change_against(c: Context, operator: str, amount: Phrase[Quantity], new: Phrase[Test], old: Phrase[Test]) -> Quantity:
     later, earlier = new(), old()
     if not earlier.operands:
         value = later.operands[0] if later.operator == "=" else None
@@ -186,6 +199,17 @@ def change_against(c: Context, operator: Operator, amount: Phrase[Quantity], new
 @FORMULA.rule("STUFF $change WHEN versus|over|from WHEN|EARLIER", "German revenue growth 2025 vs the year before")
 def change_against_after(c: Context, amount: Phrase[Quantity], operator: Operator, new: Phrase[Test], old: Phrase[Test]) -> Quantity:
     return change_against(c, operator, amount, new, old)
+
+
+@FORMULA.rule("$on_previous? STUFF $change $on_previous? WHEN", "year over year German revenue growth in 2025", cost=costs.UNUSUAL)
+def change_within(c: Context, before: str | None, amount: Phrase[Quantity], operator: str, after: str | None, new: Phrase[Test]) -> Quantity:
+    previous = Said(c.span, lambda _: Test("=", joiner=before or after or ""))
+    return change_against(c, operator, amount, new, previous)
+
+
+@FORMULA.rule("$on_previous $change in|of STUFF WHEN", "month over month change in orders in March 2024")
+def change_on_previous(c: Context, grain: str, operator: str, amount: Phrase[Quantity], new: Phrase[Test]) -> Quantity:
+    return change_within(c, grain, amount, operator, None, new)
 
 
 @EARLIER.rule("$grain 'before|earlier", "German revenue growth 2025 vs the year before")
@@ -224,7 +248,7 @@ def share_of_kind(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Qua
     return share(c, counted(thing), limit)
 
 
-@FORMULA.rule("PREFIX 'rate|percent", "late percentage", cost=costs.LOOSE)
+@FORMULA.rule("PREFIX 'rate|percent", "late percentage", cost=costs.MENTION)
 def rate_of_kind(c: Context, prefix: Phrase[Limit]) -> Quantity:
     thing = Thing(c.choose([each.name for each in c.schema.types]))
     limit = prefix(site_of(thing))
@@ -251,11 +275,18 @@ def share_of_each(c: Context, amount: Phrase[Quantity]) -> Quantity:
     return share(c, amount(), Limit())
 
 
-@FORMULA.rule("FORMULA in_percent", "share of orders by employee, in percent")
-def in_percent(c: Context, quantity: Phrase[Quantity]) -> Quantity:
-    found = quantity()
-    require(isinstance(found, Calculation) and found.operator in ("percent", "growth"))
-    return found
+@OBJECT.rule("STUFF aux? $grow $by_most|fastest? from|between SIDE until|'and SIDE", "Which customer's orders grew the most from 2024 to 2025?")
+def grown(c: Context, site: Site, stuff: Phrase[Quantity], sign: str, most: str | None, old: Phrase[Limit], new: Phrase[Limit]) -> Limit:
+    require(site.link == "whose")
+    change = changed(c, "growth" if most == "fastest" else "-", stuff(), old, new)
+    if most:
+        return ranked(c, site, change, sign == "+")
+    return tested(c, site, change, Test(">" if sign == "+" else "<", (number(0),)))
+
+
+@PREDICATE.rule("$grow $by_most|fastest? in|its? STUFF from|between SIDE until|'and SIDE", "Which customer grew the most in orders from 2024 to 2025?")
+def grew_in(c: Context, site: Site, sign: str, most: str | None, stuff: Phrase[Quantity], old: Phrase[Limit], new: Phrase[Limit]) -> Limit:
+    return grown(c, replace(site, link="whose"), stuff, sign, most, old, new)
 
 
 def days_between(c: Context, first: Measure, last: Measure) -> Measure:

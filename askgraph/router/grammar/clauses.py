@@ -17,6 +17,7 @@ from askgraph.router.grammar.categories import (
     LIMIT,
     PREDICATE,
 )
+from askgraph.router.grammar.modifiers import called
 from askgraph.router.grammar.nouns import named_condition
 from askgraph.router.grammar.objects import only
 from askgraph.router.limits import (
@@ -28,16 +29,19 @@ from askgraph.router.limits import (
 from askgraph.router.linking import along, date_of, relate, way
 from askgraph.router.meanings import (
     NO_LIMIT,
+    Calculation,
     Limit,
     Measure,
     Operand,
     Site,
     Test,
     Thing,
+    Value,
     is_named,
     negated,
     site_of,
 )
+from askgraph.router.phrases import pair
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
@@ -63,6 +67,7 @@ def not_object(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
 
 
 @ARGUMENT.rule("ADJUNCT", "Which customers ordered in 2024?")
+@COMPLEMENT.rule("PREFIX one|ones", "Which product is the cheapest one?")
 @ARGUMENTS.rule("ARGUMENT", "Which customers ordered in 2024?")
 @COMPLEMENT.rule("ADJUNCT|PREFIX", "Which customers are in France?", "Which orders are late?")
 def unchanged(c: Context, site: Site, modifier: Phrase[Limit]) -> Limit:
@@ -95,6 +100,12 @@ def how_much(c: Context, site: Site, test: Phrase[Test]) -> Limit:
 @ARGUMENT.rule("$more than OPERAND", "Which employees earn more than Luc Ferrand?")
 def more_than(c: Context, site: Site, sign: str, other: Phrase[Operand]) -> Limit:
     return tested(c, site, c.choose(amounts(c, site)), Test(">" if sign == "+" else "<", (other(),)))
+
+
+@ARGUMENT.rule("$more SIDE than we? aux? SIDE", "Which customers bought more in 2025 than in 2024?")
+def more_then(c: Context, site: Site, sign: str, first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
+    gap = Calculation("-", pair(c, c.choose(amounts(c, site) or [events(c, site)]), first, second))
+    return tested(c, site, gap, Test(">" if sign == "+" else "<", (number(0),)))
 
 
 def events(c: Context, site: Site) -> Measure:
@@ -177,11 +188,12 @@ def did_last(c: Context, site: Site, end: str, word: Phrase[Verb], rest: Phrase[
     return clause(c, site, verb, role, [(rest, "object" if role == "subject" else ""), (when, "")], False)
 
 
-@PREDICATE.rule("aux? only VERB THING", "Which suppliers only supply Tea?")
-def only_verb(c: Context, site: Site, word: Phrase[Verb], things: Phrase[Thing]) -> Limit:
+@PREDICATE.rule("aux? only VERB $prep? THING", "Which suppliers only supply Tea?")
+def only_verb(c: Context, site: Site, word: Phrase[Verb], link: str | None, things: Phrase[Thing]) -> Limit:
     verb = word()
+    require(verb.frame.event is None or verb.frame.entire or (verb.frame.taught and not verb.frame.date))
     event = event_of(c, site, verb.frame, "subject")
-    return lifted(c, event.taken, only(c, replace(event, link="object"), things))
+    return lifted(c, event.taken, only(c, replace(event, link=link or "object"), things))
 
 
 @PREDICATE.rule("aux? OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?", "Which products did Molen Markt buy?")
@@ -210,6 +222,11 @@ def participle(c: Context, site: Site, denied: str | None, word: Phrase[Verb], r
     require(verb.form != "plain" and not site.link)
     role, link = ("object", "") if verb.form == "past" else ("subject", "object")
     return clause(c, site, verb, role, [(rest, link)], bool(denied))
+
+
+@COMPLEMENT.rule("named VALUE", "How many customers are called Corner Pantry?")
+def is_called(c: Context, site: Site, value: Phrase[Value]) -> Limit:
+    return called(c, site, value)
 
 
 @COMPLEMENT.rule("THING", "Which employees are Sales Managers?")

@@ -42,6 +42,7 @@ from askgraph.router.phrases import (
     asking,
     each_of,
     first_word,
+    pair,
     summed,
 )
 from askgraph.router.rules import Phrase
@@ -49,6 +50,7 @@ from askgraph.router.senses import Scale
 from askgraph.router.traits import (
     attribute,
     counted,
+    is_flag,
     is_number,
     scaled,
 )
@@ -130,7 +132,7 @@ def things(c: Context, wanted: Phrase[Thing]) -> Request:
     # "Orders by month" are counted, "the orders of each customer" are listed.
     said = c.said(wanted.span).lower().split()
     timed = any(isinstance(split.key.facet, Apply) for split in splits)
-    options = [True] if timed or "per" in said else [False] if {"each", "every"} & set(said) else [True, False]
+    options = [True] if timed or "per" in said or ("by" in said and not c.setting.question[: c.span[0]].strip()) else [False] if {"each", "every"} & set(said) else [True, False]
     if c.choose(options):
         return Request(Thing(thing.type, spoken=False), (replace(counted(thing), path=()),))
     return asking(thing)
@@ -143,6 +145,7 @@ def figures(c: Context, quantities: Phrase[Columns]) -> Request:
     if first is None:
         return Request(Thing(c.schema.types[0].name, spoken=False), found)
     subject = Thing(first.thing.type, spoken=False)
+    c.charge(costs.LOOSE * (first.thing.plural and not first.thing.spoken and is_flag(c, first)))
     if first.function is None and first.implied is None and isinstance(found[0], Measure):
         # Where the question says whose the value is, `columns_of` knows better what it is about.
         c.charge(costs.MENTION * first.thing.modified)
@@ -170,6 +173,7 @@ def columns_of(c: Context, columns: Phrase[Columns], word: str | None, each: str
     require(word or c.said((columns.span[1], things.span[0])).strip().lower() in ("the", "all", "all the"))
     thing = each_of(things()) if each else things()
     if word is None:
+        require(columns.span[0] > 0)
         c.charge(costs.UNUSUAL)
         word = "of"
     require(thing.spoken or thing.modified or word == "of")
@@ -245,6 +249,11 @@ def table(c: Context, request: Phrase[Request]) -> Request:
 @REQUEST.rule("all? distinct REQUEST", "List the distinct cities and countries of customers")
 def distinct(c: Context, wanted: Phrase[Request]) -> Request:
     return replace(wanted(), distinct=True)
+
+
+@TABLE.rule("number_of? PREFIX versus PREFIX STUFF", "late vs unshipped orders", cost=costs.UNUSUAL)
+def kinds_side_by_side(c: Context, first: Phrase[Limit], second: Phrase[Limit], stuff: Phrase[Quantity]) -> Request:
+    return Request(Thing(c.schema.types[0].name, spoken=False), pair(c, stuff(), first, second))
 
 
 @TABLE.rule("AMOUNT versus AMOUNT", "German revenue versus French revenue")

@@ -74,9 +74,11 @@ def _about(c: Context, request: Request) -> Request:
     return request
 
 
-@ASKED.rule("ASKED and|. and? ask|what be? ask? each? COLUMNS", "Which supplier has the most products? Show the name and country.")
+@ASKED.rule("ASKED and|. what COLUMNS aux we VERB? prep?", "Which is the cheapest product, and what category is it in?", cost=costs.MENTION)
+@ASKED.rule("ASKED and|. and? ask|what|who be? ask? each? COLUMNS", "Which supplier has the most products? Show the name and country.")
 @ASKED.rule("ASKED . prep 'each of? them? ask COLUMNS", "Which suppliers are in Japan? For each, show the city.")
-def and_show(c: Context, asked: Phrase[Request], columns: Phrase[Columns]) -> Request:
+def and_show(c: Context, asked: Phrase[Request], columns: Phrase[Columns], verb: Phrase[Verb] | None = None) -> Request:
+    require(verb is None or verb().frame.event is None)
     request = _about(c, asked())
     more = with_columns(c, request.subject, columns(site_of(request.subject)))
     c.charge(costs.MENTION)

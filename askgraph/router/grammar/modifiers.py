@@ -3,6 +3,7 @@
 from askgraph.frozen import replace
 from askgraph.reasoning.shapes import ORDERINGS, TEXT_TESTS
 from askgraph.retrieval.english import nouns
+from askgraph.retrieval.lexicon import is_hierarchy
 from askgraph.router import costs
 from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import (
@@ -48,6 +49,14 @@ def prepositional(c: Context, site: Site, word: str, thing: Phrase[Limit]) -> Li
     require(word != "of" or not site.frame or "of" in roles)
     link = "subject" if word == "by" and site.frame and "by" not in roles else word
     return thing(replace(site, link=link, near=site.near and word in ("of", "for")))
+
+
+@ADJUNCT.rule("$below|above THING", "List everyone under Tomas Reyl", cost=-costs.MENTION)
+def in_hierarchy(c: Context, site: Site, word: str, things: Phrase[Thing]) -> Limit:
+    thing = things()
+    require(thing.type == site.type and thing.spoken)
+    link = c.choose([x for x in c.schema.relations if x.source == site.type and is_hierarchy(x)])
+    return along(c, site, (link.hop if word == "below" else link.hop.back(),), thing)
 
 
 @ADJUNCT.rule("with THING", "Who also bought with Molen Markt?")
@@ -99,6 +108,8 @@ def two(c: Context, site: Site, first_word: str | None, first: Phrase[Limit], jo
     joiner = "or" if joiner == "or" else "both" if first_word == "both" else "and"
     one, other = first(site), second(site)
     require(one != NO_LIMIT and other != NO_LIMIT)
+    # "Opened and closed in May" may be about either or both.
+    require(" " in c.said(first.span).strip(", ") or not any(x.period for x in other.conditions) or any(x.period for x in one.conditions) or not c.said(first.span).endswith("ed"))
     return coordinated(c, one, joiner, other, site.grouped or c.world.joins.to_many(site.taken))
 
 
@@ -118,6 +129,7 @@ def place_of(c: Context, site: Site, predicate: Phrase[Limit]) -> Limit:
     return predicate(replace(site, link="in"))
 
 
+@PREDICATE.rule("'s OBJECT", "Which customer's credit limit is over 20000?")
 @LIMIT.rule("whose|where OBJECT", "List the products whose price is over 20")
 @LIMIT.rule("where there? be OBJECT", "List the cities where there are more than one customer")
 def whose(c: Context, site: Site, trait: Phrase[Limit]) -> Limit:
@@ -154,6 +166,7 @@ def loose_test(c: Context, site: Site, field: Phrase[Measure], test: Phrase[Test
 @LIMIT.rule("named VALUE", "List the customers named Corner Pantry")
 def called(c: Context, site: Site, value: Phrase[Value]) -> Limit:
     entity = c.schema.by_name[site.type]
+    c.charge(-costs.MENTION)
     if site.facet is not None:
         own = Measure(Thing(site.type, spoken=False), site.facet, path=())
         return tested(c, replace(site, grouped=False), own, Test("=", (value(),)))

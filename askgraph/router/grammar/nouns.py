@@ -1,15 +1,19 @@
 """Things: names, types, kinds of value, and what may stand before and after them."""
 
 from decimal import Decimal
+from typing import Any
 
 from askgraph.frozen import replace
 from askgraph.graph.schema import EntityType, Scalar
 from askgraph.reasoning.plan import (
     THIS,
+    Apply,
     Const,
     Get,
     Plan,
 )
+from askgraph.retrieval.english import nouns
+from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs, sets
 from askgraph.router.conditions import (
     attribute_of,
@@ -196,6 +200,7 @@ def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
 def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
     measure = field()
     require(measure.function is None and measure.implied is None and measure.value != THIS)
+    c.charge(costs.LOOSE * (measure.thing.plural and is_flag(c, measure)))
     c.charge(costs.LOOSE * (measure.generic or identifies(c, measure)))
     return replace(measure.thing, facet=measure.value, spoken=True, role=None, near=measure.generic and not measure.thing.spoken)
 
@@ -221,6 +226,29 @@ def prefixed(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Thing:
     limit = prefix(site_of(thing))
     require(not is_named(thing) or not any(c.world.joins.to_many(x.path) for x in limit.conditions))
     return _narrower(c, thing, limit)
+
+
+@NOUN.rule("ATTRIBUTE", "List the discontinueds")
+def flagged(c: Context, field: Phrase[Measure]) -> Thing:
+    """ "Smokers", for the rows where `smoker` is true."""
+    measure = field()
+    require(measure.thing.plural and is_flag(c, measure))
+    thing = Thing(measure.thing.type, plural=True)
+    return limited(c, thing, present(c, site_of(thing), replace(measure, path=())))
+
+
+@THING.rule("new NOUN aux? we|there? have? ADJUNCT", "How many new employees were there in 2025?")
+@THING.rule("new NOUN aux? we? VERB ADJUNCT", "How many new employees hired in 2025?")
+def newcomers(c: Context, noun: Phrase[Thing], *rest: Phrase[Any]) -> Thing:
+    thing = noun()
+    names = [x.name for x in c.schema.by_name[thing.type].attributes if c.world.is_dated(thing.type, x.name) and c.world.words(thing.type, x.name) & nouns("joining")]
+    frame = Frame(thing.type, attributes=tuple(names))
+    if len(rest) > 1:
+        frame = rest[0]().frame if rest[0]().frame.event else frame
+        require(frame.event == thing.type)
+    limit = rest[-1](replace(site_of(thing), frame=frame))
+    require(any(x.period and not x.path for x in limit.conditions) or any(isinstance(x.key.facet, Apply) and not x.path for x in limit.splits))
+    return replace(limited(c, thing, limit), modified=True)
 
 
 @NOUN.rule("distinct NOUN", "How many different countries are there among customers?")
@@ -256,6 +284,14 @@ def possessed(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
     thing = noun()
     require(not is_named(thing) and thing.spoken)
     return limited(c, thing, replace(relate(c, site_of(thing, "of"), owner()), head=None))
+
+
+@THING.rule("each NOUN 's NOUN", "What percentage of each employee's orders were late?")
+def of_each(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
+    thing, key = noun(), owner()
+    require(thing.facet is None and thing.spoken and not is_named(key) and not key.limit.splits)
+    split = Split(way(c, site_of(thing), key), Thing(key.type, key.limit, key.facet))
+    return limited(c, thing, Limit(splits=(split,)))
 
 
 @THING.rule("ones LIMIT", "List everyone who reports to Tomas Reyl", cost=costs.LOOSE)

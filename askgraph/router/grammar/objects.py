@@ -53,6 +53,7 @@ from askgraph.router.meanings import (
     where,
 )
 from askgraph.router.phrases import (
+    anyone,
     each_of,
     first_word,
     pair,
@@ -83,7 +84,15 @@ def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     c.charge(costs.LOOSE * 2 * (thing.role is not None and not thing.modified and not is_named(thing) and following in (["of"], ["in"], ["for"])))
     c.charge(costs.LOOSE * (lone and site.link == "subject" and not c.said((c.span[0] - 3, c.span[0])).strip().endswith(("a", "an"))))
     require(thing.facet is None or site.link != "object" or thing.limit.clauses or thing.limit.ranking)
+    require(not thing.distinct or not site.spoken)
     return relate(c, site, thing)
+
+
+@OBJECT.rule("nobody", "Which products does nobody buy?")
+def nobody(c: Context, site: Site) -> Limit:
+    if site.frame and site.frame.event and c.world.joins.to_many(site.taken):
+        return negated(Limit((Condition(()),)))
+    return negated(alone(relate(c, site, anyone(c, person=True))))
 
 
 @OBJECT.rule("we|them", "How many suppliers do we have?")
@@ -105,6 +114,8 @@ def both(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
 def none(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     thing = things()
     require(thing.facet is None)
+    if thing.type == site.type or site.taken:
+        c.floating("other")
     return negated(alone(relate(c, replace(site, near=False), thing)))
 
 
@@ -128,14 +139,29 @@ def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
 @OBJECT.rule("only THING", "Which suppliers supply only Tea?")
 @OBJECT.rule("THING only", "Which suppliers supply Tea only?")
 def only(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
-    thing = things()
+    return all_are(c, site, Thing(""), things())
+
+
+def all_are(c: Context, site: Site, among: Thing, thing: Thing) -> Limit:
+    """That the head has some of the things, and no other of those `among` which they are."""
     path = way(c, site, thing)
-    if not spreads(c, site, path):
-        return along(c, site, path, thing)
+    require(spreads(c, site, path))
     own = sets.tests(c, bare(thing), Limit(tuple(sets.conditions_of(c, thing))))
     require(own and thing.facet is None)
-    other = along(c, site, path, replace(thing, limit=where(negation(joint("and", own)))))
+    rest = merge(c, among.limit, where(negation(joint("and", own))))
+    other = along(c, site, path, replace(thing, limit=rest))
     return Limit(clauses=(Logic("and", (alone(along(c, site, path, thing)), negated(alone(other)))),))
+
+
+@OBJECT.rule("THING be only|'all|always COMPLEMENT", "List the suppliers whose products are all Tea")
+@OBJECT.rule("THING 'all|always PREDICATE", "List the suppliers whose products all cost more than 15")
+@OBJECT.rule("THING 'all of that|them PREDICATE", "Which suppliers have products, all of which are Tea?")
+@OBJECT.rule("every its THING PREDICATE", "List the suppliers where all of their products are Tea")
+def all_of_them(c: Context, site: Site, things: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
+    require(site.link == "whose" or "all of wh" in c.said(c.span).lower())
+    thing = things()
+    require(thing.spoken and thing.facet is None and sets.is_plain(thing) and not is_named(thing))
+    return all_are(c, site, thing, limited(c, thing, alone(predicate(site_of(thing)))))
 
 
 @OBJECT.rule("$every THING", "Which customers bought every product from Kirishima Leaf?", cost=-costs.UNUSUAL)
@@ -230,8 +256,9 @@ def or_more(c: Context, site: Site, digits: Phrase[Value], noun: Phrase[Thing], 
     return tested(c, site, counted(noun()), Test(operator, (digits(),)))
 
 
-@OBJECT.rule("$more|higher STUFF than OPERAND", "Which customers have more orders than Molen Markt?")
-@OBJECT.rule("$more|higher STUFF than OPERAND do|have", "Which customers have more orders than Molen Markt has?")
+@OBJECT.rule("$higher AMOUNT than OPERAND", "Which products have a higher price than Sencha?")
+@OBJECT.rule("$more STUFF than OPERAND", "Which customers have more orders than Molen Markt?")
+@OBJECT.rule("$more STUFF than OPERAND do|have", "Which customers have more orders than Molen Markt has?")
 def more_than(c: Context, site: Site, sign: str, stuff: Phrase[Quantity], other: Phrase[Operand]) -> Limit:
     return tested(c, site, stuff(), Test(">" if sign == "+" else "<", (other(),)))
 
@@ -251,6 +278,13 @@ def more_than_other(c: Context, site: Site, sign: str, first: Phrase[Quantity], 
 def alike(c: Context, site: Site, shared: Thing, other: Thing) -> Limit:
     """That the head has a value or a thing in common with another, and is not that other."""
     require(other.facet is None and other.limit != NO_LIMIT and site.facet is None)
+    if site.taken and site.taken[0].start == other.type and site.frame and site.frame.taught:
+        # "Acted in the same film as Ann": Ann plays the head's own role.
+        path = way(c, site, shared)
+        theirs = sets.elements(c, other)
+        common = Condition(path, equals(shared.facet or THIS, at(shared.facet or THIS, follow(c, theirs, joined(site.taken, path)))), firm=True)
+        c.floating("other")
+        return Limit((common, Condition(back(site.taken), negation(equals(THIS, theirs)))))
     path = way(c, replace(site, link="", near=False, frame=None), shared)
     theirs = sets.elements(c, other)
     value = shared.facet or THIS
@@ -271,6 +305,23 @@ def same(c: Context, site: Site, noun: Phrase[Thing], things: Phrase[Thing]) -> 
     limit = alike(c, site, noun(), things())
     counted_in = site.frame is not None and site.link == "in"  # "most often in the same box as"
     return replace(limit, conditions=tuple(replace(x, firm=not counted_in) for x in limit.conditions))
+
+
+@OBJECT.rule("$same|different NOUN as|from|than|to that_of? its NOUN 's?", "Which employees are in the same city as their manager?")
+def same_as_own(c: Context, site: Site, word: str, noun: Phrase[Thing], own: Phrase[Thing]) -> Limit:
+    shared, other = noun(), own()
+    head = replace(site, link="", near=False, frame=None, spoken=True)
+    path, to_other = way(c, replace(head, spoken=False), shared), way(c, head, other)
+    value, theirs = shared.facet or THIS, follow(c, THIS, to_other)
+    require(site.facet is None and not c.world.joins.to_many(path + to_other))
+    kin = [n for o, n in c.world.alike(shared.type, attribute_of(value) or "") if o == other.type] if shared.facet else []
+    if other.type != site.type and kin:
+        theirs = Get(theirs, kin[0])
+    else:
+        theirs = at(value, follow(c, theirs, path if other.type == site.type else way(c, site_of(other), shared)))
+    mine = at(value, follow(c, THIS, path))
+    require(mine != theirs)
+    return where(Apply("=" if word == "same" else "!=", (mine, theirs)))
 
 
 @PREDICATE.rule("share same? NOUN as|of|with THING", "Which customers share a city with Maison Perrault?")
@@ -309,6 +360,8 @@ def key(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     path = way(c, replace(site, link=site.link if site.frame else "among", near=False, spoken=site.spoken and thing.role is not None), thing)
     require(not thing.role or path[-1:] == (thing.role,) or thing.type != site.type)
     require(not thing.limit.splits)
+    timed = isinstance(thing.facet, Apply) or c.world.is_dated(thing.type, attribute_of(thing.facet) or "")
+    c.charge(costs.LOOSE * (not timed and any(each.period for each in thing.limit.conditions)))
     conditions = tuple(replace(each, joiner="") for each in thing.limit.conditions)
     limit = replace(thing.limit, conditions=conditions)
     own = Thing(thing.type, limit, thing.facet)

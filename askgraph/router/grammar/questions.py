@@ -1,6 +1,7 @@
 """Whole questions that ask for things, figures, times, places and connections."""
 
 from askgraph.frozen import replace
+from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import (
     THIS,
     Get,
@@ -15,13 +16,21 @@ from askgraph.router.conditions import (
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts, clause
 from askgraph.router.grammar.amounts import function_of
-from askgraph.router.grammar.arithmetic import changed, days_between
+from askgraph.router.grammar.arithmetic import (
+    change_against,
+    changed,
+    days_between,
+    days_to,
+    moment_of_verb,
+)
 from askgraph.router.grammar.categories import (
     ASKED,
     QUESTION,
 )
 from askgraph.router.grammar.columns import columns_of, restricted
 from askgraph.router.grammar.modifiers import together
+from askgraph.router.grammar.objects import alike
+from askgraph.router.grouping import with_limit
 from askgraph.router.joins import back
 from askgraph.router.layout import layout
 from askgraph.router.limits import limited, merge, narrowed
@@ -34,7 +43,9 @@ from askgraph.router.meanings import (
     Quantity,
     Request,
     Site,
+    Test,
     Thing,
+    Value,
     bare,
     is_named,
     is_total,
@@ -75,9 +86,24 @@ def question(c: Context, asked: Phrase[Request]) -> Query:
 @ASKED.rule("what|who be REQUEST", "What are the suppliers?")
 @ASKED.rule("REQUEST be what|who?", "The supplier of Sencha is who?", cost=costs.UNUSUAL)
 @ASKED.rule("what REQUEST be?", "Tell me what the price of Sencha is", cost=costs.LOOSE)
-@ASKED.rule("how_many be REQUEST", "How much is the price of Sencha?", cost=costs.UNUSUAL)
 def unchanged(c: Context, request: Phrase[Request]) -> Request:
     return request()
+
+
+@ASKED.rule("how_many be AMOUNT", "How much is the price of Sencha?", cost=costs.UNUSUAL)
+def how_much_is(c: Context, amount: Phrase[Quantity]) -> Request:
+    return figure(c, summed(c, amount()))
+
+
+@ASKED.rule("how 'much be THING", "How much is Sencha?", cost=costs.UNUSUAL)
+@ASKED.rule("how 'much be THING 'per TEXT", "How much is Sencha per unit?", cost=costs.UNUSUAL)
+def price_of(c: Context, things: Phrase[Thing], unit: Phrase[Value] | None = None) -> Request:
+    thing = things()
+    measure, _ = c.pick(scaled(c, site_of(thing), Scale("expensive", True)))
+    if unit:
+        said = singular(c.said(unit.span).lower())
+        require(said in c.world.words(measure.thing.type, attribute_of(measure.value) or "") | {"unit"})
+    return Request(thing, (measure,))
 
 
 def said_of(c: Context, thing: Thing, predicate: Phrase[Limit], link: str | None = None) -> Thing:
@@ -93,6 +119,7 @@ def said_of(c: Context, thing: Thing, predicate: Phrase[Limit], link: str | None
 def which(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
     thing = things()
     require(thing.spoken or thing.modified or c.said(things.span).lower().endswith("s"))
+    require("'" not in first_word(c, things).replace("\u2019", "'"))  # "which shop's sales" asks for the shop
     return asking(said_of(c, thing, predicate, word))
 
 
@@ -140,7 +167,8 @@ def who_is_written(c: Context, first: Phrase[Verb | Thing], second: Phrase[Verb 
 @ASKED.rule("what|who NOUN? PREDICATE THING", "Which is cheaper, Sencha or Matcha?")
 def which_of_them(c: Context, noun: Phrase[Thing] | None, predicate: Phrase[Limit], rivals: Phrase[Thing]) -> Request:
     thing = each_of(rivals())
-    require(any(each.joiner == "or" and not each.path for each in thing.limit.conditions))
+    joiners = ("or", "and") if first_word(c, c) in ("between", "of", "among") else ("or",)
+    require(any(each.joiner in joiners and not each.path for each in thing.limit.conditions))
     if noun:
         head = noun()
         require(bare(head) == bare(thing))
@@ -149,6 +177,13 @@ def which_of_them(c: Context, noun: Phrase[Thing] | None, predicate: Phrase[Limi
     thing = said_of(c, thing, predicate)
     require(thing.limit.ranking)
     return asking(thing)
+
+
+@ASKED.rule("aux THING PREDICATE", "Does Reyl or Ferrand have more orders?")
+@ASKED.rule("be THING COMPLEMENT", "Is Sencha or Matcha cheaper?")
+@ASKED.rule("between|'of|among THING what|who ones? PREDICATE", "Between Sencha and Matcha, which is cheaper?")
+def one_or_other(c: Context, rivals: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
+    return which_of_them(c, None, predicate, rivals)
 
 
 @ASKED.rule("OBJECT aux? VERB $prep? what THING", "Molen Markt bought which products?")
@@ -162,6 +197,13 @@ def which_last(c: Context, doer: Phrase[Limit], word: Phrase[Verb], link: str | 
     role = "subject" if link == "by" else link or "object"
     said = clause(c, site_of(thing), verb, role, [(doer, "object" if passive else "subject")], False)
     return asking(limited(c, thing, said))
+
+
+@ASKED.rule("THING VERB in? same NOUN with who", "Molen Markt bought the same products with whom?")
+def same_with_whom(c: Context, things: Phrase[Thing], word: Phrase[Verb], noun: Phrase[Thing]) -> Request:
+    head = Thing(things().type)
+    shared = Said(c.span, lambda event: alike(c, event, noun(), things()))
+    return asking(limited(c, head, clause(c, site_of(head), word(), "subject", [(shared, "object")], False)))
 
 
 @ASKED.rule("THING VERB NOUN? with who", "Molen Markt also bought products with whom?")
@@ -188,9 +230,11 @@ def is_role_of(c: Context, named: Phrase[Thing], noun: Phrase[Thing], things: Ph
     thing, role, filler = things() if things else anyone(c, person=True), noun(), named()
     require(role.type == filler.type)
     require(role.facet is None and filler.facet is None)
-    path = way(c, site_of(thing), role)
+    require("other" not in c.setting.floats or thing.type == role.type)
+    path = way(c, site_of(thing), role) if "other" not in c.setting.floats else ()
     if thing.type == role.type and "other" in c.setting.floats:
         path = back(way(c, site_of(role), thing))
+    require(path[-1:] == (role.role,) or not role.role or thing.type != role.type)
     return asking(limited(c, thing, along(c, site_of(thing), path, filler)))
 
 
@@ -208,6 +252,7 @@ def figure(c: Context, quantity: Quantity) -> Request:
 def how_many(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase[Limit] | None) -> Request:
     thing = things()
     require(not is_named(thing) or thing.plural)
+    require("much" not in c.said((c.span[0], things.span[0])).lower() or (thing.plural and "of" not in c.said((c.span[0], things.span[0])).lower()))
     if thing.facet is not None and not thing.distinct:
         require(not is_tally(c, thing))
     c.charge(costs.UNUSUAL * (predicate is None))
@@ -252,16 +297,16 @@ def how_much_done(c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phr
     c.charge(costs.LOOSE * c.said(c.span).lower().startswith("what"))
     measure = c.choose(amounts(c, site))
     require(not measure.path)
-    if site.frame and site.frame.attributes and not measure.implied and not thing.limit.splits and is_named(thing):
+    if site.frame and not site.frame.entire and not measure.implied and not thing.limit.splits and is_named(thing):
         return Request(thing, (measure,))
-    return figure(c, summed(c, replace(measure, thing=thing), always=not (site.frame and site.frame.attributes)))
+    return figure(c, summed(c, replace(measure, thing=thing), always=bool(site.frame and site.frame.entire)))
 
 
 @ASKED.rule("number_of times that? OBJECT aux? VERB ARGUMENTS?", "number of times Sencha was ordered")
 @ASKED.rule("how_many times aux OBJECT aux? VERB ARGUMENTS?", "How many times was Sencha ordered?")
 def how_often(c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None) -> Request:
     site, thing = _event(c, doer, word, rest)
-    require(site.frame and (site.frame.taught or not site.frame.attributes) and not is_named(thing))
+    require(site.frame and (site.frame.taught or site.frame.entire) and not is_named(thing))
     return figure(c, counted(thing))
 
 
@@ -292,7 +337,7 @@ def when(c: Context, doer: Phrase[Limit], before: str | None, word: Phrase[Verb]
     site, thing = _event(c, doer, word, rest)
     path, column = date_of(c, site)
     frame = site.frame or decline()
-    require(frame.taught or not frame.attributes or column in frame.attributes)
+    require(frame.taught or frame.entire or column in frame.attributes)
     moment = attribute(path[-1].end if path else site.type, column, path)
     if end := before or after:
         moment = replace(moment, function="maximum" if end == "+" else "minimum")
@@ -324,12 +369,15 @@ def where_is(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Re
     hops, column = c.schema.resolve(thing.type, entity.place or "")
     owner = c.schema.by_name[hops[-1].end] if hops else entity
     names = [x.name for x in owner.attributes if c.world.is_place(owner.name, x.name) and x.kind == "text" and x.name != owner.naming]
+    if hops and thing.limit.ranking and any(each.path == hops and each.named for each in thing.limit.conditions):
+        return asking(thing)  # "where is the deepest lake in Peru": the country has been said
     if column is None and hops and c.world.type_words(owner.name) & nouns("place"):
         return Request(thing, (Measure(Thing(owner.name, spoken=False), THIS, path=hops),))
     require(column or names)
     return Request(thing, tuple(attribute(owner.name, name, hops) for name in ([column] if column else names)))
 
 
+@ASKED.rule("how_many of STUFF PREDICATE in_percent", "How much of German revenue came from Tea, as a percentage?")
 @ASKED.rule("what percent of STUFF PREDICATE", "What percentage of orders were late?")
 def what_share(c: Context, stuff: Phrase[Quantity], predicate: Phrase[Limit]) -> Request:
     whole = stuff()
@@ -359,7 +407,7 @@ def how_many_more_done(
     adjunct: Phrase[Limit] | None, second: Phrase[Limit], both: Phrase[Limit] | None,
 ) -> Request:  # fmt: skip
     quantity, frame = summed(c, stuff(), always=True), word().frame
-    require(frame.event is None or frame.taught or not frame.attributes)
+    require(frame.event is None or frame.taught or frame.entire)
     for modifier in filter(None, (adjunct, both)):
         quantity = applied(c, quantity, modifier)
     return _gap(c, sign, pair(c, quantity, first, second))
@@ -386,9 +434,16 @@ def how_much_adjective(c: Context, adjective: Phrase[Scale], first: Phrase[Thing
     return _gap(c, "+" if rising else "-", (replace(measure, thing=one), replace(measure, thing=other)))
 
 
-@ASKED.rule("by? how_many|what|how $percent? aux STUFF grow from|between SIDE until|'and SIDE $in_percent?", "By what percent did German revenue grow from 2024 to 2025?")
-def how_much_grown(c: Context, percent: str | None, stuff: Phrase[Quantity], old: Phrase[Limit], new: Phrase[Limit], unit: str | None) -> Request:
-    return figure(c, changed(c, "growth" if percent or unit else "-", stuff(), old, new))
+@ASKED.rule("by? how_many|what|how $percent? aux STUFF $grow $in_percent? from|between SIDE until|'and SIDE $in_percent?", "By what percent did German revenue grow from 2024 to 2025?")
+def how_much_grown(c: Context, percent: str | None, stuff: Phrase[Quantity], sign: str, early: str | None, old: Phrase[Limit], new: Phrase[Limit], unit: str | None) -> Request:
+    names = ("growth", "-") if sign == "+" else ("shrink", "fall")
+    return figure(c, changed(c, names[not (percent or unit or early)], stuff(), old, new))
+
+
+@ASKED.rule("by? how_many|what|how $percent? aux STUFF $grow WHEN versus|over|from WHEN|EARLIER $in_percent?", "How much did German revenue grow in 2025 compared to 2024?")
+def how_much_grown_against(c: Context, percent: str | None, stuff: Phrase[Quantity], sign: str, new: Phrase[Test], old: Phrase[Test], unit: str | None) -> Request:
+    names = ("growth", "-") if sign == "+" else ("shrink", "fall")
+    return figure(c, change_against(c, names[not (percent or unit)], stuff, new, old))
 
 
 @ASKED.rule("prep each THING ask|what be? COLUMNS", "For each supplier, show its country and the number of its products")
@@ -403,6 +458,31 @@ def including_empty(c: Context, asked: Phrase[Request], *_: object) -> Request:
     request = asked()
     require(is_total(request.columns[-1]) or any(leaf.implied for leaf in leaves(request.columns[-1])))
     return request
+
+
+@ASKED.rule("how_many|how 'days|long aux it? take to VERB THING", "How many days did it take to ship order 1003?")
+def how_long_to(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Request:
+    measure, thing = days_to(c, Said(c.span, lambda _: moment_of_verb(c, word))), things()
+    require(thing.type == measure.thing.type)
+    return Request(thing, (replace(measure, path=()),))
+
+
+@ASKED.rule("how_many|how 'days|long aux THING take to be|get? VERB", "How long did order 1003 take to ship?")
+def how_long_taken(c: Context, things: Phrase[Thing], word: Phrase[Verb]) -> Request:
+    return how_long_to(c, word, things)
+
+
+@ASKED.rule("ASKED in_percent", "What share of orders were late, in percent?")
+def in_percent(c: Context, asked: Phrase[Request]) -> Request:
+    request = asked()
+    last = request.columns[-1]
+    ranked_by = request.subject.limit.ranking.by if request.subject.limit.ranking else None
+    if any(getattr(each, "operator", "") in ("percent", "growth") for each in (last, ranked_by)):
+        return request
+    require(len(request.columns) == 1 and isinstance(last, Measure) and last.thing.limit.splits)
+    c.charge(costs.UNUSUAL)
+    splits = last.thing.limit.splits
+    return figure(c, share(c, with_limit(last, replace(last.thing.limit, splits=())), Limit(splits=splits)))
 
 
 @ASKED.rule("how_many 'days aux? there|passed|elapsed? from|between MOMENT until|'and MOMENT LIMIT?", "How many days are there between the order date and the shipped date of order 1003?")

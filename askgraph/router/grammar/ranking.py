@@ -16,6 +16,7 @@ from askgraph.router.grammar.categories import (
     LIMIT,
     NOUN,
     OBJECT,
+    PREDICATE,
     PREFIX,
     TEST,
     THING,
@@ -163,7 +164,7 @@ def top_n_values(c: Context, site: Site, end: str, digits: Phrase[Value], amount
     return replace(limit, ranking=replace(limit.ranking or decline(), count=count_of(digits())))
 
 
-@THING.rule("THING by STUFF", "top 3 products by price")
+@THING.rule("THING by|in STUFF", "top 3 products by price")
 def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thing:
     thing = things()
     said = thing.limit.ranking or decline()
@@ -201,6 +202,13 @@ def having_extreme(c: Context, site: Site, adjective: Phrase[Scale], amount: Phr
     return ranked(c, site, quantity, direction_of(c, adjective(), quantity))
 
 
+@PREDICATE.rule("be|comes|came|come|ranks|ranked|rank ORDINAL in|by|for STUFF", "Which product ranks third by price?")
+def placed(c: Context, site: Site, place: Phrase[int], stuff: Phrase[Quantity]) -> Limit:
+    limit = ranked(c, site, stuff(), True)
+    return replace(limit, ranking=replace(limit.ranking or decline(), count=place(), nth=place() > 1))
+
+
+@PREDICATE.rule("ranks|ranked|rank $extreme in|by|for STUFF", "Which product ranks highest by price?")
 @COMPLEMENT.rule("$extreme in|by AMOUNT", "Which product is highest in price?")
 def highest_in(c: Context, site: Site, end: str, amount: Phrase[Quantity]) -> Limit:
     return ranked(c, site, amount(), end == "+")
@@ -221,7 +229,7 @@ def comparative_test(c: Context, adjective: Phrase[Scale], other: Phrase[Operand
     scale, operand = adjective(), other()
     require(isinstance(operand, Value) and operand.number is not None)
     require(scale.adjective not in ("new", "senior"))
-    return Test(">" if scale.rising else "<", (operand,))
+    return Test(">" if scale.rising else "<", (operand,), about=scale.adjective)
 
 
 @LIMIT.rule("TEST PLAIN", "List the products over 20 euros expensive")

@@ -50,7 +50,7 @@ def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
     require(thing.facet is None and not limit.splits and limit != NO_LIMIT)
     own = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
     if limit.ranking is not None:
-        require(is_named(thing))
+        require(is_named(thing) and not thing.plural)
         best = sets.elements(c, limited(c, bare(thing), limit))
         return _whether(equals(sets.elements(c, own), best))
     every = every or any(each.joiner == "and" for each in own.limit.conditions)
