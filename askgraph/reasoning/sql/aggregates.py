@@ -59,7 +59,7 @@ class Aggregates:
         self._grouped: dict[Plan, Group] = {}
         self._group_tables: dict[str, Group] = {}
         self._totals: dict[tuple[str, Plan], list[Totals]] = defaultdict(list)
-        self._peers: dict[Aggregate, Relation] = {}
+        self._peers: dict[tuple[Aggregate, bool], Relation] = {}
         self._under_way: list[Plan] = []  # sets whose pass is being compiled
 
     def expect(self, node: Plan | Query, grouping: Group | None = None) -> None:
@@ -228,12 +228,13 @@ class Aggregates:
             inner = replace(inner, frame=rows.frame, this=rows.element)
             by, own = rows.owners, [compiler.sets.current(scope)]
         reusable = flat and scope.this.table == inner.this.table != ""
-        relation = self._peers.get(plan) if reusable else None
+        like = plan, compiler.numbers.in_python  # which decides the form of a key
+        relation = self._peers.get(like) if reusable else None
         if relation is None:
             measures = [Measure("count"), self._measure(plan, inner)]
             relation = reduced(rows.frame, by, measures, compiler.numbers).stored(self._session)
             if reusable:
-                self._peers[plan] = relation
+                self._peers[like] = relation
         *_, size, value = scope.frame.join(relation, own, blanks=True)
         return _joined_back(plan, value, size)
 

@@ -5,6 +5,7 @@ from contextlib import closing
 
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.engine import Request, Sample, Select, Table
+from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.plan import THIS, Path, Plan, Project, Query, Sort, walk
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.chains import Chains
@@ -60,7 +61,8 @@ class SqlRun:
             return self._sample(request) if isinstance(request, Sample) else self._select(request)
         except TooWide:
             if self._compiler.numbers.in_python:
-                raise
+                message = "A value is beyond the limit of what DuckDB's types can hold."
+                raise Unanswerable("over_budget", message) from None
             self._compiler.numbers.in_python = True
             return self._table(request)
 
