@@ -1,9 +1,16 @@
 """What can be asked about: a schema as plain data, for `describe` and `GET /schema`."""
 
+from datetime import date
+from typing import TYPE_CHECKING
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from askgraph.answering import exact_json
-from askgraph.graph.schema import Kind, Schema
+from askgraph.answering.starters import questions_to_try
+from askgraph.graph.schema import Kind
+
+if TYPE_CHECKING:
+    from askgraph.answering.knowledge import KnowledgeBase
 
 
 class _Part(BaseModel):
@@ -19,6 +26,7 @@ class AttributeDescription(_Part):
     unit_from: str | None = Field(description="The attribute that holds each row's unit.")
     identifier: bool = Field(description="A key or code, which is never added or averaged.")
     unique: bool
+    doubt: str | None = Field(description="Why what looks like numbers or dates is text.")
 
 
 class DefinitionDescription(_Part):
@@ -40,6 +48,7 @@ class TypeDescription(_Part):
     plural: str = Field(examples=["customers"])
     rows: int
     key: tuple[str, ...]
+    key_basis: str = Field(description="Why that is taken for the key.", examples=["declared"])
     naming: str | None = Field(description="The attribute that an entity is shown by.")
     name_parts: tuple[str, ...] = Field(description="The columns joined to make `naming`, if any.")
     words: tuple[str, ...]
@@ -63,6 +72,10 @@ class RelationDescription(_Part):
     words: tuple[str, ...]
     inverse_words: tuple[str, ...]
     one_to_one: bool
+    basis: str = Field(
+        description="Why it is taken for a relation.",
+        examples=["its name, and 100% of its values"],
+    )
 
 
 class VerbDescription(_Part):
@@ -81,16 +94,21 @@ class Description(_Part):
     relations: tuple[RelationDescription, ...]
     verbs: tuple[VerbDescription, ...]
     aliases: tuple[tuple[str, str], ...] = Field(description="What people say, and the value.")
+    notes: tuple[str, ...] = Field(description="What was skipped or assumed in reading, and why.")
+    questions: tuple[str, ...] = Field(description="To try. Each has been asked and answered.")
 
     def to_json(self) -> str:
         return exact_json.dumps(self.model_dump())
 
 
-def describe(schema: Schema, snapshot_id: str) -> Description:
+def describe(knowledge: "KnowledgeBase", today: date | None = None) -> Description:
+    schema = knowledge.schema
     return Description(
-        snapshot=snapshot_id,
+        snapshot=knowledge.snapshot_id,
         types=tuple(map(TypeDescription.model_validate, schema.types)),
         relations=tuple(map(RelationDescription.model_validate, schema.relations)),
         verbs=tuple(map(VerbDescription.model_validate, schema.verbs)),
         aliases=schema.aliases,
+        notes=schema.notes,
+        questions=questions_to_try(knowledge, today),
     )

@@ -2,9 +2,10 @@
 
 import io
 import sys
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,7 +13,11 @@ import askgraph
 from askgraph.cli.exits import REFUSED_OR_FAILED, exit_status
 from askgraph.cli.options import Engine, EngineName, Json, Model, Source, Today
 from askgraph.cli.printable import printable_lines
+from askgraph.cli.progress import progress
 from askgraph.errors import AskgraphError
+
+if TYPE_CHECKING:
+    from askgraph.answering.knowledge import KnowledgeBase
 
 app = typer.Typer(
     help="Exact, cited answers to English questions about your own data, or a reasoned refusal.",
@@ -58,7 +63,7 @@ def ask(
     """Answer a question, or refuse and say why."""
     from askgraph.cli.conversation import answer_lines, prompt, show_reply
 
-    answer = partial(askgraph.load(source, model, engine.value).ask, today=today, limit=limit)
+    answer = partial(_load(source, model, engine).ask, today=today, limit=limit)
     if question is not None:
         reply = answer(question)
         show_reply(reply, as_json)
@@ -82,7 +87,7 @@ def explain(
     engine: Engine = EngineName.auto,
 ) -> None:
     """Show what each word was taken for, and the rival readings."""
-    knowledge = askgraph.load(source, model, engine.value)
+    knowledge = _load(source, model, engine)
     explanation = knowledge.explain(question, today=today, sql=sql)
     print(printable_lines(explanation.rstrip("\n")), flush=True)
     if knowledge.ask(question, today=today, limit=1).refusal:
@@ -97,11 +102,10 @@ def describe(
     today: Today = None,
     engine: Engine = EngineName.auto,
 ) -> None:
-    """Show the types, attributes, relations and taught words."""
+    """Show what was inferred and why, what was skipped, and questions to try."""
     from askgraph.answering import description
 
-    knowledge = askgraph.load(source, model, engine.value)
-    described = description.describe(knowledge.schema, knowledge.snapshot_id)
+    described = description.describe(_load(source, model, engine), today)
     if as_json:
         print(described.to_json(), flush=True)
         return
@@ -125,11 +129,37 @@ def init(
     """Write a commented model file from what was inferred."""
     from askgraph.graph.starter import starter_model
 
-    text = starter_model(askgraph.load(source, model, engine.value).schema)
+    text = starter_model(_load(source, model, engine).schema)
     if output is None:
         print(printable_lines(text) if sys.stdout.isatty() else text, end="", flush=True)
     else:
-        _write(output, text, overwrite=False)
+        _write(output, [text], overwrite=False)
+
+
+@app.command()
+def export(
+    source: Source,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A new file to write, instead of standard output."),
+    ] = None,
+    model: Model = None,
+    today: Today = None,
+    engine: Engine = EngineName.auto,
+) -> None:
+    """Write the graph as GraphML."""
+    from askgraph.graph.export import graphml_lines
+    from askgraph.graph.snapshot import open_snapshot
+
+    with progress():
+        snapshot = open_snapshot(source, model)
+    lines = (f"{line}\n" for line in graphml_lines(snapshot))
+    if output is None:
+        # The document says that it is UTF-8, whatever the locale's encoding.
+        sys.stdout.buffer.writelines(line.encode() for line in lines)
+        sys.stdout.buffer.flush()
+    else:
+        _write(output, lines, overwrite=False)
 
 
 @app.command("eval")
@@ -156,12 +186,12 @@ def evaluate(
         if output.resolve() in inputs:
             raise AskgraphError(f"{output} is an input; name another file for the report.")
     suite = read_suite(cases)
-    report = run_gate(askgraph.load(source, model, engine.value), suite, today)
+    report = run_gate(_load(source, model, engine), suite, today)
     print(printable_lines(text_report(report)), flush=True)
     if json_file:
-        _write(json_file, json_report(report), overwrite=True)
+        _write(json_file, [json_report(report)], overwrite=True)
     if junit_file:
-        _write(junit_file, junit_report(report), overwrite=True)
+        _write(junit_file, [junit_report(report)], overwrite=True)
     if not report.passed:
         raise typer.Exit(REFUSED_OR_FAILED)
 
@@ -181,13 +211,18 @@ def serve(
     from askgraph.server.app import create_app
     from askgraph.server.listen import listen
 
-    listen(create_app(askgraph.load(source, model, engine.value), today), host, port)
+    listen(create_app(_load(source, model, engine), today), host, port)
 
 
-def _write(path: Path, text: str, *, overwrite: bool) -> None:
+def _load(source: str, model: Path | None, engine: EngineName) -> "KnowledgeBase":
+    with progress():
+        return askgraph.load(source, model, engine.value)
+
+
+def _write(path: Path, parts: Iterable[str], *, overwrite: bool) -> None:
     try:
         with path.open("w" if overwrite else "x", encoding="utf-8") as file:
-            file.write(text)
+            file.writelines(parts)
     except FileExistsError:
         raise AskgraphError(f"{path} already exists; name another file or remove it.") from None
     except OSError as error:

@@ -14,14 +14,15 @@ def schema_lines(description: Description) -> Iterator[Text]:
         yield line()
     relations = [
         (
-            f"{each.source}.{'+'.join(each.columns)}",
-            f"{each.target}.{'+'.join(each.target_columns)}",
+            _columns(each.source, each.columns),
+            _columns(each.target, each.target_columns),
             ", ".join((each.label, *each.words)),
             ", ".join((each.inverse_label, *each.inverse_words)),
+            each.basis,
         )
         for each in description.relations
     ]
-    yield from _section("Relations", ("from", "to", "called", "and back"), relations)
+    yield from _section("Relations", ("from", "to", "called", "and back", "evidence"), relations)
     verbs = [
         (
             ", ".join(verb.words),
@@ -32,7 +33,20 @@ def schema_lines(description: Description) -> Iterator[Text]:
     ]
     yield from _section("Verbs", ("words", "event", "roles"), verbs)
     yield from _section("Aliases", ("said", "means"), description.aliases)
+    yield from _list("Skipped or assumed", description.notes)
+    yield from _list("Questions to try", description.questions)
     yield line((f"Snapshot {description.snapshot}", "dim"))
+
+
+def _columns(owner: str, columns: Sequence[str]) -> str:
+    return f"{owner}.{'+'.join(columns)}" if columns else owner
+
+
+def _list(title: str, entries: Sequence[str]) -> Iterator[Text]:
+    if entries:
+        yield line((title, "bold cyan"))
+        yield from (line(f"  {entry}") for entry in entries)
+        yield line()
 
 
 def _section(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Text]:
@@ -66,9 +80,10 @@ def _type(entity: TypeDescription) -> Iterator[Text]:
 
 def _notes(entity: TypeDescription, attribute: AttributeDescription) -> str:
     keyed = attribute.name in entity.key
+    parts = " + ".join(entity.name_parts)
     notes = (
-        keyed and "key",
-        attribute.name == entity.naming and "name",
+        keyed and (f"key ({entity.key_basis})" if entity.key_basis else "key"),
+        attribute.name == entity.naming and (f"name ({parts})" if parts else "name"),
         attribute.identifier and not keyed and "identifier",
         attribute.unit and f"in {attribute.unit}",
         attribute.unit_from and f"unit from {attribute.unit_from}",

@@ -32,12 +32,15 @@ def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) ->
             draft.run("SET enable_progress_bar = false")
             define_forms(draft)
             source.read(draft, model)
+            draft.report("Finding what each column holds")
             convert(draft.tables, draft, model)
             make_types(draft, model)
             _hide(draft, model)
+            draft.report("Finding keys and relations")
             _infer(draft, model)
             schema = assemble(draft, model)
             check_paths(schema, model)
+            draft.report("Writing the snapshot")
             write(draft, schema, target)
     except (duckdb.IOException, duckdb.OutOfMemoryException, duckdb.TransactionException) as error:
         cause = str(error).splitlines()[0]

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from askgraph.graph.draft import Origin
 from askgraph.graph.layout import Statistics
 from askgraph.graph.schema import (
     Adjective,
@@ -29,7 +30,7 @@ _PARTS: dict[str, Any] = {
 class Catalog(NamedTuple):
     schema: Schema
     statistics: dict[str, dict[str, Statistics]]
-    origins: dict[str, list[tuple[str, str, bool]]]  # for each type, its `draft.Origin`s
+    origins: dict[str, list[Origin]]  # by type
 
     def to_json(self) -> str:
         return json.dumps([asdict(self.schema), self.statistics, self.origins])
@@ -43,7 +44,7 @@ class Catalog(NamedTuple):
                 owner: {name: Statistics(*facts) for name, facts in columns.items()}
                 for owner, columns in statistics.items()
             },
-            origins,
+            {owner: [Origin(*each) for each in found] for owner, found in origins.items()},
         )
 
 

@@ -1,6 +1,7 @@
 """A snapshot in the making: the tables that readers stage, and what inference learns of them."""
 
 import json
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +16,7 @@ from askgraph.graph.text import split_identifier
 Mark = Literal["point", "comma"]
 Order = Literal["day-first", "month-first"]
 
+PROGRESS = logging.getLogger("askgraph.progress")
 MAX_COLUMNS = 2000
 _BATCH_CELLS = 200_000
 _BRANCHES = 100  # of one UNION ALL, which DuckDB parses recursively
@@ -26,6 +28,7 @@ class Origin(NamedTuple):
     source: str
     word: str
     by_key: bool = False  # the source has no places that a person could look up, so cite the key
+    listed: int | None = None  # the number of the list in `locators` that has each place's own
 
 
 class ForeignKey(NamedTuple):
@@ -35,6 +38,9 @@ class ForeignKey(NamedTuple):
     target: str
     target_columns: tuple[str, ...] = ()
     name: str | None = None
+    basis: str = "declared"
+    words: tuple[str, ...] = ()
+    inverse_words: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -85,11 +91,14 @@ class Table:
     columns: list[Column]
     origins: tuple[Origin, ...]
     declared_key: tuple[str, ...] = ()
+    declared_name: str | None = None
+    words: tuple[str, ...] = ()  # other nouns for it that the source gives
     foreign_keys: list[ForeignKey] = field(default_factory=list)
     separator: str | None = None  # of the text file that it was read from
     position: str = "origin, place"  # SQL over `raw` for where each row came from
     rows: int = 0
     key: tuple[Column, ...] = ()
+    key_basis: str = ""
     naming: Column | None = None
     name_parts: tuple[Column, ...] = ()
 
@@ -124,6 +133,8 @@ class Link:
     target: Table
     target_columns: tuple[Column, ...]
     basis: str
+    words: tuple[str, ...] = ()  # nouns that the source gives, as in `Relation`
+    inverse_words: tuple[str, ...] = ()
 
     def condition(self, source: str, target: str) -> str:
         """SQL that joins the two tables, given their aliases."""
@@ -153,7 +164,12 @@ class Draft:
         self.recipes: dict[str, list[Part]] = {}  # the types to make from distinct rows
         self.links: list[Link] = []
         self.notes: list[str] = []
+        self.has_locators = False
         self._numbers = count()
+
+    def report(self, step: str) -> None:
+        """Says what a build has reached, for whoever shows progress."""
+        PROGRESS.info("%s", step)
 
     def run(self, sql: str, *parameters: object) -> list[Any]:
         return self.database.execute(sql, parameters).fetchall()
@@ -179,6 +195,16 @@ class Draft:
         self.run(f"CREATE OR REPLACE TABLE {table.raw} (origin INTEGER, place BIGINT{names})")
         cells = "".join(f", cells[{place + 2}]" for place in range(len(table.columns)))
         self.insert(table.raw, f"0, cells[1]{cells}", rows, len(table.columns) + 1)
+
+    def list_locators(self, table: Table, places: Iterable[tuple[str, str]]) -> None:
+        """The source and locator of the places 1, 2, 3..., where a number alone would not do."""
+        self.run(
+            "CREATE TABLE IF NOT EXISTS locators "
+            "(list INTEGER, place BIGINT, source TEXT, locator TEXT)"
+        )
+        rows = ((place, *each) for place, each in enumerate(places, 1))
+        self.insert("locators", f"{table.number}, cells[1], cells[2], cells[3]", rows, 3)
+        self.has_locators = True
 
     def insert(self, name: str, select: str, rows: Iterable[Sequence[object]], width: int) -> None:
         """Sends rows as JSON, which DuckDB takes a hundred times faster than parameters."""

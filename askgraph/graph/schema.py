@@ -110,6 +110,7 @@ class EntityType:
     measures: tuple[Definition, ...] = ()
     conditions: tuple[Definition, ...] = ()
     adjectives: tuple[Adjective, ...] = ()
+    key_basis: str = ""  # why `key` is taken to be one: "declared", "the model"
 
     @cached_property
     def by_name(self) -> dict[str, Attribute]:

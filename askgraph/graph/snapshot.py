@@ -44,26 +44,38 @@ class Snapshot:
         if not row_ids:
             return []
         origins, layout = self._origins[type_name], self.layout
-        key = self.schema.by_name[type_name].key if origins[0][2] else ()
+        key = self.schema.by_name[type_name].key if origins[0].by_key else ()
         columns = "".join(f', "{layout.column(type_name, part)}"' for part in key)
         with self._database.cursor() as cursor:
             rows = cursor.execute(
                 f'SELECT {ROW}, _origin, _place{columns} FROM "{layout.table(type_name)}" '
                 f"WHERE {ROW} IN ({', '.join(str(int(row)) for row in row_ids)})"
             ).fetchall()
-        cited = {}
+            cited = _listed(cursor, {row[0]: (origins[row[1]].listed, row[2]) for row in rows})
         for row, origin, place, *values in rows:
-            source, word, _ = origins[origin]
+            source, word, *_ = origins[origin]
             if values and None not in values:
-                parts = zip(key, map(_spelled, values), strict=True)
+                parts = zip(key, map(spelled, values), strict=True)
                 cited[row] = source, ", ".join(f"{name} {value}" for name, value in parts)
             else:
-                cited[row] = source, f"{word} {place}"
+                cited.setdefault(row, (source, f"{word} {place}"))
         return [cited[row] for row in row_ids]
 
 
+def _listed(
+    cursor: duckdb.DuckDBPyConnection, places: dict[int, tuple[int | None, int]]
+) -> dict[int, tuple[str, str]]:
+    wanted = {row: place for row, place in places.items() if place[0] is not None}
+    if not wanted:
+        return {}
+    lists, numbers = (", ".join(map(str, set(part))) for part in zip(*wanted.values(), strict=True))
+    cursor.execute(f"SELECT * FROM _locators WHERE list IN ({lists}) AND place IN ({numbers})")
+    found = {row[:2]: row[2:] for row in cursor.fetchall()}
+    return {row: found[place] for row, place in wanted.items()}
+
+
 def open_snapshot(source: Any, model: str | os.PathLike[str] | None = None) -> Snapshot:
-    """Opens the snapshot of a path or a networkx graph, building it if the cache has none.
+    """Opens the snapshot of a source, building it if the cache has none.
 
     Raises `SourceError` or `ModelError`.
     """
@@ -93,7 +105,9 @@ def _read_model(path: Path) -> bytes:
     return content
 
 
-def _spelled(value: Scalar) -> str:
+def spelled(value: Scalar) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
     if isinstance(value, Decimal):
         text = f"{value:f}"
         return text.rstrip("0").rstrip(".") if "." in text else text

@@ -30,6 +30,8 @@ def write(draft: Draft, schema: Schema, target: Path) -> None:
     for table in draft.tables:
         _write_table(table, draft, layout)
     draft.run("CREATE TABLE snapshot._catalog AS SELECT ? AS json", catalog.to_json())
+    if draft.has_locators:
+        draft.run("CREATE TABLE snapshot._locators AS SELECT * FROM locators")
     _write_names(draft, schema, layout)
     draft.run("CHECKPOINT snapshot; DETACH snapshot")
 

@@ -2,6 +2,7 @@
 
 import json
 from datetime import date
+from functools import cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -57,7 +58,8 @@ def create_app(knowledge: "KnowledgeBase", today: date | None = None) -> FastAPI
         redoc_url=None,
     )
     app.add_middleware(BodyLimit, most=MAX_BODY_BYTES)
-    description = describe(knowledge.schema, knowledge.snapshot_id).to_json()
+    # Its questions to try have to be asked first, which must not hold up the start.
+    description = cache(lambda: describe(knowledge, today).to_json())
     responses: dict[int | str, dict[str, Any]] = {
         200: {
             "description": "An answer or a refusal.",
@@ -73,9 +75,9 @@ def create_app(knowledge: "KnowledgeBase", today: date | None = None) -> FastAPI
         return _json(reply.to_json())
 
     @app.get("/schema", operation_id="schema", response_model=Description)
-    async def schema() -> Response:
+    def schema() -> Response:
         """What can be asked about."""
-        return _json(description)
+        return _json(description())
 
     # Asynchronous, so that it answers even while every worker thread has a question.
     @app.get("/health", operation_id="health")

@@ -14,7 +14,7 @@ def find_key(table: Table, draft: Draft, model: Model) -> None:
     given = model.of(table.name).key
     if given is not None:
         place = ("types", table.name, "key")
-        table.key = columns_named(table, given, place, model)
+        table.key, table.key_basis = columns_named(table, given, place, model), "the model"
         if table.key and not draft.is_unique(table, table.key):
             raise model.error(
                 place,
@@ -25,12 +25,12 @@ def find_key(table: Table, draft: Draft, model: Model) -> None:
     declared = tuple(filter(None, map(table.column, table.declared_key)))
     if declared and len(declared) == len(table.declared_key):
         if draft.is_unique(table, declared):
-            table.key = declared
+            table.key, table.key_basis = declared, "declared"
             return
         draft.notes.append(
             f"The key of {table.name} is not used: rows differ only in case, accents or spaces."
         )
-    table.key = _likely_key(table, draft)
+    table.key, table.key_basis = _likely_key(table, draft), "its name, and no value repeats"
 
 
 def _likely_key(table: Table, draft: Draft) -> tuple[Column, ...]:
@@ -76,7 +76,7 @@ def find_link_key(table: Table, draft: Draft, model: Model) -> None:
         choices.append(leading[:1])
     for key in choices:
         if key and all(c.filled == table.rows for c in key) and draft.is_unique(table, key):
-            table.key = key
+            table.key, table.key_basis = key, "it refers to other types, and never repeats"
             return
 
 
@@ -91,6 +91,8 @@ def find_naming(table: Table, draft: Draft, model: Model) -> None:
         parts = columns_named(table, given, place, model)
         if any(part.hidden for part in parts):
             raise model.error(place, "a name cannot be made from a hidden column. Show it.")
+    elif (declared := table.column(table.declared_name or "")) and not declared.hidden:
+        parts = (declared,)
     else:
         referring = {column for link in draft.links_from(table) for column in link.columns}
         texts = [c for c in table.columns if c.kind == "text" and not c.hidden]

@@ -40,7 +40,9 @@ def _declared(table: Table, key: ForeignKey, draft: Draft) -> Link | None:
     if far is None or far == columns:
         draft.notes.append(f"{title} was skipped: it names no column to match.")
         return None
-    link = Link(key.name or "", table, columns, target, far, "declared")
+    link = Link(
+        key.name or "", table, columns, target, far, key.basis, key.words, key.inverse_words
+    )
     if not draft.is_unique(target, far) and _reaches_several(link, draft):
         draft.notes.append(f"{title} was skipped: a value matches several rows.")
         return None

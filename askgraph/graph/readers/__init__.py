@@ -17,12 +17,24 @@ if TYPE_CHECKING:
     from askgraph.graph.model import Model
 
 _MODEL_NAME = "askgraph.yaml"
-_SQLITE_HEADER = b"SQLite format 3\0"
-_SQLITE_SUFFIXES = (".sqlite", ".sqlite3", ".db", ".db3")
-_TABLE_SUFFIXES = (".csv", ".tsv")
-_TRIPLE_SUFFIXES = (".txt", ".triples")
-_OTHER_DATA = (*_SQLITE_SUFFIXES, ".xlsx", ".xls", ".ods", ".parquet", ".jsonl", ".gz", ".zip")
-_KINDS = "a SQLite file, a CSV or TSV file, a folder of those, or a .txt file of triples"
+KINDS = "CSV, Excel, JSON, Parquet, SQLite, DuckDB, RDF, GraphML or triples, or a folder of files"
+# The files that are read in a folder, and their formats. `formats.py` has the reader for each.
+SUFFIXES = {
+    **dict.fromkeys((".csv", ".tsv"), "table"),
+    **dict.fromkeys((".xlsx", ".xlsm"), "workbook"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
+    **dict.fromkeys((".parquet", ".pq"), "parquet"),
+    **dict.fromkeys((".sqlite", ".sqlite3", ".db", ".db3"), "sqlite"),
+    **dict.fromkeys((".duckdb", ".ddb"), "duckdb"),
+    **dict.fromkeys((".ttl", ".nt", ".nq", ".trig", ".rdf", ".owl", ".jsonld"), "rdf"),
+    ".graphml": "graphml",
+}
+UNREAD = {
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "save it as .xlsx or CSV"),
+    **dict.fromkeys((".gz", ".zip", ".bz2", ".xz", ".zst", ".7z"), "unpack it first"),
+}
+_ALONE = (".txt", ".triples", ".xml")  # in a folder, these are seldom data
+_CLUTTER = ("thumbs.db", "package.json", "package-lock.json", "datapackage.json", "tsconfig.json")
 
 
 class Source(Protocol):
@@ -37,9 +49,15 @@ class Source(Protocol):
 def find_source(source: Any) -> Source:
     if isinstance(source, str | os.PathLike):
         if not os.fspath(source) or "\0" in str(source):
-            raise SourceError(f"{str(source)!r} is not a path. Name {_KINDS}.")
-        with _reading(Path(source)):
+            raise SourceError(f"{str(source)!r} is not a path. Name {KINDS}.")
+        with reading(Path(source)):
             return _Files(Path(source))
+    from askgraph.graph.readers.columnar import FrameSource, is_frame
+
+    if isinstance(source, dict):
+        return FrameSource(source)
+    if is_frame(source):
+        return FrameSource({"rows": source})
     from askgraph.graph.readers.networkx_graph import GraphSource
 
     return GraphSource(source)
@@ -49,7 +67,7 @@ class _Files:
     def __init__(self, path: Path) -> None:
         self._path = path
         self.model: Path | None = None
-        self._unread: list[str] = []
+        self._skipped: list[str] = []
         if path.is_dir():
             self._files = self._list_folder()
         elif path.is_file():
@@ -65,66 +83,55 @@ class _Files:
         entries = sorted(each for each in self._path.iterdir() if each.name[0] not in ".~")
         if (self._path / _MODEL_NAME).exists():
             self.model = self._path / _MODEL_NAME
-        tables = [each for each in entries if each.suffix.lower() in _TABLE_SUFFIXES]
-        self._unread = [each.name for each in entries if each.suffix.lower() in _OTHER_DATA]
-        for table in tables:
-            if not table.is_file():
-                raise SourceError(f"{table} is not a regular file.")
-        if not tables:
-            raise SourceError(f"{self._path} holds no CSV or TSV files.")
-        return tables
+        files = []
+        for entry in entries:
+            suffix = entry.suffix.lower()
+            if entry.is_dir():
+                self._skipped.append(f"{entry.name} was skipped: it is a folder.")
+            elif suffix in UNREAD or suffix in _ALONE:
+                remedy = UNREAD.get(suffix, "such a file is read only when it is the source")
+                self._skipped.append(f"{entry.name} was skipped: {remedy}.")
+            elif suffix in SUFFIXES and entry.name.lower() not in _CLUTTER:
+                if not entry.is_file():
+                    raise SourceError(f"{entry} is not a regular file.")
+                files.append(entry)
+        if not files:
+            raise SourceError(
+                " ".join((f"{self._path} holds no CSV or other data files.", *self._skipped[:3]))
+            )
+        return files
 
     def _contents(self) -> list[Path]:
-        """The files, and the log that holds the latest rows of a SQLite database in use."""
-        log = Path(f"{self._path.resolve()}-wal")
-        return [*self._files, log] if log.is_file() and log.stat().st_size else self._files
+        """The files, and the logs that hold the latest rows of databases in use."""
+        logs = (Path(f"{path.resolve()}{end}") for path in self._files for end in ("-wal", ".wal"))
+        return [*self._files, *(log for log in logs if log.is_file() and log.stat().st_size)]
 
     def _stamp(self) -> list[tuple[int, int]]:
         return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, self._contents())]
 
     def digest(self) -> bytes:
-        digest = hashlib.sha256(os.fsencode("/".join(self._unread)) + b"\0")
+        digest = hashlib.sha256(os.fsencode("/".join(self._skipped)) + b"\0")
         for path in self._contents():
-            with _reading(path), path.open("rb") as file:
+            with reading(path), path.open("rb") as file:
                 digest.update(os.fsencode(path.name) + b"\0")
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.digest()
 
     def read(self, draft: "Draft", model: "Model") -> None:
-        for name in self._unread:
-            draft.notes.append(f"{name} was skipped: only a folder's CSV and TSV files are read.")
-        for path in self._files:
-            with _reading(path):
-                _read_file(path, draft, model)
-        with _reading(self._path):
+        from askgraph.graph.readers.formats import read_files
+
+        draft.notes += self._skipped
+        with reading(self._path):
+            read_files(self._files, draft, model)
             if self._stamp() != self._stamps:
                 raise SourceError(f"{self._path} changed while it was being read. Try again.")
         if not draft.tables:
-            raise SourceError(f"{self._path} is empty: it holds no tables.")
-
-
-def _read_file(path: Path, draft: "Draft", model: "Model") -> None:
-    from askgraph.graph.readers import delimited, sqlite, triples
-
-    with path.open("rb") as file:
-        head = file.read(100)
-    suffix = path.suffix.lower()
-    if not head:
-        draft.notes.append(f"{path.name} was skipped: it is empty.")
-    elif head.startswith(_SQLITE_HEADER):
-        sqlite.read(path, draft)
-    elif suffix in _SQLITE_SUFFIXES:
-        raise SourceError(f"{path} is not a SQLite database.")
-    elif suffix in _TABLE_SUFFIXES:
-        delimited.read(path, draft, model)
-    elif suffix in _TRIPLE_SUFFIXES:
-        (triples if triples.holds_triples(path, model) else delimited).read(path, draft, model)
-    else:
-        raise SourceError(f"{path} is not a kind of source that askgraph reads: {_KINDS}.")
+            problem = f"{self._path} is empty: it holds no tables."
+            raise SourceError(" ".join((problem, *draft.notes[:3])))
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

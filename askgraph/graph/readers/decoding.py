@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from askgraph.errors import SourceError
+from askgraph.graph.draft import Draft
 from askgraph.graph.model import Model
 
 # Reads each byte that is not UTF-8 as Windows-1252, so a file that mixes the two is right too.
@@ -59,6 +60,14 @@ def is_utf8(path: Path) -> bool:
     except UnicodeDecodeError:
         return False
     return True
+
+
+def note_encoding(path: Path, encoding: str, draft: Draft) -> None:
+    if encoding == "utf-8-sig" and not is_utf8(path):
+        draft.notes.append(
+            f"{path.name} is not UTF-8, and was read as Windows-1252. "
+            "If its letters look wrong, set `encoding:` in the model."
+        )
 
 
 def lines_of(path: Path, encoding: str) -> Iterator[str]:

@@ -14,7 +14,7 @@ from askgraph.graph.readers.decoding import lines_of
 
 MAX_CELL = 16_000_000  # characters
 _SEPARATORS = ",;\t|"
-_SAMPLE = 200  # records
+SAMPLE = 200  # records
 _MAX_TITLES = 20
 _UNIT_LENGTH = 10
 _HINT = re.compile(r'"?sep=([^"\r\n])"?\W*')
@@ -80,13 +80,18 @@ def find_sheet(path: Path, encoding: str) -> Sheet | None:
         # Whatever stopped the sample is raised here.
         everything = records(path, lines_of(path, encoding), separator)
         if any(each.filled for each in everything) and not hint:
-            raise SourceError(f"{path} has no header in its first {_SAMPLE} lines.")
+            raise SourceError(f"{path} has no header in its first {SAMPLE} lines.")
         return None
+    return arrange(sample, separator, f"{path}, line")
+
+
+def arrange(sample: list[Record], separator: str, where: str) -> Sheet:
+    """Finds the header among the first records. `where` comes before a record's number."""
     place = _header_place(sample)
     header = sample[place]
     if _is_data(header):
         raise SourceError(
-            f"{path}, line {header.line}: this looks like data, not a header. "
+            f"{where} {header.line}: this looks like data, not a header. "
             "Add a line above it that names the columns."
         )
     titles = [each for each in sample[:place] if each.filled]
@@ -141,7 +146,7 @@ def _sample(path: Path, encoding: str, separator: str) -> list[Record]:
     sample: list[Record] = []
     # Another separator may fit. If this one is chosen, reading raises the error again.
     with suppress(SourceError):
-        for record in islice(records(path, lines_of(path, encoding), separator), _SAMPLE):
+        for record in islice(records(path, lines_of(path, encoding), separator), SAMPLE):
             sample.append(record)
     return sample
 

@@ -8,7 +8,8 @@ from itertools import groupby
 from pathlib import Path
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import Draft, ForeignKey, Origin, Table
+from askgraph.graph.draft import Draft, ForeignKey, Origin, Table, distinct_name
+from askgraph.graph.model import Model
 from askgraph.graph.readers.decoding import LENIENT
 from askgraph.graph.schema import Kind
 
@@ -20,7 +21,7 @@ _DECLARED: tuple[tuple[str, Kind], ...] = (
 _WRITE_AHEAD = 2  # in the header's byte 18
 
 
-def read(path: Path, draft: Draft) -> None:
+def read(path: Path, draft: Draft, model: Model) -> None:
     try:
         with closing(_connect(path.resolve())) as database:
             database.text_factory = lambda data: data.decode("utf-8", LENIENT)
@@ -59,7 +60,8 @@ def _read_table(database: sqlite3.Connection, name: str, draft: Draft) -> Table:
     binary = _binary_columns(database, name, [row[0] for row in info])
     draft.notes += [f"{name}.{column} was skipped: it holds binary data." for column in binary]
     kept = [row for row in info if row[0] not in binary]
-    table = draft.new_table(name, (row[0] for row in kept), Origin(name, "row", by_key=True))
+    unique = distinct_name(name, (table.name for table in draft.tables))
+    table = draft.new_table(unique, (row[0] for row in kept), Origin(name, "row", by_key=True))
     for column, (_, declared, _) in zip(table.columns, kept, strict=True):
         kinds = (kind for pattern, kind in _DECLARED if re.search(pattern, declared.upper()))
         column.declared = next(kinds, None)

@@ -1,0 +1,90 @@
+"""Questions to try on a source. Each is made from the schema, and asked before it is offered."""
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from askgraph.graph.schema import Attribute, EntityType, Schema
+
+if TYPE_CHECKING:
+    from askgraph.answering.knowledge import KnowledgeBase
+
+_TRIES = 4  # for each kind of question
+_SMALL = 100_000  # rows that may be listed for the sake of one name
+
+
+def questions_to_try(knowledge: "KnowledgeBase", today: date | None = None) -> tuple[str, ...]:
+    """One of each kind that the source allows, about its most connected types."""
+    schema = knowledge.schema
+    types = sorted(
+        (each for each in schema.types if each.rows),
+        key=lambda each: (not each.naming, -len(list(schema.hops(each.name))), -each.rows),
+    )
+    kinds = (
+        ("count", (f"How many {each.plural} are there?" for each in types)),
+        ("lookup", _lookups(types, knowledge)),
+        ("rank", _extremes(types, schema)),
+        ("aggregate", _averages(types[::-1], schema)),
+        ("group", _groups(types, schema)),
+        ("rank", _busiest(types, schema)),
+    )
+    found = []
+    for kind, questions in kinds:
+        for question in islice(questions, _TRIES):
+            reply = knowledge.ask(question, today=today, limit=1)
+            # Another route would mean that it was not understood as it was meant.
+            if reply.rows and reply.route.kind == kind:
+                found.append(question)
+                break
+    return tuple(found)
+
+
+def _facts(entity: EntityType, schema: Schema, kind: str) -> list[Attribute]:
+    """Its attributes of one kind that are neither names nor references."""
+    spent = {entity.naming, *entity.name_parts}
+    spent.update(c for each in schema.relations if each.source == entity.name for c in each.columns)
+    return [
+        each
+        for each in entity.attributes
+        if each.kind == kind and not (each.identifier or each.doubt or each.name in spent)
+    ]
+
+
+def _lookups(types: list[EntityType], knowledge: "KnowledgeBase") -> Iterator[str]:
+    for entity in types:
+        facts = [a for kind in ("text", "number") for a in _facts(entity, knowledge.schema, kind)]
+        if entity.naming and facts and entity.rows <= _SMALL:
+            for name, *_ in knowledge.ask(f"List the {entity.plural}", limit=1).rows:
+                yield f"What is the {facts[0].label} of {name}?"
+
+
+def _extremes(types: list[EntityType], schema: Schema) -> Iterator[str]:
+    for entity in types:
+        for each in _facts(entity, schema, "number")[:1]:
+            yield f"Which {entity.label} has the highest {each.label}?"
+
+
+def _averages(types: list[EntityType], schema: Schema) -> Iterator[str]:
+    for entity in sorted(types, key=lambda each: not each.naming):
+        for each in _facts(entity, schema, "number")[-1:]:
+            yield f"What is the average {each.label} of {entity.plural}?"
+
+
+def _groups(types: list[EntityType], schema: Schema) -> Iterator[str]:
+    for entity in types:
+        for each in [fact for fact in _facts(entity, schema, "text") if not fact.unique][-1:]:
+            yield f"How many {entity.plural} are there for each {each.label}?"
+
+
+def _busiest(types: list[EntityType], schema: Schema) -> Iterator[str]:
+    for entity in types:
+        for hop in schema.hops(entity.name):
+            if schema.to_many(hop) and hop.end != entity.name:
+                many = schema.by_name[hop.end]
+                # A row that only joins two things is not what people count.
+                onward = [h for h in schema.hops(many.name) if not h.inverse and h != hop.back()]
+                if len(onward) == 1 and len(many.attributes) <= 3 and not many.naming:
+                    many = schema.by_name[onward[0].end]
+                if many is not entity:
+                    yield f"Which {entity.label} has the most {many.plural}?"
