@@ -49,6 +49,7 @@ class Column:
     number: int  # unique in the draft: `c7` holds its text, then `v7` its value and `f7` its fold
     declared: Kind | None = None  # what the source says, which the values may overrule
     fixed: bool = False  # the declared kind is certain
+    decimal: Mark | None = None  # the mark of its numbers, where the source stores them as such
     kind: Kind = "text"
     filled: int = 0
     distinct: int = 0
@@ -94,7 +95,7 @@ class Table:
     declared_name: str | None = None
     words: tuple[str, ...] = ()  # other nouns for it that the source gives
     foreign_keys: list[ForeignKey] = field(default_factory=list)
-    separator: str | None = None  # of the text file that it was read from
+    separator: str | None = None  # of its text file, or "sheet": people typed these cells
     position: str = "origin, place"  # SQL over `raw` for where each row came from
     rows: int = 0
     key: tuple[Column, ...] = ()

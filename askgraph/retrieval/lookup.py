@@ -24,7 +24,7 @@ class Lookup(Protocol):
     def containing(self, key: str, limit: int) -> Sequence[Match]:
         """Values of any text attribute, of a name's length, that hold the key's words in a row.
 
-        Values of naming attributes come first.
+        A serial number may stand between them. Values of naming attributes come first.
         """
 
     def nearest(self, key: str, limit: int, owner: str | None = None) -> Sequence[Match]:

@@ -4,6 +4,7 @@
 key's hash.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -20,6 +21,7 @@ _HELD = 5_000  # up to this many names, a query costs more than holding them all
 _MAX_BITS = 1 << 27
 _CANDIDATES = 500
 _LEAST_LIKENESS = 70  # of 100
+_UNSAID = r"( \d{4,})? "  # between two words: the serial number in "X9-104522 Desk Lamp"
 _COLUMNS = "key, type, attribute, value, rows"
 _ORDER = "NOT naming, type, attribute, value"
 
@@ -84,13 +86,16 @@ class NameIndex:
         return self._by_key(rows)
 
     def containing(self, key: str, limit: int) -> Sequence[Match]:
-        if not key or (self._held is not None and not any(key in each for each in self._held)):
+        words = _sendable(key).split()
+        longest = max(words, key=len, default="")
+        if not words or (self._held is not None and not any(longest in k for k in self._held)):
             return ()
         rows = self._remembered(
             f"SELECT {_COLUMNS} FROM _names WHERE contains(key, $1) "
-            f"AND length(key) <= {_NAME_LENGTH} AND contains(' ' || key || ' ', ' ' || $1 || ' ') "
+            f"AND length(key) <= {_NAME_LENGTH} AND regexp_matches(key, $2) "
             f"ORDER BY NOT naming, length(key), {_ORDER} LIMIT {int(limit)}",
-            _sendable(key),
+            longest,
+            f"(^| ){_UNSAID.join(map(re.escape, words))}( |$)",
         )
         return tuple(map(self._match, rows))
 

@@ -28,7 +28,7 @@ types:
 
   # A subclass repeats the attributes of its members, and these are already the product's.
   hardware:
-    hide: [name, weight_g, width_mm, depth_mm, height_mm, reliability_index]
+    hide: [label, name, weight_g, width_mm, depth_mm, height_mm, reliability_index]
   service:
     hide: [name]
     adjectives: {expensive: product.price.amount}
@@ -36,7 +36,7 @@ types:
   product_category: {label: category}
 
   supplier:
-    hide: [name, country, address_country_code]   # they repeat the label and address_country
+    hide: [name, country, address_country_code]   # `country` is missing for some suppliers
     attributes:
       address_country: {label: country}
       address_locality: {label: city}
@@ -58,7 +58,7 @@ types:
 verbs:
   - {words: [supply, deliver], event: product, subject: supplier, object: self}
   - {words: [work], event: employee, subject: self, in: member_of}
-  - words: [have expertise, specialise, specialize]
+  - words: [specialise, specialize]
     event: area_of_expertise_link
     subject: employee
     in: area_of_expertise

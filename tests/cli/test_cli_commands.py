@@ -4,6 +4,7 @@ import json
 import shutil
 from xml.etree import ElementTree
 
+import networkx as nx
 import pytest
 
 COUNT = "How many customers are in Germany?"
@@ -67,3 +68,24 @@ def test_eval_exits_by_the_floors_and_writes_both_reports(
     assert ("    - [5]\n    + [4]\n" in ended.out) == bool(status)
     assert json.loads(report.read_text())["passed"] == (not status)
     assert bool(ElementTree.parse(junit).findall(".//failure")) == bool(status)
+
+
+def test_describe_gives_evidence_notes_and_questions_that_work(call, tmp_path):
+    (tmp_path / "ports.csv").write_text("id,name,depth\n1,Oban,9\n2,Wick,4\n")
+    (tmp_path / "boats.csv").write_text("Our fleet\n\nid,name,port_id\n1,Ada,1\n2,Bea,1\n")
+    shown = call("describe", tmp_path).out
+    described = json.loads(call("describe", tmp_path, "--json").out)
+    assert described["relations"][0]["basis"] == "its name, and 100% of its values"
+    assert described["notes"] == ["boats.csv, line 1 was skipped: it is a title."]
+    assert "Which port has the highest depth?" in described["questions"]
+    expected = [described["relations"][0]["basis"], described["types"][0]["key_basis"]]
+    assert all(each in shown for each in (*expected, *described["notes"], *described["questions"]))
+    assert {call("ask", tmp_path, each).status for each in described["questions"]} == {0}
+
+
+def test_export_writes_graphml_and_overwrites_nothing(call, trading, trading_folder, tmp_path):
+    output = tmp_path / "trading.graphml"
+    assert call("export", trading_folder, "--output", output) == (0, "", "")
+    assert len(nx.read_graphml(output)) == sum(each.rows for each in trading.schema.types)
+    assert call("export", trading_folder).out == output.read_text("utf-8")
+    assert "already exists" in call("export", trading_folder, "--output", output).complaint()

@@ -69,7 +69,9 @@ def test_a_missing_empty_or_corrupt_source(call, bad_sources, name):
     assert not (bad_sources / "missing.db").exists()
 
 
-@pytest.mark.parametrize("command", ["ask", "explain", "describe", "init", "export", "eval", "serve"])
+@pytest.mark.parametrize(
+    "command", ["ask", "explain", "describe", "init", "export", "eval", "serve"]
+)
 def test_every_command_reports_a_missing_source(call, trading_folder, tmp_path, command):
     rest = {"explain": ["Who?"], "eval": [trading_folder / "cases.yaml"]}.get(command, [])
     assert r"gone\x1b[2J" in call(command, tmp_path / "gone\x1b[2J", *rest).complaint()

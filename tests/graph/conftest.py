@@ -62,3 +62,23 @@ def rows():
 @pytest.fixture
 def relations():
     return lambda snapshot: {f"{r.source}.{r.name}": r.target for r in snapshot.schema.relations}
+
+
+@pytest.fixture
+def files(tmp_path):
+    """Writes a new folder from a mapping of file names to their content."""
+    numbers = count()
+
+    def write(contents: dict[str, str | bytes]):
+        path = tmp_path / f"files{next(numbers)}"
+        path.mkdir()
+        for name, content in contents.items():
+            (path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def read(files):
+    return lambda name, content: open_snapshot(files({name: content}) / name)

@@ -104,3 +104,35 @@ def test_what_is_no_source_is_refused(tmp_path):
             open_snapshot(tmp_path / name)
     with pytest.raises(ModelError, match="Cannot read the model"):
         open_snapshot(tmp_path / "a.doc", tmp_path / "gone.yaml")
+
+
+def test_a_killed_build_leaves_nothing_that_is_trusted(folder, rows, cache):
+    source = folder(pets=PETS)
+    script = (
+        "import os, sys; from askgraph.graph import snapshot, writing; "
+        "writing._write_names = lambda *_: os._exit(9); snapshot.open_snapshot(sys.argv[1])"
+    )
+    assert subprocess.run([sys.executable, "-c", script, source]).returncode == 9
+    [workshop] = cache.iterdir()
+    assert rows(open_snapshot(source), "pets", "id") == [9, 10]
+    os.utime(workshop, (0, 0))
+    open_snapshot(folder(cats=PETS))
+    assert not workshop.exists()
+
+
+def test_a_full_disk_is_an_error_and_leaves_nothing(folder, cache):
+    pytest.importorskip("resource")
+    script = (
+        "import resource, sys; from askgraph.cli.main import main; "
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000)); main()"
+    )
+    command = [sys.executable, "-B", "-c", script, "describe", folder(pets=PETS)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, list(cache.iterdir())) == (2, [])
+    assert "Cannot build the snapshot" in done.stderr
+
+
+def test_only_the_format_makes_a_snapshot_stale(load, cache, monkeypatch):
+    first = load(pets=PETS).id
+    monkeypatch.setattr("askgraph.graph.snapshot.FORMAT", -1)
+    assert load(pets=PETS).id != first and len(list(cache.iterdir())) == 2

@@ -33,6 +33,13 @@ def test_whole(index):
     assert len(index.whole([f"tag {number}" for number in range(200)])) == 51
 
 
+def test_containing_passes_over_a_serial_number_and_nothing_else(tmp_path):
+    (tmp_path / "lamps.csv").write_text("name\nX9-104522 Desk Lamp\nX9 2 Desk Lamp\n")
+    index = names.NameIndex(open_snapshot(tmp_path))
+    assert [each.value for each in index.containing("x9 desk", 9)] == ["X9-104522 Desk Lamp"]
+    assert index.containing("x9 lamp", 9) == ()
+
+
 def test_containing_takes_whole_words_in_a_row_and_names_first(index):
     assert [each.value for each in index.containing("oak", 9)] == [
         "Brülé & Oak",

@@ -27,7 +27,8 @@ def settle_numbers(survey: Survey) -> None:
 
 
 def _mark(profile: Profile, shown: dict[Profile, set[str]], survey: Survey) -> Mark | None:
-    own, separator, given = shown[profile], profile.table.separator, profile.given.decimal
+    own, separator = shown[profile], profile.table.separator
+    given = profile.column.decimal or profile.given.decimal
     general = None if profile.column.fixed else survey.model.decimal
     doubt = profile.forms.get("point or comma")
     if len(own | ({given} if given else set())) > 1:
@@ -41,7 +42,8 @@ def _mark(profile: Profile, shown: dict[Profile, set[str]], survey: Survey) -> M
     # A database's own numbers come with a point, whatever the model says of text files.
     if given or (separator and general):
         return given or general
-    nearby = survey.shown_nearby(profile, shown) if separator else "point"
+    typed = {each: marks for each, marks in shown.items() if not each.column.decimal}
+    nearby = survey.shown_nearby(profile, typed) if separator else "point"
     if not nearby and separator != ",":
         survey.undecided(profile, doubt.example, "`decimal: point` or `decimal: comma`")
         return None

@@ -153,7 +153,7 @@ class _Graph:
             family = self._family[things[0]]
             if name in narrower and name not in flags:
                 links = {each.name for each in properties[family] if each.target}
-                own = {
+                own: dict[str, dict[str, str | None]] = {
                     t: {n: v for n, v in cells[t].items() if v and n not in links} for t in things
                 }
                 table = self._stage_things(name, things, own, tables[family].declared_name)

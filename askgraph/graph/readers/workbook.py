@@ -17,7 +17,7 @@ from askgraph.graph.readers.staging import file_name
 from askgraph.graph.readers.xlsx import Cells, Tab, Workbook
 
 _UNNAMED = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|data) ?\d*", re.IGNORECASE)
-_NULLS = ("NULL", "N/A", "n/a", "#N/A")
+_COVER_LINES = 20
 
 
 def read(path: Path, draft: Draft, model: Model) -> None:
@@ -37,17 +37,28 @@ def read(path: Path, draft: Draft, model: Model) -> None:
         raise SourceError(
             f"{path} is damaged, has a password, or is not an Excel workbook: {error}."
         ) from None
+    covers = [tab for tab, cells in sheets if _is_cover(cells)]
+    if len(covers) < len(sheets):
+        sheets = [(tab, cells) for tab, cells in sheets if tab not in covers]
+        draft.notes += [f"{file}, sheet {tab.name} was skipped: it is remarks." for tab in covers]
     failures = []
     for tab, cells in sheets:
         name = Path(file).stem if len(sheets) == 1 and _UNNAMED.fullmatch(tab.name) else tab.name
         try:
             _read_sheet(name, tab, cells, file, draft)
         except SourceError as error:
-            # A cover page or a summary must not keep the other sheets from being read.
+            # A summary or a scratch sheet must not keep the other sheets from being read.
             failures.append(error)
             draft.notes.append(f"{file}, sheet {tab.name} was skipped. {error}")
     if failures and len(failures) == len(sheets):
         raise failures[0]
+
+
+def _is_cover(cells: Cells) -> bool:
+    """A few lines of text, under a sentence where a list would have its header."""
+    first = next(iter(cells.rows[min(cells.rows)].values()))
+    lines = len(cells.rows) <= _COVER_LINES and all(len(row) == 1 for row in cells.rows.values())
+    return lines and (len(cells.rows) == 1 or len(first.split()) > 2)
 
 
 def _read_sheet(name: str, tab: Tab, cells: Cells, file: str, draft: Draft) -> None:
@@ -64,8 +75,10 @@ def _read_sheet(name: str, tab: Tab, cells: Cells, file: str, draft: Draft) -> N
     sheet = arrange(list(islice(_records(cells, columns), SAMPLE)), "", f"{title}, row")
     _fill_merged(cells, sheet.header.end)
     table = grid.new_table(name, sheet, origin, draft)
-    rows = grid.rows(_records(cells, columns), sheet, origin, draft)
-    draft.stage(table, ([None if cell in _NULLS else cell for cell in row] for row in rows))
+    table.separator = "sheet"
+    for column, place in zip(table.columns, columns, strict=True):
+        column.decimal = "point" if place in cells.fractions else None
+    draft.stage(table, grid.rows(_records(cells, columns), sheet, origin, draft))
     grid.finish(table, sheet, draft)
     if cells.errors:
         others = f" and {len(cells.errors) - 1:,} more" if len(cells.errors) > 1 else ""

@@ -29,6 +29,7 @@ class Cells:
     merged: list[tuple[int, int, int, int]] = field(
         default_factory=list
     )  # top, left, bottom, right
+    fractions: set[int] = field(default_factory=set)  # the columns that store any as a number
     errors: list[str] = field(default_factory=list)  # the cells that hold #DIV/0! and its kin
     uncomputed: list[str] = field(default_factory=list)  # those with a formula and no result
 
@@ -137,6 +138,8 @@ class Workbook:
                 cells.uncomputed.append(cell.get("r", f"row {row}"))
             elif (value := self._value(cell, runs)).strip():
                 cells.rows.setdefault(row, {})[column] = value
+                if "." in value and cell.get("t", "n") == "n":
+                    cells.fractions.add(column)
 
         self._parse(tab.part, start, end)
         return cells

@@ -1,0 +1,82 @@
+"""GraphML in and out, and Neo4j's lists of nodes and edges."""
+
+import networkx as nx
+import pytest
+
+import askgraph
+from askgraph.errors import SourceError
+from askgraph.graph.export import graphml_lines
+from askgraph.graph.snapshot import open_snapshot
+
+GRAPHML = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="t" for="node" attr.name="type"><default>port</default></key>
+<key id="n" for="node" attr.name="name"/><key id="k" for="edge" attr.name="km"/>
+<graph edgedefault="undirected">
+<edge source="a" target="b"><data key="k">40</data></edge>
+<node id="a"><data key="n">Oban &amp; Lorn</data></node>
+<node id="b"><data key="n">Wick</data></node>
+</graph></graphml>"""
+NEO4J = {
+    "crew.csv": "crewId:ID(Crew),name,age:int,skills:string[],x:IGNORE,:LABEL\n"
+    "1,Ann,40,knots;charts,?,Skipper;Sailor\n2,Bo,30,,?,Sailor\n",
+    "boats_header.csv": ":ID(Boat),name\n",
+    "boats-part1.csv": "1,Ada\n",
+    "boats-part2.csv": "2,Bea\n",
+    "sails.csv": ":START_ID(Crew),since:int,:END_ID(Boat),:TYPE\n1,2020,2,SAILS\n",
+}
+
+
+def test_graphml(read, rows):
+    snapshot = read("sea.graphml", GRAPHML)
+    assert rows(snapshot, "port") == [("a", "Oban & Lorn"), ("b", "Wick")]
+    assert rows(snapshot, "edge") == [("a", "b", 40), ("b", "a", 40)]
+    assert snapshot.cite("port", [1]) == [("sea.graphml", "line 7")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (GRAPHML.replace('target="b"', 'target="c"'), "line 5: there is no node with the id 'c'"),
+        (GRAPHML.replace('id="b"', 'id="a"'), "line 7: another node has the id 'a'"),
+        ('<!DOCTYPE g [<!ENTITY e "x">]>' + GRAPHML, "entity 'e' is not expanded"),
+        ("<html/>", "is not GraphML"),
+        ("<graphml>" * 200, "limit of 100 levels"),
+    ],
+    ids=range(5),
+)
+def test_a_fault_in_graphml_is_named(read, text, message):
+    with pytest.raises(SourceError, match=message):
+        read("x.graphml", text)
+
+
+def test_neo4j_lists(files, rows, relations):
+    snapshot = open_snapshot(files(NEO4J))
+    assert rows(snapshot, "Sailor") == [(1, 1, "Ann", 40), (2, 2, "Bo", 30)]
+    assert rows(snapshot, "Sailor_skills", "skill") == ["knots", "charts"]
+    assert rows(snapshot, "Sailor_labels", "label") == ["Skipper"]
+    assert relations(snapshot)["SAILS.object"] == "Boat"
+    assert snapshot.cite("Boat", [1]) == [("boats-part2.csv", "line 1")]
+    assert askgraph.load(files(NEO4J)).ask("Which boats does Ann sail?").rows == (("Bea",),)
+
+
+@pytest.mark.parametrize(
+    ("row", "message"), [("1,2020,9,SAILS", "no node with the id '9'"), ("1,2", "has 2 fields")]
+)
+def test_a_fault_in_a_neo4j_list_is_named(files, row, message):
+    with pytest.raises(SourceError, match=f"sails.csv, line 3: .*{message}"):
+        open_snapshot(files(NEO4J | {"sails.csv": NEO4J["sails.csv"] + row}))
+
+
+def test_an_export_is_read_by_networkx_and_by_askgraph(load, read, rows):
+    snapshot = load(
+        "types: {boats: {hide: pin}}",
+        ports='id,name\n1,"<Oban> & \x1b Ö"\n',
+        boats="id,type,tons,afloat,port_id,pin\n7,tug,1.5,true,1,x\n8,,2,false,,y\n",
+    )
+    text = "\n".join(graphml_lines(snapshot))
+    graph = nx.parse_graphml(text)
+    assert graph.nodes["ports.0"] == {"type": "ports", "id": 1, "name": "<Oban> & \ufffd Ö"}
+    expected = {"type": "boats", "id": 7, "boat_type": "tug", "tons": 1.5, "afloat": True}
+    assert graph.nodes["boats.0"] == expected | {"port_id": 1}
+    assert list(graph.edges(data="relation")) == [("boats.0", "ports.0", "port")]
+    assert rows(read("again.graphml", text), "boats", "tons") == [1.5, 2]
