@@ -11,9 +11,10 @@ from askgraph.graph.inflection import singular
 from askgraph.graph.text import name_key
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.morphology import is_english
-from askgraph.router.mentions import grammar_phrases, grammar_words, is_term
+from askgraph.router.mentions import is_term
 from askgraph.router.tokens import Span, Token, tokenize
 from askgraph.router.understand import Understanding
+from askgraph.router.wordlist import grammar_phrases, grammar_words
 from askgraph.router.world import World
 
 _WRITE = "change the data"
@@ -89,7 +90,9 @@ def _unknown_word(world: World, question: str, span: Span) -> Refused:
     text = question[span[0] : span[1]]
     known = sorted(world.lexicon.vocabulary | grammar_words())
     limit = 1 if len(text) < 6 else 2
-    spelt = process.extract(text.lower(), known, scorer=DamerauLevenshtein.distance, score_cutoff=limit, limit=_NEAREST)
+    spelt = process.extract(
+        text.lower(), known, scorer=DamerauLevenshtein.distance, score_cutoff=limit, limit=_NEAREST
+    )
     near = [word for word, _, _ in spelt]
     if not all(map(is_english, text.lower().split())):
         near += _near_names(world, text)
@@ -107,11 +110,17 @@ def _labels(world: World, question: str) -> Iterator[str]:
     if not spoken:
         touching = sorted(
             world.schema.types,
-            key=lambda each: -sum(bool(world.words(each.name, x.name) & said) for x in each.attributes),
+            key=lambda each: (
+                -sum(bool(world.words(each.name, x.name) & said) for x in each.attributes)
+            ),
         )
         yield from (each.plural for each in touching[:4])
     for entity in spoken[:2]:
-        unused = [x for x in entity.attributes if not x.identifier and not world.words(entity.name, x.name) <= said]
+        unused = [
+            x
+            for x in entity.attributes
+            if not x.identifier and not world.words(entity.name, x.name) <= said
+        ]
         yield from (attribute.label for attribute in unused[:6])
 
 
@@ -127,7 +136,9 @@ def _unsupported(question: str, understanding: Understanding) -> Refused:
             part = question[: mentions.tokens[end - 1].end]
             message = f"{part!r} was understood, but not {question[span[0] : span[1]]!r} after it."
             return Refused("unsupported", message, span, tries=(part,))
-    message = "Every word is known, but not in this shape. docs/questions.md shows what can be asked."
+    message = (
+        "Every word is known, but not in this shape. docs/questions.md shows what can be asked."
+    )
     parts = sorted(chart.spans("REQUEST"), key=lambda span: span[0] - span[1])[:3]
     tries = tuple(question[slice(*mentions.span(*part))] for part in parts)
     return Refused("unsupported", message, mentions.span(0, chart.size), tries=tries)

@@ -13,7 +13,9 @@ from askgraph.router.understand import Understanding
 _SHOWN = 8
 
 
-def explanation(question: str, understanding: Understanding | None, wording: Wording, reply: Reply) -> str:
+def explanation(
+    question: str, understanding: Understanding | None, wording: Wording, reply: Reply
+) -> str:
     lines = [f"Question: {question}"]
     if understanding is not None:
         lines += ["", "Words", *_words(question, understanding)]
@@ -38,7 +40,9 @@ def _words(question: str, understanding: Understanding) -> Iterator[str]:
             here.update(dict.fromkeys(told, reading.cost))
             if symbol == "NAME" and isinstance(reading.value, Value):
                 for match, cost in reading.value.matches:
-                    here[f"the value {match.value!r} of {match.type}.{match.attribute}"] = reading.cost + cost
+                    here[f"the value {match.value!r} of {match.type}.{match.attribute}"] = (
+                        reading.cost + cost
+                    )
     for span, here in sorted(senses.items()):
         taken = [mark.meaning for mark in best if isinstance(mark, Taken) and mark.span == span]
         if here:
@@ -63,7 +67,9 @@ def _readings(question: str, understanding: Understanding, wording: Wording) -> 
     if not readings and not understanding.dropped:
         chart = understanding.chart
         formed = (0, chart.size) in chart.spans("QUESTION")
-        yield "  None: " + ("its parts do not fit the schema." if formed else "no rule covers it all.")
+        yield "  None: " + (
+            "its parts do not fit the schema." if formed else "no rule covers it all."
+        )
         for symbol in ("THING", "AMOUNT", "PREDICATE"):
             for span in sorted(chart.spans(symbol), key=lambda each: each[0] - each[1])[:2]:
                 yield f"  Could be {symbol}: {question[slice(*chart.span(*span))]!r}"

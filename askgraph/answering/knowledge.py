@@ -55,7 +55,9 @@ class KnowledgeBase:
         """How the question was read, for people. Its layout may change between releases."""
         question, today = _printable(question), today or date.today()
         verdict, understanding = self._read(question, today)
-        text = explanation(question, understanding, self._wording, self._reply(question, verdict, today, 5))
+        text = explanation(
+            question, understanding, self._wording, self._reply(question, verdict, today, 5)
+        )
         if sql and verdict.query is not None:
             with suppress(Unanswerable):
                 text += f"\n\nSQL\n{self._executor.sql(verdict.query)}"
@@ -66,7 +68,9 @@ class KnowledgeBase:
         if exact is not None:
             return self._survivors.check(question, exact), None
         if len(question) > MAX_LENGTH:
-            return Refused("over_budget", f"A question may have {MAX_LENGTH} characters at most."), None
+            return Refused(
+                "over_budget", f"A question may have {MAX_LENGTH} characters at most."
+            ), None
         try:
             understanding = understand(self._world, question, today)
             rivals = understanding.rivals
@@ -76,7 +80,9 @@ class KnowledgeBase:
             return refused or diagnose(self._world, question, understanding), understanding
         except (OverBudgetError, RecursionError):
             limits = f"{costs.MAX_TOKENS} words and {costs.MAX_WORK} steps of parsing"
-            return Refused("over_budget", f"The question passes the limit of {limits}. Split it."), None
+            return Refused(
+                "over_budget", f"The question passes the limit of {limits}. Split it."
+            ), None
         except Unanswerable as error:
             return Refused(error.code, error.message), None
 
@@ -88,7 +94,11 @@ class KnowledgeBase:
             outcome = self._executor.run(query, limit)
         except Unanswerable as error:
             candidates = tuple(
-                Candidate(text=x.text, value=x.value, question=x.query and self._wording.question(x.query))
+                Candidate(
+                    text=x.text,
+                    value=x.value,
+                    question=self._wording.question(x.query) if x.query else None,
+                )
                 for x in error.results
             )
             tries = tuple(each.question for each in candidates if each.question)

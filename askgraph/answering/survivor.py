@@ -89,7 +89,9 @@ class Survivors:
         near = self._world.lookup.nearest(key, 3, owner) or self._world.lookup.nearest(key, 3)
         names = list(dict.fromkeys(match.value for match in near))
         tries = tuple(f"{question[: span[0]]}{name}{question[span[1] :]}" for name in names)
-        return Refused("unknown_entity", message, span, tuple(Candidate(text=n) for n in names), tries)
+        return Refused(
+            "unknown_entity", message, span, tuple(Candidate(text=n) for n in names), tries
+        )
 
     def _singled_out(
         self, question: str, reading: Reading[Query]
@@ -146,7 +148,10 @@ def _agree(first: Rows | str, second: Rows | str, ordered: bool) -> bool:
 def _placings(narrow: Rows, wide: Rows) -> Iterator[tuple[int, ...]]:
     """The ways to match each column of one result with a column of the other that is like it."""
     columns = [set(column) for column in zip(*wide, strict=True)]
-    options = [[at for at, other in enumerate(columns) if other == set(column)] for column in zip(*narrow, strict=True)]
+    options = [
+        [at for at, other in enumerate(columns) if other == set(column)]
+        for column in zip(*narrow, strict=True)
+    ]
     return islice(product(*options), 24)
 
 

@@ -155,14 +155,15 @@ class Lexicon:
             return [
                 found
                 for found in own
-                if not whole or (found.fit <= worst.get(found.sense.kind, Fit.PART) and not found.derived)
+                if not whole
+                or (found.fit <= worst.get(found.sense.kind, Fit.PART) and not found.derived)
             ]
         return list(best.values())
 
     def _spellings(self, name: str, owner: Iterable[str]) -> list[Words]:
         """A name's words, with and without its short forms spelt out."""
         choices = []
-        for word in (part for word in split_identifier(name) for part in unjoined(word)):
+        for word in (part for whole in split_identifier(name) for part in unjoined(whole)):
             long = [tuple(each.split()) for each in table("abbreviations").get(word, ())]
             long += [(each,) for each in sorted(owner) if each.startswith(word) and each != word]
             choices.append([*long, (word,)] if word not in nouns("glue") else [(word,)])
@@ -197,9 +198,18 @@ class Lexicon:
             # A key's name says what the rows are: `branch_id`.
             for spelling in self._spellings(entity.key[0], ()):
                 rest = [word for word in content(spelling) if word not in nouns("generic")]
-                if spelling[-1] == "id" and rest and not self._any_type.intersection(rest) and all(len(w) > 3 and is_english(w) for w in rest):
+                if (
+                    spelling[-1] == "id"
+                    and rest
+                    and not self._any_type.intersection(rest)
+                    and all(len(w) > 3 and is_english(w) for w in rest)
+                ):
                     self._add(Sense("type", entity.name), [" ".join(rest)], fit=Fit.SHORT)
-                    self._add(Sense("type", entity.name), [f"{entity.label} {' '.join(rest)}"], fit=Fit.SHORT)
+                    self._add(
+                        Sense("type", entity.name),
+                        [f"{entity.label} {' '.join(rest)}"],
+                        fit=Fit.SHORT,
+                    )
         free = frozenset(content(split_identifier(entity.label))) | (own - light)
         for attribute in entity.attributes:
             self._add_attribute(entity, attribute, free)
@@ -293,9 +303,13 @@ def _fit(name: _Name, said: list[Words], glued: bool) -> Found | None:
         fit = Fit.WHOLE
     elif name.sense.kind in ("measure", "condition"):
         return None
-    elif missing <= name.light and not heard <= name.light and name.head not in missing & nouns("unit"):
+    elif (
+        missing <= name.light
+        and not heard <= name.light
+        and name.head not in missing & nouns("unit")
+    ):
         fit = Fit.SHORT
-    elif name.head in heard:
+    elif name.head in heard and not (derived and len(said) == 1):
         fit = Fit.PART
     elif heard <= name.light or derived or name.stand_ins:
         return None

@@ -41,13 +41,28 @@ def verb_bases(word: str) -> frozenset[str]:
         return frozenset()
     regular = (stem for suffix in ("ed", "ing") for stem in _stems(word, suffix))
     lemma = simplemma.lemmatize(word, lang="en").lower()
-    irregular = {"born": ("bear",), "won": ("win",), "lost": ("lose",), "left": ("leave",)}.get(word, ())
+    irregular = {"born": ("bear",), "won": ("win",), "lost": ("lose",), "left": ("leave",)}.get(
+        word, ()
+    )
     return frozenset((word, noun(word), lemma, *regular, *irregular))
 
 
 def is_participle(word: str) -> bool:
     """Whether the word, taken as a verb, is in a past or an "-ing" form, or could be."""
-    unchanged = ("put", "run", "set", "cost", "found", "come", "responsible", "in", "born", "won", "lost", "left")
+    unchanged = (
+        "put",
+        "run",
+        "set",
+        "cost",
+        "found",
+        "come",
+        "responsible",
+        "in",
+        "born",
+        "won",
+        "lost",
+        "left",
+    )
     if word in unchanged or word.endswith(("ed", "ing")):
         return True
     return word.isalpha() and simplemma.lemmatize(word, lang="en").lower() not in (word, noun(word))

@@ -96,7 +96,10 @@ class Verbs:
         relations: dict[str, list[str]] = defaultdict(list)
         for sense in senses:
             if sense.kind == "attribute":
-                refers = any(r.source == sense.type and sense.name in r.columns for r in self._schema.relations)
+                refers = any(
+                    r.source == sense.type and sense.name in r.columns
+                    for r in self._schema.relations
+                )
                 if not refers and not self._schema.attribute(sense.type, sense.name).identifier:
                     attributes[sense.type].append(sense.name)
             elif sense.hop and not sense.hop.inverse:

@@ -199,8 +199,10 @@ def _best(found: list[Reading[Any]], beam: float) -> list[Reading[Any]]:
         if key in kept:
             continue
         like = kinds[_kind(reading.value)]
-        if not like or reading.cost < like[0] + costs.MARGIN or (
-            len(like) < costs.BEAM_WIDTH and reading.cost <= like[0] + costs.BEAM
+        if (
+            not like
+            or reading.cost < like[0] + costs.MARGIN
+            or (len(like) < costs.BEAM_WIDTH and reading.cost <= like[0] + costs.BEAM)
         ):
             like.append(reading.cost)
             kept[key] = reading

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from askgraph.frozen import replace
 from askgraph.graph.text import split_identifier
-from askgraph.reasoning.plan import THIS, Aggregate, All, Apply, Const, Function, Operator, Plan
+from askgraph.reasoning.plan import THIS, Aggregate, Apply, Const, Function, Operator, Plan
 from askgraph.reasoning.shapes import (
     ORDERINGS,
     TEXT_TESTS,
@@ -91,7 +91,9 @@ def judge(c: Context, test: Test, subject: Subject) -> Plan:
 def check_order(c: Context, found: Shape) -> None:
     """Text that looks like numbers or dates would be put in an order that nobody means."""
     if found.attribute and found.attribute.doubt:
-        message = f"The {found.attribute.label} is text, so it has no order: {found.attribute.doubt}"
+        message = (
+            f"The {found.attribute.label} is text, so it has no order: {found.attribute.doubt}"
+        )
         c.mark(Fault("type_mismatch", message, c.span))
 
 
@@ -116,12 +118,15 @@ def _in_time(c: Context, operator: Operator, plan: Plan, own: Shape, periods: li
     return Apply(operator, (plan, low if operator in ("<", ">=") else high))
 
 
-def _operand(c: Context, operator: Operator, operand: Operand, subject: Subject, own: Shape) -> Plan:
+def _operand(
+    c: Context, operator: Operator, operand: Operand, subject: Subject, own: Shape
+) -> Plan:
     if isinstance(operand, Value):
         return _constant(c, operator, operand, subject, own)
     require(operator not in TEXT_TESTS)
     if isinstance(operand, Typical):
-        return _typical(c, operand, subject, own)
+        typical = _typical(c, operand, subject, own)
+        return typical if operand.factor == 1 else Apply("*", (Const((operand.factor,)), typical))
     if isinstance(operand, Other):
         return _of_other(c, operator, operand, subject)
     require(subject.head.facet is None or is_total(operand))
@@ -145,7 +150,9 @@ def _one_value(c: Context, operator: Operator, quantity: Quantity, quantifier: s
             return replace(leaf, function=leaf.implied)
         ends: tuple[Function, ...] = ("maximum", "minimum")
         ends = ends if operator[0] == ">" else ends[::-1]
-        options = {"all": ends[:1], "any": ends[1:]}.get(leaf.thing.quantifier if quantifier == "one" else quantifier, ends)
+        options = {"all": ends[:1], "any": ends[1:]}.get(
+            leaf.thing.quantifier if quantifier == "one" else quantifier, ends
+        )
         return replace(leaf, function=c.choose(options))
 
     return sets.closed(c, map_leaves(quantity, single))
@@ -177,19 +184,31 @@ def _typical(c: Context, typical: Typical, subject: Subject, own: Shape) -> Plan
     require(own.kind == "number" and not (own.attribute and own.attribute.identifier))
     require(typical.of is None or [typical.of] == [x.value for x in leaves(subject.quantity)])
     head = subject.head
+    among = typical.among or bare(head)
+    require(bare(among) == bare(head))
+    own_ = subject.quantity
+    if (
+        typical.peers is None
+        and typical.among is None
+        and isinstance(own_, Measure)
+        and own_.function == typical.function
+    ):
+        return sets.closed(c, own_)  # an average is set against the overall one
     if typical.peers is None:
-        return Aggregate(typical.function, sets.elements(c, bare(head)), subject.plan)
+        return Aggregate(typical.function, sets.elements(c, among), subject.plan)
     path = linking.way(c, site_of(head), typical.peers)
     require(head.facet is None and not c.world.joins.to_many(path))
     key = at(typical.peers.facet or THIS, follow(c, THIS, path))
-    return Aggregate(typical.function, All(head.type), subject.plan, (key,))
+    return Aggregate(typical.function, sets.elements(c, among), subject.plan, (key,))
 
 
 def _constant(c: Context, operator: Operator, value: Value, subject: Subject, own: Shape) -> Plan:
     if operator in TEXT_TESTS:
         require(own.kind == "text" and value.text)
+        c.mark(Taken(value.span, f"the text {value.text!r}"))
         return Const((value.text,))
     if own.kind == "number":
+        c.mark(Taken(value.span, f"the number {value.number}"))
         return Const((_in_units(c, value, subject, own),))
     if own.kind == "boolean":
         word = value.text.lower()
@@ -231,6 +250,7 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
         counted = leaf is not None and leaf.value is None and isinstance(subject.quantity, Measure)
         require(not counted and not (source.attribute and source.attribute.unit_from))
         if not said & words:
+            require(value.unit in nouns("unit") | {"jpy"})
             require(not (words & nouns("unit")) - {*SCALES, "unit"})
             if not (value.unit == "year" and "age" in words) and value.unit != "percent":
                 message = f"The data states no unit here, so {number} was taken as it stands."

@@ -87,7 +87,7 @@ def filtered(rows: Plan, tests: Sequence[Plan]) -> Plan:
                 tests.remove(test)
                 break
     if isinstance(rows, Filter) and tests:
-        rows, tests = rows.of, [rows.where, *tests]
+        return Filter(rows.of, joint("and", [rows.where, *tests]))
     return Filter(rows, joint("and", tests)) if tests else rows
 
 

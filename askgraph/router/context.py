@@ -1,6 +1,7 @@
 """What a rule works with: choices among alternatives, costs, and marks left on a reading."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
 from math import inf
 from typing import Generic, Literal, NamedTuple, NoReturn, TypeVar
 
@@ -64,7 +65,7 @@ class Reading(NamedTuple, Generic[T]):
     marks: tuple[Mark, ...] = ()
 
 
-class Declined(Exception):  # noqa: N818
+class Declined(Exception):
     """The rule does not apply to these choices."""
 
 
@@ -76,12 +77,19 @@ class Setting:
     """What holds for the whole of one question."""
 
     def __init__(
-        self, world: World, question: str, floats: frozenset[str], dating: tuple[str, str] | None
+        self,
+        world: World,
+        question: str,
+        today: date,
+        floats: frozenset[str],
+        dating: tuple[str, str] | None,
     ) -> None:
         self.world = world
         self.question = question
+        self.today = today
         self.dating = dating  # the type and attribute that periods are about: "by due date"
         self.floats = floats  # "other", "deep", "total", "average"
+        self.dates: frozenset[tuple[str, str]] = frozenset()  # those that the question names
         self.work = 0
         self.begins: Callable[[int, str], bool] = lambda offset, symbol: False
 

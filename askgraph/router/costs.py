@@ -53,7 +53,7 @@ SAME_VALUE = 2.0  # a join on like attributes, not along a relation
 
 # Shapes of phrase
 HIGH_ATTACHMENT = 1.8  # a modifier that skips a nearer phrase
-UNSHARED = 2.5  # a trailing modifier that only the last of a list takes
+UNSHARED = 4.0  # a trailing modifier that only the last of a list takes
 UNUSUAL = 1.5  # a construction that a commoner one overlaps
 LOOSE = 3.0  # a construction with its linking words left out
 FAULT = 1.0  # a reading that ends in a refusal

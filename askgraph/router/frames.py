@@ -36,7 +36,9 @@ def event_of(c: Context, site: Site, frame: Frame, role: str) -> Site:
     if frame.event is None:
         return replace(site, frame=frame, near=False)
     event = Site(frame.event, spoken=False, link=role, frame=frame)
-    head = Thing(site.type, facet=site.facet, role=site.role, spoken=site.spoken and site.facet is None)
+    head = Thing(
+        site.type, facet=site.facet, role=site.role, spoken=site.spoken and site.facet is None
+    )
     taken = back(way(c, event, head))
     return replace(event, taken=taken, grouped=site.grouped, facet=None if taken else site.facet)
 
@@ -52,14 +54,20 @@ def clause(
         if phrase is not None:
             said = phrase(replace(event, link=link))
             limit = replace(merge(c, limit, said), head=said.head if not frame.event else None)
-    own = [frame.date] if frame.date else [x for x in frame.attributes if c.world.is_dated(frame.event or "", x)]
+    own = (
+        [frame.date]
+        if frame.date
+        else [x for x in frame.attributes if c.world.is_dated(frame.event or "", x)]
+    )
     timed = list(_periods(limit))
     # In "cancelled an order in May", May is when it was cancelled.
     c.charge(costs.LOOSE * 2 * bool(own and set(timed) - set(own) and "." not in own[0]))
     if frame.event is None:
         require(frame.idle or any(phrase for phrase, _ in arguments))
     elif frame.date is not None and frame.date != c.schema.by_name[frame.event].date:
-        dated = present(c, replace(event, taken=(), grouped=False), taught_measure(c, frame.event, frame.date))
+        dated = present(
+            c, replace(event, taken=(), grouped=False), taught_measure(c, frame.event, frame.date)
+        )
         limit = limit if frame.date in timed else merge(c, dated, limit)
     elif not (frame.taught or frame.entire):
         if not _uses(frame, limit, event.taken, site):
@@ -75,10 +83,18 @@ def clause(
 
 def _periods(limit: Limit) -> Iterator[str | None]:
     """The event's dates that the limit puts in a period."""
-    yield from (attribute_of(each.where) for each in limit.conditions if each.period and not each.path)
-    yield from (attribute_of(x.key.facet) for x in limit.splits if isinstance(x.key.facet, Apply) and not x.path)
+    yield from (
+        attribute_of(each.where) for each in limit.conditions if each.period and not each.path
+    )
+    yield from (
+        attribute_of(x.key.facet)
+        for x in limit.splits
+        if isinstance(x.key.facet, Apply) and not x.path
+    )
     for quantity in _quantities(limit):
-        yield from (x for leaf in leaves(quantity) if not leaf.path for x in _periods(leaf.thing.limit))
+        yield from (
+            x for leaf in leaves(quantity) if not leaf.path for x in _periods(leaf.thing.limit)
+        )
     for clause_ in limit.clauses:
         yield from (x for one in getattr(clause_, "limits", ()) for x in _periods(one))
 
@@ -101,7 +117,9 @@ def _happened(c: Context, event: Site, frame: Frame) -> Limit:
     """That the attribute which is named after the verb is true, or has a date."""
     measures = [attribute(event.type, name, ()) for name in frame.attributes]
     flags = [each for each in measures if is_flag(c, each)]
-    dates = [attribute(event.type, n, ()) for n in frame.attributes if c.world.is_dated(event.type, n)]
+    dates = [
+        attribute(event.type, n, ()) for n in frame.attributes if c.world.is_dated(event.type, n)
+    ]
     if not flags and not dates and frame.relations:
         hops = [hop for hop in c.schema.hops(event.type) if not hop.inverse]
         return lifted(c, (c.choose([h for h in hops if h.relation in frame.relations]),), Limit())
@@ -112,7 +130,9 @@ def _uses(frame: Frame, limit: Limit, taken: Route, site: Site) -> bool:
     paths, plans = _mentioned(limit)
     paths.append(back(taken))
     plans += [site.facet] if site.facet and not taken else []
-    read = {part.attribute for plan in plans for part in (plan, *walk(plan)) if isinstance(part, Get)}
+    read = {
+        part.attribute for plan in plans for part in (plan, *walk(plan)) if isinstance(part, Get)
+    }
     followed = {path[0].relation for path in paths if path and not path[0].inverse}
     return bool(read.intersection(frame.attributes) or followed.intersection(frame.relations))
 

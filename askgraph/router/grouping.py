@@ -75,7 +75,8 @@ class Grouping:
         key = self.things[0]
         require(not key.limit.splits)
         for leaf, (path,) in paths.items():
-            require(path)
+            rate = any(split.rate for split in leaf.thing.limit.splits)
+            require(path and not (rate and not self._c.world.joins.to_many(back(path))))
             unsplit = with_limit(leaf, replace(leaf.thing.limit, splits=()))
             self._bound[leaf] = replace(unsplit, path=back(path))
         about_key = [hoisted(self._c, each, False)[0].conditions for each in self._bound.values()]
@@ -89,7 +90,10 @@ class Grouping:
         """Groups the rows where the paths of all the totals meet on their way to the keys."""
         c = self._c
         first, routes = next(iter(paths.items()))
-        tails = [min(shared(back(own[at]), back(route)) for own in paths.values()) for at, route in enumerate(routes)]
+        tails = [
+            min(shared(back(own[at]), back(route)) for own in paths.values())
+            for at, route in enumerate(routes)
+        ]
         onward = [route[len(route) - tail :] for route, tail in zip(routes, tails, strict=True)]
         approach = {}
         for leaf, own in paths.items():
@@ -99,10 +103,13 @@ class Grouping:
         pivot = approach[first][-1].end if approach[first] else first.thing.type
         splits = [Split(route, key) for route, key in zip(onward, self.things, strict=True)]
         own_conditions = {leaf: self._conditions(leaf) for leaf in paths}
-        moved = [[behind(c, back(approach[leaf]), x) for x in own] for leaf, own in own_conditions.items()]
+        moved = [
+            [behind(c, back(approach[leaf]), x) for x in own]
+            for leaf, own in own_conditions.items()
+        ]
         common = [x for x in moved[0] if all(x in other for other in moved)]
-        for leaf, own in own_conditions.items():
-            rest = tuple(x for x in own if approach[leaf] or x not in common)
+        for leaf, said in own_conditions.items():
+            rest = tuple(x for x in said if approach[leaf] or x not in common)
             self._bound[leaf] = replace(with_limit(leaf, Limit(rest)), path=back(approach[leaf]))
         conditions = common + [x for split in splits for x in sets.key_conditions(c, split)]
         rows = filtered(All(pivot), holds(c, conditions))
@@ -112,4 +119,6 @@ class Grouping:
         thing: Thing = replace(leaf.thing, limit=replace(leaf.thing.limit, splits=()))
         if leaf.thing.limit.ranking is not None:
             thing = leaf.thing
-        return sets.conditions_of(self._c, replace(thing, facet=None) if sets.is_plain(thing) else thing)
+        return sets.conditions_of(
+            self._c, replace(thing, facet=None) if sets.is_plain(thing) else thing
+        )

@@ -27,12 +27,21 @@ from askgraph.router.meanings import (
 def limited(c: Context, thing: Thing, limit: Limit) -> Thing:
     merged = merge(c, thing.limit, _without_origin(c, thing, limit))
     role = thing.role
-    if role and any(x.path[:1] == (role.back(),) and x.pinned and x.where for x in limit.conditions):
+    if role and any(
+        x.path[:1] == (role.back(),) and x.pinned and x.where for x in limit.conditions
+    ):
         role = None  # "the manager of Ann" is now just someone
     if limit.head is None:
         return replace(thing, limit=merged, role=role)
     head = limit.head
-    return replace(thing, limit=merged, role=head.role, spoken=True, plural=head.plural, quantifier=head.quantifier)
+    return replace(
+        thing,
+        limit=merged,
+        role=head.role,
+        spoken=True,
+        plural=head.plural,
+        quantifier=head.quantifier,
+    )
 
 
 def narrowed(c: Context, measure: Measure, limit: Limit) -> Measure:
@@ -123,7 +132,9 @@ def _absorb(
 
 def _map_quantities(limit: Limit, change: Callable[[Measure], Quantity]) -> Limit:
     clauses = tuple(
-        replace(each, quantity=map_leaves(each.quantity, change)) if isinstance(each, Tally) else each
+        replace(each, quantity=map_leaves(each.quantity, change))
+        if isinstance(each, Tally)
+        else each
         for each in limit.clauses
     )
     ranking = limit.ranking
@@ -174,6 +185,21 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
     many = grouped or any(map(c.world.joins.to_many, clashes))
     if clashes and not many:
         decline()
+    denied = [
+        x
+        for each in second.clauses
+        if isinstance(each, Logic) and each.operator == "not"
+        for x in each.limits[0].conditions
+    ]
+    # One row's date cannot be in both periods, so "but not" must be about other rows.
+    require(
+        grouped
+        or not any(
+            x.period and y.period and x.path == y.path == ()
+            for x in first.conditions
+            for y in denied
+        )
+    )
     apart = any(each.pinned or each.firm for each in (*first.conditions, *second.conditions))
     counted = first.clauses or second.clauses
     if first.ranking or second.ranking or not (clashes or counted or joiner == "both"):

@@ -54,8 +54,18 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
     options = [(p, cost + _misdirected(c, site, p, thing.type, attribute)) for p, cost in options]
     if attribute is not None and c.world.is_place(thing.type, attribute):
         options = _by_default_place(c, site, thing.type, attribute, options)
-    if site.role and thing.spoken and site.link in ("of", "for"):  # "the neighbours of X" is about that role
-        options = [(path, cost + costs.ROLE_MISSED * (path[:1] != (site.role.back(),))) for path, cost in options]
+    if thing.role:
+        options = [
+            (path, cost + costs.UNUSUAL * (bool(path) and path[-1] != thing.role))
+            for path, cost in options
+        ]
+    if (
+        site.role and thing.spoken and site.link in ("of", "for")
+    ):  # "the neighbours of X" is about that role
+        options = [
+            (path, cost + costs.ROLE_MISSED * (path[:1] != (site.role.back(),)))
+            for path, cost in options
+        ]
     return c.pick(option for option in options if option[1] <= costs.LONGEST_JOIN)
 
 
@@ -72,7 +82,12 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
     """The ways to the thing. Where a verb has a role for it, those that take the role are free."""
     ways = c.world.joins.ways
     roles = dict(site.frame.roles) if site.frame else {}
-    if site.role and site.role.start in c.world.joins.links and thing.type == site.type and thing.spoken:
+    if (
+        site.role
+        and site.role.start in c.world.joins.links
+        and thing.type == site.type
+        and thing.spoken
+    ):
         for hop in c.schema.hops(site.role.start) if c.floating("other") else ():  # "co-authors of"
             if hop.end != site.type:
                 yield (site.role.back(), hop, hop.back(), site.role), 0.0
@@ -84,16 +99,24 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
     if filler == thing.type:
         yield role, 0.0
         return
-    others = [path for name, path in roles.items() if (path[-1].end if path else site.type) == thing.type]
+    others = [
+        path for name, path in roles.items() if (path[-1].end if path else site.type) == thing.type
+    ]
     if others and thing.spoken:  # "the film starred Ann", as well as "Ann starred in the film"
         yield from ((path, costs.ROLE_MISSED) for path in dict.fromkeys(others))
         return
     if role and thing.spoken and site.link in ("subject", "object"):
         # What stands for the role's filler is something that it belongs to: a product's category.
-        near = [(path, cost) for path, cost in ways(filler, thing.type) if not c.world.joins.to_many(path[:2]) or len(path) == 1]
+        near = [
+            (path, cost)
+            for path, cost in ways(filler, thing.type)
+            if not c.world.joins.to_many(path[:2]) or len(path) == 1
+        ]
         yield from ((role + path, cost) for path, cost in near if not shared(back(role), path))
         direct = ways(site.type, thing.type)
-        yield from ((p, cost + 2 * costs.ROLE_MISSED) for p, cost in direct if not c.world.joins.to_many(p))
+        yield from (
+            (p, cost + 2 * costs.ROLE_MISSED) for p, cost in direct if not c.world.joins.to_many(p)
+        )
         return
     for path, cost in ways(filler, thing.type):
         if not shared(back(role), path):
@@ -181,13 +204,14 @@ def along(c: Context, site: Site, path: Route, thing: Thing) -> Limit:
         return thing.limit
     inner = sets.conditions_of(c, thing)
     if site.grouped and site.link in ("object", "with", "subject"):
-        inner = [replace(x, joiner="both") if x.joiner == "and" and not x.path else x for x in inner]
+        inner = [
+            replace(x, joiner="both") if x.joiner == "and" and not x.path else x for x in inner
+        ]
     if not site.spoken and not site.frame:
         inner = [each if each.named else replace(each, pinned=None) for each in inner]
     home = back(joined(site.taken, path))
     inner = [  # "films written by the writer of Alien": Alien is another film
-        replace(x, firm=True) if site.taken and meets_again(x, home) else x
-        for x in inner
+        replace(x, firm=True) if site.taken and meets_again(x, home) else x for x in inner
     ]
     if thing.facet is not None:
         require(inner or thing.limit.splits)
@@ -231,13 +255,21 @@ def _way_to(c: Context, site: Site, leaf: Measure) -> Route:
     thing = leaf.thing
     distinct = thing.role is not None and thing.role != site.role
     counted = leaf.value is None and thing.facet is None and site.link != "column"
-    seen_from = replace(site, spoken=(distinct or counted) and site.facet is None and not site.frame, near=False)
+    seen_from = replace(
+        site, spoken=(distinct or counted) and site.facet is None and not site.frame, near=False
+    )
     if not (site.frame and leaf.value is None):
         seen_from = replace(seen_from, link="")
     path = way(c, seen_from, replace(thing, spoken=distinct or counted), attribute_of(leaf.value))
     require(thing.spoken or not leaf.generic or _is_near(c, path))
     require(not distinct or path[-1:] == (thing.role,) or thing.type != site.type)
     return path
+
+
+def _passes_over(c: Context, owner: str, name: str) -> bool:
+    """Whether the question speaks of another of the type's dates, and not of this one."""
+    spoken = {each for other, each in c.setting.dates if other == owner}
+    return bool(spoken) and name not in spoken
 
 
 def date_of(c: Context, site: Site) -> tuple[Route, str]:
@@ -247,15 +279,17 @@ def date_of(c: Context, site: Site) -> tuple[Route, str]:
         owner, name = c.setting.dating
         c.mark(Applied("dating"))
         return c.pick(c.world.joins.ways(site.type, owner)), name
-    named = [name for name in frame.attributes if c.world.is_dated(site.type, name)] if frame else []
+    named = (
+        [name for name in frame.attributes if c.world.is_dated(site.type, name)] if frame else []
+    )
     default = (frame.date if frame else None) or (None if named else entity.date)
     if default is not None:
-        hops, name = c.schema.resolve(site.type, default)
-        return hops, name or ""
+        hops, column = c.schema.resolve(site.type, default)
+        return hops, column or ""
     if named:
         return (), c.choose(named)
     return c.pick(
-        ((path, name), cost + more)
+        ((path, name), cost + more + costs.UNUSUAL * _passes_over(c, other.name, name))
         for other in c.schema.types
         for name, more in c.world.dates(other.name)
         for path, cost in c.world.joins.ways(site.type, other.name)

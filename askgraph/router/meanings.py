@@ -143,6 +143,8 @@ class Typical:
     function: Function
     peers: Thing | None = None
     of: Plan | None = None  # where it was said again what is being tested
+    among: Thing | None = None  # "the average French customer"
+    factor: Decimal = Decimal(1)
 
 
 @frozen
@@ -201,7 +203,9 @@ class Request:
 
 def site_of(thing: Thing, link: str = "") -> Site:
     grouped = thing.facet is not None
-    return Site(thing.type, thing.facet, thing.role, thing.spoken, link, grouped=grouped, near=thing.near)
+    return Site(
+        thing.type, thing.facet, thing.role, thing.spoken, link, grouped=grouped, near=thing.near
+    )
 
 
 def is_named(thing: Thing) -> bool:

@@ -29,7 +29,7 @@ class Name(NamedTuple):
 @cache
 def _general_aliases() -> dict[str, list[tuple[str, frozenset[str]]]]:
     """For each name, the other names of its value, and the columns in which they hold."""
-    aliases = defaultdict(list)
+    aliases: dict[str, list[tuple[str, frozenset[str]]]] = defaultdict(list)
     for heading, others in table("aliases").items():
         kind, _, first = heading.partition(": ")
         if first:
@@ -51,10 +51,14 @@ def _spellings(world: World, key: str) -> Iterator[tuple[str, float, frozenset[s
         if name_key(said) in forms:
             yield name_key(value), costs.ALIAS, None
     for form in forms:
-        yield from ((name, costs.ALIAS, columns) for name, columns in _general_aliases().get(form, ()))
+        yield from (
+            (name, costs.ALIAS, columns) for name, columns in _general_aliases().get(form, ())
+        )
 
 
-def find_names(world: World, question: str, tokens: Sequence[Token], common: set[int]) -> list[Name]:
+def find_names(
+    world: World, question: str, tokens: Sequence[Token], common: set[int]
+) -> list[Name]:
     """`common` holds the positions of words that the grammar or the schema has."""
     keys = [name_key(token.text) for token in tokens]
     runs = {
@@ -65,7 +69,7 @@ def find_names(world: World, question: str, tokens: Sequence[Token], common: set
     }
     spellings = {run: list(_spellings(world, key)) for run, key in runs.items()}
     known = world.lookup.whole(list({s[0]: None for each in spellings.values() for s in each}))
-    names = []
+    names: list[Name] = []
     for (start, end), each in spellings.items():
         matches: dict[Match, float] = {}
         for key, cost, columns in each:
@@ -77,11 +81,15 @@ def find_names(world: World, question: str, tokens: Sequence[Token], common: set
             names += _whole(tokens, start, end, typed, matches, common)
     kinds = {word for entity in world.schema.types for word in world.type_words(entity.name)}
     names += [  # "dairy", of "Dairy Products"
-        Name(x.start, x.end - 1, tuple((m, c + costs.SHORT_NAME) for m, c in x.matches), False, True)
+        Name(
+            x.start, x.end - 1, tuple((m, c + costs.SHORT_NAME) for m, c in x.matches), False, True
+        )
         for x in names
-        if x.end - x.start > 1 and singular(tokens[x.end - 1].word) in kinds and x.end - 2 not in common
+        if x.end - x.start > 1
+        and singular(tokens[x.end - 1].word) in kinds
+        and x.end - 2 not in common
     ]
-    return names + list(_short(world, tokens, runs, names, common))
+    return names + list(_short(world, question, tokens, runs, names, common))
 
 
 def _words(world: World, match: Match) -> frozenset[str]:
@@ -102,9 +110,13 @@ def _whole(
     capital = typed[opens:] != typed[opens:].lower()
     exact = tokens[start].kind == "quoted" or (capital and any(typed in m.value for m in matches))
     # Signs tell some values apart: "A+" and "A-", "C" and "C++".
-    spelt = {m: c for m, c in matches.items() if m.value.casefold() == typed.strip("\"'").casefold()}
+    spelt = {
+        m: c for m, c in matches.items() if m.value.casefold() == typed.strip("\"'").casefold()
+    }
     owners = {(m.type, m.attribute) for m in spelt}
-    matches = {m: c for m, c in matches.items() if m in spelt or (m.type, m.attribute) not in owners}
+    matches = {
+        m: c for m, c in matches.items() if m in spelt or (m.type, m.attribute) not in owners
+    }
     if not exact and common.issuperset(range(start, end)):
         if all(token.word in nouns("function word") for token in tokens[start:end]) and not capital:
             return
@@ -118,19 +130,34 @@ def _whole(
 
 def _short(
     world: World,
+    question: str,
     tokens: Sequence[Token],
     runs: dict[tuple[int, int], str],
     whole: list[Name],
     common: set[int],
 ) -> Iterator[Name]:
     """Whole words, in order, of a name. Only words that mean nothing else are tried."""
-    settled = {at for name in whole if name.end - name.start > 1 and not name.short for at in range(name.start, name.end)}
+    settled = {
+        at
+        for name in whole
+        if name.end - name.start > 1 and not name.short
+        for at in range(name.start, name.end)
+    }
     for (start, end), key in runs.items():
         own = [at for at in range(start, end) if at not in common and tokens[at].kind != "sign"]
-        capitals = start > 0 and all(t.text[0].isupper() or t.word == "'s" for t in (tokens[start], tokens[end - 1]))
+        capitals = start > 0 and all(
+            t.text[0].isupper() or t.word == "'s" for t in (tokens[start], tokens[end - 1])
+        )
         edges = (tokens[start], tokens[end - 1])
         if end - start > 5 or not (own or capitals) or settled.issuperset(range(start, end)):
             continue
+        if (
+            end < len(tokens)
+            and tokens[end].kind == "number"
+            and tokens[end].start - tokens[end - 1].end == 1
+            and question[tokens[end].start - 1] == "-"
+        ):
+            continue  # half of a code
         if any(t.word in nouns("function word") - {"'s"} for t in edges) or key.isdigit():
             continue
         found = [m for m in world.lookup.containing(key, _SHORT_NAMES * 3) if _is_name(world, m)]
@@ -139,7 +166,18 @@ def _short(
             # An everyday word is a short name only where a name starts with it: "dairy".
             near = {singular(token.word) for token in tokens[max(start - 2, 0) : end + 1]}
             casual = not any(token.text[:1].isupper() for token in tokens)
-            found = [m for m in found if name_key(m.value).startswith(key) and (casual or near & world.type_words(m.type) or end == len(tokens) or tokens[end].word in nouns("function word") or tokens[end].kind == "sign")]
+            found = [
+                m
+                for m in found
+                if name_key(m.value).startswith(key)
+                and (
+                    casual
+                    or near & world.type_words(m.type)
+                    or end == len(tokens)
+                    or tokens[end].word in nouns("function word")
+                    or tokens[end].kind == "sign"
+                )
+            ]
         owners = {owner for owner, _ in taken}
         found = [match for match in found if match.type not in owners][:_SHORT_NAMES]
         naming = [m for m in found if world.schema.by_name[m.type].naming == m.attribute]

@@ -69,7 +69,7 @@ def periods(tokens: Sequence[Token], start: int, today: date) -> list[tuple[int,
 
 
 def _counts(tokens: Sequence[Token], at: int, start: int) -> bool:
-    return at == start or tokens[at].word not in (",", "of", "-")
+    return at == start or tokens[at].word not in (",", "of", "-", "calendar", "full")
 
 
 def _year(word: str) -> int | None:
@@ -147,17 +147,17 @@ def _relative(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
     if words[0] in _SHIFTS and words[1] in _GRAINS:
         yield 2, containing(today, words[1], _SHIFTS[words[0]])
     if words[0] == "past" and words[1] in _GRAINS:
-        yield 2, Period(_moved(today, words[1], -1) + _DAY, today)
+        yield 2, Period(moved(today, words[1], -1) + _DAY, today)
     if (count := small(words[1])) and grains[2]:
         if words[0] in ("last", "past", "previous", "trailing"):
-            yield 3, Period(_moved(today, grains[2], -count) + _DAY, today)
+            yield 3, Period(moved(today, grains[2], -count) + _DAY, today)
         elif words[0] in ("next", "coming"):
-            yield 3, Period(today, _moved(today, grains[2], count))
+            yield 3, Period(today, moved(today, grains[2], count))
     if (count := small(words[0])) and grains[1] and words[2] == "ago":
         yield 3, containing(today, grains[1], -count)
 
 
-def _moved(day: date, grain: str, count: int) -> date:
+def moved(day: date, grain: str, count: int) -> date:
     if grain in ("day", "week"):
         return day + _DAY * count * (7 if grain == "week" else 1)
     month = containing(day, "month", count * _MONTHS_IN[grain])

@@ -8,6 +8,7 @@ from askgraph.router import costs, sets
 from askgraph.router.comparisons import Subject, judge
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
+from askgraph.router.joins import back
 from askgraph.router.limits import itself, narrowed
 from askgraph.router.linking import attribute_in, same_units
 from askgraph.router.meanings import (
@@ -59,7 +60,8 @@ def count_of(value: Value) -> int:
 
 def each_of(thing: Thing) -> Thing:
     """The things one by one. Values such as "Germany or France" are then a kind of value."""
-    name = attribute_in(thing)
+    keys = [attribute_of(x.key) for x in thing.limit.conditions if x.parts and not x.path]
+    name = attribute_in(thing) or next(iter(keys), None)
     if thing.facet is None and name is not None:
         return replace(thing, facet=Get(THIS, name), spoken=True)
     return thing
@@ -77,8 +79,16 @@ def applied(c: Context, quantity: Quantity, modifier: Phrase[Limit]) -> Quantity
             said[site] = modifier(site)
         limit = replace(said[site], splits=()) if leaf.whole else said[site]
         # "The average revenue per customer" is an average of totals.
-        rate = any(split.rate and split.path for split in limit.splits)
+        rate = any(split.rate and (split.path or split.key.facet) for split in limit.splits)
         require(not (rate and leaf.implied and leaf.function not in (None, "sum")))
+        # An amount that belongs to a parent is not each child's: that is a rate.
+        require(
+            leaf.value is None
+            or not any(
+                s.rate and c.world.joins.to_many(s.path) and not c.world.joins.to_many(back(s.path))
+                for s in limit.splits
+            )
+        )
         return narrowed(c, leaf, limit)
 
     return map_leaves(quantity, narrow)
@@ -102,7 +112,9 @@ def pair(
     """The quantity on each side of a comparison. The sides are alike."""
     quantity = summed(c, quantity)
     sides = applied(c, quantity, first), applied(c, quantity, second)
-    paths = [{x.path for leaf in leaves(side) for x in leaf.thing.limit.conditions} for side in sides]
+    paths = [
+        {x.path for leaf in leaves(side) for x in leaf.thing.limit.conditions} for side in sides
+    ]
     require(sides[0] != sides[1] and quantity not in sides)
     c.charge(costs.LOOSE * (paths[0] != paths[1]))
     return sides
@@ -116,7 +128,11 @@ def share(c: Context, whole: Quantity, part: Limit) -> Quantity:
     """
     if not isinstance(whole, Measure):
         decline()
-    require(whole.thing.facet is None or whole.thing.distinct or not is_number(c, Measure(whole.thing, whole.thing.facet)))
+    require(
+        whole.thing.facet is None
+        or whole.thing.distinct
+        or not is_number(c, Measure(whole.thing, whole.thing.facet))
+    )
     require(whole.function in ("count", "sum", None) and part.ranking is None)
     whole = replace(whole, function=whole.function or "sum")
     require(is_number(c, whole))
@@ -128,6 +144,8 @@ def share(c: Context, whole: Quantity, part: Limit) -> Quantity:
         c.charge(costs.UNUSUAL * whole.thing.modified)
         whole, part = narrowed(c, whole, Limit(when)), replace(rest, splits=part.splits)
     own = narrowed(c, whole, replace(part, head=None))
+    if any(not split.path and split.key.facet is None for split in part.splits):
+        own = replace(own, function=None, implied=None)  # each row's own share
     if not (part.conditions or part.clauses):
         unsplit = replace(whole.thing, limit=replace(whole.thing.limit, splits=()))
         whole = replace(whole, thing=unsplit, whole=True)
@@ -149,7 +167,10 @@ def per_spoken(c: Context, measure: Measure) -> Measure:
     owner = c.choose(owners)
     split = Split(owner.path, Thing(owner.path[-1].end), rate=True)
     rest = tuple(each for each in limit.conditions if each != owner)
-    return replace(measure, thing=replace(measure.thing, limit=replace(limit, conditions=rest, splits=(split,))))
+    return replace(
+        measure,
+        thing=replace(measure.thing, limit=replace(limit, conditions=rest, splits=(split,))),
+    )
 
 
 def direction_of(c: Context, scale: Scale, quantity: Quantity) -> bool:

@@ -28,7 +28,8 @@ CLASSES = frozenset(heading.partition(":")[0] for heading in table("grammar"))
 
 
 class Phrase(Protocol[T_co]):
-    span: Span
+    @property
+    def span(self) -> Span: ...
 
     def __call__(self, site: Site | None = None) -> T_co:
         """One of the phrase's meanings; for a modifier, as said of the site."""

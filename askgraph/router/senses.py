@@ -43,19 +43,41 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
         said = words[:length]
         if length > 1 and said[0] in table("grammar")["ask"]:  # "name the rivers"
             senses = [found for found in senses if not found.derived]
+        typed = {
+            x.sense.type
+            for x in senses
+            if x.sense.kind == "type" and x.fit == Fit.WHOLE and not x.synonym
+        }
+        senses = [
+            x
+            for x in senses
+            if x.sense.kind != "role"
+            or not typed
+            or x.sense.type in typed
+            or (x.sense.hop and x.sense.hop.start in typed)
+        ]
         links = [x for x in senses if x.sense.kind == "type" and x.sense.type in world.joins.links]
-        others = [x for x in senses if x not in links and x.fit <= min((y.fit for y in links), default=0)]
-        typed = {x.sense.type for x in senses if x.sense.kind == "type" and x.fit == Fit.WHOLE and not x.synonym}
+        others = [
+            x for x in senses if x not in links and x.fit <= min((y.fit for y in links), default=0)
+        ]
         for found in senses:
-            if found.sense.kind == "role" and typed - world.joins.links and found.sense.type not in typed:
-                continue
-            cost = costs.MENTION + costs.FIT[found.fit] + costs.LINK_TYPE * (found in links and bool(others))
-            cost += costs.BESIDE_TYPE * (bool(typed) and found.sense.kind != "type" and found.fit > Fit.WHOLE)
+            cost = (
+                costs.MENTION
+                + costs.FIT[found.fit]
+                + costs.LINK_TYPE * (found in links and bool(others))
+            )
+            cost += costs.BESIDE_TYPE * (
+                bool(typed) and found.sense.kind != "type" and found.fit > Fit.WHOLE
+            )
             cost += costs.DERIVED * found.derived + costs.SYNONYM * found.synonym
             for symbol, meaning, more, told in _meanings(world, found, said):
                 remark = f"{' '.join(said)!r} was taken to mean {told}." if found.synonym else ""
-                counting = said[-1] in ("number", "count") and length == 1 and list(words[1:2]) == ["of"]
-                yield Sense(length, symbol, meaning, cost + more + costs.LOOSE * 2 * counting, told, remark)
+                counting = (
+                    said[-1] in ("number", "count") and length == 1 and list(words[1:2]) == ["of"]
+                )
+                yield Sense(
+                    length, symbol, meaning, cost + more + costs.LOOSE * 2 * counting, told, remark
+                )
 
 
 def shared_heads(world: World, words: Sequence[str]) -> Iterator[Sense]:
@@ -66,9 +88,17 @@ def shared_heads(world: World, words: Sequence[str]) -> Iterator[Sense]:
     used = len(words[1:7]) - len(rest)
     if used and rest and words[0] not in nouns("function word"):
         other = words[used]
-        wanted = {x.meaning.thing.type for x in schema_senses(world, [other, rest[0]]) if x.length == 2 and isinstance(x.meaning, Measure)}
+        wanted = {
+            x.meaning.thing.type
+            for x in schema_senses(world, [other, rest[0]])
+            if x.length == 2 and isinstance(x.meaning, Measure)
+        }
         for sense in schema_senses(world, [words[0], rest[0]]):
-            if sense.length == 2 and isinstance(sense.meaning, Measure) and sense.meaning.thing.type in wanted:
+            if (
+                sense.length == 2
+                and isinstance(sense.meaning, Measure)
+                and sense.meaning.thing.type in wanted
+            ):
                 yield sense._replace(length=1, cost=sense.cost + costs.MENTION)
 
 
@@ -89,7 +119,17 @@ def _meanings(
         told = f"the attribute {attribute.label} of {entity.plural}"
         generic = all(singular(word) in nouns("generic") | nouns("suffix") for word in said)
         cost = costs.FOREIGN_KEY * ((owner, name) in world.references)
-        if found.fit == Fit.PIECE and (attribute.identifier or said[-1] not in attribute.label.split()):
+        if found.fit == Fit.PIECE and (
+            attribute.identifier or said[-1] not in attribute.label.split()
+        ):
+            return
+        if (
+            attribute.identifier
+            and found.fit > Fit.WHOLE
+            and plural
+            and singular(said[-1]) not in nouns("generic")
+            and "id" in world.words(owner, name)
+        ):
             return
         if attribute.identifier and said[0] in ("number", "numbers") and "of" in said:
             return
@@ -97,12 +137,22 @@ def _meanings(
             if "of" in said or (generic and (name,) != entity.key and found.fit > Fit.WHOLE):
                 return
             # Unless its code is asked for, a reference stands for the entity that it refers to.
-            keyed = world.words(reference.target, reference.target_columns[0]) - world.type_words(reference.target)
-            if not (nouns("generic") | keyed).intersection(content(said)) and len(reference.columns) == 1:
+            keyed = world.words(reference.target, reference.target_columns[0]) - world.type_words(
+                reference.target
+            )
+            if (
+                not (nouns("generic") | keyed).intersection(content(said))
+                and len(reference.columns) == 1
+            ):
                 return
         yield "ATTRIBUTE", Measure(implied, Get(THIS, name), generic=generic), cost, told
     elif kind == "measure":
-        yield "ATTRIBUTE", defined_measure(world, owner, name), -costs.MENTION, f"the measure {name} of {entity.plural}"
+        yield (
+            "ATTRIBUTE",
+            defined_measure(world, owner, name),
+            -costs.MENTION,
+            f"the measure {name} of {entity.plural}",
+        )
     else:
         thing = Thing(owner, where(world.definitions[owner, name]), spoken=False)
         yield "CONDITION", thing, 0.0, f"the condition {name} on {entity.plural}"
@@ -132,7 +182,9 @@ def verbs(world: World, words: Sequence[str]) -> Iterator[Sense]:
             if light := world.verbs.light(base):
                 options.append((light, costs.LIGHT_VERB + costs.LIGHT_BESIDE_FRAME * bool(options)))
             for frame, cost in options:
-                told = f"the verb {base}" + (f", of {frame.event}" if frame.event else ", as a link")
+                told = f"the verb {base}" + (
+                    f", of {frame.event}" if frame.event else ", as a link"
+                )
                 yield Sense(length, "VERB", Verb(frame, base, form), costs.MENTION + cost, told)
 
 
@@ -157,7 +209,13 @@ def agents(world: World, words: Sequence[str]) -> Iterator[Sense]:
     word = singular(words[0])
     for base in sorted(verbs_behind(word) - {word}) if word.endswith(("er", "or")) else ():
         for frame in world.verbs.taught(base) or world.verbs.recorded_as(base):
-            yield Sense(1, "AGENT", Verb(frame, base, "plain"), costs.MENTION + costs.DERIVED, f"one who does {base}")
+            yield Sense(
+                1,
+                "AGENT",
+                Verb(frame, base, "plain"),
+                costs.MENTION + costs.DERIVED,
+                f"one who does {base}",
+            )
 
 
 def adjectives(world: World, words: Sequence[str]) -> Iterator[Sense]:

@@ -134,7 +134,12 @@ def key_conditions(c: Context, split: Split) -> list[Condition]:
 def tests(c: Context, thing: Thing, limit: Limit) -> list[Plan]:
     """The tests of one element of the thing that say what the limit does."""
     if thing.facet is None:
-        require(not any(each.joiner == "both" and not each.path for each in limit.conditions))
+        require(
+            not any(
+                each.joiner == "both" and not c.world.joins.to_many(each.path)
+                for each in limit.conditions
+            )
+        )
         found = holds(c, limit.conditions)
     else:
         found = [exists(rows) for rows in _passing_rows(c, limit)]

@@ -61,5 +61,7 @@ def tokenize(question: str) -> list[Token]:
             tokens.append(Token("word", question[cut:end], second, cut, end))
         elif group == "word":
             clipped = word == "n't" or question[end : end + 3].lower() in ("n't", "n\u2019t")
-            tokens.append(Token("word", text, _SPELT_OUT.get(word, word) if clipped else word, start, end))
+            tokens.append(
+                Token("word", text, _SPELT_OUT.get(word, word) if clipped else word, start, end)
+            )
     return tokens

@@ -128,7 +128,9 @@ def in_time(c: Context, site: Site, test: Test) -> Limit:
     measure = attribute(owner, name)
     subject = Subject(Get(THIS, name), Thing(owner), measure)
     condition = replace(_coordinated(c, test, subject), where=judge(c, test, subject), path=path)
-    periods = [x.period for t in test.tests for x in t.operands if isinstance(x, Value) and x.period]
+    periods = [
+        x.period for t in test.tests for x in t.operands if isinstance(x, Value) and x.period
+    ]
     grains = {period.grain for period in periods}
     if len(grains) == 1 and c.schema.attribute(owner, name).kind != "number":
         grain = cast(Operator | None, grains.pop())
@@ -183,7 +185,9 @@ def _parents(c: Context, owner: str) -> list[tuple[Route, float]]:
 
 def _measured(c: Context, owner: str, adjective: str) -> list[tuple[str, bool]]:
     entity = c.schema.by_name[owner]
-    taught = [(f"={each.measure}", each.rising) for each in entity.adjectives if each.word == adjective]
+    taught = [
+        (f"={each.measure}", each.rising) for each in entity.adjectives if each.word == adjective
+    ]
     general = [(word.lstrip("-"), word[0] != "-") for word in scales().get(adjective, ())]
     defaults = {"size": entity.size, "date": entity.date}
     return taught + [(f"={defaults[w]}" if defaults.get(w) else w, rising) for w, rising in general]
@@ -204,12 +208,16 @@ def _called(c: Context, owner: str, spelt: str, path: Route) -> list[Measure]:
         if each.kind in ("number", "date", "datetime") and not each.identifier
     }
     names = [name for name, own in found.items() if words <= own]
-    return [attribute(owner, name, path) for name in [n for n in names if found[n] == words] or names]
+    return [
+        attribute(owner, name, path) for name in [n for n in names if found[n] == words] or names
+    ]
 
 
 def taught_measure(c: Context, owner: str, dotted: str, path: Route = ()) -> Measure:
     """The measure that a model names: a definition's label, or a dotted path to an attribute."""
-    for other, label in c.world.definitions if dotted not in c.schema.by_name[owner].by_name else ():
+    for other, label in (
+        c.world.definitions if dotted not in c.schema.by_name[owner].by_name else ()
+    ):
         if label == dotted and (other == owner or (owner, label) not in c.world.definitions):
             for more, _ in c.world.joins.ways(owner, other)[:1]:
                 return replace(defined_measure(c.world, other, label), path=path + more)
@@ -251,4 +259,7 @@ def is_tally(c: Context, thing: Thing) -> bool:
     if name is None or adds_up(c, measure):
         return True
     label = c.schema.attribute(thing.type, name).label.split()
-    return any(singular(word) != word or word in ("num", "no", "capacity", "enrollment", "attendance") for word in label)
+    return any(
+        singular(word) != word or word in ("num", "no", "capacity", "enrollment", "attendance")
+        for word in label
+    )

@@ -1,14 +1,17 @@
-"""From a question to its readings, cheapest first. Pure: the data is seen only through a look-up."""
+"""From a question to its readings, cheapest first. The data is seen only through a look-up."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from askgraph.reasoning.plan import Query
+from askgraph.reasoning.plan import Get, Query
 from askgraph.reasoning.shapes import PlanError, column_shapes
 from askgraph.router import costs, grammar  # noqa: F401 (importing the grammar declares it)
 from askgraph.router.chart import Chart
 from askgraph.router.context import Applied, Fault, OverBudgetError, Reading, Setting, Taken
+from askgraph.router.meanings import Measure
 from askgraph.router.mentions import Mentions, find_mentions
+from askgraph.router.senses import Verb
 from askgraph.router.tokens import tokenize
 from askgraph.router.world import World
 
@@ -28,6 +31,16 @@ class Understanding:
         return [reading for reading in self.readings if reading.cost < ceiling]
 
 
+def _attributes(mentions: Mentions) -> Iterator[tuple[str, str]]:
+    """The attributes that the question may name, outright or by a participle."""
+    for readings in mentions.found.values():
+        for value in (reading.value for reading in readings):
+            if isinstance(value, Measure) and isinstance(value.value, Get) and not value.generic:
+                yield value.thing.type, value.value.attribute
+            elif isinstance(value, Verb) and value.form == "past":
+                yield from ((value.frame.event or "", name) for name in value.frame.attributes)
+
+
 def _is_strained(reading: Reading[Query]) -> bool:
     mentioned = {mark.span for mark in reading.marks if isinstance(mark, Taken | Fault)}
     faulted = any(isinstance(mark, Fault) for mark in reading.marks)
@@ -40,7 +53,9 @@ def understand(world: World, question: str, today: date) -> Understanding:
     if len(tokens) > costs.MAX_TOKENS:
         raise OverBudgetError
     mentions = find_mentions(world, question, tokens, today)
-    chart = Chart(Setting(world, question, frozenset(mentions.floats), mentions.dating), mentions)
+    setting = Setting(world, question, today, frozenset(mentions.floats), mentions.dating)
+    setting.dates = frozenset(x for x in _attributes(mentions) if world.is_dated(*x))
+    chart = Chart(setting, mentions)
     readings, dropped = [], []
     for reading in chart.readings("QUESTION", 0, chart.size, None) if chart.size else ():
         idle = [w for w in _MUST_APPLY if w in mentions.floats and Applied(w) not in reading.marks]
@@ -53,7 +68,9 @@ def understand(world: World, question: str, today: date) -> Understanding:
             start, end = mentions.floats[idle[0]]
             dropped.append((reading, f"it has no use for {question[start:end]!r}"))
         elif _is_strained(reading):
-            dropped.append((reading, "only by leaving too much unsaid. Say how its parts are linked"))
+            dropped.append(
+                (reading, "only by leaving too much unsaid. Say how its parts are linked")
+            )
         else:
             readings.append(reading)
     return Understanding(mentions, chart, tuple(readings), tuple(dropped))

@@ -34,7 +34,9 @@ class World:
         self._by_label: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for entity in schema.types:
             for attribute in entity.attributes:
-                self._by_label[self._kin(entity.name, attribute)].append((entity.name, attribute.name))
+                self._by_label[self._kin(entity.name, attribute)].append(
+                    (entity.name, attribute.name)
+                )
 
     def _shape(self, plan: Plan, owner: str) -> Shape:
         return shape(plan, self.schema, Shape("entity", owner))
@@ -47,9 +49,14 @@ class World:
 
     def _kin(self, owner: str, attribute: Attribute) -> str:
         words = self.words(owner, attribute.name)
+        entity = self.schema.by_name[owner]
         places = words & nouns("place")
         own = words - self.type_words(owner) - nouns("generic")
-        vague = not own or own <= nouns("suffix") or attribute.name == self.schema.by_name[owner].naming
+        vague = (
+            not own
+            or own <= nouns("suffix")
+            or attribute.name in (entity.naming, *entity.name_parts)
+        )
         if vague or attribute.kind != "text":
             return f"{owner}.{attribute.name}"
         return " ".join(sorted(places or own))
@@ -83,6 +90,10 @@ class World:
         """Whether most rows have a value of their own, so that a repeat is a namesake."""
         values = self.lookup.few_values(owner, name)
         return not values or 2 * len(values) > self.schema.by_name[owner].rows
+
+    def is_continuous(self, owner: str, name: str | None) -> bool:
+        """Whether a number is a measurement, and not a grade that many rows share."""
+        return name is None or self.tells_apart(owner, name)
 
     def has_zeros(self, owner: str, name: str | None) -> bool:
         """Whether "no discount" may be written as 0."""

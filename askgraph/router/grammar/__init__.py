@@ -1,22 +1,29 @@
 """The grammar. Importing a module declares its rules."""
 
-from askgraph.router.grammar import (
+from askgraph.router.grammar import (  # noqa: F401
     amounts,
     arithmetic,
+    changes,
     clauses,
     columns,
     followups,
+    functions,
+    how_many,
+    how_much_more,
+    keys,
     modifiers,
+    names,
     nouns,
     objects,
+    quantifiers,
     questions,
     ranking,
+    sameness,
+    shares,
+    sorting,
     tests,
     times,
+    versus,
+    when_where,
     yes_no,
 )
-
-__all__ = [
-    "amounts", "arithmetic", "clauses", "columns", "followups", "modifiers", "nouns", "objects",
-    "questions", "ranking", "tests", "times", "yes_no",
-]  # fmt: skip

@@ -3,34 +3,29 @@
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
-    Aggregate,
     Apply,
-    Function,
     Get,
     Operator,
 )
 from askgraph.retrieval.english import nouns
-from askgraph.router import costs, sets
+from askgraph.router import costs
 from askgraph.router.conditions import (
     attribute_of,
-    equals,
 )
-from askgraph.router.context import Context, decline, require
+from askgraph.router.context import Context, Taken, decline, require
+from askgraph.router.grammar.arithmetic import rate
 from askgraph.router.grammar.categories import (
     AMOUNT,
-    AMOUNTS,
     FIELD,
-    FUNCTIONS,
+    FORMULA,
     STUFF,
 )
-from askgraph.router.grouping import Grouping
-from askgraph.router.layout import identifies
-from askgraph.router.limits import narrowed
-from askgraph.router.linking import relate
+from askgraph.router.joins import back
+from askgraph.router.limits import limited, narrowed
+from askgraph.router.linking import along, relate, way
 from askgraph.router.meanings import (
     NO_LIMIT,
     Calculation,
-    Fixed,
     Limit,
     Measure,
     Quantity,
@@ -40,19 +35,17 @@ from askgraph.router.meanings import (
     leaves,
     map_leaves,
     site_of,
-    where,
 )
 from askgraph.router.phrases import (
     applied,
-    direction_of,
     first_word,
     is_in_unit,
-    per_spoken,
     skipping,
     summed,
 )
-from askgraph.router.rules import Phrase
-from askgraph.router.senses import Scale, Verb
+from askgraph.router.requests import identifies
+from askgraph.router.rules import Phrase, Said
+from askgraph.router.senses import Verb
 from askgraph.router.traits import (
     attribute,
     counted,
@@ -65,22 +58,78 @@ from askgraph.router.traits import (
 @FIELD.rule("ATTRIBUTE", "What is the price of Sencha?")
 @AMOUNT.rule("FIELD", "What is the price of Sencha?")
 @AMOUNT.rule("all AMOUNT", "List all the prices of products", cost=costs.MENTION)
-@STUFF.rule("AMOUNT", "Which German customer has the most revenue?")
+@STUFF.rule("AMOUNT", "What is the ratio of German revenue to French revenue?")
 def unchanged(c: Context, quantity: Phrase[Quantity]) -> Quantity:
     return quantity()
 
 
-@FIELD.rule("ATTRIBUTE SUFFIX", "What is the phone number of Molen Markt?", cost=costs.UNUSUAL)
+@FIELD.rule("ATTRIBUTE SUFFIX", "What is the stock level of Sencha?", cost=costs.UNUSUAL)
 def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Measure:
     measure, word = field(), suffix()
-    require((not measure.generic or c.said(field.span).lower() == "total") and (word in nouns("figure")) == is_number(c, measure) or word in ("number", "level"))
-    require(word != "name" or c.world.shape(measure.value or THIS, measure.thing.type).kind == "text")
+    require(
+        (
+            (not measure.generic or c.said(field.span).lower() == "total")
+            and (word in nouns("figure")) == is_number(c, measure)
+        )
+        or word in ("number", "level")
+    )
+    require(
+        word != "name" or c.world.shape(measure.value or THIS, measure.thing.type).kind == "text"
+    )
     return measure
 
 
-@FIELD.rule("SUFFIX of ATTRIBUTE", "What are the names of the cities of the suppliers?", cost=costs.LOOSE)
+@FIELD.rule(
+    "SUFFIX of ATTRIBUTE", "What are the names of the cities of the suppliers?", cost=costs.LOOSE
+)
 def suffix_first(c: Context, suffix: Phrase[str], field: Phrase[Measure]) -> Measure:
     return with_suffix(c, field, suffix)
+
+
+@FORMULA.rule("AMOUNT 'per UNIT", "total stock per euro", cost=costs.UNUSUAL)
+def per_unit(c: Context, amount: Phrase[Quantity], unit: Phrase[str]) -> Quantity:
+    """ "Per kg" is per the attribute that is in kg."""
+    above = amount()
+    owner = above.thing.type if isinstance(above, Measure) else decline()
+    measures = [attribute(owner, each.name) for each in c.schema.by_name[owner].attributes]
+    below = c.choose([each for each in measures if is_in_unit(c, each, unit())])
+    return rate(
+        c, Said(c.span, lambda _: above), Said(c.span, lambda _: replace(below, implied="sum"))
+    )
+
+
+@FORMULA.rule("AMOUNT 'per NOUN", "Molen Markt's credit limit per order")
+def per_thing(c: Context, amount: Phrase[Quantity], noun: Phrase[Thing]) -> Quantity:
+    """ "A shop's rent per employee": the amount belongs to something that has many of them."""
+    above, thing = amount(), noun()
+    if not isinstance(above, Measure):
+        decline()
+    require(
+        thing.facet is None
+        and not thing.plural
+        and not is_named(thing)
+        and above.function in (None, "sum")
+    )
+    path = way(c, site_of(above.thing), thing)
+    require(path and c.world.joins.to_many(path) and not c.world.joins.to_many(back(path)))
+    owners = along(c, site_of(thing), back(path), replace(above.thing, spoken=False))
+    below = counted(limited(c, thing, owners) if above.thing.limit != NO_LIMIT else thing)
+    return Calculation("/", (totalled(c, "sum", above, c.span), below))
+
+
+@FIELD.rule("UNIT", "How many kilos are there?", cost=costs.LOOSE + costs.UNUSUAL)
+def measured_in(c: Context, unit: Phrase[str]) -> Measure:
+    word = unit()
+    every = [
+        attribute(entity.name, each.name)
+        for entity in c.schema.types
+        for each in entity.attributes
+        if each.kind == "number"
+    ]
+    measure = c.choose([each for each in every if is_in_unit(c, each, word)])
+    require(word not in ("year", "month", "week", "day") and c.said(c.span).endswith("s"))
+    c.mark(Taken(c.span, f"the attribute in {word}"))
+    return replace(measure, implied="sum")
 
 
 @FIELD.rule("FIELD in UNIT", "What is the price in euros of Sencha?")
@@ -116,14 +165,22 @@ def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure
     return _of(c, measure, thing)
 
 
-@FIELD.rule("$grain when|that? we aux? VERB", "What is the date they were hired for the Sales Managers?", cost=costs.UNUSUAL)
+@FIELD.rule(
+    "$grain when|that? we aux? VERB",
+    "What is the date they were hired for the Sales Managers?",
+    cost=costs.UNUSUAL,
+)
 def moment_of(c: Context, grain: Operator, word: Phrase[Verb]) -> Measure:
     frame = word().frame
     owner = frame.event or decline()
     column = c.choose([name for name in frame.attributes if c.world.is_dated(owner, name)])
     measure = attribute(owner, column)
     dated = c.world.shape(Get(THIS, column), owner).dated
-    return replace(measure, value=Apply(grain, (Get(THIS, column),))) if dated and grain != "day" else measure
+    return (
+        replace(measure, value=Apply(grain, (Get(THIS, column),)))
+        if dated and grain != "day"
+        else measure
+    )
 
 
 @AMOUNT.rule("THING 's AMOUNT", "What is Luc Ferrand's salary?")
@@ -137,16 +194,54 @@ def modified(c: Context, amount: Phrase[Quantity], modifier: Phrase[Limit]) -> Q
     quantity = amount()
     c.charge(skipping(c, modifier) * any(leaf.thing.modified for leaf in leaves(quantity)))
     before, quantity = quantity, applied(c, quantity, modifier)
-    having = first_word(c, modifier) in ("that", "which", "with", "having", "shared", "who", "without", "where")
-    if isinstance(before, Measure) and isinstance(quantity, Measure) and (having or not quantity.thing.spoken) and not before.thing.spoken and before.function is None and not before.implied:
+    named = (
+        c.said(modifier.span).lower().replace(" a ", " ").startswith(("whose name", "with name"))
+    )
+    c.charge(
+        costs.LOOSE
+        * 2
+        * (
+            named
+            and isinstance(before, Measure)
+            and not before.thing.spoken
+            and not identifies(c, before)
+        )
+    )
+    having = first_word(c, modifier) in (
+        "that",
+        "which",
+        "with",
+        "having",
+        "shared",
+        "who",
+        "without",
+        "where",
+    )
+    if (
+        isinstance(before, Measure)
+        and isinstance(quantity, Measure)
+        and (having or not quantity.thing.spoken)
+        and not before.thing.spoken
+        and before.function is None
+        and not before.implied
+    ):
         # "The city with the most shops" is about cities, and not about the rows that have one.
         limit, name = quantity.thing.limit, attribute_of(before.value)
         both = any(x.joiner in ("and", "both") and not x.named for x in limit.conditions)
-        counts = both or limit.clauses or (limit.ranking and limit.ranking.by and is_total(limit.ranking.by))
+        counts = (
+            both
+            or limit.clauses
+            or (limit.ranking and limit.ranking.by and is_total(limit.ranking.by))
+        )
         owner = before.thing.type
         require(not counts or identifies(c, before) or is_number(c, before))
-        require((owner, name) not in c.world.references or first_word(c, modifier) not in ("who", "that", "without"))
-    return map_leaves(quantity, lambda leaf: replace(leaf, thing=replace(leaf.thing, modified=True)))
+        require(
+            (owner, name) not in c.world.references
+            or first_word(c, modifier) not in ("who", "that", "without")
+        )
+    return map_leaves(
+        quantity, lambda leaf: replace(leaf, thing=replace(leaf.thing, modified=True))
+    )
 
 
 def is_kind(c: Context, thing: Thing) -> bool:
@@ -175,119 +270,16 @@ def headcount(c: Context) -> Quantity:
     return counted(Thing(c.choose(staff)))
 
 
-@AMOUNT.rule("amount of FIELD", "What is the amount of stock of Sencha?", cost=costs.UNUSUAL)
-@AMOUNT.rule("number_of FIELD", "What is the amount of stock of Sencha?", cost=costs.MENTION)
+@AMOUNT.rule("amount of FIELD", "amount of revenue in Germany", cost=costs.UNUSUAL)
+@AMOUNT.rule("number_of FIELD", "number of quantity sold in 2024", cost=costs.MENTION)
 def amount_of(c: Context, field: Phrase[Measure]) -> Quantity:
     measure = field()
     require(not c.world.is_dated(measure.thing.type, attribute_of(measure.value) or ""))
-    c.charge(costs.LOOSE * (isinstance(measure.value, Get) and not is_tally(c, replace(measure.thing, facet=measure.value))))
+    c.charge(
+        costs.LOOSE
+        * (
+            isinstance(measure.value, Get)
+            and not is_tally(c, replace(measure.thing, facet=measure.value))
+        )
+    )
     return summed(c, measure, always=True)
-
-
-def _of_totals(c: Context, function: Function, quantity: Quantity) -> Quantity:
-    """ "The average number of orders per customer": one figure, from a total for each."""
-    quantity = map_leaves(quantity, lambda leaf: replace(leaf, function=leaf.function or leaf.implied))
-    require(is_total(quantity) and function != "sum")
-    grouping = Grouping(c, [quantity])
-    value = grouping.value(quantity)
-    if grouping.keys != [THIS]:
-        return Fixed(Aggregate(function, grouping.of, value))
-    key = Thing(grouping.things[0].type, where(equals(THIS, grouping.of)))
-    return Measure(key, value, function)
-
-
-def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
-    splits = [split for leaf in leaves(quantity) for split in leaf.thing.limit.splits]
-    if isinstance(quantity, Measure) and quantity.function is None:
-        if not (quantity.implied and function != "sum" and any(s.rate and s.path for s in splits)):
-            return totalled(c, function, quantity, c.span)
-    elif isinstance(quantity, Measure) and function == "sum" and quantity.function == "count":
-        return quantity
-    elif isinstance(quantity, Calculation) and not any(x.function for x in leaves(quantity)):
-        things = {leaf.thing for leaf in leaves(quantity)}
-        require(len(things) == 1)
-        row = map_leaves(quantity, lambda leaf: Measure(Thing(leaf.thing.type), leaf.value))
-        return Measure(things.pop(), sets.value_for(c, row, THIS), function)
-    if not splits and isinstance(quantity, Measure):
-        quantity = per_spoken(c, quantity)
-    return _of_totals(c, function, quantity)
-
-
-@AMOUNT.rule("$function AMOUNT", "What is the average salary?", "What is the average number of orders per customer?")
-def function_first(c: Context, function: Function, amount: Phrase[Quantity]) -> Quantity:
-    return function_of(c, function, amount())
-
-
-@AMOUNT.rule("PREFIX $function FIELD", "Tea average price", cost=costs.MENTION)
-def function_within(c: Context, prefix: Phrase[Limit], function: Function, field: Phrase[Measure]) -> Quantity:
-    return function_of(c, function, prefixed(c, prefix, field))
-
-
-@AMOUNT.rule("FIELD $function", "salary average", cost=costs.UNUSUAL)
-def function_last(c: Context, field: Phrase[Measure], function: Function) -> Quantity:
-    return function_of(c, function, field())
-
-
-@AMOUNT.rule("$function NOUN", "total orders in 2024", cost=costs.LOOSE)
-def total_things(c: Context, function: Function, things: Phrase[Thing]) -> Quantity:
-    thing = things()
-    require(function == "sum" and thing.facet is None and thing.plural)
-    return counted(thing)
-
-
-@AMOUNT.rule("average THING", "average orders per customer", cost=costs.LOOSE)
-def average_things(c: Context, things: Phrase[Thing]) -> Quantity:
-    thing = things()
-    require(thing.plural and any(split.rate for split in thing.limit.splits))
-    return _of_totals(c, "average", counted(thing))
-
-
-@FUNCTIONS.rule("$latest", "What are the earliest and latest order date?", cost=costs.LOOSE)
-@FUNCTIONS.rule("$extreme", "What are the lowest and highest price?")
-def end_of_scale(c: Context, end: str) -> tuple[Function, ...]:
-    return ("maximum" if end == "+" else "minimum",)
-
-
-@AMOUNT.rule("$extreme|latest AMOUNT", "What is the highest salary?")
-def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
-    quantity = amount()
-    if isinstance(quantity, Measure) and quantity.function is None:
-        require(c.world.shape(quantity.value or THIS, quantity.thing.type).kind != "text")
-        require(not quantity.implied or quantity.thing.limit.splits or isinstance(quantity.value, Get))
-    return function_of(c, end_of_scale(c, end)[0], quantity)
-
-
-@AMOUNT.rule("GREATEST AMOUNT", "What is the cheapest price?", cost=costs.MENTION)
-def measured_extreme(c: Context, adjective: Phrase[Scale], amount: Phrase[Quantity]) -> Quantity:
-    quantity = amount()
-    return function_of(c, "maximum" if direction_of(c, adjective(), quantity) else "minimum", quantity)
-
-
-@FUNCTIONS.rule("$function", "What are the minimum and maximum price?")
-def one_function(c: Context, function: Function) -> tuple[Function, ...]:
-    return (function,)
-
-
-@FUNCTIONS.rule("FUNCTIONS and|, FUNCTIONS", "What are the lowest, average and highest price?")
-def functions(c: Context, first: Phrase[tuple[Function, ...]], rest: Phrase[tuple[Function, ...]]) -> tuple[Function, ...]:
-    return first() + rest()
-
-
-@AMOUNTS.rule("FUNCTIONS AMOUNT", "What are the lowest and highest price?")
-def several_functions(c: Context, names: Phrase[tuple[Function, ...]], amount: Phrase[Quantity]) -> tuple[Quantity, ...]:
-    each = names()
-    require(len(each) > 1)
-    quantity = amount()
-    return tuple(function_of(c, function, quantity) for function in each)
-
-
-@AMOUNTS.rule("$function FIELD and FIELD", "What is the average price and stock?", cost=-costs.UNUSUAL)
-def shared_function(c: Context, function: Function, first: Phrase[Measure], second: Phrase[Measure]) -> tuple[Quantity, ...]:
-    fields = first(), second()
-    require(all(is_number(c, each) for each in fields) and fields[0].thing.type == fields[1].thing.type)
-    return tuple(function_of(c, function, each) for each in fields)
-
-
-@AMOUNTS.rule("AMOUNT", "What is the average salary?")
-def one_amount(c: Context, amount: Phrase[Quantity]) -> tuple[Quantity, ...]:
-    return (amount(),)

@@ -19,7 +19,7 @@ from askgraph.router.grammar.categories import (
 )
 from askgraph.router.grammar.modifiers import called
 from askgraph.router.grammar.nouns import named_condition
-from askgraph.router.grammar.objects import only
+from askgraph.router.grammar.quantifiers import only
 from askgraph.router.limits import (
     alone,
     firm,
@@ -85,25 +85,37 @@ def manner(c: Context, site: Site, condition: Phrase[Thing]) -> Limit:
     return named_condition(c, site, condition)
 
 
-@ARGUMENT.rule("at|for? TEST", "Which products cost more than 20?")
+@ARGUMENT.rule("at|for? TEST", "Which employees earn at least 60000?")
 def how_much(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     found = test()
-    require(site.frame and site.frame.event and not any(getattr(x, "period", None) for x in found.operands))
+    require(
+        site.frame
+        and site.frame.event
+        and not any(getattr(x, "period", None) for x in found.operands)
+    )
     frame = site.frame or decline()
     c.charge(costs.LOOSE * (found.operator in ("=", "or") and not frame.attributes))
     if c.said(test.span).lower().startswith(("before", "after", "earlier", "later", "prior")):
         return in_time(c, site, found)
-    texts = [attribute(site.type, name, ()) for name in frame.attributes if c.schema.attribute(site.type, name).kind == "text"]
+    texts = [
+        attribute(site.type, name, ())
+        for name in frame.attributes
+        if c.schema.attribute(site.type, name).kind == "text"
+    ]
     return tested(c, site, c.choose(amounts(c, site) + texts), found)
 
 
 @ARGUMENT.rule("$more than OPERAND", "Which employees earn more than Luc Ferrand?")
 def more_than(c: Context, site: Site, sign: str, other: Phrase[Operand]) -> Limit:
-    return tested(c, site, c.choose(amounts(c, site)), Test(">" if sign == "+" else "<", (other(),)))
+    return tested(
+        c, site, c.choose(amounts(c, site)), Test(">" if sign == "+" else "<", (other(),))
+    )
 
 
 @ARGUMENT.rule("$more SIDE than we? aux? SIDE", "Which customers bought more in 2025 than in 2024?")
-def more_then(c: Context, site: Site, sign: str, first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
+def more_then(
+    c: Context, site: Site, sign: str, first: Phrase[Limit], second: Phrase[Limit]
+) -> Limit:
     gap = Calculation("-", pair(c, c.choose(amounts(c, site) or [events(c, site)]), first, second))
     return tested(c, site, gap, Test(">" if sign == "+" else "<", (number(0),)))
 
@@ -121,7 +133,12 @@ def events(c: Context, site: Site) -> Measure:
 
 def how_often(c: Context, site: Site) -> Measure:
     names = site.frame.attributes if site.frame else ()
-    kept = [name for name in names if c.world.words(site.type, name) & {"count", "number", "time"} and c.schema.attribute(site.type, name).kind == "number"]
+    kept = [
+        name
+        for name in names
+        if c.world.words(site.type, name) & {"count", "number", "time"}
+        and c.schema.attribute(site.type, name).kind == "number"
+    ]
     return attribute(site.type, kept[0], ()) if kept else events(c, site)
 
 
@@ -132,7 +149,9 @@ def times(c: Context, site: Site, count: Phrase[Test]) -> Limit:
 
 @ARGUMENT.rule("$compare? $once|twice", "Which products were ordered more than once?")
 def once(c: Context, site: Site, operator: Operator | None, word: str) -> Limit:
-    return tested(c, site, events(c, site), Test(operator or "=", (number(1 if word == "once" else 2),)))
+    return tested(
+        c, site, events(c, site), Test(operator or "=", (number(1 if word == "once" else 2),))
+    )
 
 
 @ARGUMENT.rule("$often", "Which product was ordered most often?")
@@ -154,7 +173,9 @@ def latest(c: Context, site: Site, end: str) -> Limit:
     return ranked(c, site, attribute(path[-1].end if path else site.type, column, path), end == "+")
 
 
-@PREDICATE.rule("$aux? $not? $aux? once? VERB ARGUMENTS?", "Which customers have never bought Sencha?")
+@PREDICATE.rule(
+    "$aux? $not? $aux? once? VERB ARGUMENTS?", "Which customers have never bought Sencha?"
+)
 def subject_missing(
     c: Context, site: Site, first: str | None, denied: str | None, second: str | None,
     word: Phrase[Verb], rest: Phrase[Limit] | None,
@@ -166,11 +187,21 @@ def subject_missing(
     if verb.form == "past" and not (first or second):
         passive = c.pick([(False, 0.0), (True, costs.MENTION)])
     if passive:
-        return clause(c, site, verb, "object", [(rest, "")], bool(denied))
+        given = rest is not None and c.pick(
+            [(False, 0.0), (True, costs.UNUSUAL)]
+        )  # "was sent a bill"
+        return clause(
+            c,
+            site,
+            verb,
+            "to" if given else "object",
+            [(rest, "object" if given else "")],
+            bool(denied),
+        )
     return firm(clause(c, site, verb, "subject", [(rest, "object")], bool(denied)))
 
 
-@ARGUMENT.rule("THING $latest", "Which customer has an order most recently?")
+@ARGUMENT.rule("THING $latest", "Which employee has a late order most recently?")
 def had_last(c: Context, site: Site, things: Phrase[Thing], end: str) -> Limit:
     require(site.link == "object" and site.frame and site.frame.event is None)
     thing = things()
@@ -180,24 +211,39 @@ def had_last(c: Context, site: Site, things: Phrase[Thing], end: str) -> Limit:
 
 
 @PREDICATE.rule("aux? $latest VERB ARGUMENTS?", "Which customer most recently bought Sencha?")
-def did_last(c: Context, site: Site, end: str, word: Phrase[Verb], rest: Phrase[Limit] | None) -> Limit:
+def did_last(
+    c: Context, site: Site, end: str, word: Phrase[Verb], rest: Phrase[Limit] | None
+) -> Limit:
     verb = word()
     require(not site.link and verb.frame.event)
     when = Said(c.span, lambda event: latest(c, event, end))
     role = c.pick([("subject", 0.0), ("object", costs.UNUSUAL)])
-    return clause(c, site, verb, role, [(rest, "object" if role == "subject" else ""), (when, "")], False)
+    return clause(
+        c, site, verb, role, [(rest, "object" if role == "subject" else ""), (when, "")], False
+    )
 
 
 @PREDICATE.rule("aux? only VERB $prep? THING", "Which suppliers only supply Tea?")
-def only_verb(c: Context, site: Site, word: Phrase[Verb], link: str | None, things: Phrase[Thing]) -> Limit:
+def only_verb(
+    c: Context, site: Site, word: Phrase[Verb], link: str | None, things: Phrase[Thing]
+) -> Limit:
     verb = word()
-    require(verb.frame.event is None or verb.frame.entire or (verb.frame.taught and not verb.frame.date))
+    require(
+        verb.frame.event is None or verb.frame.entire or (verb.frame.taught and not verb.frame.date)
+    )
     event = event_of(c, site, verb.frame, "subject")
     return lifted(c, event.taken, only(c, replace(event, link=link or "object"), things))
 
 
-@PREDICATE.rule("aux? OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?", "Which products did Molen Markt buy?")
-@LIMIT.rule("OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?", "List the products Molen Markt bought", cost=costs.UNUSUAL)
+@PREDICATE.rule(
+    "aux? OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?",
+    "Which products did Molen Markt buy?",
+)
+@LIMIT.rule(
+    "OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?",
+    "List the products Molen Markt bought",
+    cost=costs.UNUSUAL,
+)
 def object_missing(
     c: Context, site: Site, doer: Phrase[Limit], denied: str | None, word: Phrase[Verb],
     rest: Phrase[Limit] | None, stranded: str | None, more: Phrase[Limit] | None,
@@ -206,18 +252,30 @@ def object_missing(
     require(not (stranded and site.link) and (stranded or not more))
     role = stranded or site.link or "object"
     before = c.said((c.span[0], doer.span[0])) + " " + c.said((doer.span[1], word.span[0]))
-    passive = verb.form == "past" and any(each in nouns("passive") for each in before.lower().split())
+    passive = verb.form == "past" and any(
+        each in nouns("passive") for each in before.lower().split()
+    )
     c.charge(costs.LOOSE * (passive and role == "object"))
-    if role == "by" or (verb.frame.roles and role not in dict(verb.frame.roles) and not rest and not passive):
+    if role == "by" or (
+        verb.frame.roles and role not in dict(verb.frame.roles) and not rest and not passive
+    ):
         role = "subject" if role == "by" else "object"
     others = "object" if role != "object" and not passive else ""
-    parts = [(doer, ("to" if role == "object" else "object") if passive else "subject"), (rest, others), (more, "")]
+    parts = [
+        (doer, ("to" if role == "object" else "object") if passive else "subject"),
+        (rest, others),
+        (more, ""),
+    ]
     return clause(c, replace(site, link=""), verb, role, parts, bool(denied))
 
 
 @LIMIT.rule("$not? being? VERB ARGUMENTS?", "List the orders handled by Luc Ferrand")
-@COMPLEMENT.rule("$not? VERB ARGUMENTS?", "Which orders are late and handled by Luc Ferrand?", cost=costs.UNUSUAL)
-def participle(c: Context, site: Site, denied: str | None, word: Phrase[Verb], rest: Phrase[Limit] | None) -> Limit:
+@COMPLEMENT.rule(
+    "$not? VERB ARGUMENTS?", "Is order 1001 handled by Luc Ferrand?", cost=costs.UNUSUAL
+)
+def participle(
+    c: Context, site: Site, denied: str | None, word: Phrase[Verb], rest: Phrase[Limit] | None
+) -> Limit:
     verb = word()
     require(verb.form != "plain" and not site.link)
     role, link = ("object", "") if verb.form == "past" else ("subject", "object")
@@ -229,18 +287,28 @@ def is_called(c: Context, site: Site, value: Phrase[Value]) -> Limit:
     return called(c, site, value)
 
 
-@COMPLEMENT.rule("THING", "Which employees are Sales Managers?")
+@COMPLEMENT.rule("THING", "Which employees are managers?")
 def identity(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     thing = things()
-    require(thing.facet is None or thing.facet == site.facet)
+    require(thing.quantifier != "all" and (thing.facet is None or thing.facet == site.facet))
     if thing.spoken and thing.type != site.type and site.facet is None and thing.facet is None:
         # "People who are pilots": the pilots' rows extend those of people.
         path = way(c, replace(site, link=""), thing)
         require(len(path) == 1 and not is_named(thing))
-        require(c.schema.relation(path[0]).one_to_one or (path[0].inverse and c.world.is_person(site.type) and c.schema.by_name[thing.type].naming is None) or "person" in c.world.type_words(site.type))
+        require(
+            c.schema.relation(path[0]).one_to_one
+            or (
+                path[0].inverse
+                and c.world.is_person(site.type)
+                and c.schema.by_name[thing.type].naming is None
+            )
+            or "person" in c.world.type_words(site.type)
+        )
         return along(c, site, path, thing)
     limit = relate(c, replace(site, link="be"), thing)
-    require(not any(c.world.joins.to_many(x.path) for x in limit.conditions) or thing.type == site.type)
+    require(
+        not any(c.world.joins.to_many(x.path) for x in limit.conditions) or thing.type == site.type
+    )
     return replace(limit, head=None)
 
 
@@ -252,7 +320,9 @@ def further(c: Context, site: Site, first: Phrase[Limit], modifier: Phrase[Limit
 @COMPLEMENT.rule("not COMPLEMENT", "Which products are not discontinued?")
 def is_not(c: Context, site: Site, complement: Phrase[Limit]) -> Limit:
     limit = complement(site)
-    when = tuple(x for x in limit.conditions if x.period and not x.path and len(limit.conditions) > 1)
+    when = tuple(
+        x for x in limit.conditions if x.period and not x.path and len(limit.conditions) > 1
+    )
     rest = tuple(each for each in limit.conditions if each not in when)
     return replace(negated(alone(replace(limit, conditions=rest))), conditions=when)
 
@@ -279,9 +349,20 @@ def there_are(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
 @PREDICATE.rule("be OBJECT $not? $prep?", "Which city is Molen Markt in?")
 @LIMIT.rule("OBJECT be $not? $prep", "List the cities the suppliers are in", cost=costs.UNUSUAL)
 @PREDICATE.rule("OBJECT be $not? $prep?", "List the cities that suppliers are in")
-def is_at(c: Context, site: Site, thing: Phrase[Limit], denied: str | None, stranded: str | None) -> Limit:
+def is_at(
+    c: Context, site: Site, thing: Phrase[Limit], denied: str | None, stranded: str | None
+) -> Limit:
     if not (stranded or site.link):
         c.charge(costs.UNUSUAL * (site.facet is None) + costs.MENTION)
     limit = thing(replace(site, link="of"))
-    require(limit != NO_LIMIT)
+    require(
+        limit != NO_LIMIT
+        and not any(
+            x.where is None
+            and len(limit.conditions) == 1
+            and x.path
+            and x.path[-1].end == site.type
+            for x in limit.conditions
+        )
+    )
     return negated(alone(limit)) if denied else limit

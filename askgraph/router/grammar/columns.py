@@ -1,26 +1,25 @@
 """What is to be shown: columns, whose they are, and how they are sorted."""
 
+from typing import cast
+
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Apply,
 )
 from askgraph.router import costs
-from askgraph.router.context import Context, decline, require
+from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import (
-    ASKED,
     COLUMN,
     COLUMNS,
-    DIRECTION,
     REQUEST,
-    SORT,
     TABLE,
 )
-from askgraph.router.grouping import with_limit
 from askgraph.router.limits import hoisted, itself, limited
 from askgraph.router.linking import bound
 from askgraph.router.meanings import (
     NO_LIMIT,
+    Calculation,
     Limit,
     Measure,
     Ordering,
@@ -41,18 +40,12 @@ from askgraph.router.phrases import (
     applied,
     asking,
     each_of,
-    first_word,
-    pair,
-    summed,
 )
 from askgraph.router.rules import Phrase
-from askgraph.router.senses import Scale
 from askgraph.router.traits import (
     attribute,
     counted,
     is_flag,
-    is_number,
-    scaled,
 )
 
 Columns = tuple[Quantity, ...]
@@ -83,15 +76,6 @@ def count_column(c: Context, site: Site) -> Columns:
     return (replace(counted(Thing(site.type, spoken=False)), path=()),)
 
 
-@COLUMN.rule("how_many THING PREDICATE?", "Show each supplier and how many products it has")
-def how_many_column(c: Context, site: Site, things: Phrase[Thing], predicate: Phrase[Limit] | None) -> Columns:
-    thing = things()
-    if predicate:
-        thing = limited(c, thing, predicate(site_of(thing)))
-    require(thing.facet is None or thing.distinct)
-    return (bound(c, replace(site, link="column"), counted(thing)),)
-
-
 @COLUMN.rule("all? details", "Show all details of Sencha", cost=costs.LOOSE)
 def every_attribute(c: Context, site: Site) -> Columns:
     entity = c.schema.by_name[site.type]
@@ -110,15 +94,19 @@ def unchanged(c: Context, site: Site, column: Phrase[Columns]) -> Columns:
 def listed(c: Context, site: Site, first: Phrase[Columns], rest: Phrase[Columns]) -> Columns:
     one, others = first(site), rest(site)
     require(not set(one) & set(others))
-    _charge_unshared(c, one, others)
+    charge_unshared(c, one, others)
     return one + others
 
 
-def _charge_unshared(c: Context, earlier: Columns, later: Columns) -> None:
+def charge_unshared(c: Context, earlier: Columns, later: Columns) -> None:
     def modified(columns: Columns) -> bool:
-        return any(x.thing.modified and x.thing.limit != NO_LIMIT for each in columns for x in leaves(each))
+        return any(
+            x.thing.modified and x.thing.limit != NO_LIMIT for each in columns for x in leaves(each)
+        )
 
-    if all(map(is_total, (*earlier, *later))) or all(x.implied or x.function for e in (*earlier, *later) for x in leaves(e)):
+    if all(map(is_total, (*earlier, *later))) or all(
+        x.implied or x.function for e in (*earlier, *later) for x in leaves(e)
+    ):
         c.charge(costs.UNSHARED * (modified(later) and not modified(earlier)))
 
 
@@ -131,8 +119,15 @@ def things(c: Context, wanted: Phrase[Thing]) -> Request:
         return asking(thing)
     # "Orders by month" are counted, "the orders of each customer" are listed.
     said = c.said(wanted.span).lower().split()
+    require("every" not in said or not {"with", "that", "who", "which"} & set(said))
     timed = any(isinstance(split.key.facet, Apply) for split in splits)
-    options = [True] if timed or "per" in said or ("by" in said and not c.setting.question[: c.span[0]].strip()) else [False] if {"each", "every"} & set(said) else [True, False]
+    options = (
+        [True]
+        if timed or "per" in said or ("by" in said and not c.setting.question[: c.span[0]].strip())
+        else [False]
+        if {"each", "every"} & set(said)
+        else [True, False]
+    )
     if c.choose(options):
         return Request(Thing(thing.type, spoken=False), (replace(counted(thing), path=()),))
     return asking(thing)
@@ -157,20 +152,49 @@ def figures(c: Context, quantities: Phrase[Columns]) -> Request:
     return Request(subject, tuple(map_leaves(each, own) for each in found))
 
 
-def with_columns(c: Context, subject: Thing, columns: Columns) -> Columns:
-    """A bare "count" beside a thing that was ranked or tested by a count is that count."""
+def with_columns(
+    c: Context, subject: Thing, columns: Columns, order: tuple[Ordering, ...] = ()
+) -> Columns:
+    """A bare "count" or "revenue" is the one that the thing was ranked, tested or sorted by."""
     limit = subject.limit
     told = [each.quantity for each in limit.clauses if isinstance(each, Tally)]
     told += [limit.ranking.by] if limit.ranking and limit.ranking.by else []
+    told += [each.by for each in order if each.by]
     count = replace(counted(Thing(subject.type, spoken=False)), path=())
-    counts = [each for each in told if isinstance(each, Measure) and each.value is None]
-    return tuple(counts[0] if each == count and counts else each for each in columns)
+
+    def meant(column: Quantity) -> Quantity:
+        if (
+            not isinstance(column, Measure)
+            or column.thing.limit.clauses
+            or any(x.where for x in column.thing.limit.conditions)
+        ):
+            return column
+        for each in told:
+            if (
+                isinstance(each, Measure)
+                and each.value == column.value
+                and (each.function or each.implied)
+            ):
+                same = bare(each.thing) == bare(column.thing) and column.function in (
+                    None,
+                    each.function or each.implied,
+                )
+                if same or column == count:
+                    return each
+        return column
+
+    return tuple(map(meant, columns))
 
 
 @REQUEST.rule("COLUMNS $prep? $each? THING", "Show the name and price of each product")
-def columns_of(c: Context, columns: Phrase[Columns], word: str | None, each: str | None, things: Phrase[Thing]) -> Request:
+def columns_of(
+    c: Context, columns: Phrase[Columns], word: str | None, each: str | None, things: Phrase[Thing]
+) -> Request:
     require(word in (None, "of", "for", "about", "on", "in", "from", "among"))
-    require(word or c.said((columns.span[1], things.span[0])).strip().lower() in ("the", "all", "all the"))
+    require(
+        word
+        or c.said((columns.span[1], things.span[0])).strip().lower() in ("the", "all", "all the")
+    )
     thing = each_of(things()) if each else things()
     if word is None:
         require(columns.span[0] > 0)
@@ -185,16 +209,23 @@ def columns_of(c: Context, columns: Phrase[Columns], word: str | None, each: str
     c.charge(costs.UNUSUAL * (word not in ("of", "for", "about")))
     if each:
         thing = limited(c, thing, Limit(splits=(Split((), bare(thing)),)))
+    if each and thing.facet is not None and not any(map(is_total, found)):
+        found = tuple(dict.fromkeys((itself(thing), *found)))
     return Request(thing, found, distinct=thing.distinct and thing.facet is not None)
 
 
 @TABLE.rule("$each? THING 's COLUMNS", "Show each product's name and price")
-@TABLE.rule("$each? NOUN COLUMNS", "Show product name and price", cost=costs.UNUSUAL)
-def possessed(c: Context, each: str | None, things: Phrase[Thing], columns: Phrase[Columns]) -> Request:
+def possessed(
+    c: Context, each: str | None, things: Phrase[Thing], columns: Phrase[Columns]
+) -> Request:
     thing = things()
     require(thing.facet is None and thing.spoken)
     found = with_columns(c, thing, columns(site_of(thing)))
-    require(len(found) > 1 or (each and is_total(found[0])) or (each and any(x.implied for x in leaves(found[0]))))
+    require(
+        len(found) > 1
+        or (each and is_total(found[0]))
+        or (each and any(x.implied for x in leaves(found[0])))
+    )
     if each:
         thing = limited(c, thing, Limit(splits=(Split((), bare(thing)),)))
     return Request(thing, found)
@@ -204,7 +235,7 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     more = with_columns(c, request.subject, columns(site_of(request.subject)))
     require(not set(more) & set(request.columns))
     require(not any(isinstance(x, Measure) and x.value == THIS and not x.path for x in more))
-    _charge_unshared(c, request.columns, more)
+    charge_unshared(c, request.columns, more)
     return replace(request, columns=request.columns + more)
 
 
@@ -212,14 +243,17 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
 @TABLE.rule("REQUEST with COLUMNS", "top 3 products by price, with their stock", cost=costs.UNUSUAL)
 def and_columns(c: Context, request: Phrase[Request], columns: Phrase[Columns]) -> Request:
     said = c.said((request.span[1], columns.span[1])).lower().replace(",", " , ").split()
-    require(said[0] != "with" or {"their", "its", "number", "total", "count", "average"} & set(said))
+    require(
+        said[0] != "with" or {"their", "its", "number", "total", "count", "average"} & set(said)
+    )
     return extended(c, request(), columns)
 
 
 def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request:
     """The request, with a modifier that bears on all of it."""
     if all(leaf.function or leaf.implied for each in request.columns for leaf in leaves(each)):
-        return replace(request, columns=tuple(applied(c, x, modifier) for x in request.columns))
+        together = applied(c, Calculation("+", request.columns), modifier)
+        return replace(request, columns=cast(Calculation, together).operands)
     subject, ranking = request.subject, request.subject.limit.ranking
     by_total = ranking is not None and ranking.by is not None and is_total(ranking.by)
     if ranking and ranking.by and by_total and c.choose([False, True]):
@@ -227,7 +261,9 @@ def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request
         subject = replace(subject, limit=replace(subject.limit, ranking=replace(ranking, by=by)))
         return replace(request, subject=limited(c, subject, outer))
     limit = modifier(site_of(subject))
-    timed = any(x.period for x in limit.conditions) or any(isinstance(x.key.facet, Apply) for x in limit.splits)
+    timed = any(x.period for x in limit.conditions) or any(
+        isinstance(x.key.facet, Apply) for x in limit.splits
+    )
     require(not (by_total and timed))
     return replace(request, subject=limited(c, subject, limit))
 
@@ -249,115 +285,3 @@ def table(c: Context, request: Phrase[Request]) -> Request:
 @REQUEST.rule("all? distinct REQUEST", "List the distinct cities and countries of customers")
 def distinct(c: Context, wanted: Phrase[Request]) -> Request:
     return replace(wanted(), distinct=True)
-
-
-@TABLE.rule("number_of? PREFIX versus PREFIX STUFF", "late vs unshipped orders", cost=costs.UNUSUAL)
-def kinds_side_by_side(c: Context, first: Phrase[Limit], second: Phrase[Limit], stuff: Phrase[Quantity]) -> Request:
-    return Request(Thing(c.schema.types[0].name, spoken=False), pair(c, stuff(), first, second))
-
-
-@TABLE.rule("AMOUNT versus AMOUNT", "German revenue versus French revenue")
-@TABLE.rule("'compare AMOUNT 'and|with|to AMOUNT", "Compare German revenue with French revenue")
-def side_by_side(c: Context, first: Phrase[Quantity], second: Phrase[Quantity]) -> Request:
-    columns = summed(c, first()), summed(c, second())
-    _charge_unshared(c, columns[:1], columns[1:])
-    return Request(Thing(c.schema.types[0].name, spoken=False), columns)
-
-
-def _one_by_one(leaf: Measure) -> Measure:
-    limit = leaf.thing.limit
-    conditions = tuple(replace(x, joiner="versus") if x.parts else x for x in limit.conditions)
-    return with_limit(leaf, replace(limit, conditions=conditions))
-
-
-@REQUEST.rule("'compare STUFF", "Compare the revenue of Germany and France")
-def compared(c: Context, stuff: Phrase[Quantity]) -> Request:
-    quantity = map_leaves(summed(c, stuff()), _one_by_one)
-    first = next(leaves(quantity), None) or decline()
-    require(first.thing.limit.splits or any(each.parts for each in first.thing.limit.conditions))
-    return Request(Thing(first.thing.type, spoken=False), (map_leaves(quantity, lambda x: replace(x, path=() if x.thing.type == first.thing.type else None)),))
-
-
-@REQUEST.rule("'compare? THING by|in|for STUFF", "Sencha versus Matcha on price")
-def compared_on(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Request:
-    thing = each_of(things())
-    joiners = {each.joiner for each in thing.limit.conditions if not each.path}
-    require("versus" in joiners or ("and" in joiners and c.said(c.span).lower().startswith("compare")))
-    column = bound(c, site_of(thing), summed(c, stuff()))
-    return Request(thing, (itself(thing), column))
-
-
-@DIRECTION.rule("in|by? $direction order?", "List the products by price in descending order")
-def direction(c: Context, sign: str) -> Ordering:
-    return Ordering(None, sign == "+", any(word in c.said(c.span).lower() for word in ("alpha", "lexico", " z")))
-
-
-@SORT.rule("and|.? sorted results? DIRECTION? by COLUMN DIRECTION?", "List the products sorted by price")
-@SORT.rule("DIRECTION by COLUMN DIRECTION?", "List the products in descending order of price")
-def sorted_by(c: Context, site: Site, before: Phrase[Ordering] | None, column: Phrase[Columns], after: Phrase[Ordering] | None) -> tuple[Ordering, ...]:
-    require(not (before and after))
-    way_up = before or after
-    descending = way_up().descending if way_up else "rank" in c.said(c.span).lower()
-    return tuple(Ordering(each, descending) for each in column(site))
-
-
-@SORT.rule("and|.? sorted? results? by DIRECTION COLUMN", "List the products by descending price")
-def by_directed(c: Context, site: Site, before: Phrase[Ordering], column: Phrase[Columns]) -> tuple[Ordering, ...]:
-    return sorted_by(c, site, before, column, None)
-
-
-@SORT.rule("by COLUMN DIRECTION", "List the products by price in descending order")
-@SORT.rule("in order by COLUMN DIRECTION?", "List the products in order of price")
-def by_column(c: Context, site: Site, column: Phrase[Columns], after: Phrase[Ordering] | None) -> tuple[Ordering, ...]:
-    require(first_word(c, c) not in ("of", "on"))
-    return sorted_by(c, site, None, column, after)
-
-
-@SORT.rule("and|.? sorted? results? DIRECTION", "List the suppliers in alphabetical order", cost=costs.MENTION)
-def in_order(c: Context, site: Site, order: Phrase[Ordering]) -> tuple[Ordering, ...]:
-    return (order(),)
-
-
-@DIRECTION.rule("from? $latest|extreme to latest|extreme|oldest", "List the orders by order date from latest to earliest")
-def from_end(c: Context, end: str) -> Ordering:
-    return Ordering(None, end == "+")
-
-
-@SORT.rule("sorted? from? GREATEST|PLAIN to GREATEST|PLAIN", "List the products from cheapest to most expensive")
-def along_scale(c: Context, site: Site, first: Phrase[Scale], last: Phrase[Scale]) -> tuple[Ordering, ...]:
-    scale = first()
-    require(last().rising != scale.rising)
-    measure, rising = c.pick(scaled(c, site, scale))
-    return (Ordering(measure, rising),)
-
-
-@SORT.rule("SORT and|,|then then? by? COLUMN DIRECTION?", "List the products sorted by category and price", cost=costs.MENTION)
-def then_by(c: Context, site: Site, first: Phrase[tuple[Ordering, ...]], column: Phrase[Columns], after: Phrase[Ordering] | None) -> tuple[Ordering, ...]:
-    return first(site) + sorted_by(c, site, None, column, after)
-
-
-@ASKED.rule("ASKED SORT", "List the products sorted by price")
-def ordered(c: Context, asked: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
-    request = asked()
-    require(not request.order)
-    return replace(request, order=sort(site_of(request.subject)))
-
-
-@ASKED.rule("$sorted REQUEST by COLUMN DIRECTION?", "Rank the products by price")
-def sort_these(c: Context, _: str, wanted: Phrase[Request], column: Phrase[Columns], after: Phrase[Ordering] | None) -> Request:
-    request = wanted()
-    return replace(request, order=sorted_by(c, site_of(request.subject), None, column, after))
-
-
-@ASKED.rule("sorted REQUEST SORT", "Sort the products in descending order of price")
-def sort_so(c: Context, wanted: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
-    return ordered(c, wanted, sort)
-
-
-@REQUEST.rule("THING 'by STUFF", "products by price", cost=costs.LOOSE)
-def listed_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Request:
-    thing, quantity = things(), stuff()
-    require(thing.plural and thing.limit.ranking is None and all(is_number(c, x) for x in leaves(quantity)))
-    require(all(x.value is not None or x.thing.plural for x in leaves(quantity)))
-    column = bound(c, site_of(thing), quantity)
-    return Request(thing, (itself(thing), column), (Ordering(column, True),))

@@ -11,11 +11,11 @@ from askgraph.router.grammar.categories import (
     ASKED,
 )
 from askgraph.router.grammar.columns import with_columns
+from askgraph.router.grammar.how_many import figure
 from askgraph.router.grouping import with_limit
 from askgraph.router.joins import back
-from askgraph.router.layout import of_subject
 from askgraph.router.limits import alone, itself, narrowed
-from askgraph.router.linking import bound, way
+from askgraph.router.linking import bound, date_of, way
 from askgraph.router.meanings import (
     NO_LIMIT,
     Limit,
@@ -37,7 +37,10 @@ from askgraph.router.phrases import (
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Verb
+from askgraph.router.totals import of_subject
 from askgraph.router.traits import (
+    attribute,
+    counted,
     is_number,
 )
 
@@ -48,56 +51,100 @@ def _is_figures(request: Request) -> bool:
     return all(leaf.function or leaf.implied for each in request.columns for leaf in leaves(each))
 
 
-@ASKED.rule("ASKED and|.|, and? ASKED", "How many customers do we have, and how many suppliers?", cost=costs.UNUSUAL)
+@ASKED.rule(
+    "ASKED and|.|, and? ASKED",
+    "How many customers do we have, and how many suppliers?",
+    cost=costs.UNUSUAL,
+)
 def two_figures(c: Context, first: Phrase[Request], second: Phrase[Request]) -> Request:
     require(c.said(second.span).lower().lstrip(", ").startswith(("how", "what")))
-    require(not any(word in c.said(second.span).lower().split() for word in ("they", "their", "them", "it", "its", "those")))
+    require(
+        not any(
+            word in c.said(second.span).lower().split()
+            for word in ("they", "their", "them", "it", "its", "those")
+        )
+    )
     one = first()
     require(_is_figures(one))
     other = second()
     require(_is_figures(other))
-    columns = [
-        map_leaves(column, lambda leaf, own=request: replace(of_subject(c, own.subject, leaf), path=None))  # type: ignore[misc]
-        for request in (one, other)
-        for column in request.columns
-    ]
-    return Request(Thing(one.subject.type, spoken=False), tuple(columns))
+    return Request(
+        Thing(one.subject.type, spoken=False), _standing_alone(c, one) + _standing_alone(c, other)
+    )
+
+
+def _standing_alone(c: Context, request: Request) -> Columns:
+    def whole(leaf: Measure) -> Measure:
+        return replace(of_subject(c, request.subject, leaf), path=None)
+
+    return tuple(map_leaves(column, whole) for column in request.columns)
 
 
 def _about(c: Context, request: Request) -> Request:
     """The request, with the things that it counted or listed as its subject."""
     first = request.columns[0]
-    if _is_figures(request) and isinstance(first, Measure) and first.path == () and not request.subject.spoken:
+    if (
+        _is_figures(request)
+        and isinstance(first, Measure)
+        and first.path == ()
+        and not request.subject.spoken
+    ):
         require(len(request.columns) == 1)
         own = replace(first, thing=Thing(first.thing.type, facet=first.thing.facet))
         return Request(replace(first.thing, facet=None), (own,))
     return request
 
 
-@ASKED.rule("ASKED and|. what COLUMNS aux we VERB? prep?", "Which is the cheapest product, and what category is it in?", cost=costs.MENTION)
-@ASKED.rule("ASKED and|. and? ask|what|who be? ask? each? COLUMNS", "Which supplier has the most products? Show the name and country.")
-@ASKED.rule("ASKED . prep 'each of? them? ask COLUMNS", "Which suppliers are in Japan? For each, show the city.")
-def and_show(c: Context, asked: Phrase[Request], columns: Phrase[Columns], verb: Phrase[Verb] | None = None) -> Request:
+@ASKED.rule(
+    "ASKED and|. what COLUMNS aux we VERB? prep?",
+    "Which is the cheapest product, and what category is it in?",
+    cost=costs.MENTION,
+)
+@ASKED.rule(
+    "ASKED and|. and? ask|what|who be? ask? each? COLUMNS",
+    "Which supplier has the most products? Show the name and country.",
+)
+@ASKED.rule(
+    "ASKED . prep 'each of? them? ask COLUMNS",
+    "Which suppliers are in Japan? For each, show the city.",
+)
+def and_show(
+    c: Context, asked: Phrase[Request], columns: Phrase[Columns], verb: Phrase[Verb] | None = None
+) -> Request:
     require(verb is None or verb().frame.event is None)
     request = _about(c, asked())
-    more = with_columns(c, request.subject, columns(site_of(request.subject)))
+    more = with_columns(c, request.subject, columns(site_of(request.subject)), request.order)
     c.charge(costs.MENTION)
-    ends = "also" not in c.setting.floats and "and" not in c.said((asked.span[1], columns.span[0])).lower().split()
-    if ends and request.columns == (itself(request.subject),) and request.subject.facet is None:
-        if not all(map(is_total, more)):
-            return replace(request, columns=more)
+    ends = (
+        "also" not in c.setting.floats
+        and "and" not in c.said((asked.span[1], columns.span[0])).lower().split()
+    )
+    unnamed = request.columns == (itself(request.subject),) and request.subject.facet is None
+    if ends and unnamed and not all(map(is_total, more)):
+        return replace(request, columns=more)
     return replace(request, columns=tuple(dict.fromkeys(request.columns + more)))
 
 
-@ASKED.rule("ASKED and|. and? ask|what be? ask? COLUMNS of|for anaphor|each? NOUN", "Which supplier has the most products? Show the country of this supplier.", cost=-costs.MENTION)
-def and_show_of(c: Context, asked: Phrase[Request], columns: Phrase[Columns], noun: Phrase[Thing]) -> Request:
+@ASKED.rule(
+    "ASKED and|. and? ask|what be? ask? COLUMNS of|for anaphor|each? NOUN",
+    "Which supplier has the most products? Show the country of this supplier.",
+    cost=-costs.MENTION,
+)
+def and_show_of(
+    c: Context, asked: Phrase[Request], columns: Phrase[Columns], noun: Phrase[Thing]
+) -> Request:
     request, thing = and_show(c, asked, columns), noun()
     require(bare(thing) == bare(request.subject) and thing.limit == NO_LIMIT)
     return request
 
 
-@ASKED.rule("ASKED and|. how_many be? anaphor|it?", "Which supplier has the most products, and how many?")
-@ASKED.rule("ASKED and|. how_many aux we VERB", "Which customer placed the most orders, and how many did they place?")
+@ASKED.rule(
+    "ASKED and|. how_many be? anaphor|it?", "Which supplier has the most products, and how many?"
+)
+@ASKED.rule(
+    "ASKED and|. how_many aux we VERB",
+    "Which customer placed the most orders, and how many did they place?",
+)
 def and_how_many(c: Context, asked: Phrase[Request], word: Phrase[Verb] | None = None) -> Request:
     request = asked()
     ranking = request.subject.limit.ranking or decline()
@@ -109,16 +156,28 @@ def and_how_many(c: Context, asked: Phrase[Request], word: Phrase[Verb] | None =
     return request
 
 
-@ASKED.rule("ASKED and|. how_many STUFF PREDICATE?", "Which German customer placed the most orders, and how much revenue did they bring in?")
-def and_how_much(c: Context, asked: Phrase[Request], stuff: Phrase[Quantity], predicate: Phrase[Limit] | None) -> Request:
+@ASKED.rule(
+    "ASKED and|. how_many STUFF PREDICATE?",
+    "Which German customer placed the most orders, and how much revenue did they bring in?",
+)
+def and_how_much(
+    c: Context, asked: Phrase[Request], stuff: Phrase[Quantity], predicate: Phrase[Limit] | None
+) -> Request:
     request = asked()
     require(not _is_figures(request))
     quantity = summed(c, stuff(), always=True)
-    quantity = bound(c, site_of(request.subject, "column"), applied(c, quantity, predicate) if predicate else quantity)
+    quantity = bound(
+        c,
+        site_of(request.subject, "column"),
+        applied(c, quantity, predicate) if predicate else quantity,
+    )
     return replace(request, columns=(*request.columns, quantity))
 
 
-@ASKED.rule("ASKED and|. how_many of? them|anaphor? PREDICATE", "How many orders are there, and how many of them are late?")
+@ASKED.rule(
+    "ASKED and|. how_many of? them|anaphor? PREDICATE",
+    "How many orders are there, and how many of them are late?",
+)
 def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[Limit]) -> Request:
     request = asked()
     first = request.columns[-1]
@@ -128,7 +187,25 @@ def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[L
     return replace(request, columns=(*request.columns, part))
 
 
-@ASKED.rule("ASKED and|. how_many PREFIX ones?", "How many late orders are there, and how many unshipped ones?")
+@ASKED.rule("ASKED and|. 'when aux we VERB", "Who has the highest salary and when were they hired?")
+def and_when(c: Context, asked: Phrase[Request], word: Phrase[Verb]) -> Request:
+    request, frame = asked(), word().frame
+    require(not _is_figures(request) and request.subject.facet is None)
+    require(frame.event == request.subject.type or frame.idle)
+    path, column = date_of(c, Site(request.subject.type, frame=frame))
+    require(not path and (frame.taught or frame.entire or frame.idle or column in frame.attributes))
+    return replace(request, columns=(*request.columns, attribute(request.subject.type, column, ())))
+
+
+@ASKED.rule("ask? THING as count", "orders per employee, as a count")
+def as_count(c: Context, things: Phrase[Thing]) -> Request:
+    return figure(c, counted(things()))
+
+
+@ASKED.rule(
+    "ASKED and|. how_many PREFIX ones?",
+    "How many late orders are there, and how many unshipped ones?",
+)
 def and_how_many_ones(c: Context, asked: Phrase[Request], prefix: Phrase[Limit]) -> Request:
     request = asked()
     first = request.columns[-1]
@@ -139,9 +216,19 @@ def and_how_many_ones(c: Context, asked: Phrase[Request], prefix: Phrase[Limit])
     return replace(request, columns=(*request.columns, others))
 
 
-@ASKED.rule("ASKED and|. prep? what NOUN PREDICATE", "Who handled order 1001 and which customer placed it?", cost=costs.MENTION)
-@ASKED.rule("ASKED and|. who NOUN? PREDICATE", "Which is the cheapest product and who supplies it?", cost=costs.MENTION)
-def and_which(c: Context, asked: Phrase[Request], noun: Phrase[Thing] | None, predicate: Phrase[Limit]) -> Request:
+@ASKED.rule(
+    "ASKED and|. prep? what NOUN PREDICATE",
+    "Who handled order 1001 and which customer placed it?",
+    cost=costs.MENTION,
+)
+@ASKED.rule(
+    "ASKED and|. who NOUN? PREDICATE",
+    "Which is the cheapest product and who supplies it?",
+    cost=costs.MENTION,
+)
+def and_which(
+    c: Context, asked: Phrase[Request], noun: Phrase[Thing] | None, predicate: Phrase[Limit]
+) -> Request:
     """The pronoun is the thing that the first question named, or else the one it asked for."""
     request = asked()
     require({"it", "them", "they", "he", "she"} & set(c.said(predicate.span).lower().split()))

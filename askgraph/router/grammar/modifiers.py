@@ -1,9 +1,9 @@
 """What may follow a noun: prepositional phrases, relative clauses, exceptions."""
 
 from askgraph.frozen import replace
+from askgraph.reasoning.plan import Operator
 from askgraph.reasoning.shapes import ORDERINGS, TEXT_TESTS
 from askgraph.retrieval.english import nouns
-from askgraph.retrieval.lexicon import is_hierarchy
 from askgraph.router import costs
 from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import (
@@ -15,7 +15,7 @@ from askgraph.router.grammar.categories import (
     PREDICATE,
 )
 from askgraph.router.grammar.nouns import named_condition
-from askgraph.router.grammar.objects import only
+from askgraph.router.grammar.quantifiers import only
 from askgraph.router.joins import back
 from askgraph.router.limits import alone, coordinated, firm, limited
 from askgraph.router.linking import along, relate, way
@@ -55,7 +55,7 @@ def prepositional(c: Context, site: Site, word: str, thing: Phrase[Limit]) -> Li
 def in_hierarchy(c: Context, site: Site, word: str, things: Phrase[Thing]) -> Limit:
     thing = things()
     require(thing.type == site.type and thing.spoken)
-    link = c.choose([x for x in c.schema.relations if x.source == site.type and is_hierarchy(x)])
+    link = c.choose([x for x in c.schema.relations if x.source == x.target == site.type])
     return along(c, site, (link.hop if word == "below" else link.hop.back(),), thing)
 
 
@@ -98,18 +98,49 @@ def only_there(c: Context, site: Site, word: str, things: Phrase[Thing]) -> Limi
     return only(c, replace(site, link=word), things)
 
 
-@ADJUNCT.rule("$both|either? ADJUNCT $but|or ADJUNCT", "Which customers ordered in 2024 but not in 2025?", cost=costs.MENTION)
-@LIMIT.rule("$both|either? LIMIT $but|or LIMIT", "List the customers who are in France and who have a phone", cost=costs.UNUSUAL)
-@PREDICATE.rule("$both|either? PREDICATE $but|or|, that? PREDICATE", "Which products are discontinued or have no stock?")
-@ARGUMENT.rule("$both|either? ARGUMENT $but|or ARGUMENT", "Which customers bought Sencha but not Matcha?", cost=costs.UNUSUAL)
-@COMPLEMENT.rule("$both|either? COMPLEMENT $but|or COMPLEMENT", "Which orders are late or unshipped?", cost=costs.MENTION)
-def two(c: Context, site: Site, first_word: str | None, first: Phrase[Limit], joiner: str, second: Phrase[Limit]) -> Limit:
+@ADJUNCT.rule(
+    "$both|either? ADJUNCT $but|or ADJUNCT",
+    "Which customers ordered in 2024 but not in 2025?",
+    cost=costs.MENTION,
+)
+@LIMIT.rule(
+    "$both|either? LIMIT $but|or LIMIT",
+    "List the customers in France or whose segment is Hotel",
+    cost=costs.UNUSUAL,
+)
+@PREDICATE.rule(
+    "$both|either? PREDICATE $but|or|, that? PREDICATE",
+    "Which products are discontinued or have no stock?",
+)
+@ARGUMENT.rule(
+    "$both|either? ARGUMENT $but|or ARGUMENT",
+    "Which customers bought Sencha but not Matcha?",
+    cost=costs.UNUSUAL,
+)
+@COMPLEMENT.rule(
+    "$both|either? COMPLEMENT $but|or COMPLEMENT",
+    "Which orders are late or unshipped?",
+    cost=costs.MENTION,
+)
+def two(
+    c: Context,
+    site: Site,
+    first_word: str | None,
+    first: Phrase[Limit],
+    joiner: str,
+    second: Phrase[Limit],
+) -> Limit:
     c.charge(costs.UNUSUAL * (joiner == ","))
     joiner = "or" if joiner == "or" else "both" if first_word == "both" else "and"
     one, other = first(site), second(site)
     require(one != NO_LIMIT and other != NO_LIMIT)
     # "Opened and closed in May" may be about either or both.
-    require(" " in c.said(first.span).strip(", ") or not any(x.period for x in other.conditions) or any(x.period for x in one.conditions) or not c.said(first.span).endswith("ed"))
+    require(
+        " " in c.said(first.span).strip(", ")
+        or not any(x.period for x in other.conditions)
+        or any(x.period for x in one.conditions)
+        or not c.said(first.span).endswith("ed")
+    )
     return coordinated(c, one, joiner, other, site.grouped or c.world.joins.to_many(site.taken))
 
 
@@ -133,13 +164,16 @@ def place_of(c: Context, site: Site, predicate: Phrase[Limit]) -> Limit:
 @LIMIT.rule("whose|where OBJECT", "List the products whose price is over 20")
 @LIMIT.rule("where there? be OBJECT", "List the cities where there are more than one customer")
 def whose(c: Context, site: Site, trait: Phrase[Limit]) -> Limit:
-    limit = trait(replace(site, link="whose", near=False))
+    there = bool({"is", "are", "was", "were"} & set(c.said((c.span[0], trait.span[0])).split()))
+    limit = trait(replace(site, link="with" if there else "whose", near=False))
     require(limit.clauses or limit.ranking or any(each.where for each in limit.conditions))
     return limit
 
 
 @OBJECT.rule("$no|its? THING PREDICATE", "List the employees whose manager is in London")
-def statement(c: Context, site: Site, none: str | None, things: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
+def statement(
+    c: Context, site: Site, none: str | None, things: Phrase[Thing], predicate: Phrase[Limit]
+) -> Limit:
     require(site.link == "whose")
     thing = things()
     require(thing.spoken and not is_named(thing) and thing.facet is None)
@@ -150,12 +184,24 @@ def statement(c: Context, site: Site, none: str | None, things: Phrase[Thing], p
     return negated(alone(limit)) if none == "no" else limit
 
 
-@LIMIT.rule("that NOUN prep its NOUN PREDICATE", "List the suppliers that the customers of their products are in France")
-def of_their(c: Context, site: Site, far: Phrase[Thing], near: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
+@LIMIT.rule(
+    "that NOUN prep its NOUN PREDICATE",
+    "List the suppliers that the customers of their products are in France",
+)
+def of_their(
+    c: Context, site: Site, far: Phrase[Thing], near: Phrase[Thing], predicate: Phrase[Limit]
+) -> Limit:
     inner, thing = far(), near()
     path = way(c, site_of(thing), inner)
     inner = limited(c, bare(inner), predicate(site_of(inner)))
     return relate(c, site, limited(c, thing, firm(along(c, site_of(thing), path, inner))))
+
+
+@ADJUNCT.rule("$before ATTRIBUTE NUMBER", "List the orders after order id 1070", cost=costs.MENTION)
+def after_value(
+    c: Context, site: Site, operator: Operator, field: Phrase[Measure], value: Phrase[Value]
+) -> Limit:
+    return tested(c, site, field(), Test(operator, (value(),)))
 
 
 @LIMIT.rule("FIELD be|of? TEST", "products price > 20", cost=costs.LOOSE)
@@ -175,40 +221,54 @@ def called(c: Context, site: Site, value: Phrase[Value]) -> Limit:
     return replace(limit, conditions=tuple(replace(x, named=True) for x in limit.conditions))
 
 
-@LIMIT.rule("of|for|worth TEST", "List the products of more than 20 euros", cost=costs.UNUSUAL)
 @LIMIT.rule("TEST", "List the products starting with S", cost=costs.UNUSUAL)
-@COMPLEMENT.rule("TEST", "Which prices are over 20?", cost=costs.UNUSUAL)
-@PREDICATE.rule("TEST", "Which product names end with honey?", cost=costs.UNUSUAL)
+@COMPLEMENT.rule("TEST", "Which salaries are over 60000?", cost=costs.UNUSUAL)
+@PREDICATE.rule("TEST", "Which categories end with ee?", cost=costs.UNUSUAL)
 def bare_test(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     found = inner = test()
     while inner.tests:
         inner = inner.tests[0]
     text = inner.operator in TEXT_TESTS
-    require(text or inner.operator != "=" or c.said(c.span).lower().startswith(("not", "named", "called")))
+    require(
+        text
+        or inner.operator != "="
+        or c.said(c.span).lower().startswith(("not", "named", "called"))
+    )
     require(not any(isinstance(each, Other) for each in inner.operands))
     if site.facet is not None:
-        return tested(c, replace(site, grouped=False), Measure(Thing(site.type, spoken=False), site.facet, path=()), found)
+        return tested(
+            c,
+            replace(site, grouped=False),
+            Measure(Thing(site.type, spoken=False), site.facet, path=()),
+            found,
+        )
+    require(site.spoken)
     if text:
         return tested(c, site, by_name(c, site.type), found)
-    require(inner.operator in ORDERINGS and not any(getattr(x, "period", None) for x in inner.operands))
-    worth = [x for x in c.schema.by_name[site.type].attributes if c.world.words(site.type, x.name) & nouns("priced")]
+    require(
+        inner.operator in ORDERINGS and not any(getattr(x, "period", None) for x in inner.operands)
+    )
+    worth = [
+        x
+        for x in c.schema.by_name[site.type].attributes
+        if c.world.words(site.type, x.name) & nouns("priced")
+    ]
     numbers = [x for x in worth if x.kind == "number" and not x.identifier]
     c.charge(costs.LOOSE)
     return tested(c, site, attribute(site.type, c.choose(numbers).name, ()), found)
 
 
 @ADJUNCT.rule("prep? 'there", "Show each city and the number of customers there")
-@ADJUNCT.rule("prep 'each of? them|one?", "Show the cities and the number of customers in each")
 @LIMIT.rule("that? we be prep", "Show the products and the categories they are in")
 def theirs(c: Context, site: Site) -> Limit:
     c.charge(costs.LOOSE)
     return Limit()
 
 
-@LIMIT.rule("whose|with SUFFIX be? TEST", "List the cities whose name starts with B")
+@LIMIT.rule("whose|with SUFFIX be? TEST", "List the segments whose name starts with C")
 def value_itself(c: Context, site: Site, suffix: Phrase[str], test: Phrase[Test]) -> Limit:
     require(site.facet is not None and suffix() in ("name", "value"))
-    c.charge(-costs.MENTION)
+    c.charge(-costs.UNUSUAL)
     own = Measure(Thing(site.type, spoken=False), site.facet, path=())
     return tested(c, replace(site, grouped=False), own, test())
 

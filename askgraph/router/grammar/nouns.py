@@ -1,36 +1,26 @@
 """Things: names, types, kinds of value, and what may stand before and after them."""
 
-from decimal import Decimal
 from typing import Any
 
 from askgraph.frozen import replace
-from askgraph.graph.schema import EntityType, Scalar
+from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import (
     THIS,
     Apply,
-    Const,
-    Get,
-    Plan,
 )
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs, sets
-from askgraph.router.conditions import (
-    attribute_of,
-    equals,
-    joint,
-)
-from askgraph.router.context import Context, Fault, Named, Taken, decline, require
+from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import (
-    NAMED,
     NOUN,
     PREFIX,
     THING,
 )
-from askgraph.router.layout import identifies
+from askgraph.router.joins import back
 from askgraph.router.limits import alone, coordinated, limited
-from askgraph.router.linking import along, attribute_in, relate, way
+from askgraph.router.linking import along, relate, way
 from askgraph.router.meanings import (
     NO_LIMIT,
     Condition,
@@ -39,8 +29,6 @@ from askgraph.router.meanings import (
     Site,
     Split,
     Thing,
-    Value,
-    bare,
     is_named,
     negated,
     site_of,
@@ -50,90 +38,13 @@ from askgraph.router.phrases import (
     first_word,
     skipping,
 )
+from askgraph.router.requests import identifies
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
     is_flag,
     present,
 )
-
-
-@NAMED.rule("NAME", "Who supplies Sencha?")
-def name(c: Context, words: Phrase[Value]) -> Thing:
-    value = words()
-    options = {(match.type, match.attribute, match): cost for match, cost in value.matches}
-    held = {key[:2] for key in options}
-    for match, cost in value.matches:
-        for other in c.world.alike(match.type, match.attribute):
-            if other not in held:
-                options.setdefault((*other, match), cost + costs.LIKE_ATTRIBUTE)
-    # A value in a reference stands for the entity that it refers to.
-    targets = {key: (link.target, link.target_columns[link.columns.index(key[1])]) for key in options if (link := c.world.references.get(key[:2]))}
-    owner, column, match = c.pick(x for x in options.items() if targets.get(x[0]) not in held)
-    entity = c.schema.by_name[owner]
-    found = entity.by_name[column]
-    naming = column in (entity.naming, *entity.name_parts) or (found.unique and found.identifier)
-    naming = naming or (column,) == entity.key
-    c.mark(Taken(value.span, f"the {entity.label} {found.label} {match.value!r}"))
-    if naming and match.rows > 1 and match[:2] == (owner, column) and c.world.tells_apart(owner, column):
-        c.mark(Named(owner, column, match.value, value.span))
-    c.charge(costs.NOT_A_NAME * (not naming))
-    test = equals(Get(THIS, column), Const((match.value,)))
-    return Thing(owner, Limit((Condition((), test, named=naming),)), spoken=naming)
-
-
-@NAMED.rule("UNKNOWN", "!Who supplies Darjeeling?")
-def unknown_name(c: Context, words: Phrase[Value]) -> Thing:
-    return _nobody(c, c.choose([each for each in c.schema.types if each.naming]), words())
-
-
-def _nobody(c: Context, entity: EntityType, value: Value) -> Thing:
-    c.mark(Fault("unknown_entity", f"Nothing in the data is called {value.text!r}.", value.span, entity.name))
-    test = equals(Get(THIS, entity.naming or ""), Const((value.text,)))
-    return Thing(entity.name, Limit((Condition((), test, named=True),)))
-
-
-@NAMED.rule("title .? NAMED", "What is the salary of Ms Okonek?", cost=costs.LOOSE)
-def titled(c: Context, named: Phrase[Thing]) -> Thing:
-    thing = named()
-    require(c.world.is_person(thing.type) and is_named(thing) and not thing.plural)
-    return thing
-
-
-@NAMED.rule("NAME NAME", "!Who reports to Luc Reyl?", cost=costs.UNUSUAL)
-def mixed_name(c: Context, first: Phrase[Value], last: Phrase[Value]) -> Thing:
-    """One person's first name with another's last name is nobody."""
-    one, other = ({match[:2] for match, _ in each().matches} for each in (first, last))
-    people = [each for each in c.schema.types if len(each.name_parts) > 1]
-    entity = c.choose([x for x in people if (x.name, x.name_parts[0]) in one and (x.name, x.name_parts[-1]) in other])
-    return _nobody(c, entity, Value(c.said(c.span), c.span))
-
-
-def _either(c: Context, first: Thing, joiner: str, second: Thing) -> Thing:
-    require(bare(first) == bare(second) and first.facet is None and first.spoken == second.spoken)
-    require(attribute_in(first) == attribute_in(second) and first.role == second.role)
-    parts: list[Plan] = []
-    for thing in (first, second):
-        own = thing.limit.conditions
-        require(thing.limit != NO_LIMIT and not thing.limit.splits)
-        if len(own) == 1 and own[0].parts and not own[0].path:
-            require(thing is second and joiner in (",", own[0].joiner))
-            parts, joiner = [*parts, *own[0].parts], own[0].joiner
-        else:
-            parts.append(joint("and", sets.tests(c, thing, Limit(tuple(sets.conditions_of(c, thing))))))
-    require(len(set(parts)) == len(parts))
-    column = attribute_in(first)
-    key = Get(THIS, column) if column else THIS
-    named = is_named(first) and is_named(second)
-    joiner = "and" if joiner == "," else joiner
-    condition = Condition((), joint("or", parts), named=named, parts=tuple(parts), joiner=joiner, key=key)
-    return replace(first, limit=Limit((condition,)), plural=True, modified=second.modified)
-
-
-@NAMED.rule("NAMED $and|or|,|versus|nor NAMED", "Which suppliers are in Japan, India or Italy?")
-@THING.rule("THING $and|or|versus THING", "How many orders have French customers or German customers?", cost=costs.UNUSUAL)
-def several(c: Context, first: Phrase[Thing], joiner: str, second: Phrase[Thing]) -> Thing:
-    return _either(c, first(), "or" if joiner == "nor" else joiner, second())
 
 
 @NOUN.rule("NAMED", "Who supplies Sencha?")
@@ -146,53 +57,20 @@ def unchanged(c: Context, thing: Phrase[Thing]) -> Thing:
 @THING.rule("all THING", "List all suppliers")
 def determined(c: Context, things: Phrase[Thing]) -> Thing:
     word = first_word(c, c)
-    return replace(things(), quantifier="all" if word == "all" else "any" if word in ("any", "some") else "one")
+    return replace(
+        things(), quantifier="all" if word == "all" else "any" if word in ("any", "some") else "one"
+    )
 
 
 @NOUN.rule("TYPE SUFFIX", "How many supplier names are there?", cost=costs.LOOSE)
-@NOUN.rule("TYPE members|member|records|record|entries|entry|information", "How many staff members are there?", cost=costs.UNUSUAL)
+@NOUN.rule(
+    "TYPE members|member|records|record|entries|entry|information",
+    "How many supplier records are there?",
+    cost=costs.UNUSUAL,
+)
 def type_and_noun(c: Context, thing: Phrase[Thing], suffix: Phrase[str] | None = None) -> Thing:
     require(suffix is None or suffix() == "name")
     return thing()
-
-
-def _called(c: Context, kind: Thing, thing: Thing) -> Thing:
-    require(thing.type == kind.type and kind.facet is None)
-    if not is_named(thing):
-        # "The Tea category" names no one row of the type.
-        c.charge(costs.UNUSUAL)
-    return replace(limited(c, kind, thing.limit), plural=thing.plural)
-
-
-@NOUN.rule("TYPE of|.? NAMED", "What is the price of the product Sencha?")
-def type_then_name(c: Context, kind: Phrase[Thing], named: Phrase[Thing]) -> Thing:
-    head, thing = kind(), named()
-    if c.said((kind.span[1], named.span[0])).strip().lower().startswith("of"):
-        require(is_named(thing) and head.role is None and head.plural == thing.plural)
-        c.charge(costs.UNUSUAL)
-    return _called(c, head, thing)
-
-
-@NOUN.rule("NAMED TYPE", "What is the price of the Sencha product?")
-def name_then_type(c: Context, named: Phrase[Thing], kind: Phrase[Thing]) -> Thing:
-    thing = named()
-    require(is_named(thing))
-    return _called(c, kind(), thing)
-
-
-@NOUN.rule("TYPE number|no|id|#? NUMBER", "Who handled order 1001?", "!Who handled order 9999?")
-def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
-    thing, value = kind(), digits()
-    entity = c.schema.by_name[thing.type]
-    require(len(entity.key) == 1 and value.text.isdigit() and value.unit is None)
-    require(c.said(value.span).strip("\"'") == value.text)
-    column = entity.by_name[entity.key[0]]
-    require(column.kind in ("number", "text"))
-    key: Scalar = Decimal(value.text) if column.kind == "number" else value.text
-    c.charge(costs.MENTION + costs.LOOSE * thing.plural)
-    c.mark(Named(entity.name, column.name, key, (kind.span[0], value.span[1])))
-    test = equals(Get(THIS, column.name), Const((key,)))
-    return limited(c, thing, Limit((Condition((), test, named=True),)))
 
 
 @NOUN.rule("FIELD", "Which countries have more than 2 customers?", cost=costs.FACET)
@@ -202,20 +80,13 @@ def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
     require(measure.function is None and measure.implied is None and measure.value != THIS)
     c.charge(costs.LOOSE * (measure.thing.plural and is_flag(c, measure)))
     c.charge(costs.LOOSE * (measure.generic or identifies(c, measure)))
-    return replace(measure.thing, facet=measure.value, spoken=True, role=None, near=measure.generic and not measure.thing.spoken)
-
-
-@NOUN.rule("NAMED ATTRIBUTE", "How many products are in the Tea category?")
-@NOUN.rule("ATTRIBUTE of? NAMED", "How many products are in the category Tea?")
-def labelled_value(c: Context, first: Phrase[Thing | Measure], second: Phrase[Thing | Measure]) -> Thing:
-    one, other = first(), second()
-    thing, label = (one, other) if isinstance(one, Thing) else (other, one)
-    if not isinstance(thing, Thing) or not isinstance(label, Measure):
-        decline()
-    tested_on = attribute_of(thing.limit.conditions[0].where)
-    require(label.thing.type == thing.type and attribute_of(label.value) == tested_on)
-    c.forget_names()
-    return replace(thing, spoken=False)
+    return replace(
+        measure.thing,
+        facet=measure.value,
+        spoken=True,
+        role=None,
+        near=measure.generic and not measure.thing.spoken,
+    )
 
 
 @NOUN.rule("PREFIX NOUN", "List the late orders")
@@ -228,7 +99,15 @@ def prefixed(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Thing:
     return _narrower(c, thing, limit)
 
 
-@NOUN.rule("ATTRIBUTE", "List the discontinueds")
+@NOUN.rule("AGENT", "How many purchasers are there?", cost=costs.UNUSUAL)
+def doer(c: Context, word: Phrase[Verb]) -> Thing:
+    require(singular(c.said(c.span).lower()) not in c.world.lexicon.vocabulary)
+    frame = word().frame
+    path = dict(frame.roles).get("subject") or decline()
+    return Thing(path[-1].end, Limit((Condition(back(path)),)), plural=c.said(c.span).endswith("s"))
+
+
+@NOUN.rule("ATTRIBUTE", "List the wholesalers")
 def flagged(c: Context, field: Phrase[Measure]) -> Thing:
     """ "Smokers", for the rows where `smoker` is true."""
     measure = field()
@@ -241,13 +120,21 @@ def flagged(c: Context, field: Phrase[Measure]) -> Thing:
 @THING.rule("new NOUN aux? we? VERB ADJUNCT", "How many new employees hired in 2025?")
 def newcomers(c: Context, noun: Phrase[Thing], *rest: Phrase[Any]) -> Thing:
     thing = noun()
-    names = [x.name for x in c.schema.by_name[thing.type].attributes if c.world.is_dated(thing.type, x.name) and c.world.words(thing.type, x.name) & nouns("joining")]
+    names = [
+        x.name
+        for x in c.schema.by_name[thing.type].attributes
+        if c.world.is_dated(thing.type, x.name)
+        and c.world.words(thing.type, x.name) & nouns("joining")
+    ]
     frame = Frame(thing.type, attributes=tuple(names))
     if len(rest) > 1:
         frame = rest[0]().frame if rest[0]().frame.event else frame
         require(frame.event == thing.type)
     limit = rest[-1](replace(site_of(thing), frame=frame))
-    require(any(x.period and not x.path for x in limit.conditions) or any(isinstance(x.key.facet, Apply) and not x.path for x in limit.splits))
+    require(
+        any(x.period and not x.path for x in limit.conditions)
+        or any(isinstance(x.key.facet, Apply) and not x.path for x in limit.splits)
+    )
     return replace(limited(c, thing, limit), modified=True)
 
 
@@ -259,13 +146,26 @@ def distinct(c: Context, noun: Phrase[Thing]) -> Thing:
 @THING.rule("THING LIMIT", "List the customers in France")
 def modified(c: Context, head: Phrase[Thing], modifier: Phrase[Limit]) -> Thing:
     thing = head()
-    c.charge(skipping(c, modifier) * thing.modified + costs.UNUSUAL * (is_named(thing) or not thing.spoken))
+    c.charge(
+        skipping(c, modifier) * thing.modified
+        + costs.UNUSUAL * (is_named(thing) or not thing.spoken)
+    )
     limit = modifier(site_of(thing))
     ranking = thing.limit.ranking
     owners = [x.path for x in limit.conditions if x.where is None and x.pinned == len(x.path) == 1]
-    if ranking and ranking.count == 1 and thing.plural and not thing.modified and first_word(c, modifier) == "of":
+    if (
+        ranking
+        and ranking.count == 1
+        and thing.plural
+        and not thing.modified
+        and first_word(c, modifier) == "of"
+    ):
         # "The tallest towers of the cities": one for each.
-        if owners and not c.schema.to_many(owners[0][0]) and not any(x.named and len(x.path) == 1 for x in limit.conditions):
+        if (
+            owners
+            and not c.schema.to_many(owners[0][0])
+            and not any(x.named and len(x.path) == 1 for x in limit.conditions)
+        ):
             limit = replace(limit, splits=(Split(owners[0], Thing(owners[0][0].end)),))
     return replace(_narrower(c, thing, limit), modified=True)
 
@@ -275,6 +175,7 @@ def _narrower(c: Context, thing: Thing, limit: Limit) -> Thing:
     if is_named(thing):
         ends = [x.path[-1].end if x.path else thing.type for x in limit.conditions if x.named]
         require(thing.type not in ends and (thing.plural or not (limit.clauses or limit.ranking)))
+        c.charge(costs.LOOSE * any(x.period and not x.path for x in limit.conditions))
         c.single_out(thing.type, lambda: sets.elements(c, narrower))
     return narrower
 
@@ -309,7 +210,9 @@ def value_before(c: Context, site: Site, named: Phrase[Thing]) -> Limit:
 @PREFIX.rule("NOUN", "How many Tea category products are there?", cost=costs.UNUSUAL)
 def noun_before(c: Context, site: Site, noun: Phrase[Thing]) -> Limit:
     thing = noun()
-    require(site.spoken and thing.facet is None and thing.limit.ranking is None and not thing.plural)
+    require(
+        site.spoken and thing.facet is None and thing.limit.ranking is None and not thing.plural
+    )
     path = way(c, site, thing)
     require(len(path) <= 2 or thing.limit != NO_LIMIT)
     return along(c, site, path, thing)

@@ -1,6 +1,7 @@
 """Superlatives, comparatives and top-N lists."""
 
 from askgraph.frozen import replace
+from askgraph.reasoning.plan import Apply
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs
 from askgraph.router.conditions import (
@@ -26,7 +27,7 @@ from askgraph.router.limits import (
     lifted,
     limited,
 )
-from askgraph.router.linking import date_of
+from askgraph.router.linking import bound, date_of
 from askgraph.router.meanings import (
     Limit,
     Measure,
@@ -44,13 +45,16 @@ from askgraph.router.phrases import (
     anyone,
     count_of,
     direction_of,
+    first_word,
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, Verb
 from askgraph.router.traits import (
+    adds_up,
     attribute,
     ranked,
     scaled,
+    spreads,
     tested,
 )
 
@@ -93,6 +97,7 @@ def latest(c: Context, site: Site, end: str) -> Limit:
     if site.facet is not None:
         own = Measure(Thing(site.type, spoken=False), site.facet, path=())
         require(c.world.is_dated(site.type, attribute_of(site.facet) or ""))
+        require(not isinstance(site.facet, Apply) or c.said(c.span).lower() != "last")
         return ranked(c, site, own, end == "+")
     path, column = date_of(c, site)
     require(not c.world.joins.to_many(path))
@@ -118,9 +123,11 @@ def top_doer(c: Context, end: str, digits: Phrase[Value] | None, word: Phrase[Ve
     frame = word().frame
     thing = anyone(c, person=True)
     event = event_of(c, site_of(thing), frame, "subject")
-    measure = c.choose(amounts(c, event) or [events(c, event)])
+    measure = c.choose(amounts(c, event))
     limit = lifted(c, event.taken, ranked(c, event, measure, end == "+"))
-    ranking = replace(limit.ranking or decline(), count=count_of(digits()) if digits else 1, vague=c.span)
+    ranking = replace(
+        limit.ranking or decline(), count=count_of(digits()) if digits else 1, vague=c.span
+    )
     return limited(c, thing, replace(limit, ranking=ranking))
 
 
@@ -159,12 +166,14 @@ def first_n(c: Context, site: Site, digits: Phrase[Value], superlative: Phrase[L
 
 
 @OBJECT.rule("$extreme NUMBER AMOUNT", "Which products have the top 3 prices?")
-def top_n_values(c: Context, site: Site, end: str, digits: Phrase[Value], amount: Phrase[Quantity]) -> Limit:
+def top_n_values(
+    c: Context, site: Site, end: str, digits: Phrase[Value], amount: Phrase[Quantity]
+) -> Limit:
     limit = ranked(c, site, amount(), end == "+")
     return replace(limit, ranking=replace(limit.ranking or decline(), count=count_of(digits())))
 
 
-@THING.rule("THING by|in STUFF", "top 3 products by price")
+@THING.rule("THING by|in|for STUFF", "top 3 products by price")
 def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thing:
     thing = things()
     said = thing.limit.ranking or decline()
@@ -172,7 +181,12 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
     require(c.said((things.span[1], stuff.span[0])).strip().lower() not in ("of", "on"))
     limit = ranked(c, site_of(thing), stuff(), said.descending)
     count = said.count
-    if said.vague and count == 1 and thing.plural and c.said(said.vague).lower() in ("top", "bottom", "leading"):
+    if (
+        said.vague
+        and count == 1
+        and thing.plural
+        and c.said(said.vague).lower() in ("top", "bottom", "leading")
+    ):
         count = 10
         c.mark(Remark("assumed_count", "No number was given, so the first 10 are shown."))
     ranking = replace(limit.ranking or decline(), count=count, nth=said.nth)
@@ -185,9 +199,29 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
 @OBJECT.rule("$more|higher STUFF", "Who handled more orders, Reyl or Ferrand?", cost=costs.LOOSE)
 def having_most(c: Context, site: Site, end: str, stuff: Phrase[Quantity]) -> Limit:
     quantity = stuff()
-    if c.said(c.span).lower().lstrip(", ").startswith(("first", "last", "final", "earliest", "latest", "newest")):
+    if (
+        c.said(c.span)
+        .lower()
+        .lstrip(", ")
+        .startswith(("first", "last", "final", "earliest", "latest", "newest"))
+    ):
         direction_of(c, Scale("late", True), quantity)
-        require(all(c.world.is_dated(x.thing.type, attribute_of(x.value) or "") for x in leaves(quantity)))
+        require(
+            all(
+                c.world.is_dated(x.thing.type, attribute_of(x.value) or "")
+                for x in leaves(quantity)
+            )
+        )
+    if (
+        first_word(c, c) in ("best", "worst")
+        and isinstance(quantity, Measure)
+        and not (quantity.function or quantity.implied)
+    ):
+        quantity = bound(c, site, quantity)
+        if isinstance(quantity, Measure) and spreads(
+            c, site, quantity.path
+        ):  # one good review does not make the best
+            quantity = replace(quantity, function="sum" if adds_up(c, quantity) else "average")
     return ranked(c, replace(site, near=False), quantity, end == "+")
 
 
@@ -196,19 +230,28 @@ def is_highest(c: Context, site: Site, amount: Phrase[Quantity], end: str) -> Li
     return ranked(c, site, amount(), end == "+")
 
 
-@OBJECT.rule("GREATEST AMOUNT", "Which product has the cheapest price?", cost=costs.MENTION)
-def having_extreme(c: Context, site: Site, adjective: Phrase[Scale], amount: Phrase[Quantity]) -> Limit:
+@OBJECT.rule("GREATEST AMOUNT", "Which product has the cheapest list price?", cost=costs.MENTION)
+def having_extreme(
+    c: Context, site: Site, adjective: Phrase[Scale], amount: Phrase[Quantity]
+) -> Limit:
     quantity = amount()
     return ranked(c, site, quantity, direction_of(c, adjective(), quantity))
 
 
-@PREDICATE.rule("be|comes|came|come|ranks|ranked|rank ORDINAL in|by|for STUFF", "Which product ranks third by price?")
+@PREDICATE.rule(
+    "be|comes|came|come|ranks|ranked|rank ORDINAL in|by|for STUFF",
+    "Which product ranks third by price?",
+)
 def placed(c: Context, site: Site, place: Phrase[int], stuff: Phrase[Quantity]) -> Limit:
     limit = ranked(c, site, stuff(), True)
-    return replace(limit, ranking=replace(limit.ranking or decline(), count=place(), nth=place() > 1))
+    return replace(
+        limit, ranking=replace(limit.ranking or decline(), count=place(), nth=place() > 1)
+    )
 
 
-@PREDICATE.rule("ranks|ranked|rank $extreme in|by|for STUFF", "Which product ranks highest by price?")
+@PREDICATE.rule(
+    "ranks|ranked|rank $extreme in|by|for STUFF", "Which product ranks highest by price?"
+)
 @COMPLEMENT.rule("$extreme in|by AMOUNT", "Which product is highest in price?")
 def highest_in(c: Context, site: Site, end: str, amount: Phrase[Quantity]) -> Limit:
     return ranked(c, site, amount(), end == "+")
@@ -224,7 +267,9 @@ def comparative(c: Context, site: Site, adjective: Phrase[Scale], other: Phrase[
     return tested(c, site, measure, Test(">" if rising else "<", (operand,)))
 
 
-@TEST.rule("GREATER than OPERAND", "List the products whose price is cheaper than 10", cost=costs.UNUSUAL)
+@TEST.rule(
+    "GREATER than OPERAND", "List the products whose price is cheaper than 10", cost=costs.UNUSUAL
+)
 def comparative_test(c: Context, adjective: Phrase[Scale], other: Phrase[Operand]) -> Test:
     scale, operand = adjective(), other()
     require(isinstance(operand, Value) and operand.number is not None)

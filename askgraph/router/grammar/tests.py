@@ -1,5 +1,6 @@
 """Tests of a value: comparisons, ranges, lists, text patterns and blanks."""
 
+from decimal import Decimal
 from typing import Literal
 
 from askgraph.frozen import replace
@@ -9,7 +10,7 @@ from askgraph.reasoning.plan import (
 )
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs
-from askgraph.router.context import Context, require
+from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import (
     OPERAND,
     TEST,
@@ -23,6 +24,7 @@ from askgraph.router.meanings import (
     Thing,
     Typical,
     Value,
+    is_named,
 )
 from askgraph.router.rules import Phrase
 
@@ -49,9 +51,15 @@ def operand(c: Context, value: Phrase[Operand]) -> Operand:
     return value()
 
 
-@OPERAND.rule("that_of? $every|any? THING 's?", "Which employees have a salary higher than Luc Ferrand's?", cost=costs.MENTION)
+@OPERAND.rule(
+    "that_of? $every|any? THING 's?",
+    "Which employees have a salary higher than Luc Ferrand's?",
+    cost=costs.MENTION,
+)
 def another(c: Context, quantifier: str | None, thing: Phrase[Thing]) -> Operand:
-    kind: Literal["one", "all", "any"] = "one" if not quantifier else "all" if quantifier == "every" else "any"
+    kind: Literal["one", "all", "any"] = (
+        "one" if not quantifier else "all" if quantifier == "every" else "any"
+    )
     other = thing()
     require(other.facet is None)
     return Other(other, kind)
@@ -68,15 +76,47 @@ def typical(c: Context, function: Function) -> Operand:
     return Typical(function)
 
 
-@OPERAND.rule("$function FIELD? prep its NOUN", "Which products have a price above the average for their category?")
-def typical_of_peers(c: Context, function: Function, field: Phrase[Measure] | None, noun: Phrase[Thing]) -> Operand:
+@OPERAND.rule(
+    "$function FIELD? prep its NOUN",
+    "Which products have a price above the average for their category?",
+)
+def typical_of_peers(
+    c: Context, function: Function, field: Phrase[Measure] | None, noun: Phrase[Thing]
+) -> Operand:
     require(function != "sum")
     c.charge(-costs.UNUSUAL)
     return Typical(function, noun(), field().value if field else None)
 
 
-@OPERAND.rule("its NOUN 's? $function FIELD?", "Which products have a price above their category's average?")
-def peers_typical(c: Context, noun: Phrase[Thing], function: Function, field: Phrase[Measure] | None) -> Operand:
+@OPERAND.rule("average NOUN 's?", "Which employees earn more than the average employee?")
+@OPERAND.rule(
+    "average TYPE 's? prep its NOUN",
+    "Which employees earn more than the average employee in their city?",
+)
+def typical_one(c: Context, kind: Phrase[Thing], peers: Phrase[Thing] | None = None) -> Operand:
+    among = kind()
+    require(among.facet is None and not is_named(among) and not among.plural)
+    return Typical("average", peers() if peers else None, among=among)
+
+
+@OPERAND.rule(
+    "$twice|double|half of? OPERAND", "Which products have a price over twice the average?"
+)
+def twice_typical(c: Context, word: str, other: Phrase[Operand]) -> Operand:
+    found = other()
+    return (
+        replace(found, factor=Decimal("0.5" if word == "half" else 2))
+        if isinstance(found, Typical)
+        else decline()
+    )
+
+
+@OPERAND.rule(
+    "its NOUN 's? $function FIELD?", "Which products have a price above their category's average?"
+)
+def peers_typical(
+    c: Context, noun: Phrase[Thing], function: Function, field: Phrase[Measure] | None
+) -> Operand:
     return typical_of_peers(c, function, field, noun)
 
 
@@ -85,7 +125,9 @@ def comparison(c: Context, operator: Operator, other: Phrase[Operand]) -> Test:
     return Test(operator, (other(),))
 
 
-@TEST.rule("between|from OPERAND 'and|until|- OPERAND", "List the products with a price between 10 and 20")
+@TEST.rule(
+    "between|from OPERAND 'and|until|- OPERAND", "List the products with a price between 10 and 20"
+)
 def within(c: Context, low: Phrase[Operand], high: Phrase[Operand]) -> Test:
     return Test("between", (low(), high()))
 
@@ -96,10 +138,14 @@ def or_more(c: Context, value: Phrase[Value], operator: Operator) -> Test:
 
 
 @TEST.rule("VALUE", "List the customers whose city is Paris")
-@TEST.rule("in|'at|named|from VALUE", "List the customers whose city is in Paris", cost=costs.UNUSUAL)
+@TEST.rule(
+    "in|'at|named|from VALUE", "List the customers whose city is in Paris", cost=costs.UNUSUAL
+)
 def equal(c: Context, value: Phrase[Value]) -> Test:
     found = value()
-    require(found.number is None or value.span == c.span or not c.said(c.span).lower().startswith("in"))
+    require(
+        found.number is None or value.span == c.span or not c.said(c.span).lower().startswith("in")
+    )
     return Test("=", (found,))
 
 
@@ -108,8 +154,12 @@ def dated(c: Context, when: Phrase[Test]) -> Test:
     return when()
 
 
-@TEST.rule("$both|either? VALUE $and|or|,|versus TEST", "List the customers whose city is Paris or Lyon")
-def listed(c: Context, both: str | None, first: Phrase[Value], joiner: str, rest: Phrase[Test]) -> Test:
+@TEST.rule(
+    "$both|either? VALUE $and|or|,|versus TEST", "List the customers whose city is Paris or Lyon"
+)
+def listed(
+    c: Context, both: str | None, first: Phrase[Value], joiner: str, rest: Phrase[Test]
+) -> Test:
     others = rest()
     require(others.joiner or (others.operator == "=" and isinstance(others.operands[0], Value)))
     joiner = "both" if both == "both" else others.joiner or ("and" if joiner == "," else joiner)
@@ -147,7 +197,9 @@ def text_pattern(c: Context, operator: Operator, words: Phrase[Value]) -> Test:
 
 
 @TEST.rule("$text letter? TEXT or letter? TEXT", "List the products whose name starts with S or M")
-def text_patterns(c: Context, operator: Operator, first: Phrase[Value], second: Phrase[Value]) -> Test:
+def text_patterns(
+    c: Context, operator: Operator, first: Phrase[Value], second: Phrase[Value]
+) -> Test:
     return Test("or", tests=(text_pattern(c, operator, first), text_pattern(c, operator, second)))
 
 

@@ -1,20 +1,25 @@
 """Periods as tests and as modifiers, and time as something to group by."""
 
+from typing import cast
+
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Apply,
+    Const,
     Get,
     Operator,
     Plan,
 )
 from askgraph.router import costs
-from askgraph.router.conditions import attribute_of
-from askgraph.router.context import Context, decline, require
+from askgraph.router.conditions import attribute_of, joint
+from askgraph.router.context import Applied, Context, decline, require
 from askgraph.router.grammar.categories import (
     ADJUNCT,
+    COMPLEMENT,
     FIELD,
     KEYS,
+    LIMIT,
     NOUN,
     OBJECT,
     PREFIX,
@@ -30,8 +35,10 @@ from askgraph.router.meanings import (
     Thing,
     Value,
     site_of,
+    where,
 )
-from askgraph.router.periods import in_year
+from askgraph.router.periods import in_year, moved
+from askgraph.router.phrases import first_word
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import (
     in_time,
@@ -53,8 +60,12 @@ def _with_one_year(first: Value, last: Value) -> tuple[Value, Value]:
     return first, last
 
 
-@WHEN.rule("between DATE 'and|until|- DATE", "How many orders were placed between March and June 2024?")
-@WHEN.rule("during? DATE until|- DATE", "How many orders were placed from 2024-01-01 to 2024-03-31?")
+@WHEN.rule(
+    "between DATE 'and|until|- DATE", "How many orders were placed between March and June 2024?"
+)
+@WHEN.rule(
+    "during? DATE until|- DATE", "How many orders were placed from 2024-01-01 to 2024-03-31?"
+)
 def date_range(c: Context, first: Phrase[Value], last: Phrase[Value]) -> Test:
     return Test("between", _with_one_year(first(), last()))
 
@@ -69,8 +80,13 @@ def or_later(c: Context, when: Phrase[Value], operator: Operator) -> Test:
     return Test(operator, (when(),))
 
 
-@WHEN.rule("during? $both|either? DATE $and|or|,|versus WHEN", "Which customers ordered in both 2024 and 2025?")
-def several_periods(c: Context, both: str | None, first: Phrase[Value], joiner: str, rest: Phrase[Test]) -> Test:
+@WHEN.rule(
+    "during? $both|either? DATE $and|or|,|versus WHEN",
+    "Which customers ordered in both 2024 and 2025?",
+)
+def several_periods(
+    c: Context, both: str | None, first: Phrase[Value], joiner: str, rest: Phrase[Test]
+) -> Test:
     others = rest()
     require(others.operator in ("=", "or"))
     tests = others.tests or (others,)
@@ -97,7 +113,11 @@ def _buckets(c: Context, grain: Operator, owner: str, column: str) -> Thing:
 
 @NOUN.rule("$grain", "Which month had the most orders?", cost=costs.FACET + costs.UNUSUAL)
 def time_bucket(c: Context, grain: Operator) -> Thing:
-    options = [((each.name, name), cost) for each in c.schema.types for name, cost in c.world.dates(each.name)]
+    options = [
+        ((each.name, name), cost)
+        for each in c.schema.types
+        for name, cost in c.world.dates(each.name)
+    ]
     return _buckets(c, grain, *c.pick(options))
 
 
@@ -106,11 +126,15 @@ def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure
     measure = field()
     if grain == "year" and c.world.is_year(measure.thing.type, attribute_of(measure.value) or ""):
         return measure
-    require(grain != "day" and measure.value and c.world.shape(measure.value, measure.thing.type).dated)
+    require(
+        grain != "day" and measure.value and c.world.shape(measure.value, measure.thing.type).dated
+    )
     return replace(measure, value=Apply(grain, (measure.value or THIS,)))
 
 
-@FIELD.rule("$grain of ATTRIBUTE", "How many employees are there per year of hire date?", cost=costs.MENTION)
+@FIELD.rule(
+    "$grain of ATTRIBUTE", "How many employees are there per year of hire date?", cost=costs.MENTION
+)
 def part_of_date_first(c: Context, grain: Operator, field: Phrase[Measure]) -> Measure:
     return part_of_date(c, field, grain)
 
@@ -121,16 +145,74 @@ def part_of_date_first(c: Context, grain: Operator, field: Phrase[Measure]) -> M
 def by_period(c: Context, site: Site, grain: Operator) -> Limit:
     path, column = date_of(c, site)
     key = _buckets(c, grain, path[-1].end if path else site.type, column)
-    return Limit(splits=(Split(path, key, site.link == "per"),))
+    return Limit(
+        splits=(
+            Split(path, key, site.link == "per" or first_word(c, c).endswith(("ly", "annual"))),
+        )
+    )
 
 
 @OBJECT.rule("its? $latest NOUN WHEN", "Which customers placed their first order in 2025?")
 @OBJECT.rule("its? $latest NOUN be|VERB WHEN", "List the customers whose last order was in 2024")
 def first_time(c: Context, site: Site, end: str, noun: Phrase[Thing], when: Phrase[Test]) -> Limit:
     thing = noun()
+    c.charge(-costs.UNUSUAL)
     path, column = date_of(c, site_of(thing))
     require(not path)
     measure = Measure(thing, Get(THIS, column), "maximum" if end == "+" else "minimum")
     route = way(c, site, thing)
     require(spreads(c, site, route))
     return tested(c, site, replace(measure, path=route), when())
+
+
+@COMPLEMENT.rule(
+    "aged? TEST old? of? age?", "How many employees are over 40 years old?", cost=costs.UNUSUAL
+)
+@LIMIT.rule("aged? TEST old? of? age?", "List the employees aged over 40", cost=costs.UNUSUAL)
+def aged(c: Context, site: Site, test: Phrase[Test]) -> Limit:
+    """An age in whole years, where the data has a date of birth and no age."""
+    attributes = {
+        x: c.world.words(site.type, x.name) for x in c.schema.by_name[site.type].attributes
+    }
+    require(not any("age" in words for words in attributes.values()))
+    born = c.choose(
+        [
+            x
+            for x, words in attributes.items()
+            if x.kind.startswith("date") and words & {"birth", "born"}
+        ]
+    )
+    found = test()
+    years = [
+        int(x.number)
+        for x in found.operands
+        if isinstance(x, Value)
+        and x.number is not None
+        and x.unit in (None, "year")
+        and 0 <= x.number < 150
+        and x.number == int(x.number)
+    ]
+    require(
+        years
+        and len(years) == len(found.operands)
+        and found.about in ("", "old")
+        and c.setting.today.year > 200
+    )
+    youngest = {">": years[0] + 1, ">=": years[0], "=": years[0], "between": years[0]}.get(
+        found.operator
+    )
+    oldest = {"<": years[0] - 1, "<=": years[0], "=": years[0], "between": years[-1]}.get(
+        found.operator
+    )
+    require(youngest is not None or oldest is not None)
+    c.mark(Applied("today"))
+    bounds = [("<=", youngest), (">", None if oldest is None else oldest + 1)]
+    tests = [
+        Apply(
+            cast(Operator, operator),
+            (Get(THIS, born.name), Const((moved(c.setting.today, "year", -age),))),
+        )
+        for operator, age in bounds
+        if age is not None
+    ]
+    return where(joint("and", tests))

@@ -61,7 +61,9 @@ def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
 
 @QUESTION.rule("do|have|can $every|any? THING PREDICATE", "Has Molen Markt ever bought Sencha?")
 @QUESTION.rule("be $every|any? THING COMPLEMENT", "Is Molen Markt in Germany?")
-def is_it(c: Context, quantifier: str | None, things: Phrase[Thing], predicate: Phrase[Limit]) -> Query:
+def is_it(
+    c: Context, quantifier: str | None, things: Phrase[Thing], predicate: Phrase[Limit]
+) -> Query:
     thing = things()
     ranking = thing.limit.ranking
     require(quantifier or is_named(thing) or not thing.plural or (ranking and ranking.count == 1))
@@ -89,23 +91,43 @@ def is_it_so(c: Context, amount: Phrase[Quantity], test: Phrase[Test]) -> Query:
 
 
 def _greater(c: Context, sign: str, sides: tuple[Quantity, ...]) -> Query:
-    left, right = (map_leaves(x, lambda m: replace(m, function=m.function or m.implied)) for x in sides)
-    return _whether(Apply(">" if sign == "+" else "<", (sets.closed(c, left), sets.closed(c, right))))
+    left, right = (
+        map_leaves(x, lambda m: replace(m, function=m.function or m.implied)) for x in sides
+    )
+    return _whether(
+        Apply(">" if sign == "+" else "<", (sets.closed(c, left), sets.closed(c, right)))
+    )
 
 
-@QUESTION.rule("be AMOUNT SIDE $higher than that_of|'that? SIDE", "Was German revenue in 2025 higher than in 2024?")
-def higher_there(c: Context, amount: Phrase[Quantity], first: Phrase[Limit], sign: str, second: Phrase[Limit]) -> Query:
+@QUESTION.rule(
+    "be AMOUNT SIDE $higher than that_of|'that? SIDE",
+    "Was German revenue in 2025 higher than in 2024?",
+)
+def higher_there(
+    c: Context, amount: Phrase[Quantity], first: Phrase[Limit], sign: str, second: Phrase[Limit]
+) -> Query:
     return _greater(c, sign, pair(c, amount(), first, second))
 
 
-@QUESTION.rule("be AMOUNT $higher SIDE than SIDE", "Was German revenue higher in 2025 than in 2024?")
-def higher_then(c: Context, amount: Phrase[Quantity], sign: str, first: Phrase[Limit], second: Phrase[Limit]) -> Query:
+@QUESTION.rule(
+    "be AMOUNT $higher SIDE than SIDE", "Was German revenue higher in 2025 than in 2024?"
+)
+def higher_then(
+    c: Context, amount: Phrase[Quantity], sign: str, first: Phrase[Limit], second: Phrase[Limit]
+) -> Query:
     return _greater(c, sign, pair(c, amount(), first, second))
 
 
-@QUESTION.rule("be there $more STUFF SIDE than SIDE", "Were there more orders in 2025 than in 2024?")
-@QUESTION.rule("aux we have|get|make $more STUFF SIDE than SIDE", "Did we have more orders in 2025 than in 2024?")
-def more_then(c: Context, sign: str, stuff: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit]) -> Query:
+@QUESTION.rule(
+    "be there $more STUFF SIDE than SIDE", "Were there more orders in 2025 than in 2024?"
+)
+@QUESTION.rule(
+    "aux we have|get|make $more STUFF SIDE than SIDE",
+    "Did we have more orders in 2025 than in 2024?",
+)
+def more_then(
+    c: Context, sign: str, stuff: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit]
+) -> Query:
     return _greater(c, sign, pair(c, stuff(), first, second))
 
 

@@ -1,0 +1,228 @@
+"""Change over time: growth between periods, and days between dates."""
+
+from functools import partial
+
+from askgraph.frozen import replace
+from askgraph.reasoning.plan import (
+    THIS,
+    Apply,
+    Operator,
+)
+from askgraph.router import costs
+from askgraph.router.conditions import (
+    at,
+    follow,
+)
+from askgraph.router.context import Context, decline, require
+from askgraph.router.grammar.categories import (
+    EARLIER,
+    FIELD,
+    FORMULA,
+    MOMENT,
+    OBJECT,
+    PREDICATE,
+)
+from askgraph.router.limits import narrowed
+from askgraph.router.linking import date_of, way
+from askgraph.router.meanings import (
+    NO_LIMIT,
+    Calculation,
+    Limit,
+    Measure,
+    Quantity,
+    Site,
+    Test,
+    Value,
+    leaves,
+    site_of,
+)
+from askgraph.router.periods import containing
+from askgraph.router.phrases import (
+    pair,
+)
+from askgraph.router.rules import Phrase, Said
+from askgraph.router.senses import Verb
+from askgraph.router.traits import (
+    attribute,
+    in_time,
+    number,
+    ranked,
+    tested,
+)
+
+
+def changed(
+    c: Context, operator: str, quantity: Quantity, old: Phrase[Limit], new: Phrase[Limit]
+) -> Quantity:
+    before, after = pair(c, quantity, old, new)
+    require(any(x.period for leaf in leaves(before) for x in leaf.thing.limit.conditions))
+    if operator in ("fall", "shrink"):
+        gap = Calculation("-", (before, after))
+        return gap if operator == "fall" else Calculation("percent", (gap, before))
+    return (
+        Calculation("growth", (before, after))
+        if operator == "growth"
+        else Calculation("-", (after, before))
+    )
+
+
+@FORMULA.rule(
+    "$change in|of STUFF from|between? SIDE until|'and SIDE",
+    "What is the growth in German revenue from 2024 to 2025?",
+)
+def change(
+    c: Context, operator: Operator, amount: Phrase[Quantity], old: Phrase[Limit], new: Phrase[Limit]
+) -> Quantity:
+    return changed(c, operator, amount(), old, new)
+
+
+@FORMULA.rule(
+    "STUFF $change from|between? SIDE until|'and SIDE", "German revenue growth from 2024 to 2025"
+)
+def change_after(
+    c: Context, amount: Phrase[Quantity], operator: Operator, old: Phrase[Limit], new: Phrase[Limit]
+) -> Quantity:
+    return changed(c, operator, amount(), old, new)
+
+
+@FORMULA.rule(
+    "$change in|of STUFF WHEN versus|over|from WHEN|EARLIER",
+    "percent change in orders in 2025 compared with 2024",
+)
+def change_against(
+    c: Context, operator: str, amount: Phrase[Quantity], new: Phrase[Test], old: Phrase[Test]
+) -> Quantity:
+    later, earlier = new(), old()
+    if not earlier.operands:
+        value = later.operands[0] if later.operator == "=" else None
+        if not isinstance(value, Value) or value.period is None or value.period.grain is None:
+            decline()
+        require(earlier.joiner in ("", value.period.grain))
+        period = containing(value.period.first, value.period.grain, -1)
+        earlier = Test("=", (replace(value, period=period),))
+    sides = (Said(c.span, partial(in_time, c, test=each)) for each in (earlier, later))
+    return changed(c, operator, amount(), *sides)
+
+
+@FORMULA.rule(
+    "STUFF $change WHEN versus|over|from WHEN|EARLIER",
+    "German revenue growth 2025 vs the year before",
+)
+def change_against_after(
+    c: Context, amount: Phrase[Quantity], operator: Operator, new: Phrase[Test], old: Phrase[Test]
+) -> Quantity:
+    return change_against(c, operator, amount, new, old)
+
+
+@FORMULA.rule(
+    "$on_previous? STUFF $change $on_previous? WHEN",
+    "year over year German revenue growth in 2025",
+    cost=costs.UNUSUAL,
+)
+def change_within(
+    c: Context,
+    before: str | None,
+    amount: Phrase[Quantity],
+    operator: str,
+    after: str | None,
+    new: Phrase[Test],
+) -> Quantity:
+    previous = Said(c.span, lambda _: Test("=", joiner=before or after or ""))
+    return change_against(c, operator, amount, new, previous)
+
+
+@FORMULA.rule(
+    "$on_previous $change in|of STUFF WHEN", "month over month change in orders in March 2024"
+)
+def change_on_previous(
+    c: Context, grain: str, operator: str, amount: Phrase[Quantity], new: Phrase[Test]
+) -> Quantity:
+    return change_within(c, grain, amount, operator, None, new)
+
+
+@EARLIER.rule("$grain 'before|earlier", "German revenue growth 2025 vs the year before")
+@EARLIER.rule(
+    "previous|prior|preceding $grain",
+    "German revenue growth 2025 vs the prior year",
+    cost=-costs.UNUSUAL,
+)
+def period_before(c: Context, grain: str) -> Test:
+    return Test("=", joiner=grain)
+
+
+@OBJECT.rule(
+    "STUFF aux? $grow $by_most|fastest? from|between SIDE until|'and SIDE",
+    "Which customer's orders grew the most from 2024 to 2025?",
+)
+def grown(
+    c: Context,
+    site: Site,
+    stuff: Phrase[Quantity],
+    sign: str,
+    most: str | None,
+    old: Phrase[Limit],
+    new: Phrase[Limit],
+) -> Limit:
+    require(site.link == "whose")
+    change = changed(c, "growth" if most == "fastest" else "-", stuff(), old, new)
+    if most:
+        return ranked(c, site, change, sign == "+")
+    return tested(c, site, change, Test(">" if sign == "+" else "<", (number(0),)))
+
+
+@PREDICATE.rule(
+    "$grow $by_most|fastest? in|its? STUFF from|between SIDE until|'and SIDE",
+    "Which customer grew the most in orders from 2024 to 2025?",
+)
+def grew_in(
+    c: Context,
+    site: Site,
+    sign: str,
+    most: str | None,
+    stuff: Phrase[Quantity],
+    old: Phrase[Limit],
+    new: Phrase[Limit],
+) -> Limit:
+    return grown(c, replace(site, link="whose"), stuff, sign, most, old, new)
+
+
+def days_between(c: Context, first: Measure, last: Measure) -> Measure:
+    if first.thing.type != last.thing.type:
+        swap = c.choose([False, True])
+        near, far = (last, first) if swap else (first, last)
+        path = way(c, Site(near.thing.type, spoken=False), far.thing)
+        require(not c.world.joins.to_many(path) and far.thing.limit == NO_LIMIT)
+        far = replace(near, value=at(far.value or THIS, follow(c, THIS, path)))
+        first, last = (far, near) if swap else (near, far)
+    ends = first.value or THIS, last.value or THIS
+    require(ends[0] != ends[1] and all(c.world.shape(end, first.thing.type).dated for end in ends))
+    return replace(narrowed(c, first, last.thing.limit), value=Apply("days", ends), generic=False)
+
+
+@FIELD.rule(
+    "days from|between MOMENT until|'and MOMENT",
+    "What is the average number of days between order date and shipped date?",
+)
+def days(c: Context, first: Phrase[Measure], last: Phrase[Measure]) -> Measure:
+    return days_between(c, first(), last())
+
+
+@FIELD.rule("days to MOMENT", "What is the average days to ship?")
+def days_to(c: Context, end: Phrase[Measure]) -> Measure:
+    last = end()
+    path, column = date_of(c, site_of(last.thing))
+    require(not path)
+    return days_between(c, attribute(last.thing.type, column), last)
+
+
+@MOMENT.rule("FIELD", "What is the average number of days between order date and shipped date?")
+def moment(c: Context, field: Phrase[Measure]) -> Measure:
+    return field()
+
+
+@MOMENT.rule("VERB", "What is the average days to ship?", cost=costs.UNUSUAL)
+def moment_of_verb(c: Context, word: Phrase[Verb]) -> Measure:
+    frame = word().frame
+    path, column = date_of(c, Site(frame.event or decline(), frame=frame))
+    require(not c.world.joins.to_many(path))
+    return attribute(path[-1].end if path else frame.event or "", column)

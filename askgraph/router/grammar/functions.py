@@ -1,0 +1,210 @@
+"""Totals, averages and extremes of an amount."""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.plan import (
+    THIS,
+    Aggregate,
+    Apply,
+    Function,
+    Get,
+)
+from askgraph.router import costs, sets
+from askgraph.router.conditions import (
+    equals,
+)
+from askgraph.router.context import Context, require
+from askgraph.router.grammar.amounts import prefixed
+from askgraph.router.grammar.categories import (
+    AMOUNT,
+    AMOUNTS,
+    FUNCTIONS,
+)
+from askgraph.router.grouping import Grouping, with_limit
+from askgraph.router.limits import limited
+from askgraph.router.linking import along, bound
+from askgraph.router.meanings import (
+    NO_LIMIT,
+    Calculation,
+    Fixed,
+    Limit,
+    Measure,
+    Quantity,
+    Thing,
+    is_total,
+    leaves,
+    map_leaves,
+    site_of,
+    where,
+)
+from askgraph.router.phrases import (
+    direction_of,
+    per_spoken,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.senses import Scale
+from askgraph.router.traits import (
+    adds_up,
+    counted,
+    is_number,
+    totalled,
+)
+
+
+def _of_totals(c: Context, function: Function, quantity: Quantity) -> Quantity:
+    """ "The average number of orders per customer": one figure, from a total for each."""
+    quantity = map_leaves(
+        quantity, lambda leaf: replace(leaf, function=leaf.function or leaf.implied)
+    )
+    require(is_total(quantity) and function != "sum")
+    grouping = Grouping(c, [quantity])
+    value = grouping.value(quantity)
+    if grouping.keys != [THIS]:
+        return Fixed(Aggregate(function, grouping.of, value))
+    key = Thing(grouping.things[0].type, where(equals(THIS, grouping.of)))
+    return Measure(key, value, function)
+
+
+def _in_one_row(c: Context, formula: Calculation) -> Measure:
+    """Arithmetic on the values of one row, and of those that it refers to."""
+    thing = Thing(
+        c.choose(list(dict.fromkeys(x.thing.type for x in leaves(formula)))), spoken=False
+    )
+    site = site_of(thing)
+    row = bound(c, site, formula)
+    require(
+        len({leaf.thing.limit for leaf in leaves(row)} - {NO_LIMIT}) <= 1
+        or len({x.thing.type for x in leaves(row)}) > 1
+    )
+    for leaf in leaves(row):
+        require(not c.world.joins.to_many(leaf.path or ()))
+        if leaf.thing.limit != NO_LIMIT:
+            thing = limited(c, thing, along(c, site, leaf.path or (), leaf.thing))
+    return Measure(
+        thing, sets.value_for(c, map_leaves(row, lambda x: with_limit(x, NO_LIMIT)), THIS)
+    )
+
+
+def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
+    splits = [split for leaf in leaves(quantity) for split in leaf.thing.limit.splits]
+    if isinstance(quantity, Measure) and quantity.function is None:
+        if (
+            function != "sum"
+            and adds_up(c, quantity)
+            and any(s.rate and isinstance(s.key.facet, Apply) for s in splits)
+        ):
+            periodic = any(word.endswith("ly") for word in c.said(c.span).split())
+            quantity = replace(
+                quantity,
+                implied=quantity.implied or c.choose(["sum"] if periodic else ["sum", None]),
+            )
+        if not (
+            quantity.implied
+            and function != "sum"
+            and any(s.rate and (s.path or s.key.facet) for s in splits)
+        ):
+            return totalled(c, function, quantity, c.span)
+    elif isinstance(quantity, Measure) and function == "sum" and quantity.function == "count":
+        return quantity
+    elif isinstance(quantity, Calculation) and not any(x.function for x in leaves(quantity)):
+        return replace(_in_one_row(c, quantity), function=function)
+    if not splits and isinstance(quantity, Measure):
+        quantity = per_spoken(c, quantity)
+    return _of_totals(c, function, quantity)
+
+
+@AMOUNT.rule(
+    "$function AMOUNT", "What is the average salary?", "average number of orders per customer"
+)
+def function_first(c: Context, function: Function, amount: Phrase[Quantity]) -> Quantity:
+    return function_of(c, function, amount())
+
+
+@AMOUNT.rule("PREFIX $function FIELD", "Tea average price", cost=costs.MENTION)
+def function_within(
+    c: Context, prefix: Phrase[Limit], function: Function, field: Phrase[Measure]
+) -> Quantity:
+    return function_of(c, function, prefixed(c, prefix, field))
+
+
+@AMOUNT.rule("FIELD $function", "salary average", cost=costs.UNUSUAL)
+def function_last(c: Context, field: Phrase[Measure], function: Function) -> Quantity:
+    return function_of(c, function, field())
+
+
+@AMOUNT.rule("$function NOUN", "total orders in 2024", cost=costs.LOOSE)
+def total_things(c: Context, function: Function, things: Phrase[Thing]) -> Quantity:
+    thing = things()
+    require(function == "sum" and thing.facet is None and thing.plural)
+    return counted(thing)
+
+
+@AMOUNT.rule("average THING", "average orders per customer", cost=costs.LOOSE)
+def average_things(c: Context, things: Phrase[Thing]) -> Quantity:
+    thing = things()
+    require(thing.plural and any(split.rate for split in thing.limit.splits))
+    return _of_totals(c, "average", counted(thing))
+
+
+@FUNCTIONS.rule("$latest", "What are the earliest and latest order date?", cost=costs.LOOSE)
+@FUNCTIONS.rule("$extreme", "What are the lowest and highest salary?")
+def end_of_scale(c: Context, end: str) -> tuple[Function, ...]:
+    return ("maximum" if end == "+" else "minimum",)
+
+
+@AMOUNT.rule("$extreme|latest AMOUNT", "What is the highest salary?")
+def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
+    quantity = amount()
+    if isinstance(quantity, Measure) and quantity.function is None:
+        require(c.world.shape(quantity.value or THIS, quantity.thing.type).kind != "text")
+        require(
+            not quantity.implied or quantity.thing.limit.splits or isinstance(quantity.value, Get)
+        )
+    return function_of(c, end_of_scale(c, end)[0], quantity)
+
+
+@AMOUNT.rule("GREATEST AMOUNT", "What is the cheapest list price?", cost=costs.MENTION)
+def measured_extreme(c: Context, adjective: Phrase[Scale], amount: Phrase[Quantity]) -> Quantity:
+    quantity = amount()
+    return function_of(
+        c, "maximum" if direction_of(c, adjective(), quantity) else "minimum", quantity
+    )
+
+
+@FUNCTIONS.rule("$function", "What are the median and average salary?")
+def one_function(c: Context, function: Function) -> tuple[Function, ...]:
+    return (function,)
+
+
+@FUNCTIONS.rule("FUNCTIONS and|, FUNCTIONS", "What are the lowest, average and highest salary?")
+def functions(
+    c: Context, first: Phrase[tuple[Function, ...]], rest: Phrase[tuple[Function, ...]]
+) -> tuple[Function, ...]:
+    return first() + rest()
+
+
+@AMOUNTS.rule("FUNCTIONS AMOUNT", "What are the lowest and highest salary?")
+def several_functions(
+    c: Context, names: Phrase[tuple[Function, ...]], amount: Phrase[Quantity]
+) -> tuple[Quantity, ...]:
+    each = names()
+    require(len(each) > 1)
+    quantity = amount()
+    return tuple(function_of(c, function, quantity) for function in each)
+
+
+@AMOUNTS.rule(
+    "$function FIELD and FIELD", "What is the average price and stock?", cost=-costs.UNUSUAL
+)
+def shared_function(
+    c: Context, function: Function, first: Phrase[Measure], second: Phrase[Measure]
+) -> tuple[Quantity, ...]:
+    fields = first(), second()
+    require(
+        all(is_number(c, each) for each in fields) and fields[0].thing.type == fields[1].thing.type
+    )
+    return tuple(function_of(c, function, each) for each in fields)
+
+
+@AMOUNTS.rule("AMOUNT", "What is the average salary?")
+def one_amount(c: Context, amount: Phrase[Quantity]) -> tuple[Quantity, ...]:
+    return (amount(),)

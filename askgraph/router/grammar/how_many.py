@@ -1,0 +1,222 @@
+"""Questions that ask for a count or an amount."""
+
+from askgraph.frozen import replace
+from askgraph.graph.inflection import singular
+from askgraph.reasoning.plan import (
+    Get,
+)
+from askgraph.router import costs
+from askgraph.router.conditions import (
+    attribute_of,
+)
+from askgraph.router.context import Context, decline, require
+from askgraph.router.frames import amounts
+from askgraph.router.grammar.categories import (
+    ASKED,
+)
+from askgraph.router.grammar.functions import function_of
+from askgraph.router.grammar.questions import said_of
+from askgraph.router.limits import limited, merge, narrowed
+from askgraph.router.meanings import (
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Site,
+    Thing,
+    Value,
+    is_named,
+    is_total,
+    leaves,
+    map_leaves,
+    site_of,
+)
+from askgraph.router.phrases import (
+    applied,
+    is_in_unit,
+    per_spoken,
+    summed,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.senses import Scale, Verb
+from askgraph.router.traits import (
+    counted,
+    is_number,
+    is_tally,
+    scaled,
+)
+
+
+@ASKED.rule("how_many be AMOUNT", "How much is the price of Sencha?", cost=costs.UNUSUAL)
+def how_much_is(c: Context, amount: Phrase[Quantity]) -> Request:
+    return figure(c, summed(c, amount()))
+
+
+@ASKED.rule("how 'much be THING", "How much is Sencha?", cost=costs.UNUSUAL)
+@ASKED.rule("how 'much be THING 'per TEXT", "How much is Sencha per unit?", cost=costs.UNUSUAL)
+def price_of(c: Context, things: Phrase[Thing], unit: Phrase[Value] | None = None) -> Request:
+    thing = things()
+    measure, _ = c.pick(scaled(c, site_of(thing), Scale("expensive", True)))
+    if unit:
+        said = singular(c.said(unit.span).lower())
+        require(
+            said in c.world.words(measure.thing.type, attribute_of(measure.value) or "") | {"unit"}
+        )
+    return Request(thing, (measure,))
+
+
+def figure(c: Context, quantity: Quantity) -> Request:
+    if isinstance(quantity, Measure) and quantity.function == "count" and c.floating("average"):
+        each = quantity if quantity.thing.limit.splits else per_spoken(c, quantity)
+        quantity = function_of(c, "average", each)
+    first = next(leaves(quantity), None)
+    owner = first.thing.type if first else c.schema.types[0].name
+    own = map_leaves(quantity, lambda x: replace(x, path=() if x.thing.type == owner else None))
+    return Request(Thing(owner, spoken=False), (own,))
+
+
+@ASKED.rule("$prep? how_many of? THING PREDICATE?", "How many customers are in France?")
+def how_many(
+    c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase[Limit] | None
+) -> Request:
+    thing = things()
+    require(not is_named(thing) or thing.plural)
+    require(
+        "much" not in c.said((c.span[0], things.span[0])).lower()
+        or (thing.plural and "of" not in c.said((c.span[0], things.span[0])).lower())
+    )
+    if thing.facet is not None and not thing.distinct:
+        require(not is_tally(c, thing))
+    c.charge(costs.UNUSUAL * (predicate is None))
+    thing = said_of(c, thing, predicate, word) if predicate else thing
+    return figure(c, counted(replace(thing, distinct=False)))
+
+
+@ASKED.rule("how_many AMOUNT PREDICATE?", "How much revenue did we make in Germany?")
+def how_much(c: Context, amount: Phrase[Quantity], predicate: Phrase[Limit] | None) -> Request:
+    quantity = amount()
+    require(
+        not any(
+            c.world.is_dated(x.thing.type, attribute_of(x.value) or "") for x in leaves(quantity)
+        )
+    )
+    if (
+        "many" in c.said((c.span[0], amount.span[0])).lower()
+        and isinstance(quantity, Measure)
+        and isinstance(quantity.value, Get)
+    ):
+        c.charge(costs.LOOSE * 2 * (not is_tally(c, replace(quantity.thing, facet=quantity.value))))
+    quantity = summed(c, quantity, always=True)
+    c.charge(costs.UNUSUAL * (predicate is None))
+    return figure(c, applied(c, quantity, predicate) if predicate else quantity)
+
+
+@ASKED.rule(
+    "how_many UNIT? of? THING be|aux there|we? have? prep FIELD",
+    "How much Sencha do we have in stock?",
+    cost=costs.UNUSUAL,
+)
+def how_much_of(
+    c: Context, unit: Phrase[str] | None, things: Phrase[Thing], field: Phrase[Measure]
+) -> Request:
+    thing, measure = things(), field()
+    require(measure.thing.type == thing.type and (unit or is_named(thing)))
+    require(unit is None or unit() == "unit")
+    return figure(c, summed(c, narrowed(c, measure, thing.limit), always=True))
+
+
+def whole_event(
+    c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None
+) -> tuple[Site, Thing]:
+    """The events that a whole clause tells of."""
+    frame = word().frame
+    site = Site(frame.event or decline(), spoken=False, frame=frame)
+    role = c.choose(["subject", "object"] if frame.roles else ["subject"])
+    c.charge(costs.MENTION * (role == "object"))
+    limit = doer(replace(site, link=role))
+    if rest:
+        limit = merge(c, limit, rest(replace(site, link="object" if role == "subject" else "")))
+    return site, limited(c, Thing(site.type, spoken=False), limit)
+
+
+@ASKED.rule("how_many|what money? aux OBJECT aux? VERB ARGUMENTS?", "How much does Sencha cost?")
+def how_much_done(
+    c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None
+) -> Request:
+    site, thing = whole_event(c, doer, word, rest)
+    c.charge(costs.LOOSE * c.said(c.span).lower().startswith("what"))
+    measure = c.choose(amounts(c, site))
+    require(not measure.path)
+    if (
+        site.frame
+        and not site.frame.entire
+        and not measure.implied
+        and not thing.limit.splits
+        and is_named(thing)
+    ):
+        return Request(thing, (measure,))
+    return figure(
+        c, summed(c, replace(measure, thing=thing), always=bool(site.frame and site.frame.entire))
+    )
+
+
+@ASKED.rule(
+    "number_of times that? OBJECT aux? VERB ARGUMENTS?", "number of times Sencha was ordered"
+)
+@ASKED.rule("how_many times aux OBJECT aux? VERB ARGUMENTS?", "How many times was Sencha ordered?")
+def how_often(
+    c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None
+) -> Request:
+    site, thing = whole_event(c, doer, word, rest)
+    require(site.frame and (site.frame.taught or site.frame.entire) and not is_named(thing))
+    return figure(c, counted(thing))
+
+
+@ASKED.rule("how PLAIN be THING", "How expensive is Sencha?")
+def how_adjective(c: Context, adjective: Phrase[Scale], things: Phrase[Thing]) -> Request:
+    thing = things()
+    measure, _ = c.pick(scaled(c, site_of(thing), adjective()))
+    require(
+        is_number(c, measure)
+        and not c.world.is_dated(measure.thing.type, attribute_of(measure.value) or "")
+    )
+    return Request(thing, (measure,))
+
+
+@ASKED.rule("ASKED in square? UNIT", "What is the price of Sencha in euros?")
+def in_its_unit(c: Context, asked: Phrase[Request], unit: Phrase[str]) -> Request:
+    request = asked()
+    require(all(is_in_unit(c, leaf, unit()) for leaf in leaves(request.columns[-1])))
+    return request
+
+
+@ASKED.rule(
+    "what|how_many aux AMOUNT add|come|amount|sum up? to", "What do the salaries add up to?"
+)
+def adding_up(c: Context, amount: Phrase[Quantity]) -> Request:
+    return figure(c, summed(c, amount(), always=True))
+
+
+@ASKED.rule(
+    "ASKED including|include ones|anaphor with|without none|zero|0|any|no? NOUN?",
+    "Count the orders of each employee, including those with no orders",
+)
+@ASKED.rule(
+    "ASKED including|include NOUN with|without none|zero|0|any|no? NOUN?",
+    "Count the orders of each employee, including employees with none",
+)
+def including_empty(c: Context, asked: Phrase[Request], *_: object) -> Request:
+    """Says what holds anyway."""
+    request = asked()
+    require(
+        is_total(request.columns[-1]) or any(leaf.implied for leaf in leaves(request.columns[-1]))
+    )
+    return request
+
+
+@ASKED.rule(
+    "'of|among|from|prep THING how_many PREDICATE",
+    "Of the French customers, how many have a phone?",
+)
+def how_many_among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
+    return figure(c, counted(said_of(c, things(), predicate)))

@@ -1,0 +1,100 @@
+"""A part as a percentage of its whole."""
+
+from askgraph.router import costs
+from askgraph.router.context import Context, decline, require
+from askgraph.router.grammar.arithmetic import calculated, settled
+from askgraph.router.grammar.categories import (
+    FORMULA,
+)
+from askgraph.router.limits import alone
+from askgraph.router.linking import relate
+from askgraph.router.meanings import (
+    NO_LIMIT,
+    Calculation,
+    Limit,
+    Measure,
+    Quantity,
+    Thing,
+    site_of,
+)
+from askgraph.router.phrases import (
+    first_word,
+    share,
+    summed,
+)
+from askgraph.router.rules import Phrase
+from askgraph.router.traits import (
+    counted,
+)
+
+
+@FORMULA.rule("STUFF as percent of STUFF", "German freight as a percentage of German revenue")
+def as_percentage(c: Context, part: Phrase[Quantity], whole: Phrase[Quantity]) -> Quantity:
+    above, below = summed(c, part(), always=True), summed(c, whole(), always=True)
+    if isinstance(above, Measure) and isinstance(below, Measure) and above.value == below.value:
+        return Calculation("percent", (settled(above), settled(below)))
+    return calculated(c, "percent", above, below)
+
+
+@FORMULA.rule("percent of STUFF LIMIT", "What is the percentage of orders that are late?")
+def share_in(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
+    whole = amount()
+    limit = part(site_of(whole.thing)) if isinstance(whole, Measure) else decline()
+    c.charge(
+        costs.LOOSE
+        * all(each.period for each in limit.conditions)
+        * (not limit.splits and not limit.clauses)
+    )
+    return share(c, whole, limit)
+
+
+@FORMULA.rule("STUFF percent LIMIT", "order share by employee", cost=costs.MENTION)
+def share_after(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
+    require(first_word(c, part) in ("by", "per", "for"))
+    return share_in(c, amount, part)
+
+
+@FORMULA.rule(
+    "percent of PREFIX NOUN", "What is the percentage of late orders?", cost=costs.MENTION
+)
+def share_of_kind(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Quantity:
+    thing = noun()
+    limit = prefix(site_of(thing))
+    require(not all(each.period for each in limit.conditions) or limit.clauses)
+    return share(c, counted(thing), limit)
+
+
+@FORMULA.rule("PREFIX 'rate|percent", "late percentage", cost=costs.MENTION)
+def rate_of_kind(c: Context, prefix: Phrase[Limit]) -> Quantity:
+    thing = Thing(c.choose([each.name for each in c.schema.types]))
+    limit = prefix(site_of(thing))
+    require(
+        limit.conditions
+        and not any(each.path or each.period or each.named for each in limit.conditions)
+    )
+    return share(c, counted(thing), limit)
+
+
+@FORMULA.rule("THING 's? percent of STUFF", "What is Luc Ferrand's share of orders?")
+def share_of_thing(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -> Quantity:
+    whole = amount()
+    if not isinstance(whole, Measure):
+        decline()
+    thing = owner()
+    require(thing.limit != NO_LIMIT)
+    return share(c, whole, alone(relate(c, site_of(whole.thing), thing)))
+
+
+@FORMULA.rule("each KEYS 's percent of STUFF", "each employee's share of orders")
+def share_of_every(c: Context, keys: Phrase[Limit], amount: Phrase[Quantity]) -> Quantity:
+    whole = amount()
+    return share(c, whole, keys(site_of(whole.thing))) if isinstance(whole, Measure) else decline()
+
+
+@FORMULA.rule(
+    "percent of STUFF",
+    "For each employee, what is the share of orders?",
+    cost=costs.LOOSE + costs.UNUSUAL,
+)
+def share_of_each(c: Context, amount: Phrase[Quantity]) -> Quantity:
+    return share(c, amount(), Limit())

@@ -1,0 +1,33 @@
+"""Questions that every layout puts to a request and its columns."""
+
+from askgraph.reasoning.plan import THIS, Get
+from askgraph.retrieval.verbs import Route
+from askgraph.router.conditions import attribute_of
+from askgraph.router.context import Context
+from askgraph.router.joins import joined
+from askgraph.router.meanings import (
+    Measure,
+    Quantity,
+    Request,
+    Split,
+    Thing,
+)
+
+
+def is_own(split: Split, path: Route | None, subject: Thing) -> bool:
+    """Whether "for each" only says again that each element of the subject has a row."""
+    return not joined(path or (), split.path) and split.key.facet == subject.facet
+
+
+def identifies(c: Context, column: Quantity) -> bool:
+    if not isinstance(column, Measure) or column.function is not None:
+        return False
+    entity, name = c.schema.by_name[column.thing.type], attribute_of(column.value)
+    if name is None or not isinstance(column.value, Get):
+        return column.value == THIS
+    keyed = entity.by_name[name].unique and entity.by_name[name].identifier
+    return keyed or name in (entity.naming, *entity.name_parts) or (name,) == entity.key
+
+
+def asked_for(request: Request) -> list[Quantity]:
+    return [*request.columns, *(each.by for each in request.order if each.by)]

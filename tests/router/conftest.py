@@ -1,0 +1,36 @@
+"""The data that the grammar's examples are asked of: the trading example, with a little more."""
+
+import csv
+import shutil
+
+import pytest
+
+import askgraph
+
+EXTRA = {
+    "employees": {"birth_date": lambda row: f"{1960 + 5 * row}-0{1 + row}-15"},
+    "customers": {
+        "wholesaler": lambda row: "yes" if row % 3 == 0 else "no",
+        "account_type": lambda row: ("Prepaid", "Invoiced")[row % 2],
+    },
+    "products": {
+        "weight_kg": lambda row: str(1 + row % 7),
+        "blender": lambda row: ("Ada Quill", "Ben Marlowe")[row % 2],
+    },
+}
+
+
+@pytest.fixture(scope="session")
+def world(trading_folder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("world") / "trading"
+    shutil.copytree(trading_folder, folder)
+    for table, columns in EXTRA.items():
+        path = folder / f"{table}.csv"
+        with path.open(encoding="utf-8", newline="") as file:
+            header, *rows = csv.reader(file)
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow([*header, *columns])
+            for place, row in enumerate(rows):
+                writer.writerow([*row, *(cell(place) for cell in columns.values())])
+    return askgraph.load(folder)
