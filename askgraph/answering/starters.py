@@ -5,6 +5,7 @@ from datetime import date
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from askgraph.graph.inference.cues import cues
 from askgraph.graph.schema import Attribute, EntityType, Schema
 
 if TYPE_CHECKING:
@@ -44,11 +45,25 @@ def _facts(entity: EntityType, schema: Schema, kind: str) -> list[Attribute]:
     """Its attributes of one kind that are neither names nor references."""
     spent = {entity.naming, *entity.name_parts}
     spent.update(c for each in schema.relations if each.source == entity.name for c in each.columns)
-    return [
+    facts = (
         each
         for each in entity.attributes
         if each.kind == kind and not (each.identifier or each.doubt or each.name in spent)
-    ]
+    )
+    return sorted(facts, key=lambda each: not _is_telling(each))
+
+
+def _is_telling(attribute: Attribute) -> bool:
+    """An amount, or a text that sorts things into kinds: not a flag, a latitude or a file name."""
+    words = cues("money") | cues("quantity") if attribute.kind == "number" else cues("grouping")
+    return bool(attribute.unit or attribute.unit_from or words & set(attribute.label.split()[-1:]))
+
+
+def _telling_first(
+    types: list[EntityType], schema: Schema, kind: str
+) -> list[tuple[EntityType, Attribute]]:
+    pairs = ((entity, each) for entity in types for each in _facts(entity, schema, kind))
+    return sorted(pairs, key=lambda pair: not _is_telling(pair[1]))
 
 
 def _lookups(types: list[EntityType], knowledge: "KnowledgeBase") -> Iterator[str]:
@@ -60,20 +75,18 @@ def _lookups(types: list[EntityType], knowledge: "KnowledgeBase") -> Iterator[st
 
 
 def _extremes(types: list[EntityType], schema: Schema) -> Iterator[str]:
-    for entity in types:
-        for each in _facts(entity, schema, "number")[:1]:
-            yield f"Which {entity.label} has the highest {each.label}?"
+    for entity, each in _telling_first(types, schema, "number"):
+        yield f"Which {entity.label} has the highest {each.label}?"
 
 
 def _averages(types: list[EntityType], schema: Schema) -> Iterator[str]:
-    for entity in sorted(types, key=lambda each: not each.naming):
-        for each in _facts(entity, schema, "number")[-1:]:
-            yield f"What is the average {each.label} of {entity.plural}?"
+    for entity, each in _telling_first(types, schema, "number"):
+        yield f"What is the average {each.label} of {entity.plural}?"
 
 
 def _groups(types: list[EntityType], schema: Schema) -> Iterator[str]:
-    for entity in types:
-        for each in [fact for fact in _facts(entity, schema, "text") if not fact.unique][-1:]:
+    for entity, each in _telling_first(types, schema, "text"):
+        if not each.unique:
             yield f"How many {entity.plural} are there for each {each.label}?"
 
 

@@ -18,6 +18,7 @@ from askgraph.graph.model import Model
 from askgraph.graph.model_file import parse_model
 from askgraph.graph.paths import check_paths
 from askgraph.graph.readers import Source
+from askgraph.graph.readers.nested import shorten_names
 from askgraph.graph.writing import write
 
 _MEMORY = "2500MB"  # beyond it, DuckDB spills to disk
@@ -32,6 +33,7 @@ def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) ->
             draft.run("SET enable_progress_bar = false")
             define_forms(draft)
             source.read(draft, model)
+            shorten_names(draft)
             draft.report("Finding what each column holds")
             convert(draft.tables, draft, model)
             make_types(draft, model)

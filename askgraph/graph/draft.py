@@ -92,6 +92,7 @@ class Table:
     columns: list[Column]
     origins: tuple[Origin, ...]
     declared_key: tuple[str, ...] = ()
+    short_name: str | None = None  # what it is called if no other table is
     declared_name: str | None = None
     words: tuple[str, ...] = ()  # other nouns for it that the source gives
     foreign_keys: list[ForeignKey] = field(default_factory=list)

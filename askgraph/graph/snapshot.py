@@ -19,7 +19,7 @@ from askgraph.graph.schema import Scalar
 
 # Raise it whenever the same source would give another snapshot: a change to the layout, to
 # `text.fold`, to a reader or to inference. Cached snapshots are then rebuilt.
-FORMAT = 1
+FORMAT = 2
 _MAX_MODEL = 4 << 20  # bytes
 
 

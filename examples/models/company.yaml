@@ -46,9 +46,9 @@ types:
   # A link's relation names the thing that it leads to: "the experts of a category".
   area_of_expertise_link:
     label: skill entry
+    words: [expertise]
     relations:
       employee: {label: expert}
-      area_of_expertise: {words: [expertise]}
   category_link: {label: classification}
   compatible_product_link:
     label: compatibility

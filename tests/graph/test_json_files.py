@@ -61,6 +61,18 @@ def test_a_list_of_ids_refers_to_their_type(read, relations):
     assert relations(read("all.json", text))["crew_boat_ids.boat"] == "boats"
 
 
+def test_a_list_within_its_own_kind_is_one_type(read, rows, relations):
+    text = '[{"id": 1, "replies": [{"by": "Ann", "replies": [{"by": "Bo", "replies": []}]}]}]'
+    snapshot = read("posts.json", text)
+    assert rows(snapshot, "replies", "by") == ["Ann", "Bo"]
+    assert relations(snapshot) == {"replies.post": "posts", "replies.parent": "replies"}
+
+
+def test_a_list_does_not_take_the_name_of_another_table(files):
+    folder = files({"a_crews.json": '[{"boats": [{"n": 1}]}]', "boats.tsv": "id\n1\n2\n"})
+    assert list(askgraph.load(folder).schema.by_name) == ["a_crews", "a_crew_boats", "boats"]
+
+
 def test_values_are_exact(read, rows):
     text = '{"a": 9007199254740993, "b": 0.10000000000000000001, "c": 12E3, "d": "007", '
     text += '"e": NaN, "f": true, "g": {"$date": "2024-02-29T00:00:00Z"}}'
@@ -86,6 +98,8 @@ def test_what_an_envelope_also_holds_is_noted(read):
         ('[{"a": 1},\n{"a": }]', "line 2, column 7: this is not valid JSON"),
         ('[{"a": 1, "a": 2}]', "gives 'a' two values"),
         ('[["a", "b"], [1]]', r"\$\[1\]: this is not a row of 2"),
+        ("[[1, 2], [3, 4]]", "add a first row that names the columns"),
+        (json.dumps([{f"k{n}": 1} for n in range(2001)]), "limit of 2,000 fields"),
         ("[]", "is empty"),
         ("12", "no records"),
         ("[" * 150 + "]" * 150, "limit of 100 levels"),

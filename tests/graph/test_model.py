@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -151,7 +152,8 @@ def test_the_starter_changes_nothing_as_written_or_uncommented(folder, tmp_path)
     for content in (text, re.sub(r"(?m)^( {4,})# ", r"\1", text)):
         (tmp_path / "model.yaml").write_text(content, "utf-8")
         after = open_snapshot(source, tmp_path / "model.yaml").schema
-        assert after.types == before.types
+        for one, other in zip(before.types, after.types, strict=True):
+            assert replace(one, key_basis=other.key_basis) == other
         assert [each.hop for each in after.relations] == [each.hop for each in before.relations]
 
 

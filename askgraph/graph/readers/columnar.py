@@ -87,7 +87,8 @@ class FrameSource:
             frame = frame.reset_index(allow_duplicates=True)
         try:
             with duckdb.connect(config={**SETTINGS, "pandas_analyze_sample": 1 << 40}) as database:
-                database.register("frame", frame)
+                pandas = hasattr(frame, "iloc")
+                database.register("frame", frame if pandas else _Stream(frame))
                 columns = _columns(name, "frame", database, self._notes)
                 return _items("frame", columns, database)
         except (duckdb.Error, ImportError) as error:
@@ -104,8 +105,18 @@ class FrameSource:
             raise SourceError("The data frames are empty: they have no rows.")
 
 
+class _Stream:
+    """Hides a frame's class, for which DuckDB would want pyarrow to be installed."""
+
+    def __init__(self, frame: Any) -> None:
+        self._frame = frame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._frame.__arrow_c_stream__(requested_schema)
+
+
 def is_frame(source: Any) -> bool:
-    return hasattr(source, "__arrow_c_stream__") or type(source).__name__ == "DataFrame"
+    return hasattr(source, "__arrow_c_stream__") or hasattr(source, "iloc")
 
 
 def _stage(name: str, rows: str, origin: Origin, draft: Draft) -> Table | None:

@@ -13,7 +13,7 @@ from askgraph.graph.inference.cues import cues
 from askgraph.graph.model import Model
 from askgraph.graph.readers.decoding import encoding_of, lines_of, note_encoding
 from askgraph.graph.readers.nested import Item, stage_items, too_deep
-from askgraph.graph.readers.staging import column_names, file_name
+from askgraph.graph.readers.staging import MAX_TYPES, column_names, file_name
 
 _BETWEEN = re.compile(r"[\s\x1e]*")
 
@@ -97,6 +97,8 @@ def _tables(top: Any, stem: str, file: str, draft: Draft) -> dict[str, list[Item
     found = dict(_collections(top, (), file))
     if not found:
         return {stem: [Item(top, "$")]}
+    if len(found) > MAX_TYPES:
+        raise SourceError(f"{file} has more than the limit of {MAX_TYPES:,} lists of records.")
     # What else an envelope holds is about the file: a count, a page, a version.
     for path in _others(top, (), set(found)):
         draft.notes.append(f"{file}: {'.'.join(path)} was skipped: it is not a list of records.")
@@ -104,7 +106,7 @@ def _tables(top: Any, stem: str, file: str, draft: Draft) -> dict[str, list[Item
     tables: dict[str, list[Item]] = {}
     for path, items in found.items():
         name = path[-1] if uses[path[-1]] == 1 else "_".join(path)
-        envelope = len(found) == 1 and name.lower() in cues("envelope")
+        envelope = name == "data" or (len(found) == 1 and name.lower() in cues("envelope"))
         tables[distinct_name(stem if envelope else name, tables)] = items
     return tables
 
@@ -135,7 +137,9 @@ def _others(
 
 def _records(value: Any, path: str, file: str) -> list[Item] | None:
     if isinstance(value, list):
-        if len(value) > 1 and _is_header(value[0]) and all(isinstance(v, list) for v in value):
+        if value and all(isinstance(v, list) for v in value) and all(map(_is_flat, value)):
+            if not _is_header(value[0]):
+                raise SourceError(f"{file}, {path}[0]: add a first row that names the columns.")
             return _grid(value[0], value[1:], path, 1, file)
         return [Item(each, f"{path}[{at}]") for at, each in enumerate(value) if each is not None]
     if not isinstance(value, dict) or len(value) < 2:
