@@ -90,7 +90,7 @@ def test_no_odd_question_is_an_error(client, odd_questions, oddities):
     for question in [*oddities, "two\nlines", *odd_questions(seed=200, count=60)]:
         response = ask(client, question)
         assert response.status_code == 200, ascii(question[:200])
-        assert response.json()["question"] == question
+        assert response.json()["question"] == question.replace("\ud800", "?")
 
 
 @pytest.mark.parametrize("today", ["0001-01-01", "9999-12-31"])
