@@ -138,3 +138,11 @@ def test_typed_text_is_read_as_in_a_csv_file_and_stored_numbers_as_they_are(read
     snapshot = read("x.xlsx", saved(made))
     assert list(snapshot.schema.by_name) == ["fees"]
     assert rows(snapshot, "fees") == [(1234.5, Decimal("1.234"), date(2024, 1, 1), None)]
+
+
+def test_only_typed_numbers_show_what_a_typed_comma_means(read, rows):
+    cells = [["fee", "tons"], [2.5, "1,500"]]
+    with pytest.raises(SourceError, match="row 2, column tons: '1,500' can be read in two ways"):
+        read("x.xlsx", saved(book(fees=cells)))
+    snapshot = read("x.xlsx", saved(book(fees=[*cells, ["1,234.5", 7]])))
+    assert rows(snapshot, "fees", "tons") == [1500, 7]

@@ -42,12 +42,18 @@ def _mark(profile: Profile, shown: dict[Profile, set[str]], survey: Survey) -> M
     # A database's own numbers come with a point, whatever the model says of text files.
     if given or (separator and general):
         return given or general
-    typed = {each: marks for each, marks in shown.items() if not each.column.decimal}
+    typed = {each: marks for each, marks in shown.items() if _shows_habit(each)}
     nearby = survey.shown_nearby(profile, typed) if separator else "point"
     if not nearby and separator != ",":
         survey.undecided(profile, doubt.example, "`decimal: point` or `decimal: comma`")
         return None
     return "comma" if nearby == "comma" else "point"
+
+
+def _shows_habit(profile: Profile) -> bool:
+    """A workbook stores numbers with a point in every country, but never with a comma."""
+    grouped = profile.forms.get("point")
+    return not profile.column.decimal or bool(grouped and "," in grouped.example)
 
 
 def _measure(profiles: list[Profile], survey: Survey) -> None:
