@@ -49,6 +49,12 @@ def test_a_fault_in_graphml_is_named(read, text, message):
         read("x.graphml", text)
 
 
+def test_a_label_that_is_only_drawn_is_read(read, rows):
+    drawing = "<y:ShapeNode><y:NodeLabel>Oban<y:LabelModel/></y:NodeLabel></y:ShapeNode>"
+    text = f'<graphml><graph><node id="n0"><data key="d">{drawing}</data></node></graph></graphml>'
+    assert rows(read("x.graphml", text), "node") == [("n0", "Oban")]
+
+
 def test_neo4j_lists(files, rows, relations):
     snapshot = open_snapshot(files(NEO4J))
     assert rows(snapshot, "Sailor") == [(1, 1, "Ann", 40), (2, 2, "Bo", 30)]

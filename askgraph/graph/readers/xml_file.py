@@ -8,7 +8,7 @@ from askgraph.errors import SourceError
 from askgraph.graph.readers.nested import MAX_DEPTH
 
 Start = Callable[[str, dict[str, str], int], None]  # a tag, its attributes and its line
-End = Callable[[str, str], None]  # a tag, and the text since the last tag
+End = Callable[[str, str], None]  # a tag, and its text without its children's
 
 
 def parse_xml(
@@ -17,8 +17,7 @@ def parse_xml(
     """Tags come without their prefixes. With no handlers, it only checks the file."""
     parser = expat.ParserCreate()
     parser.buffer_text = True
-    texts: list[str] = []
-    depth = 0
+    texts: list[list[str]] = [[]]  # of each open element
 
     def refuse(problem: str) -> SourceError:
         return SourceError(f"{title}, line {parser.CurrentLineNumber}: {problem}")
@@ -27,24 +26,20 @@ def parse_xml(
         raise refuse(f"the XML entity {name!r} is not expanded. Save the file without entities.")
 
     def opened(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        depth += 1
-        if depth > MAX_DEPTH:
+        if len(texts) > MAX_DEPTH:
             raise refuse(f"it nests deeper than the limit of {MAX_DEPTH} levels.")
-        texts.clear()
+        texts.append([])
         if start:
             start(tag.rpartition(":")[2], attributes, parser.CurrentLineNumber)
 
     def closed(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
+        text = "".join(texts.pop())
         if end:
-            end(tag.rpartition(":")[2], "".join(texts))
-        texts.clear()
+            end(tag.rpartition(":")[2], text)
 
     parser.EntityDeclHandler = parser.SkippedEntityHandler = entity
     parser.StartElementHandler, parser.EndElementHandler = opened, closed
-    parser.CharacterDataHandler = texts.append
+    parser.CharacterDataHandler = lambda text: texts[-1].append(text)
     try:
         parser.ParseFile(file)
     except expat.ExpatError as error:
