@@ -132,9 +132,8 @@ def _table(query: Project, of: Plan, outcome: Outcome, wording: Wording) -> str:
         return "Nothing matches" if unsure else _count(of, 0, wording)
     names = identity(of)
     lead = len(names) if query.columns[: len(names)] == names else 0
-    whole = len(outcome.rows) == outcome.row_count <= MOST_LISTED
     best = isinstance(of, Rank) and not of.within and (of.count == 1 or of.nth)
-    if lead and whole and isinstance(of, Rank) and best and query.columns[lead:] == (of.by,):
+    if lead and isinstance(of, Rank) and best and query.columns[lead:] == (of.by,):
         return _winners(of, outcome, wording)
     if outcome.row_count == 1:
         return _one_row(query, of, lead, outcome, wording)
@@ -167,6 +166,14 @@ def _label(row: Row, columns: Sequence[Column]) -> str:
     return " / ".join(_shown(value, column) for value, column in zip(row, columns, strict=True))
 
 
+def _named(row: Row, columns: Sequence[Column]) -> str:
+    """An entity that has only a number for a name says what it is: "order 1063"."""
+    return " / ".join(
+        f"{column.name} {text}" if column.type == "entity" and text.isdigit() else text
+        for text, column in zip(map(_shown, row, columns), columns, strict=True)
+    )
+
+
 def _first(outcome: Outcome, worded: Callable[[Row, Sequence[Column]], str]) -> str:
     """All the rows if they are few, and otherwise the first of them."""
     rows = outcome.rows[: MOST_LISTED if outcome.row_count <= MOST_LISTED else _FIRST_LISTED]
@@ -174,23 +181,22 @@ def _first(outcome: Outcome, worded: Callable[[Row, Sequence[Column]], str]) -> 
 
 
 def _winners(of: Rank, outcome: Outcome, wording: Wording) -> str:
-    who = _first(outcome, lambda row, columns: _label(row[:-1], columns[:-1]))
+    who = _first(outcome, lambda row, columns: _named(row[:-1], columns[:-1]))
     verb = "has" if outcome.row_count == 1 else "tie for"
     value = _shown(outcome.rows[0][-1], outcome.columns[-1])
     # "Has the highest price" alone would say that nothing at all costs more.
-    among = (
-        ""
-        if isinstance(of.of.of if isinstance(of.of, Group) else of.of, All)
-        else "Of those that match, "
-    )
-    return f"{among}{who} {verb} {wording.degree(of)}: {value}"
+    field = of.of.of if isinstance(of.of, Group) else of.of
+    among = "" if isinstance(field, All) else "Of those that match, "
+    text = f"{among}{who} {verb} {wording.degree(of)}: {value}"
+    # A name keeps its case.
+    return _capital(text) if text.startswith(f"{outcome.columns[0].name} ") else text
 
 
 def _breakdown(query: Project, outcome: Outcome) -> str:
     *keys, measure = (column.name for column in outcome.columns)
 
     def figure(row: Row, columns: Sequence[Column]) -> str:
-        return f"{_shown(row[-1], columns[-1])} for {_label(row[:-1], columns[:-1])}"
+        return f"{_shown(row[-1], columns[-1])} for {_named(row[:-1], columns[:-1])}"
 
     split = f" by {_series(keys)}" if isinstance(query.columns[0], Key) else ""
     if len(outcome.rows) == outcome.row_count <= MOST_LISTED:
@@ -204,7 +210,7 @@ def _one_row(query: Project, of: Plan, lead: int, outcome: Outcome, wording: Wor
     facts = [f"the {c.name} is {_shown(value, c)}" for value, c in zip(row, columns, strict=True)]
     who = _label(row[:lead], columns[:lead])
     if 0 < lead < len(row):
-        return f"For {who}, {_series(facts[lead:])}"
+        return f"For {_named(row[:lead], columns[:lead])}, {_series(facts[lead:])}"
     if len(row) > 1 or scope.shape(of).sort == "group":
         return _capital(_series(facts))
     if scope.plural(of):

@@ -60,6 +60,7 @@ DRINKS = count(
 HEAVY = Apply(">", (get("freight"), Const((Decimal(50),))))
 HAS_HEAVY = has(Filter(to("customer", "order"), HEAVY))
 SIZE = count(Members(THIS))
+LAST_ORDERED = Aggregate("maximum", to("customer", "order"), get("order_date"))
 TEA = named("product", "Tea")
 
 
@@ -164,6 +165,18 @@ READINGS = {
     ),
     'Is the price of the product named "Tea" greater than 2.50?': alone(
         Apply(">", (Get(TEA, "price"), Const((Decimal("2.50"),))))
+    ),
+    "Which customer has the latest order date across its orders?": listed(
+        Rank(CUSTOMERS, LAST_ORDERED), LAST_ORDERED
+    ),
+    "What is the average number of orders per month of order date among the orders?": alone(
+        Aggregate("average", Group(ORDERS, (Apply("month", (get("order_date"),)),)), SIZE)
+    ),
+    "For each customer, what is its number of orders as a percentage of the number of orders?": (
+        listed(CUSTOMERS, Apply("percent", (count(to("customer", "order")), count(ORDERS))))
+    ),
+    'Which is the product named "Tea", and what are its category\'s name and its price?': listed(
+        TEA, Get(to("product", "category"), "name"), get("price")
     ),
     "Is there an order that is late?": alone(has(Filter(ORDERS, LATE))),
     'Which are the customers in the customers but not in the customer named "Acme"?': listed(

@@ -38,6 +38,7 @@ class ListStyle(NamedTuple):
 
 LISTS = {
     "list": ListStyle((",",), ("and",), 1),
+    "owned": ListStyle((",", "its"), ("and", "its"), 1),
     "choices": ListStyle((",",), ("or",), 1),
     "several": ListStyle((",",), (",",), 2),
     "and": ListStyle(("and",), ("and",), 2),

@@ -132,6 +132,7 @@ TRAITS: dict[str, Callable[[Any, Scope], bool]] = {
     "entity": lambda plan, scope: scope.shape(plan).sort == "entity",
     "verdict": _is_verdict,
     "path": _is_path,
+    "possessive": lambda plan, scope: _is_path(plan, scope) and plan.of != THIS,
     "noun": _is_noun,
     "repeating": _may_repeat,
     "participle": _is_participle,

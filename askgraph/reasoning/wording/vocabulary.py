@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from askgraph.graph.inflection import plural, singular
-from askgraph.graph.schema import EntityType, Hop, Schema
+from askgraph.graph.schema import Attribute, EntityType, Hop, Schema
 from askgraph.reasoning.plan import THIS, All, Defined, Follow, Get, Key, Members, Plan
 from askgraph.reasoning.shapes import Shape
 from askgraph.reasoning.wording.grammar import GRAMMAR
@@ -44,6 +44,7 @@ _SHARED = frozenset(
 )
 _RESERVED = (TEMPLATE_WORDS - _SHARED) - {"1"}
 _LINKS = frozenset({"of", "by", "to", "in", "on", "at", "from", "per", "for", "with"})
+_SUPERIORS = frozenset({"manager", "supervisor", "boss", "reports to"})
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?: [^\W\d_][^\W_]*)*(?: [0-9]+)?")
 
 
@@ -69,6 +70,11 @@ def hop_forms(schema: Schema, hop: Hop) -> Forms:
         return Forms(end.label, end.plural)
     if not schema.to_many(hop):
         return inflected(label)
+    role = label.removeprefix(f"{end.plural} by ")
+    if role in _SUPERIORS and hop.start == hop.end:
+        return inflected("subordinate")
+    if role != label and role.endswith("ed by"):
+        return Forms(*(f"{role.removesuffix(' by')} {each}" for each in (end.label, end.plural)))
     if label.startswith(end.plural + " "):
         return Forms(end.label + label.removeprefix(end.plural), label)
     *first, last = label.split(" ")
@@ -80,11 +86,26 @@ def _defined(label: str) -> Defined:
     return Defined(THIS, label, THIS)
 
 
+def _attribute_label(entity: EntityType, attribute: Attribute) -> str:
+    """Not "the club's club name" or "whose paid on is", where plainer words are free."""
+    label = attribute.label
+    first, _, last = label.rpartition(" ")
+    if (first, last) == (entity.label, "name"):
+        label = last
+    elif first and last == "on" and attribute.kind == "date":
+        label = f"{first} date"
+    else:
+        return label
+    taken = {each.label for each in entity.attributes}
+    taken.update(each.label for each in entity.measures + entity.conditions)
+    return attribute.label if label in taken else label
+
+
 def _members(schema: Schema, entity: EntityType) -> Iterator[tuple[Plan, Forms]]:
     for hop in schema.hops(entity.name):
         yield Follow(THIS, hop), hop_forms(schema, hop)
     for attribute in entity.attributes:
-        yield Get(THIS, attribute.name), inflected(attribute.label)
+        yield Get(THIS, attribute.name), inflected(_attribute_label(entity, attribute))
     for measure in entity.measures:
         yield _defined(measure.label), Forms(measure.label, measure.label)
     for condition in entity.conditions:

@@ -72,6 +72,11 @@ MEASURES: dict[str, list[Rule]] = {
         rule("{x:place}", x),
     ],
     "degree": [
+        # The highest of the highest prices is just the highest price.
+        *(rule(f"the {word} {{y:path @x}} across {{x:range}}",
+               (Aggregate("maximum" if high else "minimum", x, y), high, 1, False, ()), TAIL,
+               when=f"y {kind}, x not closed")
+          for word, high, kind in EXTREMES),
         *(rule(f"the {word} {{by,keys:basis}}", (by, high, 1, False, keys), when=f"by {kind}")
           for word, high, kind in EXTREMES),
         *(rule(f"the {{n:ordinal}} {word} {{by,keys:basis}}", (by, high, n, True, keys),

@@ -11,6 +11,7 @@ from askgraph.reasoning.plan import (
 )
 from askgraph.reasoning.wording.grammar.terms import (
     COUNT,
+    GROUPS,
     INFIXES,
     NAMED,
     OPEN,
@@ -57,6 +58,8 @@ NOUNS: dict[str, list[Rule]] = {
         rule("the number of {x:counted}", COUNT),
         rule("the number of {x:counted tight} that share its {keys:measure list tail @x}",
              Aggregate("count", x, None, keys), OPEN),
+        rule("the average {y:measure @x} per {ys:measure list @of} among {of:thing}",
+             Aggregate("average", GROUPS, y), TAIL, when="y aggregate"),
         rule("the average {y:measure @x} per {x:noun}", Aggregate("average", x, y), TAIL,
              when="y aggregate, x not repeating"),
         rule("the {f,y:summary @x} of {x:range}", Aggregate(f, x, y), TAIL),

@@ -96,8 +96,12 @@ QUESTIONS: dict[str, list[Rule]] = {
         rule("what are the {ys:measure list tight}", ys),
     ],
     "request": [
+        rule("what is its {x:formula}", (x,), when="x not plural"),
+        rule("what is {x:value}", (x,), when="x not plural, x infix, x not closed"),
         rule("what is its {x:measure}", (x,), when="x not plural"),
-        rule("what are its {ys:measure list}", ys),
+        # "Its supplier's country and price" would give the price to the supplier.
+        rule("what are its {ys:measure list}", ys, when="ys not possessive"),
+        rule("what are its {ys:measure owned}", ys),
     ],
     "selection": [
         rule("for each {keys:measure list open @t}, which {t:type} has {y,down,n,nth:best @t}",
