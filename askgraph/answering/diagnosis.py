@@ -35,7 +35,11 @@ def declined(world: World, question: str, parsed: bool) -> Refused | None:
                 ours = singular(word) in world.lexicon.vocabulary
                 applies = opens and not noun and not (parsed and (ours or start))
             else:
-                applies = not parsed and (start == 0 or not tokens[start].text[0].isupper())
+                applies = (
+                    not parsed
+                    and singular(word) not in world.lexicon.vocabulary
+                    and (start == 0 or not tokens[start].text[0].isupper())
+                )
             if applies:
                 message = f"askgraph reports what the data holds. It does not {task}."
                 return Refused("unsupported", message, (tokens[start].start, tokens[end - 1].end))
@@ -99,8 +103,9 @@ def _unknown_word(world: World, question: str, span: Span) -> Refused:
     others = [label for label in _labels(world, question) if label not in near]
     message = f"{text!r} is not a word of this data or of the grammar. A model file can define it."
     candidates = tuple(Candidate(text=word) for word in (near or others)[:_NEAREST])
-    tries = (_swapped(question, span, word) for word in (*near, *others, ""))
-    return Refused("unknown_term", message, span, candidates, tuple(tries))
+    tries = tuple(_swapped(question, span, word) for word in near)
+    guesses = tuple(_swapped(question, span, word) for word in (*others, ""))
+    return Refused("unknown_term", message, span, candidates, tries, guesses=guesses)
 
 
 def _labels(world: World, question: str) -> Iterator[str]:
@@ -131,14 +136,19 @@ def _unsupported(question: str, understanding: Understanding) -> Refused:
         return Refused("unsupported", f"The question was read, but {understanding.dropped[0][1]}.")
     ends = sorted((end for start, end in chart.spans("QUESTION") if start == 0), reverse=True)
     for end in [each for each in ends if each < chart.size][:4]:
-        if chart.readings("QUESTION", 0, end, None):
+        dangling = mentions.tokens[end - 1].word in nouns("function word") or (
+            ("VERB", end - 1, end) in mentions.found
+            and ("TYPE", end - 1, end) not in mentions.found
+            and ("ATTRIBUTE", end - 1, end) not in mentions.found
+        )
+        if not dangling and chart.readings("QUESTION", 0, end, None):
             span = mentions.span(end, chart.size)
             part = question[: mentions.tokens[end - 1].end]
             message = f"{part!r} was understood, but not {question[span[0] : span[1]]!r} after it."
-            return Refused("unsupported", message, span, tries=(part,))
+            return Refused("unsupported", message, span, guesses=(part,))
     message = (
         "Every word is known, but not in this shape. docs/questions.md shows what can be asked."
     )
     parts = sorted(chart.spans("REQUEST"), key=lambda span: span[0] - span[1])[:3]
     tries = tuple(question[slice(*mentions.span(*part))] for part in parts)
-    return Refused("unsupported", message, mentions.span(0, chart.size), tries=tries)
+    return Refused("unsupported", message, mentions.span(0, chart.size), guesses=tries)

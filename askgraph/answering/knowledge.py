@@ -1,5 +1,6 @@
 """One source, open for questions. Every surface goes through this."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import date
@@ -133,25 +134,26 @@ class KnowledgeBase:
         }
 
     def _refusal(self, question: str, refused: Refused, today: date) -> Reply:
-        tries = [each for each in dict.fromkeys(refused.tries) if each != question][:_TRIES]
-        answerable = (each for each in tries if self._is_answerable(each, today))
         refusal = Refusal(
             code=refused.code,
             message=refused.message,
             span=refused.span,
             candidates=refused.candidates,
-            suggestions=tuple(islice(answerable, _SUGGESTIONS)),
+            suggestions=tuple(islice(self._suggestions(question, refused, today), _SUGGESTIONS)),
         )
         fields = {"status": "refused", "text": refused.message, "refusal": refusal}
         return Reply.model_validate(self._about(question, refused.query) | fields)
 
-    def _is_answerable(self, question: str, today: date) -> bool:
-        verdict, _ = self._read(question, today)
-        if isinstance(verdict, Chosen):
-            with suppress(Unanswerable):
-                self._executor.run(verdict.query, 1)
-                return True
-        return False
+    def _suggestions(self, question: str, refused: Refused, today: date) -> Iterator[str]:
+        """Those of the refusal's questions that get an answer, each with a plan of its own."""
+        seen = set()
+        for each in [x for x in (*refused.tries, *refused.guesses) if x != question][:_TRIES]:
+            verdict, _ = self._read(each, today)
+            if isinstance(verdict, Chosen) and verdict.query not in seen:
+                seen.add(verdict.query)
+                with suppress(Unanswerable):
+                    self._executor.run(verdict.query, 1)
+                    yield each if each in refused.tries else self._wording.question(verdict.query)
 
 
 def _printable(question: str) -> str:

@@ -23,3 +23,6 @@ class Refused:
     candidates: tuple[Candidate, ...] = ()
     tries: tuple[str, ...] = ()  # questions to suggest, if they turn out to be answerable
     query: Query | None = None
+    guesses: tuple[
+        str, ...
+    ] = ()  # like `tries`, but hardly English, so suggested as their readings

@@ -48,6 +48,7 @@ class _Name(NamedTuple):
     light: frozenset[str]  # may go unsaid at little cost
     fit: Fit = Fit.WHOLE  # the best that this name can give
     stand_ins: frozenset[str] = frozenset()  # the words that came from the thesaurus
+    glue: frozenset[str] = frozenset()
 
 
 def content(words: Iterable[str]) -> Words:
@@ -118,13 +119,24 @@ class Lexicon:
         for length, word in enumerate(words[:_LONGEST], 1):
             glue = word in nouns("glue")
             if not glue:
-                said.append(self._forms(word))
-                holders = {place for form in said[-1] for place in self._holding.get(form, ())}
-                alive = holders if alive is None else alive & holders
+                for part in self._parts(word):
+                    said.append(self._forms(part))
+                    holders = {place for form in said[-1] for place in self._holding.get(form, ())}
+                    alive = holders if alive is None else alive & holders
             if not alive:
                 return
-            if not glue and (found := self._fits(said, alive, len(said) < length)):
+            if not glue and (
+                found := self._fits(said, alive, nouns("glue").intersection(words[:length]))
+            ):
                 yield length, found
+
+    def _parts(self, word: str) -> Words:
+        """Two of the schema's words, where they were typed as one: "birthplace"."""
+        own = noun(word)
+        for cut in range(3, len(own) - 2) if own not in self._holding and len(own) < 30 else ():
+            if own[:cut] in self.vocabulary and own[cut:] in self.vocabulary:
+                return own[:cut], own[cut:]
+        return (word,)
 
     def _forms(self, word: str) -> Words:
         """The word itself, then the schema's words that are forms of the same verb."""
@@ -142,7 +154,7 @@ class Lexicon:
         spelt_out = table("abbreviations").get(word, ())
         return (own, *sorted(related.union(spelt_out) - {own}))
 
-    def _fits(self, said: list[Words], places: set[int], glued: bool) -> list[Found]:
+    def _fits(self, said: list[Words], places: set[int], glued: frozenset[str]) -> list[Found]:
         best: dict[Sense, Found] = {}
         for place in sorted(places):
             found = _fit(self._names[place], said, glued)
@@ -184,7 +196,17 @@ class Lexicon:
                 weighty = [w for w in content(spelling[:cut]) if w not in nouns("unit")]
                 head = (weighty or content(spelling[:cut]) or words)[-1]
                 head = "" if "per" in spelling else head  # a rate is not what it is a rate of
-                self._names.append(_Name(sense, words, head, free, light, fit))
+                self._names.append(
+                    _Name(
+                        sense,
+                        words,
+                        head,
+                        free,
+                        light,
+                        fit,
+                        glue=nouns("glue").intersection(spelling),
+                    )
+                )
                 if fit == Fit.WHOLE:
                     self._words[sense].update(dict.fromkeys(words))
 
@@ -275,7 +297,10 @@ def _rank(found: Found) -> tuple[bool, int]:
     return found.synonym, found.fit + found.derived
 
 
-def _fit(name: _Name, said: list[Words], glued: bool) -> Found | None:
+def _fit(name: _Name, said: list[Words], glued: frozenset[str]) -> Found | None:
+    # "Shops have stock" is not `shop_stock`, though "stock of shops" is.
+    if not glued <= name.glue | {"of", "the", "a", "an", "s"}:
+        return None
     unsaid = list(name.words)
     derived = False
     places = []

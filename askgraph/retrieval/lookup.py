@@ -33,5 +33,11 @@ class Lookup(Protocol):
     def few_values(self, owner: str, attribute: str) -> Sequence[Scalar]:
         """Every distinct value, the commonest first, or nothing where there are over fifty."""
 
+    def is_filled(self, owner: str, attribute: str) -> bool:
+        """Whether no row leaves it blank."""
+
+    def always_leads(self, owner: str, relation: str) -> bool:
+        """Whether every row refers to one that exists."""
+
     def extent(self, owner: str, attribute: str) -> tuple[Scalar, Scalar] | None:
         """The lowest and the highest value, unless all are blank."""

@@ -140,6 +140,15 @@ class NameIndex:
         )
         return () if len(rows) > _FEW else tuple(value for (value,) in rows)
 
+    def is_filled(self, owner: str, attribute: str) -> bool:
+        filled = self._snapshot.layout.statistics(owner, attribute).filled
+        return filled == self._snapshot.schema.by_name[owner].rows
+
+    def always_leads(self, owner: str, relation: str) -> bool:
+        layout = self._snapshot.layout
+        table, link = layout.table(owner), layout.link(owner, relation)
+        return not self._fetch(f'SELECT 1 FROM "{table}" WHERE "{link}" IS NULL LIMIT 1')
+
     def extent(self, owner: str, attribute: str) -> tuple[Scalar, Scalar] | None:
         layout = self._snapshot.layout
         column = f'"{layout.column(owner, attribute)}"'

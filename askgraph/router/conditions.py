@@ -78,8 +78,16 @@ def follow(c: Context, rows: Plan, route: Route) -> Plan:
     return rows
 
 
-def filtered(rows: Plan, tests: Sequence[Plan]) -> Plan:
-    tests = list(tests)
+def _always_holds(c: Context, test: Plan) -> bool:
+    match test:
+        case Apply("exists", (Follow(of, hop, False),)) if not hop.inverse:
+            onward = of == THIS or _always_holds(c, exists(of))
+            return onward and c.world.always_leads(hop.start, hop.relation)
+    return False
+
+
+def filtered(c: Context, rows: Plan, tests: Sequence[Plan]) -> Plan:
+    tests = [test for test in tests if not _always_holds(c, test)]
     for test in tests:
         match test:
             case Apply("=", (This(), chosen)) if isinstance(rows, All) and is_closed(chosen):
@@ -131,6 +139,8 @@ def holds(c: Context, conditions: Sequence[Condition]) -> list[Plan]:
             alone = (replace(each, where=part, parts=(), joiner="") for part in each.parts)
             return list(dict.fromkeys(t for one in alone for t in holds(c, [*others, one])))
     tests = list(dict.fromkeys(x.where for x in conditions if not x.path and x.where is not None))
+    if any(isinstance(test, Apply) and test.operator == "and" for test in tests):
+        tests = list(getattr(joint("and", tests), "operands", tests))
     fixed = [pair[0] for test in tests if (pair := equality(test))]
     fixed += [x.operands[0] for x in tests if isinstance(x, Apply) and x.operator == "between"]
     require(len(fixed) == len(set(fixed)))  # one row cannot have two values
@@ -150,7 +160,7 @@ def _through(c: Context, hop: Hop, tests: list[Plan]) -> list[Plan]:
                 return [at(test, rows) for test in tests]
             case [Apply("=", (This(), chosen))] if is_closed(chosen):
                 return [equals(rows, chosen)]
-    return [exists(filtered(rows, tests))]
+    return [exists(filtered(c, rows, tests))]
 
 
 def _is_positive(test: Plan) -> bool:
@@ -170,5 +180,7 @@ def reach(c: Context, rows: Plan, path: Route, conditions: Sequence[Condition]) 
         common = shared(path, each.path)
         stations[common].append(replace(each, path=each.path[common:]))
     for place, here in enumerate(stations):
-        rows = filtered(follow(c, rows, path[place - 1 : place] if place else ()), holds(c, here))
+        rows = filtered(
+            c, follow(c, rows, path[place - 1 : place] if place else ()), holds(c, here)
+        )
     return rows

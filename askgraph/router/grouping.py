@@ -112,7 +112,7 @@ class Grouping:
             rest = tuple(x for x in said if approach[leaf] or x not in common)
             self._bound[leaf] = replace(with_limit(leaf, Limit(rest)), path=back(approach[leaf]))
         conditions = common + [x for split in splits for x in sets.key_conditions(c, split)]
-        rows = filtered(All(pivot), holds(c, conditions))
+        rows = filtered(c, All(pivot), holds(c, conditions))
         return Group(rows, tuple(sets.key_plan(c, split) for split in splits))
 
     def _conditions(self, leaf: Measure) -> list[Condition]:

@@ -6,7 +6,7 @@ from askgraph.frozen import replace
 from askgraph.graph.text import split_identifier
 from askgraph.reasoning.plan import THIS, Function, Get, Plan
 from askgraph.retrieval.english import nouns, table
-from askgraph.retrieval.verbs import Route
+from askgraph.retrieval.verbs import Frame, Route
 from askgraph.router import costs, sets
 from askgraph.router.conditions import attribute_of, behind, equals, meets_again
 from askgraph.router.context import Applied, Context, require
@@ -19,8 +19,10 @@ from askgraph.router.meanings import (
     Quantity,
     Ranking,
     Site,
+    Split,
     Thing,
     map_leaves,
+    where,
 )
 
 
@@ -39,6 +41,7 @@ def attribute_in(thing: Thing) -> str | None:
 
 def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> Route:
     """Chooses the path from the head to the thing."""
+    require(not (site.near and thing.facet is not None))  # a value's name is itself
     attribute = attribute or attribute_in(thing)
     options = list(_by_role(c, site, thing))
     itself = site.link in ("be", "among") or site.facet or thing.facet
@@ -48,6 +51,7 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
         options = [(path, cost) for path, cost in options if not path]
     if site.taken and thing.spoken and thing.facet is None:
         options = [(path, cost) for path, cost in options if joined(site.taken, path)]
+    options = [each for each in options if _is_spoken_of(site, thing, each[0])]
     if site.near:
         options = [each for each in options if _is_near(c, back(each[0]))]
     options = _preferring(options, [p for p, _ in options if _takes_role(site, thing, p)])
@@ -67,6 +71,17 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
             for path, cost in options
         ]
     return c.pick(option for option in options if option[1] <= costs.LONGEST_JOIN)
+
+
+def _is_spoken_of(site: Site, thing: Thing, path: Route) -> bool:
+    """A relation within one type, such as to a manager, is never taken unasked."""
+    within = {hop.relation for hop in path if hop.start == hop.end}
+    if not within or (site.type == thing.type and site.spoken and thing.spoken and len(path) == 1):
+        return True
+    frame = site.frame or Frame()
+    named = [hop for hop in (site.role, thing.role) if hop]
+    named += dict(frame.roles).get(site.link, ())
+    return within <= {*frame.relations, *(hop.relation for hop in named)}
 
 
 def _is_near(c: Context, path: Route) -> bool:
@@ -91,6 +106,8 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
         for hop in c.schema.hops(site.role.start) if c.floating("other") else ():  # "co-authors of"
             if hop.end != site.type:
                 yield (site.role.back(), hop, hop.back(), site.role), 0.0
+    if site.link == "object" and "object" not in roles and roles.get("subject") == ():
+        roles["object"] = ()  # "a signed-up account": the verb's only party
     if site.link not in roles:
         yield from ways(site.type, thing.type)
         return
@@ -99,6 +116,12 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
     if filler == thing.type:
         yield role, 0.0
         return
+    if (
+        all((path[-1].end if path else site.type) == site.type for path in roles.values())
+        and len(set(roles.values())) > 1
+        and thing.spoken
+    ):
+        return  # a verb between two of one type takes no other
     others = [
         path for name, path in roles.items() if (path[-1].end if path else site.type) == thing.type
     ]
@@ -195,6 +218,16 @@ def _owning_best(c: Context, site: Site, path: Route, thing: Thing) -> Limit | N
     function: Function = "maximum" if ranking.descending else "minimum"
     best = Measure(rest, sets.value_for(c, by, THIS), function, path=path)
     return Limit(ranking=Ranking(best, ranking.descending))
+
+
+def best_of_each(c: Context, path: Route, thing: Thing) -> Thing:
+    """ "Whose first order...": the thing is ranked among those of each head, and not among all."""
+    if thing.limit.ranking is None or not c.world.joins.to_many(path):
+        return thing
+    require(not c.world.joins.to_many(back(path)) and thing.facet is None)
+    each = Split(back(path), Thing(path[0].start))
+    ranked = replace(thing, limit=replace(thing.limit, splits=(each,)))
+    return replace(thing, limit=where(equals(THIS, sets.elements(c, ranked))))
 
 
 def along(c: Context, site: Site, path: Route, thing: Thing) -> Limit:

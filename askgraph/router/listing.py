@@ -87,7 +87,7 @@ def listing(c: Context, request: Request) -> Project:
 def _gathered(c: Context, request: Request) -> Request:
     """Moves to the subject what the columns' own modifiers say of it."""
     subject, columns = request.subject, []
-    for column in request.columns:
+    for column in asked_for(request):
         if isinstance(column, Measure) and column.function is None:
             site = Site(subject.type, spoken=False, grouped=subject.facet is not None)
             if column.thing.limit != NO_LIMIT:
@@ -118,7 +118,9 @@ def _gathered(c: Context, request: Request) -> Request:
     limit = replace(subject.limit, splits=tuple(s for s in subject.limit.splits if s not in each))
     for split in each:
         limit = merge(c, limit, split.key.limit)
-    return replace(request, subject=replace(subject, limit=limit), columns=tuple(columns))
+    shown, keys = columns[: len(request.columns)], iter(columns[len(request.columns) :])
+    order = tuple(replace(x, by=next(keys)) if x.by else x for x in request.order)
+    return Request(replace(subject, limit=limit), tuple(shown), order, request.distinct)
 
 
 def _at_finest_grain(c: Context, request: Request) -> Request:

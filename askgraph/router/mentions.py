@@ -18,7 +18,7 @@ from askgraph.router.meanings import Value
 from askgraph.router.names import Name, find_names
 from askgraph.router.numerals import numerals, ordinal
 from askgraph.router.periods import periods
-from askgraph.router.senses import adjectives, agents, schema_senses, shared_heads, verbs
+from askgraph.router.senses import adjectives, agents, events, schema_senses, shared_heads, verbs
 from askgraph.router.tokens import Span, Token, tokenize
 from askgraph.router.wordlist import grammar_phrases
 from askgraph.router.world import World
@@ -114,7 +114,7 @@ def _add_words(world: World, mentions: Mentions, today: date) -> None:
                 bound and end == start + 1 and words[start] in ("most", "least")
             ):
                 mentions.add(name, start, end, Reading(value))
-        for finder in (schema_senses, shared_heads, verbs, agents, adjectives):
+        for finder in (schema_senses, shared_heads, verbs, agents, events, adjectives):
             for length, symbol, meaning, cost, told, remark in finder(world, words[start:]):
                 marks: list[Mark] = [Taken(mentions.span(start, start + length), told)]
                 marks += [Remark("synonym", remark)] if remark else []
@@ -201,10 +201,13 @@ def _add_names(
         inside = any(words - own for words in around) and not name.short
         article = (name.start - 1, name.end) in whole and typed[name.start - 1].text == "The"
         typed_too = any(
-            other.start == name.start and other.end == name.end - 1 and not other.short
-            and not last.text[0].isupper() and any(singular(last.word) in world.type_words(m.type) - own for m, _ in other.matches)
+            other.start == name.start
+            and other.end == name.end - 1
+            and not other.short
+            and not last.text[0].isupper()
+            and any(singular(last.word) in world.type_words(m.type) - own for m, _ in other.matches)
             for other in names
-        )  # fmt: skip
+        )
         cost = costs.MENTION + costs.INSIDE_NAME * (inside or article or typed_too)
         if place[name.start] < place[name.end]:
             value = Value(text, span, matches=name.matches, quoted=quoted, short=name.short)
@@ -219,7 +222,9 @@ def is_term(tokens: Sequence[Token], at: int) -> bool:
         and tokens[at + 1].text.islower()
         and following not in nouns("function word")
     )
-    asked = at > 0 and tokens[at - 1].word in ("'s", "is", "was", "average", "total") and at < 4
+    asked = (
+        at > 0 and tokens[at - 1].word in ("'s", "is", "was", "average", "total", "much") and at < 4
+    )
     return tokens[at].text.isupper() and (labels or asked)
 
 

@@ -15,6 +15,7 @@ from askgraph.router.tokens import Token
 from askgraph.router.world import World
 
 _LONGEST = 16
+_LONGEST_INFLECTED = 3  # spaces in a name that may be in the plural, or an alias
 _SHORT_NAMES = 8
 
 
@@ -43,14 +44,14 @@ def _general_aliases() -> dict[str, list[tuple[str, frozenset[str]]]]:
 def _spellings(world: World, key: str) -> Iterator[tuple[str, float, frozenset[str] | None]]:
     yield key, 0.0, None
     stem, space, last = key.rpartition(" ")
+    if key.count(" ") > _LONGEST_INFLECTED:
+        return
     forms = [key]
     if last.isalpha() and len(last) > 2:
         forms += [stem + space + form(last) for form in (singular, plural) if form(last) != last]
     yield from ((form, costs.INFLECTED, None) for form in forms[1:])
-    for said, value in world.schema.aliases:
-        if name_key(said) in forms:
-            yield name_key(value), costs.ALIAS, None
     for form in forms:
+        yield from ((name, costs.ALIAS, None) for name in world.aliases.get(form, ()))
         yield from (
             (name, costs.ALIAS, columns) for name, columns in _general_aliases().get(form, ())
         )

@@ -196,6 +196,8 @@ def first_word(c: Context, phrase: Phrase[object] | Context) -> str:
 
 def skipping(c: Context, modifier: Phrase[Limit]) -> float:
     """What it costs the modifier to skip a nearer phrase. "Of" hardly ever does."""
+    if after_comma(c, modifier) and first_word(c, modifier) not in ("which", "who", "of"):
+        return -costs.MENTION
     return costs.HIGH_ATTACHMENT * (3 if first_word(c, modifier) == "of" else 1)
 
 
@@ -206,3 +208,13 @@ def is_in_unit(c: Context, measure: Measure, unit: str) -> bool:
         return False
     stated = {singular(word) for word in split_identifier(found.unit or "")}
     return bool(stated.union(c.world.words(measure.thing.type, found.name)) & same_units(unit))
+
+
+def after_comma(c: Context, phrase: Phrase[object]) -> bool:
+    return c.setting.question[: phrase.span[0]].rstrip().endswith((",", "("))
+
+
+def added_up(c: Context, quantity: Quantity) -> Quantity:
+    """ "The most hours" are a total, where "the highest fee" may be a single one."""
+    adds = isinstance(quantity, Measure) and quantity.function is None and adds_up(c, quantity)
+    return summed(c, quantity) if adds else quantity

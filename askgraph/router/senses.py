@@ -13,6 +13,7 @@ from askgraph.retrieval.morphology import is_participle, is_verb, verb_bases, ve
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs
 from askgraph.router.meanings import Condition, Limit, Measure, Thing, where
+from askgraph.router.wordlist import grammar_words
 from askgraph.router.world import World
 
 
@@ -54,6 +55,7 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
             if x.sense.kind != "role"
             or not typed
             or x.sense.type in typed
+            or (x.sense.hop and x.sense.hop.start == x.sense.hop.end)
             or (x.sense.hop and x.sense.hop.start in typed)
         ]
         links = [x for x in senses if x.sense.kind == "type" and x.sense.type in world.joins.links]
@@ -120,7 +122,10 @@ def _meanings(
         generic = all(singular(word) in nouns("generic") | nouns("suffix") for word in said)
         cost = costs.FOREIGN_KEY * ((owner, name) in world.references)
         if found.fit == Fit.PIECE and (
-            attribute.identifier or said[-1] not in attribute.label.split()
+            said[-1] in grammar_words()
+            or attribute.identifier
+            or said[-1] not in attribute.label.split()
+            or said[-1].endswith("ed")
         ):
             return
         if (
@@ -216,6 +221,21 @@ def agents(world: World, words: Sequence[str]) -> Iterator[Sense]:
                 costs.MENTION + costs.DERIVED,
                 f"one who does {base}",
             )
+
+
+def events(world: World, words: Sequence[str]) -> Iterator[Sense]:
+    """ "Cancellation": when what a verb of the schema says happened."""
+    word = singular(words[0])
+    for base in (
+        sorted(verbs_behind(word) - {word})
+        if word.endswith(("ion", "ment", "al", "y", "ure"))
+        else ()
+    ):
+        for frame in world.verbs.taught(base) + world.verbs.named_after(base):
+            if frame.date or any(world.is_dated(frame.event or "", x) for x in frame.attributes):
+                yield Sense(
+                    1, "EVENT", Verb(frame, base, "plain"), costs.MENTION, f"the time of {base}"
+                )
 
 
 def adjectives(world: World, words: Sequence[str]) -> Iterator[Sense]:

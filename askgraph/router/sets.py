@@ -18,6 +18,7 @@ from askgraph.reasoning.plan import (
 from askgraph.router import comparisons
 from askgraph.router.conditions import (
     at,
+    attribute_of,
     behind,
     equals,
     exists,
@@ -57,12 +58,19 @@ def elements(c: Context, thing: Thing) -> Plan:
     """The thing's entities or, for a kind of value, a group for each value."""
     limit = thing.limit
     if thing.facet is None:
-        found = filtered(All(thing.type), tests(c, thing, limit))
+        found = filtered(c, All(thing.type), tests(c, thing, limit))
     else:
         together = tuple(each for each in limit.conditions if each.joiner == "both")
-        rows = filtered(All(thing.type), [*holds(c, limit.conditions), exists(thing.facet)])
+        name = attribute_of(thing.facet)
+        filled = name is not None and c.world.lookup.is_filled(thing.type, name)
+        present = (
+            []
+            if filled and len(getattr(thing.facet, "operands", ())) < 2
+            else [exists(thing.facet)]
+        )
+        rows = filtered(c, All(thing.type), [*holds(c, limit.conditions), *present])
         found = Group(rows, (thing.facet,))
-        found = filtered(found, tests(c, thing, replace(limit, conditions=together)))
+        found = filtered(c, found, tests(c, thing, replace(limit, conditions=together)))
     if limit.ranking is None:
         return found
     by = _ranked_by(c, thing, limit.ranking)
@@ -71,7 +79,9 @@ def elements(c: Context, thing: Thing) -> Plan:
         require(thing.facet is None)
         require(not any(c.world.joins.to_many(split.path) for split in limit.splits))
         within = tuple(key_plan(c, split) for split in limit.splits)
-        found = filtered(found, holds(c, [x for s in limit.splits for x in key_conditions(c, s)]))
+        found = filtered(
+            c, found, holds(c, [x for s in limit.splits for x in key_conditions(c, s)])
+        )
     return Rank(found, by, limit.ranking.descending, limit.ranking.count, limit.ranking.nth, within)
 
 
@@ -152,7 +162,7 @@ def _passing_rows(c: Context, limit: Limit) -> list[Plan]:
     if together is not None:
         rest = [each for each in limit.conditions if each != together]
         cases = [(*rest, Condition(together.path, part)) for part in together.parts]
-    return [filtered(Members(THIS), holds(c, case)) for case in cases if case]
+    return [filtered(c, Members(THIS), holds(c, case)) for case in cases if case]
 
 
 def _clause(c: Context, thing: Thing, clause: Tally | Logic) -> Plan:

@@ -24,6 +24,7 @@ from askgraph.router.meanings import (
     map_leaves,
 )
 from askgraph.router.requests import asked_for, identifies
+from askgraph.router.traits import is_number
 
 
 def of_subject(c: Context, subject: Thing, leaf: Measure) -> Measure:
@@ -146,6 +147,13 @@ def _keyed_by(c: Context, leaf: Measure, column: Quantity) -> Measure:
         leaf = narrowed(c, leaf, replace(own, head=None))
     if _of_key(c, leaf, column) is not None:
         return leaf
+    require(
+        not (
+            is_number(c, column)
+            and c.world.is_continuous(column.thing.type, attribute_of(column.value))
+        )
+        or c.world.is_dated(column.thing.type, attribute_of(column.value) or "")
+    )
     entity = identifies(c, column) and bool(path)
     require(entity or column.value != THIS)
     require(entity or not (identifies(c, column) and leaf.function != "count"))

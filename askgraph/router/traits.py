@@ -155,7 +155,11 @@ def ranked(c: Context, site: Site, quantity: Quantity, descending: bool) -> Limi
         require(leaf.value is None or c.world.shape(leaf.value, leaf.thing.type).sort == "value")
         require(leaf.thing.limit.ranking is None)
         if leaf.value is not None:
-            check_order(c, c.world.shape(leaf.value, leaf.thing.type))
+            found = c.world.shape(leaf.value, leaf.thing.type)
+            require(
+                found.kind != "text" or found.period or (found.attribute and found.attribute.doubt)
+            )
+            check_order(c, found)
     require(any(leaves(quantity)))
     outer, quantity = hoisted(c, map_leaves(quantity, one_value), site.grouped)
     return replace(outer, ranking=Ranking(quantity, descending))

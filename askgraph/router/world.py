@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cache, lru_cache
 
 from askgraph.graph.schema import Attribute, Schema
+from askgraph.graph.text import name_key
 from askgraph.reasoning.definitions import compile_definitions, default_function
 from askgraph.reasoning.plan import Plan
 from askgraph.reasoning.shapes import Shape, shape
@@ -26,8 +27,14 @@ class World:
         self.joins = Joins(schema)
         self.definitions = compile_definitions(schema)
         self.implied = {key: default_function(schema, *key) for key in self.definitions}
+        self.aliases: dict[str, list[str]] = defaultdict(list)
+        for said, value in schema.aliases:
+            self.aliases[name_key(said)].append(name_key(value))
         self.references = {(r.source, name): r for r in schema.relations for name in r.columns}
         self.dates = cache(self._dates)
+        self.always_leads = cache(lookup.always_leads)
+        self.is_dated = cache(self._is_dated)
+        self.type_words = cache(self._type_words)
         self.yes = cache(self._yes)
         self.shape = lru_cache(10_000)(self._shape)
         self.words = cache(self._words)
@@ -44,7 +51,7 @@ class World:
     def _words(self, owner: str, attribute: str) -> frozenset[str]:
         return frozenset(self.lexicon.attribute_words(owner, attribute))
 
-    def type_words(self, owner: str) -> frozenset[str]:
+    def _type_words(self, owner: str) -> frozenset[str]:
         return frozenset(self.lexicon.words_of(Sense("type", owner)))
 
     def _kin(self, owner: str, attribute: Attribute) -> str:
@@ -82,7 +89,7 @@ class World:
         named = self.words(owner, name) & nouns("year") or self.schema.by_name[owner].date == name
         return plausible and bool(named)
 
-    def is_dated(self, owner: str, name: str) -> bool:
+    def _is_dated(self, owner: str, name: str) -> bool:
         attribute = self.schema.by_name[owner].by_name.get(name)
         return bool(attribute and (attribute.kind.startswith("date") or self.is_year(owner, name)))
 

@@ -33,4 +33,7 @@ def world(trading_folder, tmp_path_factory):
             writer.writerow([*header, *columns])
             for place, row in enumerate(rows):
                 writer.writerow([*row, *(cell(place) for cell in columns.values())])
+    (folder / "parcel_kinds.csv").write_text("parcel_kind_id,name\n1,Express\n2,Economy\n")
+    parcels = "parcel_id,name,parcel_kind_id,girth\n1,Crate,1,90\n2,Tube,1,30\n3,Sack,2,120\n"
+    (folder / "parcels.csv").write_text(parcels)
     return askgraph.load(folder)

@@ -66,6 +66,7 @@ def unchanged(c: Context, quantity: Phrase[Quantity]) -> Quantity:
 @FIELD.rule("ATTRIBUTE SUFFIX", "What is the stock level of Sencha?", cost=costs.UNUSUAL)
 def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Measure:
     measure, word = field(), suffix()
+    require(not identifies(c, measure) or word in ("name", "title", "number"))
     require(
         (
             (not measure.generic or c.said(field.span).lower() == "total")
@@ -80,7 +81,7 @@ def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Meas
 
 
 @FIELD.rule(
-    "SUFFIX of ATTRIBUTE", "What are the names of the cities of the suppliers?", cost=costs.LOOSE
+    "SUFFIX of ATTRIBUTE", "What are the names of the cities of the suppliers?", cost=costs.UNUSUAL
 )
 def suffix_first(c: Context, suffix: Phrase[str], field: Phrase[Measure]) -> Measure:
     return with_suffix(c, field, suffix)

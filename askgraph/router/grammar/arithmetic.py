@@ -113,6 +113,16 @@ def ratio(c: Context, left: Phrase[Quantity], right: Phrase[Quantity]) -> Quanti
     return calculated(c, "/", *operands)
 
 
+@FORMULA.rule(
+    "ratio of|between SIDE 's AMOUNT to|'and SIDE 's",
+    "What is the ratio of Reyl's salary to Ferrand's?",
+)
+def ratio_of_theirs(
+    c: Context, first: Phrase[Limit], amount: Phrase[Quantity], second: Phrase[Limit]
+) -> Quantity:
+    return Calculation("/", pair(c, amount(), first, second))
+
+
 @FORMULA.rule("ratio of PREFIX to PREFIX STUFF", "What is the ratio of French to German customers?")
 def ratio_of_kinds(
     c: Context, first: Phrase[Limit], second: Phrase[Limit], stuff: Phrase[Quantity]

@@ -140,6 +140,33 @@ def change_on_previous(
     return change_within(c, grain, amount, operator, None, new)
 
 
+@FORMULA.rule(
+    "on_previous $change in|of STUFF WHEN versus|over WHEN",
+    "year over year change in orders, 2025 vs 2024",
+)
+def change_named_twice(
+    c: Context, operator: str, amount: Phrase[Quantity], new: Phrase[Test], old: Phrase[Test]
+) -> Quantity:
+    return change_against(c, operator, amount, new, old)
+
+
+@PREDICATE.rule(
+    "$grow its? STUFF $by_most|fastest $in_percent? from|between SIDE until|'and SIDE",
+    "Which customer grew its orders fastest from 2024 to 2025?",
+)
+def grew_it(
+    c: Context,
+    site: Site,
+    sign: str,
+    stuff: Phrase[Quantity],
+    most: str,
+    unit: str | None,
+    old: Phrase[Limit],
+    new: Phrase[Limit],
+) -> Limit:
+    return grown(c, replace(site, link="whose"), stuff, sign, "fastest" if unit else most, old, new)
+
+
 @EARLIER.rule("$grain 'before|earlier", "German revenue growth 2025 vs the year before")
 @EARLIER.rule(
     "previous|prior|preceding $grain",
@@ -220,6 +247,7 @@ def moment(c: Context, field: Phrase[Measure]) -> Measure:
     return field()
 
 
+@MOMENT.rule("EVENT", "What is the average days from order date to shipment?", cost=costs.UNUSUAL)
 @MOMENT.rule("VERB", "What is the average days to ship?", cost=costs.UNUSUAL)
 def moment_of_verb(c: Context, word: Phrase[Verb]) -> Measure:
     frame = word().frame

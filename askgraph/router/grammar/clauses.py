@@ -7,7 +7,8 @@ from askgraph.reasoning.plan import (
     Operator,
 )
 from askgraph.retrieval.english import nouns
-from askgraph.router import costs
+from askgraph.retrieval.verbs import Frame
+from askgraph.router import costs, sets
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts, clause, event_of
 from askgraph.router.grammar.categories import (
@@ -33,6 +34,7 @@ from askgraph.router.meanings import (
     Limit,
     Measure,
     Operand,
+    Quantity,
     Site,
     Test,
     Thing,
@@ -41,7 +43,7 @@ from askgraph.router.meanings import (
     negated,
     site_of,
 )
-from askgraph.router.phrases import pair
+from askgraph.router.phrases import after_comma, first_word, pair
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
@@ -71,6 +73,16 @@ def not_object(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
 @ARGUMENTS.rule("ARGUMENT", "Which customers ordered in 2024?")
 @COMPLEMENT.rule("ADJUNCT|PREFIX", "Which customers are in France?", "Which orders are late?")
 def unchanged(c: Context, site: Site, modifier: Phrase[Limit]) -> Limit:
+    c.charge(
+        costs.LOOSE
+        * 2
+        * (
+            site.frame is not None
+            and after_comma(c, modifier)
+            and first_word(c, modifier)
+            in ("excluding", "except", "not", "other", "apart", "ignoring")
+        )
+    )
     return modifier(site)
 
 
@@ -267,6 +279,38 @@ def object_missing(
         (more, ""),
     ]
     return clause(c, replace(site, link=""), verb, role, parts, bool(denied))
+
+
+@PREDICATE.rule(
+    "aux? OBJECT aux? VERB STUFF prep",
+    "Which employees has Molen Markt had orders with?",
+    cost=-costs.MENTION,
+)
+def through_object(
+    c: Context, site: Site, doer: Phrase[Limit], word: Phrase[Verb], stuff: Phrase[Quantity]
+) -> Limit:
+    """After a light verb the object is the event: "has Ann logged hours for"."""
+    verb, made = word(), stuff()
+    if not isinstance(made, Measure):
+        decline()
+    require(
+        verb.frame.event is None
+        and made.thing.facet is None
+        and made.thing.type != site.type
+        and not site.link
+    )
+    require(
+        sets.is_plain(made.thing) and not is_named(made.thing) and made.function in (None, "count")
+    )
+    event = verb._replace(frame=Frame(made.thing.type, entire=True))
+    return clause(
+        c,
+        site,
+        event,
+        "",
+        [(doer, "subject"), (Said(c.span, lambda _: made.thing.limit), "")],
+        False,
+    )
 
 
 @LIMIT.rule("$not? being? VERB ARGUMENTS?", "List the orders handled by Luc Ferrand")

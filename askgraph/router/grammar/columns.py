@@ -7,14 +7,18 @@ from askgraph.reasoning.plan import (
     THIS,
     Apply,
 )
+from askgraph.retrieval.english import table
 from askgraph.router import costs
 from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import (
+    ASKED,
     COLUMN,
     COLUMNS,
     REQUEST,
     TABLE,
 )
+from askgraph.router.grouping import with_limit
+from askgraph.router.joins import back
 from askgraph.router.limits import hoisted, itself, limited
 from askgraph.router.linking import bound
 from askgraph.router.meanings import (
@@ -40,12 +44,16 @@ from askgraph.router.phrases import (
     applied,
     asking,
     each_of,
+    first_word,
+    summed,
 )
-from askgraph.router.rules import Phrase
+from askgraph.router.rules import Phrase, Said
 from askgraph.router.traits import (
+    adds_up,
     attribute,
     counted,
     is_flag,
+    is_number,
 )
 
 Columns = tuple[Quantity, ...]
@@ -93,9 +101,16 @@ def unchanged(c: Context, site: Site, column: Phrase[Columns]) -> Columns:
 @COLUMNS.rule("both? COLUMN and|, COLUMNS", "Show the name, category and price of each product")
 def listed(c: Context, site: Site, first: Phrase[Columns], rest: Phrase[Columns]) -> Columns:
     one, others = first(site), rest(site)
-    require(not set(one) & set(others))
+    require(not {_shown(x) for x in one} & {_shown(x) for x in others})
     charge_unshared(c, one, others)
     return one + others
+
+
+def _shown(column: Quantity) -> object:
+    """What a column holds, however it was said."""
+    if isinstance(column, Measure) and column.function is None:
+        return column.path, column.value
+    return column
 
 
 def charge_unshared(c: Context, earlier: Columns, later: Columns) -> None:
@@ -108,13 +123,38 @@ def charge_unshared(c: Context, earlier: Columns, later: Columns) -> None:
         x.implied or x.function for e in (*earlier, *later) for x in leaves(e)
     ):
         c.charge(costs.UNSHARED * (modified(later) and not modified(earlier)))
+        # "The number of late orders and the total freight": of the late ones, or of all?
+        narrow = {
+            x.thing.type
+            for each in earlier
+            for x in leaves(each)
+            if x.thing.spoken and any(y.where for y in x.thing.limit.conditions) and x.value is None
+        }
+        require(
+            not any(
+                x.thing.type in narrow and x.thing.limit == NO_LIMIT and not x.thing.spoken
+                for each in later
+                for x in leaves(each)
+            )
+        )
 
 
 @REQUEST.rule("each? THING", "List the suppliers")
 def things(c: Context, wanted: Phrase[Thing]) -> Request:
     thing = wanted()
-    require(thing.spoken or thing.modified or c.said(wanted.span).lower().endswith("s"))
+    require(
+        thing.spoken
+        or thing.modified
+        or c.said(wanted.span).lower().endswith("s")
+        or first_word(c, c) in ("each", "every")
+    )
     splits = thing.limit.splits
+    if (
+        any(x.joiner == "versus" for x in thing.limit.conditions)
+        and not is_named(thing)
+        and thing.facet is None
+    ):
+        return Request(Thing(thing.type, spoken=False), (replace(counted(thing), path=()),))
     if not splits or thing.limit.ranking or thing.facet is not None:
         return asking(thing)
     # "Orders by month" are counted, "the orders of each customer" are listed.
@@ -135,12 +175,29 @@ def things(c: Context, wanted: Phrase[Thing]) -> Request:
 
 @REQUEST.rule("each? AMOUNTS", "What is the average salary?")
 def figures(c: Context, quantities: Phrase[Columns]) -> Request:
+    require(first_word(c, c) != "most" or c.said(c.span).lower().startswith("most recent"))
     found = quantities()
     first = next((leaf for each in found for leaf in leaves(each)), None)
     if first is None:
         return Request(Thing(c.schema.types[0].name, spoken=False), found)
     subject = Thing(first.thing.type, spoken=False)
     c.charge(costs.LOOSE * (first.thing.plural and not first.thing.spoken and is_flag(c, first)))
+    if (
+        isinstance(found[0], Measure)
+        and not (first.function or first.implied)
+        and (
+            not first.thing.spoken
+            or any(x.joiner == "versus" for x in first.thing.limit.conditions)
+        )
+        and adds_up(c, first)
+    ):
+        # "Freight last year" is one figure, where "the freight of the orders" is a list.
+        conditions = first.thing.limit.conditions
+        if any(x.period or x.joiner == "versus" for x in conditions) or (
+            conditions and not c.setting.question[: c.span[0]].strip()
+        ):
+            first = replace(first, implied="sum")
+            found = (first,)
     if first.function is None and first.implied is None and isinstance(found[0], Measure):
         # Where the question says whose the value is, `columns_of` knows better what it is about.
         c.charge(costs.MENTION * first.thing.modified)
@@ -195,7 +252,8 @@ def columns_of(
         word
         or c.said((columns.span[1], things.span[0])).strip().lower() in ("the", "all", "all the")
     )
-    thing = each_of(things()) if each else things()
+    thing = things()
+    thing = each_of(thing) if each and not thing.spoken else thing
     if word is None:
         require(columns.span[0] > 0)
         c.charge(costs.UNUSUAL)
@@ -231,9 +289,44 @@ def possessed(
     return Request(thing, found)
 
 
+def is_figures(request: Request) -> bool:
+    return all(leaf.function or leaf.implied for each in request.columns for leaf in leaves(each))
+
+
+def about(request: Request, per_key: bool = False) -> Request:
+    """The request, with the things that it counted as its subject, for "their" to refer to."""
+    first = request.columns[0]
+    if (
+        is_figures(request)
+        and isinstance(first, Measure)
+        and first.path == ()
+        and not request.subject.spoken
+    ):
+        require(len(request.columns) == 1)
+        limit = first.thing.limit
+        if (
+            per_key and len(limit.splits) == 1 and first.function
+        ):  # "...in each shop? Show the name."
+            unsplit = with_limit(first, replace(limit, splits=()))
+            key, path = limit.splits[0].key, back(limit.splits[0].path)
+            return Request(key, (itself(key), replace(unsplit, path=path)))
+        own = replace(first, thing=Thing(first.thing.type, facet=first.thing.facet))
+        return Request(replace(first.thing, facet=None), (own,))
+    return request
+
+
 def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
+    if first_word(c, columns) in table("grammar")["its"]:
+        request = about(request)
     more = with_columns(c, request.subject, columns(site_of(request.subject)))
-    require(not set(more) & set(request.columns))
+    require(not {_shown(x) for x in more} & {_shown(x) for x in request.columns})
+    split = request.subject.limit.splits or any(
+        x.thing.limit.splits for each in request.columns for x in leaves(each)
+    )
+    c.charge(
+        costs.LOOSE
+        * bool(split and not any(is_number(c, x) for each in more for x in leaves(each)))
+    )
     require(not any(isinstance(x, Measure) and x.value == THIS and not x.path for x in more))
     charge_unshared(c, request.columns, more)
     return replace(request, columns=request.columns + more)
@@ -278,8 +371,31 @@ def all_limited(c: Context, wanted: Phrase[Request], modifier: Phrase[Limit]) ->
 @REQUEST.rule("list|table of REQUEST", "What is the list of suppliers?", cost=costs.MENTION)
 @REQUEST.rule("its REQUEST", "For each category, show its average price", cost=costs.LOOSE)
 @REQUEST.rule("TABLE", "Show the suppliers and their countries")
-def table(c: Context, request: Phrase[Request]) -> Request:
+def several_columns(c: Context, request: Phrase[Request]) -> Request:
     return request()
+
+
+@ASKED.rule("THING , AMOUNTS", "orders in Germany in 2024, total freight", cost=-costs.MENTION)
+def figures_after(c: Context, wanted: Phrase[Thing], quantities: Phrase[Columns]) -> Request:
+    thing, found = wanted(), quantities()
+    require(thing.facet is None and all(map(is_total, found)) and first_word(c, c) != "each")
+    return Request(thing, tuple(bound(c, site_of(thing, "column"), each) for each in found))
+
+
+@ASKED.rule(
+    "break|split THING down? per KEYS with? count?",
+    "Break the orders down by employee, with counts",
+)
+def broken_down(c: Context, wanted: Phrase[Thing], keys: Phrase[Limit]) -> Request:
+    thing = wanted()
+    require(thing.facet is None and thing.spoken)
+    thing = limited(c, thing, keys(site_of(thing)))
+    return Request(Thing(thing.type, spoken=False), (replace(counted(thing), path=()),))
+
+
+@ASKED.rule("break AMOUNT down per KEYS", "Break German revenue down by year")
+def amount_broken_down(c: Context, amount: Phrase[Quantity], keys: Phrase[Limit]) -> Request:
+    return figures(c, Said(c.span, lambda _: (applied(c, summed(c, amount()), keys),)))
 
 
 @REQUEST.rule("all? distinct REQUEST", "List the distinct cities and countries of customers")

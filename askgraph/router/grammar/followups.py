@@ -4,13 +4,14 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
 )
+from askgraph.retrieval.english import table
 from askgraph.retrieval.morphology import verb_bases
 from askgraph.router import costs, sets
 from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import (
     ASKED,
 )
-from askgraph.router.grammar.columns import with_columns
+from askgraph.router.grammar.columns import about, is_figures, with_columns
 from askgraph.router.grammar.how_many import figure
 from askgraph.router.grouping import with_limit
 from askgraph.router.joins import back
@@ -33,6 +34,7 @@ from askgraph.router.meanings import (
 from askgraph.router.phrases import (
     anyone,
     applied,
+    first_word,
     summed,
 )
 from askgraph.router.rules import Phrase
@@ -45,10 +47,6 @@ from askgraph.router.traits import (
 )
 
 Columns = tuple[Quantity, ...]
-
-
-def _is_figures(request: Request) -> bool:
-    return all(leaf.function or leaf.implied for each in request.columns for leaf in leaves(each))
 
 
 @ASKED.rule(
@@ -65,9 +63,9 @@ def two_figures(c: Context, first: Phrase[Request], second: Phrase[Request]) -> 
         )
     )
     one = first()
-    require(_is_figures(one))
+    require(is_figures(one))
     other = second()
-    require(_is_figures(other))
+    require(is_figures(other))
     return Request(
         Thing(one.subject.type, spoken=False), _standing_alone(c, one) + _standing_alone(c, other)
     )
@@ -78,21 +76,6 @@ def _standing_alone(c: Context, request: Request) -> Columns:
         return replace(of_subject(c, request.subject, leaf), path=None)
 
     return tuple(map_leaves(column, whole) for column in request.columns)
-
-
-def _about(c: Context, request: Request) -> Request:
-    """The request, with the things that it counted or listed as its subject."""
-    first = request.columns[0]
-    if (
-        _is_figures(request)
-        and isinstance(first, Measure)
-        and first.path == ()
-        and not request.subject.spoken
-    ):
-        require(len(request.columns) == 1)
-        own = replace(first, thing=Thing(first.thing.type, facet=first.thing.facet))
-        return Request(replace(first.thing, facet=None), (own,))
-    return request
 
 
 @ASKED.rule(
@@ -112,8 +95,11 @@ def and_show(
     c: Context, asked: Phrase[Request], columns: Phrase[Columns], verb: Phrase[Verb] | None = None
 ) -> Request:
     require(verb is None or verb().frame.event is None)
-    request = _about(c, asked())
+    request = about(asked(), per_key=first_word(c, columns) not in table("grammar")["its"])
+    figures = [each for each in request.columns if is_total(each)]
     more = with_columns(c, request.subject, columns(site_of(request.subject)), request.order)
+    count = replace(counted(Thing(request.subject.type, spoken=False)), path=())
+    more = tuple(figures[0] if each == count and figures else each for each in more)
     c.charge(costs.MENTION)
     ends = (
         "also" not in c.setting.floats
@@ -164,7 +150,7 @@ def and_how_much(
     c: Context, asked: Phrase[Request], stuff: Phrase[Quantity], predicate: Phrase[Limit] | None
 ) -> Request:
     request = asked()
-    require(not _is_figures(request))
+    require(not is_figures(request))
     quantity = summed(c, stuff(), always=True)
     quantity = bound(
         c,
@@ -190,16 +176,19 @@ def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[L
 @ASKED.rule("ASKED and|. 'when aux we VERB", "Who has the highest salary and when were they hired?")
 def and_when(c: Context, asked: Phrase[Request], word: Phrase[Verb]) -> Request:
     request, frame = asked(), word().frame
-    require(not _is_figures(request) and request.subject.facet is None)
+    require(not is_figures(request) and request.subject.facet is None)
     require(frame.event == request.subject.type or frame.idle)
     path, column = date_of(c, Site(request.subject.type, frame=frame))
     require(not path and (frame.taught or frame.entire or frame.idle or column in frame.attributes))
     return replace(request, columns=(*request.columns, attribute(request.subject.type, column, ())))
 
 
-@ASKED.rule("ask? THING as count", "orders per employee, as a count")
+@ASKED.rule("ask? THING as|,|with count", "orders per employee, as a count")
 def as_count(c: Context, things: Phrase[Thing]) -> Request:
-    return figure(c, counted(things()))
+    thing = things()
+    require(thing.limit.splits)
+    c.charge(-costs.UNUSUAL)
+    return figure(c, counted(thing))
 
 
 @ASKED.rule(
@@ -232,7 +221,7 @@ def and_which(
     """The pronoun is the thing that the first question named, or else the one it asked for."""
     request = asked()
     require({"it", "them", "they", "he", "she"} & set(c.said(predicate.span).lower().split()))
-    require(not _is_figures(request) and request.subject.facet is None)
+    require(not is_figures(request) and request.subject.facet is None)
     thing = noun() if noun else anyone(c, person=True)
     said = predicate(site_of(thing))
     require(not said.clauses and not said.ranking and all(x.where is None for x in said.conditions))

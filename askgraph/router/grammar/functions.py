@@ -12,7 +12,7 @@ from askgraph.router import costs, sets
 from askgraph.router.conditions import (
     equals,
 )
-from askgraph.router.context import Context, require
+from askgraph.router.context import Context, Remark, require
 from askgraph.router.grammar.amounts import prefixed
 from askgraph.router.grammar.categories import (
     AMOUNT,
@@ -59,6 +59,8 @@ def _of_totals(c: Context, function: Function, quantity: Quantity) -> Quantity:
     grouping = Grouping(c, [quantity])
     value = grouping.value(quantity)
     if grouping.keys != [THIS]:
+        message = f"The {function} is over the groups that have rows. One with none is not counted."
+        c.mark(Remark("empty_groups", message))
         return Fixed(Aggregate(function, grouping.of, value))
     key = Thing(grouping.things[0].type, where(equals(THIS, grouping.of)))
     return Measure(key, value, function)

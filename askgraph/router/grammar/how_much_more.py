@@ -3,6 +3,7 @@
 from askgraph.frozen import replace
 from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
+from askgraph.router.frames import amounts
 from askgraph.router.grammar.categories import (
     ASKED,
 )
@@ -19,6 +20,7 @@ from askgraph.router.meanings import (
     Measure,
     Quantity,
     Request,
+    Site,
     Test,
     Thing,
     is_named,
@@ -156,6 +158,17 @@ def how_much_above(
     c: Context, sign: str, first: Phrase[Quantity], second: Phrase[Quantity]
 ) -> Request:
     return gap(c, sign, (summed(c, first()), summed(c, second())))
+
+
+@ASKED.rule(
+    "by? how_many $more aux SIDE VERB than SIDE aux?", "How much more does Reyl earn than Ferrand?"
+)
+def how_much_more_done(
+    c: Context, sign: str, first: Phrase[Limit], word: Phrase[Verb], second: Phrase[Limit]
+) -> Request:
+    frame = word().frame
+    measure = c.choose(amounts(c, Site(frame.event or decline(), spoken=False, frame=frame)))
+    return gap(c, sign, pair(c, summed(c, replace(measure, path=None), always=True), first, second))
 
 
 @ASKED.rule("how_many GREATER be THING than THING", "How much cheaper is Sencha than Matcha?")

@@ -18,7 +18,7 @@ from askgraph.router.grammar.nouns import named_condition
 from askgraph.router.grammar.quantifiers import only
 from askgraph.router.joins import back
 from askgraph.router.limits import alone, coordinated, firm, limited
-from askgraph.router.linking import along, relate, way
+from askgraph.router.linking import along, best_of_each, relate, way
 from askgraph.router.meanings import (
     NO_LIMIT,
     Limit,
@@ -35,6 +35,7 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import (
     by_name,
+    first_word,
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import (
@@ -125,15 +126,20 @@ def only_there(c: Context, site: Site, word: str, things: Phrase[Thing]) -> Limi
 def two(
     c: Context,
     site: Site,
-    first_word: str | None,
+    opener: str | None,
     first: Phrase[Limit],
     joiner: str,
     second: Phrase[Limit],
 ) -> Limit:
     c.charge(costs.UNUSUAL * (joiner == ","))
-    joiner = "or" if joiner == "or" else "both" if first_word == "both" else "and"
+    joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
     one, other = first(site), second(site)
     require(one != NO_LIMIT and other != NO_LIMIT)
+    # "Not in A or B" is in neither.
+    c.charge(
+        costs.LOOSE
+        * (joiner == "or" and first_word(c, first) == "not" and first_word(c, second) != "not")
+    )
     # "Opened and closed in May" may be about either or both.
     require(
         " " in c.said(first.span).strip(", ")
@@ -180,7 +186,7 @@ def statement(
     said = predicate(site_of(thing))
     require(said != NO_LIMIT)
     path = way(c, replace(site, spoken=site.spoken and thing.role is not None), thing)
-    limit = along(c, site, path, limited(c, thing, replace(said, head=None)))
+    limit = along(c, site, path, limited(c, best_of_each(c, path, thing), replace(said, head=None)))
     return negated(alone(limit)) if none == "no" else limit
 
 

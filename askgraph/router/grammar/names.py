@@ -62,7 +62,7 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
         naming
         and match.rows > 1
         and match[:2] == (owner, column)
-        and c.world.tells_apart(owner, column)
+        and (column in entity.name_parts or c.world.tells_apart(owner, column))
     ):
         c.mark(Named(owner, column, match.value, value.span))
     c.charge(costs.NOT_A_NAME * (not naming))

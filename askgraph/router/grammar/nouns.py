@@ -11,7 +11,7 @@ from askgraph.reasoning.plan import (
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs, sets
-from askgraph.router.context import Context, decline, require
+from askgraph.router.context import Context, Taken, decline, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import (
     NOUN,
@@ -42,6 +42,7 @@ from askgraph.router.requests import identifies
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
+    adds_up,
     is_flag,
     present,
 )
@@ -64,7 +65,7 @@ def determined(c: Context, things: Phrase[Thing]) -> Thing:
 
 @NOUN.rule("TYPE SUFFIX", "How many supplier names are there?", cost=costs.LOOSE)
 @NOUN.rule(
-    "TYPE members|member|records|record|entries|entry|information",
+    "TYPE members|member|records|record|entries|entry",
     "How many supplier records are there?",
     cost=costs.UNUSUAL,
 )
@@ -79,7 +80,7 @@ def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
     measure = field()
     require(measure.function is None and measure.implied is None and measure.value != THIS)
     c.charge(costs.LOOSE * (measure.thing.plural and is_flag(c, measure)))
-    c.charge(costs.LOOSE * (measure.generic or identifies(c, measure)))
+    c.charge(costs.LOOSE * (measure.generic or identifies(c, measure) or adds_up(c, measure)))
     return replace(
         measure.thing,
         facet=measure.value,
@@ -99,7 +100,7 @@ def prefixed(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Thing:
     return _narrower(c, thing, limit)
 
 
-@NOUN.rule("AGENT", "How many purchasers are there?", cost=costs.UNUSUAL)
+@NOUN.rule("AGENT", "How many handlers are there?", cost=costs.UNUSUAL)
 def doer(c: Context, word: Phrase[Verb]) -> Thing:
     require(singular(c.said(c.span).lower()) not in c.world.lexicon.vocabulary)
     frame = word().frame
@@ -138,6 +139,33 @@ def newcomers(c: Context, noun: Phrase[Thing], *rest: Phrase[Any]) -> Thing:
     return replace(limited(c, thing, limit), modified=True)
 
 
+@NOUN.rule("NAMED item|items?", "Which Express has the highest girth?", cost=costs.UNUSUAL)
+def members(c: Context, named: Phrase[Thing]) -> Thing:
+    """The name of a category, as a noun for what is in it: "the cheapest lamp"."""
+    kind = named()
+    require(is_named(kind) and c.world.type_words(kind.type) & nouns("kind"))
+    owner = c.choose([x.name for x in c.schema.types if x.naming and x.name != kind.type])
+    path = c.pick(
+        (p, 0.0)
+        for p, _ in c.world.joins.ways(owner, kind.type)
+        if (len(p) == 1 and not p[0].inverse) or (len(p) == 2 and p[0].end in c.world.joins.links)
+    )
+    thing = Thing(owner, plural=c.said(c.span).endswith("s"))
+    return limited(c, thing, along(c, site_of(thing), path, kind))
+
+
+@NOUN.rule("people|persons", "How many people are under Tomas Reyl?", cost=costs.LOOSE)
+def people(c: Context) -> Thing:
+    types = [
+        each.name
+        for each in c.schema.types
+        if each.name_parts or c.world.type_words(each.name) & nouns("staff")
+    ]
+    require("person" not in c.world.lexicon.vocabulary)
+    c.mark(Taken(c.span, "people"))
+    return Thing(c.choose(types), plural=True)
+
+
 @NOUN.rule("distinct NOUN", "How many different countries are there among customers?")
 def distinct(c: Context, noun: Phrase[Thing]) -> Thing:
     return replace(noun(), distinct=True)
@@ -151,23 +179,22 @@ def modified(c: Context, head: Phrase[Thing], modifier: Phrase[Limit]) -> Thing:
         + costs.UNUSUAL * (is_named(thing) or not thing.spoken)
     )
     limit = modifier(site_of(thing))
+    if first_word(c, modifier) == "of":
+        limit = _one_for_each(c, thing, limit)
+    return replace(_narrower(c, thing, limit), modified=True)
+
+
+def _one_for_each(c: Context, thing: Thing, limit: Limit) -> Limit:
+    """ "The tallest towers of the cities" are the tallest of each."""
     ranking = thing.limit.ranking
     owners = [x.path for x in limit.conditions if x.where is None and x.pinned == len(x.path) == 1]
-    if (
-        ranking
-        and ranking.count == 1
-        and thing.plural
-        and not thing.modified
-        and first_word(c, modifier) == "of"
+    if not (ranking and ranking.count == 1 and thing.plural and owners) or thing.modified:
+        return limit
+    if c.schema.to_many(owners[0][0]) or any(
+        x.named and len(x.path) == 1 for x in limit.conditions
     ):
-        # "The tallest towers of the cities": one for each.
-        if (
-            owners
-            and not c.schema.to_many(owners[0][0])
-            and not any(x.named and len(x.path) == 1 for x in limit.conditions)
-        ):
-            limit = replace(limit, splits=(Split(owners[0], Thing(owners[0][0].end)),))
-    return replace(_narrower(c, thing, limit), modified=True)
+        return limit
+    return replace(limit, splits=(Split(owners[0], Thing(owners[0][0].end)),))
 
 
 def _narrower(c: Context, thing: Thing, limit: Limit) -> Thing:

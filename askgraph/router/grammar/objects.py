@@ -1,6 +1,7 @@
 """What a head has or is linked to: things, counted or quantified, and tested amounts."""
 
 from askgraph.frozen import replace
+from askgraph.retrieval.english import nouns, table
 from askgraph.router import costs, sets
 from askgraph.router.conditions import (
     attribute_of,
@@ -10,7 +11,7 @@ from askgraph.router.grammar.categories import (
     OBJECT,
 )
 from askgraph.router.limits import alone, coordinated, limited
-from askgraph.router.linking import relate
+from askgraph.router.linking import relate, way
 from askgraph.router.meanings import (
     NO_LIMIT,
     Calculation,
@@ -27,6 +28,7 @@ from askgraph.router.meanings import (
     negated,
 )
 from askgraph.router.phrases import (
+    first_word,
     pair,
     summed,
 )
@@ -34,6 +36,7 @@ from askgraph.router.rules import Phrase
 from askgraph.router.traits import (
     is_flag,
     is_number,
+    is_tally,
     number,
     present,
     tested,
@@ -47,6 +50,9 @@ from askgraph.router.traits import (
 def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     require(site.link != "whose")
     thing = things()
+    if thing.facet is not None and site.link == "object" and is_tally(c, thing):
+        require(sets.is_plain(thing) and c.world.joins.to_many(way(c, site, thing)))
+        thing = replace(thing, facet=None)
     lone = thing.limit == NO_LIMIT and not thing.plural
     require(site.link != "by" or not (lone or (thing.facet and sets.is_plain(thing))))
     following = c.setting.question[things.span[1] :].lower().split()[:1]
@@ -84,6 +90,8 @@ def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     )
     c.charge(costs.LOOSE * (thing.quantifier == "all" and thing.facet is not None))
     require(not thing.distinct or not site.spoken)
+    if thing.limit.ranking and first_word(c, c) in table("grammar")["its"]:
+        require(not thing.modified)
     return relate(c, site, thing)
 
 
@@ -99,14 +107,17 @@ def no_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
     return negated(alone(has_value(c, site, field)))
 
 
-@OBJECT.rule("any? FIELD", "Which customers have a phone?", cost=costs.UNUSUAL)
+@OBJECT.rule("any? AMOUNT", "Which customers have a phone?", cost=costs.UNUSUAL)
 def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
     measure = field()
     require(isinstance(measure, Measure) and measure.function is None)
     if not is_flag(c, measure):
         require(site.link in ("with", "object") and not (site.frame and site.frame.event))
         require(
-            not c.is_followed_by("text", "compare", "VALUE", "'between") and not measure.generic
+            not measure.thing.spoken
+            and sets.is_plain(measure.thing)
+            and not c.is_followed_by("text", "compare", "VALUE", "'between")
+            and not measure.generic
         )
     if is_number(c, measure) and c.world.has_zeros(measure.thing.type, attribute_of(measure.value)):
         return tested(c, site, replace(measure, implied=None), Test(">", (number(0),)))
@@ -116,6 +127,7 @@ def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
 @OBJECT.rule("AMOUNT be|of|as|that? be? TEST", "List the products with a price over 20")
 @OBJECT.rule("its AMOUNT be|of|as? TEST", "List the products with their price over 20")
 def passing(c: Context, site: Site, amount: Phrase[Quantity], test: Phrase[Test]) -> Limit:
+    require(site.link != "by")
     return tested(c, site, amount(), test())
 
 
@@ -138,6 +150,8 @@ def test_first(c: Context, site: Site, test: Phrase[Test], field: Phrase[Measure
 def text_within(c: Context, site: Site, words: Phrase[Value], field: Phrase[Measure]) -> Limit:
     value = words()
     require(site.link in ("with", "object"))
+    prose = c.said(field.span).lower().split()[-1].removesuffix("s") in nouns("prose")
+    require(value.quoted or prose or first_word(c, c) in table("grammar")["letter"])
     c.charge(costs.UNUSUAL * (not value.quoted))
     if site.facet is not None and c.said(field.span).lower() in ("name", "names"):
         own = Measure(Thing(site.type, spoken=False), site.facet, path=())

@@ -39,7 +39,7 @@ from askgraph.router.phrases import (
     anyone,
     first_word,
 )
-from askgraph.router.rules import Phrase
+from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
     counted,
@@ -132,6 +132,14 @@ def all_of_them(c: Context, site: Site, things: Phrase[Thing], predicate: Phrase
     thing = things()
     require(thing.spoken and thing.facet is None and sets.is_plain(thing) and not is_named(thing))
     return all_are(c, site, thing, limited(c, thing, alone(predicate(site_of(thing)))))
+
+
+@OBJECT.rule("'all NUMBER NOUN", "Which customers bought all 5 categories?", cost=-costs.UNUSUAL)
+def all_of_so_many(c: Context, site: Site, digits: Phrase[Value], noun: Phrase[Thing]) -> Limit:
+    """The number says again how many there are, so both it and "all" must hold."""
+    thing = noun()
+    limit = every(c, site, "every", Said(noun.span, lambda _: thing))
+    return merge(c, limit, tested(c, site, counted(thing), Test("=", (digits(),))))
 
 
 @OBJECT.rule(
@@ -257,6 +265,8 @@ def some_but_none(
     second: Phrase[Limit],
 ) -> Limit:
     thing, verb = noun(), word() if word else None
+    if thing.facet is not None and is_tally(c, thing):  # "hours in May": rows that have some
+        thing = replace(thing, facet=None)
     require(thing.facet is None and not is_named(thing) and thing.spoken)
     path = way(c, site, thing)
     own = site_of(thing)

@@ -16,6 +16,7 @@ from askgraph.router.grammar.categories import (
 )
 from askgraph.router.grammar.columns import columns_of, restricted
 from askgraph.router.grammar.modifiers import together
+from askgraph.router.grammar.quantifiers import both
 from askgraph.router.grammar.sameness import alike
 from askgraph.router.joins import back
 from askgraph.router.layout import layout
@@ -33,6 +34,7 @@ from askgraph.router.meanings import (
     site_of,
 )
 from askgraph.router.phrases import (
+    after_comma,
     anyone,
     asking,
     each_of,
@@ -64,6 +66,7 @@ def said_of(c: Context, thing: Thing, predicate: Phrase[Limit], link: str | None
     """The thing, with a main verb. That narrows a list of the top few, and does not join it."""
     limit = predicate(site_of(thing, link or ""))
     ranking = thing.limit.ranking
+    require(not (limit.ranking and is_named(thing)) or thing.plural)
     if ranking and ranking.by and thing.facet is None and (ranking.count > 1 or limit.ranking):
         thing = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
     return limited(c, thing, replace(limit, head=None))
@@ -298,8 +301,40 @@ def for_each(c: Context, things: Phrase[Thing], columns: Phrase[tuple[Quantity, 
     return columns_of(c, columns, "of", "each", things)
 
 
+@ASKED.rule(
+    "ASKED , ADJUNCT",
+    "How many orders were not shipped, excluding French customers?",
+    cost=costs.UNUSUAL,
+)
+def trailing(c: Context, asked: Phrase[Request], adjunct: Phrase[Limit]) -> Request:
+    require(first_word(c, asked) in ("how", "which", "who", "what"))
+    return restricted(c, asked(), adjunct)
+
+
+@ASKED.rule("$higher|more STUFF THING", "higher price: Sencha or Matcha?")
+def which_higher(c: Context, sign: str, stuff: Phrase[Quantity], rivals: Phrase[Thing]) -> Request:
+    return which_of_them(
+        c, None, Said(c.span, lambda site: ranked(c, site, stuff(), sign == "+")), rivals
+    )
+
+
+@ASKED.rule(
+    "what THING aux NAMED VERB in 'common",
+    "Which products do Molen Markt and Maison Perrault have in common?",
+)
+def in_common(
+    c: Context, things: Phrase[Thing], owners: Phrase[Thing], word: Phrase[Verb]
+) -> Request:
+    thing, verb = things(), word()
+    doers = Said(c.span, lambda event: both(c, event, owners))
+    return asking(
+        limited(c, thing, clause(c, site_of(thing), verb, "object", [(doers, "subject")], False))
+    )
+
+
 @ASKED.rule("ADJUNCT ASKED", "In 2024, which customer placed the most orders?")
 def fronted(c: Context, adjunct: Phrase[Limit], asked: Phrase[Request]) -> Request:
+    c.charge(costs.LOOSE * ("," in c.said(adjunct.span) and not after_comma(c, asked)))
     c.charge(costs.UNUSUAL * ("," not in c.said((adjunct.span[1], asked.span[0] + 1))))
     return restricted(c, asked(), adjunct)
 

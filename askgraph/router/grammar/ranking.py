@@ -8,7 +8,7 @@ from askgraph.router.conditions import (
     attribute_of,
 )
 from askgraph.router.context import Context, Remark, decline, require
-from askgraph.router.frames import amounts, event_of
+from askgraph.router.frames import amounts, clause, event_of
 from askgraph.router.grammar.categories import (
     ARGUMENT,
     COMPLEMENT,
@@ -23,6 +23,7 @@ from askgraph.router.grammar.categories import (
     THING,
 )
 from askgraph.router.grammar.clauses import events
+from askgraph.router.grammar.clauses import latest as done_last
 from askgraph.router.limits import (
     lifted,
     limited,
@@ -42,12 +43,13 @@ from askgraph.router.meanings import (
     site_of,
 )
 from askgraph.router.phrases import (
+    added_up,
     anyone,
     count_of,
     direction_of,
     first_word,
 )
-from askgraph.router.rules import Phrase
+from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale, Verb
 from askgraph.router.traits import (
     adds_up,
@@ -100,8 +102,17 @@ def latest(c: Context, site: Site, end: str) -> Limit:
         require(not isinstance(site.facet, Apply) or c.said(c.span).lower() != "last")
         return ranked(c, site, own, end == "+")
     path, column = date_of(c, site)
-    require(not c.world.joins.to_many(path))
+    c.charge(costs.LOOSE * c.world.joins.to_many(path))
     return ranked(c, site, attribute(path[-1].end if path else site.type, column, path), end == "+")
+
+
+@PREFIX.rule("$latest VERB", "Who is the most recently hired employee?", cost=-costs.MENTION)
+def latest_done(c: Context, site: Site, end: str, word: Phrase[Verb]) -> Limit:
+    verb = word()
+    require(verb.form == "past" and verb.frame.event)
+    return clause(
+        c, site, verb, "object", [(Said(c.span, lambda event: done_last(c, event, end)), "")], False
+    )
 
 
 @PREFIX.rule("$common", "What is the most common segment?")
@@ -179,7 +190,7 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
     said = thing.limit.ranking or decline()
     require(said.by is None or said.vague)
     require(c.said((things.span[1], stuff.span[0])).strip().lower() not in ("of", "on"))
-    limit = ranked(c, site_of(thing), stuff(), said.descending)
+    limit = ranked(c, site_of(thing), added_up(c, stuff()), said.descending)
     count = said.count
     if (
         said.vague
@@ -212,6 +223,8 @@ def having_most(c: Context, site: Site, end: str, stuff: Phrase[Quantity]) -> Li
                 for x in leaves(quantity)
             )
         )
+    if first_word(c, c) in ("most", "more", "fewest", "fewer", "least", "less"):
+        quantity = added_up(c, quantity)
     if (
         first_word(c, c) in ("best", "worst")
         and isinstance(quantity, Measure)

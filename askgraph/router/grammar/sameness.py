@@ -63,7 +63,11 @@ def alike(c: Context, site: Site, shared: Thing, other: Thing) -> Limit:
     names = [name for owner, name in kin if owner == other.type]
     if names:
         return where(equals(value, Get(theirs, names[0])), path)
-    return where(equals(value, at(value, follow(c, theirs, way(c, site_of(other), shared)))), path)
+    # "Has shifts on the same sites as Ann": on the sites of Ann's shifts.
+    route = way(c, site_of(other), Thing(site.type))
+    common = Condition(path, equals(value, at(value, follow(c, theirs, route + path))), firm=True)
+    c.floating("other")
+    return Limit((common, Condition(back(route), negation(equals(THIS, theirs)))))
 
 
 @OBJECT.rule(

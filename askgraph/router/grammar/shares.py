@@ -31,6 +31,15 @@ from askgraph.router.traits import (
 @FORMULA.rule("STUFF as percent of STUFF", "German freight as a percentage of German revenue")
 def as_percentage(c: Context, part: Phrase[Quantity], whole: Phrase[Quantity]) -> Quantity:
     above, below = summed(c, part(), always=True), summed(c, whole(), always=True)
+    if (
+        isinstance(above, Measure)
+        and isinstance(below, Measure)
+        and above.value is None
+        and below.value is not None
+    ):
+        # "Tea as a percentage of revenue" is the revenue from tea.
+        require(not c.said(part.span).lower().startswith(("number", "count")))
+        return share(c, below, alone(relate(c, site_of(below.thing), above.thing)))
     if isinstance(above, Measure) and isinstance(below, Measure) and above.value == below.value:
         return Calculation("percent", (settled(above), settled(below)))
     return calculated(c, "percent", above, below)

@@ -127,7 +127,10 @@ def then_by(
     column: Phrase[Columns],
     after: Phrase[Ordering] | None,
 ) -> tuple[Ordering, ...]:
-    return first(site) + sorted_by(c, site, None, column, after)
+    earlier, later = first(site), sorted_by(c, site, None, column, after)
+    if after is None and first_word(c, first) == "in":  # "in descending order of A and B"
+        later = tuple(replace(each, descending=earlier[-1].descending) for each in later)
+    return earlier + later
 
 
 @ASKED.rule("ASKED SORT", "List the products sorted by price")

@@ -52,7 +52,7 @@ def operand(c: Context, value: Phrase[Operand]) -> Operand:
 
 
 @OPERAND.rule(
-    "that_of? $every|any? THING 's?",
+    "that_of? $every|any? THING 's|do|be?",
     "Which employees have a salary higher than Luc Ferrand's?",
     cost=costs.MENTION,
 )

@@ -67,6 +67,11 @@ def compared(c: Context, stuff: Phrase[Quantity]) -> Request:
     )
 
 
+@ASKED.rule("how aux THING 'compare by|in|for STUFF", "How do Sencha and Matcha compare in price?")
+def how_compared_on(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Request:
+    return compared_on(c, things, stuff)
+
+
 @ASKED.rule(
     "how aux AMOUNT 'compare to|with AMOUNT", "How does German revenue compare to French revenue?"
 )
@@ -93,12 +98,18 @@ def compared_there(
     return kinds_side_by_side(c, first, second, stuff)
 
 
-@REQUEST.rule("'compare? THING by|in|for STUFF", "Sencha versus Matcha on price")
+@REQUEST.rule("'compare|put? THING by|in|for STUFF", "Sencha versus Matcha on price")
 def compared_on(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Request:
     thing = each_of(things())
     joiners = {each.joiner for each in thing.limit.conditions if not each.path}
     require(
-        "versus" in joiners or ("and" in joiners and c.said(c.span).lower().startswith("compare"))
+        "versus" in joiners
+        or (
+            "and" in joiners
+            and (
+                "compare" in c.said(c.span).lower() or "side by side" in c.setting.question.lower()
+            )
+        )
     )
     column = bound(c, site_of(thing), summed(c, stuff()))
     return Request(thing, (itself(thing), column))

@@ -152,7 +152,8 @@ def how_long_taken(c: Context, things: Phrase[Thing], word: Phrase[Verb]) -> Req
 
 
 @ASKED.rule(
-    "how_many 'days aux? there|passed|elapsed? from|between MOMENT until|'and MOMENT LIMIT?",
+    "how_many 'days aux? there|pass|passed|elapse|elapsed?"
+    " from|between MOMENT until|'and MOMENT LIMIT?",
     "How many days are there between the order date and the shipped date of order 1003?",
 )
 def how_many_days(
