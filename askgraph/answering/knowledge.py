@@ -146,9 +146,13 @@ class KnowledgeBase:
 
     def _suggestions(self, question: str, refused: Refused, today: date) -> Iterator[str]:
         """Those of the refusal's questions that get an answer, each with a plan of its own."""
-        seen = set()
+        seen, work = set(), 0
         for each in [x for x in (*refused.tries, *refused.guesses) if x != question][:_TRIES]:
-            verdict, _ = self._read(each, today)
+            if work > costs.MAX_WORK // 8:
+                return
+            verdict, understanding = self._read(each, today)
+            spent = isinstance(verdict, Refused) and verdict.code == "over_budget"
+            work += understanding.chart.work if understanding else costs.MAX_WORK * spent
             if isinstance(verdict, Chosen) and verdict.query not in seen:
                 seen.add(verdict.query)
                 with suppress(Unanswerable):

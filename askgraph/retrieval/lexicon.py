@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, product
 from typing import Literal, NamedTuple
 
@@ -68,6 +68,7 @@ def _thesaurus() -> dict[Words, list[Words]]:
 class Lexicon:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
+        self._fits = lru_cache(20_000)(self._find_fits)
         self._names: list[_Name] = []
         self._words: dict[Sense, dict[str, None]] = defaultdict(dict)
         self._type_words = {
@@ -126,7 +127,7 @@ class Lexicon:
             if not alive:
                 return
             if not glue and (
-                found := self._fits(said, alive, nouns("glue").intersection(words[:length]))
+                found := self._fits(tuple(said), nouns("glue").intersection(words[:length]))
             ):
                 yield length, found
 
@@ -154,7 +155,10 @@ class Lexicon:
         spelt_out = table("abbreviations").get(word, ())
         return (own, *sorted(related.union(spelt_out) - {own}))
 
-    def _fits(self, said: list[Words], places: set[int], glued: frozenset[str]) -> list[Found]:
+    def _find_fits(self, said: tuple[Words, ...], glued: frozenset[str]) -> list[Found]:
+        places = set.intersection(
+            *({p for form in forms for p in self._holding.get(form, ())} for forms in said)
+        )
         best: dict[Sense, Found] = {}
         for place in sorted(places):
             found = _fit(self._names[place], said, glued)
@@ -263,6 +267,9 @@ class Lexicon:
             names += sorted(name for name in nouns("superior") if " to" not in name)
             names = [name for name in names if not name.startswith("report")]
             inverse += sorted(nouns("subordinate"))
+        elif relation.source == relation.target and "parent" in split_identifier(relation.name):
+            label = self._schema.by_name[relation.source].label
+            inverse += [f"sub{label}", f"sub {label}", f"child {label}", "child", "subsidiary"]
         for hop, said in ((relation.hop, names), (relation.hop.back(), inverse)):
             said = [name for name in said if not set(content(name.split())) <= target]
             self._add(Sense("role", hop.end, relation.name, hop), said, target, nouns("generic"))
@@ -297,9 +304,10 @@ def _rank(found: Found) -> tuple[bool, int]:
     return found.synonym, found.fit + found.derived
 
 
-def _fit(name: _Name, said: list[Words], glued: frozenset[str]) -> Found | None:
+def _fit(name: _Name, said: Sequence[Words], glued: frozenset[str]) -> Found | None:
     # "Shops have stock" is not `shop_stock`, though "stock of shops" is.
-    if not glued <= name.glue | {"of", "the", "a", "an", "s"}:
+    loose = {"in", "on", "for"} if name.sense.kind == "attribute" else set()
+    if not glued <= name.glue | loose | {"of", "the", "a", "an", "s"}:
         return None
     unsaid = list(name.words)
     derived = False
@@ -320,7 +328,11 @@ def _fit(name: _Name, said: list[Words], glued: frozenset[str]) -> Found | None:
     missing = set(unsaid) - name.free
     if unsaid and (heard <= name.free or name.stand_ins.intersection(unsaid)):
         return None
-    if not name.head and missing:
+    if (not name.head and missing) or (
+        name.head in name.free.intersection(unsaid)
+        and name.sense.kind == "attribute"
+        and not name.stand_ins
+    ):
         fit = Fit.PIECE
     elif heard & name.free and name.free.intersection(unsaid) and name.sense.kind == "attribute":
         fit = Fit.PIECE  # "order id" for `order_item_id`

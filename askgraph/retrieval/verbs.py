@@ -25,6 +25,7 @@ class Frame:
     measure: str | None = None
     date: str | None = None
     taught: bool = False
+    state: tuple[str, str] | None = None  # an attribute, and its value that is the verb itself
     entire: bool = False  # every row of the type is such an event
     idle: bool = False  # a light verb that may stand with nothing to link
 

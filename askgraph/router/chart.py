@@ -69,6 +69,10 @@ class Chart:
         after = {token.end: at + 1 for at, token in enumerate(mentions.tokens)}
         setting.begins = lambda offset, symbol: symbol in self._ends[after[offset]]
 
+    @property
+    def work(self) -> int:
+        return self._setting.work
+
     def span(self, start: int, end: int) -> Span:
         tokens = self._mentions.tokens
         start += tokens[start].word == "," and start + 1 < end

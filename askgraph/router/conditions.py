@@ -1,6 +1,7 @@
 """Moves conditions from one thing to another along a path, and turns them into plans."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from askgraph.frozen import replace
 from askgraph.graph.schema import Hop
@@ -144,11 +145,22 @@ def holds(c: Context, conditions: Sequence[Condition]) -> list[Plan]:
     fixed = [pair[0] for test in tests if (pair := equality(test))]
     fixed += [x.operands[0] for x in tests if isinstance(x, Apply) and x.operator == "between"]
     require(len(fixed) == len(set(fixed)))  # one row cannot have two values
+    require(not any(_excludes(one, other) for one in tests for other in tests))
     for hop in dict.fromkeys(each.path[0] for each in conditions if each.path):
         branch = [replace(x, path=x.path[1:]) for x in conditions if x.path[:1] == (hop,)]
         require(not c.schema.to_many(hop) or not all(each.period for each in branch))
         tests += _through(c, hop, holds(c, branch))
     return tests
+
+
+def _excludes(one: Plan, other: Plan) -> bool:
+    """Whether one test asks for more than the other allows."""
+    match one, other:
+        case Apply(">" | ">=", (left, Const((Decimal() as low,)))), Apply(
+            "<" | "<=", (right, Const((Decimal() as high,)))
+        ):
+            return left == right and low > high
+    return False
 
 
 def _through(c: Context, hop: Hop, tests: list[Plan]) -> list[Plan]:

@@ -8,9 +8,10 @@ MARGIN = 1.0
 WIDE_BEAM = 8.0  # a phrase's readings that cost this much more than its cheapest are dropped
 BEAM = 4.5  # a phrase's readings that cost this much more than a like one are dropped
 BEAM_WIDTH = 4  # at most this many like readings of a phrase are kept
-STRAIN = 4.4  # a reading that costs more than this for each thing it mentions is far-fetched
+STRAIN = 4.1  # a reading that costs more than this for each thing it mentions is far-fetched
+MAX_SENSES = 10  # of one word: those nearest to the question's other things are kept
 MAX_RIVALS = 8
-MAX_WORK = 120_000  # rule applications for one question
+MAX_WORK = 40_000  # rule applications for one question
 MAX_TOKENS = 80
 
 # Words to things

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import Apply, Get, Plan, walk
+from askgraph.reasoning.plan import THIS, Apply, Const, Get, Plan, walk
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame, Route
 from askgraph.router import costs
-from askgraph.router.conditions import attribute_of
+from askgraph.router.conditions import attribute_of, equals
 from askgraph.router.context import Context, decline, require
 from askgraph.router.joins import back
 from askgraph.router.limits import alone, lifted, merge
@@ -23,6 +23,7 @@ from askgraph.router.meanings import (
     Thing,
     leaves,
     negated,
+    where,
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Verb
@@ -62,13 +63,20 @@ def clause(
     timed = list(_periods(limit))
     # In "cancelled an order in May", May is when it was cancelled.
     c.charge(costs.LOOSE * 2 * bool(own and set(timed) - set(own) and "." not in own[0]))
+    if frame.state is not None:
+        name, value = frame.state
+        limit = merge(c, where(equals(Get(THIS, name), Const((value,)))), limit)
     if frame.event is None:
         require(frame.idle or any(phrase for phrase, _ in arguments))
     elif frame.date is not None and frame.date != c.schema.by_name[frame.event].date:
         dated = present(
             c, replace(event, taken=(), grouped=False), taught_measure(c, frame.event, frame.date)
         )
-        limit = limit if frame.date in timed else merge(c, dated, limit)
+        limit = (
+            limit
+            if any(x.period for x in limit.conditions) and frame.date in timed
+            else merge(c, dated, limit)
+        )
     elif not (frame.taught or frame.entire):
         if not _uses(frame, limit, event.taken, site):
             c.charge(costs.ROLE_MISSED)

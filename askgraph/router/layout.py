@@ -72,7 +72,9 @@ def _settled(c: Context, request: Request) -> Request:
         if c.floating("average"):
             return replace(leaf, function="average")
         summed = adds_up(c, leaf) and amounts and subject.limit.ranking is None
-        summed = summed and (split or (each and many) or (mixed and len(columns) == 1))
+        summed = summed and (
+            split or (each and many) or (mixed and (len(columns) == 1 or not subject.spoken))
+        )
         return replace(leaf, function=leaf.implied or ("sum" if summed else None))
 
     if len(every) == 1 and every[0].function is None and is_number(c, every[0]) and not each:

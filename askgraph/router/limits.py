@@ -56,6 +56,11 @@ def _without_origin(c: Context, thing: Thing, limit: Limit) -> Limit:
         if each.named and each.where and each.path and each.path[-1].end == thing.type
     ]
     if origins and thing.facet is None and (c.floating("other") or c.floating("also")):
+        # Someone's "co-" is not one step up or down from them.
+        require(
+            "co-" not in c.setting.question.lower()
+            or all(len(x.path) != 1 for x in limit.conditions if x.named)
+        )
         return replace(limit, conditions=(*limit.conditions, *origins))
     return limit
 
@@ -176,6 +181,7 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
     if joiner == "or":
         return Limit(clauses=(Logic("or", (alone(first), alone(second))),))
     require(not (first.head and second.head))
+    c.charge(costs.LOOSE * (joiner == "both" and second.conditions == (Condition(()),)))
     clashes = [
         one.path
         for one in first.conditions
@@ -191,11 +197,11 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
         if isinstance(each, Logic) and each.operator == "not"
         for x in each.limits[0].conditions
     ]
-    # One row's date cannot be in both periods, so "but not" must be about other rows.
+    # One row cannot have both values, so "but not" must be about other rows.
     require(
         grouped
         or not any(
-            x.period and y.period and x.path == y.path == ()
+            x.path == y.path and not c.world.joins.to_many(x.path) and _same_subject(x, y, False)
             for x in first.conditions
             for y in denied
         )
@@ -235,7 +241,11 @@ def hoisted(c: Context, quantity: Quantity, grouped: bool) -> tuple[Limit, Quant
     path, own = quantity.path or (), quantity.thing.limit
     moved = {each: behind(c, path, each) for each in own.conditions}
     single = not c.world.joins.to_many(path)
-    leaving = {old: new for old, new in moved.items() if single or not shared(path, new.path)}
+    leaving = {
+        old: new
+        for old, new in moved.items()
+        if single or (new.where is not None and not shared(path, new.path))
+    }
     staying = replace(own, conditions=tuple(x for x in own.conditions if x not in leaving))
     quantity = replace(quantity, thing=replace(quantity.thing, limit=staying))
     return replace(outer, conditions=tuple(leaving.values())), quantity

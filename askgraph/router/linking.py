@@ -52,6 +52,8 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
     if site.taken and thing.spoken and thing.facet is None:
         options = [(path, cost) for path, cost in options if joined(site.taken, path)]
     options = [each for each in options if _is_spoken_of(site, thing, each[0])]
+    if "other" in c.setting.floats and not (site.role or thing.role or site.frame):
+        options = [each for each in options if len(each[0]) != 1 or site.type != thing.type]
     if site.near:
         options = [each for each in options if _is_near(c, back(each[0]))]
     options = _preferring(options, [p for p, _ in options if _takes_role(site, thing, p)])

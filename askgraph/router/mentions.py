@@ -11,14 +11,23 @@ from askgraph.graph.inflection import singular
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.lexicon import Fit
 from askgraph.retrieval.morphology import is_english
+from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs
 from askgraph.router.asides import dating_aside, fillers
 from askgraph.router.context import Applied, Mark, Reading, Remark, Taken
-from askgraph.router.meanings import Value
+from askgraph.router.meanings import Measure, Value
 from askgraph.router.names import Name, find_names
 from askgraph.router.numerals import numerals, ordinal
 from askgraph.router.periods import periods
-from askgraph.router.senses import adjectives, agents, events, schema_senses, shared_heads, verbs
+from askgraph.router.senses import (
+    Verb,
+    adjectives,
+    agents,
+    events,
+    schema_senses,
+    shared_heads,
+    verbs,
+)
 from askgraph.router.tokens import Span, Token, tokenize
 from askgraph.router.wordlist import grammar_phrases
 from askgraph.router.world import World
@@ -66,8 +75,10 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
         floats["dating"] = typed[start].start, typed[end - 1].end
     mentions = Mentions([t for at, t in enumerate(typed) if at not in dropped], floats, dating)
     place = [0, *accumulate(at not in dropped for at in range(len(typed)))]
-    _add_words(world, mentions, today)
+    _add_words(world, question, mentions, today)
     _add_names(world, mentions, question, typed, names, place)
+    _add_states(world, mentions)
+    _keep_nearest(world, mentions)
     mentions.known = {at for _, start, end in mentions.found for at in range(start, end)}
     _add_unknown(mentions, question)
     for (symbol, start, end), readings in list(mentions.found.items()):
@@ -81,7 +92,7 @@ def _in_schema(world: World, word: str) -> bool:
     return singular(word) in world.lexicon.vocabulary or any(verbs(world, [word]))
 
 
-def _add_words(world: World, mentions: Mentions, today: date) -> None:
+def _add_words(world: World, question: str, mentions: Mentions, today: date) -> None:
     tokens = mentions.tokens
     words = [token.word for token in tokens]
     whole = [
@@ -118,6 +129,9 @@ def _add_words(world: World, mentions: Mentions, today: date) -> None:
             for length, symbol, meaning, cost, told, remark in finder(world, words[start:]):
                 marks: list[Mark] = [Taken(mentions.span(start, start + length), told)]
                 marks += [Remark("synonym", remark)] if remark else []
+                after_article = question[: token.start].lower().endswith((" the ", " a ", " an "))
+                if symbol == "VERB" and after_article and getattr(meaning, "form", "") == "plain":
+                    continue
                 inside = any(
                     a <= start and start + length <= b and b - a > length for a, b in whole
                 )
@@ -212,6 +226,63 @@ def _add_names(
         if place[name.start] < place[name.end]:
             value = Value(text, span, matches=name.matches, quoted=quoted, short=name.short)
             mentions.add("NAME", place[name.start], place[name.end], Reading(value, cost))
+
+
+def _add_states(world: World, mentions: Mentions) -> None:
+    """A participle that is a value tells of the rows that have it: a status "returned"."""
+    for start, token in enumerate(mentions.tokens):
+        names = mentions.found.get(("NAME", start, start + 1), [])
+        matches = [
+            m
+            for x in names
+            if not x.value.short
+            for m, cost in x.value.matches
+            if m.value.lower() == token.word
+        ]
+        states = [m for m in matches if m.attribute != world.schema.by_name[m.type].naming]
+        if not states or not token.word.endswith("ed"):
+            continue
+        others = mentions.found.setdefault(("VERB", start, start + 1), [])
+        if any(each.value.frame.taught for each in others):
+            continue
+        others[:] = [
+            x._replace(cost=x.cost + costs.LIGHT_BESIDE_FRAME * (x.value.frame.event is None))
+            for x in others
+        ]
+        for match in states:
+            frame = Frame(match.type, state=(match.attribute, match.value), entire=True)
+            taken = Taken(
+                mentions.span(start, start + 1), f"the verb {token.word}, of {match.type}"
+            )
+            others.append(
+                Reading(Verb(frame, token.word, "past"), costs.MENTION + costs.UNUSUAL, (taken,))
+            )
+
+
+def _owner(value: object) -> str | None:
+    if isinstance(value, Measure):
+        return value.thing.type
+    return value.frame.event if isinstance(value, Verb) else getattr(value, "type", None)
+
+
+def _keep_nearest(world: World, mentions: Mentions) -> None:
+    """In a wide schema most types have a "name". The question is about few of them."""
+    crowded = [each for each in mentions.found.values() if len(each) > costs.MAX_SENSES]
+    if not crowded:
+        return
+    plain = [x.value for each in mentions.found.values() if len(each) <= 3 for x in each]
+    anchors = {_owner(value) for value in plain if not isinstance(value, Verb)}
+    anchors |= {match.type for value in plain for match, _ in getattr(value, "matches", ())}
+
+    def distance(reading: Reading[Any]) -> float:
+        owner = _owner(reading.value)
+        ways = [way for a in anchors if a and owner for way in world.joins.ways(a, owner)[:1]]
+        return reading.cost + min(
+            (cost for _, cost in ways), default=costs.LONGEST_JOIN * bool(owner)
+        )
+
+    for readings in crowded:
+        readings[:] = sorted(readings, key=distance)[: costs.MAX_SENSES]
 
 
 def is_term(tokens: Sequence[Token], at: int) -> bool:

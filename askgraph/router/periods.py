@@ -21,6 +21,7 @@ _GRAINS = ("day", "week", "month", "quarter", "year")
 _SHIFTS = {"this": 0, "current": 0, "last": -1, "previous": -1, "prior": -1, "next": 1}
 _DAYS = {"today": 0, "yesterday": -1, "tomorrow": 1}
 _TO_DATE = {"ytd": "year", "qtd": "quarter", "mtd": "month"}
+_ENDS = ("start", "beginning", "end")
 _PART = re.compile(r"([qh])([1-4])")
 _DAY = timedelta(days=1)
 
@@ -65,7 +66,23 @@ def periods(tokens: Sequence[Token], start: int, today: date) -> list[tuple[int,
         else:
             found += _calendar(words, today)
             found += [(n, p._replace(relative=True)) for n, p in _relative(words, today)]
+    if words[0] in _ENDS and len(places) > 1 and words[1] not in _ENDS:
+        whole = periods(tokens, places[1], today) if _is_bound(tokens, start) else []
+        days = [(end, each, each.last if words[0] == "end" else each.first) for end, each in whole]
+        return [(end, each._replace(first=day, last=day, grain="day")) for end, each, day in days]
     return [(places[length - 1] + 1, period) for length, period in found]
+
+
+def _is_bound(tokens: Sequence[Token], start: int) -> bool:
+    """Whether "the start of May" is one end of a range. Alone, it is no exact day."""
+    return start > 0 and tokens[start - 1].word in (
+        "since",
+        "before",
+        "after",
+        "until",
+        "from",
+        "to",
+    )
 
 
 def _counts(tokens: Sequence[Token], at: int, start: int) -> bool:

@@ -4,6 +4,7 @@ from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
 from askgraph.graph.text import split_identifier
 from askgraph.reasoning.plan import THIS, Get, Plan
+from askgraph.retrieval.english import nouns
 from askgraph.router import costs, sets
 from askgraph.router.comparisons import Subject, judge
 from askgraph.router.conditions import attribute_of
@@ -218,3 +219,22 @@ def added_up(c: Context, quantity: Quantity) -> Quantity:
     """ "The most hours" are a total, where "the highest fee" may be a single one."""
     adds = isinstance(quantity, Measure) and quantity.function is None and adds_up(c, quantity)
     return summed(c, quantity) if adds else quantity
+
+
+def worth(c: Context, thing: Thing, money_only: bool = True) -> list[Measure]:
+    """The amount that the thing's name may stand for: what "payments" come to."""
+    words = c.world.type_words(thing.type)
+    if thing.facet is not None or (money_only and not words & nouns("money")):
+        return []
+    names = [
+        x.name
+        for x in c.schema.by_name[thing.type].attributes
+        if c.world.words(thing.type, x.name) - words <= nouns("worth")
+        and c.world.adds_up(thing.type, x)
+    ]
+    return [Measure(thing, Get(THIS, name)) for name in names]
+
+
+def counted_or_summed(c: Context, thing: Thing) -> Measure:
+    """ "Payments by month" may be how many or how much."""
+    return c.choose([counted(thing), *(replace(each, function="sum") for each in worth(c, thing))])

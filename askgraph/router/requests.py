@@ -26,7 +26,8 @@ def identifies(c: Context, column: Quantity) -> bool:
     if name is None or not isinstance(column.value, Get):
         return column.value == THIS
     keyed = entity.by_name[name].unique and entity.by_name[name].identifier
-    return keyed or name in (entity.naming, *entity.name_parts) or (name,) == entity.key
+    naming = name == entity.naming and c.world.tells_apart(entity.name, name)
+    return keyed or naming or name in entity.name_parts or (name,) == entity.key
 
 
 def asked_for(request: Request) -> list[Quantity]:

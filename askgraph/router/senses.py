@@ -60,7 +60,11 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
         ]
         links = [x for x in senses if x.sense.kind == "type" and x.sense.type in world.joins.links]
         others = [
-            x for x in senses if x not in links and x.fit <= min((y.fit for y in links), default=0)
+            x
+            for x in senses
+            if x not in links
+            and x.fit
+            <= max(Fit.SHORT * (x.sense.kind == "type"), min((y.fit for y in links), default=0))
         ]
         for found in senses:
             cost = (
@@ -68,8 +72,15 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
                 + costs.FIT[found.fit]
                 + costs.LINK_TYPE * (found in links and bool(others))
             )
+            partly = (
+                found.sense.kind == "attribute"
+                and len(world.schema.attribute(*found.sense[1:3]).label.split()) > length
+            )
             cost += costs.BESIDE_TYPE * (
-                bool(typed) and found.sense.kind != "type" and found.fit > Fit.WHOLE
+                bool(typed) and found.sense.kind != "type" and (found.fit > Fit.WHOLE or partly)
+            )
+            cost += costs.LOOSE * (
+                found.sense.kind == "role" and length == 1 and said[0].endswith("ed")
             )
             cost += costs.DERIVED * found.derived + costs.SYNONYM * found.synonym
             for symbol, meaning, more, told in _meanings(world, found, said):
@@ -150,7 +161,14 @@ def _meanings(
                 and len(reference.columns) == 1
             ):
                 return
-        yield "ATTRIBUTE", Measure(implied, Get(THIS, name), generic=generic), cost, told
+        # "The total amount of the bookings" is one figure, though each has a `total_amount`.
+        total = (
+            said[0] == "total" and len(said) > 1 and not plural and world.adds_up(owner, attribute)
+        )
+        measure = Measure(
+            implied, Get(THIS, name), implied="sum" if total else None, generic=generic
+        )
+        yield "ATTRIBUTE", measure, cost, told
     elif kind == "measure":
         yield (
             "ATTRIBUTE",

@@ -3,7 +3,7 @@
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS, Apply, Get, Plan, Project, Sort
 from askgraph.router import sets
-from askgraph.router.conditions import at, attribute_of, follow
+from askgraph.router.conditions import at, attribute_of, behind, follow
 from askgraph.router.context import Context, decline, require
 from askgraph.router.grouping import Grouping, splits_in, with_limit
 from askgraph.router.joins import back, joined
@@ -35,6 +35,32 @@ def of_subject(c: Context, subject: Thing, leaf: Measure) -> Measure:
     return narrowed(c, leaf, replace(along(c, site, back(leaf.path), subject), head=None))
 
 
+def _once_for_each(c: Context, leaf: Measure) -> Measure:
+    """ "The average fee of the members" reads a plan's fee once for each member on it.
+
+    A total may be meant either way, so both are readings.
+    """
+    thing = leaf.thing
+    if thing.spoken or leaf.implied or leaf.value is None or not sets.is_plain(thing):
+        return leaf
+    paths = [
+        x.path[: x.pinned]
+        for x in thing.limit.conditions
+        if x.pinned and not (x.named and x.pinned == len(x.path))
+    ]
+    paths = [x for x in paths if c.world.joins.to_many(x) and not c.world.joins.to_many(back(x))]
+    if not paths or leaf.function not in ("sum", "average", "median"):
+        return leaf
+    if leaf.function == "sum" and c.choose([False, True]):
+        return leaf
+    up = back(paths[0])
+    conditions = tuple(behind(c, up, each, bind=True) for each in thing.limit.conditions)
+    splits = tuple(replace(each, path=joined(up, each.path)) for each in thing.limit.splits)
+    rows = Thing(up[0].start, Limit(conditions, splits=splits))
+    path = None if leaf.path is None else joined(leaf.path, paths[0])
+    return replace(leaf, thing=rows, value=at(leaf.value, follow(c, THIS, up)), path=path)
+
+
 def _apart(c: Context, leaf: Measure) -> Measure:
     """ "A versus B" gives a row for each."""
     limit = leaf.thing.limit
@@ -59,7 +85,7 @@ def totals_of(c: Context, request: Request) -> Project:
     plain = [column for column in request.columns if not is_total(column)]
 
     def prepared(leaf: Measure) -> Measure:
-        leaf = _apart(c, of_subject(c, subject, leaf))
+        leaf = _apart(c, _once_for_each(c, of_subject(c, subject, leaf)))
         splits = leaf.thing.limit.splits
         own = [split for split in splits if not split.path and split.key.facet is None]
         limit = replace(leaf.thing.limit, splits=tuple(s for s in splits if s not in own))
@@ -154,6 +180,7 @@ def _keyed_by(c: Context, leaf: Measure, column: Quantity) -> Measure:
         )
         or c.world.is_dated(column.thing.type, attribute_of(column.value) or "")
     )
+    require(not (column.generic and leaf.thing.limit.splits))  # "its name" is the key's
     entity = identifies(c, column) and bool(path)
     require(entity or column.value != THIS)
     require(entity or not (identifies(c, column) and leaf.function != "count"))

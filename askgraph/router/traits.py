@@ -149,7 +149,8 @@ def ranked(c: Context, site: Site, quantity: Quantity, descending: bool) -> Limi
         require(isinstance(quantity, Measure))
         extreme: Function = "maximum" if descending else "minimum"
         options: list[Function] = [extreme, "sum"] if adds_up(c, leaf) else [extreme]
-        return replace(leaf, function=c.choose(options))
+        timed = isinstance(site.facet, Apply)  # a month's amount is its total
+        return replace(leaf, function=c.choose(options[-1:] if timed else options))
 
     for leaf in leaves(quantity):
         require(leaf.value is None or c.world.shape(leaf.value, leaf.thing.type).sort == "value")

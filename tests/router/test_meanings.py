@@ -5,7 +5,6 @@
     = SQL       the rows that are due, in any order; numbers to four places
     ! SQL       a tempting misreading, which must differ on this data or the case proves nothing
     ? code      the refusal that is due
-    ~ fault     what happens instead today, so the case is expected to fail
 """
 
 import random
@@ -142,9 +141,7 @@ def bag(rows) -> Counter:
 
 
 @pytest.mark.parametrize("question", CASES)
-def test_meaning(shop, question, request):
-    if fault := CASES[question].get("~"):
-        request.applymarker(pytest.mark.xfail(reason=fault))
+def test_meaning(shop, question):
     knowledge, oracle = shop
     case, reply = CASES[question], knowledge.ask(question, today=TODAY, limit=0)
     assert (reply.refusal and reply.refusal.code) == case.get("?"), reply.text

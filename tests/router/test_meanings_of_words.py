@@ -55,7 +55,7 @@ def whole(found, tokens) -> list:
         (".5", "0.5", None),
         ("-3", "-3", None),
         ("50k", "50000", None),
-        pytest.param("1.5m", "1500000", None, marks=pytest.mark.xfail(reason="split at its point")),
+        ("1.5m", "1500000", None),
         ("$3.5 million", "3500000", "usd"),
         ("€5", "5", "eur"),
         ("12%", "12", "percent"),

@@ -84,6 +84,7 @@ def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Meas
     "SUFFIX of ATTRIBUTE", "What are the names of the cities of the suppliers?", cost=costs.UNUSUAL
 )
 def suffix_first(c: Context, suffix: Phrase[str], field: Phrase[Measure]) -> Measure:
+    require(suffix() not in ("number", "count", "amount"))
     return with_suffix(c, field, suffix)
 
 
@@ -128,6 +129,7 @@ def measured_in(c: Context, unit: Phrase[str]) -> Measure:
         if each.kind == "number"
     ]
     measure = c.choose([each for each in every if is_in_unit(c, each, word)])
+    require(word in nouns("unit") and is_number(c, measure))
     require(word not in ("year", "month", "week", "day") and c.said(c.span).endswith("s"))
     c.mark(Taken(c.span, f"the attribute in {word}"))
     return replace(measure, implied="sum")
@@ -271,7 +273,7 @@ def headcount(c: Context) -> Quantity:
     return counted(Thing(c.choose(staff)))
 
 
-@AMOUNT.rule("amount of FIELD", "amount of revenue in Germany", cost=costs.UNUSUAL)
+@AMOUNT.rule("amount of FIELD", "amount of stock of Sencha", cost=costs.UNUSUAL)
 @AMOUNT.rule("number_of FIELD", "number of quantity sold in 2024", cost=costs.MENTION)
 def amount_of(c: Context, field: Phrase[Measure]) -> Quantity:
     measure = field()

@@ -88,6 +88,17 @@ def _unmodified(leaf: Measure) -> Measure:
     return replace(leaf, thing=replace(leaf.thing, modified=False))
 
 
+@FORMULA.rule("SIDE 's AMOUNT $arithmetic SIDE 's", "What is Reyl's salary minus Ferrand's?")
+def theirs_calculated(
+    c: Context,
+    first: Phrase[Limit],
+    amount: Phrase[Quantity],
+    operator: Operator,
+    second: Phrase[Limit],
+) -> Quantity:
+    return Calculation(operator, pair(c, amount(), first, second))
+
+
 @FORMULA.rule(
     "NUMBER 'times AMOUNT", "List the products with a stock over 2 times the average stock"
 )

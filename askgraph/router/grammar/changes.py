@@ -38,6 +38,7 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.periods import containing
 from askgraph.router.phrases import (
+    counted_or_summed,
     pair,
 )
 from askgraph.router.rules import Phrase, Said
@@ -54,6 +55,12 @@ from askgraph.router.traits import (
 def changed(
     c: Context, operator: str, quantity: Quantity, old: Phrase[Limit], new: Phrase[Limit]
 ) -> Quantity:
+    if (
+        isinstance(quantity, Measure)
+        and quantity.value is None
+        and not {"number", "count", "volume"} & set(c.said(c.span).lower().split())
+    ):
+        quantity = counted_or_summed(c, quantity.thing)
     before, after = pair(c, quantity, old, new)
     require(any(x.period for leaf in leaves(before) for x in leaf.thing.limit.conditions))
     if operator in ("fall", "shrink"):

@@ -240,6 +240,7 @@ def only_verb(
     c: Context, site: Site, word: Phrase[Verb], link: str | None, things: Phrase[Thing]
 ) -> Limit:
     verb = word()
+    require(verb.frame.state is None)
     require(
         verb.frame.event is None or verb.frame.entire or (verb.frame.taught and not verb.frame.date)
     )

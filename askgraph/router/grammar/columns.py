@@ -43,6 +43,7 @@ from askgraph.router.meanings import (
 from askgraph.router.phrases import (
     applied,
     asking,
+    counted_or_summed,
     each_of,
     first_word,
     summed,
@@ -120,7 +121,7 @@ def charge_unshared(c: Context, earlier: Columns, later: Columns) -> None:
         )
 
     if all(map(is_total, (*earlier, *later))) or all(
-        x.implied or x.function for e in (*earlier, *later) for x in leaves(e)
+        x.implied or x.function or adds_up(c, x) for e in (*earlier, *later) for x in leaves(e)
     ):
         c.charge(costs.UNSHARED * (modified(later) and not modified(earlier)))
         # "The number of late orders and the total freight": of the late ones, or of all?
@@ -154,7 +155,9 @@ def things(c: Context, wanted: Phrase[Thing]) -> Request:
         and not is_named(thing)
         and thing.facet is None
     ):
-        return Request(Thing(thing.type, spoken=False), (replace(counted(thing), path=()),))
+        return Request(
+            Thing(thing.type, spoken=False), (replace(counted_or_summed(c, thing), path=()),)
+        )
     if not splits or thing.limit.ranking or thing.facet is not None:
         return asking(thing)
     # "Orders by month" are counted, "the orders of each customer" are listed.
@@ -169,7 +172,9 @@ def things(c: Context, wanted: Phrase[Thing]) -> Request:
         else [True, False]
     )
     if c.choose(options):
-        return Request(Thing(thing.type, spoken=False), (replace(counted(thing), path=()),))
+        return Request(
+            Thing(thing.type, spoken=False), (replace(counted_or_summed(c, thing), path=()),)
+        )
     return asking(thing)
 
 
@@ -344,7 +349,9 @@ def and_columns(c: Context, request: Phrase[Request], columns: Phrase[Columns]) 
 
 def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request:
     """The request, with a modifier that bears on all of it."""
-    if all(leaf.function or leaf.implied for each in request.columns for leaf in leaves(each)):
+    every = [leaf for each in request.columns for leaf in leaves(each)]
+    mixed = not request.subject.spoken and any(leaf.function or leaf.implied for leaf in every)
+    if all(leaf.function or leaf.implied or (mixed and adds_up(c, leaf)) for leaf in every):
         together = applied(c, Calculation("+", request.columns), modifier)
         return replace(request, columns=cast(Calculation, together).operands)
     subject, ranking = request.subject, request.subject.limit.ranking

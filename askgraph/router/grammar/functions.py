@@ -38,7 +38,9 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import (
     direction_of,
+    first_word,
     per_spoken,
+    worth,
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale
@@ -137,12 +139,38 @@ def function_last(c: Context, field: Phrase[Measure], function: Function) -> Qua
 def total_things(c: Context, function: Function, things: Phrase[Thing]) -> Quantity:
     thing = things()
     require(function == "sum" and thing.facet is None and thing.plural)
+    require(first_word(c, c) == "total" and not worth(c, thing))
     return counted(thing)
+
+
+@AMOUNT.rule("NOUN totals", "refund totals by month", cost=costs.UNUSUAL)
+def totals_of_things(c: Context, noun: Phrase[Thing]) -> Quantity:
+    return replace(c.choose(worth(c, noun(), money_only=False)), function="sum")
+
+
+@AMOUNT.rule("$function THING", "sum of refunds in 2024", cost=costs.LOOSE)
+def total_worth(c: Context, function: Function, things: Phrase[Thing]) -> Quantity:
+    thing = things()
+    require(thing.spoken and function in ("sum", "average", "median"))
+    measure = c.choose(
+        worth(
+            c, thing, money_only=first_word(c, c) == "total" or (thing.plural and function != "sum")
+        )
+    )
+    per = any(split.rate and split.path for split in thing.limit.splits)
+    return function_of(
+        c,
+        function,
+        replace(
+            measure, implied=c.choose(["sum"] if thing.plural else ["sum", None]) if per else None
+        ),
+    )
 
 
 @AMOUNT.rule("average THING", "average orders per customer", cost=costs.LOOSE)
 def average_things(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
+    require(not worth(c, thing))
     require(thing.plural and any(split.rate for split in thing.limit.splits))
     return _of_totals(c, "average", counted(thing))
 

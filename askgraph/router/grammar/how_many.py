@@ -3,11 +3,14 @@
 from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import (
+    THIS,
+    Const,
     Get,
 )
 from askgraph.router import costs
 from askgraph.router.conditions import (
     attribute_of,
+    equals,
 )
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts
@@ -30,12 +33,14 @@ from askgraph.router.meanings import (
     leaves,
     map_leaves,
     site_of,
+    where,
 )
 from askgraph.router.phrases import (
     applied,
     is_in_unit,
     per_spoken,
     summed,
+    worth,
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, Verb
@@ -52,10 +57,23 @@ def how_much_is(c: Context, amount: Phrase[Quantity]) -> Request:
     return figure(c, summed(c, amount()))
 
 
+@ASKED.rule("how 'much be LIMIT", "How much was refunded in 2024?")
+def how_much_was(c: Context, predicate: Phrase[Limit]) -> Request:
+    thing = Thing(c.choose([each.name for each in c.schema.types]))
+    measure = c.choose(worth(c, thing, money_only=False))
+    limit = predicate(site_of(thing))
+    require(
+        not any(each.path and each.where is None and not each.pinned for each in limit.conditions)
+    )
+    require(c.said(predicate.span).split()[0].endswith(("ed", "id")))
+    return figure(c, replace(narrowed(c, measure, limit), function="sum"))
+
+
 @ASKED.rule("how 'much be THING", "How much is Sencha?", cost=costs.UNUSUAL)
 @ASKED.rule("how 'much be THING 'per TEXT", "How much is Sencha per unit?", cost=costs.UNUSUAL)
 def price_of(c: Context, things: Phrase[Thing], unit: Phrase[Value] | None = None) -> Request:
     thing = things()
+    require(thing.facet is None)
     measure, _ = c.pick(scaled(c, site_of(thing), Scale("expensive", True)))
     if unit:
         said = singular(c.said(unit.span).lower())
@@ -134,6 +152,8 @@ def whole_event(
     role = c.choose(["subject", "object"] if frame.roles else ["subject"])
     c.charge(costs.MENTION * (role == "object"))
     limit = doer(replace(site, link=role))
+    if frame.state is not None:
+        limit = merge(c, limit, where(equals(Get(THIS, frame.state[0]), Const(frame.state[1:]))))
     if rest:
         limit = merge(c, limit, rest(replace(site, link="object" if role == "subject" else "")))
     return site, limited(c, Thing(site.type, spoken=False), limit)

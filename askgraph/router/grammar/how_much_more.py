@@ -123,7 +123,7 @@ def how_many_more_done(
     adjunct: Phrase[Limit] | None, second: Phrase[Limit], both: Phrase[Limit] | None,
 ) -> Request:  # fmt: skip
     quantity, frame = summed(c, stuff(), always=True), word().frame
-    require(frame.event is None or frame.taught or frame.entire)
+    require(frame.event is None or frame.taught or (frame.entire and not frame.state))
     for modifier in filter(None, (adjunct, both)):
         quantity = applied(c, quantity, modifier)
     return gap(c, sign, pair(c, quantity, first, second))

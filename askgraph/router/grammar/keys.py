@@ -37,6 +37,7 @@ from askgraph.router.traits import (
 @KEYS.rule("THING", "number of orders by employee")
 def key(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     thing = each_of(things())
+    require(thing.quantifier != "any")
     listed = any(each.parts for each in thing.limit.conditions)
     require(
         thing.spoken

@@ -4,7 +4,8 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import Operator
 from askgraph.reasoning.shapes import ORDERINGS, TEXT_TESTS
 from askgraph.retrieval.english import nouns
-from askgraph.router import costs
+from askgraph.retrieval.verbs import Frame
+from askgraph.router import costs, sets
 from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import (
     ADJUNCT,
@@ -17,7 +18,7 @@ from askgraph.router.grammar.categories import (
 from askgraph.router.grammar.nouns import named_condition
 from askgraph.router.grammar.quantifiers import only
 from askgraph.router.joins import back
-from askgraph.router.limits import alone, coordinated, firm, limited
+from askgraph.router.limits import alone, coordinated, firm, lifted, limited, merge
 from askgraph.router.linking import along, best_of_each, relate, way
 from askgraph.router.meanings import (
     NO_LIMIT,
@@ -34,6 +35,7 @@ from askgraph.router.meanings import (
     site_of,
 )
 from askgraph.router.phrases import (
+    after_comma,
     by_name,
     first_word,
 )
@@ -75,7 +77,7 @@ def together(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
 @ADJUNCT.rule("per KEYS", "number of orders by employee")
 def per(c: Context, site: Site, keys: Phrase[Limit]) -> Limit:
     word = c.said((c.span[0], keys.span[0])).lower().strip(" ,")
-    return keys(replace(site, link=word if word in ("per", "by") else ""))
+    return keys(replace(site, link={"per": "per", "by": "by", "across": "by"}.get(word, "")))
 
 
 @ADJUNCT.rule("without OBJECT", "List the customers without orders")
@@ -135,6 +137,10 @@ def two(
     joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
     one, other = first(site), second(site)
     require(one != NO_LIMIT and other != NO_LIMIT)
+    bare_verb = " " not in c.said(first.span).strip(", ") and c.said(first.span).endswith("ed")
+    require(
+        not (bare_verb and first_word(c, second).endswith("ed") and " by " in c.said(second.span))
+    )
     # "Not in A or B" is in neither.
     c.charge(
         costs.LOOSE
@@ -163,6 +169,7 @@ def fronted(c: Context, site: Site, word: str, predicate: Phrase[Limit]) -> Limi
 
 @LIMIT.rule("where PREDICATE", "List the cities where more than one customer is")
 def place_of(c: Context, site: Site, predicate: Phrase[Limit]) -> Limit:
+    require(first_word(c, c) not in ("when", "if"))
     return predicate(replace(site, link="in"))
 
 
@@ -190,6 +197,28 @@ def statement(
     return negated(alone(limit)) if none == "no" else limit
 
 
+@OBJECT.rule(
+    "NOUN have OBJECT",
+    "List the suppliers whose products have an average list price over 20",
+    cost=-costs.UNUSUAL,
+)
+def together_have(c: Context, site: Site, noun: Phrase[Thing], trait: Phrase[Limit]) -> Limit:
+    """A total or an average is of all the head's things together."""
+    require(
+        site.link == "whose"
+        and {"total", "average", "mean", "combined"} & set(c.said(trait.span).lower().split())
+    )
+    thing = noun()
+    path = way(c, site, thing)
+    require(thing.facet is None and sets.is_plain(thing) and c.world.joins.to_many(path))
+    event = Site(
+        thing.type, spoken=False, link="object", frame=Frame(), taken=path, grouped=site.grouped
+    )
+    limit = trait(event)
+    require(limit.ranking or limit.clauses)
+    return lifted(c, path, merge(c, thing.limit, limit))
+
+
 @LIMIT.rule(
     "that NOUN prep its NOUN PREDICATE",
     "List the suppliers that the customers of their products are in France",
@@ -203,7 +232,9 @@ def of_their(
     return relate(c, site, limited(c, thing, firm(along(c, site_of(thing), path, inner))))
 
 
-@ADJUNCT.rule("$before ATTRIBUTE NUMBER", "List the orders after order id 1070", cost=costs.MENTION)
+@ADJUNCT.rule(
+    "$before|compare ATTRIBUTE NUMBER", "List the orders after order id 1070", cost=costs.MENTION
+)
 def after_value(
     c: Context, site: Site, operator: Operator, field: Phrase[Measure], value: Phrase[Value]
 ) -> Limit:
@@ -286,4 +317,6 @@ def condition_after(c: Context, site: Site, condition: Phrase[Thing]) -> Limit:
 
 @LIMIT.rule("NAMED", "revenue Germany 2024", cost=costs.LOOSE)
 def value_after(c: Context, site: Site, named: Phrase[Thing]) -> Limit:
-    return relate(c, replace(site, near=False), named())
+    thing = named()
+    require(not (after_comma(c, named) and thing.plural))  # "..., A or B?" names the rivals
+    return relate(c, replace(site, near=False), thing)

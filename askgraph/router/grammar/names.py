@@ -13,6 +13,7 @@ from askgraph.reasoning.plan import (
 from askgraph.router import costs, sets
 from askgraph.router.conditions import (
     attribute_of,
+    equality,
     equals,
     joint,
 )
@@ -34,6 +35,7 @@ from askgraph.router.meanings import (
     bare,
     is_named,
 )
+from askgraph.router.phrases import after_comma
 from askgraph.router.rules import Phrase
 
 
@@ -126,6 +128,9 @@ def _either(c: Context, first: Thing, joiner: str, second: Thing) -> Thing:
             )
     require(len(set(parts)) == len(parts))
     column = attribute_in(first)
+    tested_on = {attribute_of(part) if equality(part) else None for part in parts}
+    if len(tested_on) == 1 and not is_named(first):
+        column = column or tested_on.pop()
     key = Get(THIS, column) if column else THIS
     named = is_named(first) and is_named(second)
     joiner = "and" if joiner == "," else joiner
@@ -176,6 +181,7 @@ def name_then_type(c: Context, named: Phrase[Thing], kind: Phrase[Thing]) -> Thi
 def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
     thing, value = kind(), digits()
     entity = c.schema.by_name[thing.type]
+    require(not after_comma(c, digits))
     require(len(entity.key) == 1 and value.text.isdigit() and value.unit is None)
     require(c.said(value.span).strip("\"'") == value.text)
     column = entity.by_name[entity.key[0]]

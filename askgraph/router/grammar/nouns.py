@@ -154,7 +154,7 @@ def members(c: Context, named: Phrase[Thing]) -> Thing:
     return limited(c, thing, along(c, site_of(thing), path, kind))
 
 
-@NOUN.rule("people|persons", "How many people are under Tomas Reyl?", cost=costs.LOOSE)
+@NOUN.rule("people|persons|person", "How many people are under Tomas Reyl?", cost=costs.LOOSE)
 def people(c: Context) -> Thing:
     types = [
         each.name
@@ -163,7 +163,7 @@ def people(c: Context) -> Thing:
     ]
     require("person" not in c.world.lexicon.vocabulary)
     c.mark(Taken(c.span, "people"))
-    return Thing(c.choose(types), plural=True)
+    return Thing(c.choose(types), plural=c.said(c.span).lower() != "person")
 
 
 @NOUN.rule("distinct NOUN", "How many different countries are there among customers?")
@@ -265,6 +265,8 @@ def flag(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
 @PREFIX.rule("VERB", "How many shipped orders are there?", cost=costs.UNUSUAL)
 def participle(c: Context, site: Site, word: Phrase[Verb]) -> Limit:
     verb = word()
+    if verb.base in ("list", "record") and verb.form == "past" and verb.frame.event is None:
+        return NO_LIMIT
     require(verb.form == "past" and verb.frame.event is not None)
     return alone(clause(c, site, verb, "object", (), denied=False))
 

@@ -50,7 +50,13 @@ from askgraph.router.traits import (
 def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     require(site.link != "whose")
     thing = things()
-    if thing.facet is not None and site.link == "object" and is_tally(c, thing):
+    having = (
+        sets.is_plain(thing)
+        and thing.limit.conditions
+        and thing.type != site.type
+        and not site.grouped
+    )
+    if thing.facet is not None and site.link == "object" and (having or is_tally(c, thing)):
         require(sets.is_plain(thing) and c.world.joins.to_many(way(c, site, thing)))
         thing = replace(thing, facet=None)
     lone = thing.limit == NO_LIMIT and not thing.plural

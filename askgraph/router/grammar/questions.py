@@ -154,7 +154,7 @@ def who(c: Context, word: str | None, pronoun: str, predicate: Phrase[Limit]) ->
     )
     require(first_word(c, c) != "which" or first_word(c, predicate) in table("grammar")["be"])
     thing = said_of(c, anyone(c, pronoun == "who"), predicate, word)
-    require(thing.limit != NO_LIMIT)
+    require(thing.limit != NO_LIMIT and not is_named(thing))
     return asking(thing)
 
 

@@ -123,7 +123,12 @@ def commonest(c: Context, site: Site, end: str) -> Limit:
 @PREFIX.rule("$extreme|most VERB", "What is the best selling product?")
 def best_doing(c: Context, site: Site, end: str, word: Phrase[Verb]) -> Limit:
     verb = word()
-    require(verb.form != "plain" and verb.frame.event)
+    # "With the most registered students" counts them.
+    before = c.setting.question[: c.span[0]].lower().split()[-2:-1]
+    c.charge(
+        costs.LOOSE * 2 * (first_word(c, c) == "most" and before in (["with"], ["has"], ["have"]))
+    )
+    require(verb.form != "plain" and verb.frame.event and verb.frame.state is None)
     event = event_of(c, site, verb.frame, c.choose(["object", "subject"]))
     measure = c.choose(amounts(c, event) or [events(c, event)])
     return lifted(c, event.taken, ranked(c, event, measure, end == "+"))
@@ -223,7 +228,7 @@ def having_most(c: Context, site: Site, end: str, stuff: Phrase[Quantity]) -> Li
                 for x in leaves(quantity)
             )
         )
-    if first_word(c, c) in ("most", "more", "fewest", "fewer", "least", "less"):
+    if first_word(c, c) in ("most", "more", "fewest", "fewer", "least", "less", "higher", "lower"):
         quantity = added_up(c, quantity)
     if (
         first_word(c, c) in ("best", "worst")

@@ -59,7 +59,7 @@ def share_in(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quant
 
 @FORMULA.rule("STUFF percent LIMIT", "order share by employee", cost=costs.MENTION)
 def share_after(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
-    require(first_word(c, part) in ("by", "per", "for"))
+    require(first_word(c, part) in ("by", "per") or " each " in c.said(part.span))
     return share_in(c, amount, part)
 
 
@@ -75,6 +75,7 @@ def share_of_kind(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Qua
 
 @FORMULA.rule("PREFIX 'rate|percent", "late percentage", cost=costs.MENTION)
 def rate_of_kind(c: Context, prefix: Phrase[Limit]) -> Quantity:
+    require(not c.is_followed_by("'of"))
     thing = Thing(c.choose([each.name for each in c.schema.types]))
     limit = prefix(site_of(thing))
     require(
@@ -82,6 +83,16 @@ def rate_of_kind(c: Context, prefix: Phrase[Limit]) -> Quantity:
         and not any(each.path or each.period or each.named for each in limit.conditions)
     )
     return share(c, counted(thing), limit)
+
+
+@FORMULA.rule("PREFIX percent of STUFF", "late share of orders")
+def kind_share(c: Context, prefix: Phrase[Limit], amount: Phrase[Quantity]) -> Quantity:
+    whole = amount()
+    if not isinstance(whole, Measure):
+        decline()
+    limit = alone(prefix(site_of(whole.thing)))
+    require(not all(each.period for each in limit.conditions) or limit.clauses)
+    return share(c, whole, limit)
 
 
 @FORMULA.rule("THING 's? percent of STUFF", "What is Luc Ferrand's share of orders?")

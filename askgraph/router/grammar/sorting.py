@@ -43,7 +43,8 @@ def direction(c: Context, sign: str) -> Ordering:
 
 
 @SORT.rule(
-    "and|.? sorted results? DIRECTION? by COLUMN DIRECTION?", "List the products sorted by price"
+    "and|.|that? be? sorted results? DIRECTION? by COLUMN DIRECTION?",
+    "List the products sorted by price",
 )
 @SORT.rule("DIRECTION by COLUMN DIRECTION?", "List the products in descending order of price")
 def sorted_by(

@@ -12,7 +12,7 @@ from askgraph.reasoning.plan import (
     Plan,
 )
 from askgraph.router import costs
-from askgraph.router.conditions import attribute_of, joint
+from askgraph.router.conditions import attribute_of, exists, joint
 from askgraph.router.context import Applied, Context, decline, require
 from askgraph.router.grammar.categories import (
     ADJUNCT,
@@ -27,6 +27,7 @@ from askgraph.router.grammar.categories import (
 )
 from askgraph.router.linking import date_of, way
 from askgraph.router.meanings import (
+    Condition,
     Limit,
     Measure,
     Site,
@@ -145,11 +146,11 @@ def part_of_date_first(c: Context, grain: Operator, field: Phrase[Measure]) -> M
 def by_period(c: Context, site: Site, grain: Operator) -> Limit:
     path, column = date_of(c, site)
     key = _buckets(c, grain, path[-1].end if path else site.type, column)
-    return Limit(
-        splits=(
-            Split(path, key, site.link == "per" or first_word(c, c).endswith(("ly", "annual"))),
-        )
-    )
+    split = Split(path, key, site.link == "per" or first_word(c, c).endswith(("ly", "annual")))
+    # "Closed each month" has no row for those that are not closed.
+    named = site.frame is not None and column in site.frame.attributes and not path
+    blanks = named and not c.world.lookup.is_filled(site.type, column)
+    return Limit((Condition((), exists(Get(THIS, column))),) if blanks else (), splits=(split,))
 
 
 @OBJECT.rule("its? $latest NOUN WHEN", "Which customers placed their first order in 2025?")
