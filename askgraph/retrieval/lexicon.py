@@ -10,7 +10,14 @@ from typing import Literal, NamedTuple
 from askgraph.graph.schema import Attribute, EntityType, Hop, Relation, Schema
 from askgraph.graph.text import split_identifier
 from askgraph.retrieval.english import nouns, table
-from askgraph.retrieval.morphology import is_english, noun, unjoined, verb_bases, verbs_behind
+from askgraph.retrieval.morphology import (
+    is_english,
+    is_participle,
+    noun,
+    unjoined,
+    verb_bases,
+    verbs_behind,
+)
 
 Words = tuple[str, ...]
 _PREPOSITIONS = ("of", "in", "on", "per", "for", "with", "to", "by", "at")
@@ -199,6 +206,8 @@ class Lexicon:
                 cut = next((i for i, w in enumerate(spelling) if i and w in _PREPOSITIONS), None)
                 weighty = [w for w in content(spelling[:cut]) if w not in nouns("unit")]
                 head = (weighty or content(spelling[:cut]) or words)[-1]
+                if len(words) > 1 and is_participle(head) and not is_participle(words[0]):
+                    head = words[0]  # "date paid"
                 head = "" if "per" in spelling else head  # a rate is not what it is a rate of
                 self._names.append(
                     _Name(
@@ -236,6 +245,12 @@ class Lexicon:
                         [f"{entity.label} {' '.join(rest)}"],
                         fit=Fit.SHORT,
                     )
+        called = content(entity.by_name[entity.naming].label.split()) if entity.naming else ()
+        if called and not self._any_type.union(nouns("generic"), nouns("prose")).intersection(
+            called
+        ):
+            # So does the attribute that names them, if it is not just "name": `school`.
+            self._add(Sense("type", entity.name), [" ".join(called)], fit=Fit.SHORT)
         free = frozenset(content(split_identifier(entity.label))) | (own - light)
         for attribute in entity.attributes:
             self._add_attribute(entity, attribute, free)
@@ -326,7 +341,7 @@ def _fit(name: _Name, said: Sequence[Words], glued: frozenset[str]) -> Found | N
         derived = True
     heard = set(name.words).difference(unsaid)
     missing = set(unsaid) - name.free
-    if unsaid and (heard <= name.free or name.stand_ins.intersection(unsaid)):
+    if unsaid and (heard <= name.free - nouns("generic") or name.stand_ins.intersection(unsaid)):
         return None
     if (not name.head and missing) or (
         name.head in name.free.intersection(unsaid)

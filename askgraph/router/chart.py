@@ -12,6 +12,7 @@ from askgraph.router.context import Context, Fault, Reading, Setting, Used
 from askgraph.router.meanings import Calculation, Measure, Request, Site, Thing, leaves
 from askgraph.router.mentions import Mentions
 from askgraph.router.rules import RULES, Part, Rule
+from askgraph.router.senses import Verb
 from askgraph.router.tokens import Span
 
 Ends = int  # a set of positions, as bits
@@ -185,6 +186,8 @@ def _kind(value: object) -> Hashable:
         return value.thing.type, value.value
     if isinstance(value, Calculation):
         return tuple(_kind(leaf) for leaf in leaves(value))
+    if isinstance(value, Verb):
+        return value.frame
     if isinstance(value, Request):
         return value.subject.type
     return None

@@ -57,7 +57,7 @@ def _settled(c: Context, request: Request) -> Request:
     splits: list[tuple[Split, Route]] = [(split, ()) for split in subject.limit.splits]
     splits += [(split, leaf.path or ()) for leaf in every for split in leaf.thing.limit.splits]
     split = any(not is_own(each, path, subject) for each, path in splits)
-    each = len(splits) > 0 and not split
+    each = (len(splits) > 0 or bool(request.order)) and not split  # one figure has no order
     amounts = all(leaf.function or leaf.implied or adds_up(c, leaf) for leaf in every)
     mixed = any(leaf.function or leaf.implied for leaf in every)
 

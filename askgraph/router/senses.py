@@ -9,11 +9,16 @@ from askgraph.reasoning.definitions import scope_of
 from askgraph.reasoning.plan import THIS, Get
 from askgraph.retrieval.english import nouns, table
 from askgraph.retrieval.lexicon import Fit, Found, content
-from askgraph.retrieval.morphology import is_participle, is_verb, verb_bases, verbs_behind
+from askgraph.retrieval.morphology import (
+    is_english,
+    is_participle,
+    is_verb,
+    verb_bases,
+    verbs_behind,
+)
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs
 from askgraph.router.meanings import Condition, Limit, Measure, Thing, where
-from askgraph.router.wordlist import grammar_words
 from askgraph.router.world import World
 
 
@@ -42,6 +47,8 @@ class Scale(NamedTuple):
 def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
     for length, senses in world.lexicon.find(words):
         said = words[:length]
+        if length == 1 and said[0] in ("first", "last"):  # not yet "first name"
+            senses = [found for found in senses if found.fit == Fit.WHOLE]
         if length > 1 and said[0] in table("grammar")["ask"]:  # "name the rivers"
             senses = [found for found in senses if not found.derived]
         typed = {
@@ -66,6 +73,7 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
             and x.fit
             <= max(Fit.SHORT * (x.sense.kind == "type"), min((y.fit for y in links), default=0))
         ]
+        entity_too = any(x.sense.kind in ("type", "role") for x in senses)
         for found in senses:
             cost = (
                 costs.MENTION
@@ -83,7 +91,7 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
                 found.sense.kind == "role" and length == 1 and said[0].endswith("ed")
             )
             cost += costs.DERIVED * found.derived + costs.SYNONYM * found.synonym
-            for symbol, meaning, more, told in _meanings(world, found, said):
+            for symbol, meaning, more, told in _meanings(world, found, said, entity_too):
                 remark = f"{' '.join(said)!r} was taken to mean {told}." if found.synonym else ""
                 counting = (
                     said[-1] in ("number", "count") and length == 1 and list(words[1:2]) == ["of"]
@@ -116,7 +124,7 @@ def shared_heads(world: World, words: Sequence[str]) -> Iterator[Sense]:
 
 
 def _meanings(
-    world: World, found: Found, said: Sequence[str]
+    world: World, found: Found, said: Sequence[str], entity_too: bool
 ) -> Iterator[tuple[str, object, float, str]]:
     kind, owner, name, hop = found.sense
     entity = world.schema.by_name[owner]
@@ -133,7 +141,7 @@ def _meanings(
         generic = all(singular(word) in nouns("generic") | nouns("suffix") for word in said)
         cost = costs.FOREIGN_KEY * ((owner, name) in world.references)
         if found.fit == Fit.PIECE and (
-            said[-1] in grammar_words()
+            said[-1] in ("number", "total", "top", "most", "average")
             or attribute.identifier
             or said[-1] not in attribute.label.split()
             or said[-1].endswith("ed")
@@ -157,7 +165,8 @@ def _meanings(
                 reference.target
             )
             if (
-                not (nouns("generic") | keyed).intersection(content(said))
+                entity_too
+                and not (nouns("generic") | keyed).intersection(content(said))
                 and len(reference.columns) == 1
             ):
                 return
@@ -195,7 +204,10 @@ def verbs(world: World, words: Sequence[str]) -> Iterator[Sense]:
         yield Sense(1, "VERB", verb, costs.MENTION, "the verb have, as a link")
     if words[0] in nouns("function word") and list(words[:2]) != ["in", "charge"]:
         return
-    for stem in sorted(verb_bases(words[0])):
+    stems = sorted(verb_bases(words[0]))
+    for stem in [
+        each for each in stems if is_english(each) or world.verbs.is_listed(each)
+    ] or stems:
         for length in range(1, min(3, len(words)) + 1):
             base = " ".join((stem, *words[1:length]))
             options = [(frame, 0.0) for frame in world.verbs.taught(base)]

@@ -36,6 +36,7 @@ _SPELT_OUT = {
 _RUN_TOGETHER = {
     "whats": ("what", "'s"), "whos": ("who", "'s"), "wheres": ("where", "'s"),
     **{f"{verb}nt": (verb, "not") for verb in ("do", "does", "did", "is", "are", "was", "were")},
+    "cannot": ("can", "not"),
     **{f"{verb}nt": (verb, "not") for verb in ("has", "have", "had")},
 }  # fmt: skip
 

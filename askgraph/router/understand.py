@@ -44,7 +44,7 @@ def _attributes(mentions: Mentions) -> Iterator[tuple[str, str]]:
 def _is_strained(reading: Reading[Query]) -> bool:
     mentioned = {mark.span for mark in reading.marks if isinstance(mark, Taken | Fault)}
     faulted = any(isinstance(mark, Fault) for mark in reading.marks)
-    return not faulted and reading.cost > costs.STRAIN * (len(mentioned) + 0.5)
+    return not faulted and reading.cost > costs.STRAIN * (len(mentioned) + 1)
 
 
 def understand(world: World, question: str, today: date) -> Understanding:

@@ -80,14 +80,16 @@ class World:
         entity = self.schema.by_name[owner]
         return bool(entity.name_parts or self.type_words(owner) & nouns("person"))
 
-    def is_year(self, owner: str, name: str) -> bool:
+    def holds_years(self, owner: str, name: str) -> bool:
         attribute = self.schema.by_name[owner].by_name.get(name)
         if attribute is None or attribute.kind != "number":
             return False
         extent = self.lookup.extent(owner, name)
-        plausible = extent is None or 1000 <= float(str(extent[1])) <= 2200
+        return extent is None or 1000 <= float(str(extent[1])) <= 2200
+
+    def is_year(self, owner: str, name: str) -> bool:
         named = self.words(owner, name) & nouns("year") or self.schema.by_name[owner].date == name
-        return plausible and bool(named)
+        return bool(named) and self.holds_years(owner, name)
 
     def _is_dated(self, owner: str, name: str) -> bool:
         attribute = self.schema.by_name[owner].by_name.get(name)

@@ -7,6 +7,7 @@ from askgraph.reasoning.plan import (
 from askgraph.retrieval.english import table
 from askgraph.retrieval.morphology import verb_bases
 from askgraph.router import costs, sets
+from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import (
     ASKED,
@@ -169,7 +170,15 @@ def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[L
     first = request.columns[-1]
     if not isinstance(first, Measure) or first.function != "count":
         decline()
-    part = narrowed(c, first, alone(predicate(site_of(first.thing))))
+    said = alone(predicate(site_of(first.thing)))
+    tested = {attribute_of(x.where) for x in said.conditions if not x.path} - {None}
+    if not {"them", "those", "these"} & set(c.said(c.span).lower().split()):
+        # "How many are male and how many are female?"
+        others = tuple(
+            x for x in first.thing.limit.conditions if x.path or attribute_of(x.where) not in tested
+        )
+        first = with_limit(first, replace(first.thing.limit, conditions=others))
+    part = narrowed(c, first, said)
     return replace(request, columns=(*request.columns, part))
 
 

@@ -1,5 +1,7 @@
 """Totals, averages and extremes of an amount."""
 
+from typing import cast
+
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
@@ -37,6 +39,7 @@ from askgraph.router.meanings import (
     where,
 )
 from askgraph.router.phrases import (
+    applied,
     direction_of,
     first_word,
     per_spoken,
@@ -233,6 +236,22 @@ def shared_function(
         all(is_number(c, each) for each in fields) and fields[0].thing.type == fields[1].thing.type
     )
     return tuple(function_of(c, function, each) for each in fields)
+
+
+@AMOUNTS.rule(
+    "$function FIELD and FIELD LIMIT",
+    "What is the average list price and stock in Tea?",
+    cost=-costs.UNUSUAL,
+)
+def shared_function_of(
+    c: Context,
+    function: Function,
+    first: Phrase[Measure],
+    second: Phrase[Measure],
+    modifier: Phrase[Limit],
+) -> tuple[Quantity, ...]:
+    both = Calculation("+", shared_function(c, function, first, second))
+    return cast(Calculation, applied(c, both, modifier)).operands
 
 
 @AMOUNTS.rule("AMOUNT", "What is the average salary?")

@@ -174,6 +174,7 @@ def place_of(c: Context, site: Site, predicate: Phrase[Limit]) -> Limit:
 
 
 @PREDICATE.rule("'s OBJECT", "Which customer's credit limit is over 20000?")
+@LIMIT.rule("'which OBJECT", "List the suppliers which city is Bergen", cost=costs.LOOSE)
 @LIMIT.rule("whose|where OBJECT", "List the products whose price is over 20")
 @LIMIT.rule("where there? be OBJECT", "List the cities where there are more than one customer")
 def whose(c: Context, site: Site, trait: Phrase[Limit]) -> Limit:

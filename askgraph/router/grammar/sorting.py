@@ -153,6 +153,11 @@ def sort_these(
     return replace(request, order=sorted_by(c, site_of(request.subject), None, column, after))
 
 
+@ASKED.rule("ask DIRECTION REQUEST", "List in alphabetical order the suppliers")
+def order_first(c: Context, order: Phrase[Ordering], wanted: Phrase[Request]) -> Request:
+    return replace(wanted(), order=(order(),))
+
+
 @ASKED.rule("sorted REQUEST SORT", "Sort the products in descending order of price")
 def sort_so(c: Context, wanted: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
     return ordered(c, wanted, sort)

@@ -125,7 +125,9 @@ def time_bucket(c: Context, grain: Operator) -> Thing:
 @FIELD.rule("ATTRIBUTE $grain", "How many employees are there per hire year?", cost=costs.MENTION)
 def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure:
     measure = field()
-    if grain == "year" and c.world.is_year(measure.thing.type, attribute_of(measure.value) or ""):
+    if grain == "year" and c.world.holds_years(
+        measure.thing.type, attribute_of(measure.value) or ""
+    ):
         return measure
     require(
         grain != "day" and measure.value and c.world.shape(measure.value, measure.thing.type).dated
