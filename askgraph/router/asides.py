@@ -1,6 +1,7 @@
 """The words that rules never see: fillers, and those that bear on the whole question."""
 
 from datetime import date
+from itertools import pairwise
 
 from askgraph.graph.inflection import singular
 from askgraph.retrieval.english import table
@@ -68,7 +69,13 @@ def dating_aside(
     words = [token.word for token in typed]
     for start in range(1, len(words)):
         for after, name, _ in grammar_phrases(words, start):
-            aside = words[start - 1] == "," or words[start] != "by"
+            aside = (
+                words[start - 1] == ","
+                or words[start] != "by"
+                or any(
+                    a in ("per", "by", "each") and b in _GRAINS for a, b in pairwise(words[:start])
+                )
+            )
             after += words[after : after + 1] == ["the"]
             if name != "going_by" or not aside or words[start - 1] in table("grammar")["sorted"]:
                 continue

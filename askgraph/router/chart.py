@@ -17,6 +17,7 @@ from askgraph.router.tokens import Span
 
 Ends = int  # a set of positions, as bits
 Piece = tuple[str, int, int] | None
+_ROUNDING = 1e-6
 _SETTLED = ("QUESTION", "ASKED")  # little that follows can change which of their readings wins
 
 
@@ -145,7 +146,7 @@ class Chart:
         if key not in self._readings:
             self._readings[key] = []
             found = list(self._mentions.found.get((symbol, start, end), ()))
-            beam = costs.BEAM if site or symbol in _SETTLED else costs.WIDE_BEAM
+            beam = (costs.BEAM if site or symbol in _SETTLED else costs.WIDE_BEAM) + _ROUNDING
             ceiling = inf
             for way in self._ways(symbol, start, end):
                 if way.least > ceiling:
@@ -209,6 +210,7 @@ def _best(found: list[Reading[Any]], beam: float) -> list[Reading[Any]]:
         if (
             not like
             or reading.cost < like[0] + costs.MARGIN
+            or reading.cost < like[-1] + _ROUNDING  # to keep one of two rivals would hide the doubt
             or (len(like) < costs.BEAM_WIDTH and reading.cost <= like[0] + costs.BEAM)
         ):
             like.append(reading.cost)

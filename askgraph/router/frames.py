@@ -60,6 +60,9 @@ def clause(
         if frame.date
         else [x for x in frame.attributes if c.world.is_dated(frame.event or "", x)]
     )
+    if own and c.world.is_dated(site.type, attribute_of(site.facet) or ""):
+        # "In which year did we hire...": the year of hiring, and of nothing else.
+        require((site.type == frame.event and attribute_of(site.facet) in own) or "." in own[0])
     timed = list(_periods(limit))
     # In "cancelled an order in May", May is when it was cancelled.
     c.charge(costs.LOOSE * 2 * bool(own and set(timed) - set(own) and "." not in own[0]))

@@ -78,7 +78,9 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
 def _is_spoken_of(site: Site, thing: Thing, path: Route) -> bool:
     """A relation within one type, such as to a manager, is never taken unasked."""
     within = {hop.relation for hop in path if hop.start == hop.end}
-    if not within or (site.type == thing.type and site.spoken and thing.spoken and len(path) == 1):
+    if not within or (
+        site.type == thing.type and site.spoken and thing.spoken and len(path) == 1 and site.link
+    ):
         return True
     frame = site.frame or Frame()
     named = [hop for hop in (site.role, thing.role) if hop]

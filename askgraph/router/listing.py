@@ -193,7 +193,11 @@ def _with_context(
     single = is_named(subject) and not any(each.parts for each in subject.limit.conditions)
     if subject.facet is not None:
         before += [] if Key(THIS) in columns else [Key(THIS)]
-    elif c.schema.by_name[subject.type].naming and not told and not single:
+    elif (
+        (c.schema.by_name[subject.type].naming or isinstance(request.columns[0], Calculation))
+        and not told
+        and not single
+    ):
         before.append(THIS)
     by = [of.by] if isinstance(of, Rank) else [sort.by for sort in order[:1]]
     after = [each for each in by if each not in columns and each not in before]

@@ -238,3 +238,8 @@ def worth(c: Context, thing: Thing, money_only: bool = True) -> list[Measure]:
 def counted_or_summed(c: Context, thing: Thing) -> Measure:
     """ "Payments by month" may be how many or how much."""
     return c.choose([counted(thing), *(replace(each, function="sum") for each in worth(c, thing))])
+
+
+def names_rivals(c: Context, phrase: Phrase[Thing], thing: Thing) -> bool:
+    """ "..., A or B?" gives the choices for the whole question, and modifies nothing."""
+    return after_comma(c, phrase) and any(each.joiner == "or" for each in thing.limit.conditions)

@@ -37,7 +37,7 @@ def _attributes(mentions: Mentions) -> Iterator[tuple[str, str]]:
         for value in (reading.value for reading in readings):
             if isinstance(value, Measure) and isinstance(value.value, Get) and not value.generic:
                 yield value.thing.type, value.value.attribute
-            elif isinstance(value, Verb) and value.form == "past":
+            elif isinstance(value, Verb) and (value.form == "past" or not value.frame.entire):
                 yield from ((value.frame.event or "", name) for name in value.frame.attributes)
 
 

@@ -263,6 +263,12 @@ def object_missing(
 ) -> Limit:  # fmt: skip
     verb = word()
     require(not (stranded and site.link) and (stranded or not more))
+    opener = c.said((c.span[0], doer.span[0])).lower().split()[:1]
+    require(
+        verb.form != "plain"
+        or verb.base == "have"
+        or opener not in (["have"], ["has"], ["had"], ["is"], ["are"], ["was"], ["were"])
+    )
     role = stranded or site.link or "object"
     before = c.said((c.span[0], doer.span[0])) + " " + c.said((doer.span[1], word.span[0]))
     passive = verb.form == "past" and any(

@@ -192,6 +192,7 @@ def figures(c: Context, quantities: Phrase[Columns]) -> Request:
         and not (first.function or first.implied)
         and (
             not first.thing.spoken
+            or " of " not in c.said(c.span).lower()
             or any(x.joiner == "versus" for x in first.thing.limit.conditions)
         )
         and adds_up(c, first)

@@ -35,9 +35,9 @@ from askgraph.router.meanings import (
     site_of,
 )
 from askgraph.router.phrases import (
-    after_comma,
     by_name,
     first_word,
+    names_rivals,
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import (
@@ -319,5 +319,5 @@ def condition_after(c: Context, site: Site, condition: Phrase[Thing]) -> Limit:
 @LIMIT.rule("NAMED", "revenue Germany 2024", cost=costs.LOOSE)
 def value_after(c: Context, site: Site, named: Phrase[Thing]) -> Limit:
     thing = named()
-    require(not (after_comma(c, named) and thing.plural))  # "..., A or B?" names the rivals
+    require(not names_rivals(c, named, thing))
     return relate(c, replace(site, near=False), thing)

@@ -101,13 +101,13 @@ def titled(c: Context, named: Phrase[Thing]) -> Thing:
 def mixed_name(c: Context, first: Phrase[Value], last: Phrase[Value]) -> Thing:
     """One person's first name with another's last name is nobody."""
     one, other = ({match[:2] for match, _ in each().matches} for each in (first, last))
-    people = [each for each in c.schema.types if len(each.name_parts) > 1]
+    people = [each for each in c.schema.types if c.world.is_person(each.name)]
+    parts = [(each, each.name_parts or (each.naming,)) for each in people]
     entity = c.choose(
-        [
-            x
-            for x in people
-            if (x.name, x.name_parts[0]) in one and (x.name, x.name_parts[-1]) in other
-        ]
+        [x for x, own in parts if (x.name, own[0]) in one and (x.name, own[-1]) in other]
+    )
+    require(
+        c.said(c.span).count(" ") == 1 and c.said(c.span).istitle() == c.said(first.span).istitle()
     )
     return _nobody(c, entity, Value(c.said(c.span), c.span))
 

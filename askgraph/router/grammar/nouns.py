@@ -7,10 +7,13 @@ from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import (
     THIS,
     Apply,
+    Filter,
+    Follow,
 )
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs, sets
+from askgraph.router.conditions import exists, joint
 from askgraph.router.context import Context, Taken, decline, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import (
@@ -32,6 +35,7 @@ from askgraph.router.meanings import (
     is_named,
     negated,
     site_of,
+    where,
 )
 from askgraph.router.phrases import (
     anyone,
@@ -222,8 +226,24 @@ def of_each(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
     return limited(c, thing, Limit(splits=(split,)))
 
 
+@THING.rule(
+    "NOUN including|and|with|plus all? its TYPE",
+    "What is the total salary of Tomas Reyl and all his subordinates?",
+)
+def with_descendants(c: Context, top: Phrase[Thing], below: Phrase[Thing]) -> Thing:
+    thing, role = top(), below().role
+    if role is None or not role.inverse or not role.start == role.end == thing.type:
+        decline()
+    require(is_named(thing) and not thing.plural)
+    deep = c.floating("deep") or " all " in c.said(c.span) or "parent" in role.relation
+    own = joint("and", sets.tests(c, thing, thing.limit))
+    under = exists(Filter(Follow(THIS, role.back(), deep), own))
+    return Thing(thing.type, where(joint("or", [own, under])), plural=True)
+
+
 @THING.rule("ones LIMIT", "List everyone who reports to Tomas Reyl", cost=costs.LOOSE)
 def someone(c: Context, modifier: Phrase[Limit]) -> Thing:
+    require(first_word(c, c) != "one")
     thing = anyone(c, person=True)
     require(c.world.is_person(thing.type))
     return replace(limited(c, thing, modifier(site_of(thing))), modified=True, plural=True)

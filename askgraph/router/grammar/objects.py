@@ -1,6 +1,7 @@
 """What a head has or is linked to: things, counted or quantified, and tested amounts."""
 
 from askgraph.frozen import replace
+from askgraph.reasoning.shapes import ORDERINGS
 from askgraph.retrieval.english import nouns, table
 from askgraph.router import costs, sets
 from askgraph.router.conditions import (
@@ -29,11 +30,13 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import (
     first_word,
+    names_rivals,
     pair,
     summed,
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import (
+    adds_up,
     is_flag,
     is_number,
     is_tally,
@@ -50,6 +53,15 @@ from askgraph.router.traits import (
 def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     require(site.link != "whose")
     thing = things()
+    require(not names_rivals(c, things, thing))
+    require(
+        not (
+            thing.role
+            and thing.role.start == thing.type
+            and first_word(c, c) in table("grammar")["its"]
+        )
+        or thing.modified
+    )
     having = (
         sets.is_plain(thing)
         and thing.limit.conditions
@@ -146,6 +158,8 @@ def passing(c: Context, site: Site, amount: Phrase[Quantity], test: Phrase[Test]
 @OBJECT.rule("TEST as|for|in|of its? FIELD", "Which customers have Paris as their city?")
 def test_first(c: Context, site: Site, test: Phrase[Test], field: Phrase[Measure]) -> Limit:
     measure, found = field(), test()
+    if found.operator in ORDERINGS and measure.thing.plural and adds_up(c, measure):
+        measure = replace(measure, implied="sum")  # "more than 40 hours" are all of them together
     require(not any(isinstance(each, Other | Measure) for each in found.operands))
     return tested(c, site, measure, found)
 
@@ -226,9 +240,11 @@ def two(
     second: Phrase[Limit],
 ) -> Limit:
     c.charge(costs.UNUSUAL * (joiner == ",") + costs.MENTION)
+    listed = joiner == ","
     joiner = "or" if joiner == "or" else "both" if first_word == "both" else "and"
     one, other = first(site), second(site)
     require(
         one != NO_LIMIT and other != NO_LIMIT and not one.splits and not (one.head or other.head)
     )
+    require(not (listed and one.ranking))
     return coordinated(c, one, joiner, other, site.grouped)

@@ -169,6 +169,9 @@ def every(c: Context, site: Site, _: str, things: Phrase[Thing]) -> Limit:
 )
 def one_for_every(c: Context, site: Site, noun: Phrase[Thing], kinds: Phrase[Thing]) -> Limit:
     thing, kind = noun(), kinds()
+    if thing.facet is not None and is_tally(c, thing):
+        c.charge(-costs.LOOSE)
+        thing = replace(thing, facet=None)
     require(site.link in ("with", "object") and thing.facet is None and thing.spoken)
     path, onward = way(c, site, thing), way(c, site_of(thing), kind)
     require(spreads(c, site, path))

@@ -66,6 +66,9 @@ def said_of(c: Context, thing: Thing, predicate: Phrase[Limit], link: str | None
     """The thing, with a main verb. That narrows a list of the top few, and does not join it."""
     limit = predicate(site_of(thing, link or ""))
     ranking = thing.limit.ranking
+    require(
+        limit.ranking or not limit.splits or "every" not in c.said(predicate.span).lower().split()
+    )
     require(not (limit.ranking and is_named(thing)) or thing.plural)
     if ranking and ranking.by and thing.facet is None and (ranking.count > 1 or limit.ranking):
         thing = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
@@ -83,6 +86,12 @@ def which(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase
     require(
         "'" not in first_word(c, things).replace("\u2019", "'")
     )  # "which shop's sales" asks for the shop
+    # "...more orders, Ann or Bob?" ends in the choices, which `which_of_them` reads.
+    said, *choices = c.said(predicate.span).lower().split(",")
+    comparing = {*table("grammar")["more:+"], *table("grammar")["more:-"]}.intersection(
+        said.split()
+    )
+    require(not (comparing and "than" not in said and len(choices) == 1 and " or " in choices[0]))
     return asking(said_of(c, thing, predicate, word))
 
 

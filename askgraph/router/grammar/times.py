@@ -119,6 +119,7 @@ def time_bucket(c: Context, grain: Operator) -> Thing:
         for each in c.schema.types
         for name, cost in c.world.dates(each.name)
     ]
+    options += [(spoken, costs.MENTION) for spoken in sorted(c.setting.dates)]
     return _buckets(c, grain, *c.pick(options))
 
 
