@@ -244,7 +244,7 @@ cases:
       SELECT DISTINCT s.name FROM sales JOIN suppliers s USING (supplier_id) WHERE customer = 'Molen
       Markt'
     rows: [["Kirishima Leaf"], ["Nilgiri Crest Estates"], ["Rucher des Causses"]]
-  - question: Which customers have never placed an order?
+  - question: Which customers never placed any order?
     route: traverse
     sql: SELECT name FROM customers WHERE customer_id NOT IN (SELECT customer_id FROM orders)
     rows: [["Taberna Solvento"], ["Willow Tea Garden"]]
@@ -315,7 +315,7 @@ cases:
     route: count
     sql: SELECT count(DISTINCT customer_id) FROM sales WHERE category = 'Tea'
     rows: [[12]]
-  - question: How many different countries are our customers in?
+  - question: How many distinct countries are the customers in?
     route: count
     sql: SELECT count(DISTINCT country) FROM customers
     rows: [[7]]

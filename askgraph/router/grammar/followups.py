@@ -52,7 +52,7 @@ Columns = tuple[Quantity, ...]
 
 @ASKED.rule(
     "ASKED and|.|, and? ASKED",
-    "How many customers do we have, and how many suppliers?",
+    "How many customers are there, and how many suppliers?",
     cost=costs.UNUSUAL,
 )
 def two_figures(c: Context, first: Phrase[Request], second: Phrase[Request]) -> Request:
