@@ -32,9 +32,13 @@ def fillers(
         )
         quoted = start and words[start - 1] in table("grammar")["letter"] and len(words[start]) == 1
         dated = words[start : start + 3] == ["so", "far", "this"]
-        if value == "deep" and words[end - 1] in ("through", "via"):  # "...or through others"
-            end = next((at for at in range(end, len(words)) if words[at] in (",", ".")), len(words))
-            name = name if end - start <= 7 else ""
+        if words[start : start + 2] == ["together", "with"]:  # may be no more than "and"
+            value = "also"
+        # "Still" adds nothing to a state, but "still buy" asks about the present.
+        if words[start] == "still" and not set(table("grammar")["aux"]).intersection(
+            words[max(start - 1, 0) : start + 2]
+        ):
+            name = ""
         following = singular(words[end]) if end < len(words) else ""
         if (
             name == "float"

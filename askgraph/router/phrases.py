@@ -31,6 +31,7 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, scales
+from askgraph.router.tokens import tokenize
 from askgraph.router.traits import adds_up, attribute, counted, is_number
 
 
@@ -243,3 +244,9 @@ def counted_or_summed(c: Context, thing: Thing) -> Measure:
 def names_rivals(c: Context, phrase: Phrase[Thing], thing: Thing) -> bool:
     """ "..., A or B?" gives the choices for the whole question, and modifies nothing."""
     return after_comma(c, phrase) and any(each.joiner == "or" for each in thing.limit.conditions)
+
+
+def has_antecedent(c: Context) -> bool:
+    """Whether an earlier part of the question can have said what "they" or "that" points to."""
+    earlier = {token.word for token in tokenize(c.setting.question[: c.span[0]])}
+    return bool(earlier & {"and", "with", "each", "every", "that", "which", "who", "of", ",", "."})

@@ -29,7 +29,6 @@ from askgraph.router.meanings import (
     Thing,
     Value,
     is_named,
-    is_total,
     leaves,
     map_leaves,
     site_of,
@@ -218,19 +217,21 @@ def adding_up(c: Context, amount: Phrase[Quantity]) -> Request:
 
 
 @ASKED.rule(
-    "ASKED including|include ones|anaphor with|without none|zero|0|any|no? NOUN?",
+    "ASKED including|include TYPE? ones|anaphor? with none|zero|no TYPE?",
+    "Count the orders of each employee, including employees with none",
     "Count the orders of each employee, including those with no orders",
 )
-@ASKED.rule(
-    "ASKED including|include NOUN with|without none|zero|0|any|no? NOUN?",
-    "Count the orders of each employee, including employees with none",
-)
-def including_empty(c: Context, asked: Phrase[Request], *_: object) -> Request:
-    """Says what holds anyway."""
+def including_empty(
+    c: Context, asked: Phrase[Request], keys: Phrase[Thing] | None, things: Phrase[Thing] | None
+) -> Request:
+    """Says what holds anyway, provided that it speaks of the rows and of what they total."""
     request = asked()
-    require(
-        is_total(request.columns[-1]) or any(leaf.implied for leaf in leaves(request.columns[-1]))
-    )
+    fact = next(leaves(request.columns[-1]), None) or decline()
+    require(fact.function or fact.implied)
+    splits = fact.thing.limit.splits + request.subject.limit.splits
+    rows = {split.key.type for split in splits if split.key.facet is None}
+    require(rows and (keys is None or keys().type in rows))
+    require(things is None or things().type == fact.thing.type)
     return request
 
 

@@ -24,6 +24,7 @@ from askgraph.router.meanings import (
     Test,
     Thing,
     is_named,
+    leaves,
     site_of,
 )
 from askgraph.router.phrases import (
@@ -123,7 +124,11 @@ def how_many_more_done(
     adjunct: Phrase[Limit] | None, second: Phrase[Limit], both: Phrase[Limit] | None,
 ) -> Request:  # fmt: skip
     quantity, frame = summed(c, stuff(), always=True), word().frame
-    require(frame.event is None or frame.taught or (frame.entire and not frame.state))
+    # The verb is not read further, so it must say no more than that these things happened.
+    own = all(leaf.thing.type == frame.event for leaf in leaves(quantity))
+    whole = (frame.taught or frame.entire) and not frame.state
+    dated = frame.date not in (None, c.schema.by_name[frame.event].date) if frame.event else False
+    require(frame.event is None or (own and whole and not dated))
     for modifier in filter(None, (adjunct, both)):
         quantity = applied(c, quantity, modifier)
     return gap(c, sign, pair(c, quantity, first, second))

@@ -27,6 +27,7 @@ from askgraph.router.meanings import (
 from askgraph.router.phrases import (
     each_of,
     first_word,
+    has_antecedent,
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import (
@@ -102,6 +103,7 @@ def keys(c: Context, site: Site, first: Phrase[Limit], rest: Phrase[Limit]) -> L
 def each(c: Context, site: Site, named: Phrase[Limit]) -> Limit:
     limit = named(replace(site, link="" if site.link in ("by", "per") else site.link))
     pointing = first_word(c, c) in table("grammar")["anaphor"]
+    require(not pointing or has_antecedent(c))
     require(
         not pointing
         or (site.link != "object" and not any(isinstance(x.key.facet, Apply) for x in limit.splits))

@@ -30,6 +30,7 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import (
     first_word,
+    has_antecedent,
     names_rivals,
     pair,
     summed,
@@ -116,7 +117,9 @@ def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
 @OBJECT.rule("we|them", "How many suppliers do we have?")
 def pronoun(c: Context, site: Site) -> Limit:
     word = c.said(c.span).lower().strip(", ")
-    c.charge(costs.LOOSE * (word not in ("we", "us", "i", "you")))
+    pointing = word not in ("we", "us", "i", "you")
+    require(not pointing or has_antecedent(c))
+    c.charge(costs.LOOSE * pointing)
     return Limit()
 
 
