@@ -141,7 +141,9 @@ def _either(c: Context, first: Thing, joiner: str, second: Thing) -> Thing:
 
 
 @NAMED.rule(
-    "NAMED $or prep NAMED", "Are there more customers in France or in Germany?", cost=costs.LOOSE
+    "NAMED $or in|at|from|for|on|of|to|with NAMED",
+    "Are there more customers in France or in Germany?",
+    cost=costs.LOOSE,
 )
 @NAMED.rule("NAMED $and|or|,|versus|nor NAMED", "Which suppliers are in Japan, India or Italy?")
 @THING.rule(
