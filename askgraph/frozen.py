@@ -13,22 +13,22 @@ else:
     def replace(value, /, **changes):
         """`dataclasses.replace` for frozen values, several times as fast."""
         made = object.__new__(type(value))
-        fields = made.__dict__
-        fields.update(value.__dict__, **changes)
-        fields.pop("_hash", None)
+        made.__dict__ = {**value.__dict__, **changes, "_hash": None}
         return made
 
 
 @dataclass_transform(frozen_default=True)
 def frozen(cls: type[T]) -> type[T]:
-    made: Any = dataclass(frozen=True)(cls)
+    """The type checker forbids assignment. A check at run time would slow the making of each."""
+    made: Any = dataclass(unsafe_hash=True)(cls)
     compute = made.__hash__
 
     def remembered(self: Any) -> int:
-        known: int | None = self.__dict__.get("_hash")
+        known: int | None = self._hash
         if known is None:
-            known = self.__dict__["_hash"] = compute(self)
+            known = self._hash = compute(self)
         return known
 
+    made._hash = None
     made.__hash__ = remembered
     return cls

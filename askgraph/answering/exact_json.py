@@ -3,6 +3,7 @@
 import json
 from datetime import date
 from decimal import Decimal
+from json.encoder import encode_basestring_ascii as _quoted
 from typing import Any
 
 # Python refuses to turn a much longer run of digits into an int.
@@ -11,11 +12,14 @@ _LONGEST_INT = 600
 
 def dumps(value: object) -> str:
     """One line of ASCII, so that no control code or lone surrogate can break the output."""
+    if isinstance(value, str):
+        return _quoted(value)
     if isinstance(value, dict):
-        pairs = (f"{json.dumps(key)}:{dumps(item)}" for key, item in value.items())
-        return "{" + ",".join(pairs) + "}"
-    if isinstance(value, list | tuple):
+        return "{" + ",".join([f"{dumps(key)}:{dumps(item)}" for key, item in value.items()]) + "}"
+    if isinstance(value, (list, tuple)):
         return "[" + ",".join([dumps(item) for item in value]) + "]"
+    if type(value) is int:
+        return str(value)
     if isinstance(value, Decimal):
         return format(value, "f")
     return json.dumps(value.isoformat() if isinstance(value, date) else value)

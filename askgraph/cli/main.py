@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `ask` starts quickly."""
 
+import gc
 import io
 import sys
 from collections.abc import Iterable
@@ -216,7 +217,9 @@ def serve(
 
 def _load(source: str, model: Path | None, engine: EngineName) -> "KnowledgeBase":
     with progress():
-        return askgraph.load(source, model, engine.value)
+        knowledge = askgraph.load(source, model, engine.value)
+    gc.freeze()  # all this lasts as long as the process, so no collection need look at it again
+    return knowledge
 
 
 def _write(path: Path, parts: Iterable[str], *, overwrite: bool) -> None:
@@ -230,6 +233,8 @@ def _write(path: Path, parts: Iterable[str], *, overwrite: bool) -> None:
 
 
 def main() -> None:
+    # A question makes many objects and few cycles. By default, a fifth of its time is collection.
+    gc.set_threshold(100_000)
     for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=errors)

@@ -4,7 +4,6 @@ from typing import Any
 
 import networkx as nx
 
-from askgraph.graph.layout import ROW
 from askgraph.graph.snapshot import Snapshot
 
 
@@ -16,26 +15,16 @@ def build_network(snapshot: Snapshot) -> "nx.MultiDiGraph[Any]":
     schema, layout = snapshot.schema, snapshot.layout
     graph: nx.MultiDiGraph[Any] = nx.MultiDiGraph()
     nodes = {each.name: [(each.name, row) for row in range(each.rows)] for each in schema.types}
-    with snapshot.cursor() as cursor:
-
-        def read(type_name: str, columns: list[str]) -> list[Any]:
-            names = "".join(f'"{column}", ' for column in columns)
-            table = layout.table(type_name)
-            return cursor.execute(f'SELECT {names}{ROW} FROM "{table}" ORDER BY {ROW}').fetchall()
-
-        for entity in schema.types:
-            names = list(entity.by_name)
-            rows = read(entity.name, [layout.column(entity.name, name) for name in names])
-            graph.add_nodes_from(
-                (
-                    node,
-                    {"values": {n: v for n, v in zip(names, row, strict=False) if v is not None}},
-                )
-                for node, row in zip(nodes[entity.name], rows, strict=True)
-            )
-        for relation in schema.relations:
-            sources, targets = nodes[relation.source], nodes[relation.target]
-            for target, row in read(relation.source, [layout.link(relation.source, relation.name)]):
-                if target is not None:
-                    graph.add_edge(sources[row], targets[target], relation.name)
+    tables = {each.name: snapshot.columns(each.name) for each in schema.types}
+    for entity in schema.types:
+        columns = [(x, tables[entity.name][layout.column(entity.name, x)]) for x in entity.by_name]
+        graph.add_nodes_from(
+            (node, {"values": {name: at[row] for name, at in columns if at[row] is not None}})
+            for row, node in enumerate(nodes[entity.name])
+        )
+    for relation in schema.relations:
+        links = tables[relation.source][layout.link(relation.source, relation.name)]
+        for source, target in zip(nodes[relation.source], links, strict=True):
+            if target is not None:
+                graph.add_edge(source, nodes[relation.target][target], relation.name)
     return graph

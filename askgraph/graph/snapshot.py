@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -20,7 +20,10 @@ from askgraph.graph.schema import Scalar
 # Raise it whenever the same source would give another snapshot: a change to the layout, to
 # `text.fold`, to a reader or to inference. Cached snapshots are then rebuilt.
 FORMAT = 2
+_HELD = 10_000  # rows; up to this many, a query costs more than holding the table
 _MAX_MODEL = 4 << 20  # bytes
+
+Columns = Mapping[str, Sequence[Any]]
 
 
 class Snapshot:
@@ -32,6 +35,7 @@ class Snapshot:
         [(text,)] = self._database.execute("SELECT json FROM _catalog").fetchall()
         self.schema, statistics, self._origins = Catalog.from_json(text)
         self.layout = Layout(self.schema, statistics)
+        self._held: dict[str, Columns] = {}
 
     def cursor(self) -> duckdb.DuckDBPyConnection:
         """A read-only connection for one thread. `layout.py` describes the tables."""
@@ -39,19 +43,31 @@ class Snapshot:
         cursor.execute("SET enable_progress_bar = false")
         return cursor
 
+    def columns(self, type_name: str) -> Columns:
+        """A type's whole table, in the order of its row ids."""
+        if type_name in self._held:
+            return self._held[type_name]
+        with self.cursor() as cursor:
+            cursor.execute(f'SELECT * FROM "{self.layout.table(type_name)}" ORDER BY {ROW}')
+            names, rows = [each[0] for each in cursor.description], cursor.fetchall()
+        columns = {name: [row[at] for row in rows] for at, name in enumerate(names)}
+        if self.is_small(type_name):
+            self._held[type_name] = columns
+        return columns
+
+    def is_small(self, type_name: str) -> bool:
+        """Whether `columns` keeps the table, and so is quicker than a query."""
+        return self.schema.by_name[type_name].rows <= _HELD
+
     def cite(self, type_name: str, row_ids: Sequence[int]) -> list[tuple[str, str]]:
         """The source and locator of each row: a file and its line, or a table and its key."""
         if not row_ids:
             return []
-        origins, layout = self._origins[type_name], self.layout
+        origins = self._origins[type_name]
         key = self.schema.by_name[type_name].key if origins[0].by_key else ()
-        columns = "".join(f', "{layout.column(type_name, part)}"' for part in key)
-        with self._database.cursor() as cursor:
-            rows = cursor.execute(
-                f'SELECT {ROW}, _origin, _place{columns} FROM "{layout.table(type_name)}" '
-                f"WHERE {ROW} IN ({', '.join(str(int(row)) for row in row_ids)})"
-            ).fetchall()
-            cited = _listed(cursor, {row[0]: (origins[row[1]].listed, row[2]) for row in rows})
+        names = [ROW, "_origin", "_place", *(self.layout.column(type_name, part) for part in key)]
+        rows = self._rows(type_name, names, row_ids)
+        cited = self._listed({row[0]: (origins[row[1]].listed, row[2]) for row in rows})
         for row, origin, place, *values in rows:
             source, word, *_ = origins[origin]
             if values and None not in values:
@@ -61,17 +77,27 @@ class Snapshot:
                 cited.setdefault(row, (source, f"{word} {place}"))
         return [cited[row] for row in row_ids]
 
+    def _rows(self, type_name: str, names: list[str], row_ids: Sequence[int]) -> list[Any]:
+        if self.is_small(type_name):
+            columns = self.columns(type_name)
+            return [[columns[name][row] for name in names] for row in row_ids]
+        wanted = ", ".join(f'"{name}"' for name in names)
+        with self._database.cursor() as cursor:
+            return cursor.execute(
+                f'SELECT {wanted} FROM "{self.layout.table(type_name)}" '
+                f"WHERE {ROW} IN ({', '.join(str(int(row)) for row in row_ids)})"
+            ).fetchall()
 
-def _listed(
-    cursor: duckdb.DuckDBPyConnection, places: dict[int, tuple[int | None, int]]
-) -> dict[int, tuple[str, str]]:
-    wanted = {row: place for row, place in places.items() if place[0] is not None}
-    if not wanted:
-        return {}
-    lists, numbers = (", ".join(map(str, set(part))) for part in zip(*wanted.values(), strict=True))
-    cursor.execute(f"SELECT * FROM _locators WHERE list IN ({lists}) AND place IN ({numbers})")
-    found = {row[:2]: row[2:] for row in cursor.fetchall()}
-    return {row: found[place] for row, place in wanted.items()}
+    def _listed(self, places: dict[int, tuple[int | None, int]]) -> dict[int, tuple[str, str]]:
+        wanted = {row: place for row, place in places.items() if place[0] is not None}
+        if not wanted:
+            return {}
+        lists, numbers = (", ".join(map(str, set(x))) for x in zip(*wanted.values(), strict=True))
+        with self._database.cursor() as cursor:
+            where = f"list IN ({lists}) AND place IN ({numbers})"
+            rows = cursor.execute(f"SELECT * FROM _locators WHERE {where}").fetchall()
+        found = {row[:2]: row[2:] for row in rows}
+        return {row: found[place] for row, place in wanted.items()}
 
 
 def open_snapshot(source: Any, model: str | os.PathLike[str] | None = None) -> Snapshot:

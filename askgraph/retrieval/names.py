@@ -5,6 +5,7 @@ key's hash.
 """
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -24,6 +25,8 @@ _LEAST_LIKENESS = 70  # of 100
 _UNSAID = r"( \d{4,})? "  # between two words: the serial number in "X9-104522 Desk Lamp"
 _COLUMNS = "key, type, attribute, value, rows"
 _ORDER = "NOT naming, type, attribute, value"
+_BY_SIZE = f"NOT naming, length(key), {_ORDER}"
+_SHORT = f"length(key) <= {_NAME_LENGTH}"
 
 
 class NameIndex:
@@ -62,6 +65,14 @@ class NameIndex:
         return self._by_key(self._fetch(f"SELECT {_COLUMNS} FROM _names ORDER BY {_ORDER}"))
 
     @cached_property
+    def _held_by_word(self) -> dict[str, list[Any]]:
+        rows = defaultdict(list)
+        for row in self._fetch(f"SELECT {_COLUMNS} FROM _names WHERE {_SHORT} ORDER BY {_BY_SIZE}"):
+            for word in set(row[0].split()):
+                rows[word].append(row)
+        return dict(rows)
+
+    @cached_property
     def _bits(self) -> bytes:
         """A bit for each hash in use. Most spans of a question are no name, and stop here."""
         size = min(64 * self._count, _MAX_BITS)
@@ -87,16 +98,20 @@ class NameIndex:
 
     def containing(self, key: str, limit: int) -> Sequence[Match]:
         words = _sendable(key).split()
-        longest = max(words, key=len, default="")
-        if not words or (self._held is not None and not any(longest in k for k in self._held)):
+        if not words:
             return ()
-        rows = self._remembered(
-            f"SELECT {_COLUMNS} FROM _names WHERE contains(key, $1) "
-            f"AND length(key) <= {_NAME_LENGTH} AND regexp_matches(key, $2) "
-            f"ORDER BY NOT naming, length(key), {_ORDER} LIMIT {int(limit)}",
-            longest,
-            f"(^| ){_UNSAID.join(map(re.escape, words))}( |$)",
-        )
+        longest = max(words, key=len)
+        pattern = f"(^| ){_UNSAID.join(map(re.escape, words))}( |$)"
+        if self._count <= _HELD:
+            rows = min((self._held_by_word.get(word, []) for word in words), key=len)
+            rows = [row for row in rows if re.search(pattern, row[0], re.ASCII)][:limit]
+        else:
+            rows = self._remembered(
+                f"SELECT {_COLUMNS} FROM _names WHERE contains(key, $1) AND {_SHORT} "
+                f"AND regexp_matches(key, $2) ORDER BY {_BY_SIZE} LIMIT {int(limit)}",
+                longest,
+                pattern,
+            )
         return tuple(map(self._match, rows))
 
     def nearest(self, key: str, limit: int, owner: str | None = None) -> Sequence[Match]:
@@ -133,12 +148,16 @@ class NameIndex:
         # The statistics may count a value once for each way it is spelled.
         if layout.statistics(owner, attribute).distinct > 4 * _FEW:
             return ()
-        column = f'"{layout.column(owner, attribute)}"'
-        rows = self._remembered(
-            f'SELECT {column} FROM "{layout.table(owner)}" WHERE {column} IS NOT NULL '
-            f"GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {_FEW + 1}"
-        )
-        return () if len(rows) > _FEW else tuple(value for (value,) in rows)
+        column = layout.column(owner, attribute)
+        if self._snapshot.is_small(owner):
+            counts = Counter(x for x in self._snapshot.columns(owner)[column] if x is not None)
+        else:
+            rows = self._remembered(
+                f'SELECT "{column}", count(*) FROM "{layout.table(owner)}" '
+                f'WHERE "{column}" IS NOT NULL GROUP BY 1'
+            )
+            counts = Counter(dict(rows))
+        return () if len(counts) > _FEW else tuple(sorted(counts, key=lambda x: (-counts[x], x)))
 
     def is_filled(self, owner: str, attribute: str) -> bool:
         filled = self._snapshot.layout.statistics(owner, attribute).filled
@@ -147,7 +166,9 @@ class NameIndex:
     def always_leads(self, owner: str, relation: str) -> bool:
         layout = self._snapshot.layout
         table, link = layout.table(owner), layout.link(owner, relation)
-        return not self._fetch(f'SELECT 1 FROM "{table}" WHERE "{link}" IS NULL LIMIT 1')
+        if self._snapshot.is_small(owner):
+            return None not in self._snapshot.columns(owner)[link]
+        return not self._remembered(f'SELECT 1 FROM "{table}" WHERE "{link}" IS NULL LIMIT 1')
 
     def extent(self, owner: str, attribute: str) -> tuple[Scalar, Scalar] | None:
         layout = self._snapshot.layout

@@ -1,22 +1,23 @@
-"""The chart parser. It finds every phrase bottom-up by form alone, then works out the meanings
-of just those that can be part of the whole, top-down, so that a modifier knows its head."""
+"""The chart parser. Of the phrases that `Forms` finds, it works out the meanings of just those
+that can be part of the whole, top-down, so that a modifier knows its head."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Hashable, Iterator
+from functools import partial
 from math import inf
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from askgraph.router import costs
 from askgraph.router.context import Context, Fault, Reading, Setting, Used
+from askgraph.router.forms import Forms, Piece
 from askgraph.router.meanings import Calculation, Measure, Request, Site, Thing, leaves
 from askgraph.router.mentions import Mentions
-from askgraph.router.rules import RULES, Part, Rule
+from askgraph.router.rules import Rule
 from askgraph.router.senses import Verb
 from askgraph.router.tokens import Span
 
-Ends = int  # a set of positions, as bits
-Piece = tuple[str, int, int] | None
+_COST, _LEAST = attrgetter("cost"), attrgetter("least")
 _ROUNDING = 1e-6
 _SETTLED = ("QUESTION", "ASKED")  # little that follows can change which of their readings wins
 
@@ -24,31 +25,18 @@ _SETTLED = ("QUESTION", "ASKED")  # little that follows can change which of thei
 class _Way(NamedTuple):
     least: float
     rule: Rule
-    pieces: tuple[Piece, ...]
-
-
-@cache
-def _by_first_symbol() -> dict[str, list[tuple[Rule, int]]]:
-    index = defaultdict(list)
-    for rule in RULES:
-        for place, part in enumerate(rule.parts):
-            for symbol in part.symbols:
-                index[symbol].append((rule, place))
-            if not part.optional:
-                break
-    return dict(index)
-
-
-def _positions(ends: Ends) -> Iterator[int]:
-    while ends:
-        yield (ends & -ends).bit_length() - 1
-        ends &= ends - 1
+    pieces: tuple[Piece | None, ...]
 
 
 class _Phrase:
-    def __init__(self, chart: "Chart", context: Context, piece: tuple[str, int, int]) -> None:
+    __slots__ = ("_chart", "_context", "_piece")
+
+    def __init__(self, chart: "Chart", context: Context, piece: Piece) -> None:
         self._chart, self._context, self._piece = chart, context, piece
-        self.span = chart.span(*piece[1:])
+
+    @property
+    def span(self) -> Span:
+        return self._chart.span(*self._piece[1:])
 
     def __call__(self, site: Site | None = None) -> Any:
         return self._context.take(self._chart.readings(*self._piece, site))
@@ -59,17 +47,16 @@ class Chart:
         self._setting = setting
         self._mentions = mentions
         self.size = len(mentions.tokens)
-        self._ends: list[dict[str, Ends]] = [{} for _ in range(self.size + 1)]
-        self._rules: list[dict[str, dict[Rule, Ends]]] = [{} for _ in range(self.size)]
+        self._forms = forms = Forms(self.size, mentions.found)
         self._readings: dict[tuple[str, int, int, Site | None], list[Reading[Any]]] = {}
-        self._built: dict[tuple[str, int, int], list[_Way]] = {}
-        for (symbol, start, end), senses in mentions.found.items():
-            senses.sort(key=lambda sense: sense.cost)
-            self._ends[start][symbol] = self._ends[start].get(symbol, 0) | 1 << end
-        for start in reversed(range(self.size)):
-            self._recognise(start)
+        self._built: dict[Piece, list[_Way]] = {}
+        self._least: dict[Piece | None, float] = {None: 0.0}
+        for piece, senses in mentions.found.items():
+            senses.sort(key=_COST)
+            if senses:
+                self._least[piece] = senses[0].cost
         after = {token.end: at + 1 for at, token in enumerate(mentions.tokens)}
-        setting.begins = lambda offset, symbol: symbol in self._ends[after[offset]]
+        setting.begins = lambda offset, symbol: bool(forms.ends(symbol, after[offset]))
 
     @property
     def work(self) -> int:
@@ -82,80 +69,44 @@ class Chart:
 
     def spans(self, symbol: str) -> Iterator[tuple[int, int]]:
         for start in range(self.size):
-            yield from ((start, end) for end in _positions(self._ends[start].get(symbol, 0)))
+            yield from ((start, end) for end in self._forms.ends(symbol, start))
 
-    def _recognise(self, start: int) -> None:
-        known = self._ends[start]
-        agenda = list(known.items())
-        while agenda:
-            symbol, fresh = agenda.pop()
-            for rule, place in _by_first_symbol().get(symbol, ()):
-                if ends := self._advance(fresh, rule.parts[place + 1 :]):
-                    name = rule.category.name
-                    rules = self._rules[start].setdefault(name, {})
-                    rules[rule] = rules.get(rule, 0) | ends
-                    if new := ends & ~known.get(name, 0):
-                        known[name] = known.get(name, 0) | new
-                        agenda.append((name, new))
-
-    def _advance(self, ends: Ends, parts: Sequence[Part]) -> Ends:
-        for part in parts:
-            after = ends if part.optional else 0
-            for position in _positions(ends):
-                here = self._ends[position]
-                for symbol in part.symbols:
-                    after |= here.get(symbol, 0)
-            if not (ends := after):
-                break
-        return ends
-
-    def _cuts(self, parts: Sequence[Part], start: int, end: int) -> Iterator[tuple[Piece, ...]]:
-        """Each way to lay the parts over the words."""
-        if not parts:
-            if start == end:
-                yield ()
-            return
-        if parts[0].optional:
-            yield from ((None, *rest) for rest in self._cuts(parts[1:], start, end))
-        for symbol in parts[0].symbols:
-            for cut in _positions(self._ends[start].get(symbol, 0) & ((2 << end) - 1)):
-                for rest in self._cuts(parts[1:], cut, end):
-                    yield ((symbol, start, cut), *rest)
-
-    def _ways(self, symbol: str, start: int, end: int) -> list[_Way]:
+    def _ways(self, phrase: Piece) -> list[_Way]:
         """The ways to build a phrase, by the least that each can cost."""
-        key = symbol, start, end
-        if key not in self._built:
-            self._built[key] = []
-            ways = [
-                _Way(rule.cost + sum(self._least(*x) for x in pieces if x), rule, pieces)
-                for rule, ends in self._rules[start].get(symbol, {}).items()
-                if ends >> end & 1
-                for pieces in self._cuts(rule.parts, start, end)
-            ]
-            self._built[key] = sorted(ways, key=lambda way: way.least)
-        return self._built[key]
-
-    def _least(self, symbol: str, start: int, end: int) -> float:
-        if found := self._mentions.found.get((symbol, start, end)):
-            return found[0].cost
-        return next((way.least for way in self._ways(symbol, start, end)), inf)
+        ways = self._built.get(phrase)
+        if ways is None:
+            self._built[phrase] = []  # a phrase is no part of itself
+            ways, known = [], self._least
+            for rule, pieces in self._forms.cuts(*phrase):
+                least = 0.0
+                for piece in pieces:
+                    if piece in known:
+                        least += known[piece]
+                    elif piece:
+                        below = self._ways(piece)
+                        least += below[0].least if below else inf
+                ways.append(_Way(rule.cost + least, rule, pieces))
+            ways.sort(key=_LEAST)
+            self._built[phrase] = ways
+            known.setdefault(phrase, ways[0].least if ways else inf)
+        return ways
 
     def readings(self, symbol: str, start: int, end: int, site: Site | None) -> list[Reading[Any]]:
         key = symbol, start, end, site
-        if key not in self._readings:
+        best = self._readings.get(key)
+        if best is None:
             self._readings[key] = []
             found = list(self._mentions.found.get((symbol, start, end), ()))
             beam = (costs.BEAM if site or symbol in _SETTLED else costs.WIDE_BEAM) + _ROUNDING
-            ceiling = inf
-            for way in self._ways(symbol, start, end):
+            ceiling, span = inf, self.span(start, end)
+            for way in self._ways((symbol, start, end)):
                 if way.least > ceiling:
                     break
-                for reading in self._apply(way, self.span(start, end), site, ceiling, beam):
+                for reading in self._apply(way, span, site, ceiling, beam):
                     found.append(reading)
                     ceiling = min(ceiling, reading.cost + beam)
-            self._readings[key] = _best(found, beam)
-        return self._readings[key]
+            best = self._readings[key] = _best(found, beam)
+        return best
 
     def _apply(
         self, way: _Way, span: Span, site: Site | None, ceiling: float, beam: float
@@ -197,7 +148,7 @@ def _kind(value: object) -> Hashable:
 def _best(found: list[Reading[Any]], beam: float) -> list[Reading[Any]]:
     if len(found) < 2:
         return found
-    found.sort(key=lambda reading: reading.cost)
+    found.sort(key=_COST)
     kinds: dict[Hashable, list[float]] = defaultdict(list)
     kept: dict[Hashable, Reading[Any]] = {}
     for reading in found:

@@ -21,6 +21,7 @@ HILL = Match("shops", "town", "Oak Hill", 3)
 def index(request, tmp_path, monkeypatch):
     if request.param == "queried":
         monkeypatch.setattr(names, "_HELD", 0)
+        monkeypatch.setattr("askgraph.graph.snapshot._HELD", 0)
     (tmp_path / "shops.csv").write_text(SHOPS, "utf-8")
     (tmp_path / "tags.csv").write_text("name\n" + "".join(f"tag {n}\n" for n in range(51)))
     return names.NameIndex(open_snapshot(tmp_path))
