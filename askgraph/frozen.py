@@ -13,7 +13,7 @@ else:
     def replace(value, /, **changes):
         """`dataclasses.replace` for frozen values, several times as fast."""
         made = object.__new__(type(value))
-        made.__dict__ = {**value.__dict__, **changes, "_hash": None}
+        made.__dict__.update(value.__dict__ | changes, _hash=None)
         return made
 
 

@@ -6,10 +6,9 @@ one, and the fields that do are listed in `BOUND`. A plan with no free `This` is
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Literal
 
-from askgraph.frozen import frozen
+from askgraph.frozen import frozen, replace
 from askgraph.graph.schema import Hop, Scalar
 
 Function = Literal["count", "sum", "average", "median", "minimum", "maximum"]
@@ -208,12 +207,14 @@ BOUND: dict[type, tuple[str, ...]] = {
 
 
 def _parts(node: Plan | Query, fields: tuple[str, ...]) -> Iterator[Plan]:
+    parts = []
     for field in fields:
         part = getattr(node, field)
         if isinstance(part, tuple):
-            yield from (each.by if isinstance(each, Sort) else each for each in part)
+            parts += [each.by if isinstance(each, Sort) else each for each in part]
         elif part is not None:
-            yield part
+            parts.append(part)
+    return iter(parts)
 
 
 def free_parts(node: Plan | Query) -> Iterator[Plan]:
@@ -236,7 +237,7 @@ def walk(node: Plan | Query) -> Iterator[Plan]:
 def is_closed(plan: Plan) -> bool:
     if isinstance(plan, This) or (isinstance(plan, Aggregate) and plan.within):
         return False
-    return all(is_closed(part) for part in free_parts(plan))
+    return all(map(is_closed, free_parts(plan)))
 
 
 def map_free(plan: Plan, change: Callable[[Plan], Plan]) -> Plan:

@@ -1,11 +1,12 @@
 """The type of a plan: what its elements are, and whether there can be more than one."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
 
 from askgraph.errors import AskgraphError
+from askgraph.frozen import frozen, replace
 from askgraph.graph.schema import Attribute, Kind, Scalar, Schema
 from askgraph.reasoning.plan import (
     Aggregate,
@@ -45,7 +46,7 @@ class PlanError(AskgraphError):
     """A plan that is malformed, or does not fit the schema."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Shape:
     sort: Literal["entity", "group", "value"]
     type: str | None = None  # of the entities, a group's members, or the owner of `attribute`
@@ -58,7 +59,7 @@ class Shape:
 
     def one(self) -> "Shape":
         """The shape of one element, which is what `This` has where the set binds it."""
-        return _sized(self, True)
+        return self if self.single else replace(self, single=True)
 
     @property
     def dated(self) -> bool:

@@ -3,13 +3,12 @@ that can be part of the whole, top-down, so that a modifier knows its head."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from functools import partial
 from math import inf
-from operator import attrgetter
-from typing import Any, NamedTuple
+from operator import attrgetter, itemgetter
+from typing import Any
 
 from askgraph.router import costs
-from askgraph.router.context import Context, Fault, Reading, Setting, Used
+from askgraph.router.context import Context, Fault, Reading, Setting
 from askgraph.router.forms import Forms, Piece
 from askgraph.router.meanings import Calculation, Measure, Request, Site, Thing, leaves
 from askgraph.router.mentions import Mentions
@@ -17,15 +16,10 @@ from askgraph.router.rules import Rule
 from askgraph.router.senses import Verb
 from askgraph.router.tokens import Span
 
-_COST, _LEAST = attrgetter("cost"), attrgetter("least")
+_Way = tuple[float, Rule, tuple[Piece | None, ...]]  # with the least that it can cost
+_COST, _LEAST = attrgetter("cost"), itemgetter(0)
 _ROUNDING = 1e-6
 _SETTLED = ("QUESTION", "ASKED")  # little that follows can change which of their readings wins
-
-
-class _Way(NamedTuple):
-    least: float
-    rule: Rule
-    pieces: tuple[Piece | None, ...]
 
 
 class _Phrase:
@@ -80,15 +74,13 @@ class Chart:
             for rule, pieces in self._forms.cuts(*phrase):
                 least = 0.0
                 for piece in pieces:
-                    if piece in known:
-                        least += known[piece]
-                    elif piece:
-                        below = self._ways(piece)
-                        least += below[0].least if below else inf
-                ways.append(_Way(rule.cost + least, rule, pieces))
+                    if piece and piece not in known:
+                        self._ways(piece)
+                    least += known.get(piece, inf)
+                ways.append((rule.cost + least, rule, pieces))
             ways.sort(key=_LEAST)
             self._built[phrase] = ways
-            known.setdefault(phrase, ways[0].least if ways else inf)
+            known.setdefault(phrase, _LEAST(ways[0]) if ways else inf)
         return ways
 
     def readings(self, symbol: str, start: int, end: int, site: Site | None) -> list[Reading[Any]]:
@@ -98,24 +90,24 @@ class Chart:
             self._readings[key] = []
             found = list(self._mentions.found.get((symbol, start, end), ()))
             beam = (costs.BEAM if site or symbol in _SETTLED else costs.WIDE_BEAM) + _ROUNDING
-            ceiling, span = inf, self.span(start, end)
-            for way in self._ways((symbol, start, end)):
-                if way.least > ceiling:
+            context, ceiling = Context(self._setting, self.span(start, end)), inf
+            for least, rule, pieces in self._ways((symbol, start, end)):
+                if least > ceiling:
                     break
-                for reading in self._apply(way, span, site, ceiling, beam):
-                    found.append(reading)
-                    ceiling = min(ceiling, reading.cost + beam)
+                arguments, cost = self._arguments(rule, pieces, context, site)
+                for value, more, marks in context.outcomes(rule, arguments, ceiling - cost, beam):
+                    found.append(Reading(value, cost + more, marks))
+                    ceiling = min(ceiling, cost + more + beam)
             best = self._readings[key] = _best(found, beam)
         return best
 
-    def _apply(
-        self, way: _Way, span: Span, site: Site | None, ceiling: float, beam: float
-    ) -> Iterator[Reading[Any]]:
-        rule = way.rule
-        context = Context(self._setting, span)
+    def _arguments(
+        self, rule: Rule, pieces: tuple[Piece | None, ...], context: Context, site: Site | None
+    ) -> tuple[list[Any], float]:
+        """What the rule receives, and what it and its words cost."""
         arguments: list[Any] = [context, site] if rule.category.sited else [context]
         cost = rule.cost
-        for part, piece in zip(rule.parts, way.pieces, strict=True):
+        for part, piece in zip(rule.parts, pieces):  # noqa: B905 (`strict` is slow)
             argument = None
             if piece and piece[0].isupper():
                 argument = _Phrase(self, context, piece)
@@ -124,10 +116,7 @@ class Chart:
                 argument, cost = word.value, cost + word.cost
             if part.captured:
                 arguments.append(argument)
-        context.ceiling = ceiling - cost
-        for value, more, marks in context.outcomes(partial(rule.build, *arguments)):
-            context.ceiling = min(context.ceiling, more + beam)
-            yield Reading(value, cost + more, (*marks, Used(rule.name)))
+        return arguments, cost
 
 
 def _kind(value: object) -> Hashable:
@@ -154,7 +143,7 @@ def _best(found: list[Reading[Any]], beam: float) -> list[Reading[Any]]:
     for reading in found:
         if reading.cost > found[0].cost + beam:
             break
-        key = reading.value, any(isinstance(mark, Fault) for mark in reading.marks)
+        key = reading.value, Fault in map(type, reading.marks)
         if key in kept:
             continue
         like = kinds[_kind(reading.value)]

@@ -1,12 +1,14 @@
 """What a rule works with: choices among alternatives, costs, and marks left on a reading."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from functools import cache
 from math import inf
-from typing import Generic, Literal, NamedTuple, NoReturn, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, NoReturn, TypeVar
 
 from askgraph.reasoning.plan import Plan
 from askgraph.router import costs
+from askgraph.router.rules import Rule
 from askgraph.router.tokens import Span
 from askgraph.router.world import World
 
@@ -56,6 +58,11 @@ class Used(NamedTuple):
     rule: str
 
 
+@cache
+def _used(rule: Rule) -> Used:
+    return Used(rule.name)
+
+
 Mark = Taken | Remark | Fault | Named | Applied | Used
 
 
@@ -95,38 +102,42 @@ class Setting:
 
 
 class Context:
-    """One application of a rule. The rule is written as if each choice had one outcome, and is
-    run again for every other."""
+    """Applies rules to one span. A rule is written as if each choice had one outcome, and is run
+    again for every other."""
 
     def __init__(self, setting: Setting, span: Span) -> None:
         self.setting = setting
         self.world = setting.world
         self.schema = setting.world.schema
         self.span = span
-        self.ceiling = inf
+        self._ceiling = inf
         self._cost = 0.0
         self._marks: list[Mark] = []
         self._choices: list[list[int]] = []  # the option taken, and how many there are
         self._depth = 0
 
-    def outcomes(self, rule: Callable[[], T]) -> Iterator[Reading[T]]:
-        """Every outcome that costs no more than `ceiling`, which may fall meanwhile."""
+    def outcomes(
+        self, rule: Rule, arguments: list[Any], ceiling: float, beam: float
+    ) -> list[tuple[Any, float, tuple[Mark, ...]]]:
+        """Each value, with its cost and marks, but none over the ceiling or a beam over another."""
+        found, setting, choices = [], self.setting, self._choices
+        self._ceiling = ceiling
         while True:
-            self.setting.work += 1
-            if self.setting.work > costs.MAX_WORK:
+            setting.work += 1
+            if setting.work > costs.MAX_WORK:
                 raise OverBudgetError
             self._cost, self._marks, self._depth = 0.0, [], 0
             try:
-                value = rule()
-                yield Reading(value, self._cost, tuple(self._marks))
+                value = rule.build(*arguments)
+                found.append((value, self._cost, (*self._marks, _used(rule))))
+                self._ceiling = min(self._ceiling, self._cost + beam)
             except Declined:
                 pass
-            choices = self._choices
             del choices[self._depth :]
             while choices and choices[-1][0] + 1 == choices[-1][1]:
                 choices.pop()
             if not choices:
-                return
+                return found
             choices[-1][0] += 1
 
     def choose(self, options: Sequence[T]) -> T:
@@ -142,16 +153,18 @@ class Context:
     def pick(self, options: Iterable[tuple[T, float]]) -> T:
         """One of the options that cost not far more than the cheapest."""
         priced = list(options)
-        ceiling = min((cost for _, cost in priced), default=0.0) + costs.PATH_BEAM
-        value, cost = self.choose([option for option in priced if option[1] <= ceiling])
+        if len(priced) > 1:
+            ceiling = min([cost for _, cost in priced]) + costs.PATH_BEAM
+            priced = [option for option in priced if option[1] <= ceiling]
+        value, cost = self.choose(priced)
         self.charge(cost)
         return value
 
     def take(self, readings: Sequence[Reading[T]]) -> T:
         """One of the readings, which are in order of cost."""
-        reading = self.choose(readings)
+        reading = readings[0] if len(readings) == 1 else self.choose(readings)
         self._cost += reading.cost
-        if self._cost > self.ceiling:
+        if self._cost > self._ceiling:
             if len(readings) > 1:
                 last = self._choices[self._depth - 1]
                 last[0] = last[1] - 1
@@ -161,7 +174,7 @@ class Context:
 
     def charge(self, cost: float) -> None:
         self._cost += cost
-        if self._cost > self.ceiling:
+        if self._cost > self._ceiling:
             raise Declined
 
     def mark(self, mark: Mark) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
+from itertools import repeat
 from typing import Any
 
 Bindings = dict[str, Any]
@@ -55,6 +56,13 @@ def _fields(node: Any) -> tuple[Any, ...]:
     return tuple(getattr(node, name) for name in node.__match_args__)
 
 
+def may_match(pattern: Any, kind: type) -> bool:
+    """Whether some value of the type could fit."""
+    if isinstance(pattern, Alias):
+        return may_match(pattern.pattern, kind)
+    return type(pattern) in (Variable, View, kind)
+
+
 def match(pattern: Any, value: Any, found: Bindings) -> bool:
     """Whether the value fits, in which case `found` has gained the pattern's variables."""
     kind = type(pattern)
@@ -69,11 +77,12 @@ def match(pattern: Any, value: Any, found: Bindings) -> bool:
     if kind is not type(value):
         return False
     if kind is tuple:
-        return len(pattern) == len(value) and all(
-            match(part, each, found) for part, each in zip(pattern, value, strict=True)
-        )
+        return len(pattern) == len(value) and all(map(match, pattern, value, repeat(found)))
     if is_dataclass(kind):
-        return match(_fields(pattern), _fields(value), found)
+        for name in pattern.__match_args__:
+            if not match(getattr(pattern, name), getattr(value, name), found):
+                return False
+        return True
     return bool(pattern == value)
 
 

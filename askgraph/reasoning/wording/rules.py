@@ -69,8 +69,8 @@ class Slot:
     style: ListStyle | None
 
     def value(self, found: Bindings) -> Any:
-        values = tuple(found[name] for name in self.names)
-        return values if len(values) > 1 else values[0]
+        names = self.names
+        return found[names[0]] if len(names) == 1 else tuple(found[name] for name in names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,15 +90,19 @@ class Rule:
         giving = [(place, slot) for place, slot in enumerate(slots) if slot.category != "kind"]
         return sorted(giving, key=lambda each: (each[1].over in wholes, bool(each[1].over)))
 
+    @cached_property
+    def _overs(self) -> dict[str, str | None]:
+        """Whose elements each variable is about, going by the first slot that has it."""
+        slots = [part for part in reversed(self.parts) if isinstance(part, Slot)]
+        return {name: slot.over for slot in slots for name in slot.names}
+
     def source(self, name: str, found: Bindings) -> Any:
         return found[name] if name in found else build(aliases(self.pattern)[name], found)
 
     def allows(self, found: Bindings, scope: Scope) -> bool:
         for name, wanted, trait in self.tests:
             tested = found[name]
-            over = next(
-                (p.over for p in self.parts if isinstance(p, Slot) and name in p.names), None
-            )
+            over = self._overs.get(name)
             where = scope.over(found[over]) if over else scope
             for each in tested if isinstance(tested, tuple) else (tested,):
                 if TRAITS[trait](each, where) != wanted:

@@ -1,9 +1,10 @@
 """Where a phrase stands: the current element, and the traits of a plan that a rule may ask for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from askgraph.frozen import frozen
 from askgraph.graph.schema import Schema
 from askgraph.reasoning.plan import (
     THIS,
@@ -27,7 +28,7 @@ from askgraph.reasoning.shapes import PlanError, Shape, shape
 from askgraph.reasoning.wording.views import Member, listing
 
 
-@dataclass(frozen=True)
+@frozen
 class Scope:
     schema: Schema
     this: Shape | None = None

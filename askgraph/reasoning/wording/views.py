@@ -1,8 +1,8 @@
 """The ways in which English divides a plan, where they differ from the plan's own nodes."""
 
-from dataclasses import replace
 from typing import Any
 
+from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Aggregate,

@@ -1,12 +1,13 @@
 """Runs the grammar from a plan to its text."""
 
+from functools import cache
 from typing import Any, NamedTuple
 
 from askgraph.reasoning.plan import All
 from askgraph.reasoning.shapes import PlanError
 from askgraph.reasoning.wording import literals
 from askgraph.reasoning.wording.grammar import GRAMMAR
-from askgraph.reasoning.wording.patterns import Bindings, match
+from askgraph.reasoning.wording.patterns import Bindings, match, may_match
 from askgraph.reasoning.wording.rules import End, Rule, Slot, Word
 from askgraph.reasoning.wording.scope import Scope
 from askgraph.reasoning.wording.vocabulary import NAMING, Vocabulary
@@ -15,6 +16,11 @@ from askgraph.reasoning.wording.vocabulary import NAMING, Vocabulary
 class Phrase(NamedTuple):
     text: str
     end: End = End.TIGHT
+
+
+@cache
+def _rules(category: str, kind: type) -> list[Rule]:
+    return [rule for rule in GRAMMAR[category] if may_match(rule.pattern, kind)]
 
 
 class Writer:
@@ -35,9 +41,10 @@ class Writer:
             text = self._leaf(category, value, scope, many)
             return None if text is None else Phrase(text)
         key = category, value, scope, many
+        kind: type = type(value)
         if key not in self._known:
             phrase = None
-            for rule in GRAMMAR[category]:
+            for rule in _rules(category, kind):
                 found: Bindings = {}
                 if match(rule.pattern, value, found):
                     found["it"] = value
