@@ -12,6 +12,7 @@ from askgraph.router.tokens import Span, Token
 from askgraph.router.wordlist import grammar_phrases
 from askgraph.router.world import World
 
+_BEYOND = ("in", "on", "for", "from", "by", "at", "did", "do", "were", "are", "last")
 _GRAINS = ("year", "quarter", "month", "week", "monthly", "quarterly", "yearly")
 
 
@@ -47,6 +48,12 @@ def fillers(
             and not world.verbs.is_listed(following)
         ):
             name = ""  # "growth in total sales"
+        if words[start:end] == ["in", "all"] and following not in ("", ",", ".", *_BEYOND):
+            name = ""  # "in all the shops"
+        if name == "filler" and end > start + 1 and world.names_a_type(words[end - 1]):
+            name = ""  # "in the system", where the data has systems
+        if words[start] == "before" and following in ("", ".") and "never" in words[:start]:
+            name = "filler"
         if name == "filler" or (name == "float" and start not in spelt):
             if not (start in alone or quoted or dated or (ours and end == start + 1)):
                 dropped.update(range(start, end))

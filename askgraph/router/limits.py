@@ -179,6 +179,12 @@ def alone(limit: Limit) -> Limit:
 def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: bool) -> Limit:
     """Two modifiers joined by "and", "both" or "or"."""
     if joiner == "or":
+        # "Autumn 2024 or spring 2025": sides that test the same things are each whole.
+        tested = [
+            {(x.path, attribute_of(x.where)) for x in y.conditions if x.where}
+            for y in (first, second)
+        ]
+        c.charge(-costs.UNUSUAL * (len(tested[0]) > 1 and tested[0] == tested[1]))
         return Limit(clauses=(Logic("or", (alone(first), alone(second))),))
     require(not (first.head and second.head))
     c.charge(costs.LOOSE * (joiner == "both" and second.conditions == (Condition(()),)))
@@ -197,15 +203,13 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
         if isinstance(each, Logic) and each.operator == "not"
         for x in each.limits[0].conditions
     ]
-    # One row cannot have both values, so "but not" must be about other rows.
-    require(
-        grouped
-        or not any(
-            x.path == y.path and not c.world.joins.to_many(x.path) and _same_subject(x, y, False)
-            for x in first.conditions
-            for y in denied
-        )
+    # One row cannot have both values, so "but not" is likelier about other rows.
+    idle = any(
+        x.path == y.path and not c.world.joins.to_many(x.path) and _same_subject(x, y, False)
+        for x in first.conditions
+        for y in denied
     )
+    c.charge(costs.LOOSE * 3 * (idle and not grouped))
     apart = any(each.pinned or each.firm for each in (*first.conditions, *second.conditions))
     counted = first.clauses or second.clauses
     if first.ranking or second.ranking or not (clashes or counted or joiner == "both"):

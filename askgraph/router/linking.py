@@ -93,7 +93,11 @@ def _is_near(c: Context, path: Route) -> bool:
     if not path:
         return True
     relation = c.schema.relation(path[0])
-    nameless = c.schema.by_name[path[0].start].naming is None
+    start = c.schema.by_name[path[0].start]
+    named = start.naming or any(
+        "name" in c.world.words(start.name, x.name) for x in start.attributes
+    )
+    nameless = not named and start.name not in c.world.joins.links
     return len(path) == 1 and (relation.one_to_one or (nameless and not path[0].inverse))
 
 
@@ -240,6 +244,8 @@ def along(c: Context, site: Site, path: Route, thing: Thing) -> Limit:
     if thing.facet is not None and site.facet == thing.facet and not path:
         return thing.limit
     inner = sets.conditions_of(c, thing)
+    if thing.facet is not None and not path and sets.is_plain(thing):
+        c.charge(costs.LOOSE)  # rows that have the same value as some others of their type
     if site.grouped and site.link in ("object", "with", "subject"):
         inner = [
             replace(x, joiner="both") if x.joiner == "and" and not x.path else x for x in inner
@@ -262,6 +268,9 @@ def _like_attribute(c: Context, site: Site, thing: Thing) -> Limit | None:
     """The link through equal values: "countries with suppliers", said of customers' countries."""
     mine, theirs = attribute_of(site.facet), attribute_of(thing.facet)
     plan: Plan | None = None
+    owner, name = (site.type, mine) if mine else (thing.type, theirs)
+    if name and c.schema.attribute(owner, name).unique and not c.world.is_place(owner, name):
+        return None
     if mine and thing.spoken and thing.facet is None and thing.type != site.type:
         names = [name for owner, name in c.world.alike(site.type, mine) if owner == thing.type]
         if names and site.facet is not None:
@@ -324,7 +333,11 @@ def date_of(c: Context, site: Site) -> tuple[Route, str]:
         hops, column = c.schema.resolve(site.type, default)
         return hops, column or ""
     if named:
-        return (), c.choose(named)
+        ends = [name for name in named if c.world.words(site.type, name) & nouns("to")]
+        ends += [name for name in named if split_identifier(name)[-1] == "to"]
+        return (), c.pick(
+            (name, costs.NOT_DEFAULT * (name in ends and named != ends)) for name in named
+        )
     return c.pick(
         ((path, name), cost + more + costs.UNUSUAL * _passes_over(c, other.name, name))
         for other in c.schema.types

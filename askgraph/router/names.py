@@ -90,7 +90,20 @@ def find_names(
         and singular(tokens[x.end - 1].word) in kinds
         and x.end - 2 not in common
     ]
+    names += [each for name in names for each in _with_label(world, tokens, name)]
     return names + list(_short(world, question, tokens, runs, names, common))
+
+
+def _with_label(world: World, tokens: Sequence[Token], name: Name) -> Iterator[Name]:
+    """A value and a word of its attribute's name: "king bed", where a `bed_type` is King."""
+    word = singular(tokens[name.end].word) if name.end < len(tokens) else ""
+    matches = tuple(
+        (match, cost + costs.MENTION)
+        for match, cost in name.matches
+        if word in world.words(match.type, match.attribute) - world.type_words(match.type)
+    )
+    if matches and not name.short and not world.names_a_type(word):
+        yield Name(name.start, name.end + 1, matches, False)
 
 
 def _words(world: World, match: Match) -> frozenset[str]:

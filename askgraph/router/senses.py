@@ -80,6 +80,9 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
                 + costs.FIT[found.fit]
                 + costs.LINK_TYPE * (found in links and bool(others))
             )
+            cost += costs.LOOSE * (
+                found.sense.kind == "type" and world.is_summary(found.sense.type)
+            )
             partly = (
                 found.sense.kind == "attribute"
                 and len(world.schema.attribute(*found.sense[1:3]).label.split()) > length
@@ -155,7 +158,10 @@ def _meanings(
             and "id" in world.words(owner, name)
         ):
             return
-        if attribute.identifier and said[0] in ("number", "numbers") and "of" in said:
+        # "The number of trains" counts them, and is not their `train_number`.
+        numbered = attribute.label.split()[-1] in ("number", "num", "no")
+        numbered = attribute.identifier or (numbered and plural and world.names_a_type(said[-1]))
+        if numbered and said[0] in ("number", "numbers") and "of" in said:
             return
         if reference := world.references.get((owner, name)):
             if "of" in said or (generic and (name,) != entity.key and found.fit > Fit.WHOLE):
@@ -202,7 +208,9 @@ def verbs(world: World, words: Sequence[str]) -> Iterator[Sense]:
     if words[0] in table("grammar")["have"]:
         verb = Verb(Frame(idle=True), "have", "ing" if form == "ing" else "plain")
         yield Sense(1, "VERB", verb, costs.MENTION, "the verb have, as a link")
-    if words[0] in nouns("function word") and list(words[:2]) != ["in", "charge"]:
+    if list(words[:2]) in (["in", "charge"], ["responsible", "for"]):
+        form = "ing"
+    elif words[0] in nouns("function word"):
         return
     stems = sorted(verb_bases(words[0]))
     for stem in [

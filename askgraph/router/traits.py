@@ -6,10 +6,12 @@ from typing import cast
 from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import THIS, Apply, Function, Get, Operator
+from askgraph.retrieval.english import nouns
+from askgraph.retrieval.morphology import is_participle
 from askgraph.retrieval.verbs import Route
 from askgraph.router import costs
 from askgraph.router.comparisons import Subject, check_order, judge
-from askgraph.router.conditions import attribute_of
+from askgraph.router.conditions import attribute_of, excludes, joint
 from askgraph.router.context import Context, Fault, decline, require
 from askgraph.router.joins import joined
 from askgraph.router.limits import hoisted, limited
@@ -50,6 +52,16 @@ def spreads(c: Context, site: Site, path: Route | None) -> bool:
     return site.grouped or c.world.joins.to_many(joined(site.taken, path or ()))
 
 
+def is_unique(c: Context, head: Site | Thing) -> bool:
+    """Whether the head is a value that no two rows share."""
+    facet = head.facet
+    return (
+        isinstance(facet, Get)
+        and facet.of == THIS
+        and c.schema.attribute(head.type, facet.attribute).unique
+    )
+
+
 def adds_up(c: Context, measure: Measure) -> bool:
     name = attribute_of(measure.value) if isinstance(measure.value, Get) else None
     owner = measure.thing.type
@@ -88,6 +100,8 @@ def _for_head(c: Context, site: Site, quantity: Quantity) -> Quantity:
     def settle(leaf: Measure) -> Measure:
         if leaf.whole:
             return replace(leaf, function=leaf.function or leaf.implied)
+        if leaf.value is None and is_unique(c, site):
+            require(c.world.joins.to_many(joined(site.taken, leaf.path or ())))
         if not spreads(c, site, leaf.path):
             require(leaf.value is not None and leaf.function != "average")
             return replace(leaf, function=None)
@@ -106,7 +120,7 @@ def tested(c: Context, site: Site, quantity: Quantity, test: Test) -> Limit:
         thing = quantity.thing
         plan = judge(c, test, Subject(quantity.value, bare(thing), quantity))
         condition = _coordinated(c, test, Subject(quantity.value, bare(thing), quantity))
-        thing = limited(c, thing, Limit((replace(condition, where=plan),)))
+        thing = limited(c, thing, Limit((replace(condition, where=condition.where or plan),)))
         return replace(along(c, site, quantity.path or (), thing), head=None)
     require(all(leaf.function or not spreads(c, site, leaf.path) for leaf in leaves(quantity)))
     outer, quantity = hoisted(c, quantity, site.grouped)
@@ -116,9 +130,16 @@ def tested(c: Context, site: Site, quantity: Quantity, test: Test) -> Limit:
 
 def _coordinated(c: Context, test: Test, subject: Subject) -> Condition:
     """Keeps apart the values of "A and B", which may each have to hold."""
-    if not test.joiner:
+    if not test.joiner and test.operator != "and":
         return Condition(())
     parts = tuple(judge(c, each, subject) for each in test.tests)
+    if not test.joiner:  # "over 50 and under 10" can only be about two rows
+        apart = any(excludes(one, other) for one in parts for other in parts)
+        return (
+            Condition((), joint("or", parts), parts=parts, joiner="both")
+            if apart
+            else Condition(())
+        )
     return Condition((), parts=parts, joiner=test.joiner, key=subject.plan)
 
 
@@ -264,6 +285,9 @@ def is_tally(c: Context, thing: Thing) -> bool:
     if name is None or adds_up(c, measure):
         return True
     label = c.schema.attribute(thing.type, name).label.split()
+    if label[-1] in nouns("person") or is_participle(label[-1]):  # `graduate`, `injured`
+        extent = c.world.lookup.extent(thing.type, name)  # a code for someone is never so low
+        return extent is not None and extent[0] in range(10)
     return any(
         singular(word) != word or word in ("num", "no", "capacity", "enrollment", "attendance")
         for word in label

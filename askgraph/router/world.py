@@ -4,6 +4,7 @@ from collections import defaultdict
 from decimal import Decimal
 from functools import cache, lru_cache
 
+from askgraph.graph.inflection import singular
 from askgraph.graph.schema import Attribute, Schema
 from askgraph.graph.text import name_key
 from askgraph.reasoning.definitions import compile_definitions, default_function
@@ -72,6 +73,23 @@ class World:
         """The other attributes that hold the same kind of value: one country and another."""
         kin = self._by_label[self._kin(owner, self.schema.attribute(owner, name))]
         return [each for each in kin if each != (owner, name) and each not in self.references]
+
+    def names_a_type(self, word: str) -> bool:
+        return any(singular(word) in self.type_words(each.name) for each in self.schema.types)
+
+    def names_an_attribute(self, word: str) -> bool:
+        senses = self.lexicon.holding(word)
+        return any(self.lexicon.words_of(each) == (word,) for each in senses)
+
+    def is_summary(self, owner: str) -> bool:
+        """Whether each row stands for many of what the type is named after, and says how many."""
+        entity = self.schema.by_name[owner]
+        return len(entity.key) != 1 and any(
+            each.kind == "number"
+            and not each.identifier
+            and self.words(owner, each.name) == self.type_words(owner)
+            for each in entity.attributes
+        )
 
     def is_place(self, owner: str, name: str) -> bool:
         return bool(self.words(owner, name) & nouns("place"))

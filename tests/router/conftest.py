@@ -34,7 +34,9 @@ def world(trading_folder, tmp_path_factory):
             for place, row in enumerate(rows):
                 writer.writerow([*row, *(cell(place) for cell in columns.values())])
     (folder / "parcel_kinds.csv").write_text("parcel_kind_id,name\n1,Express\n2,Economy\n")
-    parcels = "parcel_id,name,parcel_kind_id,girth\n1,Crate,1,90\n2,Tube,1,30\n3,Sack,2,120\n"
+    parcels = (
+        "parcel_id,name,parcel_kind_id,girth,tier\n1,Crate,1,90,1\n2,Tube,1,30,2\n3,Sack,2,120,2\n"
+    )
     (folder / "parcels.csv").write_text(parcels)
     refunds = (
         "refund_id,order_id,refund_date,amount\n1,1001,2024-02-01,12.50\n2,1002,2024-03-01,8\n"

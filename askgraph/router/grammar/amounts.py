@@ -39,6 +39,7 @@ from askgraph.router.meanings import (
 from askgraph.router.phrases import (
     applied,
     first_word,
+    has_antecedent,
     is_in_unit,
     skipping,
     summed,
@@ -66,6 +67,8 @@ def unchanged(c: Context, quantity: Phrase[Quantity]) -> Quantity:
 @FIELD.rule("ATTRIBUTE SUFFIX", "What is the stock level of Sencha?", cost=costs.UNUSUAL)
 def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Measure:
     measure, word = field(), suffix()
+    # The word is likelier itself, where the data has an attribute of just that name.
+    c.charge(costs.UNUSUAL * (word not in ("name", "number") and c.world.names_an_attribute(word)))
     require(not identifies(c, measure) or word in ("name", "title", "number"))
     require(
         (
@@ -169,7 +172,7 @@ def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure
 
 
 @FIELD.rule(
-    "$grain when|that? we aux? VERB",
+    "$grain|time when|that|where? we aux? VERB",
     "What is the date they were hired for the Sales Managers?",
     cost=costs.UNUSUAL,
 )
@@ -181,7 +184,7 @@ def moment_of(c: Context, grain: Operator, word: Phrase[Verb]) -> Measure:
     dated = c.world.shape(Get(THIS, column), owner).dated
     return (
         replace(measure, value=Apply(grain, (Get(THIS, column),)))
-        if dated and grain != "day"
+        if dated and grain not in ("day", "time")
         else measure
     )
 
@@ -265,6 +268,16 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
         # "The number of seats" is an amount, where the data has one.
         require(not is_tally(c, thing))
     return counted(replace(thing, distinct=False))
+
+
+@AMOUNT.rule(
+    "number_of times that? we aux? aux? VERB",
+    "Show each product and the number of times it was ordered",
+)
+def times_done(c: Context, word: Phrase[Verb]) -> Quantity:
+    frame = word().frame
+    require(has_antecedent(c) and (frame.entire or frame.taught))
+    return counted(Thing(frame.event or decline()))
 
 
 @AMOUNT.rule("headcount", "headcount by city")

@@ -3,8 +3,10 @@
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
+    Aggregate,
     Get,
     Operator,
+    walk,
 )
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame
@@ -32,6 +34,7 @@ from askgraph.router.meanings import (
     NO_LIMIT,
     Calculation,
     Limit,
+    Logic,
     Measure,
     Operand,
     Quantity,
@@ -50,6 +53,7 @@ from askgraph.router.traits import (
     attribute,
     counted,
     in_time,
+    is_unique,
     number,
     ranked,
     spreads,
@@ -88,8 +92,11 @@ def unchanged(c: Context, site: Site, modifier: Phrase[Limit]) -> Limit:
 
 @ARGUMENTS.rule("ARGUMENT ARGUMENTS", "Which customers bought Sencha in 2024?")
 def arguments(c: Context, site: Site, first: Phrase[Limit], rest: Phrase[Limit]) -> Limit:
-    c.charge(costs.HIGH_ATTACHMENT * (site.frame is None or site.frame.event is None))
-    return merge(c, first(site), rest(replace(site, link="")))
+    one = first(site)
+    # "More than the average wage of cooks in Rome": the phrase goes with the cooks.
+    nested = any(isinstance(x, Aggregate) for y in one.conditions if y.where for x in walk(y.where))
+    c.charge(costs.HIGH_ATTACHMENT * (nested or site.frame is None or site.frame.event is None))
+    return merge(c, one, rest(replace(site, link="")))
 
 
 @ARGUMENT.rule("CONDITION", "Which orders shipped late?")
@@ -137,7 +144,7 @@ def events(c: Context, site: Site) -> Measure:
     if site.frame and site.frame.event:
         require(spreads(c, site, ()))
         return replace(counted(Thing(site.type)), path=())
-    if site.grouped:
+    if site.grouped and not is_unique(c, site):
         return replace(counted(Thing(site.type)), path=())
     hop = c.choose([hop for hop in c.schema.hops(site.type) if c.schema.to_many(hop)])
     return replace(counted(Thing(hop.end)), path=(hop,))
@@ -178,7 +185,12 @@ def the_most(c: Context, site: Site, end: str) -> Limit:
     return ranked(c, site, c.choose(measured or [events(c, site)]), end == "+")
 
 
-@ARGUMENT.rule("$latest", "Which employee was hired last?")
+@ARGUMENT.rule("$extreme", "Which product costs the highest?", cost=costs.UNUSUAL)
+def to_the_extreme(c: Context, site: Site, end: str) -> Limit:
+    return ranked(c, site, c.choose(amounts(c, site)), end == "+")
+
+
+@ARGUMENT.rule("at|on? $latest time|date?", "Which employee was hired last?")
 def latest(c: Context, site: Site, end: str) -> Limit:
     c.charge(costs.LOOSE * (site.frame is None or site.frame.event is None))
     path, column = date_of(c, site)
@@ -211,6 +223,20 @@ def subject_missing(
             bool(denied),
         )
     return firm(clause(c, site, verb, "subject", [(rest, "object")], bool(denied)))
+
+
+@PREDICATE.rule(
+    "$aux? $aux? either|both? VERB $or|and VERB ARGUMENTS",
+    "Which orders were placed or shipped in March 2024?",
+)
+def two_verbs(
+    c: Context, site: Site, first: str | None, second: str | None, one: Phrase[Verb], joiner: str,
+    other: Phrase[Verb], rest: Phrase[Limit],
+) -> Limit:  # fmt: skip
+    """What follows the second verb is said of both."""
+    c.charge(-costs.LOOSE)
+    sides = [subject_missing(c, site, first, None, second, word, rest) for word in (one, other)]
+    return Limit(clauses=(Logic("or" if joiner == "or" else "and", tuple(map(alone, sides))),))
 
 
 @ARGUMENT.rule("THING $latest", "Which employee has a late order most recently?")
@@ -262,7 +288,7 @@ def object_missing(
     rest: Phrase[Limit] | None, stranded: str | None, more: Phrase[Limit] | None,
 ) -> Limit:  # fmt: skip
     verb = word()
-    require(not (stranded and site.link) and (stranded or not more))
+    require(site.link in ("", stranded or site.link) and (stranded or not more))
     opener = c.said((c.span[0], doer.span[0])).lower().split()[:1]
     require(
         verb.form != "plain"
@@ -378,7 +404,7 @@ def is_not(c: Context, site: Site, complement: Phrase[Limit]) -> Limit:
     return replace(negated(alone(replace(limit, conditions=rest))), conditions=when)
 
 
-@PREDICATE.rule("have? be COMPLEMENT", "Which customers are in France?")
+@PREDICATE.rule("have? once? be once? COMPLEMENT", "Which customers are in France?")
 @PREDICATE.rule("be? there LIMIT", "How many customers are there in France?")
 def being(c: Context, site: Site, complement: Phrase[Limit]) -> Limit:
     require(not site.link)
@@ -386,6 +412,7 @@ def being(c: Context, site: Site, complement: Phrase[Limit]) -> Limit:
 
 
 @PREDICATE.rule("be there", "How many customers are there?")
+@PREDICATE.rule("'there be", "Tell me how many customers there are")
 @PREDICATE.rule("do? exist", "How many customers exist?")
 def existing(c: Context, site: Site) -> Limit:
     return Limit()

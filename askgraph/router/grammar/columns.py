@@ -49,6 +49,7 @@ from askgraph.router.phrases import (
     summed,
 )
 from askgraph.router.rules import Phrase, Said
+from askgraph.router.senses import Verb
 from askgraph.router.traits import (
     adds_up,
     attribute,
@@ -77,6 +78,19 @@ def thing_column(c: Context, site: Site, things: Phrase[Thing]) -> Columns:
     require(thing.facet is None or isinstance(thing.facet, Apply))
     column = Measure(replace(thing, facet=None), thing.facet or THIS)
     return (bound(c, replace(site, link="column"), column),)
+
+
+@COLUMN.rule(
+    "number_of NOUN VERB prep?",
+    "Show each employee and the number of orders involved",
+    cost=costs.UNUSUAL,
+)
+def linked_count(c: Context, site: Site, noun: Phrase[Thing], word: Phrase[Verb]) -> Columns:
+    """The light verb is the link between the row and what is counted for it."""
+    thing, verb = noun(), word()
+    require(verb.frame.event is None and verb.form != "plain" and thing.facet is None)
+    require(thing.spoken and thing.type != site.type)
+    return (bound(c, replace(site, link="column"), counted(thing)),)
 
 
 @COLUMN.rule("count", "Show each segment and its count")
@@ -334,6 +348,11 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
         * bool(split and not any(is_number(c, x) for each in more for x in leaves(each)))
     )
     require(not any(isinstance(x, Measure) and x.value == THIS and not x.path for x in more))
+    # In "the name and flag of the ships", the name is the ship's too.
+    ownerless = not request.subject.spoken and request.subject.limit == NO_LIMIT
+    owned = [x for x in more if isinstance(x, Measure) and x.thing.spoken and x.thing.modified]
+    elsewhere = any(x.path and x.value not in (None, THIS) and not x.function for x in owned)
+    c.charge(costs.LOOSE * (ownerless and elsewhere and not is_figures(request)))
     charge_unshared(c, request.columns, more)
     return replace(request, columns=request.columns + more)
 
@@ -344,6 +363,11 @@ def and_columns(c: Context, request: Phrase[Request], columns: Phrase[Columns]) 
     said = c.said((request.span[1], columns.span[1])).lower().replace(",", " , ").split()
     require(
         said[0] != "with" or {"their", "its", "number", "total", "count", "average"} & set(said)
+    )
+    require(
+        said[0] != "with"
+        or first_word(c, columns)
+        not in table("grammar")["extreme:+"] + table("grammar")["extreme:-"]
     )
     return extended(c, request(), columns)
 

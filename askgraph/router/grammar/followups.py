@@ -80,12 +80,12 @@ def _standing_alone(c: Context, request: Request) -> Columns:
 
 
 @ASKED.rule(
-    "ASKED and|. what COLUMNS aux we VERB? prep?",
+    "ASKED and|. prep? what COLUMNS aux we VERB? prep?",
     "Which is the cheapest product, and what category is it in?",
     cost=costs.MENTION,
 )
 @ASKED.rule(
-    "ASKED and|. and? ask|what|who be? ask? each? COLUMNS",
+    "ASKED and|. and? only? ask|what|who be? ask? only? each? COLUMNS",
     "Which supplier has the most products? Show the name and country.",
 )
 @ASKED.rule(
@@ -126,7 +126,8 @@ def and_show_of(
 
 
 @ASKED.rule(
-    "ASKED and|. how_many be? anaphor|it?", "Which supplier has the most products, and how many?"
+    "ASKED and|. and? how_many be? anaphor|it|'there?",
+    "Which supplier has the most products, and how many?",
 )
 @ASKED.rule(
     "ASKED and|. how_many aux we VERB",

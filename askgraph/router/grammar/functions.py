@@ -12,6 +12,7 @@ from askgraph.reasoning.plan import (
 )
 from askgraph.router import costs, sets
 from askgraph.router.conditions import (
+    attribute_of,
     equals,
 )
 from askgraph.router.context import Context, Remark, require
@@ -189,6 +190,8 @@ def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
     quantity = amount()
     if isinstance(quantity, Measure) and quantity.function is None:
         require(c.world.shape(quantity.value or THIS, quantity.thing.type).kind != "text")
+        dated = c.world.is_dated(quantity.thing.type, attribute_of(quantity.value) or "")
+        require(dated or first_word(c, c) not in ("first", "last"))
         require(
             not quantity.implied or quantity.thing.limit.splits or isinstance(quantity.value, Get)
         )

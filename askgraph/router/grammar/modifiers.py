@@ -54,6 +54,12 @@ def prepositional(c: Context, site: Site, word: str, thing: Phrase[Limit]) -> Li
     return thing(replace(site, link=link, near=site.near and word in ("of", "for")))
 
 
+@ADJUNCT.rule("shared OBJECT", "List the segments shared by French customers and German customers")
+def shared_by(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
+    require(site.spoken)
+    return thing(replace(site, link="with", near=False))
+
+
 @ADJUNCT.rule("$below|above THING", "List everyone under Tomas Reyl", cost=-costs.MENTION)
 def in_hierarchy(c: Context, site: Site, word: str, things: Phrase[Thing]) -> Limit:
     thing = things()
@@ -111,6 +117,11 @@ def only_there(c: Context, site: Site, word: str, things: Phrase[Thing]) -> Limi
     "List the customers in France or whose segment is Hotel",
     cost=costs.UNUSUAL,
 )
+@LIMIT.rule(
+    "$both|either? LIMIT $but|or PREDICATE",
+    "List the products whose price is over 20 and are discontinued",
+    cost=costs.LOOSE + costs.UNUSUAL,
+)
 @PREDICATE.rule(
     "$both|either? PREDICATE $but|or|, that? PREDICATE",
     "Which products are discontinued or have no stock?",
@@ -137,21 +148,13 @@ def two(
     joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
     one, other = first(site), second(site)
     require(one != NO_LIMIT and other != NO_LIMIT)
-    bare_verb = " " not in c.said(first.span).strip(", ") and c.said(first.span).endswith("ed")
-    require(
-        not (bare_verb and first_word(c, second).endswith("ed") and " by " in c.said(second.span))
-    )
+    # In "opened or closed in May", what follows the verbs may be about both: see `two_verbs`.
+    verbs = c.said(first.span).endswith("ed") and first_word(c, second).endswith("ed")
+    require(not (verbs and " " in c.said(second.span).strip(", ")))
     # "Not in A or B" is in neither.
     c.charge(
         costs.LOOSE
         * (joiner == "or" and first_word(c, first) == "not" and first_word(c, second) != "not")
-    )
-    # "Opened and closed in May" may be about either or both.
-    require(
-        " " in c.said(first.span).strip(", ")
-        or not any(x.period for x in other.conditions)
-        or any(x.period for x in one.conditions)
-        or not c.said(first.span).endswith("ed")
     )
     return coordinated(c, one, joiner, other, site.grouped or c.world.joins.to_many(site.taken))
 

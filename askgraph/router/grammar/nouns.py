@@ -69,7 +69,7 @@ def determined(c: Context, things: Phrase[Thing]) -> Thing:
 
 @NOUN.rule("TYPE SUFFIX", "How many supplier names are there?", cost=costs.LOOSE)
 @NOUN.rule(
-    "TYPE members|member|records|record|entries|entry",
+    "TYPE rows",
     "How many supplier records are there?",
     cost=costs.UNUSUAL,
 )
@@ -79,7 +79,7 @@ def type_and_noun(c: Context, thing: Phrase[Thing], suffix: Phrase[str] | None =
 
 
 @NOUN.rule("FIELD", "Which countries have more than 2 customers?", cost=costs.FACET)
-@NOUN.rule("kind_of FIELD", "What kinds of segment are there?", cost=costs.FACET + costs.LOOSE)
+@NOUN.rule("kind_of FIELD", "What kinds of segment are there?", cost=costs.FACET + costs.UNUSUAL)
 def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
     measure = field()
     require(measure.function is None and measure.implied is None and measure.value != THIS)
@@ -241,12 +241,18 @@ def with_descendants(c: Context, top: Phrase[Thing], below: Phrase[Thing]) -> Th
     return Thing(thing.type, where(joint("or", [own, under])), plural=True)
 
 
+@THING.rule("everyone", "What is the salary of everyone?", cost=costs.UNUSUAL)
+def everybody(c: Context) -> Thing:
+    thing = anyone(c, person=True)
+    require(c.world.is_person(thing.type))
+    return replace(thing, plural=True)
+
+
 @THING.rule("ones LIMIT", "List everyone who reports to Tomas Reyl", cost=costs.LOOSE)
 def someone(c: Context, modifier: Phrase[Limit]) -> Thing:
     require(first_word(c, c) != "one")
-    thing = anyone(c, person=True)
-    require(c.world.is_person(thing.type))
-    return replace(limited(c, thing, modifier(site_of(thing))), modified=True, plural=True)
+    thing = everybody(c)
+    return replace(limited(c, thing, modifier(site_of(thing))), modified=True)
 
 
 @PREFIX.rule("NAMED", "List the French customers")
@@ -261,7 +267,8 @@ def noun_before(c: Context, site: Site, noun: Phrase[Thing]) -> Limit:
         site.spoken and thing.facet is None and thing.limit.ranking is None and not thing.plural
     )
     path = way(c, site, thing)
-    require(len(path) <= 2 or thing.limit != NO_LIMIT)
+    # "Train stations" are a kind of station, and not just those that have a train.
+    require(thing.limit != NO_LIMIT or len(path) <= 2 - c.world.joins.to_many(path))
     return along(c, site, path, thing)
 
 

@@ -7,7 +7,7 @@ from askgraph.router import costs, sets
 from askgraph.router.conditions import (
     attribute_of,
 )
-from askgraph.router.context import Context, require
+from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import (
     OBJECT,
 )
@@ -38,6 +38,7 @@ from askgraph.router.phrases import (
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import (
     adds_up,
+    counted,
     is_flag,
     is_number,
     is_tally,
@@ -109,6 +110,7 @@ def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     )
     c.charge(costs.LOOSE * (thing.quantifier == "all" and thing.facet is not None))
     require(not thing.distinct or not site.spoken)
+    c.charge(costs.UNUSUAL * (thing.distinct and site.link != "of"))  # "for different shops" splits
     if thing.limit.ranking and first_word(c, c) in table("grammar")["its"]:
         require(not thing.modified)
     return relate(c, site, thing)
@@ -140,6 +142,8 @@ def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
             and not c.is_followed_by("text", "compare", "VALUE", "'between")
             and not measure.generic
         )
+        name = attribute_of(measure.value)
+        c.charge(costs.LOOSE * bool(name and c.world.lookup.is_filled(measure.thing.type, name)))
     if is_number(c, measure) and c.world.has_zeros(measure.thing.type, attribute_of(measure.value)):
         return tested(c, site, replace(measure, implied=None), Test(">", (number(0),)))
     return present(c, site, measure)
@@ -150,6 +154,21 @@ def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
 def passing(c: Context, site: Site, amount: Phrase[Quantity], test: Phrase[Test]) -> Limit:
     require(site.link != "by")
     return tested(c, site, amount(), test())
+
+
+@OBJECT.rule("count be|of? COUNT", "Which segments have a count over 3?", cost=costs.UNUSUAL)
+def how_frequent(c: Context, site: Site, test: Phrase[Test]) -> Limit:
+    require(site.grouped)
+    return tested(c, site, replace(counted(Thing(site.type)), path=()), test())
+
+
+@OBJECT.rule("ORDINAL ATTRIBUTE", "Which parcels are in the second tier?", cost=costs.UNUSUAL)
+def ordinal_value(c: Context, site: Site, place: Phrase[int], field: Phrase[Measure]) -> Limit:
+    measure = field()
+    require(is_number(c, measure) and not adds_up(c, measure) and not measure.thing.plural)
+    extent = c.world.lookup.extent(measure.thing.type, attribute_of(measure.value) or decline())
+    require(extent and extent[0] in (0, 1) and extent[1] in range(20))
+    return tested(c, site, measure, Test("=", (number(place()),)))
 
 
 @OBJECT.rule("TEST FIELD", "Which products have more than 100 stock?")

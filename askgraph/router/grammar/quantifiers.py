@@ -7,6 +7,7 @@ from askgraph.reasoning.plan import (
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs, sets
 from askgraph.router.conditions import (
+    attribute_of,
     joint,
     negation,
 )
@@ -24,6 +25,7 @@ from askgraph.router.meanings import (
     Fixed,
     Limit,
     Logic,
+    Measure,
     Site,
     Test,
     Thing,
@@ -43,6 +45,7 @@ from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
     counted,
+    is_number,
     is_tally,
     number,
     spreads,
@@ -244,7 +247,10 @@ def how_many(c: Context, site: Site, amount: Phrase[Test], things: Phrase[Thing]
         return relate(c, site, thing)
     require(not is_named(thing) or thing.plural)
     if thing.facet is not None and not thing.distinct:
-        require(not is_tally(c, thing))
+        measured = is_number(c, Measure(thing, thing.facet)) and c.world.is_continuous(
+            thing.type, attribute_of(thing.facet)
+        )
+        require(not is_tally(c, thing) and not measured)
     return tested(c, site, counted(replace(thing, distinct=False)), test)
 
 

@@ -14,7 +14,7 @@ from askgraph.router.grammar.categories import (
     ASKED,
     QUESTION,
 )
-from askgraph.router.grammar.columns import columns_of, restricted
+from askgraph.router.grammar.columns import columns_of, is_figures, restricted
 from askgraph.router.grammar.modifiers import together
 from askgraph.router.grammar.quantifiers import both
 from askgraph.router.grammar.sameness import alike
@@ -55,7 +55,7 @@ def question(c: Context, asked: Phrase[Request]) -> Query:
 
 @ASKED.rule("REQUEST", "suppliers in Japan")
 @ASKED.rule("ask|lead ASKED", "Can you list the suppliers?")
-@ASKED.rule("what|who be REQUEST", "Who are the suppliers?")
+@ASKED.rule("what|who be REQUEST named?", "Who are the suppliers?")
 @ASKED.rule("REQUEST be what|who?", "The supplier of Sencha is who?", cost=costs.UNUSUAL)
 @ASKED.rule("what REQUEST be?", "Tell me what the price of Sencha is", cost=costs.LOOSE)
 def unchanged(c: Context, request: Phrase[Request]) -> Request:
@@ -318,6 +318,20 @@ def for_each(c: Context, things: Phrase[Thing], columns: Phrase[tuple[Quantity, 
 def trailing(c: Context, asked: Phrase[Request], adjunct: Phrase[Limit]) -> Request:
     require(first_word(c, asked) in ("how", "which", "who", "what"))
     return restricted(c, asked(), adjunct)
+
+
+@ASKED.rule(
+    "ask|what be? REQUEST PREDICATE",
+    "List the suppliers have more than 2 products",
+    cost=costs.LOOSE * 2,
+)
+def without_that(c: Context, wanted: Phrase[Request], predicate: Phrase[Limit]) -> Request:
+    """A relative clause that lacks its "that"."""
+    require(first_word(c, predicate) in table("grammar")["aux"])
+    require(c.said((c.span[0], wanted.span[0])).lower().split()[-1:] not in (["what"], ["which"]))
+    request = wanted()
+    require(not request.subject.modified and not is_figures(request))
+    return replace(request, subject=said_of(c, request.subject, predicate))
 
 
 @ASKED.rule("$higher|more STUFF THING", "higher price: Sencha or Matcha?")

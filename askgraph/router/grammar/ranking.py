@@ -33,6 +33,7 @@ from askgraph.router.meanings import (
     Limit,
     Measure,
     Operand,
+    Other,
     Quantity,
     Ranking,
     Site,
@@ -290,7 +291,9 @@ def comparative(c: Context, site: Site, adjective: Phrase[Scale], other: Phrase[
 )
 def comparative_test(c: Context, adjective: Phrase[Scale], other: Phrase[Operand]) -> Test:
     scale, operand = adjective(), other()
-    require(isinstance(operand, Value) and operand.number is not None)
+    require(
+        operand.number is not None if isinstance(operand, Value) else not isinstance(operand, Other)
+    )
     require(scale.adjective not in ("new", "senior"))
     return Test(">" if scale.rising else "<", (operand,), about=scale.adjective)
 

@@ -3,7 +3,7 @@
 from askgraph.frozen import replace
 from askgraph.router import costs
 from askgraph.router.conditions import attribute_of
-from askgraph.router.context import Context, require
+from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import (
     ASKED,
     DIRECTION,
@@ -22,6 +22,7 @@ from askgraph.router.meanings import (
     site_of,
 )
 from askgraph.router.phrases import (
+    direction_of,
     first_word,
 )
 from askgraph.router.rules import Phrase
@@ -43,7 +44,7 @@ def direction(c: Context, sign: str) -> Ordering:
 
 
 @SORT.rule(
-    "and|.|that? be? sorted results? DIRECTION? by COLUMN DIRECTION?",
+    "and|.|that? and? be? sorted results|first? DIRECTION? by COLUMN DIRECTION?",
     "List the products sorted by price",
 )
 @SORT.rule("DIRECTION by COLUMN DIRECTION?", "List the products in descending order of price")
@@ -68,7 +69,7 @@ def by_directed(
 
 
 @SORT.rule("by COLUMN DIRECTION", "List the products by price in descending order")
-@SORT.rule("in order by COLUMN DIRECTION?", "List the products in order of price")
+@SORT.rule("and|.? sorted? in order by COLUMN DIRECTION?", "List the products in order of price")
 def by_column(
     c: Context, site: Site, column: Phrase[Columns], after: Phrase[Ordering] | None
 ) -> tuple[Ordering, ...]:
@@ -117,6 +118,23 @@ def along_scale(
 
 
 @SORT.rule(
+    "SORT from|starting from|with? GREATEST|PLAIN to? GREATEST|PLAIN? one?",
+    "List the employees sorted by hire date from old to new",
+)
+def from_one_end(
+    c: Context,
+    site: Site,
+    sort: Phrase[tuple[Ordering, ...]],
+    first: Phrase[Scale],
+    last: Phrase[Scale] | None,
+) -> tuple[Ordering, ...]:
+    *others, order = sort(site)
+    scale = first()
+    require(not order.descending and (last is None or last().rising != scale.rising))
+    return (*others, replace(order, descending=direction_of(c, scale, order.by or decline())))
+
+
+@SORT.rule(
     "SORT and|,|then then? by? COLUMN DIRECTION?",
     "List the products sorted by category and price",
     cost=costs.MENTION,
@@ -156,6 +174,12 @@ def sort_these(
 @ASKED.rule("ask DIRECTION REQUEST", "List in alphabetical order the suppliers")
 def order_first(c: Context, order: Phrase[Ordering], wanted: Phrase[Request]) -> Request:
     return replace(wanted(), order=(order(),))
+
+
+@REQUEST.rule("DIRECTION? sorted? 'list of REQUEST", "Give an alphabetical list of the suppliers")
+def sorted_list(c: Context, order: Phrase[Ordering] | None, wanted: Phrase[Request]) -> Request:
+    require(first_word(c, c) != "list")
+    return replace(wanted(), order=(order() if order else Ordering(None, alphabetical=True),))
 
 
 @ASKED.rule("sorted REQUEST SORT", "Sort the products in descending order of price")
