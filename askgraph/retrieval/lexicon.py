@@ -3,23 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import cache, lru_cache
-from itertools import islice, product
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from askgraph.graph.schema import Attribute, EntityType, Hop, Relation, Schema
 from askgraph.graph.text import split_identifier
-from askgraph.retrieval.english import nouns, table
-from askgraph.retrieval.morphology import (
-    is_english,
-    is_participle,
-    noun,
-    unjoined,
-    verb_bases,
-    verbs_behind,
-)
+from askgraph.retrieval.english import nouns
+from askgraph.retrieval.morphology import is_english, is_participle, noun
+from askgraph.retrieval.spelling import alternatives, spellings
+from askgraph.retrieval.thesaurus import Thesaurus, Via, Words
+from askgraph.retrieval.thesaurus import content as content
 
-Words = tuple[str, ...]
 _PREPOSITIONS = ("of", "in", "on", "per", "for", "with", "to", "by", "at")
 _LONGEST = 8
 
@@ -54,27 +48,22 @@ class _Name(NamedTuple):
     free: frozenset[str]  # may go unsaid at no cost: the owner's name
     light: frozenset[str]  # may go unsaid at little cost
     fit: Fit = Fit.WHOLE  # the best that this name can give
-    stand_ins: frozenset[str] = frozenset()  # the words that came from the thesaurus
     glue: frozenset[str] = frozenset()
+    entire: bool = False  # not the schema's own wording, so no part of it counts
 
 
-def content(words: Iterable[str]) -> Words:
-    return tuple(noun(word) for word in words if word not in nouns("glue"))
+class _Said(NamedTuple):
+    """One way to take some words of a question."""
 
-
-@cache
-def _thesaurus() -> dict[Words, list[Words]]:
-    alike: dict[Words, list[Words]] = defaultdict(list)
-    for heading, rest in table("synonyms").items():
-        group = [content(phrase.split()) for phrase in (heading, *rest)]
-        for phrase in group:
-            alike[phrase] += [other for other in group if other != phrase]
-    return dict(alike)
+    forms: tuple[Words, ...] = ()  # for each word, the schema's words that it may be
+    glue: frozenset[str] = frozenset()
+    via: Via = Via.ITSELF
 
 
 class Lexicon:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
+        self._found = lru_cache(20_000)(self._find)
         self._fits = lru_cache(20_000)(self._find_fits)
         self._names: list[_Name] = []
         self._words: dict[Sense, dict[str, None]] = defaultdict(dict)
@@ -82,7 +71,7 @@ class Lexicon:
             entity.name: frozenset(
                 word
                 for name in _type_names(entity)
-                for spelling in self._spellings(name, ())
+                for spelling in spellings(name)
                 for word in content(spelling)
             )
             for entity in schema.types
@@ -93,16 +82,15 @@ class Lexicon:
             self._add_type(entity)
         for relation in schema.relations:
             self._add_roles(relation)
-        self.vocabulary = frozenset(word for name in self._names for word in name.words)
-        self._names += [variant for name in self._names for variant in _reworded(name)]
-        self._holding: dict[str, list[int]] = defaultdict(list)
+        self.vocabulary = frozenset(
+            w for name in self._names if not name.entire for w in name.words
+        )
+        self.thesaurus = Thesaurus(self.vocabulary)
+        self._holding: dict[str, set[int]] = defaultdict(set)
         for place, name in enumerate(self._names):
-            for word in dict.fromkeys(name.words):
-                self._holding[word].append(place)
-        self._derived: dict[str, list[str]] = defaultdict(list)
-        for word in sorted(self.vocabulary):
-            for verb in verbs_behind(word):
-                self._derived[verb].append(word)
+            for word in name.words:
+                self._holding[word].add(place)
+        self._types = {n.words for n in self._names if n.sense.kind == "type" and not n.fit}
 
     def words_of(self, sense: Sense) -> Words:
         """Every word in any of the sense's own names."""
@@ -113,30 +101,51 @@ class Lexicon:
 
     def derivatives(self, verb: str) -> Sequence[str]:
         """The schema's words that come from a verb."""
-        return self._derived.get(verb, ())
+        return self.thesaurus.derivatives(verb)
 
     def holding(self, word: str) -> list[Sense]:
         """The senses with the word in one of their own names, the owner's name aside."""
-        names = (self._names[place] for place in self._holding.get(word, ()))
-        return list(dict.fromkeys(n.sense for n in names if not n.stand_ins and word not in n.free))
+        names = (self._names[place] for place in sorted(self._holding.get(word, ())))
+        return list(
+            dict.fromkeys(name.sense for name in names if word not in name.free and not name.entire)
+        )
 
-    def find(self, words: Sequence[str]) -> Iterator[tuple[int, list[Found]]]:
+    def find(self, words: Sequence[str]) -> Sequence[tuple[int, list[Found]]]:
         """Each number of leading words that mean something together, with what they may mean."""
-        said: list[tuple[str, ...]] = []
-        alive: set[int] | None = None
-        for length, word in enumerate(words[:_LONGEST], 1):
-            glue = word in nouns("glue")
-            if not glue:
-                for part in self._parts(word):
-                    said.append(self._forms(part))
-                    holders = {place for form in said[-1] for place in self._holding.get(form, ())}
-                    alive = holders if alive is None else alive & holders
-            if not alive:
-                return
-            if not glue and (
-                found := self._fits(tuple(said), nouns("glue").intersection(words[:length]))
-            ):
-                yield length, found
+        return self._found(tuple(words[:_LONGEST]))
+
+    def _find(self, words: Words) -> list[tuple[int, list[Found]]]:
+        ways: dict[int, list[_Said]] = defaultdict(list, {0: [_Said()]})
+        found = []
+        for at, word in enumerate(words):
+            for said in ways[at]:
+                if word in nouns("glue"):
+                    ways[at + 1] += [said._replace(glue=said.glue | {word})] if at else []
+                    continue
+                for length, forms, via in self._steps(words[at:]):
+                    longer = _Said(said.forms + forms, said.glue, max(said.via, via))
+                    if self._places(longer) and longer not in ways[at + length]:
+                        ways[at + length].append(longer)
+            ends = ways[at + 1] and word not in nouns("glue")
+            if ends and (senses := self._fits(tuple(ways[at + 1]))):
+                found.append((at + 1, senses))
+        return found
+
+    def _steps(self, words: Words) -> Iterator[tuple[int, tuple[Words, ...], Via]]:
+        """What the leading words may be in the schema. A type's name stands for nothing else."""
+        yield 1, tuple(map(self.thesaurus.forms, self._parts(words[0]))), Via.ITSELF
+        for length, meant, via in self.thesaurus.stand_ins(words):
+            said = content(words[:length])
+            own = said if via == Via.COUNTED else ()
+            if said not in self._types and self._any_type.isdisjoint(own):
+                yield length, tuple((word,) for word in meant), via
+
+    def _places(self, said: _Said) -> set[int]:
+        """The names that hold all that was said."""
+        holding = self._holding
+        return set.intersection(
+            *(set().union(*(holding.get(form, ()) for form in forms)) for forms in said.forms)
+        )
 
     def _parts(self, word: str) -> Words:
         """Two of the schema's words, where they were typed as one: "birthplace"."""
@@ -146,32 +155,15 @@ class Lexicon:
                 return own[:cut], own[cut:]
         return (word,)
 
-    def _forms(self, word: str) -> Words:
-        """The word itself, then the schema's words that are forms of the same verb."""
-        own = noun(word)
-        inflected = word.endswith(("ed", "ing"))
-        verbs = verb_bases(word) if inflected else verbs_behind(own)
-        related = {
-            other
-            for verb in verbs
-            for other in self._derived.get(verb, ())
-            if (inflected and not other.endswith(("er", "or", "ee")))
-            or other.endswith(("ed", "ing"))
-            or (other == verb and own.endswith(("ion", "ment", "al", "ure")))
-        }
-        spelt_out = table("abbreviations").get(word, ())
-        return (own, *sorted(related.union(spelt_out) - {own}))
-
-    def _find_fits(self, said: tuple[Words, ...], glued: frozenset[str]) -> list[Found]:
-        places = set.intersection(
-            *({p for form in forms for p in self._holding.get(form, ())} for forms in said)
-        )
-        best: dict[Sense, Found] = {}
-        for place in sorted(places):
-            found = _fit(self._names[place], said, glued)
-            if found and (found.sense not in best or _rank(found) < _rank(best[found.sense])):
-                best[found.sense] = found
-        own = [found for found in best.values() if not found.synonym]
+    def _find_fits(self, ways: tuple[_Said, ...]) -> list[Found]:
+        by_via: dict[Via, dict[Sense, Found]] = defaultdict(dict)
+        for said in ways:
+            best = by_via[said.via]
+            for place in sorted(self._places(said)):
+                found = _fit(self._names[place], said)
+                if found and (found.sense not in best or _rank(found) < _rank(best[found.sense])):
+                    best[found.sense] = found
+        own = list(by_via[Via.ITSELF].values())
         if any(found.fit < Fit.PIECE and not found.derived for found in own):
             whole = any(found.fit == Fit.WHOLE and not found.derived for found in own)
             worst = {"type": Fit.SHORT, "role": Fit.SHORT}
@@ -181,17 +173,16 @@ class Lexicon:
                 if not whole
                 or (found.fit <= worst.get(found.sense.kind, Fit.PART) and not found.derived)
             ]
-        return list(best.values())
+        counts = {s: found for s, found in by_via[Via.COUNTED].items() if self._is_number(s)}
+        broader = by_via[Via.BROADER]
+        one = sum(s.kind == "type" and x.fit <= Fit.SHORT for s, x in broader.items()) < 2
+        others = by_via[Via.SYNONYM] or counts or (broader if one else {})
+        kept = {x.sense: x for x in own if x.fit < Fit.PIECE or x.sense not in others}
+        return list((others | kept).values())
 
-    def _spellings(self, name: str, owner: Iterable[str]) -> list[Words]:
-        """A name's words, with and without its short forms spelt out."""
-        choices = []
-        for word in (part for whole in split_identifier(name) for part in unjoined(whole)):
-            long = [tuple(each.split()) for each in table("abbreviations").get(word, ())]
-            long += [(each,) for each in sorted(owner) if each.startswith(word) and each != word]
-            choices.append([*long, (word,)] if word not in nouns("glue") else [(word,)])
-        spellings = [sum(parts, ()) for parts in islice(product(*choices), 8)]
-        return list(dict.fromkeys([*spellings, split_identifier(name)]))
+    def _is_number(self, sense: Sense) -> bool:
+        attribute = self._schema.by_name[sense.type].by_name.get(sense.name)
+        return attribute is not None and attribute.kind == "number" and not attribute.identifier
 
     def _add(
         self,
@@ -200,38 +191,31 @@ class Lexicon:
         free: frozenset[str] = frozenset(),
         light: frozenset[str] = frozenset(),
         fit: Fit = Fit.WHOLE,
+        entire: bool = False,
     ) -> None:
-        for spelling in dict.fromkeys(s for name in names for s in self._spellings(name, free)):
+        for spelling in dict.fromkeys(s for name in names for s in spellings(name, free)):
             if words := content(spelling):
-                cut = next((i for i, w in enumerate(spelling) if i and w in _PREPOSITIONS), None)
-                weighty = [w for w in content(spelling[:cut]) if w not in nouns("unit")]
-                head = (weighty or content(spelling[:cut]) or words)[-1]
-                if len(words) > 1 and is_participle(head) and not is_participle(words[0]):
-                    head = words[0]  # "date paid"
-                head = "" if "per" in spelling else head  # a rate is not what it is a rate of
-                self._names.append(
-                    _Name(
-                        sense,
-                        words,
-                        head,
-                        free,
-                        light,
-                        fit,
-                        glue=nouns("glue").intersection(spelling),
-                    )
+                head = _head(
+                    spelling, light & nouns("unit") if sense.kind == "attribute" else nouns("unit")
                 )
+                glue = nouns("glue").intersection(spelling)
+                self._names.append(_Name(sense, words, head, free, light, fit, glue, entire))
                 if fit == Fit.WHOLE:
                     self._words[sense].update(dict.fromkeys(words))
 
     def _add_type(self, entity: EntityType) -> None:
         own = self._type_words[entity.name]
-        others = (words for name, words in self._type_words.items() if name != entity.name)
+        others = (
+            words
+            for name, words in self._type_words.items()
+            if name != entity.name and "has" not in split_identifier(name)
+        )
         light = nouns("decoration").union(*(words for words in others if words < own))
         names = _type_names(entity)
         self._add(Sense("type", entity.name), names, light=light)
         if len(entity.key) == 1 and (entity.name, *entity.key) not in self._foreign:
             # A key's name says what the rows are: `branch_id`.
-            for spelling in self._spellings(entity.key[0], ()):
+            for spelling in spellings(entity.key[0]):
                 rest = [word for word in content(spelling) if word not in nouns("generic")]
                 if (
                     spelling[-1] == "id"
@@ -263,13 +247,15 @@ class Lexicon:
 
     def _add_attribute(self, entity: EntityType, attribute: Attribute, own: frozenset[str]) -> None:
         sense = Sense("attribute", entity.name, attribute.name)
-        light = nouns("generic") | nouns("unit")
+        measured = attribute.kind == "number" or attribute.doubt
+        light = nouns("generic") | nouns("unit") if measured else nouns("generic")
         names = [attribute.label, *attribute.words]
         if (entity.name, attribute.name) in self._foreign:
             light -= {"id"}
         else:
-            names.append(attribute.name)
+            names += [attribute.name, *alternatives(attribute.name)]
         self._add(sense, names, own, light)
+        self._add(sense, _other_names(attribute, own), own, fit=Fit.SHORT, entire=True)
         if attribute.name == entity.naming:
             self._add(sense, ["name"], fit=Fit.WHOLE if entity.name_parts else Fit.SHORT)
         if (attribute.name,) == entity.key and attribute.name != entity.naming:
@@ -290,6 +276,29 @@ class Lexicon:
             self._add(Sense("role", hop.end, relation.name, hop), said, target, nouns("generic"))
 
 
+def _head(spelling: Words, units: frozenset[str]) -> str:
+    """The word that says what a name is a kind of."""
+    if "per" in spelling:
+        return ""  # a rate is not what it is a rate of
+    words = content(spelling)
+    cut = next((i for i, w in enumerate(spelling) if i and w in _PREPOSITIONS), None)
+    opening = content(spelling[:cut])
+    head = ([word for word in opening if word not in units] or opening or words)[-1]
+    paid = len(words) > 1 and is_participle(head) and not is_participle(words[0])  # "date paid"
+    return words[0] if paid else head
+
+
+def _other_names(attribute: Attribute, own: frozenset[str]) -> Iterator[str]:
+    """What may be said for a name that leaves a word out, or has "date" for "day"."""
+    words = [word for word in attribute.label.split() if noun(word) not in own]
+    dated = {"date", "time", "day", "timestamp"}.intersection(words)
+    if attribute.kind in ("date", "datetime") and words and not dated:
+        yield f"{attribute.label} date"
+        yield f"{attribute.label} {'day' if attribute.kind == 'date' else 'time'}"
+    elif dated == {"date"} and attribute.kind != "datetime" and attribute.label != "date":
+        yield " ".join("day" if word == "date" else word for word in attribute.label.split())
+
+
 def _type_names(entity: EntityType) -> tuple[str, ...]:
     """A label that the model gave replaces the table's name."""
     renamed = not set(content(entity.label.split())) <= set(content(split_identifier(entity.name)))
@@ -302,26 +311,19 @@ def is_hierarchy(relation: Relation) -> bool:
     return relation.source == relation.target and bool((names | last_words) & nouns("superior"))
 
 
-def _reworded(name: _Name) -> Iterator[_Name]:
-    for start in range(len(name.words)):
-        for end in range(start + 1, len(name.words) + 1):
-            old = name.words[start:end]
-            for new in _thesaurus().get(old, ()):
-                yield name._replace(
-                    words=(*name.words[:start], *new, *name.words[end:]),
-                    head=new[-1] if name.head in old else name.head,
-                    free=name.free.union(new) if name.free.issuperset(old) else name.free,
-                    stand_ins=frozenset(new) - frozenset(old) or frozenset(new),
-                )
+def _rank(found: Found) -> int:
+    return found.fit + found.derived
 
 
-def _rank(found: Found) -> tuple[bool, int]:
-    return found.synonym, found.fit + found.derived
-
-
-def _fit(name: _Name, said: Sequence[Words], glued: frozenset[str]) -> Found | None:
+def _fit(name: _Name, way: _Said) -> Found | None:
+    said, glued, synonym = way.forms, way.glue, way.via != Via.ITSELF
     # "Shops have stock" is not `shop_stock`, though "stock of shops" is.
     loose = {"in", "on", "for"} if name.sense.kind == "attribute" else set()
+    # "Research and development" is `research_development`, if its words are nothing apart.
+    pair = glued == {"and"} and "and" not in name.glue
+    if pair and name.sense.kind == "attribute" and name.words == tuple(x[0] for x in said):
+        apart = (name.free | name.light | nouns("suffix")).intersection(name.words)
+        return None if apart or synonym else Found(name.sense, Fit.PART)
     if not glued <= name.glue | loose | {"of", "the", "a", "an", "s"}:
         return None
     unsaid = list(name.words)
@@ -341,12 +343,12 @@ def _fit(name: _Name, said: Sequence[Words], glued: frozenset[str]) -> Found | N
         derived = True
     heard = set(name.words).difference(unsaid)
     missing = set(unsaid) - name.free
-    if unsaid and (heard <= name.free - nouns("generic") or name.stand_ins.intersection(unsaid)):
+    if (unsaid and heard <= name.free - nouns("generic")) or (
+        name.entire and (missing or len(said) < 2)
+    ):
         return None
     if (not name.head and missing) or (
-        name.head in name.free.intersection(unsaid)
-        and name.sense.kind == "attribute"
-        and not name.stand_ins
+        name.head in name.free.intersection(unsaid) and name.sense.kind == "attribute"
     ):
         fit = Fit.PIECE
     elif heard & name.free and name.free.intersection(unsaid) and name.sense.kind == "attribute":
@@ -363,8 +365,10 @@ def _fit(name: _Name, said: Sequence[Words], glued: frozenset[str]) -> Found | N
         fit = Fit.SHORT
     elif name.head in heard and not (derived and len(said) == 1):
         fit = Fit.PART
-    elif heard <= name.light or derived or name.stand_ins:
+    elif heard <= name.light or derived:
         return None
     else:
         fit = Fit.PIECE
-    return Found(name.sense, max(fit, name.fit), derived, bool(name.stand_ins))
+    if synonym and fit == Fit.PIECE:
+        return None
+    return Found(name.sense, max(fit, name.fit), derived, synonym)

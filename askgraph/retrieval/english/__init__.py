@@ -7,18 +7,22 @@ from functools import cache
 from importlib.resources import files
 
 
+def lines(name: str) -> list[tuple[str, tuple[str, ...]]]:
+    """A file's headings with their phrases, in order. A heading may come more than once."""
+    text = files(__name__).joinpath(f"{name}.txt").read_text(encoding="utf-8")
+    entries = []
+    for line in text.replace("\n ", ",").splitlines():
+        if line.strip() and not line.startswith("#"):
+            heading, _, rest = line.partition(" = ")
+            entries.append((heading, tuple(filter(None, map(str.strip, rest.split(","))))))
+    return entries
+
+
 @cache
 def table(name: str) -> dict[str, tuple[str, ...]]:
-    text = files(__name__).joinpath(f"{name}.txt").read_text(encoding="utf-8")
     entries: dict[str, tuple[str, ...]] = {}
-    heading = ""
-    for line in text.splitlines():
-        if not line.strip() or line.startswith("#"):
-            continue
-        if not line.startswith(" "):
-            heading, _, line = line.partition(" = ")
-        phrases = (phrase.strip() for phrase in line.split(","))
-        entries[heading] = (*entries.get(heading, ()), *filter(None, phrases))
+    for heading, phrases in lines(name):
+        entries[heading] = (*entries.get(heading, ()), *phrases)
     return entries
 
 
