@@ -12,8 +12,9 @@ else:
 
     def replace(value, /, **changes):
         """`dataclasses.replace` for frozen values, several times as fast."""
-        made = object.__new__(type(value))
-        made.__dict__.update(value.__dict__ | changes, _hash=None)
+        made, fields = object.__new__(type(value)), value.__dict__ | changes
+        fields["_hash"] = None
+        object.__setattr__(made, "__dict__", fields)
         return made
 
 
