@@ -13,7 +13,6 @@ from askgraph.graph.text import name_key
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Rows, Unanswerable
 from askgraph.reasoning.plan import THIS, All, Apply, Const, Filter, Get, Project, Query, This, walk
-from askgraph.reasoning.values import Entity
 from askgraph.reasoning.wording import Wording
 from askgraph.router import costs
 from askgraph.router.context import Applied, Fault, Named, Reading, Remark, Taken
@@ -42,7 +41,7 @@ class Survivors:
         first, *others = queries
         if others:
             result = self._result(first)
-            if not all(self._agrees(first, result, other) for other in others):
+            if not all(_agree(result, self._result(x), _differ_in_order(first, x)) for x in others):
                 span = next(filter(None, queries.values()), None) or _difference(sound)
                 return self._ambiguous(question, span, list(queries))
             if queries[first] is not None:
@@ -68,16 +67,6 @@ class Survivors:
             return self._executor.rows(query)
         except Unanswerable as error:
             return error.code
-
-    def _agrees(self, first: Query, result: Rows | str, rival: Query) -> bool:
-        other, ordered = self._result(rival), _differ_in_order(first, rival)
-        if _agree(result, other, ordered):
-            return True
-        if isinstance(result, str) or isinstance(other, str) or len(result) != len(other):
-            return False
-        # One may give entities where the other gives their names.
-        shown = (self._executor.run(each, 0).rows for each in (first, rival))
-        return _entities(result) != _entities(other) and _agree(next(shown), next(shown), ordered)
 
     def _ambiguous(self, question: str, span: Span | None, queries: list[Query]) -> Refused:
         words = f"{question[span[0] : span[1]]!r}" if span else "The question"
@@ -147,10 +136,6 @@ def _differ_in_order(first: Query, second: Query) -> bool:
     """Rows that are sorted by the same keys can differ in order only among ties."""
     asked = getattr(first, "order", ())
     return bool(asked) and asked != getattr(second, "order", ())
-
-
-def _entities(rows: Rows) -> int:
-    return sum(isinstance(cell, Entity) for cell in rows[0])
 
 
 def _agree(first: Rows | str, second: Rows | str, ordered: bool) -> bool:

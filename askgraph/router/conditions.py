@@ -145,7 +145,7 @@ def holds(c: Context, conditions: Sequence[Condition]) -> list[Plan]:
     fixed = [pair[0] for test in tests if (pair := equality(test))]
     fixed += [x.operands[0] for x in tests if isinstance(x, Apply) and x.operator == "between"]
     require(len(fixed) == len(set(fixed)))  # one row cannot have two values
-    require(not any(excludes(one, other) for one in tests for other in tests))
+    require(about_two_rows(tests) is None)
     for hop in dict.fromkeys(each.path[0] for each in conditions if each.path):
         branch = [replace(x, path=x.path[1:]) for x in conditions if x.path[:1] == (hop,)]
         require(not c.schema.to_many(hop) or not all(each.period for each in branch))
@@ -153,7 +153,14 @@ def holds(c: Context, conditions: Sequence[Condition]) -> list[Plan]:
     return tests
 
 
-def excludes(one: Plan, other: Plan) -> bool:
+def about_two_rows(tests: Sequence[Plan]) -> Condition | None:
+    """What "over 50 and under 10" says, since no one row can pass both."""
+    if not any(_excludes(one, other) for one in tests for other in tests):
+        return None
+    return Condition((), joint("or", tests), parts=tuple(tests), joiner="both")
+
+
+def _excludes(one: Plan, other: Plan) -> bool:
     """Whether one test asks for more than the other allows."""
     match one, other:
         case Apply(">" | ">=", (left, Const((Decimal() as low,)))), Apply(

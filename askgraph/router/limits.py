@@ -6,7 +6,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS
 from askgraph.retrieval.verbs import Route
 from askgraph.router import costs
-from askgraph.router.conditions import attribute_of, behind, negation
+from askgraph.router.conditions import about_two_rows, attribute_of, behind, negation
 from askgraph.router.context import Context, decline, require
 from askgraph.router.joins import back, joined, shared
 from askgraph.router.meanings import (
@@ -187,6 +187,10 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
         c.charge(-costs.UNUSUAL * (len(tested[0]) > 1 and tested[0] == tested[1]))
         return Limit(clauses=(Logic("or", (alone(first), alone(second))),))
     require(not (first.head and second.head))
+    if len(sides := first.conditions + second.conditions) == 2 and sides[0].path == sides[1].path:
+        apart = about_two_rows([each.where for each in sides if each.where])
+        if apart and not (grouped or first.clauses or second.clauses):
+            return Limit((replace(apart, path=sides[0].path),))
     c.charge(costs.LOOSE * (joiner == "both" and second.conditions == (Condition(()),)))
     clashes = [
         one.path
@@ -210,10 +214,10 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
         for y in denied
     )
     c.charge(costs.LOOSE * 3 * (idle and not grouped))
-    apart = any(each.pinned or each.firm for each in (*first.conditions, *second.conditions))
+    own = any(each.pinned or each.firm for each in (*first.conditions, *second.conditions))
     counted = first.clauses or second.clauses
     if first.ranking or second.ranking or not (clashes or counted or joiner == "both"):
-        merged = merge(c, firm(first), firm(second)) if apart else merge(c, first, second)
+        merged = merge(c, firm(first), firm(second)) if own else merge(c, first, second)
         return replace(merged, head=first.head)
     return Limit(clauses=(Logic("and", (alone(first), alone(second))),))
 

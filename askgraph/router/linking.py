@@ -97,7 +97,9 @@ def _is_near(c: Context, path: Route) -> bool:
     named = start.naming or any(
         "name" in c.world.words(start.name, x.name) for x in start.attributes
     )
-    nameless = not named and start.name not in c.world.joins.links
+    nameless = not named and (
+        start.name not in c.world.joins.links or not c.schema.by_name[path[0].end].naming
+    )
     return len(path) == 1 and (relation.one_to_one or (nameless and not path[0].inverse))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
 from askgraph.reasoning.definitions import scope_of
 from askgraph.reasoning.plan import THIS, Get
@@ -180,8 +181,12 @@ def _meanings(
         total = (
             said[0] == "total" and len(said) > 1 and not plural and world.adds_up(owner, attribute)
         )
+        owned = said[-2:-1] == ["of"] and singular(said[-1]) in world.type_words(owner)
         measure = Measure(
-            implied, Get(THIS, name), implied="sum" if total else None, generic=generic
+            replace(implied, spoken=owned),
+            Get(THIS, name),
+            implied="sum" if total else None,
+            generic=generic,
         )
         yield "ATTRIBUTE", measure, cost, told
     elif kind == "measure":

@@ -11,7 +11,7 @@ from askgraph.retrieval.morphology import is_participle
 from askgraph.retrieval.verbs import Route
 from askgraph.router import costs
 from askgraph.router.comparisons import Subject, check_order, judge
-from askgraph.router.conditions import attribute_of, excludes, joint
+from askgraph.router.conditions import about_two_rows, attribute_of
 from askgraph.router.context import Context, Fault, decline, require
 from askgraph.router.joins import joined
 from askgraph.router.limits import hoisted, limited
@@ -133,13 +133,8 @@ def _coordinated(c: Context, test: Test, subject: Subject) -> Condition:
     if not test.joiner and test.operator != "and":
         return Condition(())
     parts = tuple(judge(c, each, subject) for each in test.tests)
-    if not test.joiner:  # "over 50 and under 10" can only be about two rows
-        apart = any(excludes(one, other) for one in parts for other in parts)
-        return (
-            Condition((), joint("or", parts), parts=parts, joiner="both")
-            if apart
-            else Condition(())
-        )
+    if not test.joiner:
+        return about_two_rows(parts) or Condition(())
     return Condition((), parts=parts, joiner=test.joiner, key=subject.plan)
 
 
@@ -285,6 +280,10 @@ def is_tally(c: Context, thing: Thing) -> bool:
     if name is None or adds_up(c, measure):
         return True
     label = c.schema.attribute(thing.type, name).label.split()
+    if c.world.is_summary(thing.type) and c.world.words(thing.type, name) == c.world.type_words(
+        thing.type
+    ):
+        return True
     if label[-1] in nouns("person") or is_participle(label[-1]):  # `graduate`, `injured`
         extent = c.world.lookup.extent(thing.type, name)  # a code for someone is never so low
         return extent is not None and extent[0] in range(10)

@@ -75,7 +75,7 @@ def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Meas
             (not measure.generic or c.said(field.span).lower() == "total")
             and (word in nouns("figure")) == is_number(c, measure)
         )
-        or word in ("number", "level")
+        or word in ("number", "level", "value")
     )
     require(
         word != "name" or c.world.shape(measure.value or THIS, measure.thing.type).kind == "text"

@@ -350,8 +350,8 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     require(not any(isinstance(x, Measure) and x.value == THIS and not x.path for x in more))
     # In "the name and flag of the ships", the name is the ship's too.
     ownerless = not request.subject.spoken and request.subject.limit == NO_LIMIT
-    owned = [x for x in more if isinstance(x, Measure) and x.thing.spoken and x.thing.modified]
-    elsewhere = any(x.path and x.value not in (None, THIS) and not x.function for x in owned)
+    owned = [x for x in more if isinstance(x, Measure) and x.thing.spoken]
+    elsewhere = any(x.value not in (None, THIS) and not x.function for x in owned)
     c.charge(costs.LOOSE * (ownerless and elsewhere and not is_figures(request)))
     charge_unshared(c, request.columns, more)
     return replace(request, columns=request.columns + more)

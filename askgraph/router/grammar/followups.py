@@ -193,6 +193,20 @@ def and_when(c: Context, asked: Phrase[Request], word: Phrase[Verb]) -> Request:
     return replace(request, columns=(*request.columns, attribute(request.subject.type, column, ())))
 
 
+@ASKED.rule(
+    "ASKED and|. how_many be? there? prep 'each NOUN?",
+    "What are the segments of the customers, and how many are in each?",
+)
+def and_how_many_each(c: Context, asked: Phrase[Request], noun: Phrase[Thing] | None) -> Request:
+    request = asked()
+    kind, *others = request.columns
+    if others or not isinstance(kind, Measure) or kind.function or kind.value == THIS:
+        decline()
+    require(noun is None or noun().facet == kind.value)
+    count = replace(counted(Thing(request.subject.type, spoken=False)), path=())
+    return replace(request, subject=replace(request.subject, spoken=False), columns=(kind, count))
+
+
 @ASKED.rule("ask? THING as|,|with count", "orders per employee, as a count")
 def as_count(c: Context, things: Phrase[Thing]) -> Request:
     thing = things()

@@ -72,7 +72,7 @@ def nobody(c: Context, site: Site) -> Limit:
 @OBJECT.rule("both THING", "Which customers bought both Sencha and Matcha?")
 def both(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     limit = relate(c, site, things())
-    require(any(each.joiner == "and" for each in limit.conditions))
+    require(any(each.joiner in ("and", "both") for each in limit.conditions))
     conditions = [replace(x, joiner="both") if x.joiner == "and" else x for x in limit.conditions]
     return replace(limit, conditions=tuple(conditions))
 
@@ -239,7 +239,7 @@ def _at_least_one(test: Test) -> bool:
     return isinstance(first, Value) and first.number == {">=": 1, ">": 0}.get(test.operator, -1)
 
 
-@OBJECT.rule("COUNT of? THING", "Which customers placed more than 5 orders?")
+@OBJECT.rule("COUNT of|number_of? THING", "Which customers placed more than 5 orders?")
 def how_many(c: Context, site: Site, amount: Phrase[Test], things: Phrase[Thing]) -> Limit:
     test, thing = amount(), things()
     if _at_least_one(test) and thing.facet is None:

@@ -125,6 +125,7 @@ def comparison(c: Context, operator: Operator, other: Phrase[Operand]) -> Test:
     return Test(operator, (other(),))
 
 
+@TEST.rule("NUMBER 'to NUMBER", "List the products with a price of 10 to 20")
 @TEST.rule(
     "between|from OPERAND 'and|until|- OPERAND", "List the products with a price between 10 and 20"
 )

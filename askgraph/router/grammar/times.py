@@ -30,6 +30,8 @@ from askgraph.router.meanings import (
     Condition,
     Limit,
     Measure,
+    Operand,
+    Other,
     Site,
     Split,
     Test,
@@ -101,6 +103,16 @@ def several_periods(
 @PREFIX.rule("WHEN 's?", "How many 2024 orders were late?")
 def in_period(c: Context, site: Site, when: Phrase[Test]) -> Limit:
     return in_time(c, site, when())
+
+
+@ADJUNCT.rule("$before OPERAND", "List the orders after order 1070", cost=costs.UNUSUAL)
+def before_another(c: Context, site: Site, operator: Operator, other: Phrase[Operand]) -> Limit:
+    operand = other()
+    require(
+        isinstance(operand, Other)
+        and first_word(c, c) in ("before", "after", "earlier", "later", "prior")
+    )
+    return in_time(c, site, Test(operator, (operand,)))
 
 
 def _buckets(c: Context, grain: Operator, owner: str, column: str) -> Thing:
