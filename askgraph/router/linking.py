@@ -61,6 +61,12 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
     if attribute is not None and c.world.is_place(thing.type, attribute):
         options = _by_default_place(c, site, thing.type, attribute, options)
     if thing.role:
+        if thing.type == site.type:  # one who has a role is not reached by way of another
+            options = [
+                (path, cost)
+                for path, cost in options
+                if path[-1:] in ((), (thing.role,)) or len(path) == 1
+            ]
         options = [
             (path, cost + costs.UNUSUAL * (bool(path) and path[-1] != thing.role))
             for path, cost in options

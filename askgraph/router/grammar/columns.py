@@ -9,6 +9,7 @@ from askgraph.reasoning.plan import (
 )
 from askgraph.retrieval.english import table
 from askgraph.router import costs
+from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import (
     ASKED,
@@ -48,6 +49,7 @@ from askgraph.router.phrases import (
     first_word,
     summed,
 )
+from askgraph.router.requests import identifies
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
@@ -82,7 +84,7 @@ def thing_column(c: Context, site: Site, things: Phrase[Thing]) -> Columns:
 
 @COLUMN.rule(
     "number_of NOUN VERB prep?",
-    "Show each employee and the number of orders involved",
+    "Show each employee and the number of orders affected",
     cost=costs.UNUSUAL,
 )
 def linked_count(c: Context, site: Site, noun: Phrase[Thing], word: Phrase[Verb]) -> Columns:
@@ -335,6 +337,15 @@ def about(request: Request, per_key: bool = False) -> Request:
     return request
 
 
+def _lists_owners(c: Context, column: Quantity, added: Quantity) -> bool:
+    """ "The phones of the clients and the staff" asks for the staff's phones, and not for them."""
+    if not (isinstance(column, Measure) and isinstance(added, Measure) and added.value == THIS):
+        return False
+    name = attribute_of(column.value) if not identifies(c, column) else None
+    kin = c.world.alike(column.thing.type, name) if name else []
+    return any(owner == added.thing.type for owner, _ in kin)
+
+
 def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     if first_word(c, columns) in table("grammar")["its"]:
         request = about(request)
@@ -348,6 +359,7 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
         * bool(split and not any(is_number(c, x) for each in more for x in leaves(each)))
     )
     require(not any(isinstance(x, Measure) and x.value == THIS and not x.path for x in more))
+    require(not any(_lists_owners(c, request.columns[-1], each) for each in more))
     # In "the name and flag of the ships", the name is the ship's too.
     ownerless = not request.subject.spoken and request.subject.limit == NO_LIMIT
     owned = [x for x in more if isinstance(x, Measure) and x.thing.spoken]
@@ -401,7 +413,7 @@ def all_limited(c: Context, wanted: Phrase[Request], modifier: Phrase[Limit]) ->
 
 
 @REQUEST.rule("list|table of REQUEST", "What is the list of suppliers?", cost=costs.MENTION)
-@REQUEST.rule("its REQUEST", "For each category, show its average price", cost=costs.LOOSE)
+@REQUEST.rule("its REQUEST", "In Tea, what is its average price?", cost=costs.LOOSE)
 @REQUEST.rule("TABLE", "Show the suppliers and their countries")
 def several_columns(c: Context, request: Phrase[Request]) -> Request:
     return request()

@@ -195,7 +195,7 @@ def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
     return limited(c, thing, Limit((Condition((), test, named=True),)))
 
 
-@NOUN.rule("NAMED ATTRIBUTE", "Tea category stock")
+@NOUN.rule("NAMED ATTRIBUTE", "How many Prepaid account type customers are there?")
 @NOUN.rule("ATTRIBUTE of? NAMED", "How many category Tea products are there?")
 def labelled_value(
     c: Context, first: Phrase[Thing | Measure], second: Phrase[Thing | Measure]

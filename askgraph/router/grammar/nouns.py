@@ -248,7 +248,7 @@ def everybody(c: Context) -> Thing:
     return replace(thing, plural=True)
 
 
-@THING.rule("ones LIMIT", "List everyone who reports to Tomas Reyl", cost=costs.LOOSE)
+@THING.rule("ones LIMIT", "List those who report to Tomas Reyl", cost=costs.LOOSE)
 def someone(c: Context, modifier: Phrase[Limit]) -> Thing:
     require(first_word(c, c) != "one")
     thing = everybody(c)
@@ -260,7 +260,7 @@ def value_before(c: Context, site: Site, named: Phrase[Thing]) -> Limit:
     return relate(c, replace(site, near=False), named())
 
 
-@PREFIX.rule("NOUN", "How many Tea category products are there?", cost=costs.UNUSUAL)
+@PREFIX.rule("NOUN", "How many French customer orders are there?", cost=costs.UNUSUAL)
 def noun_before(c: Context, site: Site, noun: Phrase[Thing]) -> Limit:
     thing = noun()
     require(

@@ -119,7 +119,7 @@ def along_scale(
 
 @SORT.rule(
     "SORT from|starting from|with? GREATEST|PLAIN to? GREATEST|PLAIN? one?",
-    "List the employees sorted by hire date from old to new",
+    "List the employees sorted by hire date from late to early",
 )
 def from_one_end(
     c: Context,
