@@ -3,6 +3,7 @@
 python -m benchmarks.understanding
 """
 
+import json
 import os
 import sqlite3
 import subprocess
@@ -14,13 +15,13 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import median, quantiles
+from subprocess import PIPE
 from time import perf_counter
 
 import sqlglot
 from ruamel.yaml import YAML
 
-import askgraph
-
+ASK = [sys.executable, "-m", "askgraph.cli", "ask"]
 TRADING = Path(__file__).parent.parent / "examples" / "trading"
 QUERY = (
     "SELECT c.name, sum(l.price * l.quantity) FROM customers c JOIN orders o ON o.customer = c.id"
@@ -65,10 +66,24 @@ def _wide(path: Path) -> list[str]:
     return questions
 
 
-def _report(label: str, source: Path, questions: Sequence[str], baseline: float) -> None:
-    knowledge = askgraph.load(source)
-    answered = sum(knowledge.ask(each).status == "answered" for each in questions)
-    times = [_seconds(partial(knowledge.ask, each)) for each in questions]
+def _report(label: str, source: Path, questions: Sequence[str]) -> None:
+    """From a line written to its reply read. Each question is new to the process that answers."""
+    times, baselines, answered = [], [], 0
+    with subprocess.Popen([*ASK, source, "--json"], stdin=PIPE, stdout=PIPE, text=True) as process:
+
+        def ask(question: str) -> str:
+            assert process.stdin and process.stdout
+            print(question, file=process.stdin, flush=True)
+            return str(process.stdout.readline())
+
+        ask("hello")  # waits for the start
+        for question in questions:
+            start = perf_counter()
+            reply = ask(question)
+            times.append(perf_counter() - start)
+            answered += json.loads(reply)["status"] == "answered"
+            baselines.append(_seconds(lambda: sqlglot.parse_one(QUERY).sql()))
+    baseline = median(baselines)
     figures = median(times), quantiles(times, n=100, method="inclusive")[-1]
     cells = " | ".join(f"{each * 1000:.0f} ms, {each / baseline:.0f}x" for each in figures)
     print(f"| {label}, {answered} of {len(questions)} answered | {cells} |")
@@ -77,15 +92,14 @@ def _report(label: str, source: Path, questions: Sequence[str], baseline: float)
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["ASKGRAPH_CACHE"] = scratch
-        baseline = _seconds(lambda: sqlglot.parse_one(QUERY).sql(), runs=101)
-        print(f"Baseline: sqlglot parses and writes one query in {baseline * 1000:.2f} ms.\n")
+        print("The ratios are to sqlglot parsing and writing one query.\n")
         print("| question to reply | median | 99th percentile |\n|---|--:|--:|")
         cases = YAML(typ="safe").load(TRADING / "cases.yaml")["cases"]
-        _report("trading example", TRADING, [case["question"] for case in cases], baseline)
+        _report("trading example", TRADING, [case["question"] for case in cases])
         wide = Path(scratch) / "wide.sqlite"
-        _report("500 tables", wide, _wide(wide), baseline)
+        _report("500 tables", wide, _wide(wide))
         run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
-        ask = [sys.executable, "-m", "askgraph.cli", "ask", str(TRADING), "suppliers in Japan"]
+        ask = [*ASK, str(TRADING), "suppliers in Japan"]
         process = _seconds(partial(run, ask), runs=5)
         imports = _seconds(partial(run, [sys.executable, "-c", "import duckdb, networkx"]), runs=5)
         print(

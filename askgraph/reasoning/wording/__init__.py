@@ -1,5 +1,7 @@
 """Plans in English. One table of templates, `grammar`, words them and reads them back."""
 
+from functools import lru_cache
+
 from askgraph.graph.schema import Schema
 from askgraph.reasoning.plan import Plan, Query, Rank
 from askgraph.reasoning.shapes import Shape
@@ -8,13 +10,16 @@ from askgraph.reasoning.wording.scope import Scope
 from askgraph.reasoning.wording.vocabulary import Vocabulary
 from askgraph.reasoning.wording.writer import Writer
 
+# The parts of one knowledge base each make a `Wording`, one after another.
+_vocabulary = lru_cache(1)(Vocabulary)
+
 
 class Wording:
     """Words well-typed plans. `this` is the shape of the current element, if there is one."""
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
-        self.vocabulary = Vocabulary(schema)
+        self.vocabulary = _vocabulary(schema)
 
     def question(self, query: Query) -> str:
         """A question that no other query has."""
