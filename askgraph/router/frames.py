@@ -70,7 +70,9 @@ def clause(
         name, value = frame.state
         limit = merge(c, where(equals(Get(THIS, name), Const((value,)))), limit)
     if frame.event is None:
-        require(frame.idle or any(phrase for phrase, _ in arguments))
+        alone_ = not any(phrase for phrase, _ in arguments)
+        require(frame.idle or not alone_)
+        c.charge(costs.LOOSE * (alone_ and c.is_followed_by("'of")))  # "made of"
     elif frame.date is not None and frame.date != c.schema.by_name[frame.event].date:
         dated = present(
             c, replace(event, taken=(), grouped=False), taught_measure(c, frame.event, frame.date)

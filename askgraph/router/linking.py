@@ -103,9 +103,9 @@ def _is_near(c: Context, path: Route) -> bool:
     named = start.naming or any(
         "name" in c.world.words(start.name, x.name) for x in start.attributes
     )
-    nameless = not named and (
-        start.name not in c.world.joins.links or not c.schema.by_name[path[0].end].naming
-    )
+    # A link stands for the side that it is named after: "party hosts" are hosts.
+    side = start.label.split()[-1] in c.world.type_words(path[0].end)
+    nameless = not named and (start.name not in c.world.joins.links or side)
     return len(path) == 1 and (relation.one_to_one or (nameless and not path[0].inverse))
 
 

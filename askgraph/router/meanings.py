@@ -189,6 +189,7 @@ class Ordering:
     by: Quantity | None  # None: by the first column
     descending: bool = False
     alphabetical: bool = False
+    adjective: str = ""  # of "from old to young", until it is known what that measures
 
 
 @frozen

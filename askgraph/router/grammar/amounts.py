@@ -257,7 +257,9 @@ def is_kind(c: Context, thing: Thing) -> bool:
 
 
 @AMOUNT.rule("number_of THING", "What is the number of suppliers?")
-@AMOUNT.rule("amount of THING", "What is the amount of suppliers?", cost=costs.LOOSE * 2)
+@AMOUNT.rule(
+    "amount of THING", "What is the amount of suppliers?", cost=costs.LOOSE + costs.UNUSUAL
+)
 @AMOUNT.rule("NOUN count", "supplier count", cost=costs.MENTION)
 @STUFF.rule("THING", "Which supplier has the most products?")
 def count(c: Context, things: Phrase[Thing]) -> Quantity:

@@ -104,7 +104,7 @@ def manner(c: Context, site: Site, condition: Phrase[Thing]) -> Limit:
     return named_condition(c, site, condition)
 
 
-@ARGUMENT.rule("at|for? TEST", "Which employees earn at least 60000?")
+@ARGUMENT.rule("at|for|'in? TEST", "Which employees earn at least 60000?")
 def how_much(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     found = test()
     require(
@@ -113,6 +113,9 @@ def how_much(c: Context, site: Site, test: Phrase[Test]) -> Limit:
         and not any(getattr(x, "period", None) for x in found.operands)
     )
     frame = site.frame or decline()
+    require(
+        first_word(c, c) != "in" or (found.operator == "=" and not (frame.taught or frame.entire))
+    )
     c.charge(costs.LOOSE * (found.operator in ("=", "or") and not frame.attributes))
     if c.said(test.span).lower().startswith(("before", "after", "earlier", "later", "prior")):
         return in_time(c, site, found)

@@ -287,6 +287,8 @@ def columns_of(
     require(thing.facet is None or each or thing.limit.ranking or thing.limit.clauses)
     require(not any(x.value == THIS and not x.path for x in plain))
     c.charge(costs.UNUSUAL * (word not in ("of", "for", "about")))
+    # In "the ids and names of shops in towns", the first "of" says whose the columns are.
+    c.charge(costs.LOOSE * any(x.thing.spoken and x.value != THIS for x in plain[1:]))
     if each:
         thing = limited(c, thing, Limit(splits=(Split((), bare(thing)),)))
     if each and thing.facet is not None and not any(map(is_total, found)):

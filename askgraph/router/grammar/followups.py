@@ -89,6 +89,10 @@ def _standing_alone(c: Context, request: Request) -> Columns:
     "Which supplier has the most products? Show the name and country.",
 )
 @ASKED.rule(
+    "ASKED showing|listing|giving only? each? COLUMNS",
+    "List the suppliers in Japan, showing the city",
+)
+@ASKED.rule(
     "ASKED . prep 'each of? them? ask COLUMNS",
     "Which suppliers are in Japan? For each, show the city.",
 )

@@ -179,9 +179,13 @@ def place_of(c: Context, site: Site, predicate: Phrase[Limit]) -> Limit:
 @PREDICATE.rule("'s OBJECT", "Which customer's credit limit is over 20000?")
 @LIMIT.rule("'which OBJECT", "List the suppliers which city is Bergen", cost=costs.LOOSE)
 @LIMIT.rule("whose|where OBJECT", "List the products whose price is over 20")
-@LIMIT.rule("where there? be OBJECT", "List the cities where there are more than one customer")
+@LIMIT.rule(
+    "where there? have? be OBJECT", "List the cities where there are more than one customer"
+)
 def whose(c: Context, site: Site, trait: Phrase[Limit]) -> Limit:
-    there = bool({"is", "are", "was", "were"} & set(c.said((c.span[0], trait.span[0])).split()))
+    there = bool(
+        {"is", "are", "was", "were", "been"} & set(c.said((c.span[0], trait.span[0])).split())
+    )
     limit = trait(replace(site, link="with" if there else "whose", near=False))
     require(limit.clauses or limit.ranking or any(each.where for each in limit.conditions))
     return limit

@@ -31,7 +31,9 @@ from askgraph.router.meanings import (
     Measure,
     Site,
     Split,
+    Test,
     Thing,
+    Value,
     is_named,
     negated,
     site_of,
@@ -49,6 +51,7 @@ from askgraph.router.traits import (
     adds_up,
     is_flag,
     present,
+    tested,
 )
 
 
@@ -270,6 +273,14 @@ def noun_before(c: Context, site: Site, noun: Phrase[Thing]) -> Limit:
     # "Train stations" are a kind of station, and not just those that have a train.
     require(thing.limit != NO_LIMIT or len(path) <= 2 - c.world.joins.to_many(path))
     return along(c, site, path, thing)
+
+
+@PREFIX.rule("NUMBER ATTRIBUTE", "List the 2 tier parcels")
+def amount_before(c: Context, site: Site, digits: Phrase[Value], field: Phrase[Measure]) -> Limit:
+    """ "Five star hotels", "2 bedroom flats"."""
+    measure = field()
+    require(site.spoken and not measure.thing.plural and not measure.generic)
+    return tested(c, replace(site, near=False), measure, Test("=", (digits(),)))
 
 
 @PREFIX.rule("CONDITION", "List the late orders")

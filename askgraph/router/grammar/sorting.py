@@ -3,7 +3,7 @@
 from askgraph.frozen import replace
 from askgraph.router import costs
 from askgraph.router.conditions import attribute_of
-from askgraph.router.context import Context, decline, require
+from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import (
     ASKED,
     DIRECTION,
@@ -25,7 +25,7 @@ from askgraph.router.phrases import (
     direction_of,
     first_word,
 )
-from askgraph.router.rules import Phrase
+from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale
 from askgraph.router.traits import (
     adds_up,
@@ -57,8 +57,12 @@ def sorted_by(
 ) -> tuple[Ordering, ...]:
     require(not (before and after))
     way_up = before or after
-    descending = way_up().descending if way_up else "rank" in c.said(c.span).lower()
-    return tuple(Ordering(each, descending) for each in column(site))
+    order = way_up() if way_up else Ordering(None, "rank" in c.said(c.span).lower())
+    scale = Scale(order.adjective, order.descending)
+    return tuple(
+        Ordering(each, direction_of(c, scale, each) if order.adjective else order.descending)
+        for each in column(site)
+    )
 
 
 @SORT.rule("and|.? sorted? results? by DIRECTION COLUMN", "List the products by descending price")
@@ -83,7 +87,10 @@ def by_column(
     cost=costs.MENTION,
 )
 def in_order(c: Context, site: Site, order: Phrase[Ordering]) -> tuple[Ordering, ...]:
-    return (order(),)
+    said = order()
+    if said.adjective:
+        return (Ordering(*c.pick(scaled(c, site, Scale(said.adjective, said.descending)))),)
+    return (said,)
 
 
 @DIRECTION.rule(
@@ -94,44 +101,18 @@ def from_end(c: Context, end: str) -> Ordering:
     return Ordering(None, end == "+")
 
 
-@SORT.rule(
+@DIRECTION.rule(
     "starting|beginning with|from GREATEST one?", "List the products starting with the cheapest"
 )
-@SORT.rule("GREATEST first", "List the products, cheapest first")
-def starting_with(c: Context, site: Site, adjective: Phrase[Scale]) -> tuple[Ordering, ...]:
-    measure, rising = c.pick(scaled(c, site, adjective()))
-    c.charge(costs.UNUSUAL)
-    return (Ordering(measure, rising),)
-
-
-@SORT.rule(
-    "sorted? from? GREATEST|PLAIN to GREATEST|PLAIN",
-    "List the products from cheapest to most expensive",
+@DIRECTION.rule("GREATEST first", "List the products, cheapest first")
+@DIRECTION.rule(
+    "from? GREATEST|PLAIN to GREATEST|PLAIN", "List the products from cheapest to most expensive"
 )
-def along_scale(
-    c: Context, site: Site, first: Phrase[Scale], last: Phrase[Scale]
-) -> tuple[Ordering, ...]:
+def along_scale(c: Context, first: Phrase[Scale], last: Phrase[Scale] | None = None) -> Ordering:
     scale = first()
-    require(last().rising != scale.rising)
-    measure, rising = c.pick(scaled(c, site, scale))
-    return (Ordering(measure, rising),)
-
-
-@SORT.rule(
-    "SORT from|starting from|with? GREATEST|PLAIN to? GREATEST|PLAIN? one?",
-    "List the employees sorted by hire date from late to early",
-)
-def from_one_end(
-    c: Context,
-    site: Site,
-    sort: Phrase[tuple[Ordering, ...]],
-    first: Phrase[Scale],
-    last: Phrase[Scale] | None,
-) -> tuple[Ordering, ...]:
-    *others, order = sort(site)
-    scale = first()
-    require(not order.descending and (last is None or last().rising != scale.rising))
-    return (*others, replace(order, descending=direction_of(c, scale, order.by or decline())))
+    require(last is None or last().rising != scale.rising)
+    c.charge(costs.UNUSUAL * (last is None))
+    return Ordering(None, scale.rising, adjective=scale.adjective)
 
 
 @SORT.rule(
@@ -173,13 +154,15 @@ def sort_these(
 
 @ASKED.rule("ask DIRECTION REQUEST", "List in alphabetical order the suppliers")
 def order_first(c: Context, order: Phrase[Ordering], wanted: Phrase[Request]) -> Request:
-    return replace(wanted(), order=(order(),))
+    return ordered(c, wanted, Said(c.span, lambda site: in_order(c, site, order)))
 
 
 @REQUEST.rule("DIRECTION? sorted? 'list of REQUEST", "Give an alphabetical list of the suppliers")
 def sorted_list(c: Context, order: Phrase[Ordering] | None, wanted: Phrase[Request]) -> Request:
     require(first_word(c, c) != "list")
-    return replace(wanted(), order=(order() if order else Ordering(None, alphabetical=True),))
+    return order_first(
+        c, order or Said(c.span, lambda _: Ordering(None, alphabetical=True)), wanted
+    )
 
 
 @ASKED.rule("sorted REQUEST SORT", "Sort the products in descending order of price")

@@ -8,6 +8,7 @@ from askgraph.reasoning.plan import (
 )
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs
+from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import (
     ASKED,
@@ -90,6 +91,15 @@ def when_was(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Re
     path, column = date_of(c, site_of(thing))
     require(not c.world.joins.to_many(path))
     return Request(thing, (attribute(path[-1].end if path else thing.type, column, path),))
+
+
+@ASKED.rule("'where be REQUEST", "Where is the city of Molen Markt?", cost=costs.UNUSUAL)
+def which_place(c: Context, wanted: Phrase[Request]) -> Request:
+    request = wanted()
+    for column in request.columns:
+        name = attribute_of(column.value) if isinstance(column, Measure) else None
+        require(isinstance(column, Measure) and name and c.world.is_place(column.thing.type, name))
+    return request
 
 
 @ASKED.rule("'where aux THING VERB? prep?", "Where is Molen Markt based?")
