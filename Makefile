@@ -35,4 +35,5 @@ $(READY): pyproject.toml requirements-dev.txt
 		|| { echo "askgraph needs Python 3.11 or later; try: make PYTHON=python3.11" >&2; exit 1; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt -e .
+	$(BIN)/python -m compileall -q askgraph
 	touch $@

@@ -1,5 +1,7 @@
 """The singular and plural of an English noun, for labels made from table and column names."""
 
+from functools import lru_cache
+
 _IRREGULAR = {
     "person": "people", "man": "men", "woman": "women", "child": "children", "foot": "feet",
     "tooth": "teeth", "mouse": "mice", "goose": "geese", "ox": "oxen", "criterion": "criteria",
@@ -43,6 +45,7 @@ _NOT_A_MAN = frozenset({"human", "german", "roman", "specimen", "abdomen", "regi
 _HISSING = ("s", "x", "z", "ch", "sh")
 
 
+@lru_cache(10_000)
 def singular(word: str) -> str:
     """The singular of a lower-case noun. A singular comes back unchanged."""
     if word in _SINGULARS:
@@ -64,6 +67,7 @@ def singular(word: str) -> str:
     return word[:-2] if word.endswith("es") and word[:-2] in _SINGULAR_IN_S else word[:-1]
 
 
+@lru_cache(10_000)
 def plural(word: str) -> str:
     """The plural of a lower-case noun. A plural comes back unchanged."""
     if word in _IRREGULAR:

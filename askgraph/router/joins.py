@@ -2,6 +2,7 @@
 
 import heapq
 from collections import defaultdict
+from functools import lru_cache
 
 from askgraph.graph.schema import Hop, Schema
 from askgraph.retrieval.verbs import Route
@@ -11,6 +12,7 @@ Way = tuple[Route, float]
 _WAYS_TO_EACH = 5
 
 
+@lru_cache(10_000)
 def back(route: Route) -> Route:
     return tuple(hop.back() for hop in reversed(route))
 
@@ -25,7 +27,7 @@ def shared(left: Route, right: Route) -> int:
 
 def joined(first: Route, then: Route) -> Route:
     """One route after the other, less any stretch that is walked there and back."""
-    count = shared(back(first), then)
+    count = shared(back(first), then) if first and then else 0
     return first[: len(first) - count] + then[count:]
 
 
@@ -33,6 +35,8 @@ class Joins:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         self._from: dict[str, dict[str, list[Way]]] = {}
+        self.to_many = lru_cache(10_000)(self._to_many)
+        self.has_loops = any(each.source == each.target for each in schema.relations)
         self.links = frozenset(entity.name for entity in schema.types if self._links(entity.name))
 
     def _links(self, name: str) -> bool:
@@ -43,7 +47,7 @@ class Joins:
         slight = len(entity.attributes) <= parents + 3 and entity.naming is None
         return parents >= 2 and parents == len(hops) and slight
 
-    def to_many(self, route: Route) -> bool:
+    def _to_many(self, route: Route) -> bool:
         return any(self._schema.to_many(hop) for hop in route)
 
     def ways(self, start: str, end: str) -> list[Way]:

@@ -51,13 +51,16 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
         options = [(path, cost) for path, cost in options if not path]
     if site.taken and thing.spoken and thing.facet is None:
         options = [(path, cost) for path, cost in options if joined(site.taken, path)]
-    options = [each for each in options if _is_spoken_of(site, thing, each[0])]
+    if c.world.joins.has_loops:
+        options = [each for each in options if _is_spoken_of(site, thing, each[0])]
     if "other" in c.setting.floats and not (site.role or thing.role or site.frame):
         options = [each for each in options if len(each[0]) != 1 or site.type != thing.type]
     if site.near:
         options = [each for each in options if _is_near(c, back(each[0]))]
-    options = _preferring(options, [p for p, _ in options if _takes_role(site, thing, p)])
-    options = [(p, cost + _misdirected(c, site, p, thing.type, attribute)) for p, cost in options]
+    if site.role or thing.role or site.frame:
+        options = _preferring(options, [p for p, _ in options if _takes_role(site, thing, p)])
+    if site.link in ("from", "to"):
+        options = [(p, x + _misdirected(c, site, p, thing.type, attribute)) for p, x in options]
     if attribute is not None and c.world.is_place(thing.type, attribute):
         options = _by_default_place(c, site, thing.type, attribute, options)
     if thing.role:
@@ -185,8 +188,6 @@ def _preferring(options: list[Way], preferred: list[Route]) -> list[Way]:
 
 def _misdirected(c: Context, site: Site, path: Route, owner: str, attribute: str | None) -> float:
     """ "From" leads to an origin and not to a destination, and "to" the other way."""
-    if site.link not in ("from", "to"):
-        return 0.0
     words = {word for hop in path for word in split_identifier(hop.relation)}
     words |= c.world.words(owner, attribute) if attribute else set()
     opposite = nouns("to" if site.link == "from" else "from")

@@ -43,18 +43,19 @@ def _general_aliases() -> dict[str, list[tuple[str, frozenset[str]]]]:
 
 def _spellings(world: World, key: str) -> Iterator[tuple[str, float, frozenset[str] | None]]:
     yield key, 0.0, None
-    stem, space, last = key.rpartition(" ")
     if key.count(" ") > _LONGEST_INFLECTED:
         return
+    stem, space, last = key.rpartition(" ")
     forms = [key]
     if last.isalpha() and len(last) > 2:
         forms += [stem + space + form(last) for form in (singular, plural) if form(last) != last]
-    yield from ((form, costs.INFLECTED, None) for form in forms[1:])
+    for form in forms[1:]:
+        yield form, costs.INFLECTED, None
     for form in forms:
-        yield from ((name, costs.ALIAS, None) for name in world.aliases.get(form, ()))
-        yield from (
-            (name, costs.ALIAS, columns) for name, columns in _general_aliases().get(form, ())
-        )
+        for name in world.aliases.get(form, ()):
+            yield name, costs.ALIAS, None
+        for name, columns in _general_aliases().get(form, ()):
+            yield name, costs.ALIAS, columns
 
 
 def find_names(
@@ -158,12 +159,14 @@ def _short(
         for at in range(name.start, name.end)
     }
     for (start, end), key in runs.items():
+        if end - start > 5:
+            continue
         own = [at for at in range(start, end) if at not in common and tokens[at].kind != "sign"]
         capitals = start > 0 and all(
             t.text[0].isupper() or t.word == "'s" for t in (tokens[start], tokens[end - 1])
         )
         edges = (tokens[start], tokens[end - 1])
-        if end - start > 5 or not (own or capitals) or settled.issuperset(range(start, end)):
+        if not (own or capitals) or settled.issuperset(range(start, end)):
             continue
         if (
             end < len(tokens)
