@@ -1,5 +1,6 @@
 """What a head is said to have: a value that passes a test, or the most or least of something."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import cast
 
@@ -124,8 +125,15 @@ def tested(c: Context, site: Site, quantity: Quantity, test: Test) -> Limit:
         return replace(along(c, site, quantity.path or (), thing), head=None)
     require(all(leaf.function or not spreads(c, site, leaf.path) for leaf in leaves(quantity)))
     outer, quantity = hoisted(c, quantity, site.grouped)
-    require(not outer.splits)
+    # A figure is never a name. Left until the plan is made, that would crowd out sound readings.
+    require(not outer.splits and all(x.number is not None or x.period for x in _values(test)))
     return replace(outer, clauses=(Tally(quantity, test),))
+
+
+def _values(test: Test) -> Iterator[Value]:
+    yield from (each for each in test.operands if isinstance(each, Value))
+    for part in test.tests:
+        yield from _values(part)
 
 
 def _coordinated(c: Context, test: Test, subject: Subject) -> Condition:
