@@ -28,8 +28,10 @@ def fillers(
     start = 0
     while start < len(words):
         end, name, value = next(grammar_phrases(words, start), (start + 1, "", ""))
-        ours = singular(words[start]) in world.lexicon.vocabulary or world.verbs.taught(
-            words[start]
+        senses = (x for _, found in world.lexicon.find(words[start:]) for x in found)
+        ours = name and (
+            any(x.fit < Fit.PIECE and not (x.synonym or x.derived) for x in senses)
+            or world.verbs.taught(words[start])
         )
         quoted = start and words[start - 1] in table("grammar")["letter"] and len(words[start]) == 1
         dated = words[start : start + 3] == ["so", "far", "this"]

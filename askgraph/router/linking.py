@@ -45,7 +45,7 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
     attribute = attribute or attribute_in(thing)
     options = list(_by_role(c, site, thing))
     itself = site.link in ("be", "among") or site.facet or thing.facet
-    if site.link == "through" or (site.spoken and thing.spoken and not itself):
+    if thing.spoken and not itself and (site.spoken or site.link == "through"):
         options = [(path, cost) for path, cost in options if path]
     elif site.link == "be" and thing.spoken and site.facet is None:
         options = [(path, cost) for path, cost in options if not path]

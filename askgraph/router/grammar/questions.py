@@ -96,6 +96,19 @@ def which(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase
 
 
 @ASKED.rule(
+    "what NOUN PREDICATE that PREDICATE",
+    "Which products come from Japanese suppliers that are discontinued?",
+    cost=costs.LOOSE,
+)
+def which_that(
+    c: Context, noun: Phrase[Thing], main: Phrase[Limit], relative: Phrase[Limit]
+) -> Request:
+    """A relative clause that was put off until after the main verb."""
+    thing = noun()
+    return asking(said_of(c, limited(c, thing, relative(site_of(thing))), main))
+
+
+@ASKED.rule(
     "what COLUMNS aux THING VERB? prep?",
     "Which city and country is Molen Markt in?",
     cost=costs.MENTION,
@@ -187,7 +200,11 @@ def who_is_written(
     return Request(thing, (attribute(thing.type, c.choose(names), ()),))
 
 
-@ASKED.rule("what|who NOUN? PREDICATE THING", "Which is cheaper, Sencha or Matcha?")
+@ASKED.rule(
+    "what|who NOUN? PREDICATE THING",
+    "Which is cheaper, Sencha or Matcha?",
+    "Which product has more stock, Sencha or Matcha?",
+)
 def which_of_them(
     c: Context, noun: Phrase[Thing] | None, predicate: Phrase[Limit], rivals: Phrase[Thing]
 ) -> Request:
@@ -197,7 +214,7 @@ def which_of_them(
     if noun:
         head = noun()
         require(bare(head) == bare(thing))
-        thing = limited(c, head, thing.limit)
+        thing = replace(limited(c, head, thing.limit), plural=True)
     c.charge(-costs.LOOSE)
     thing = said_of(c, thing, predicate)
     require(thing.limit.ranking)
