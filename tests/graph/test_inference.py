@@ -12,6 +12,7 @@ PORTS = "id,name\n1,Aby\n2,Brig\n3,Cove\n"
         ("PortID", "1.0 2.0", "port"),
         ("origin_port_id", "1 2", "origin_port"),
         ("port_id_2", "1 2", "port_2"),
+        ("port_of_call_id", "1 2", "port_of_call"),
         ("port", "1 3", "port"),
         ("home_port", "1 3", "home_port"),
         ("port_name", "aby BRIG", "port"),
@@ -161,3 +162,37 @@ def test_no_relation_is_inferred_from_a_hidden_column(load, relations):
     tables = {"ports": "id,name\n1,Oban\n", "ships": "id,port_id\n7,1\n"}
     assert relations(load(**tables)) == {"ships.port": "ports"}
     assert relations(load("types: {ships: {hide: port_id}}", **tables)) == {}
+
+
+def test_a_main_table_may_have_a_suffix(load, relations):
+    snapshot = load(bill_headers="id\n1\n2\n", payments="id,bill_id\n1,1\n2,1\n")
+    assert list(relations(snapshot).values()) == ["bill_headers"]
+
+
+def test_a_key_named_for_two_types_makes_one_a_kind_of_the_other(load, relations):
+    snapshot = load(payments="id\n1\n2\n3\n", refunds="refund_payment_id,why\n1,a\n3,b\n")
+    assert list(relations(snapshot).values()) == ["payments"]
+
+
+@pytest.mark.parametrize("table", ["leases", "apartment_fees"])
+def test_a_shortened_key_stays_with_its_own_table(load, relations, table):
+    snapshot = load(apartments="apt_id\n1\n2\n", **{table: "apt_id,amount\n1,5\n2,6\n"})
+    assert relations(snapshot) == {f"{table}.apartment": "apartments"}
+
+
+@pytest.mark.parametrize(
+    ("table", "content", "naming"),
+    [
+        ("vaccinations", "id,vacination\n1,a\n2,b\n", "vacination"),
+        ("dinners", "id,diner\n1,a\n2,b\n", None),
+        ("timesheets", "id,time,note\n1,a,x\n2,b,y\n", None),
+        ("departments", "id,depart,note\n1,a,x\n2,b,y\n", "depart"),
+        ("knot_types", "id,knot,note\n1,a,x\n2,b,y\n", "knot"),
+        ("knot_types", "id,knot_type\n1,x\n2,y\n", "knot_type"),
+        ("visitors", "guest_id,guest_name,note\n1,a,x\n2,b,y\n", "guest_name"),
+        ("visits", "id,guest_name,note\n1,a,x\n2,b,y\n", None),
+        ("visits", "guest_id,guest_name\n1,a\n1,a\n2,b\n", None),
+    ],
+)
+def test_a_name_that_is_not_plainly_marked(load, table, content, naming):
+    assert load(**{table: content}).schema.types[0].naming == naming

@@ -8,10 +8,15 @@ from enum import IntEnum
 
 from askgraph.graph.draft import Column, Draft, Link, Table
 from askgraph.graph.inference.cues import cues
+from askgraph.graph.inference.overlap import is_tree, overlaps, sharing_values
 from askgraph.graph.inference.roles import (
     Words,
+    has_people,
+    head_place,
     is_code,
+    is_misspelt,
     is_named_for,
+    is_people,
     is_short_for,
     parts_of,
     type_words,
@@ -31,8 +36,6 @@ class Clue(IntEnum):
 
 # The share of a column's distinct values that must be found in the target.
 _NEEDED = dict(zip(Clue, (0.3, 0.5, 0.6, 0.9, 0.9, 0.95), strict=True))
-_ENOUGH = 50_000  # distinct values to judge an overlap by
-_SAMPLE = 2000  # rows tried, before all are, for a relation that only values propose
 
 
 def guess_links(draft: Draft) -> list[Link]:
@@ -50,9 +53,10 @@ def guess_links(draft: Draft) -> list[Link]:
     # What a name plainly says is not second-guessed, even if the values do not bear it out.
     named = {link.columns for clue, link in proposed if clue == Clue.NAME}
     proposed = [(c, link) for c, link in proposed if c < Clue.HINT or link.columns not in named]
-    possible = _sharing_values([link for clue, link in proposed if clue == Clue.VALUES], draft)
+    unnamed = [link for clue, link in proposed if clue == Clue.VALUES]
+    possible = sharing_values(unnamed, draft, holding=r"\pL")
     proposed = [(clue, link) for clue, link in proposed if clue != Clue.VALUES or link in possible]
-    proposed = [(c, link) for c, link in proposed if c != Clue.HIERARCHY or _is_tree(link, draft)]
+    proposed = [(c, link) for c, link in proposed if c != Clue.HIERARCHY or is_tree(link, draft)]
     borne_out: dict[Column, list[tuple[tuple[Clue, float, bool], Link]]] = {}
     for (clue, link), share in zip(
         proposed, overlaps([link for _, link in proposed], draft), strict=True
@@ -66,38 +70,20 @@ def guess_links(draft: Draft) -> list[Link]:
             rank = (clue, -share, link.target_columns != link.target.key)
             borne_out.setdefault(column, []).append((rank, link))
     links: list[Link] = []
-    for column, rivals in borne_out.items():
+    for rivals in borne_out.values():
         best = min(rank for rank, _ in rivals)
         first, *tied = (link for rank, link in rivals if rank == best)
         if tied:
-            names = " or ".join(link.target.name for link in (first, *tied))
-            draft.notes.append(
-                f"{first.source.name}.{column.name} may refer to {names}. Say which in the model."
-            )
+            draft.notes.append(undecided([first, *tied]))
         elif not any(_is_reverse(first, other) for other in (*draft.links, *links)):
             links.append(first)
     return [link for link in links if not _is_copy(link, [*draft.links, *links])]
 
 
-def _is_tree(link: Link, draft: Draft) -> bool:
-    """Every chain ends. Another table's ids that match by chance soon run in a circle."""
-    key, table = link.target_columns[0].compared, link.source.typed
-    above = dict(
-        draft.run(
-            f"SELECT DISTINCT t.{key}::VARCHAR, u.{key}::VARCHAR FROM {table} AS s "
-            f"JOIN {table} AS t ON {link.condition('s', 't')} "
-            f"JOIN {table} AS u ON {link.condition('t', 'u')}"
-        )
-    )
-    while above:
-        first, last = above.popitem()
-        chain = {first}
-        while last in above:
-            chain.add(last)
-            last = above.pop(last)
-        if last in chain:
-            return False
-    return True
+def undecided(rivals: list[Link]) -> str:
+    first, names = rivals[0], " or ".join(link.target.name for link in rivals)
+    columns = ", ".join(column.name for column in first.columns)
+    return f"{first.source.name}.{columns} may refer to {names}. Say which in the model."
 
 
 def _is_copy(link: Link, links: list[Link]) -> bool:
@@ -126,7 +112,7 @@ def _targets(table: Table) -> list[Column]:
 
 def _is_own(column: Column, table: Table) -> bool:
     stem, mark = _stem(column)
-    return is_named_for(stem, table) or (not stem and mark is not None)
+    return is_named_for(stem, table) or is_misspelt(stem, table) or (not stem and mark is not None)
 
 
 def _stem(column: Column) -> tuple[Words, str | None]:
@@ -149,14 +135,16 @@ def _clue(table: Table, column: Column, target: Table, far: Column) -> Clue | No
     sure = texts or is_code(column) or mark == far_mark is not None
     if mark and is_named_for(stem, target):
         return Clue.NAME if sure else Clue.HINT
-    if texts and is_named_for(stem, target):
+    if texts and (is_named_for(stem, target) or is_misspelt(stem, target)):
         return Clue.KEY
     if keyed and far_stem and "".join(column.words) == "".join(far.words) and sure:
         owned = is_short_for(far_stem, target) and not is_short_for(stem, table)
         if owned or not own_key:
             return Clue.KEY if owned or is_code(column) or far_mark else Clue.HINT
     if own_key:
-        return None
+        # `refund_payment_id` keys the refunds, each of which is a payment.
+        both = is_named_for(stem[:1], table) and is_named_for(stem[1:], target)
+        return Clue.HINT if keyed and sure and both else None
     endings = [stem[start:] for start in range(1, len(stem))]
     if any(is_named_for(end, target) or (keyed and end == far_stem) for end in endings) and (
         texts or (mark and sure)
@@ -175,7 +163,11 @@ def _is_hinted(table: Table, column: Column, stem: Words, mark: str | None, targ
     if not stem or not words:
         return False
     if _names_superior(stem):
-        return words[-1] in cues("worker") and not _is_people(table)
+        return words[-1] in cues("worker") and not is_people(table)
+    if words[-1] in cues("main table") and stem == words[:-1]:
+        return is_code(column)
+    if stem[: head_place(stem) + 1] == words != stem:  # pilot_in_command_id
+        return is_code(column)
     if not mark and stem[-len(words) :] == words:
         role = stem[: -len(words)]
         return not role or role[0] in cues("role") or role[0].endswith("ing")
@@ -193,16 +185,12 @@ def _self_clue(table: Table, column: Column, stem: Words, mark: str | None) -> C
             role = stem[:start]
     if "".join(role) in cues("parent") and (mark or column.kind == "text" or role == ("parent",)):
         return Clue.ROLE
-    if _names_superior(role) and (_is_people(table) or column.kind == "text"):
+    if _names_superior(role) and (is_people(table) or column.kind == "text"):
         return Clue.ROLE
     if is_code(column) and role != stem and is_named_for(stem[len(role) :], table):
         return Clue.HINT
     senior = bool(role) and (role[-1] in cues("senior") or "".join(role) in cues("senior"))
-    if (
-        senior
-        and (mark or role[-1] in ("to", "by") or _names_superior(role))
-        and _has_people(table)
-    ):
+    if senior and (mark or role[-1] in ("to", "by") or _names_superior(role)) and has_people(table):
         return Clue.HIERARCHY
     coded = column.kind == "text" and len(table.key) == 1 and is_code(table.key[0])
     return Clue.VALUES if coded and column.distinct >= 2 and not column.unique else None
@@ -210,60 +198,3 @@ def _self_clue(table: Table, column: Column, stem: Words, mark: str | None) -> C
 
 def _names_superior(stem: Words) -> bool:
     return "".join(stem) in cues("superior")
-
-
-def _is_people(table: Table) -> bool:
-    return bool((cues("worker") | cues("person")).intersection(type_words(table.name)[-1:]))
-
-
-def _has_people(table: Table) -> bool:
-    """By its name, which may be that of a trade, or by a column."""
-    trade = cues("trade").intersection(type_words(table.name)[-1:])
-    personal = any("".join(column.words) in cues("personal") for column in table.columns)
-    return bool(trade) or personal or _is_people(table)
-
-
-def _sharing_values(links: list[Link], draft: Draft) -> set[Link]:
-    """Of many pairs of text columns, those with any value in common: one join, not one a pair."""
-    if not links:
-        return set()
-    near = {link.columns[0]: link.source for link in links}
-    far = {link.target_columns[0]: link.target for link in links}
-    for name, columns, limit in (("near", near, f"LIMIT {_SAMPLE}"), ("far", far, "")):
-        draft.run(f"CREATE TABLE {name} (col INTEGER, text TEXT)")
-        draft.gather(
-            [
-                f"SELECT {c.number}, {c.compared} FROM {t.typed} WHERE {c.compared} NOTNULL "
-                + (f"ORDER BY origin, place {limit}" if limit and t.rows > _SAMPLE else "")
-                for c, t in columns.items()
-            ],
-            into=name,
-        )
-    pairs = set(
-        draft.run(
-            "SELECT DISTINCT near.col, far.col FROM (SELECT DISTINCT * FROM near) AS near "
-            r"JOIN far USING (text) WHERE regexp_matches(text, '\pL')"
-        )
-    )
-    draft.run("DROP TABLE near; DROP TABLE far")
-    return {it for it in links if (it.columns[0].number, it.target_columns[0].number) in pairs}
-
-
-def overlaps(links: list[Link], draft: Draft) -> list[float]:
-    """For each link, the share of its distinct values that are found in its target.
-
-    Of very many values a sample is tried, chosen by their hash so that row order does not matter.
-    """
-    selects = []
-    for index, link in enumerate(links):
-        first = link.columns[0]
-        names = ", ".join(column.compared for column in link.columns)
-        tried = f"{first.compared} NOTNULL"
-        if first.distinct > 2 * _ENOUGH:
-            tried += f" AND hash({first.compared}) % {first.distinct // _ENOUGH} = 0"
-        selects.append(
-            f"SELECT {index}, count(t.{link.target_columns[0].compared}) / greatest(count(*), 1) "
-            f"FROM (SELECT DISTINCT {names} FROM {link.source.typed} WHERE {tried}) AS s "
-            f"LEFT JOIN {link.target.typed} AS t ON {link.condition('s', 't')}"
-        )
-    return [share for _, share in sorted(draft.gather(selects))]

@@ -3,7 +3,15 @@
 from askgraph.graph.draft import Column, Draft, Table, distinct_name
 from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.made import columns_named
-from askgraph.graph.inference.roles import is_code, is_named_for, is_short_for, parts_of, type_words
+from askgraph.graph.inference.roles import (
+    is_code,
+    is_misspelt,
+    is_named_for,
+    is_short_for,
+    number_stem,
+    parts_of,
+    type_words,
+)
 from askgraph.graph.model import Model
 
 _NAME_LENGTH = 80
@@ -38,10 +46,12 @@ def _likely_key(table: Table, draft: Draft) -> tuple[Column, ...]:
     own, first = [], []
     for place, column in enumerate(table.columns):
         stem, mark = parts_of(column)
+        if not mark and place == 0 and column.kind == "number" and (short := number_stem(column)):
+            stem, mark = ((short,), "no") if is_short_for((short,), table) else (stem, mark)
         if not (mark or is_code(column)) or column.scale or column.kind not in ("text", "number"):
             continue
         foreign = not is_named_for(stem, table) and any(is_named_for(stem, t) for t in others)
-        if foreign:
+        if foreign or any(_lends(other, column, table) for other in others):
             continue
         if mark and (not stem or is_short_for(stem, table)):
             if place == 0 or mark not in cues("number") or is_named_for(stem, table):
@@ -59,6 +69,15 @@ def _likely_key(table: Table, draft: Draft) -> tuple[Column, ...]:
         if column.filled and parts_of(column)[1] == "id" and column.distinct > 0.9 * table.rows:
             draft.notes.append(f"{table.name}.{column.name} is not a key: some values repeat.")
     return ()
+
+
+def _lends(parent: Table, column: Column, table: Table) -> bool:
+    """`apt_id` in the apartment fees is the apartment's, though it could be short for either."""
+    if parent.columns[0].words != column.words:
+        return False
+    stem, _ = parts_of(column)
+    within = set(type_words(parent.name)) < set(type_words(table.name))
+    return within and is_short_for(stem, parent) and not is_named_for(stem, table)
 
 
 def find_link_key(table: Table, draft: Draft, model: Model) -> None:
@@ -146,7 +165,10 @@ def _rank(column: Column, table: Table, others: list[Table]) -> int:
     """How surely the column holds the row's own name: 1 is the surest, and 0 not at all."""
     *rest, last = column.words or ("",)
     if not last.endswith("name") or last == "nickname":
-        return 3 if is_named_for(column.words, table) else 0
+        if is_named_for(column.words, table):
+            return 3
+        foreign = any(is_named_for(column.words, other) for other in others)
+        return 5 if column.unique and not foreign and _echoes(column, table) else 0
     stem = tuple(filter(None, (*rest, last.removesuffix("name"))))
     if not stem or is_named_for(stem, table):
         return 1
@@ -154,11 +176,28 @@ def _rank(column: Column, table: Table, others: list[Table]) -> int:
         return 0
     if is_short_for(stem, table):
         return 2
+    if _is_keyed_as(stem, table) and _is_varied(column):
+        return 5
     words = type_words(table.name)
     if not words or not _is_varied(column):
         return 0
     qualified = stem[-1] in cues("name qualifier") and is_short_for(stem[:-1] or words, table)
     return 4 if qualified or stem[-1] in (words[-1], words[-1][0]) else 0
+
+
+def _echoes(column: Column, table: Table) -> bool:
+    """The table's name misspelt or cut short, or its noun before a word such as "types"."""
+    words, joined = type_words(table.name), "".join(column.words)
+    cut = (
+        len(words) == 1 and len(joined) > max(3, len(words[0]) / 2) and words[0].startswith(joined)
+    )
+    listed = column.words == words[:-1] and words[-1] in cues("listing")
+    return bool(joined) and (cut or listed or is_misspelt(column.words, table))
+
+
+def _is_keyed_as(stem: tuple[str, ...], table: Table) -> bool:
+    """`guest_id` as its key says that a row is a guest, whatever the table is called."""
+    return len(table.key) == 1 and parts_of(table.key[0]) in ((stem, "id"), (stem, "code"))
 
 
 def _title(table: Table, texts: list[Column]) -> Column | None:

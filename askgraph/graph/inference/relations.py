@@ -2,8 +2,10 @@
 
 from askgraph.graph.draft import Column, Draft, ForeignKey, Link, Table, distinct_name
 from askgraph.graph.inference.cues import cues
-from askgraph.graph.inference.guesses import guess_links, overlaps
+from askgraph.graph.inference.guesses import guess_links
+from askgraph.graph.inference.kinship import add_kindred_links
 from askgraph.graph.inference.made import columns_named
+from askgraph.graph.inference.overlap import is_tree, overlaps
 from askgraph.graph.inference.roles import is_named_for, is_short_for, parts_of, type_words
 from askgraph.graph.model import Model, RelationModel
 
@@ -14,7 +16,9 @@ def find_relations(draft: Draft, model: Model) -> None:
         if not any(_is_same(link, other) for other in draft.links):
             draft.links.append(link)
     _drop_empty(draft)
+    _mend_slips(draft)
     draft.links += guess_links(draft)
+    add_kindred_links(draft, model)
     for table in draft.tables:
         links = sorted(draft.links_from(table), key=lambda it: table.columns.index(it.columns[0]))
         _name(links)
@@ -68,6 +72,26 @@ def _drop_empty(draft: Draft) -> None:
             draft.notes.append(
                 f"The declared relation from {link.source.name}.{link.columns[0].name} to "
                 f"{link.target.name}.{link.target_columns[0].name} was skipped: no value matches."
+            )
+
+
+def _mend_slips(draft: Draft) -> None:
+    """`ships.port_id`, declared to lead to ships, leads to the ports whose key has that name."""
+    for link in [it for it in draft.links if it.source is it.target and not it.name]:
+        column, (stem, mark) = link.columns[0], parts_of(link.columns[0])
+        role = any(cues(heading).intersection(stem) for heading in ("senior", "parent"))
+        meant = [
+            Link("", link.source, link.columns, table, table.key, "its name, and all its values")
+            for table in draft.tables
+            if table is not link.source and is_named_for(stem, table)
+            if [key.words for key in table.key] == [each.words for each in link.columns]
+        ]
+        if mark and not role and overlaps(meant, draft) == [1] and not is_tree(link, draft):
+            draft.links[draft.links.index(link)] = meant[0]
+            draft.notes.append(
+                f"The declared relation from {link.source.name}.{column.name} to its own table "
+                f"runs in a circle, and is taken to mean {meant[0].target.name}, whose key has "
+                "that name and all its values. To keep it, give `to:` in the model."
             )
 
 

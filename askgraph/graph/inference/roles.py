@@ -1,6 +1,7 @@
 """What the name of a table or column suggests about it."""
 
 from functools import lru_cache
+from itertools import groupby
 
 from askgraph.graph.draft import Column, Table
 from askgraph.graph.inference.cues import cues
@@ -8,6 +9,8 @@ from askgraph.graph.inflection import singular
 from askgraph.graph.text import split_identifier
 
 Words = tuple[str, ...]
+
+_LONG_WORD = 7  # shorter words may differ by a doubled letter alone: diner, dinner
 
 
 def head_place(words: Words) -> int:
@@ -67,6 +70,17 @@ def is_named_for(stem: Words, table: Table) -> bool:
     return bool(stem) and joined in ("".join(stem), "".join((*stem[:-1], singular(stem[-1]))))
 
 
+def is_misspelt(stem: Words, table: Table) -> bool:
+    """The words are the table's long name, but for which letters are doubled."""
+    said = _undoubled(stem)
+    return len(said) >= _LONG_WORD and said == _undoubled(type_words(table.name))
+
+
+@lru_cache(maxsize=4096)
+def _undoubled(words: Words) -> str:
+    return "".join(letter for letter, _ in groupby("".join(words)))
+
+
 def is_short_for(stem: Words, table: Table) -> bool:
     """`cust`, `dept` and `b` may stand for customer, department and bank; `line` for order line."""
     words = type_words(table.name)
@@ -79,3 +93,21 @@ def is_short_for(stem: Words, table: Table) -> bool:
     if full.startswith(short) or (len(short) > 2 and words[-1].startswith(short)):
         return True
     return len(short) <= 4 and short[0] == full[0] and all(each in letters for each in short)
+
+
+def number_stem(column: Column) -> str:
+    """What comes before "number", however it is shortened or joined on: "dept" in `deptno`."""
+    joined = "".join(column.words)
+    marks = (mark for mark in cues("number") if joined.endswith(mark))
+    return joined.removesuffix(mark) if (mark := next(marks, None)) else ""
+
+
+def is_people(table: Table) -> bool:
+    return bool((cues("worker") | cues("person")).intersection(type_words(table.name)[-1:]))
+
+
+def has_people(table: Table) -> bool:
+    """By its name, which may be that of a trade, or by a column."""
+    trade = cues("trade").intersection(type_words(table.name)[-1:])
+    personal = any("".join(column.words) in cues("personal") for column in table.columns)
+    return bool(trade) or personal or is_people(table)
