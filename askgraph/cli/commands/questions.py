@@ -1,0 +1,60 @@
+"""The commands that take a question."""
+
+import sys
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from askgraph.cli.exits import REFUSED_OR_FAILED
+from askgraph.cli.files import load
+from askgraph.cli.options import Engine, EngineName, Json, Model, Source, Today
+from askgraph.cli.printable import printable_lines
+from askgraph.errors import AskgraphError
+
+
+def ask(
+    source: Source,
+    question: Annotated[
+        str | None,
+        typer.Argument(metavar="QUESTION", help="Without it, one a line from standard input."),
+    ] = None,
+    as_json: Json = False,
+    limit: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The most rows to show; 0 shows all.")
+    ] = 100,
+    model: Model = None,
+    today: Today = None,
+    engine: Engine = EngineName.auto,
+) -> None:
+    """Answer a question, or refuse and say why."""
+    from askgraph.cli.conversation import answer_lines, prompt, show_reply
+
+    answer = partial(load(source, model, engine).ask, today=today, limit=limit)
+    if question is not None:
+        reply = answer(question)
+        show_reply(reply, as_json)
+        if reply.refusal:
+            raise typer.Exit(REFUSED_OR_FAILED)
+    elif sys.stdin is None:
+        raise AskgraphError("There is no question, and standard input is closed.")
+    elif sys.stdin.isatty():
+        prompt(answer, as_json)
+    else:
+        answer_lines(answer, as_json)
+
+
+def explain(
+    source: Source,
+    question: Annotated[str, typer.Argument(metavar="QUESTION", help="The question to explain.")],
+    sql: Annotated[bool, typer.Option("--sql", help="Also show the plan as SQL.")] = False,
+    model: Model = None,
+    today: Today = None,
+    engine: Engine = EngineName.auto,
+) -> None:
+    """Show what each word was taken for, and the rival readings."""
+    knowledge = load(source, model, engine)
+    explanation = knowledge.explain(question, today=today, sql=sql)
+    print(printable_lines(explanation.rstrip("\n")), flush=True)
+    if knowledge.ask(question, today=today, limit=1).refusal:
+        raise typer.Exit(REFUSED_OR_FAILED)
