@@ -9,7 +9,7 @@ from askgraph.reasoning.values import listed
 from askgraph.reasoning.wording import Wording
 
 _LINK = Column("from", "entity"), Column("link", "text"), Column("to", "entity")
-_RESULT_UNITS = {"percent": "%", "growth": "%", "days": "days"}
+_RESULT_UNITS = {"percent": "%", "growth": "%", "days": "days", "years": "years"}
 
 
 def columns(

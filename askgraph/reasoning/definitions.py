@@ -27,7 +27,7 @@ from askgraph.reasoning.plan import (
     walk,
 )
 from askgraph.reasoning.scopes import along
-from askgraph.reasoning.shapes import TESTS, PlanError, Shape, shape
+from askgraph.reasoning.shapes import SPANS, TESTS, PlanError, Shape, shape
 
 MAX_CHAIN = 10  # definitions that each use the next
 MAX_SIZE = 2000  # nodes in one definition, those of the definitions that it uses included
@@ -36,7 +36,7 @@ _AGGREGATES: dict[str, Function] = {
     "count": "count", "sum": "sum", "average": "average", "avg": "average", "median": "median",
     "min": "minimum", "max": "maximum",
 }  # fmt: skip
-_FUNCTIONS = ("abs", "days", "exists")
+_FUNCTIONS = ("abs", "days", "years", "exists")
 
 
 def compile_definitions(schema: Schema) -> dict[tuple[str, str], Defined]:
@@ -159,7 +159,7 @@ class _Compiler:
         operands = [self._plan(part, owner, taken) for part in term.parts]
         operator = "=" if term.text == "in" else term.text
         dated = any(self._shape(operand, here).dated for operand in operands)
-        if operator == "days" or (operator in TESTS and dated):
+        if operator in SPANS or (operator in TESTS and dated):
             operands = [
                 Const((_moment(part),)) if part.kind == "text" else operand
                 for part, operand in zip(term.parts, operands, strict=True)

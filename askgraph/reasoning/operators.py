@@ -95,6 +95,9 @@ CALCULATIONS: dict[str, Callable[..., Element | None]] = {
     "percent": arithmetic.percent,
     "growth": arithmetic.growth,
     "days": lambda start, end: Decimal((day_of(end) - day_of(start)).days),
+    "years": lambda start, end: Decimal(
+        end.year - start.year - ((end.month, end.day) < (start.month, start.day))
+    ),
     **{period: partial(period_of, period) for period in PERIODS},
 }
 

@@ -20,8 +20,9 @@ Operator = Literal[
     # Logic has two values: a blank counts as false, so "not" includes blanks.
     "and", "or", "not", "exists",
     # Blank where an operand is blank or a divisor is zero. percent(a, b) is 100a/b,
-    # growth(a, b) is 100(b - a)/|a|, and days(a, b) counts calendar days from a to b.
-    "+", "-", "*", "/", "abs", "percent", "growth", "days",
+    # growth(a, b) is 100(b - a)/|a|, days(a, b) counts calendar days from a to b, and years(a, b)
+    # the anniversaries of a that b has reached: an age.
+    "+", "-", "*", "/", "abs", "percent", "growth", "days", "years",
     # The period that a date lies in: 1997, 1997-Q1, 1997-03, a week's Monday, the day, "Monday".
     "year", "quarter", "month", "week", "day", "weekday",
 ]  # fmt: skip

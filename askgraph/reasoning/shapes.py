@@ -33,7 +33,8 @@ ORDERINGS = ("<", "<=", ">", ">=", "between")
 TEXT_TESTS = ("contains", "starts_with", "ends_with")
 TESTS = ("=", "!=", *ORDERINGS, *TEXT_TESTS)
 LOGIC = ("and", "or", "not", "exists")
-ARITHMETIC = ("+", "-", "*", "/", "abs", "percent", "growth", "days")
+ARITHMETIC = ("+", "-", "*", "/", "abs", "percent", "growth", "days", "years")
+SPANS = ("days", "years")  # from one date to another
 # The kind of constant that each period is compared with.
 PERIODS: dict[str, Kind] = {
     "year": "number", "quarter": "text", "month": "text",
@@ -226,7 +227,7 @@ def _apply(plan: Apply, operands: list[Shape]) -> Shape:
         fits = fits and (operator not in ORDERINGS or operands[0].sort == "value")
     elif operator in LOGIC:
         fits = operator == "exists" or all(each.kind == "boolean" for each in operands)
-    elif operator == "days" or operator in PERIODS:
+    elif operator in SPANS or operator in PERIODS:
         fits = all(each.dated for each in operands)
     else:
         fits = operator in ARITHMETIC and all(each.kind == "number" for each in operands)

@@ -36,6 +36,7 @@ CITED = 5  # rows cited for each step
 _FORMULAS = {
     "+": "{0} + {1}", "-": "{0} - {1}", "*": "{0} * {1}", "/": "{0} / {1}", "abs": "|{0}|",
     "percent": "100 * {0} / {1}", "growth": "100 * ({1} - {0}) / |{0}|", "days": "{1} - {0}",
+    "years": "{1} - {0}",
     "=": "{0} = {1}", "!=": "{0} != {1}", "<": "{0} < {1}", "<=": "{0} <= {1}",
     ">": "{0} > {1}", ">=": "{0} >= {1}", "between": "{1} <= {0} <= {2}",
     "contains": "{0} contains {1}", "starts_with": "{0} starts with {1}",
@@ -44,6 +45,7 @@ _FORMULAS = {
 _RESULTS = {
     "+": "the sum", "-": "the difference", "*": "the product", "/": "the ratio", "abs": "the size",
     "percent": "the percentage", "growth": "the growth in percent", "days": "the days between",
+    "years": "the whole years between",
 }  # fmt: skip
 _DERIVED = Evidence(0, ())  # for a step that only joins the values of earlier ones
 

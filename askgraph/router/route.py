@@ -38,6 +38,7 @@ Kind = Literal[
 _WORKINGS = {
     "+": "a sum", "-": "a difference", "*": "a product", "/": "a ratio", "abs": "an absolute value",
     "percent": "a percentage", "growth": "a rate of growth", "days": "the days between two dates",
+    "years": "the whole years between two dates",
 }  # fmt: skip
 
 

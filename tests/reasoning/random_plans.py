@@ -239,8 +239,8 @@ class RandomPlans:
         )
 
     def _arithmetic(self, this: Shape | None, depth: int) -> Plan:
-        operator = self._pick(("+", "-", "*", "/", "abs", "percent", "growth", "days"))
-        make = self._date if operator == "days" else self._number
+        operator = self._pick(("+", "-", "*", "/", "abs", "percent", "growth", "days", "years"))
+        make = self._date if operator in ("days", "years") else self._number
         return Apply(operator, tuple(make(this, depth - 1) for _ in range(1 + (operator != "abs"))))
 
     def _aggregate(self, this: Shape | None, depth: int) -> Plan:

@@ -39,6 +39,8 @@ def define(folder, owner, section, expression, more=""):
             "1 + 2 * -quantity - abs(-1) / 2",
             [Decimal("-7.5"), Decimal("-1.5")],
         ),
+        ("orders", "measures", "years('2000-02-29', '2001-02-28')", [0, 0]),
+        ("orders", "measures", "years('2000-03-01', '2024-03-01')", [24, 24]),
         ("orders", "measures", "days(order_date, shipped_date)", [10, None]),
         ("orders", "measures", "customer.`Credit Limit` - price", [Decimal("47.5"), 40]),
         ("customers", "measures", "sum(orders.price * orders.quantity)", [20, 0]),

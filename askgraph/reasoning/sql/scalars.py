@@ -28,6 +28,15 @@ if TYPE_CHECKING:
     from askgraph.reasoning.sql.compiler import Compiler
 
 
+def _whole_years(start: sql.Sql, end: sql.Sql) -> sql.Sql:
+    def in_year(day: sql.Sql) -> sql.Sql:
+        months = sql.binary(sql.call("month", day), "*", sql.integer(100))
+        return sql.binary(months, "+", sql.call("day", day))
+
+    early = sql.cast(sql.binary(in_year(end), "<", in_year(start)), "INT")
+    return sql.binary(sql.binary(sql.call("year", end), "-", sql.call("year", start)), "-", early)
+
+
 class Scalars:
     def __init__(self, compiler: "Compiler") -> None:
         self._compiler = compiler
@@ -60,6 +69,8 @@ class Scalars:
         if operator == "days":
             start, end = (as_day(each).key for each in operands)
             return Term("number", (sql.binary(end, "-", start),), (Size(7),))
+        if operator == "years":
+            return Term("number", (_whole_years(*(as_day(x).key for x in operands)),), (Size(5),))
         if operator not in PERIODS:
             return self._compiler.numbers.calculate(operator, operands, frame)
         day = as_day(operands[0])
@@ -80,7 +91,7 @@ class Scalars:
         match plan:
             case This() | Const() | Aggregate("count"):
                 return True
-            case Apply("+" | "-" | "*" | "abs" | "days", operands):
+            case Apply("+" | "-" | "*" | "abs" | "days" | "years", operands):
                 return all(self.is_never_blank(each, this) for each in operands)
             case Follow(of, hop, False) if not hop.inverse:
                 return self._catalog.is_total(hop) and self.is_never_blank(of, this)

@@ -31,7 +31,7 @@ _MOST_CONSTANTS = 3
 _LONGEST_FORMULA = 40
 _RESULTS = {
     "+": "sum", "-": "difference", "*": "product", "/": "ratio", "percent": "percentage",
-    "growth": "percentage growth", "days": "number of days",
+    "growth": "percentage growth", "days": "number of days", "years": "number of years",
 }  # fmt: skip
 
 

@@ -40,6 +40,7 @@ MEASURES: dict[str, list[Rule]] = {
         rule("<value|values>", THIS, when="it value"),
         *(rule(f"<{o}|{o}s> of {{x:path}}", call(o, x)) for o in PERIODS),
         rule("number of days from {x:path} to {y:path}", call("days", x, y), TAIL),
+        rule("number of years from {x:path} to {y:path}", call("years", x, y), TAIL),
         rule("number of {x:own plural}", COUNT),
         rule("number of {x:counted}", COUNT, when="x not closed"),
         rule("{f,y:summary @x}{x:members}", Aggregate(f, x, y)),

@@ -69,6 +69,7 @@ NOUNS: dict[str, list[Rule]] = {
         rule("the absolute value of {x:thing}", call("abs", x), OPEN),
         rule("the percentage growth from {x:thing} to {y:thing tail}", call("growth", x, y), OPEN),
         rule("the number of days from {x:thing} to {y:thing tail}", call("days", x, y), TAIL),
+        rule("the number of years from {x:thing} to {y:thing tail}", call("years", x, y), TAIL),
         rule("the {x:noun agrees}", x, when="x noun", number="x"),
     ],
     "range": [
