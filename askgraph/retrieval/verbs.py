@@ -1,9 +1,8 @@
 """What a verb may mean in a schema: a taught event, something named after it, or a mere link."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from askgraph.frozen import frozen
 from askgraph.graph.schema import Hop, Relation, Schema, Verb
@@ -39,6 +38,8 @@ class Verbs:
     def __init__(self, schema: Schema, lexicon: Lexicon) -> None:
         self._schema = schema
         self._lexicon = lexicon
+        self._references = {(each.source, x) for each in schema.relations for x in each.columns}
+        self._frames = lru_cache(4096)(self._find_frames)
         self._taught: dict[str, list[Frame]] = defaultdict(list)
         for verb in schema.verbs:
             for phrase in verb.words:
@@ -78,13 +79,17 @@ class Verbs:
         return self._taught.get(verb, [])
 
     def named_after(self, verb: str) -> list[Frame]:
-        return self._frames(self._lexicon.derivatives(verb))
+        words = self._lexicon.derivatives(verb)
+        remote = table("derivations").get(verb, ())
+        frames = self._frames(tuple(word for word in words if word not in remote))
+        return frames + _besides(self._frames(remote), frames)
 
     def recorded_as(self, verb: str) -> list[Frame]:
         """Frames found through the nouns that English has for the verb: "buy", "order"."""
-        return [] if verb in ("light", "idle") else self._frames(table("verbs").get(verb, ()))
+        words = () if verb in ("light", "idle") else table("verbs").get(verb, ())
+        return _besides(self._frames(words), self.named_after(verb))
 
-    def _frames(self, words: Sequence[str]) -> list[Frame]:
+    def _find_frames(self, words: tuple[str, ...]) -> list[Frame]:
         senses: list[Sense] = [
             sense
             for word in words
@@ -97,10 +102,7 @@ class Verbs:
         relations: dict[str, list[str]] = defaultdict(list)
         for sense in senses:
             if sense.kind == "attribute":
-                refers = any(
-                    r.source == sense.type and sense.name in r.columns
-                    for r in self._schema.relations
-                )
+                refers = (sense.type, sense.name) in self._references
                 if not refers and not self._schema.attribute(sense.type, sense.name).identifier:
                     attributes[sense.type].append(sense.name)
             elif sense.hop and not sense.hop.inverse:
@@ -115,6 +117,12 @@ class Verbs:
             named = tuple(dict.fromkeys(attributes[owner])), tuple(relations[owner])
             frames.append(Frame(owner, (), *named, entire=owner in events))
         return list(dict.fromkeys(frames))
+
+
+def _besides(frames: list[Frame], closer: list[Frame]) -> list[Frame]:
+    """Where a type has a `ship_date`, its `delivery_date` is not what "shipped" means."""
+    settled = {each.event for each in closer if each.attributes or each.relations}
+    return [x for x in frames if x not in closer and (x.entire or x.event not in settled)]
 
 
 def _between(relation: Relation, upwards: bool, particle: str) -> Frame:

@@ -114,3 +114,13 @@ def test_no_word_is_both_a_synonym_and_broader():
     groups = [{heading, *rest} for heading, rest in lines("synonyms")]
     pairs = [{word, other} for word, narrower in lines("broader") for other in narrower]
     assert [pair for pair in pairs if any(pair <= group for group in groups)] == []
+
+
+def test_a_verb_s_own_form_beats_a_noun_for_it(tmp_path):
+    bikes = (
+        "id,name,borrowed_on,loan_due\n1,Wren,2023-12-30,2024-01-05\n2,Kite,2024-03-01,2025-01-01"
+    )
+    assert (
+        load(tmp_path, {"bikes": bikes}).ask("Which bikes were borrowed in 2024?").rows[0][0]
+        == "Kite"
+    )
