@@ -8,6 +8,7 @@ EXAM is the folder of the question suites, whose `matching.py` compares the rows
 import argparse
 import json
 import runpy
+from collections import defaultdict
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
@@ -24,7 +25,7 @@ def main() -> None:
     matches = runpy.run_path(str(options.exam / "matching.py"))["matches"]
     load = lru_cache(1)(lambda source: askgraph.load(options.exam / "data" / source))
     lines = (options.exam / "suites" / f"{options.suite}.jsonl").read_text("utf-8").splitlines()
-    refused = offered = rescued = 0
+    outcomes: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
     for case in map(json.loads, lines[:: options.every]):
         knowledge = load(case["source"])
         refusal = knowledge.ask(case["question"]).refusal
@@ -32,12 +33,14 @@ def main() -> None:
             continue
         replies = (knowledge.ask(each, limit=0).to_json() for each in refusal.suggestions[:3])
         results = (json.loads(reply, parse_float=Decimal)["rows"] for reply in replies)
-        refused += 1
-        offered += bool(refusal.suggestions)
-        rescued += any(
-            matches(x, case["rows"], case.get("ranks"), "outer" in case) for x in results
+        right = any(matches(x, case["rows"], case.get("ranks"), "outer" in case) for x in results)
+        for code in ("all", refusal.code):
+            outcomes[code].append((bool(refusal.suggestions), right))
+    for code, each in sorted(outcomes.items()):
+        offered, rescued = map(sum, zip(*each, strict=True))
+        print(
+            f"{code}: {len(each)} refused, {offered} with a suggestion, {rescued} with a right one"
         )
-    print(f"{refused} refused, {offered} with a suggestion, {rescued} with one that is right")
 
 
 if __name__ == "__main__":

@@ -1,24 +1,21 @@
 """Says why a question has no reading, and what to try in its place."""
 
-from collections.abc import Iterator
-
-from rapidfuzz import process
-from rapidfuzz.distance import DamerauLevenshtein
-
+from askgraph.answering.repairs import Edit, Gap, Repairs, edited
 from askgraph.answering.reply import Candidate
 from askgraph.answering.verdict import Refused
 from askgraph.graph.inflection import singular
 from askgraph.graph.text import name_key
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.morphology import is_english
-from askgraph.router.mentions import is_term
-from askgraph.router.tokens import Span, Token, tokenize
+from askgraph.router.mentions import Mentions, is_term
+from askgraph.router.tokens import Token, tokenize
 from askgraph.router.understand import Understanding
-from askgraph.router.wordlist import grammar_phrases, grammar_words
+from askgraph.router.wordlist import grammar_phrases
 from askgraph.router.world import World
 
 _WRITE = "change the data"
 _NEAREST = 3
+_OMISSIONS = 4  # single words to try a question without
 
 
 def declined(world: World, question: str, parsed: bool) -> Refused | None:
@@ -51,16 +48,31 @@ def diagnose(world: World, question: str, understanding: Understanding) -> Refus
     tokens = mentions.tokens
     if not tokens:
         return Refused("unsupported", "The question is empty.")
-    unknown = [at for at, t in enumerate(tokens) if at not in mentions.known and t.kind != "sign"]
-    if unknown:
-        start = end = unknown[0]
-        while end + 1 in unknown and _is_name(tokens, end + 1) == _is_name(tokens, start):
-            end += 1
-        span = mentions.span(start, end + 1)
-        if _is_name(tokens, start):
-            return _unknown_name(world, question, span)
-        return _unknown_word(world, question, span)
-    return _unsupported(question, understanding)
+    gaps = _gaps(mentions)
+    if not gaps:
+        return _unsupported(world, question, understanding)
+    if _is_name(tokens, gaps[0][0]):
+        return _unknown_name(world, question, mentions, gaps)
+    return _unknown_word(world, question, mentions, gaps)
+
+
+def as_unknown_words(world: World, question: str, mentions: Mentions) -> tuple[str, ...]:
+    """What to try where a word that was taken for a missing name may be a term after all."""
+    gaps = _gaps(mentions)
+    if not gaps or _is_name(mentions.tokens, gaps[0][0]):
+        return ()
+    refused = _unknown_word(world, question, mentions, gaps)
+    return (*refused.tries, *refused.guesses)
+
+
+def _gaps(mentions: Mentions) -> list[Gap]:
+    tokens = mentions.tokens
+    gaps: list[Gap] = []
+    for at, token in enumerate(tokens):
+        if at not in mentions.known and token.kind != "sign":
+            joins = gaps and gaps[-1][1] == at and _is_name(tokens, at) == _is_name(tokens, at - 1)
+            gaps.append((gaps.pop()[0] if joins else at, at + 1))
+    return gaps
 
 
 def _is_name(tokens: list[Token], at: int) -> bool:
@@ -70,15 +82,12 @@ def _is_name(tokens: list[Token], at: int) -> bool:
     return token.kind == "quoted" or (capital and not acronym)
 
 
-def _swapped(question: str, span: Span, text: str) -> str:
-    return " ".join(f"{question[: span[0]]}{text}{question[span[1] :]}".split())
-
-
 def _near_names(world: World, text: str) -> list[str]:
     return list(dict.fromkeys(m.value for m in world.lookup.nearest(name_key(text), _NEAREST)))
 
 
-def _unknown_name(world: World, question: str, span: Span) -> Refused:
+def _unknown_name(world: World, question: str, mentions: Mentions, gaps: list[Gap]) -> Refused:
+    span = mentions.span(*gaps[0])
     text = question[span[0] : span[1]].strip("\"'")
     names = _near_names(world, text)
     return Refused(
@@ -86,54 +95,40 @@ def _unknown_name(world: World, question: str, span: Span) -> Refused:
         f"Nothing in the data is called {text!r}.",
         span,
         tuple(Candidate(text=name) for name in names),
-        tuple(_swapped(question, span, name) for name in names),
+        tuple(edited(question, [Edit(0, span, name)]) for name in names),
     )
 
 
-def _unknown_word(world: World, question: str, span: Span) -> Refused:
+def _unknown_word(world: World, question: str, mentions: Mentions, gaps: list[Gap]) -> Refused:
+    span = mentions.span(*gaps[0])
     text = question[span[0] : span[1]]
-    known = sorted(world.lexicon.vocabulary | grammar_words())
-    limit = 1 if len(text) < 6 else 2
-    spelt = process.extract(
-        text.lower(), known, scorer=DamerauLevenshtein.distance, score_cutoff=limit, limit=_NEAREST
-    )
-    near = [word for word, _, _ in spelt]
+    words = [gap for gap in gaps if not _is_name(mentions.tokens, gap[0])]
+    repairs = Repairs(world, question, mentions).filled(words)
     if not all(map(is_english, text.lower().split())):
-        near += _near_names(world, text)
-    others = [label for label in _labels(world, question) if label not in near]
-    message = f"{text!r} is not a word of this data or of the grammar. A model file can define it."
-    candidates = tuple(Candidate(text=word) for word in (near or others)[:_NEAREST])
-    tries = tuple(_swapped(question, span, word) for word in near)
-    guesses = tuple(_swapped(question, span, word) for word in (*others, ""))
-    return Refused("unknown_term", message, span, candidates, tries, guesses=guesses)
+        slips = sum(each[0].slip for each in repairs)
+        repairs[slips:slips] = [(Edit(0, span, x, True, True),) for x in _near_names(world, text)]
+    near = list(dict.fromkeys(each[0].text for each in repairs if each[0].named))
+    spelt = [each for each in repairs if all(edit.slip for edit in each)]
+    return Refused(
+        "unknown_term",
+        f"{text!r} is not a word of this data or of the grammar. A model file can define it.",
+        span,
+        tuple(Candidate(text=word) for word in near[:_NEAREST]),
+        tuple(edited(question, each) for each in spelt),
+        guesses=tuple(edited(question, each) for each in repairs if each not in spelt),
+    )
 
 
-def _labels(world: World, question: str) -> Iterator[str]:
-    """The names that the question does not use yet: of types if it has none, else of theirs."""
-    said = {singular(token.word) for token in tokenize(question)} - nouns("function word")
-    spoken = [each for each in world.schema.types if world.type_words(each.name) & said]
-    if not spoken:
-        touching = sorted(
-            world.schema.types,
-            key=lambda each: (
-                -sum(bool(world.words(each.name, x.name) & said) for x in each.attributes)
-            ),
-        )
-        yield from (each.plural for each in touching[:4])
-    for entity in spoken[:2]:
-        unused = [
-            x
-            for x in entity.attributes
-            if not x.identifier and not world.words(entity.name, x.name) <= said
-        ]
-        yield from (attribute.label for attribute in unused[:6])
-
-
-def _unsupported(question: str, understanding: Understanding) -> Refused:
+def _unsupported(world: World, question: str, understanding: Understanding) -> Refused:
     """Points past the longest opening of the question that can be read."""
     chart, mentions = understanding.chart, understanding.mentions
     if understanding.dropped:
         return Refused("unsupported", f"The question was read, but {understanding.dropped[0][1]}.")
+
+    def thinned(stuck: int) -> list[str]:
+        edits = Repairs(world, question, mentions).thinned(stuck)[:_OMISSIONS]
+        return [edited(question, [edit]) for edit in edits]
+
     ends = sorted((end for start, end in chart.spans("QUESTION") if start == 0), reverse=True)
     for end in [each for each in ends if each < chart.size][:4]:
         dangling = mentions.tokens[end - 1].word in nouns("function word") or (
@@ -145,10 +140,10 @@ def _unsupported(question: str, understanding: Understanding) -> Refused:
             span = mentions.span(end, chart.size)
             part = question[: mentions.tokens[end - 1].end]
             message = f"{part!r} was understood, but not {question[span[0] : span[1]]!r} after it."
-            return Refused("unsupported", message, span, guesses=(part,))
+            return Refused("unsupported", message, span, guesses=(*thinned(end), part))
     message = (
         "Every word is known, but not in this shape. docs/questions.md shows what can be asked."
     )
-    parts = sorted(chart.spans("REQUEST"), key=lambda span: span[0] - span[1])[:3]
-    tries = tuple(question[slice(*mentions.span(*part))] for part in parts)
+    parts = sorted(chart.spans("REQUEST"), key=lambda span: span[0] - span[1])[:2]
+    tries = (*thinned(0), *(question[slice(*mentions.span(*part))] for part in parts))
     return Refused("unsupported", message, mentions.span(0, chart.size), guesses=tries)

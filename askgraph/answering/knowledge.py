@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from itertools import islice
 
-from askgraph.answering.diagnosis import declined, diagnose
+from askgraph.answering.diagnosis import as_unknown_words, declined, diagnose
 from askgraph.answering.explanation import explanation
 from askgraph.answering.reply import Candidate, Note, Refusal, Reply, Route
 from askgraph.answering.sentence import sentence
@@ -30,7 +30,8 @@ from askgraph.router.world import World
 
 MAX_LENGTH = 1000
 _SUGGESTIONS = 3
-_TRIES = 10
+_TRIES = 5  # questions parsed for the suggestions of one refusal
+_WORK = 1500  # steps of parsing, after which no more are begun
 
 
 class KnowledgeBase:
@@ -64,7 +65,10 @@ class KnowledgeBase:
                 text += f"\n\nSQL\n{self._executor.sql(verdict.query)}"
         return text
 
-    def _read(self, question: str, today: date) -> tuple[Chosen | Refused, Understanding | None]:
+    def _read(
+        self, question: str, today: date, why: bool = True
+    ) -> tuple[Chosen | Refused, Understanding | None]:
+        """Without `why`, no work goes into the reason for a refusal."""
         exact = self._exact.read(question)
         if exact is not None:
             return self._survivors.check(question, exact), None
@@ -77,8 +81,14 @@ class KnowledgeBase:
             rivals = understanding.rivals
             refused = declined(self._world, question, bool(rivals))
             if refused is None and rivals:
-                return self._survivors.choose(question, rivals), understanding
-            return refused or diagnose(self._world, question, understanding), understanding
+                verdict = self._survivors.choose(question, rivals)
+                if why and isinstance(verdict, Refused) and verdict.code == "unknown_entity":
+                    guesses = as_unknown_words(self._world, question, understanding.mentions)
+                    verdict = replace(verdict, guesses=guesses)
+                return verdict, understanding
+            if refused is None and why:
+                refused = diagnose(self._world, question, understanding)
+            return refused or Refused("unsupported", "The question has no reading."), understanding
         except (OverBudgetError, RecursionError):
             limits = f"{costs.MAX_TOKENS} words and {costs.MAX_WORK} steps of parsing"
             return Refused(
@@ -147,13 +157,17 @@ class KnowledgeBase:
     def _suggestions(self, question: str, refused: Refused, today: date) -> Iterator[str]:
         """Those of the refusal's questions that get an answer, each with a plan of its own."""
         seen, work = set(), 0
-        for each in [x for x in (*refused.tries, *refused.guesses) if x != question][:_TRIES]:
-            if work > costs.MAX_WORK // 8:
+        waiting = [x for x in dict.fromkeys((*refused.tries, *refused.guesses)) if x != question]
+        for _ in range(_TRIES):
+            if not waiting or work > _WORK:
                 return
-            verdict, understanding = self._read(each, today)
+            each = waiting.pop(0)
+            verdict, understanding = self._read(each, today, why=False)
             spent = isinstance(verdict, Refused) and verdict.code == "over_budget"
             work += understanding.chart.work if understanding else costs.MAX_WORK * spent
-            if isinstance(verdict, Chosen) and verdict.query not in seen:
+            if isinstance(verdict, Refused):
+                waiting[:0] = verdict.tries[:2] if verdict.code == "ambiguous" else ()
+            elif verdict.query not in seen:
                 seen.add(verdict.query)
                 with suppress(Unanswerable):
                     self._executor.run(verdict.query, 1)

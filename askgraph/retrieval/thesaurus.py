@@ -55,6 +55,22 @@ def _roots() -> dict[str, str]:
     return {made: root for root, words in table("derivations").items() for made in words}
 
 
+@cache
+def _fields() -> dict[str, set[str]]:
+    """For each word, the lines of the word lists that it is on."""
+    fields: dict[str, set[str]] = defaultdict(set)
+    for name in ("synonyms", "broader", "counts", "related"):
+        for place, (heading, rest) in enumerate(lines(name)):
+            for phrase in (heading, *rest):
+                fields[noun(phrase.split()[-1])].add(f"{name} {place}")
+    return dict(fields)
+
+
+def are_related(word: str, other: str) -> bool:
+    """Whether two nouns are near in meaning. For suggestions only."""
+    return not _fields().get(word, set()).isdisjoint(_fields().get(other, ()))
+
+
 def respelt(word: str) -> list[str]:
     """The word as it is spelt elsewhere, "colour" for "color", or its adjective or noun."""
     others = (
@@ -94,7 +110,7 @@ class Thesaurus:
             other
             for verb in verbs
             for other in self.derivatives(verb)
-            if (inflected and not other.endswith(("er", "or", "ee")))
+            if (inflected and not other.endswith(("er", "or", "ee")) and other not in _roots())
             or other.endswith(("ed", "ing"))
             or (other == verb and action)
         }

@@ -1,0 +1,62 @@
+"""A refusal's suggestions lead to what was meant."""
+
+import pytest
+
+import askgraph
+from askgraph.answering import knowledge
+
+TABLES = {
+    "stations": "station_id,name,county,platforms\n1,Alder,Wold,2\n2,Birch,Fen,6\n3,Cedar,Fen,4",
+    "trains": """train_id,name,station_id,livery,speed,official_code
+1,Comet,1,green,90,K1
+2,Drake,2,black,120,K2
+3,Egret,2,green,140,K3""",
+    "drivers": "driver_id,name,train_id,age\n1,Ines Vale,1,41\n2,Omar Reed,3,29",
+}
+
+
+@pytest.fixture(scope="module")
+def railway(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("railway")
+    for name, text in TABLES.items():
+        (folder / f"{name}.csv").write_text(text + "\n")
+    return askgraph.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("question", "meant"),
+    [
+        ("How many statoins are there?", "How many stations are there?"),
+        ("How many depots are there?", "How many stations are there?"),
+        ("How many halts have more than 3 platforms?", "How many stations have over 3 platforms?"),
+        ("How many trains have the paintwork green?", "How many trains have the livery green?"),
+        ("What is the average pace of trains?", "What is the average speed of trains?"),
+        ("List the splendid trains", "List the trains"),
+        ("Count the trains in this network", "Count the trains"),
+        ("How many trains are stabled at Birch?", "How many trains are at Birch?"),
+        ("What is the top pace of the trians?", "What is the top speed of the trains?"),
+        ("How many locomotives does each depot have?", "How many trains does each station have?"),
+    ],
+)
+def test_the_first_suggestion_is_what_was_meant(railway, question, meant):
+    first, *_ = railway.ask(question).refusal.suggestions
+    assert railway.ask(first).rows == railway.ask(meant).rows != ()
+
+
+def test_a_slip_is_mended_in_the_user_s_own_words(railway):
+    refusal = railway.ask("How many statoins are there?").refusal
+    assert refusal.suggestions[0] == "How many stations are there?"
+    assert refusal.candidates[0].text == "stations"
+
+
+def test_a_known_word_too_many_is_left_out(railway):
+    refusal = railway.ask("List the drivers they aged 29").refusal
+    assert refusal.code == "unsupported"
+    assert railway.ask(refusal.suggestions[0]).rows[0][0] == "Omar Reed"
+
+
+def test_few_questions_are_parsed_for_one_refusal(railway, monkeypatch):
+    parsed, understand = [], knowledge.understand
+    monkeypatch.setattr(knowledge, "understand", lambda *a: parsed.append(a) or understand(*a))
+    assert railway.ask("Which wombats of the of have pangolins than?").refusal.suggestions == ()
+    assert 1 < len(parsed) <= 6
