@@ -28,6 +28,7 @@ INSIDE_TERM = 2.0  # a sense of words that together are a name in the schema
 NOT_A_NAME = 1.0  # a value that is not its entity's name
 LIKE_ATTRIBUTE = 0.2  # a value that only a like attribute holds
 UNKNOWN_VALUE = 4.0
+KNOWN_AS_TEXT = 16.0  # a word that has a sense, taken as mere letters
 FACET = 2.0  # an attribute's values taken as things: "countries with..."
 LINK_TYPE = 5.0  # a type that only links others, where the words also name something else
 BESIDE_TYPE = 4.0  # a part of an attribute's name, where the words are a type's whole name
@@ -54,7 +55,11 @@ SAME_VALUE = 2.0  # a join on like attributes, not along a relation
 
 # Shapes of phrase
 HIGH_ATTACHMENT = 1.8  # a modifier that skips a nearer phrase
+HIGH_OF = 5.4  # the same for "of", which hardly ever does
 UNSHARED = 4.0  # a trailing modifier that only the last of a list takes
 UNUSUAL = 1.5  # a construction that a commoner one overlaps
 LOOSE = 3.0  # a construction with its linking words left out
+RARE = 4.5  # a construction that is both unusual and loose
+UNLIKELY = 6.0  # a reading that the choice of words speaks against
+CONTRADICTORY = 9.0  # a reading in which one test makes another idle
 FAULT = 1.0  # a reading that ends in a refusal

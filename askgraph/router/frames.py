@@ -65,7 +65,7 @@ def clause(
         require((site.type == frame.event and attribute_of(site.facet) in own) or "." in own[0])
     timed = list(_periods(limit))
     # In "cancelled an order in May", May is when it was cancelled.
-    c.charge(costs.LOOSE * 2 * bool(own and set(timed) - set(own) and "." not in own[0]))
+    c.charge(costs.UNLIKELY * bool(own and set(timed) - set(own) and "." not in own[0]))
     if frame.state is not None:
         name, value = frame.state
         limit = merge(c, where(equals(Get(THIS, name), Const((value,)))), limit)

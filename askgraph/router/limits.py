@@ -213,7 +213,7 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
         for x in first.conditions
         for y in denied
     )
-    c.charge(costs.LOOSE * 3 * (idle and not grouped))
+    c.charge(costs.CONTRADICTORY * (idle and not grouped))
     own = any(each.pinned or each.firm for each in (*first.conditions, *second.conditions))
     counted = first.clauses or second.clauses
     if first.ranking or second.ranking or not (clashes or counted or joiner == "both"):

@@ -120,6 +120,7 @@ class Fixed:
 
 
 Quantity = Measure | Calculation | Fixed
+Columns = tuple[Quantity, ...]
 
 
 @frozen

@@ -320,7 +320,7 @@ def _add_unknown(mentions: Mentions, question: str) -> None:
                 and token.kind == "word"
                 and not any(x[0] == "NAME" and x[1] == start for x in mentions.found)
             )
-            mentions.add("TEXT", start, start + 1, Reading(value, costs.COMMON_WORD * 4 * own))
+            mentions.add("TEXT", start, start + 1, Reading(value, costs.KNOWN_AS_TEXT * own))
             if value.quoted:
                 mentions.add("UNKNOWN", start, start + 1, Reading(value, costs.UNKNOWN_VALUE))
         end = start

@@ -17,6 +17,7 @@ from askgraph.router.meanings import (
     Calculation,
     Limit,
     Measure,
+    Operand,
     Quantity,
     Request,
     Site,
@@ -31,8 +32,8 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, scales
-from askgraph.router.tokens import tokenize
-from askgraph.router.traits import adds_up, attribute, counted, is_number
+from askgraph.router.traits import adds_up, attribute, counted, is_number, is_tally
+from askgraph.router.typed import typed
 
 
 def asking(thing: Thing) -> Request:
@@ -192,15 +193,13 @@ def direction_of(c: Context, scale: Scale, quantity: Quantity) -> bool:
     return scale.rising != (bool(listed) and listed[0].startswith("-"))
 
 
-def first_word(c: Context, phrase: Phrase[object] | Context) -> str:
-    return next(iter(c.said(phrase.span).lower().replace(",", " ").split()), "")
-
-
 def skipping(c: Context, modifier: Phrase[Limit]) -> float:
-    """What it costs the modifier to skip a nearer phrase. "Of" hardly ever does."""
-    if after_comma(c, modifier) and first_word(c, modifier) not in ("which", "who", "of"):
-        return -costs.MENTION
-    return costs.HIGH_ATTACHMENT * (3 if first_word(c, modifier) == "of" else 1)
+    """What it costs the modifier to skip a nearer phrase. A comma invites it to."""
+    words = typed(c, modifier)
+    if words.opens("'of"):
+        return costs.HIGH_OF
+    set_off = words.before.ends(",") and not words.opens("which|who")
+    return -costs.MENTION if set_off else costs.HIGH_ATTACHMENT
 
 
 def is_in_unit(c: Context, measure: Measure, unit: str) -> bool:
@@ -212,8 +211,35 @@ def is_in_unit(c: Context, measure: Measure, unit: str) -> bool:
     return bool(stated.union(c.world.words(measure.thing.type, found.name)) & same_units(unit))
 
 
-def after_comma(c: Context, phrase: Phrase[object]) -> bool:
-    return c.setting.question[: phrase.span[0]].rstrip().endswith((",", "("))
+def is_dated(c: Context, measure: Measure) -> bool:
+    return c.world.is_dated(measure.thing.type, attribute_of(measure.value) or "")
+
+
+def is_uncountable(c: Context, quantity: Quantity) -> bool:
+    """Whether it is an attribute that "how many" does not suit: a price, unlike seats."""
+    if not isinstance(quantity, Measure) or not isinstance(quantity.value, Get):
+        return False
+    return not is_tally(c, replace(quantity.thing, facet=quantity.value))
+
+
+def settled(quantity: Quantity) -> Quantity:
+    """With the total that each measure implies made explicit."""
+    return map_leaves(quantity, lambda leaf: replace(leaf, function=leaf.function or leaf.implied))
+
+
+def own_value(site: Site) -> Measure:
+    """The value that a head such as "cities" stands for."""
+    return Measure(Thing(site.type, spoken=False), site.facet, path=())
+
+
+def row_count(owner: str) -> Measure:
+    """A column that counts the rows of the request's own subject."""
+    return replace(counted(Thing(owner, spoken=False)), path=())
+
+
+def beyond(sign: str, operand: Operand) -> Test:
+    """More than the operand for "+", and less for "-"."""
+    return Test(">" if sign == "+" else "<", (operand,))
 
 
 def added_up(c: Context, quantity: Quantity) -> Quantity:
@@ -243,10 +269,10 @@ def counted_or_summed(c: Context, thing: Thing) -> Measure:
 
 def names_rivals(c: Context, phrase: Phrase[Thing], thing: Thing) -> bool:
     """ "..., A or B?" gives the choices for the whole question, and modifies nothing."""
-    return after_comma(c, phrase) and any(each.joiner == "or" for each in thing.limit.conditions)
+    choices = any(each.joiner == "or" for each in thing.limit.conditions)
+    return choices and typed(c, phrase).before.ends(",")
 
 
 def has_antecedent(c: Context) -> bool:
     """Whether an earlier part of the question can have said what "they" or "that" points to."""
-    earlier = {token.word for token in tokenize(c.setting.question[: c.span[0]])}
-    return bool(earlier & {"and", "with", "each", "every", "that", "which", "who", "of", ",", "."})
+    return typed(c).before.has("joining|,|.")

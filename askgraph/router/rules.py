@@ -7,6 +7,10 @@ A pattern is a row of parts, each of which may end in `?` to be optional:
     'by         that very word, though a class has its name.
     a|b         either.
     $compare    as `compare`, and the rule receives the class's value, or the class's name.
+    old=WHEN    the rule receives the part as its parameter `old`. Words then need no `$`.
+
+Parts without a name fill the other parameters in order, and a parameter left over receives None.
+So patterns that differ in word order, or in what they leave out, can stack on one function.
 
 A rule gives one meaning, or declines. Its examples are questions that must use it, on the data
 of `examples/trading`; one that starts with "!" must be refused.
@@ -14,6 +18,8 @@ of `examples/trading`; one that starts with "!" must be refused.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from askgraph.retrieval.english import table
@@ -63,20 +69,58 @@ class Category(Generic[T]):
 
     def rule(self, pattern: str, *examples: str, cost: float = 0.0) -> Callable[[Build], Build]:
         def declare(build: Build) -> Build:
-            parts = tuple(_part(text) for text in pattern.split())
-            RULES.append(Rule(self, parts, build, cost, f"{self.name} = {pattern}", examples))
+            rule = _in_order(build, pattern, given=1 + self.sited)
+            RULES.append(
+                Rule(self, parts_of(pattern), rule, cost, f"{self.name} = {pattern}", examples)
+            )
             return build
 
         return declare
 
+    def includes(self, pattern: str, *examples: str, cost: float = 0.0) -> None:
+        """A rule whose phrase means just what the one category in its pattern means."""
+        self.rule(pattern, *examples, cost=cost)(_same_at_site if self.sited else _same)
 
+
+def _same(c: object, phrase: Phrase[T]) -> T:
+    return phrase()
+
+
+def _same_at_site(c: object, site: Site, phrase: Phrase[T]) -> T:
+    return phrase(site)
+
+
+def parts_of(pattern: str) -> tuple[Part, ...]:
+    return tuple(map(_part, pattern.split()))
+
+
+@cache
 def _part(text: str) -> Part:
+    label, _, text = text.rpartition("=")
     names = text.removeprefix("$").removesuffix("?").split("|")
     symbols = tuple(
         name if name.isupper() or name in CLASSES or name.startswith("'") else f"'{name}"
         for name in names
     )
-    return Part(symbols, text.endswith("?"), text.startswith("$") or names[0].isupper())
+    return Part(symbols, text.endswith("?"), bool(label) or text[0] == "$" or names[0].isupper())
+
+
+def _in_order(build: Callable[..., Any], pattern: str, given: int) -> Callable[..., Any]:
+    """The function, taking the pattern's parts in the order of their words.
+
+    `given` counts the parameters before those: the context and, if there is one, the site.
+    """
+    labels = [text.rpartition("=")[0] for text in pattern.split() if _part(text).captured]
+    parameters = build.__code__.co_varnames[given : build.__code__.co_argcount]
+    free = (name for name in parameters if name not in labels)
+    filled = [label or next(free, "") for label in labels]
+    if len(set(filled).intersection(parameters)) < len(filled):
+        raise TypeError(f"{build.__name__} lacks a parameter for a part of {pattern!r}")
+    if tuple(filled) == parameters:
+        return build
+    places = (given + filled.index(name) if name in filled else -1 for name in parameters)
+    arranged = itemgetter(*range(given), *places)
+    return lambda *arguments: build(*arranged((*arguments, None)))
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,7 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
                     said[-1] in ("number", "count") and length == 1 and list(words[1:2]) == ["of"]
                 )
                 yield Sense(
-                    length, symbol, meaning, cost + more + costs.LOOSE * 2 * counting, told, remark
+                    length, symbol, meaning, cost + more + costs.UNLIKELY * counting, told, remark
                 )
 
 

@@ -9,21 +9,33 @@ from askgraph.router.rules import RULES
 from askgraph.router.tokens import tokenize
 
 Entry = tuple[tuple[str, ...], str, str]  # a phrase, its class, and the class's value
+_ASIDES = ("filler", "float", "going_by", "declined")  # classes that are read before any rule is
+
+
+@cache
+def _classes() -> list[Entry]:
+    entries: list[Entry] = []
+    for heading, phrases in table("grammar").items():
+        name, _, value = heading.partition(":")
+        entries += [
+            (tuple(x.word for x in tokenize(each)), name, value or name) for each in phrases
+        ]
+    return entries
+
+
+def spellings(symbol: str) -> list[tuple[str, ...]]:
+    """The runs of words that a pattern's word, or word class, stands for."""
+    if symbol[0] == "'":
+        return [(symbol if symbol == "'s" else symbol[1:],)]
+    return [words for words, name, _ in _classes() if name == symbol]
 
 
 @cache
 def _phrases() -> dict[str, list[Entry]]:
     """The grammar's phrases by their first word, the longest first."""
-    entries: list[Entry] = []
-    for heading, phrases in table("grammar").items():
-        name, _, value = heading.partition(":")
-        for phrase in phrases:
-            entries.append((tuple(token.word for token in tokenize(phrase)), name, value or name))
-    literals = {s for rule in RULES for part in rule.parts for s in part.symbols if s[0] == "'"}
-    entries += [
-        ((symbol[1:] if symbol != "'s" else symbol,), symbol, symbol[1:])
-        for symbol in sorted(literals)
-    ]
+    symbols = {symbol for rule in RULES for part in rule.parts for symbol in part.symbols}
+    entries = [entry for entry in _classes() if entry[1] in symbols or entry[1] in _ASIDES]
+    entries += [(spellings(s)[0], s, s[1:]) for s in sorted(symbols) if s[0] == "'"]
     index = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: -len(entry[0])):
         index[entry[0][0]].append(entry)

@@ -1,25 +1,13 @@
 """Amounts: attributes and measures, counts, and functions of them."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    THIS,
-    Apply,
-    Get,
-    Operator,
-)
+from askgraph.reasoning.plan import THIS, Apply, Get, Operator
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs
-from askgraph.router.conditions import (
-    attribute_of,
-)
+from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, Taken, decline, require
 from askgraph.router.grammar.arithmetic import rate
-from askgraph.router.grammar.categories import (
-    AMOUNT,
-    FIELD,
-    FORMULA,
-    STUFF,
-)
+from askgraph.router.grammar.categories import AMOUNT, FIELD, FORMULA, STUFF
 from askgraph.router.joins import back
 from askgraph.router.limits import limited, narrowed
 from askgraph.router.linking import along, relate, way
@@ -38,30 +26,23 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import (
     applied,
-    first_word,
     has_antecedent,
+    is_dated,
     is_in_unit,
+    is_uncountable,
     skipping,
     summed,
 )
 from askgraph.router.requests import identifies
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
-from askgraph.router.traits import (
-    attribute,
-    counted,
-    is_number,
-    is_tally,
-    totalled,
-)
+from askgraph.router.traits import attribute, counted, is_number, is_tally, totalled
+from askgraph.router.typed import Typed, typed
 
-
-@FIELD.rule("ATTRIBUTE", "What is the price of Sencha?")
-@AMOUNT.rule("FIELD", "What is the price of Sencha?")
-@AMOUNT.rule("all AMOUNT", "List all the prices of products", cost=costs.MENTION)
-@STUFF.rule("AMOUNT", "What is the ratio of German revenue to French revenue?")
-def unchanged(c: Context, quantity: Phrase[Quantity]) -> Quantity:
-    return quantity()
+FIELD.includes("ATTRIBUTE", "What is the price of Sencha?")
+AMOUNT.includes("FIELD", "What is the price of Sencha?")
+AMOUNT.includes("all AMOUNT", "List all the prices of products", cost=costs.MENTION)
+STUFF.includes("AMOUNT", "What is the ratio of German revenue to French revenue?")
 
 
 @FIELD.rule("ATTRIBUTE SUFFIX", "What is the stock level of Sencha?", cost=costs.UNUSUAL)
@@ -70,16 +51,11 @@ def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Meas
     # The word is likelier itself, where the data has an attribute of just that name.
     c.charge(costs.UNUSUAL * (word not in ("name", "number") and c.world.names_an_attribute(word)))
     require(not identifies(c, measure) or word in ("name", "title", "number"))
-    require(
-        (
-            (not measure.generic or c.said(field.span).lower() == "total")
-            and (word in nouns("figure")) == is_number(c, measure)
-        )
-        or word in ("number", "level", "value")
-    )
-    require(
-        word != "name" or c.world.shape(measure.value or THIS, measure.thing.type).kind == "text"
-    )
+    if word not in ("number", "level", "value"):  # these suit any attribute
+        require(not measure.generic or typed(c, field).reads("'total"))
+        require((word in nouns("figure")) == is_number(c, measure))
+    if word == "name":
+        require(c.world.shape(measure.value or THIS, measure.thing.type).kind == "text")
     return measure
 
 
@@ -122,7 +98,7 @@ def per_thing(c: Context, amount: Phrase[Quantity], noun: Phrase[Thing]) -> Quan
     return Calculation("/", (totalled(c, "sum", above, c.span), below))
 
 
-@FIELD.rule("UNIT", "How many kilos are there?", cost=costs.LOOSE + costs.UNUSUAL)
+@FIELD.rule("UNIT", "How many kilos are there?", cost=costs.RARE)
 def measured_in(c: Context, unit: Phrase[str]) -> Measure:
     word = unit()
     every = [
@@ -133,7 +109,7 @@ def measured_in(c: Context, unit: Phrase[str]) -> Measure:
     ]
     measure = c.choose([each for each in every if is_in_unit(c, each, word)])
     require(word in nouns("unit") and is_number(c, measure))
-    require(word not in ("year", "month", "week", "day") and c.said(c.span).endswith("s"))
+    require(word not in ("year", "month", "week", "day") and typed(c).is_plural)
     c.mark(Taken(c.span, f"the attribute in {word}"))
     return replace(measure, implied="sum")
 
@@ -163,8 +139,8 @@ def _of(c: Context, measure: Measure, thing: Thing) -> Measure:
 @FIELD.rule("NOUN FIELD", "What is the total order freight in Germany?", cost=costs.MENTION)
 def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure:
     thing, measure = noun(), field()
-    require((thing.spoken or " " in c.said(noun.span)) and not measure.thing.spoken)
-    c.charge(costs.LOOSE * 2 * (thing.limit.ranking is not None))
+    require((thing.spoken or len(typed(c, noun).words) > 1) and not measure.thing.spoken)
+    c.charge(costs.UNLIKELY * (thing.limit.ranking is not None))
     if thing.limit == NO_LIMIT and thing.type != measure.thing.type:
         ways = c.world.joins.ways(thing.type, measure.thing.type)
         require(measure.implied or any(len(path) == 1 for path, _ in ways))
@@ -197,57 +173,32 @@ def possessed(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -> Qua
 
 @AMOUNT.rule("AMOUNT LIMIT", "What is the revenue in Germany?")
 def modified(c: Context, amount: Phrase[Quantity], modifier: Phrase[Limit]) -> Quantity:
-    quantity = amount()
-    c.charge(skipping(c, modifier) * any(leaf.thing.modified for leaf in leaves(quantity)))
-    before, quantity = quantity, applied(c, quantity, modifier)
-    named = (
-        c.said(modifier.span).lower().replace(" a ", " ").startswith(("whose name", "with name"))
-    )
-    c.charge(
-        costs.LOOSE
-        * 2
-        * (
-            named
-            and isinstance(before, Measure)
-            and not before.thing.spoken
-            and not identifies(c, before)
-        )
-    )
-    having = first_word(c, modifier) in (
-        "that",
-        "which",
-        "with",
-        "having",
-        "shared",
-        "who",
-        "without",
-        "where",
-    )
-    if (
-        isinstance(before, Measure)
-        and isinstance(quantity, Measure)
-        and (having or not quantity.thing.spoken)
-        and not before.thing.spoken
-        and before.function is None
-        and not before.implied
-    ):
-        # "The city with the most shops" is about cities, and not about the rows that have one.
-        limit, name = quantity.thing.limit, attribute_of(before.value)
-        both = any(x.joiner in ("and", "both") and not x.named for x in limit.conditions)
-        counts = (
-            both
-            or limit.clauses
-            or (limit.ranking and limit.ranking.by and is_total(limit.ranking.by))
-        )
-        owner = before.thing.type
-        require(not counts or identifies(c, before) or is_number(c, before))
-        require(
-            (owner, name) not in c.world.references
-            or first_word(c, modifier) not in ("who", "that", "without")
-        )
-    return map_leaves(
-        quantity, lambda leaf: replace(leaf, thing=replace(leaf.thing, modified=True))
-    )
+    before = amount()
+    c.charge(skipping(c, modifier) * any(leaf.thing.modified for leaf in leaves(before)))
+    after = applied(c, before, modifier)
+    if isinstance(before, Measure) and not before.thing.spoken:
+        words = typed(c, modifier)
+        # In "the city whose name is...", the name is the city's, and not its row's.
+        own_name = words.opens("whose|with a? name|names") and not identifies(c, before)
+        c.charge(costs.UNLIKELY * own_name)
+        plain = before.function is None and not before.implied
+        if plain and isinstance(after, Measure):
+            require(not _is_about_values(c, before, after, words))
+    return map_leaves(after, lambda leaf: replace(leaf, thing=replace(leaf.thing, modified=True)))
+
+
+def _is_about_values(c: Context, before: Measure, after: Measure, modifier: Typed) -> bool:
+    """ "The city with the most shops" is about cities, and not about the rows that have one."""
+    if after.thing.spoken and not modifier.opens("describing|shared"):
+        return False
+    refers = (before.thing.type, attribute_of(before.value)) in c.world.references
+    if refers and modifier.opens("who|'that|'without"):
+        return True
+    limit = after.thing.limit
+    both = any(x.joiner in ("and", "both") and not x.named for x in limit.conditions)
+    by_total = limit.ranking and limit.ranking.by and is_total(limit.ranking.by)
+    counts = bool(both or limit.clauses or by_total)
+    return counts and not identifies(c, before) and not is_number(c, before)
 
 
 def is_kind(c: Context, thing: Thing) -> bool:
@@ -257,9 +208,7 @@ def is_kind(c: Context, thing: Thing) -> bool:
 
 
 @AMOUNT.rule("number_of THING", "What is the number of suppliers?")
-@AMOUNT.rule(
-    "amount of THING", "What is the amount of suppliers?", cost=costs.LOOSE + costs.UNUSUAL
-)
+@AMOUNT.rule("amount of THING", "What is the amount of suppliers?", cost=costs.RARE)
 @AMOUNT.rule("NOUN count", "supplier count", cost=costs.MENTION)
 @STUFF.rule("THING", "Which supplier has the most products?")
 def count(c: Context, things: Phrase[Thing]) -> Quantity:
@@ -292,12 +241,6 @@ def headcount(c: Context) -> Quantity:
 @AMOUNT.rule("number_of FIELD", "number of quantity sold in 2024", cost=costs.MENTION)
 def amount_of(c: Context, field: Phrase[Measure]) -> Quantity:
     measure = field()
-    require(not c.world.is_dated(measure.thing.type, attribute_of(measure.value) or ""))
-    c.charge(
-        costs.LOOSE
-        * (
-            isinstance(measure.value, Get)
-            and not is_tally(c, replace(measure.thing, facet=measure.value))
-        )
-    )
+    require(not is_dated(c, measure))
+    c.charge(costs.LOOSE * is_uncountable(c, measure))
     return summed(c, measure, always=True)

@@ -3,23 +3,16 @@
 from decimal import Decimal
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    Const,
-    Operator,
-)
+from askgraph.reasoning.plan import Const, Operator
 from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.categories import (
-    AMOUNT,
-    FORMULA,
-    OPERAND,
-    SIDE,
-)
+from askgraph.router.grammar.categories import AMOUNT, FORMULA, OPERAND, SIDE
 from askgraph.router.limits import alone
 from askgraph.router.linking import relate
 from askgraph.router.meanings import (
     NO_LIMIT,
     Calculation,
+    Columns,
     Fixed,
     Limit,
     Measure,
@@ -30,15 +23,9 @@ from askgraph.router.meanings import (
     leaves,
     map_leaves,
 )
-from askgraph.router.phrases import (
-    pair,
-    summed,
-)
+from askgraph.router.phrases import pair, settled, summed
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import (
-    adds_up,
-    is_tally,
-)
+from askgraph.router.traits import adds_up, is_tally
 
 
 @SIDE.rule("ADJUNCT", "What is the growth in German revenue from 2024 to 2025?")
@@ -51,10 +38,8 @@ def side_thing(c: Context, site: Site, thing: Phrase[Thing]) -> Limit:
     return alone(relate(c, replace(site, near=False), thing()))
 
 
-@OPERAND.rule("FORMULA", "List the products with a stock over 2 times the average stock")
-@AMOUNT.rule("FORMULA", "2025 German revenue minus 2024 German revenue")
-def formula(c: Context, quantity: Phrase[Quantity]) -> Quantity:
-    return quantity()
+OPERAND.includes("FORMULA", "List the products with a stock over 2 times the average stock")
+AMOUNT.includes("FORMULA", "2025 German revenue minus 2024 German revenue")
 
 
 @FORMULA.rule("AMOUNT $arithmetic AMOUNT", "2025 German revenue minus 2024 German revenue")
@@ -73,27 +58,39 @@ def calculated(c: Context, operator: Operator, left: Quantity, right: Quantity) 
         periods = [
             any(x.period for limit in each for x in limit.conditions) for each in (first, second)
         ]
-        c.charge(costs.UNSHARED * (modified and first[0] == NO_LIMIT and second[0] != NO_LIMIT))
+        # In "revenue minus freight in May", May is likelier said of both.
+        last_only = modified and first[0] == NO_LIMIT and second[0] != NO_LIMIT
+        c.charge(costs.UNSHARED * last_only)
         c.charge(costs.UNSHARED * (periods[0] != periods[1]))
     if any(leaf.function for each in operands for leaf in leaves(each)):
         operands = (settled(operands[0]), settled(operands[1]))
     return Calculation(operator, tuple(map_leaves(each, _unmodified) for each in operands))
 
 
-def settled(quantity: Quantity) -> Quantity:
-    return map_leaves(quantity, lambda leaf: replace(leaf, function=leaf.function or leaf.implied))
-
-
 def _unmodified(leaf: Measure) -> Measure:
     return replace(leaf, thing=replace(leaf.thing, modified=False))
 
 
-@FORMULA.rule("SIDE 's AMOUNT $arithmetic SIDE 's", "What is Reyl's salary minus Ferrand's?")
-def theirs_calculated(
+@FORMULA.rule(
+    "SIDE 's amount=AMOUNT operator=arithmetic SIDE 's", "What is Reyl's salary minus Ferrand's?"
+)
+@FORMULA.rule(
+    "$ratio of|between SIDE 's amount=AMOUNT to|'and SIDE 's",
+    "What is the ratio of Reyl's salary to Ferrand's?",
+)
+@FORMULA.rule(
+    "$ratio of PREFIX to PREFIX amount=STUFF", "What is the ratio of French to German customers?"
+)
+@FORMULA.rule(
+    "$ratio of AMOUNT SIDE to|versus that_of|'that? SIDE",
+    "What is the ratio of revenue in Germany to France?",
+    cost=costs.MENTION,
+)
+def of_sides(
     c: Context,
-    first: Phrase[Limit],
-    amount: Phrase[Quantity],
     operator: Operator,
+    amount: Phrase[Quantity],
+    first: Phrase[Limit],
     second: Phrase[Limit],
 ) -> Quantity:
     return Calculation(operator, pair(c, amount(), first, second))
@@ -106,12 +103,9 @@ def multiple(c: Context, factor: Phrase[Value], amount: Phrase[Quantity]) -> Qua
     return Calculation("*", (Fixed(Const((factor().number or decline(),))), summed(c, amount())))
 
 
-@FORMULA.rule(
-    "$twice|double|half of? AMOUNT", "List the products with a stock over twice the average stock"
-)
-def twice(c: Context, word: str, amount: Phrase[Quantity]) -> Quantity:
-    factor = Decimal("0.5" if word == "half" else 2)
-    return Calculation("*", (Fixed(Const((factor,))), summed(c, amount())))
+@FORMULA.rule("$factor of? AMOUNT", "List the products with a stock over twice the average stock")
+def twice(c: Context, factor: str, amount: Phrase[Quantity]) -> Quantity:
+    return Calculation("*", (Fixed(Const((Decimal(factor),))), summed(c, amount())))
 
 
 @FORMULA.rule(
@@ -122,34 +116,6 @@ def ratio(c: Context, left: Phrase[Quantity], right: Phrase[Quantity]) -> Quanti
     operands = left(), right()
     require(all(x.thing.spoken or x.value is not None for each in operands for x in leaves(each)))
     return calculated(c, "/", *operands)
-
-
-@FORMULA.rule(
-    "ratio of|between SIDE 's AMOUNT to|'and SIDE 's",
-    "What is the ratio of Reyl's salary to Ferrand's?",
-)
-def ratio_of_theirs(
-    c: Context, first: Phrase[Limit], amount: Phrase[Quantity], second: Phrase[Limit]
-) -> Quantity:
-    return Calculation("/", pair(c, amount(), first, second))
-
-
-@FORMULA.rule("ratio of PREFIX to PREFIX STUFF", "What is the ratio of French to German customers?")
-def ratio_of_kinds(
-    c: Context, first: Phrase[Limit], second: Phrase[Limit], stuff: Phrase[Quantity]
-) -> Quantity:
-    return Calculation("/", pair(c, stuff(), first, second))
-
-
-@FORMULA.rule(
-    "ratio of AMOUNT SIDE to|versus that_of|'that? SIDE",
-    "What is the ratio of revenue in Germany to France?",
-    cost=costs.MENTION,
-)
-def ratio_of_sides(
-    c: Context, amount: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit]
-) -> Quantity:
-    return Calculation("/", pair(c, amount(), first, second))
 
 
 @FORMULA.rule("AMOUNT 'per FIELD", "German revenue per quantity")
@@ -181,7 +147,7 @@ def difference(c: Context, left: Phrase[Quantity], right: Phrase[Quantity]) -> Q
 @FORMULA.rule(
     "difference between AMOUNTS", "What is the difference between the highest and lowest salary?"
 )
-def spread(c: Context, both: Phrase[tuple[Quantity, ...]]) -> Quantity:
+def spread(c: Context, both: Phrase[Columns]) -> Quantity:
     operands = both()
     require(len(operands) == 2)
     return Calculation("abs", (Calculation("-", operands),))

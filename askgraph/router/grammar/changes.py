@@ -3,25 +3,11 @@
 from functools import partial
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    THIS,
-    Apply,
-    Operator,
-)
+from askgraph.reasoning.plan import THIS, Apply, Operator
 from askgraph.router import costs
-from askgraph.router.conditions import (
-    at,
-    follow,
-)
+from askgraph.router.conditions import at, follow
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.categories import (
-    EARLIER,
-    FIELD,
-    FORMULA,
-    MOMENT,
-    OBJECT,
-    PREDICATE,
-)
+from askgraph.router.grammar.categories import EARLIER, FIELD, FORMULA, MOMENT, OBJECT, PREDICATE
 from askgraph.router.limits import narrowed
 from askgraph.router.linking import date_of, way
 from askgraph.router.meanings import (
@@ -37,29 +23,17 @@ from askgraph.router.meanings import (
     site_of,
 )
 from askgraph.router.periods import containing
-from askgraph.router.phrases import (
-    counted_or_summed,
-    pair,
-)
+from askgraph.router.phrases import beyond, counted_or_summed, pair
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
-from askgraph.router.traits import (
-    attribute,
-    in_time,
-    number,
-    ranked,
-    tested,
-)
+from askgraph.router.traits import attribute, in_time, number, ranked, tested
+from askgraph.router.typed import typed
 
 
 def changed(
     c: Context, operator: str, quantity: Quantity, old: Phrase[Limit], new: Phrase[Limit]
 ) -> Quantity:
-    if (
-        isinstance(quantity, Measure)
-        and quantity.value is None
-        and not {"number", "count", "volume"} & set(c.said(c.span).lower().split())
-    ):
+    if isinstance(quantity, Measure) and quantity.value is None and not typed(c).has("count"):
         quantity = counted_or_summed(c, quantity.thing)
     before, after = pair(c, quantity, old, new)
     require(any(x.period for leaf in leaves(before) for x in leaf.thing.limit.conditions))
@@ -77,6 +51,10 @@ def changed(
     "$change in|of STUFF from|between? SIDE until|'and SIDE",
     "What is the growth in German revenue from 2024 to 2025?",
 )
+@FORMULA.rule(
+    "STUFF operator=change from|between? SIDE until|'and SIDE",
+    "German revenue growth from 2024 to 2025",
+)
 def change(
     c: Context, operator: Operator, amount: Phrase[Quantity], old: Phrase[Limit], new: Phrase[Limit]
 ) -> Quantity:
@@ -84,17 +62,16 @@ def change(
 
 
 @FORMULA.rule(
-    "STUFF $change from|between? SIDE until|'and SIDE", "German revenue growth from 2024 to 2025"
-)
-def change_after(
-    c: Context, amount: Phrase[Quantity], operator: Operator, old: Phrase[Limit], new: Phrase[Limit]
-) -> Quantity:
-    return changed(c, operator, amount(), old, new)
-
-
-@FORMULA.rule(
     "$change in|of STUFF WHEN versus|over|from WHEN|EARLIER",
     "percent change in orders in 2025 compared with 2024",
+)
+@FORMULA.rule(
+    "STUFF operator=change WHEN versus|over|from WHEN|EARLIER",
+    "German revenue growth 2025 vs the year before",
+)
+@FORMULA.rule(
+    "on_previous $change in|of STUFF WHEN versus|over WHEN",
+    "year over year change in orders, 2025 vs 2024",
 )
 def change_against(
     c: Context, operator: str, amount: Phrase[Quantity], new: Phrase[Test], old: Phrase[Test]
@@ -112,66 +89,23 @@ def change_against(
 
 
 @FORMULA.rule(
-    "STUFF $change WHEN versus|over|from WHEN|EARLIER",
-    "German revenue growth 2025 vs the year before",
-)
-def change_against_after(
-    c: Context, amount: Phrase[Quantity], operator: Operator, new: Phrase[Test], old: Phrase[Test]
-) -> Quantity:
-    return change_against(c, operator, amount, new, old)
-
-
-@FORMULA.rule(
-    "$on_previous? STUFF $change $on_previous? WHEN",
+    "grain=on_previous? STUFF operator=change again=on_previous? WHEN",
     "year over year German revenue growth in 2025",
     cost=costs.UNUSUAL,
 )
-def change_within(
-    c: Context,
-    before: str | None,
-    amount: Phrase[Quantity],
-    operator: str,
-    after: str | None,
-    new: Phrase[Test],
-) -> Quantity:
-    previous = Said(c.span, lambda _: Test("=", joiner=before or after or ""))
-    return change_against(c, operator, amount, new, previous)
-
-
 @FORMULA.rule(
     "$on_previous $change in|of STUFF WHEN", "month over month change in orders in March 2024"
 )
 def change_on_previous(
-    c: Context, grain: str, operator: str, amount: Phrase[Quantity], new: Phrase[Test]
-) -> Quantity:
-    return change_within(c, grain, amount, operator, None, new)
-
-
-@FORMULA.rule(
-    "on_previous $change in|of STUFF WHEN versus|over WHEN",
-    "year over year change in orders, 2025 vs 2024",
-)
-def change_named_twice(
-    c: Context, operator: str, amount: Phrase[Quantity], new: Phrase[Test], old: Phrase[Test]
-) -> Quantity:
-    return change_against(c, operator, amount, new, old)
-
-
-@PREDICATE.rule(
-    "$grow its? STUFF $by_most|fastest $in_percent? from|between SIDE until|'and SIDE",
-    "Which customer grew its orders fastest from 2024 to 2025?",
-)
-def grew_it(
     c: Context,
-    site: Site,
-    sign: str,
-    stuff: Phrase[Quantity],
-    most: str,
-    unit: str | None,
-    old: Phrase[Limit],
-    new: Phrase[Limit],
-) -> Limit:
-    return grown(c, replace(site, link="whose"), stuff, sign, "fastest" if unit else most, old, new)
+    grain: str | None,
+    operator: str,
+    amount: Phrase[Quantity],
+    new: Phrase[Test],
+    again: str | None,
+) -> Quantity:
+    previous = Said(c.span, lambda _: Test("=", joiner=grain or again or ""))
+    return change_against(c, operator, amount, new, previous)
 
 
 @EARLIER.rule("$grain 'before|earlier", "German revenue growth 2025 vs the year before")
@@ -201,23 +135,22 @@ def grown(
     change = changed(c, "growth" if most == "fastest" else "-", stuff(), old, new)
     if most:
         return ranked(c, site, change, sign == "+")
-    return tested(c, site, change, Test(">" if sign == "+" else "<", (number(0),)))
+    return tested(c, site, change, beyond(sign, number(0)))
 
 
 @PREDICATE.rule(
     "$grow $by_most|fastest? in|its? STUFF from|between SIDE until|'and SIDE",
     "Which customer grew the most in orders from 2024 to 2025?",
 )
-def grew_in(
-    c: Context,
-    site: Site,
-    sign: str,
-    most: str | None,
-    stuff: Phrase[Quantity],
-    old: Phrase[Limit],
-    new: Phrase[Limit],
-) -> Limit:
-    return grown(c, replace(site, link="whose"), stuff, sign, most, old, new)
+@PREDICATE.rule(
+    "$grow its? STUFF most=by_most|fastest unit=in_percent? from|between SIDE until|'and SIDE",
+    "Which customer grew its orders fastest from 2024 to 2025?",
+)
+def grew(
+    c: Context, site: Site, sign: str, most: str | None, stuff: Phrase[Quantity],
+    old: Phrase[Limit], new: Phrase[Limit], unit: str | None,
+) -> Limit:  # fmt: skip
+    return grown(c, replace(site, link="whose"), stuff, sign, "fastest" if unit else most, old, new)
 
 
 def days_between(c: Context, first: Measure, last: Measure) -> Measure:
@@ -249,9 +182,7 @@ def days_to(c: Context, end: Phrase[Measure]) -> Measure:
     return days_between(c, attribute(last.thing.type, column), last)
 
 
-@MOMENT.rule("FIELD", "What is the average number of days between order date and shipped date?")
-def moment(c: Context, field: Phrase[Measure]) -> Measure:
-    return field()
+MOMENT.includes("FIELD", "What is the average number of days between order date and shipped date?")
 
 
 @MOMENT.rule("EVENT", "What is the average days from order date to shipment?", cost=costs.UNUSUAL)

@@ -1,25 +1,22 @@
 """Two questions in one, where the second leans on the first."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    THIS,
-)
-from askgraph.retrieval.english import table
+from askgraph.reasoning.plan import THIS
 from askgraph.retrieval.morphology import verb_bases
 from askgraph.router import costs, sets
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.categories import (
-    ASKED,
-)
-from askgraph.router.grammar.columns import about, is_figures, with_columns
+from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.how_many import figure
+from askgraph.router.grammar.requests import with_columns
+from askgraph.router.grammar.tables import about, is_figures
 from askgraph.router.grouping import with_limit
 from askgraph.router.joins import back
 from askgraph.router.limits import alone, itself, narrowed
 from askgraph.router.linking import bound, date_of, way
 from askgraph.router.meanings import (
     NO_LIMIT,
+    Columns,
     Limit,
     Measure,
     Quantity,
@@ -32,22 +29,12 @@ from askgraph.router.meanings import (
     map_leaves,
     site_of,
 )
-from askgraph.router.phrases import (
-    anyone,
-    applied,
-    first_word,
-    summed,
-)
+from askgraph.router.phrases import anyone, applied, row_count, summed
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Verb
 from askgraph.router.totals import of_subject
-from askgraph.router.traits import (
-    attribute,
-    counted,
-    is_number,
-)
-
-Columns = tuple[Quantity, ...]
+from askgraph.router.traits import attribute, counted, is_number
+from askgraph.router.typed import typed
 
 
 @ASKED.rule(
@@ -56,13 +43,8 @@ Columns = tuple[Quantity, ...]
     cost=costs.UNUSUAL,
 )
 def two_figures(c: Context, first: Phrase[Request], second: Phrase[Request]) -> Request:
-    require(c.said(second.span).lower().lstrip(", ").startswith(("how", "what")))
-    require(
-        not any(
-            word in c.said(second.span).lower().split()
-            for word in ("they", "their", "them", "it", "its", "those")
-        )
-    )
+    words = typed(c, second)
+    require(words.opens("how|'what") and not words.has("pronoun|its|those"))
     one = first()
     require(is_figures(one))
     other = second()
@@ -88,30 +70,24 @@ def _standing_alone(c: Context, request: Request) -> Columns:
     "ASKED and|. and? only? ask|what|who be? ask? only? each? COLUMNS",
     "Which supplier has the most products? Show the name and country.",
 )
-@ASKED.rule(
-    "ASKED showing|listing|giving only? each? COLUMNS",
-    "List the suppliers in Japan, showing the city",
-)
+@ASKED.rule("ASKED showing only? each? COLUMNS", "List the suppliers in Japan, showing the city")
 @ASKED.rule(
     "ASKED . prep 'each of? them? ask COLUMNS",
     "Which suppliers are in Japan? For each, show the city.",
 )
 def and_show(
-    c: Context, asked: Phrase[Request], columns: Phrase[Columns], verb: Phrase[Verb] | None = None
+    c: Context, asked: Phrase[Request], columns: Phrase[Columns], verb: Phrase[Verb] | None
 ) -> Request:
     require(verb is None or verb().frame.event is None)
-    request = about(asked(), per_key=first_word(c, columns) not in table("grammar")["its"])
+    request = about(asked(), per_key=not typed(c, columns).opens("its"))
     figures = [each for each in request.columns if is_total(each)]
     more = with_columns(c, request.subject, columns(site_of(request.subject)), request.order)
-    count = replace(counted(Thing(request.subject.type, spoken=False)), path=())
+    count = row_count(request.subject.type)
     more = tuple(figures[0] if each == count and figures else each for each in more)
     c.charge(costs.MENTION)
-    ends = (
-        "also" not in c.setting.floats
-        and "and" not in c.said((asked.span[1], columns.span[0])).lower().split()
-    )
+    adds = "also" in c.setting.floats or typed(c, asked).after.until(columns).has("'and")
     unnamed = request.columns == (itself(request.subject),) and request.subject.facet is None
-    if ends and unnamed and not all(map(is_total, more)):
+    if unnamed and not adds and not all(map(is_total, more)):
         return replace(request, columns=more)
     return replace(request, columns=tuple(dict.fromkeys(request.columns + more)))
 
@@ -124,7 +100,7 @@ def and_show(
 def and_show_of(
     c: Context, asked: Phrase[Request], columns: Phrase[Columns], noun: Phrase[Thing]
 ) -> Request:
-    request, thing = and_show(c, asked, columns), noun()
+    request, thing = and_show(c, asked, columns, None), noun()
     require(bare(thing) == bare(request.subject) and thing.limit == NO_LIMIT)
     return request
 
@@ -137,12 +113,12 @@ def and_show_of(
     "ASKED and|. how_many aux we VERB",
     "Which customer placed the most orders, and how many did they place?",
 )
-def and_how_many(c: Context, asked: Phrase[Request], word: Phrase[Verb] | None = None) -> Request:
+def and_how_many(c: Context, asked: Phrase[Request], word: Phrase[Verb] | None) -> Request:
     request = asked()
     ranking = request.subject.limit.ranking or decline()
     if word:
         verb = word()
-        earlier = c.said(asked.span).lower().split()
+        earlier = typed(c, asked).words
         require(verb.frame.event is None or any(verb.base in verb_bases(each) for each in earlier))
     require(ranking.by and all(is_number(c, leaf) for leaf in leaves(ranking.by)))
     return request
@@ -177,7 +153,7 @@ def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[L
         decline()
     said = alone(predicate(site_of(first.thing)))
     tested = {attribute_of(x.where) for x in said.conditions if not x.path} - {None}
-    if not {"them", "those", "these"} & set(c.said(c.span).lower().split()):
+    if not typed(c).has("'them|those|these"):
         # "How many are male and how many are female?"
         others = tuple(
             x for x in first.thing.limit.conditions if x.path or attribute_of(x.where) not in tested
@@ -207,7 +183,7 @@ def and_how_many_each(c: Context, asked: Phrase[Request], noun: Phrase[Thing] | 
     if others or not isinstance(kind, Measure) or kind.function or kind.value == THIS:
         decline()
     require(noun is None or noun().facet == kind.value)
-    count = replace(counted(Thing(request.subject.type, spoken=False)), path=())
+    count = row_count(request.subject.type)
     return replace(request, subject=replace(request.subject, spoken=False), columns=(kind, count))
 
 
@@ -248,13 +224,13 @@ def and_which(
 ) -> Request:
     """The pronoun is the thing that the first question named, or else the one it asked for."""
     request = asked()
-    require({"it", "them", "they", "he", "she"} & set(c.said(predicate.span).lower().split()))
+    require(typed(c, predicate).has("pronoun"))
     require(not is_figures(request) and request.subject.facet is None)
     thing = noun() if noun else anyone(c, person=True)
     said = predicate(site_of(thing))
     require(not said.clauses and not said.ranking and all(x.where is None for x in said.conditions))
     named = [each for each in request.subject.limit.conditions if each.named and each.path]
-    start = named[0].path if named and "it" in c.said(predicate.span).lower().split() else ()
+    start = named[0].path if named and typed(c, predicate).has("it") else ()
     owner = start[-1].end if start else request.subject.type
     path = way(c, Site(owner, spoken=thing.facet is None), thing)
     require(all(x.path[: len(path)] == back(path)[: len(x.path)] for x in said.conditions))

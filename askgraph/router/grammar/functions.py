@@ -3,31 +3,19 @@
 from typing import cast
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    THIS,
-    Aggregate,
-    Apply,
-    Function,
-    Get,
-)
+from askgraph.reasoning.plan import THIS, Aggregate, Apply, Function, Get
 from askgraph.router import costs, sets
-from askgraph.router.conditions import (
-    attribute_of,
-    equals,
-)
+from askgraph.router.conditions import equals
 from askgraph.router.context import Context, Remark, require
 from askgraph.router.grammar.amounts import prefixed
-from askgraph.router.grammar.categories import (
-    AMOUNT,
-    AMOUNTS,
-    FUNCTIONS,
-)
+from askgraph.router.grammar.categories import AMOUNT, AMOUNTS, FUNCTIONS
 from askgraph.router.grouping import Grouping, with_limit
 from askgraph.router.limits import limited
 from askgraph.router.linking import along, bound
 from askgraph.router.meanings import (
     NO_LIMIT,
     Calculation,
+    Columns,
     Fixed,
     Limit,
     Measure,
@@ -39,28 +27,16 @@ from askgraph.router.meanings import (
     site_of,
     where,
 )
-from askgraph.router.phrases import (
-    applied,
-    direction_of,
-    first_word,
-    per_spoken,
-    worth,
-)
+from askgraph.router.phrases import applied, direction_of, is_dated, per_spoken, settled, worth
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale
-from askgraph.router.traits import (
-    adds_up,
-    counted,
-    is_number,
-    totalled,
-)
+from askgraph.router.traits import adds_up, counted, is_number, totalled
+from askgraph.router.typed import typed
 
 
 def _of_totals(c: Context, function: Function, quantity: Quantity) -> Quantity:
     """ "The average number of orders per customer": one figure, from a total for each."""
-    quantity = map_leaves(
-        quantity, lambda leaf: replace(leaf, function=leaf.function or leaf.implied)
-    )
+    quantity = settled(quantity)
     require(is_total(quantity) and function != "sum")
     grouping = Grouping(c, [quantity])
     value = grouping.value(quantity)
@@ -95,21 +71,12 @@ def _in_one_row(c: Context, formula: Calculation) -> Measure:
 def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
     splits = [split for leaf in leaves(quantity) for split in leaf.thing.limit.splits]
     if isinstance(quantity, Measure) and quantity.function is None:
-        if (
-            function != "sum"
-            and adds_up(c, quantity)
-            and any(s.rate and isinstance(s.key.facet, Apply) for s in splits)
-        ):
-            periodic = any(word.endswith("ly") for word in c.said(c.span).split())
-            quantity = replace(
-                quantity,
-                implied=quantity.implied or c.choose(["sum"] if periodic else ["sum", None]),
-            )
-        if not (
-            quantity.implied
-            and function != "sum"
-            and any(s.rate and (s.path or s.key.facet) for s in splits)
-        ):
+        rates = [split for split in splits if split.rate and function != "sum"]
+        if any(isinstance(x.key.facet, Apply) for x in rates) and adds_up(c, quantity):
+            # "Average monthly pay" is of each month's total. "Average pay per month" may not be.
+            options: list[Function | None] = ["sum"] if typed(c).has("periodic") else ["sum", None]
+            quantity = replace(quantity, implied=quantity.implied or c.choose(options))
+        if not (quantity.implied and any(x.path or x.key.facet for x in rates)):
             return totalled(c, function, quantity, c.span)
     elif isinstance(quantity, Measure) and function == "sum" and quantity.function == "count":
         return quantity
@@ -123,6 +90,7 @@ def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
 @AMOUNT.rule(
     "$function AMOUNT", "What is the average salary?", "average number of orders per customer"
 )
+@AMOUNT.rule("FIELD function=function", "salary average", cost=costs.UNUSUAL)
 def function_first(c: Context, function: Function, amount: Phrase[Quantity]) -> Quantity:
     return function_of(c, function, amount())
 
@@ -134,16 +102,10 @@ def function_within(
     return function_of(c, function, prefixed(c, prefix, field))
 
 
-@AMOUNT.rule("FIELD $function", "salary average", cost=costs.UNUSUAL)
-def function_last(c: Context, field: Phrase[Measure], function: Function) -> Quantity:
-    return function_of(c, function, field())
-
-
-@AMOUNT.rule("$function NOUN", "total orders in 2024", cost=costs.LOOSE)
-def total_things(c: Context, function: Function, things: Phrase[Thing]) -> Quantity:
+@AMOUNT.rule("'total NOUN", "total orders in 2024", cost=costs.LOOSE)
+def total_things(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
-    require(function == "sum" and thing.facet is None and thing.plural)
-    require(first_word(c, c) == "total" and not worth(c, thing))
+    require(thing.facet is None and thing.plural and not worth(c, thing))
     return counted(thing)
 
 
@@ -156,19 +118,12 @@ def totals_of_things(c: Context, noun: Phrase[Thing]) -> Quantity:
 def total_worth(c: Context, function: Function, things: Phrase[Thing]) -> Quantity:
     thing = things()
     require(thing.spoken and function in ("sum", "average", "median"))
-    measure = c.choose(
-        worth(
-            c, thing, money_only=first_word(c, c) == "total" or (thing.plural and function != "sum")
-        )
-    )
-    per = any(split.rate and split.path for split in thing.limit.splits)
-    return function_of(
-        c,
-        function,
-        replace(
-            measure, implied=c.choose(["sum"] if thing.plural else ["sum", None]) if per else None
-        ),
-    )
+    # "Total orders" and "average orders" are about how many, unless the things are money.
+    may_count = typed(c).opens("total") or (thing.plural and function != "sum")
+    measure = c.choose(worth(c, thing, money_only=may_count))
+    if any(split.rate and split.path for split in thing.limit.splits):
+        measure = replace(measure, implied=c.choose(["sum"] if thing.plural else ["sum", None]))
+    return function_of(c, function, measure)
 
 
 @AMOUNT.rule("average THING", "average orders per customer", cost=costs.LOOSE)
@@ -190,8 +145,8 @@ def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
     quantity = amount()
     if isinstance(quantity, Measure) and quantity.function is None:
         require(c.world.shape(quantity.value or THIS, quantity.thing.type).kind != "text")
-        dated = c.world.is_dated(quantity.thing.type, attribute_of(quantity.value) or "")
-        require(dated or first_word(c, c) not in ("first", "last"))
+        dated = is_dated(c, quantity)
+        require(dated or not typed(c).opens("first|last"))
         require(
             not quantity.implied or quantity.thing.limit.splits or isinstance(quantity.value, Get)
         )
@@ -221,7 +176,7 @@ def functions(
 @AMOUNTS.rule("FUNCTIONS AMOUNT", "What are the lowest and highest salary?")
 def several_functions(
     c: Context, names: Phrase[tuple[Function, ...]], amount: Phrase[Quantity]
-) -> tuple[Quantity, ...]:
+) -> Columns:
     each = names()
     require(len(each) > 1)
     quantity = amount()
@@ -233,7 +188,7 @@ def several_functions(
 )
 def shared_function(
     c: Context, function: Function, first: Phrase[Measure], second: Phrase[Measure]
-) -> tuple[Quantity, ...]:
+) -> Columns:
     fields = first(), second()
     require(
         all(is_number(c, each) for each in fields) and fields[0].thing.type == fields[1].thing.type
@@ -252,11 +207,11 @@ def shared_function_of(
     first: Phrase[Measure],
     second: Phrase[Measure],
     modifier: Phrase[Limit],
-) -> tuple[Quantity, ...]:
+) -> Columns:
     both = Calculation("+", shared_function(c, function, first, second))
     return cast(Calculation, applied(c, both, modifier)).operands
 
 
 @AMOUNTS.rule("AMOUNT", "What is the average salary?")
-def one_amount(c: Context, amount: Phrase[Quantity]) -> tuple[Quantity, ...]:
+def one_amount(c: Context, amount: Phrase[Quantity]) -> Columns:
     return (amount(),)

@@ -2,21 +2,12 @@
 
 from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
-from askgraph.reasoning.plan import (
-    THIS,
-    Const,
-    Get,
-)
+from askgraph.reasoning.plan import THIS, Const, Get
 from askgraph.router import costs
-from askgraph.router.conditions import (
-    attribute_of,
-    equals,
-)
+from askgraph.router.conditions import attribute_of, equals
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts
-from askgraph.router.grammar.categories import (
-    ASKED,
-)
+from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.functions import function_of
 from askgraph.router.grammar.questions import said_of
 from askgraph.router.limits import limited, merge, narrowed
@@ -36,19 +27,17 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import (
     applied,
+    is_dated,
     is_in_unit,
+    is_uncountable,
     per_spoken,
     summed,
     worth,
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, Verb
-from askgraph.router.traits import (
-    counted,
-    is_number,
-    is_tally,
-    scaled,
-)
+from askgraph.router.traits import counted, is_number, is_tally, scaled
+from askgraph.router.typed import typed
 
 
 @ASKED.rule("how_many be AMOUNT", "How much is the price of Sencha?", cost=costs.UNUSUAL)
@@ -64,18 +53,18 @@ def how_much_was(c: Context, predicate: Phrase[Limit]) -> Request:
     require(
         not any(each.path and each.where is None and not each.pinned for each in limit.conditions)
     )
-    require(c.said(predicate.span).split()[0].endswith(("ed", "id")))
+    require(typed(c, predicate).words[0].endswith(("ed", "id")))
     return figure(c, replace(narrowed(c, measure, limit), function="sum"))
 
 
 @ASKED.rule("how 'much be THING", "How much is Sencha?", cost=costs.UNUSUAL)
 @ASKED.rule("how 'much be THING 'per TEXT", "How much is Sencha per unit?", cost=costs.UNUSUAL)
-def price_of(c: Context, things: Phrase[Thing], unit: Phrase[Value] | None = None) -> Request:
+def price_of(c: Context, things: Phrase[Thing], unit: Phrase[Value] | None) -> Request:
     thing = things()
     require(thing.facet is None)
     measure, _ = c.pick(scaled(c, site_of(thing), Scale("expensive", True)))
     if unit:
-        said = singular(c.said(unit.span).lower())
+        said = singular(typed(c, unit).words[0])
         require(
             said in c.world.words(measure.thing.type, attribute_of(measure.value) or "") | {"unit"}
         )
@@ -98,10 +87,9 @@ def how_many(
 ) -> Request:
     thing = things()
     require(not is_named(thing) or thing.plural)
-    require(
-        "much" not in c.said((c.span[0], things.span[0])).lower()
-        or (thing.plural and "of" not in c.said((c.span[0], things.span[0])).lower())
-    )
+    opener = typed(c).until(things)
+    if opener.has("much"):  # "how much of the stock" asks for no count
+        require(thing.plural and not opener.has("of"))
     if thing.facet is not None and not thing.distinct:
         require(not is_tally(c, thing))
     c.charge(costs.UNUSUAL * (predicate is None))
@@ -112,17 +100,8 @@ def how_many(
 @ASKED.rule("how_many AMOUNT PREDICATE?", "How much revenue did we make in Germany?")
 def how_much(c: Context, amount: Phrase[Quantity], predicate: Phrase[Limit] | None) -> Request:
     quantity = amount()
-    require(
-        not any(
-            c.world.is_dated(x.thing.type, attribute_of(x.value) or "") for x in leaves(quantity)
-        )
-    )
-    if (
-        "many" in c.said((c.span[0], amount.span[0])).lower()
-        and isinstance(quantity, Measure)
-        and isinstance(quantity.value, Get)
-    ):
-        c.charge(costs.LOOSE * 2 * (not is_tally(c, replace(quantity.thing, facet=quantity.value))))
+    require(not any(is_dated(c, x) for x in leaves(quantity)))
+    c.charge(costs.UNLIKELY * (typed(c).until(amount).has("many") and is_uncountable(c, quantity)))
     quantity = summed(c, quantity, always=True)
     c.charge(costs.UNUSUAL * (predicate is None))
     return figure(c, applied(c, quantity, predicate) if predicate else quantity)
@@ -163,20 +142,13 @@ def how_much_done(
     c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None
 ) -> Request:
     site, thing = whole_event(c, doer, word, rest)
-    c.charge(costs.LOOSE * c.said(c.span).lower().startswith("what"))
+    c.charge(costs.LOOSE * typed(c).opens("'what"))
     measure = c.choose(amounts(c, site))
     require(not measure.path)
-    if (
-        site.frame
-        and not site.frame.entire
-        and not measure.implied
-        and not thing.limit.splits
-        and is_named(thing)
-    ):
+    entire = bool(site.frame and site.frame.entire)
+    if is_named(thing) and not (entire or measure.implied or thing.limit.splits):
         return Request(thing, (measure,))
-    return figure(
-        c, summed(c, replace(measure, thing=thing), always=bool(site.frame and site.frame.entire))
-    )
+    return figure(c, summed(c, replace(measure, thing=thing), always=entire))
 
 
 @ASKED.rule(
@@ -195,10 +167,7 @@ def how_often(
 def how_adjective(c: Context, adjective: Phrase[Scale], things: Phrase[Thing]) -> Request:
     thing = things()
     measure, _ = c.pick(scaled(c, site_of(thing), adjective()))
-    require(
-        is_number(c, measure)
-        and not c.world.is_dated(measure.thing.type, attribute_of(measure.value) or "")
-    )
+    require(is_number(c, measure) and not is_dated(c, measure))
     return Request(thing, (measure,))
 
 
@@ -209,9 +178,7 @@ def in_its_unit(c: Context, asked: Phrase[Request], unit: Phrase[str]) -> Reques
     return request
 
 
-@ASKED.rule(
-    "what|how_many aux AMOUNT add|come|amount|sum up? to", "What do the salaries add up to?"
-)
+@ASKED.rule("what|how_many aux AMOUNT add_up up? to", "What do the salaries add up to?")
 def adding_up(c: Context, amount: Phrase[Quantity]) -> Request:
     return figure(c, summed(c, amount(), always=True))
 
@@ -235,9 +202,6 @@ def including_empty(
     return request
 
 
-@ASKED.rule(
-    "'of|among|from|prep THING how_many PREDICATE",
-    "Of the French customers, how many have a phone?",
-)
+@ASKED.rule("prep THING how_many PREDICATE", "Of the French customers, how many have a phone?")
 def how_many_among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
     return figure(c, counted(said_of(c, things(), predicate)))

@@ -4,13 +4,8 @@ from askgraph.frozen import replace
 from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts
-from askgraph.router.grammar.categories import (
-    ASKED,
-)
-from askgraph.router.grammar.changes import (
-    change_against,
-    changed,
-)
+from askgraph.router.grammar.categories import ASKED
+from askgraph.router.grammar.changes import change_against, changed
 from askgraph.router.grammar.how_many import figure
 from askgraph.router.grammar.shares import share_of_thing
 from askgraph.router.grouping import with_limit
@@ -27,33 +22,10 @@ from askgraph.router.meanings import (
     leaves,
     site_of,
 )
-from askgraph.router.phrases import (
-    applied,
-    pair,
-    share,
-    summed,
-)
+from askgraph.router.phrases import applied, pair, share, summed
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, Verb
-from askgraph.router.traits import (
-    is_number,
-    scaled,
-)
-
-
-@ASKED.rule(
-    "by? how_many $higher|more be SIDE 's AMOUNT than SIDE 's LIMIT?",
-    "How much higher is Reyl's salary than Ferrand's?",
-)
-def higher_than_theirs(
-    c: Context,
-    sign: str,
-    first: Phrase[Limit],
-    amount: Phrase[Quantity],
-    second: Phrase[Limit],
-    both: Phrase[Limit] | None,
-) -> Request:
-    return how_much_higher(c, sign, amount, first, second, both)
+from askgraph.router.traits import is_number, scaled
 
 
 @ASKED.rule(
@@ -80,21 +52,6 @@ def share_last(
 ) -> Request:
     require(word().frame.event is None)
     return figure(c, share_of_thing(c, things, stuff))
-
-
-@ASKED.rule(
-    "by? how_many|how aux WHEN 's? STUFF $grow versus|over|from WHEN|EARLIER $in_percent?",
-    "How did last month's orders change from the month before?",
-)
-def how_changed(
-    c: Context,
-    new: Phrase[Test],
-    stuff: Phrase[Quantity],
-    sign: str,
-    old: Phrase[Test],
-    unit: str | None,
-) -> Request:
-    return how_much_grown_against(c, None, stuff, sign, new, old, unit)
 
 
 def gap(c: Context, sign: str, sides: tuple[Quantity, Quantity]) -> Request:
@@ -137,6 +94,10 @@ def how_many_more_done(
 @ASKED.rule(
     "by? how_many $higher|more be AMOUNT SIDE than that_of|'that? SIDE 's? LIMIT?",
     "How much higher was revenue in Germany than in France?",
+)
+@ASKED.rule(
+    "by? how_many $higher|more be SIDE 's amount=AMOUNT than SIDE 's LIMIT?",
+    "How much higher is Reyl's salary than Ferrand's?",
 )
 def how_much_higher(
     c: Context,
@@ -189,6 +150,13 @@ def how_much_adjective(
     )
 
 
+def _change(sign: str, percent: str | None) -> str:
+    """The kind of `change` that a verb of the class `grow` asks for."""
+    if percent:
+        return "growth" if sign == "+" else "shrink"
+    return "-" if sign == "+" else "fall"
+
+
 @ASKED.rule(
     "by? how_many|what|how $percent? aux STUFF $grow $in_percent?"
     " from|between SIDE until|'and SIDE $in_percent?",
@@ -204,14 +172,18 @@ def how_much_grown(
     new: Phrase[Limit],
     unit: str | None,
 ) -> Request:
-    names = ("growth", "-") if sign == "+" else ("shrink", "fall")
-    return figure(c, changed(c, names[not (percent or unit or early)], stuff(), old, new))
+    return figure(c, changed(c, _change(sign, percent or unit or early), stuff(), old, new))
 
 
 @ASKED.rule(
     "by? how_many|what|how $percent? aux STUFF $grow"
     " WHEN versus|over|from WHEN|EARLIER $in_percent?",
     "How much did German revenue grow in 2025 compared to 2024?",
+)
+@ASKED.rule(
+    "by? how_many|how aux new=WHEN 's? stuff=STUFF sign=grow"
+    " versus|over|from old=WHEN|EARLIER unit=in_percent?",
+    "How did last month's orders change from the month before?",
 )
 def how_much_grown_against(
     c: Context,
@@ -222,8 +194,7 @@ def how_much_grown_against(
     old: Phrase[Test],
     unit: str | None,
 ) -> Request:
-    names = ("growth", "-") if sign == "+" else ("shrink", "fall")
-    return figure(c, change_against(c, names[not (percent or unit)], stuff, new, old))
+    return figure(c, change_against(c, _change(sign, percent or unit), stuff, new, old))
 
 
 @ASKED.rule("ASKED in_percent", "What share of orders were late, in percent?")

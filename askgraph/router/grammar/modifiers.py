@@ -34,16 +34,10 @@ from askgraph.router.meanings import (
     negated,
     site_of,
 )
-from askgraph.router.phrases import (
-    by_name,
-    first_word,
-    names_rivals,
-)
+from askgraph.router.phrases import by_name, names_rivals, own_value
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import (
-    attribute,
-    tested,
-)
+from askgraph.router.traits import attribute, tested
+from askgraph.router.typed import typed
 
 
 @ADJUNCT.rule("$prep OBJECT", "List the customers in France")
@@ -80,10 +74,9 @@ def together(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     return along(c, site, common + back(common) + own, thing)
 
 
-@ADJUNCT.rule("per KEYS", "number of orders by employee")
-def per(c: Context, site: Site, keys: Phrase[Limit]) -> Limit:
-    word = c.said((c.span[0], keys.span[0])).lower().strip(" ,")
-    return keys(replace(site, link={"per": "per", "by": "by", "across": "by"}.get(word, "")))
+@ADJUNCT.rule("$per KEYS", "number of orders by employee")
+def per(c: Context, site: Site, word: str, keys: Phrase[Limit]) -> Limit:
+    return keys(replace(site, link="" if word == "each" else word))
 
 
 @ADJUNCT.rule("without OBJECT", "List the customers without orders")
@@ -120,7 +113,7 @@ def only_there(c: Context, site: Site, word: str, things: Phrase[Thing]) -> Limi
 @LIMIT.rule(
     "$both|either? LIMIT $but|or PREDICATE",
     "List the products whose price is over 20 and are discontinued",
-    cost=costs.LOOSE + costs.UNUSUAL,
+    cost=costs.RARE,
 )
 @PREDICATE.rule(
     "$both|either? PREDICATE $but|or|, that? PREDICATE",
@@ -149,20 +142,16 @@ def two(
     one, other = first(site), second(site)
     require(one != NO_LIMIT and other != NO_LIMIT)
     # In "opened or closed in May", what follows the verbs may be about both: see `two_verbs`.
-    verbs = c.said(first.span).endswith("ed") and first_word(c, second).endswith("ed")
-    require(not (verbs and " " in c.said(second.span).strip(", ")))
-    # "Not in A or B" is in neither.
-    c.charge(
-        costs.LOOSE
-        * (joiner == "or" and first_word(c, first) == "not" and first_word(c, second) != "not")
-    )
+    early, late = typed(c, first), typed(c, second)
+    verbs = early.words[-1].endswith("ed") and late.words[0].endswith("ed")
+    require(not (verbs and len(late.words) > 1))
+    if joiner == "or":  # "not in A or B" is in neither
+        c.charge(costs.LOOSE * (early.opens("'not") and not late.opens("'not")))
     return coordinated(c, one, joiner, other, site.grouped or c.world.joins.to_many(site.taken))
 
 
-@LIMIT.rule("ADJUNCT", "List the customers in France")
-@LIMIT.rule("that PREDICATE", "List the customers who bought Sencha")
-def unchanged(c: Context, site: Site, modifier: Phrase[Limit]) -> Limit:
-    return modifier(site)
+LIMIT.includes("ADJUNCT", "List the customers in France")
+LIMIT.includes("that PREDICATE", "List the customers who bought Sencha")
 
 
 @LIMIT.rule("$prep that PREDICATE", "List the customers to whom Luc Ferrand sold Sencha")
@@ -172,7 +161,7 @@ def fronted(c: Context, site: Site, word: str, predicate: Phrase[Limit]) -> Limi
 
 @LIMIT.rule("where PREDICATE", "List the cities where more than one customer is")
 def place_of(c: Context, site: Site, predicate: Phrase[Limit]) -> Limit:
-    require(first_word(c, c) not in ("when", "if"))
+    require(not typed(c).opens("when|if"))
     return predicate(replace(site, link="in"))
 
 
@@ -183,9 +172,7 @@ def place_of(c: Context, site: Site, predicate: Phrase[Limit]) -> Limit:
     "where there? have? be OBJECT", "List the cities where there are more than one customer"
 )
 def whose(c: Context, site: Site, trait: Phrase[Limit]) -> Limit:
-    there = bool(
-        {"is", "are", "was", "were", "been"} & set(c.said((c.span[0], trait.span[0])).split())
-    )
+    there = typed(c).opens("where there? have? be")
     limit = trait(replace(site, link="with" if there else "whose", near=False))
     require(limit.clauses or limit.ranking or any(each.where for each in limit.conditions))
     return limit
@@ -212,10 +199,7 @@ def statement(
 )
 def together_have(c: Context, site: Site, noun: Phrase[Thing], trait: Phrase[Limit]) -> Limit:
     """A total or an average is of all the head's things together."""
-    require(
-        site.link == "whose"
-        and {"total", "average", "mean", "combined"} & set(c.said(trait.span).lower().split())
-    )
+    require(site.link == "whose" and typed(c, trait).has("summing"))
     thing = noun()
     path = way(c, site, thing)
     require(thing.facet is None and sets.is_plain(thing) and c.world.joins.to_many(path))
@@ -255,11 +239,12 @@ def loose_test(c: Context, site: Site, field: Phrase[Measure], test: Phrase[Test
 
 
 @LIMIT.rule("named VALUE", "List the customers named Corner Pantry")
+@COMPLEMENT.rule("named VALUE", "How many customers are called Corner Pantry?")
 def called(c: Context, site: Site, value: Phrase[Value]) -> Limit:
     entity = c.schema.by_name[site.type]
     c.charge(-costs.MENTION)
     if site.facet is not None:
-        own = Measure(Thing(site.type, spoken=False), site.facet, path=())
+        own = own_value(site)
         return tested(c, replace(site, grouped=False), own, Test("=", (value(),)))
     column = c.choose([name for name in (entity.naming, *entity.name_parts) if name])
     limit = tested(c, site, attribute(site.type, column, ()), Test("=", (value(),)))
@@ -274,19 +259,10 @@ def bare_test(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     while inner.tests:
         inner = inner.tests[0]
     text = inner.operator in TEXT_TESTS
-    require(
-        text
-        or inner.operator != "="
-        or c.said(c.span).lower().startswith(("not", "named", "called"))
-    )
+    require(text or inner.operator != "=" or typed(c).opens("'not|named"))
     require(not any(isinstance(each, Other) for each in inner.operands))
     if site.facet is not None:
-        return tested(
-            c,
-            replace(site, grouped=False),
-            Measure(Thing(site.type, spoken=False), site.facet, path=()),
-            found,
-        )
+        return tested(c, replace(site, grouped=False), own_value(site), found)
     require(site.spoken)
     if text:
         return tested(c, site, by_name(c, site.type), found)
@@ -314,7 +290,7 @@ def theirs(c: Context, site: Site) -> Limit:
 def value_itself(c: Context, site: Site, suffix: Phrase[str], test: Phrase[Test]) -> Limit:
     require(site.facet is not None and suffix() in ("name", "value"))
     c.charge(-costs.UNUSUAL)
-    own = Measure(Thing(site.type, spoken=False), site.facet, path=())
+    own = own_value(site)
     return tested(c, replace(site, grouped=False), own, test())
 
 

@@ -4,25 +4,11 @@ from decimal import Decimal
 
 from askgraph.frozen import replace
 from askgraph.graph.schema import EntityType, Scalar
-from askgraph.reasoning.plan import (
-    THIS,
-    Const,
-    Get,
-    Plan,
-)
+from askgraph.reasoning.plan import THIS, Const, Get, Plan
 from askgraph.router import costs, sets
-from askgraph.router.conditions import (
-    attribute_of,
-    equality,
-    equals,
-    joint,
-)
-from askgraph.router.context import Context, Fault, Named, Taken, decline, require
-from askgraph.router.grammar.categories import (
-    NAMED,
-    NOUN,
-    THING,
-)
+from askgraph.router.conditions import attribute_of, equality, equals, joint
+from askgraph.router.context import Context, Fault, Named, Taken, require
+from askgraph.router.grammar.categories import NAMED, NOUN, THING
 from askgraph.router.limits import limited
 from askgraph.router.linking import attribute_in
 from askgraph.router.meanings import (
@@ -35,8 +21,8 @@ from askgraph.router.meanings import (
     bare,
     is_named,
 )
-from askgraph.router.phrases import after_comma
 from askgraph.router.rules import Phrase
+from askgraph.router.typed import typed
 
 
 @NAMED.rule("NAME", "Who supplies Sencha?")
@@ -60,12 +46,8 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
     naming = column in (entity.naming, *entity.name_parts) or (found.unique and found.identifier)
     naming = naming or (column,) == entity.key
     c.mark(Taken(value.span, f"the {entity.label} {found.label} {match.value!r}"))
-    if (
-        naming
-        and match.rows > 1
-        and match[:2] == (owner, column)
-        and (column in entity.name_parts or c.world.tells_apart(owner, column))
-    ):
+    namesakes = naming and match.rows > 1 and match[:2] == (owner, column)
+    if namesakes and (column in entity.name_parts or c.world.tells_apart(owner, column)):
         c.mark(Named(owner, column, match.value, value.span))
     c.charge(costs.NOT_A_NAME * (not naming))
     test = equals(Get(THIS, column), Const((match.value,)))
@@ -107,7 +89,7 @@ def mixed_name(c: Context, first: Phrase[Value], last: Phrase[Value]) -> Thing:
         [x for x, own in parts if (x.name, own[0]) in one and (x.name, own[-1]) in other]
     )
     require(
-        c.said(c.span).count(" ") == 1 and c.said(c.span).istitle() == c.said(first.span).istitle()
+        len(typed(c).words) == 2 and typed(c, first).is_capitalised == typed(c, last).is_capitalised
     )
     return _nobody(c, entity, Value(c.said(c.span), c.span))
 
@@ -163,10 +145,12 @@ def _called(c: Context, kind: Thing, thing: Thing) -> Thing:
     return replace(limited(c, kind, thing.limit), plural=thing.plural)
 
 
-@NOUN.rule("TYPE of|.? NAMED", "What is the price of the product Sencha?")
-def type_then_name(c: Context, kind: Phrase[Thing], named: Phrase[Thing]) -> Thing:
+@NOUN.rule("TYPE $of|.? NAMED", "What is the price of the product Sencha?")
+def type_then_name(
+    c: Context, kind: Phrase[Thing], word: str | None, named: Phrase[Thing]
+) -> Thing:
     head, thing = kind(), named()
-    if c.said((kind.span[1], named.span[0])).strip().lower().startswith("of"):
+    if word == "of":
         require(is_named(thing) and head.role is None and head.plural == thing.plural)
         c.charge(costs.UNUSUAL)
     return _called(c, head, thing)
@@ -183,7 +167,7 @@ def name_then_type(c: Context, named: Phrase[Thing], kind: Phrase[Thing]) -> Thi
 def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
     thing, value = kind(), digits()
     entity = c.schema.by_name[thing.type]
-    require(not after_comma(c, digits))
+    require(not typed(c, digits).before.ends(","))
     require(len(entity.key) == 1 and value.text.isdigit() and value.unit is None)
     require(c.said(value.span).strip("\"'") == value.text)
     column = entity.by_name[entity.key[0]]
@@ -195,15 +179,10 @@ def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
     return limited(c, thing, Limit((Condition((), test, named=True),)))
 
 
-@NOUN.rule("NAMED ATTRIBUTE", "How many Prepaid account type customers are there?")
-@NOUN.rule("ATTRIBUTE of? NAMED", "How many category Tea products are there?")
-def labelled_value(
-    c: Context, first: Phrase[Thing | Measure], second: Phrase[Thing | Measure]
-) -> Thing:
-    one, other = first(), second()
-    thing, label = (one, other) if isinstance(one, Thing) else (other, one)
-    if not isinstance(thing, Thing) or not isinstance(label, Measure):
-        decline()
+@NOUN.rule("NAMED field=ATTRIBUTE", "How many Prepaid account type customers are there?")
+@NOUN.rule("field=ATTRIBUTE of? NAMED", "How many category Tea products are there?")
+def labelled_value(c: Context, named: Phrase[Thing], field: Phrase[Measure]) -> Thing:
+    thing, label = named(), field()
     tested_on = attribute_of(thing.limit.conditions[0].where)
     require(label.thing.type == thing.type and attribute_of(label.value) == tested_on)
     c.forget_names()

@@ -1,26 +1,15 @@
 """Things: names, types, kinds of value, and what may stand before and after them."""
 
-from typing import Any
-
 from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
-from askgraph.reasoning.plan import (
-    THIS,
-    Apply,
-    Filter,
-    Follow,
-)
+from askgraph.reasoning.plan import THIS, Apply, Filter, Follow
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs, sets
 from askgraph.router.conditions import exists, joint
 from askgraph.router.context import Context, Taken, decline, require
 from askgraph.router.frames import clause
-from askgraph.router.grammar.categories import (
-    NOUN,
-    PREFIX,
-    THING,
-)
+from askgraph.router.grammar.categories import ARGUMENT, NOUN, PREFIX, THING
 from askgraph.router.joins import back
 from askgraph.router.limits import alone, coordinated, limited
 from askgraph.router.linking import along, relate, way
@@ -39,44 +28,30 @@ from askgraph.router.meanings import (
     site_of,
     where,
 )
-from askgraph.router.phrases import (
-    anyone,
-    first_word,
-    skipping,
-)
+from askgraph.router.phrases import anyone, skipping
 from askgraph.router.requests import identifies
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
-from askgraph.router.traits import (
-    adds_up,
-    is_flag,
-    present,
-    tested,
-)
+from askgraph.router.traits import adds_up, is_flag, present, tested
+from askgraph.router.typed import typed
 
-
-@NOUN.rule("NAMED", "Who supplies Sencha?")
-@NOUN.rule("TYPE", "List the suppliers")
-@THING.rule("NOUN", "List the suppliers")
-def unchanged(c: Context, thing: Phrase[Thing]) -> Thing:
-    return thing()
+NOUN.includes("NAMED", "Who supplies Sencha?")
+NOUN.includes("TYPE", "List the suppliers")
+THING.includes("NOUN", "List the suppliers")
 
 
 @THING.rule("all THING", "List all suppliers")
 def determined(c: Context, things: Phrase[Thing]) -> Thing:
-    word = first_word(c, c)
+    words = typed(c)
     return replace(
-        things(), quantifier="all" if word == "all" else "any" if word in ("any", "some") else "one"
+        things(),
+        quantifier="all" if words.opens("'all") else "any" if words.opens("any") else "one",
     )
 
 
 @NOUN.rule("TYPE SUFFIX", "How many supplier names are there?", cost=costs.LOOSE)
-@NOUN.rule(
-    "TYPE rows",
-    "How many supplier records are there?",
-    cost=costs.UNUSUAL,
-)
-def type_and_noun(c: Context, thing: Phrase[Thing], suffix: Phrase[str] | None = None) -> Thing:
+@NOUN.rule("TYPE rows", "How many supplier records are there?", cost=costs.UNUSUAL)
+def type_and_noun(c: Context, thing: Phrase[Thing], suffix: Phrase[str] | None) -> Thing:
     require(suffix is None or suffix() == "name")
     return thing()
 
@@ -100,7 +75,7 @@ def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
 @NOUN.rule("PREFIX NOUN", "List the late orders")
 def prefixed(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Thing:
     thing = noun()
-    require(thing.spoken or not c.said(noun.span)[0].isupper())
+    require(thing.spoken or not typed(c, noun).is_capitalised)
     c.charge(costs.LOOSE * is_named(thing))
     limit = prefix(site_of(thing))
     require(not is_named(thing) or not any(c.world.joins.to_many(x.path) for x in limit.conditions))
@@ -112,7 +87,7 @@ def doer(c: Context, word: Phrase[Verb]) -> Thing:
     require(singular(c.said(c.span).lower()) not in c.world.lexicon.vocabulary)
     frame = word().frame
     path = dict(frame.roles).get("subject") or decline()
-    return Thing(path[-1].end, Limit((Condition(back(path)),)), plural=c.said(c.span).endswith("s"))
+    return Thing(path[-1].end, Limit((Condition(back(path)),)), plural=typed(c).is_plural)
 
 
 @NOUN.rule("ATTRIBUTE", "List the wholesalers")
@@ -124,9 +99,13 @@ def flagged(c: Context, field: Phrase[Measure]) -> Thing:
     return limited(c, thing, present(c, site_of(thing), replace(measure, path=())))
 
 
-@THING.rule("new NOUN aux? we|there? have? ADJUNCT", "How many new employees were there in 2025?")
+@THING.rule(
+    "new NOUN aux? we|there? have? when=ADJUNCT", "How many new employees were there in 2025?"
+)
 @THING.rule("new NOUN aux? we? VERB ADJUNCT", "How many new employees hired in 2025?")
-def newcomers(c: Context, noun: Phrase[Thing], *rest: Phrase[Any]) -> Thing:
+def newcomers(
+    c: Context, noun: Phrase[Thing], word: Phrase[Verb] | None, when: Phrase[Limit]
+) -> Thing:
     thing = noun()
     names = [
         x.name
@@ -135,10 +114,11 @@ def newcomers(c: Context, noun: Phrase[Thing], *rest: Phrase[Any]) -> Thing:
         and c.world.words(thing.type, x.name) & nouns("joining")
     ]
     frame = Frame(thing.type, attributes=tuple(names))
-    if len(rest) > 1:
-        frame = rest[0]().frame if rest[0]().frame.event else frame
+    if word:
+        told = word().frame
+        frame = told if told.event else frame
         require(frame.event == thing.type)
-    limit = rest[-1](replace(site_of(thing), frame=frame))
+    limit = when(replace(site_of(thing), frame=frame))
     require(
         any(x.period and not x.path for x in limit.conditions)
         or any(isinstance(x.key.facet, Apply) and not x.path for x in limit.splits)
@@ -157,11 +137,11 @@ def members(c: Context, named: Phrase[Thing]) -> Thing:
         for p, _ in c.world.joins.ways(owner, kind.type)
         if (len(p) == 1 and not p[0].inverse) or (len(p) == 2 and p[0].end in c.world.joins.links)
     )
-    thing = Thing(owner, plural=c.said(c.span).endswith("s"))
+    thing = Thing(owner, plural=typed(c).is_plural)
     return limited(c, thing, along(c, site_of(thing), path, kind))
 
 
-@NOUN.rule("people|persons|person", "How many people are under Tomas Reyl?", cost=costs.LOOSE)
+@NOUN.rule("people", "How many people are under Tomas Reyl?", cost=costs.LOOSE)
 def people(c: Context) -> Thing:
     types = [
         each.name
@@ -170,7 +150,7 @@ def people(c: Context) -> Thing:
     ]
     require("person" not in c.world.lexicon.vocabulary)
     c.mark(Taken(c.span, "people"))
-    return Thing(c.choose(types), plural=c.said(c.span).lower() != "person")
+    return Thing(c.choose(types), plural=not typed(c).reads("person"))
 
 
 @NOUN.rule("distinct NOUN", "How many different countries are there among customers?")
@@ -186,7 +166,7 @@ def modified(c: Context, head: Phrase[Thing], modifier: Phrase[Limit]) -> Thing:
         + costs.UNUSUAL * (is_named(thing) or not thing.spoken)
     )
     limit = modifier(site_of(thing))
-    if first_word(c, modifier) == "of":
+    if typed(c, modifier).opens("'of"):
         limit = _one_for_each(c, thing, limit)
     return replace(_narrower(c, thing, limit), modified=True)
 
@@ -238,7 +218,7 @@ def with_descendants(c: Context, top: Phrase[Thing], below: Phrase[Thing]) -> Th
     if role is None or not role.inverse or not role.start == role.end == thing.type:
         decline()
     require(is_named(thing) and not thing.plural)
-    deep = c.floating("deep") or " all " in c.said(c.span) or "parent" in role.relation
+    deep = c.floating("deep") or typed(c).has("'all") or "parent" in role.relation
     own = joint("and", sets.tests(c, thing, thing.limit))
     under = exists(Filter(Follow(THIS, role.back(), deep), own))
     return Thing(thing.type, where(joint("or", [own, under])), plural=True)
@@ -253,7 +233,7 @@ def everybody(c: Context) -> Thing:
 
 @THING.rule("ones LIMIT", "List those who report to Tomas Reyl", cost=costs.LOOSE)
 def someone(c: Context, modifier: Phrase[Limit]) -> Thing:
-    require(first_word(c, c) != "one")
+    require(not typed(c).opens("'one"))
     thing = everybody(c)
     return replace(limited(c, thing, modifier(site_of(thing))), modified=True)
 
@@ -284,6 +264,7 @@ def amount_before(c: Context, site: Site, digits: Phrase[Value], field: Phrase[M
 
 
 @PREFIX.rule("CONDITION", "List the late orders")
+@ARGUMENT.rule("CONDITION", "Which orders shipped late?")
 def named_condition(c: Context, site: Site, condition: Phrase[Thing]) -> Limit:
     thing = condition()
     path = way(c, replace(site, link="", near=False), thing)

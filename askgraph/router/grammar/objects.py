@@ -2,15 +2,11 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.shapes import ORDERINGS
-from askgraph.retrieval.english import nouns, table
+from askgraph.retrieval.english import nouns
 from askgraph.router import costs, sets
-from askgraph.router.conditions import (
-    attribute_of,
-)
+from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.categories import (
-    OBJECT,
-)
+from askgraph.router.grammar.categories import OBJECT
 from askgraph.router.limits import alone, coordinated, limited
 from askgraph.router.linking import relate, way
 from askgraph.router.meanings import (
@@ -28,13 +24,7 @@ from askgraph.router.meanings import (
     is_named,
     negated,
 )
-from askgraph.router.phrases import (
-    first_word,
-    has_antecedent,
-    names_rivals,
-    pair,
-    summed,
-)
+from askgraph.router.phrases import beyond, has_antecedent, names_rivals, own_value, pair, summed
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import (
     adds_up,
@@ -46,6 +36,7 @@ from askgraph.router.traits import (
     present,
     tested,
 )
+from askgraph.router.typed import Typed, typed
 
 
 @OBJECT.rule(
@@ -56,70 +47,45 @@ def related(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     require(site.link != "whose")
     thing = things()
     require(not names_rivals(c, things, thing))
-    require(
-        not (
-            thing.role
-            and thing.role.start == thing.type
-            and first_word(c, c) in table("grammar")["its"]
-        )
-        or thing.modified
-    )
-    having = (
-        sets.is_plain(thing)
-        and thing.limit.conditions
-        and thing.type != site.type
-        and not site.grouped
-    )
-    if thing.facet is not None and site.link == "object" and (having or is_tally(c, thing)):
-        require(sets.is_plain(thing) and c.world.joins.to_many(way(c, site, thing)))
-        thing = replace(thing, facet=None)
+    if typed(c).opens("its"):  # "its manager" and "its latest order" differ from row to row
+        own_kind = thing.role is not None and thing.role.start == thing.type
+        require(not thing.limit.ranking if thing.modified else not own_kind)
+    if thing.facet is not None and site.link == "object":
+        thing = _as_object(c, site, thing)
     lone = thing.limit == NO_LIMIT and not thing.plural
-    require(site.link != "by" or not (lone or (thing.facet and sets.is_plain(thing))))
-    following = c.setting.question[things.span[1] :].lower().split()[:1]
-    # A role wants the phrase after it: "the author of Emma".
-    c.charge(
-        costs.LOOSE
-        * 2
-        * (
-            thing.role is not None
-            and not thing.modified
-            and not is_named(thing)
-            and following in (["of"], ["in"], ["for"])
-        )
-    )
-    c.charge(
-        costs.LOOSE
-        * (
-            lone
-            and site.link == "subject"
-            and not c.said((c.span[0] - 3, c.span[0])).strip().endswith(("a", "an"))
-        )
-    )
-    require(
-        thing.facet is None or site.link != "object" or thing.limit.clauses or thing.limit.ranking
-    )
-    definite = c.setting.question[: things.span[0]].lower().split()[-1:] == ["the"]
-    c.charge(
-        costs.LOOSE
-        * 2
-        * (
-            lone
-            and definite
-            and following in (["with"], ["who"], ["that"], ["which"], ["whose"], ["having"])
-        )
-    )
+    if site.link == "by":  # "by customer" and "by city" split
+        require(not lone and not (thing.facet and sets.is_plain(thing)))
+    c.charge(costs.UNLIKELY * _is_cut_short(thing, lone, typed(c, things)))
+    if lone and site.link == "subject":  # "sold by employee" splits, unlike "by an employee"
+        c.charge(costs.LOOSE * (not typed(c).before.ends("a|an")))
     c.charge(costs.LOOSE * (thing.quantifier == "all" and thing.facet is not None))
-    require(not thing.distinct or not site.spoken)
-    c.charge(costs.UNUSUAL * (thing.distinct and site.link != "of"))  # "for different shops" splits
-    if thing.limit.ranking and first_word(c, c) in table("grammar")["its"]:
-        require(not thing.modified)
+    if thing.distinct:  # "for different shops" splits
+        require(not site.spoken)
+        c.charge(costs.UNUSUAL * (site.link != "of"))
     return relate(c, site, thing)
+
+
+def _as_object(c: Context, site: Site, values: Thing) -> Thing:
+    """As a verb's object, "hours in May" are the rows that have some."""
+    narrowed = sets.is_plain(values) and values.limit.conditions
+    if (narrowed and values.type != site.type and not site.grouped) or is_tally(c, values):
+        require(sets.is_plain(values) and c.world.joins.to_many(way(c, site, values)))
+        return replace(values, facet=None)
+    require(values.limit.clauses or values.limit.ranking)
+    return values
+
+
+def _is_cut_short(thing: Thing, lone: bool, words: Typed) -> bool:
+    """Whether the noun wants the phrase after it: "the author of Emma", "the shop that..."."""
+    role = thing.role is not None and not thing.modified and not is_named(thing)
+    if role and words.after.opens("of|in|for"):
+        return True
+    return lone and words.before.ends("the") and words.after.opens("describing")
 
 
 @OBJECT.rule("we|them", "How many suppliers do we have?")
 def pronoun(c: Context, site: Site) -> Limit:
-    word = c.said(c.span).lower().strip(", ")
-    pointing = word not in ("we", "us", "i", "you")
+    pointing = not typed(c).reads("speaker")
     require(not pointing or has_antecedent(c))
     c.charge(costs.LOOSE * pointing)
     return Limit()
@@ -136,12 +102,8 @@ def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
     require(isinstance(measure, Measure) and measure.function is None)
     if not is_flag(c, measure):
         require(site.link in ("with", "object") and not (site.frame and site.frame.event))
-        require(
-            not measure.thing.spoken
-            and sets.is_plain(measure.thing)
-            and not c.is_followed_by("text", "compare", "VALUE", "'between")
-            and not measure.generic
-        )
+        require(not measure.thing.spoken and not measure.generic and sets.is_plain(measure.thing))
+        require(not c.is_followed_by("text", "compare", "VALUE", "'between"))
         name = attribute_of(measure.value)
         c.charge(costs.LOOSE * bool(name and c.world.lookup.is_filled(measure.thing.type, name)))
     if is_number(c, measure) and c.world.has_zeros(measure.thing.type, attribute_of(measure.value)):
@@ -192,11 +154,11 @@ def test_first(c: Context, site: Site, test: Phrase[Test], field: Phrase[Measure
 def text_within(c: Context, site: Site, words: Phrase[Value], field: Phrase[Measure]) -> Limit:
     value = words()
     require(site.link in ("with", "object"))
-    prose = c.said(field.span).lower().split()[-1].removesuffix("s") in nouns("prose")
-    require(value.quoted or prose or first_word(c, c) in table("grammar")["letter"])
+    prose = typed(c, field).words[-1].removesuffix("s") in nouns("prose")
+    require(value.quoted or prose or typed(c).opens("letter"))
     c.charge(costs.UNUSUAL * (not value.quoted))
-    if site.facet is not None and c.said(field.span).lower() in ("name", "names"):
-        own = Measure(Thing(site.type, spoken=False), site.facet, path=())
+    if site.facet is not None and typed(c, field).reads("name|names"):
+        own = own_value(site)
         return tested(
             c, replace(site, grouped=False), own, Test("contains", (Value(value.text, value.span),))
         )
@@ -211,14 +173,15 @@ def in_role(c: Context, site: Site, things: Phrase[Thing], kind: Phrase[Thing]) 
 
 
 @OBJECT.rule("$higher AMOUNT than OPERAND", "Which products have a higher price than Sencha?")
-@OBJECT.rule("$more STUFF than OPERAND", "Which customers have more orders than Molen Markt?")
 @OBJECT.rule(
-    "$more STUFF than OPERAND do|have", "Which customers have more orders than Molen Markt has?"
+    "$more STUFF than OPERAND do|have?",
+    "Which customers have more orders than Molen Markt?",
+    "Which customers have more orders than Molen Markt has?",
 )
 def more_than(
     c: Context, site: Site, sign: str, stuff: Phrase[Quantity], other: Phrase[Operand]
 ) -> Limit:
-    return tested(c, site, stuff(), Test(">" if sign == "+" else "<", (other(),)))
+    return tested(c, site, stuff(), beyond(sign, other()))
 
 
 @OBJECT.rule(
@@ -234,7 +197,7 @@ def more_than_before(
     second: Phrase[Limit],
 ) -> Limit:
     gap = Calculation("-", pair(c, stuff(), first, second))
-    return tested(c, site, gap, Test(">" if sign == "+" else "<", (number(0),)))
+    return tested(c, site, gap, beyond(sign, number(0)))
 
 
 @OBJECT.rule(
@@ -246,7 +209,7 @@ def more_than_other(
     c: Context, site: Site, sign: str, first: Phrase[Quantity], second: Phrase[Quantity]
 ) -> Limit:
     gap = Calculation("-", (summed(c, first()), summed(c, second())))
-    return tested(c, site, gap, Test(">" if sign == "+" else "<", (number(0),)))
+    return tested(c, site, gap, beyond(sign, number(0)))
 
 
 @OBJECT.rule(
@@ -256,14 +219,14 @@ def more_than_other(
 def two(
     c: Context,
     site: Site,
-    first_word: str | None,
+    opener: str | None,
     first: Phrase[Limit],
     joiner: str,
     second: Phrase[Limit],
 ) -> Limit:
     c.charge(costs.UNUSUAL * (joiner == ",") + costs.MENTION)
     listed = joiner == ","
-    joiner = "or" if joiner == "or" else "both" if first_word == "both" else "and"
+    joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
     one, other = first(site), second(site)
     require(
         one != NO_LIMIT and other != NO_LIMIT and not one.splits and not (one.head or other.head)

@@ -1,22 +1,13 @@
 """How many of something a head has: none, only, every, more than five."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    Operator,
-)
+from askgraph.reasoning.plan import Operator
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs, sets
-from askgraph.router.conditions import (
-    attribute_of,
-    joint,
-    negation,
-)
+from askgraph.router.conditions import attribute_of, joint, negation
 from askgraph.router.context import Context, require
 from askgraph.router.frames import clause
-from askgraph.router.grammar.categories import (
-    COUNT,
-    OBJECT,
-)
+from askgraph.router.grammar.categories import COUNT, OBJECT
 from askgraph.router.joins import back, joined
 from askgraph.router.limits import alone, limited, merge
 from askgraph.router.linking import along, relate, way
@@ -37,20 +28,11 @@ from askgraph.router.meanings import (
     site_of,
     where,
 )
-from askgraph.router.phrases import (
-    anyone,
-    first_word,
-)
+from askgraph.router.phrases import anyone
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
-from askgraph.router.traits import (
-    counted,
-    is_number,
-    is_tally,
-    number,
-    spreads,
-    tested,
-)
+from askgraph.router.traits import counted, is_number, is_tally, number, spreads, tested
+from askgraph.router.typed import typed
 
 
 @OBJECT.rule("anyone", "Which employees don't manage anyone?")
@@ -99,7 +81,7 @@ def neither(c: Context, site: Site, first: Phrase[Limit], second: Phrase[Limit])
 @OBJECT.rule("THING but nothing", "Which suppliers supply Tea and nothing else?")
 @OBJECT.rule("THING only", "Which suppliers supply Tea only?")
 def only(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
-    if "nothing" in c.said(c.span).lower():
+    if typed(c).has("nothing"):
         c.floating("other")
     return all_are(c, site, Thing(""), things())
 
@@ -129,9 +111,7 @@ def all_are(c: Context, site: Site, among: Thing, thing: Thing) -> Limit:
 @OBJECT.rule("every its NOUN COMPLEMENT", "Which suppliers have all their products in Tea?")
 @OBJECT.rule("every its THING PREDICATE", "List the suppliers where all of their products are Tea")
 def all_of_them(c: Context, site: Site, things: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
-    require(
-        site.link == "whose" or "all of wh" in c.said(c.span).lower() or first_word(c, c) == "all"
-    )
+    require(site.link == "whose" or typed(c).opens("'all") or typed(c).has("'all of which|whom"))
     thing = things()
     require(thing.spoken and thing.facet is None and sets.is_plain(thing) and not is_named(thing))
     return all_are(c, site, thing, limited(c, thing, alone(predicate(site_of(thing)))))
@@ -141,27 +121,21 @@ def all_of_them(c: Context, site: Site, things: Phrase[Thing], predicate: Phrase
 def all_of_so_many(c: Context, site: Site, digits: Phrase[Value], noun: Phrase[Thing]) -> Limit:
     """The number says again how many there are, so both it and "all" must hold."""
     thing = noun()
-    limit = every(c, site, "every", Said(noun.span, lambda _: thing))
+    limit = every(c, site, Said(noun.span, lambda _: thing))
     return merge(c, limit, tested(c, site, counted(thing), Test("=", (digits(),))))
 
 
 @OBJECT.rule(
-    "$every THING", "Which customers bought every product from Kirishima Leaf?", cost=-costs.UNUSUAL
+    "every THING", "Which customers bought every product from Kirishima Leaf?", cost=-costs.UNUSUAL
 )
-def every(c: Context, site: Site, _: str, things: Phrase[Thing]) -> Limit:
+def every(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     thing = things()
     require(site.frame is not None or site.link in ("with", "to", "in", "at", "from", "on"))
     c.charge(costs.UNUSUAL * (site.frame is None and site.link != "with"))
-    require(
-        site.link in ("object", "with")
-        or first_word(c, c) != "all"
-        or (site.frame and site.frame.taught)
-    )
+    if site.link not in ("object", "with") and typed(c).opens("'all"):  # "in all shops" is in any
+        require(site.frame and site.frame.taught)
     path = way(c, site, thing)
-    require(
-        (spreads(c, site, path) and site.link != "subject")
-        or c.said(c.span).lower().startswith("every")
-    )
+    require((spreads(c, site, path) and site.link != "subject") or typed(c).opens("'every"))
     require(c.world.joins.to_many(back(joined(site.taken, path))) or thing.facet is not None)
     whole = Fixed(sets.closed(c, counted(thing)))
     return tested(c, site, replace(counted(thing), path=path), Test("=", (whole,)))
@@ -214,7 +188,8 @@ def count_test(c: Context, test: Phrase[Test]) -> Test:
 
     found = test()
     require(numeric(found))
-    c.charge(costs.UNUSUAL * (found.operator == "=") * c.said(test.span)[:1].isdigit())
+    bare_figure = found.operator == "=" and c.said(test.span)[:1].isdigit()  # likelier a value
+    c.charge(costs.UNUSUAL * bare_figure)
     return found
 
 
@@ -225,7 +200,7 @@ def several(c: Context) -> Test:
 
 @COUNT.rule("'at 'least", "Which suppliers have at least a product?")
 def at_least_a(c: Context) -> Test:
-    require(c.setting.question[c.span[1] :].lower().split()[:1] in (["a"], ["an"]))
+    require(typed(c).after.opens("a|an"))
     return Test(">=", (number(1),))
 
 

@@ -4,11 +4,11 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import Apply
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs
-from askgraph.router.conditions import (
-    attribute_of,
-)
+from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, Remark, decline, require
 from askgraph.router.frames import amounts, clause, event_of
+from askgraph.router.grammar.arguments import events
+from askgraph.router.grammar.arguments import latest as done_last
 from askgraph.router.grammar.categories import (
     ARGUMENT,
     COMPLEMENT,
@@ -22,12 +22,7 @@ from askgraph.router.grammar.categories import (
     TEST,
     THING,
 )
-from askgraph.router.grammar.clauses import events
-from askgraph.router.grammar.clauses import latest as done_last
-from askgraph.router.limits import (
-    lifted,
-    limited,
-)
+from askgraph.router.limits import lifted, limited
 from askgraph.router.linking import bound, date_of
 from askgraph.router.meanings import (
     Limit,
@@ -43,29 +38,14 @@ from askgraph.router.meanings import (
     leaves,
     site_of,
 )
-from askgraph.router.phrases import (
-    added_up,
-    anyone,
-    count_of,
-    direction_of,
-    first_word,
-)
+from askgraph.router.phrases import added_up, anyone, count_of, direction_of, is_dated, own_value
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale, Verb
-from askgraph.router.traits import (
-    adds_up,
-    attribute,
-    ranked,
-    scaled,
-    spreads,
-    tested,
-)
+from askgraph.router.traits import adds_up, attribute, ranked, scaled, spreads, tested
+from askgraph.router.typed import Typed, typed
 
-
-@GREATEST.rule("MOST", "What is the cheapest product?")
-@GREATER.rule("MORE", "Which products are cheaper than Sencha?")
-def inflected(c: Context, adjective: Phrase[Scale]) -> Scale:
-    return adjective()
+GREATEST.includes("MOST", "What is the cheapest product?")
+GREATER.includes("MORE", "Which products are cheaper than Sencha?")
 
 
 @GREATEST.rule("$most PLAIN", "What is the most expensive product?")
@@ -90,17 +70,12 @@ def superlative(c: Context, site: Site, adjective: Phrase[Scale]) -> Limit:
     return replace(limit, ranking=replace(limit.ranking or decline(), vague=adjective.span))
 
 
-@PREFIX.rule("$top", "Who is the top employee by number of orders?")
-def top(c: Context, site: Site, end: str) -> Limit:
-    return Limit(ranking=Ranking(None, end == "+", vague=c.span))
-
-
 @PREFIX.rule("$latest", "What is the latest order?")
 def latest(c: Context, site: Site, end: str) -> Limit:
     if site.facet is not None:
-        own = Measure(Thing(site.type, spoken=False), site.facet, path=())
+        own = own_value(site)
         require(c.world.is_dated(site.type, attribute_of(site.facet) or ""))
-        require(not isinstance(site.facet, Apply) or c.said(c.span).lower() != "last")
+        require(not isinstance(site.facet, Apply) or not typed(c).reads("last"))
         return ranked(c, site, own, end == "+")
     path, column = date_of(c, site)
     c.charge(costs.LOOSE * c.world.joins.to_many(path))
@@ -125,10 +100,7 @@ def commonest(c: Context, site: Site, end: str) -> Limit:
 def best_doing(c: Context, site: Site, end: str, word: Phrase[Verb]) -> Limit:
     verb = word()
     # "With the most registered students" counts them.
-    before = c.setting.question[: c.span[0]].lower().split()[-2:-1]
-    c.charge(
-        costs.LOOSE * 2 * (first_word(c, c) == "most" and before in (["with"], ["has"], ["have"]))
-    )
+    c.charge(costs.UNLIKELY * (typed(c).opens("'most") and typed(c).before.ends("with|have the")))
     require(verb.form != "plain" and verb.frame.event and verb.frame.state is None)
     event = event_of(c, site, verb.frame, c.choose(["object", "subject"]))
     measure = c.choose(amounts(c, event) or [events(c, event)])
@@ -159,9 +131,12 @@ def how_many(c: Context, site: Site, digits: Phrase[Value]) -> Limit:
     return Limit(ranking=Ranking(None, count=count_of(digits())))
 
 
-@PREFIX.rule("$top NUMBER", "top 3 products by price")
-def top_n(c: Context, site: Site, end: str, digits: Phrase[Value]) -> Limit:
-    return Limit(ranking=Ranking(None, end == "+", count_of(digits()), vague=c.span))
+@PREFIX.rule(
+    "$top NUMBER?", "top 3 products by price", "Who is the top employee by number of orders?"
+)
+def top_n(c: Context, site: Site, end: str, digits: Phrase[Value] | None) -> Limit:
+    count = count_of(digits()) if digits else 1
+    return Limit(ranking=Ranking(None, end == "+", count, vague=c.span))
 
 
 @PREFIX.rule("ORDINAL PREFIX", "What is the second cheapest product?")
@@ -195,14 +170,14 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
     thing = things()
     said = thing.limit.ranking or decline()
     require(said.by is None or said.vague)
-    require(c.said((things.span[1], stuff.span[0])).strip().lower() not in ("of", "on"))
+    require(not typed(c, things).after.until(stuff).reads("of|on"))
     limit = ranked(c, site_of(thing), added_up(c, stuff()), said.descending)
     count = said.count
     if (
-        said.vague
-        and count == 1
+        count == 1
         and thing.plural
-        and c.said(said.vague).lower() in ("top", "bottom", "leading")
+        and said.vague
+        and Typed(c.setting.question, said.vague).reads("top")
     ):
         count = 10
         c.mark(Remark("assumed_count", "No number was given, so the first 10 are shown."))
@@ -215,38 +190,24 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
 @OBJECT.rule("$extreme|latest AMOUNT", "Which product has the highest price?")
 @OBJECT.rule("$more|higher STUFF", "Who handled more orders, Reyl or Ferrand?", cost=costs.LOOSE)
 def having_most(c: Context, site: Site, end: str, stuff: Phrase[Quantity]) -> Limit:
-    quantity = stuff()
-    if (
-        c.said(c.span)
-        .lower()
-        .lstrip(", ")
-        .startswith(("first", "last", "final", "earliest", "latest", "newest"))
-    ):
-        direction_of(c, Scale("late", True), quantity)
-        require(
-            all(
-                c.world.is_dated(x.thing.type, attribute_of(x.value) or "")
-                for x in leaves(quantity)
-            )
-        )
-    if first_word(c, c) in ("most", "more", "fewest", "fewer", "least", "less", "higher", "lower"):
+    quantity, words = stuff(), typed(c)
+    if words.opens("latest"):
+        require(all(is_dated(c, leaf) for leaf in leaves(quantity)))
+    elif words.opens("most|more|'higher|lower"):
         quantity = added_up(c, quantity)
-    if (
-        first_word(c, c) in ("best", "worst")
-        and isinstance(quantity, Measure)
-        and not (quantity.function or quantity.implied)
-    ):
-        quantity = bound(c, site, quantity)
-        if isinstance(quantity, Measure) and spreads(
-            c, site, quantity.path
-        ):  # one good review does not make the best
-            quantity = replace(quantity, function="sum" if adds_up(c, quantity) else "average")
+    elif words.opens("best|worst"):
+        quantity = _on_the_whole(c, site, quantity)
     return ranked(c, replace(site, near=False), quantity, end == "+")
 
 
-@OBJECT.rule("AMOUNT be $extreme|most", "List the product whose price is the highest")
-def is_highest(c: Context, site: Site, amount: Phrase[Quantity], end: str) -> Limit:
-    return ranked(c, site, amount(), end == "+")
+def _on_the_whole(c: Context, site: Site, quantity: Quantity) -> Quantity:
+    """One good review does not make the best."""
+    if not isinstance(quantity, Measure) or quantity.function or quantity.implied:
+        return quantity
+    own = bound(c, site, quantity)
+    if isinstance(own, Measure) and spreads(c, site, own.path):
+        return replace(own, function="sum" if adds_up(c, own) else "average")
+    return own
 
 
 @OBJECT.rule("GREATEST AMOUNT", "Which product has the cheapest list price?", cost=costs.MENTION)
@@ -257,10 +218,7 @@ def having_extreme(
     return ranked(c, site, quantity, direction_of(c, adjective(), quantity))
 
 
-@PREDICATE.rule(
-    "be|comes|came|come|ranks|ranked|rank ORDINAL in|by|for STUFF",
-    "Which product ranks third by price?",
-)
+@PREDICATE.rule("be|comes|ranks ORDINAL in|by|for STUFF", "Which product ranks third by price?")
 def placed(c: Context, site: Site, place: Phrase[int], stuff: Phrase[Quantity]) -> Limit:
     limit = ranked(c, site, stuff(), True)
     return replace(
@@ -268,10 +226,9 @@ def placed(c: Context, site: Site, place: Phrase[int], stuff: Phrase[Quantity]) 
     )
 
 
-@PREDICATE.rule(
-    "ranks|ranked|rank $extreme in|by|for STUFF", "Which product ranks highest by price?"
-)
+@PREDICATE.rule("ranks $extreme in|by|for STUFF", "Which product ranks highest by price?")
 @COMPLEMENT.rule("$extreme in|by AMOUNT", "Which product is highest in price?")
+@OBJECT.rule("AMOUNT be end=extreme|most", "List the product whose price is the highest")
 def highest_in(c: Context, site: Site, end: str, amount: Phrase[Quantity]) -> Limit:
     return ranked(c, site, amount(), end == "+")
 
@@ -281,7 +238,7 @@ def highest_in(c: Context, site: Site, end: str, amount: Phrase[Quantity]) -> Li
 def comparative(c: Context, site: Site, adjective: Phrase[Scale], other: Phrase[Operand]) -> Limit:
     measure, rising = c.pick(scaled(c, site, adjective()))
     operand = other()
-    dated = c.world.is_dated(measure.thing.type, attribute_of(measure.value) or "")
+    dated = is_dated(c, measure)
     require(not (dated and isinstance(operand, Value) and operand.period is None))
     return tested(c, site, measure, Test(">" if rising else "<", (operand,)))
 

@@ -1,36 +1,14 @@
 """Having something in common with another."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    THIS,
-    Apply,
-    Get,
-)
+from askgraph.reasoning.plan import THIS, Apply, Get
 from askgraph.router import sets
-from askgraph.router.conditions import (
-    at,
-    attribute_of,
-    equals,
-    follow,
-    negation,
-)
+from askgraph.router.conditions import at, attribute_of, equals, follow, negation
 from askgraph.router.context import Context, require
-from askgraph.router.grammar.categories import (
-    LIMIT,
-    OBJECT,
-    PREDICATE,
-)
+from askgraph.router.grammar.categories import LIMIT, OBJECT, PREDICATE
 from askgraph.router.joins import back, joined
 from askgraph.router.linking import way
-from askgraph.router.meanings import (
-    NO_LIMIT,
-    Condition,
-    Limit,
-    Site,
-    Thing,
-    site_of,
-    where,
-)
+from askgraph.router.meanings import NO_LIMIT, Condition, Limit, Site, Thing, site_of, where
 from askgraph.router.rules import Phrase
 
 

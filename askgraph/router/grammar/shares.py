@@ -2,30 +2,15 @@
 
 from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.arithmetic import calculated, settled
-from askgraph.router.grammar.categories import (
-    FORMULA,
-)
+from askgraph.router.grammar.arithmetic import calculated
+from askgraph.router.grammar.categories import FORMULA
 from askgraph.router.limits import alone
 from askgraph.router.linking import relate
-from askgraph.router.meanings import (
-    NO_LIMIT,
-    Calculation,
-    Limit,
-    Measure,
-    Quantity,
-    Thing,
-    site_of,
-)
-from askgraph.router.phrases import (
-    first_word,
-    share,
-    summed,
-)
+from askgraph.router.meanings import NO_LIMIT, Calculation, Limit, Measure, Quantity, Thing, site_of
+from askgraph.router.phrases import settled, share, summed
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import (
-    counted,
-)
+from askgraph.router.traits import counted
+from askgraph.router.typed import typed
 
 
 @FORMULA.rule("STUFF as percent of STUFF", "German freight as a percentage of German revenue")
@@ -38,28 +23,29 @@ def as_percentage(c: Context, part: Phrase[Quantity], whole: Phrase[Quantity]) -
         and below.value is not None
     ):
         # "Tea as a percentage of revenue" is the revenue from tea.
-        require(not c.said(part.span).lower().startswith(("number", "count")))
+        require(not typed(c, part).opens("number_of"))
         return share(c, below, alone(relate(c, site_of(below.thing), above.thing)))
     if isinstance(above, Measure) and isinstance(below, Measure) and above.value == below.value:
         return Calculation("percent", (settled(above), settled(below)))
     return calculated(c, "percent", above, below)
 
 
+def _only_dates(limit: Limit) -> bool:
+    """A period is likelier said of both the part and the whole."""
+    return all(each.period for each in limit.conditions) and not limit.clauses
+
+
 @FORMULA.rule("percent of STUFF LIMIT", "What is the percentage of orders that are late?")
 def share_in(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
     whole = amount()
     limit = part(site_of(whole.thing)) if isinstance(whole, Measure) else decline()
-    c.charge(
-        costs.LOOSE
-        * all(each.period for each in limit.conditions)
-        * (not limit.splits and not limit.clauses)
-    )
+    c.charge(costs.LOOSE * (_only_dates(limit) and not limit.splits))
     return share(c, whole, limit)
 
 
 @FORMULA.rule("STUFF percent LIMIT", "order share by employee", cost=costs.MENTION)
 def share_after(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
-    require(first_word(c, part) in ("by", "per") or " each " in c.said(part.span))
+    require(typed(c, part).opens("per") or typed(c, part).has("'each"))
     return share_in(c, amount, part)
 
 
@@ -69,7 +55,7 @@ def share_after(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Qu
 def share_of_kind(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Quantity:
     thing = noun()
     limit = prefix(site_of(thing))
-    require(not all(each.period for each in limit.conditions) or limit.clauses)
+    require(not _only_dates(limit))
     return share(c, counted(thing), limit)
 
 
@@ -91,7 +77,7 @@ def kind_share(c: Context, prefix: Phrase[Limit], amount: Phrase[Quantity]) -> Q
     if not isinstance(whole, Measure):
         decline()
     limit = alone(prefix(site_of(whole.thing)))
-    require(not all(each.period for each in limit.conditions) or limit.clauses)
+    require(not _only_dates(limit))
     return share(c, whole, limit)
 
 
@@ -112,9 +98,7 @@ def share_of_every(c: Context, keys: Phrase[Limit], amount: Phrase[Quantity]) ->
 
 
 @FORMULA.rule(
-    "percent of STUFF",
-    "For each employee, what is the share of orders?",
-    cost=costs.LOOSE + costs.UNUSUAL,
+    "percent of STUFF", "For each employee, what is the share of orders?", cost=costs.RARE
 )
 def share_of_each(c: Context, amount: Phrase[Quantity]) -> Quantity:
     return share(c, amount(), Limit())

@@ -4,15 +4,12 @@ from askgraph.frozen import replace
 from askgraph.router import costs
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, require
-from askgraph.router.grammar.categories import (
-    ASKED,
-    DIRECTION,
-    REQUEST,
-    SORT,
-)
+from askgraph.router.grammar.categories import ASKED, DIRECTION, REQUEST, SORT
 from askgraph.router.limits import itself
 from askgraph.router.linking import bound
 from askgraph.router.meanings import (
+    Columns,
+    Measure,
     Ordering,
     Quantity,
     Request,
@@ -21,26 +18,16 @@ from askgraph.router.meanings import (
     leaves,
     site_of,
 )
-from askgraph.router.phrases import (
-    direction_of,
-    first_word,
-)
+from askgraph.router.phrases import direction_of
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale
-from askgraph.router.traits import (
-    adds_up,
-    is_number,
-    scaled,
-)
-
-Columns = tuple[Quantity, ...]
+from askgraph.router.traits import adds_up, is_number, scaled
+from askgraph.router.typed import typed
 
 
 @DIRECTION.rule("in|by? $direction order?", "List the products by price in descending order")
 def direction(c: Context, sign: str) -> Ordering:
-    return Ordering(
-        None, sign == "+", any(word in c.said(c.span).lower() for word in ("alpha", "lexico", " z"))
-    )
+    return Ordering(None, sign == "+", typed(c).has("alphabetical"))
 
 
 @SORT.rule(
@@ -48,6 +35,7 @@ def direction(c: Context, sign: str) -> Ordering:
     "List the products sorted by price",
 )
 @SORT.rule("DIRECTION by COLUMN DIRECTION?", "List the products in descending order of price")
+@SORT.rule("and|.? sorted? results? by DIRECTION COLUMN", "List the products by descending price")
 def sorted_by(
     c: Context,
     site: Site,
@@ -57,7 +45,7 @@ def sorted_by(
 ) -> tuple[Ordering, ...]:
     require(not (before and after))
     way_up = before or after
-    order = way_up() if way_up else Ordering(None, "rank" in c.said(c.span).lower())
+    order = way_up() if way_up else Ordering(None, typed(c).has("ranks|ranking"))
     scale = Scale(order.adjective, order.descending)
     return tuple(
         Ordering(each, direction_of(c, scale, each) if order.adjective else order.descending)
@@ -65,19 +53,12 @@ def sorted_by(
     )
 
 
-@SORT.rule("and|.? sorted? results? by DIRECTION COLUMN", "List the products by descending price")
-def by_directed(
-    c: Context, site: Site, before: Phrase[Ordering], column: Phrase[Columns]
-) -> tuple[Ordering, ...]:
-    return sorted_by(c, site, before, column, None)
-
-
 @SORT.rule("by COLUMN DIRECTION", "List the products by price in descending order")
 @SORT.rule("and|.? sorted? in order by COLUMN DIRECTION?", "List the products in order of price")
 def by_column(
     c: Context, site: Site, column: Phrase[Columns], after: Phrase[Ordering] | None
 ) -> tuple[Ordering, ...]:
-    require(first_word(c, c) not in ("of", "on"))
+    require(not typed(c).opens("of|on"))
     return sorted_by(c, site, None, column, after)
 
 
@@ -108,7 +89,7 @@ def from_end(c: Context, end: str) -> Ordering:
 @DIRECTION.rule(
     "from? GREATEST|PLAIN to GREATEST|PLAIN", "List the products from cheapest to most expensive"
 )
-def along_scale(c: Context, first: Phrase[Scale], last: Phrase[Scale] | None = None) -> Ordering:
+def along_scale(c: Context, first: Phrase[Scale], last: Phrase[Scale] | None) -> Ordering:
     scale = first()
     require(last is None or last().rising != scale.rising)
     c.charge(costs.UNUSUAL * (last is None))
@@ -128,25 +109,22 @@ def then_by(
     after: Phrase[Ordering] | None,
 ) -> tuple[Ordering, ...]:
     earlier, later = first(site), sorted_by(c, site, None, column, after)
-    if after is None and first_word(c, first) == "in":  # "in descending order of A and B"
+    if after is None and typed(c, first).opens("'in"):  # "in descending order of A and B"
         later = tuple(replace(each, descending=earlier[-1].descending) for each in later)
     return earlier + later
 
 
 @ASKED.rule("ASKED SORT", "List the products sorted by price")
+@ASKED.rule("sorted REQUEST SORT", "Sort the products in descending order of price")
 def ordered(c: Context, asked: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
     request = asked()
     require(not request.order)
     return replace(request, order=sort(site_of(request.subject)))
 
 
-@ASKED.rule("$sorted REQUEST by COLUMN DIRECTION?", "Rank the products by price")
+@ASKED.rule("sorted REQUEST by COLUMN DIRECTION?", "Rank the products by price")
 def sort_these(
-    c: Context,
-    _: str,
-    wanted: Phrase[Request],
-    column: Phrase[Columns],
-    after: Phrase[Ordering] | None,
+    c: Context, wanted: Phrase[Request], column: Phrase[Columns], after: Phrase[Ordering] | None
 ) -> Request:
     request = wanted()
     return replace(request, order=sorted_by(c, site_of(request.subject), None, column, after))
@@ -159,35 +137,26 @@ def order_first(c: Context, order: Phrase[Ordering], wanted: Phrase[Request]) ->
 
 @REQUEST.rule("DIRECTION? sorted? 'list of REQUEST", "Give an alphabetical list of the suppliers")
 def sorted_list(c: Context, order: Phrase[Ordering] | None, wanted: Phrase[Request]) -> Request:
-    require(first_word(c, c) != "list")
+    require(not typed(c).opens("'list"))
     return order_first(
         c, order or Said(c.span, lambda _: Ordering(None, alphabetical=True)), wanted
     )
 
 
-@ASKED.rule("sorted REQUEST SORT", "Sort the products in descending order of price")
-def sort_so(c: Context, wanted: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
-    return ordered(c, wanted, sort)
-
-
 @REQUEST.rule("THING 'by STUFF", "products by stock", cost=costs.MENTION)
 def listed_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Request:
     thing, quantity = things(), stuff()
-    require(
-        thing.plural
-        and thing.limit.ranking is None
-        and all(is_number(c, x) for x in leaves(quantity))
-    )
-    require(all(x.value is not None or x.thing.plural for x in leaves(quantity)))
-    require(
-        all(
-            x.value is None
-            or x.function
-            or x.implied
-            or adds_up(c, x)
-            or c.world.is_continuous(x.thing.type, attribute_of(x.value))
-            for x in leaves(quantity)
-        )
-    )
+    require(thing.plural and thing.limit.ranking is None)
+    require(all(_is_a_size(c, leaf) for leaf in leaves(quantity)))
     column = bound(c, site_of(thing), quantity)
     return Request(thing, (itself(thing), column), (Ordering(column, True),))
+
+
+def _is_a_size(c: Context, leaf: Measure) -> bool:
+    """Whether "by" sorts by it, as with "by price", where "by tier" and "by customer" split."""
+    if not is_number(c, leaf):
+        return False
+    if leaf.value is None:
+        return leaf.thing.plural
+    total = leaf.function or leaf.implied or adds_up(c, leaf)
+    return bool(total) or c.world.is_continuous(leaf.thing.type, attribute_of(leaf.value))

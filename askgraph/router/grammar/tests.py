@@ -4,34 +4,16 @@ from decimal import Decimal
 from typing import Literal
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    Function,
-    Operator,
-)
+from askgraph.reasoning.plan import Function, Operator
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.categories import (
-    OPERAND,
-    TEST,
-    VALUE,
-)
-from askgraph.router.meanings import (
-    Measure,
-    Operand,
-    Other,
-    Test,
-    Thing,
-    Typical,
-    Value,
-    is_named,
-)
+from askgraph.router.grammar.categories import OPERAND, TEST, VALUE
+from askgraph.router.meanings import Measure, Operand, Other, Test, Thing, Typical, Value, is_named
 from askgraph.router.rules import Phrase
+from askgraph.router.typed import typed
 
-
-@VALUE.rule("NUMBER|NAME|UNKNOWN", "List the products with a price over 20")
-def literal(c: Context, value: Phrase[Value]) -> Value:
-    return value()
+VALUE.includes("NUMBER|NAME|UNKNOWN", "List the products with a price over 20")
 
 
 @VALUE.rule("NUMBER UNIT", "List the products with a price over 20 euros")
@@ -44,11 +26,9 @@ def truth(c: Context, word: str) -> Value:
     return Value(word, c.span)
 
 
-@OPERAND.rule("VALUE|DATE", "List the products with a price over 20")
-@OPERAND.rule("AMOUNT", "List the products with a price above the price of Sencha")
-@OPERAND.rule("its AMOUNT", "List the orders whose shipped date is after their due date")
-def operand(c: Context, value: Phrase[Operand]) -> Operand:
-    return value()
+OPERAND.includes("VALUE|DATE", "List the products with a price over 20")
+OPERAND.includes("AMOUNT", "List the products with a price above the price of Sencha")
+OPERAND.includes("its AMOUNT", "List the orders whose shipped date is after their due date")
 
 
 @OPERAND.rule(
@@ -80,6 +60,10 @@ def typical(c: Context, function: Function) -> Operand:
     "$function FIELD? prep its NOUN",
     "Which products have a price above the average for their category?",
 )
+@OPERAND.rule(
+    "its noun=NOUN 's? $function FIELD?",
+    "Which products have a price above their category's average?",
+)
 def typical_of_peers(
     c: Context, function: Function, field: Phrase[Measure] | None, noun: Phrase[Thing]
 ) -> Operand:
@@ -93,31 +77,16 @@ def typical_of_peers(
     "average TYPE 's? prep its NOUN",
     "Which employees earn more than the average employee in their city?",
 )
-def typical_one(c: Context, kind: Phrase[Thing], peers: Phrase[Thing] | None = None) -> Operand:
+def typical_one(c: Context, kind: Phrase[Thing], peers: Phrase[Thing] | None) -> Operand:
     among = kind()
     require(among.facet is None and not is_named(among) and not among.plural)
     return Typical("average", peers() if peers else None, among=among)
 
 
-@OPERAND.rule(
-    "$twice|double|half of? OPERAND", "Which products have a price over twice the average?"
-)
-def twice_typical(c: Context, word: str, other: Phrase[Operand]) -> Operand:
+@OPERAND.rule("$factor of? OPERAND", "Which products have a price over twice the average?")
+def twice_typical(c: Context, factor: str, other: Phrase[Operand]) -> Operand:
     found = other()
-    return (
-        replace(found, factor=Decimal("0.5" if word == "half" else 2))
-        if isinstance(found, Typical)
-        else decline()
-    )
-
-
-@OPERAND.rule(
-    "its NOUN 's? $function FIELD?", "Which products have a price above their category's average?"
-)
-def peers_typical(
-    c: Context, noun: Phrase[Thing], function: Function, field: Phrase[Measure] | None
-) -> Operand:
-    return typical_of_peers(c, function, field, noun)
+    return replace(found, factor=Decimal(factor)) if isinstance(found, Typical) else decline()
 
 
 @TEST.rule("$compare|before OPERAND", "List the products with a price of at least 20")
@@ -144,15 +113,11 @@ def or_more(c: Context, value: Phrase[Value], operator: Operator) -> Test:
 )
 def equal(c: Context, value: Phrase[Value]) -> Test:
     found = value()
-    require(
-        found.number is None or value.span == c.span or not c.said(c.span).lower().startswith("in")
-    )
+    require(found.number is None or not typed(c).until(value).opens("in"))
     return Test("=", (found,))
 
 
-@TEST.rule("WHEN", "List the orders whose due date is in March 2024")
-def dated(c: Context, when: Phrase[Test]) -> Test:
-    return when()
+TEST.includes("WHEN", "List the orders whose due date is in March 2024")
 
 
 @TEST.rule(

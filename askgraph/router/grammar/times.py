@@ -3,14 +3,7 @@
 from typing import cast
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    THIS,
-    Apply,
-    Const,
-    Get,
-    Operator,
-    Plan,
-)
+from askgraph.reasoning.plan import THIS, Apply, Const, Get, Operator, Plan
 from askgraph.router import costs
 from askgraph.router.conditions import attribute_of, exists, joint
 from askgraph.router.context import Applied, Context, decline, require
@@ -41,13 +34,9 @@ from askgraph.router.meanings import (
     where,
 )
 from askgraph.router.periods import in_year, moved
-from askgraph.router.phrases import first_word
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import (
-    in_time,
-    spreads,
-    tested,
-)
+from askgraph.router.traits import in_time, spreads, tested
+from askgraph.router.typed import typed
 
 
 @WHEN.rule("during? DATE", "How many orders were placed in 2024?")
@@ -108,10 +97,7 @@ def in_period(c: Context, site: Site, when: Phrase[Test]) -> Limit:
 @ADJUNCT.rule("$before OPERAND", "List the orders after order 1070", cost=costs.UNUSUAL)
 def before_another(c: Context, site: Site, operator: Operator, other: Phrase[Operand]) -> Limit:
     operand = other()
-    require(
-        isinstance(operand, Other)
-        and first_word(c, c) in ("before", "after", "earlier", "later", "prior")
-    )
+    require(isinstance(operand, Other) and typed(c).opens("in_sequence"))
     return in_time(c, site, Test(operator, (operand,)))
 
 
@@ -136,6 +122,11 @@ def time_bucket(c: Context, grain: Operator) -> Thing:
 
 
 @FIELD.rule("ATTRIBUTE $grain", "How many employees are there per hire year?", cost=costs.MENTION)
+@FIELD.rule(
+    "grain=grain of ATTRIBUTE",
+    "How many employees are there per year of hire date?",
+    cost=costs.MENTION,
+)
 def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure:
     measure = field()
     if grain == "year" and c.world.holds_years(
@@ -148,20 +139,13 @@ def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure
     return replace(measure, value=Apply(grain, (measure.value or THIS,)))
 
 
-@FIELD.rule(
-    "$grain of ATTRIBUTE", "How many employees are there per year of hire date?", cost=costs.MENTION
-)
-def part_of_date_first(c: Context, grain: Operator, field: Phrase[Measure]) -> Measure:
-    return part_of_date(c, field, grain)
-
-
 @KEYS.rule("$grain", "How many orders are there by month?", cost=costs.FACET + costs.MENTION)
 @PREFIX.rule("$periodic", "monthly revenue in Germany in 2024")
 @ADJUNCT.rule("$periodic", "revenue in Germany in 2024, month by month")
 def by_period(c: Context, site: Site, grain: Operator) -> Limit:
     path, column = date_of(c, site)
     key = _buckets(c, grain, path[-1].end if path else site.type, column)
-    split = Split(path, key, site.link == "per" or first_word(c, c).endswith(("ly", "annual")))
+    split = Split(path, key, site.link == "per" or typed(c).reads("as_a_rate"))
     # "Closed each month" has no row for those that are not closed.
     named = site.frame is not None and column in site.frame.attributes and not path
     blanks = named and not c.world.lookup.is_filled(site.type, column)

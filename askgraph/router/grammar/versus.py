@@ -3,11 +3,7 @@
 from askgraph.frozen import replace
 from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.categories import (
-    ASKED,
-    REQUEST,
-    TABLE,
-)
+from askgraph.router.grammar.categories import ASKED, REQUEST, TABLE
 from askgraph.router.grammar.columns import charge_unshared
 from askgraph.router.grouping import with_limit
 from askgraph.router.limits import itself
@@ -22,15 +18,19 @@ from askgraph.router.meanings import (
     map_leaves,
     site_of,
 )
-from askgraph.router.phrases import (
-    each_of,
-    pair,
-    summed,
-)
+from askgraph.router.phrases import each_of, pair, summed
 from askgraph.router.rules import Phrase
+from askgraph.router.typed import typed
 
 
 @TABLE.rule("number_of? PREFIX versus PREFIX STUFF", "late vs unshipped orders", cost=costs.UNUSUAL)
+@ASKED.rule(
+    "how aux SIDE 's? stuff=STUFF 'compare to|with SIDE 's?", "How do 2025 orders compare to 2024?"
+)
+@ASKED.rule(
+    "how aux stuff=STUFF SIDE 'compare to|with that_of|'that? SIDE",
+    "How do orders in 2025 compare to 2024?",
+)
 def kinds_side_by_side(
     c: Context, first: Phrase[Limit], second: Phrase[Limit], stuff: Phrase[Quantity]
 ) -> Request:
@@ -39,6 +39,9 @@ def kinds_side_by_side(
 
 @TABLE.rule("AMOUNT versus AMOUNT", "German revenue versus French revenue")
 @TABLE.rule("'compare AMOUNT 'and|with|to AMOUNT", "Compare German revenue with French revenue")
+@ASKED.rule(
+    "how aux AMOUNT 'compare to|with AMOUNT", "How does German revenue compare to French revenue?"
+)
 def side_by_side(c: Context, first: Phrase[Quantity], second: Phrase[Quantity]) -> Request:
     columns = summed(c, first()), summed(c, second())
     charge_unshared(c, columns[:1], columns[1:])
@@ -67,49 +70,12 @@ def compared(c: Context, stuff: Phrase[Quantity]) -> Request:
     )
 
 
-@ASKED.rule("how aux THING 'compare by|in|for STUFF", "How do Sencha and Matcha compare in price?")
-def how_compared_on(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Request:
-    return compared_on(c, things, stuff)
-
-
-@ASKED.rule(
-    "how aux AMOUNT 'compare to|with AMOUNT", "How does German revenue compare to French revenue?"
-)
-def how_compared(c: Context, first: Phrase[Quantity], second: Phrase[Quantity]) -> Request:
-    return side_by_side(c, first, second)
-
-
-@ASKED.rule(
-    "how aux SIDE 's? STUFF 'compare to|with SIDE 's?", "How do 2025 orders compare to 2024?"
-)
-def sides_compared(
-    c: Context, first: Phrase[Limit], stuff: Phrase[Quantity], second: Phrase[Limit]
-) -> Request:
-    return kinds_side_by_side(c, first, second, stuff)
-
-
-@ASKED.rule(
-    "how aux STUFF SIDE 'compare to|with that_of|'that? SIDE",
-    "How do orders in 2025 compare to 2024?",
-)
-def compared_there(
-    c: Context, stuff: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit]
-) -> Request:
-    return kinds_side_by_side(c, first, second, stuff)
-
-
 @REQUEST.rule("'compare|put? THING by|in|for STUFF", "Sencha versus Matcha on price")
+@ASKED.rule("how aux THING 'compare by|in|for STUFF", "How do Sencha and Matcha compare in price?")
 def compared_on(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Request:
     thing = each_of(things())
     joiners = {each.joiner for each in thing.limit.conditions if not each.path}
-    require(
-        "versus" in joiners
-        or (
-            "and" in joiners
-            and (
-                "compare" in c.said(c.span).lower() or "side by side" in c.setting.question.lower()
-            )
-        )
-    )
+    compares = typed(c).has("'compare") or typed(c).whole.has("side 'by side")
+    require("versus" in joiners or ("and" in joiners and compares))
     column = bound(c, site_of(thing), summed(c, stuff()))
     return Request(thing, (itself(thing), column))

@@ -1,44 +1,23 @@
 """Questions that ask for a time, a length of time or a place."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    THIS,
-    Function,
-    Get,
-)
+from askgraph.reasoning.plan import THIS, Function, Get
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.categories import (
-    ASKED,
-)
-from askgraph.router.grammar.changes import (
-    days_between,
-    days_to,
-    moment_of_verb,
-)
+from askgraph.router.grammar.categories import ASKED
+from askgraph.router.grammar.changes import days_between, days_to, moment_of_verb
 from askgraph.router.grammar.how_many import figure, whole_event
 from askgraph.router.grammar.nouns import possessed
 from askgraph.router.limits import limited, narrowed
 from askgraph.router.linking import date_of, relate
-from askgraph.router.meanings import (
-    Calculation,
-    Limit,
-    Measure,
-    Request,
-    Thing,
-    is_named,
-    site_of,
-)
-from askgraph.router.phrases import (
-    asking,
-)
+from askgraph.router.meanings import Calculation, Limit, Measure, Request, Thing, is_named, site_of
+from askgraph.router.phrases import asking
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
-from askgraph.router.traits import (
-    attribute,
-)
+from askgraph.router.traits import attribute
+from askgraph.router.typed import typed
 
 
 @ASKED.rule(
@@ -73,7 +52,7 @@ def when_those(
     c: Context, noun: Phrase[Thing], word: Phrase[Verb], later: Phrase[Limit]
 ) -> Request:
     thing = noun()
-    require(c.said(later.span).lower().startswith(("who", "that", "which")))
+    require(typed(c, later).opens("that|whose"))
     thing = limited(c, thing, later(site_of(thing)))
     return when(c, Said(noun.span, lambda site: relate(c, site, thing)), None, word, None, None)
 
@@ -114,11 +93,8 @@ def where_is(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Re
         for x in owner.attributes
         if c.world.is_place(owner.name, x.name) and x.kind == "text" and x.name != owner.naming
     ]
-    if (
-        hops
-        and thing.limit.ranking
-        and any(each.path == hops and each.named for each in thing.limit.conditions)
-    ):
+    said = any(each.path == hops and each.named for each in thing.limit.conditions)
+    if hops and said and thing.limit.ranking:
         return asking(thing)  # "where is the deepest lake in Peru": the country has been said
     if column is None and hops and c.world.type_words(owner.name) & nouns("place"):
         return Request(thing, (Measure(Thing(owner.name, spoken=False), THIS, path=hops),))
@@ -129,8 +105,7 @@ def where_is(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Re
 
 
 @ASKED.rule(
-    "how_many|how 'days|long aux? there|passed|elapsed?"
-    " between THING 's 'first 'and its? latest NOUN",
+    "how_many|how 'days|long aux? there|elapsed? between THING 's 'first 'and its? latest NOUN",
     "How many days passed between Molen Markt's first and last orders?",
 )
 def first_to_last(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Request:
@@ -147,6 +122,10 @@ def first_to_last(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Requ
     "how_many|how 'days|long aux it? take to VERB THING",
     "How many days did it take to ship order 1003?",
 )
+@ASKED.rule(
+    "how_many|how 'days|long aux THING take to be|get? word=VERB",
+    "How long did order 1003 take to ship?",
+)
 def how_long_to(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Request:
     measure, thing = days_to(c, Said(c.span, lambda _: moment_of_verb(c, word))), things()
     require(thing.type == measure.thing.type)
@@ -154,16 +133,7 @@ def how_long_to(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Reques
 
 
 @ASKED.rule(
-    "how_many|how 'days|long aux THING take to be|get? VERB",
-    "How long did order 1003 take to ship?",
-)
-def how_long_taken(c: Context, things: Phrase[Thing], word: Phrase[Verb]) -> Request:
-    return how_long_to(c, word, things)
-
-
-@ASKED.rule(
-    "how_many 'days aux? there|pass|passed|elapse|elapsed?"
-    " from|between MOMENT until|'and MOMENT LIMIT?",
+    "how_many 'days aux? there|elapsed? from|between MOMENT until|'and MOMENT LIMIT?",
     "How many days are there between the order date and the shipped date of order 1003?",
 )
 def how_many_days(

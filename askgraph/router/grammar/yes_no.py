@@ -1,25 +1,15 @@
 """Questions whose answer is yes or no."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
-    Apply,
-    Plan,
-    Project,
-    Query,
-)
+from askgraph.reasoning.plan import Apply, Plan, Project, Query
 from askgraph.router import costs, sets
-from askgraph.router.conditions import (
-    equals,
-    exists,
-    negation,
-)
+from askgraph.router.conditions import equals, exists, negation
 from askgraph.router.context import Context, require
-from askgraph.router.grammar.categories import (
-    QUESTION,
-)
+from askgraph.router.grammar.categories import QUESTION
 from askgraph.router.limits import alone, limited
 from askgraph.router.meanings import (
     NO_LIMIT,
+    Columns,
     Limit,
     Logic,
     Quantity,
@@ -27,19 +17,12 @@ from askgraph.router.meanings import (
     Thing,
     bare,
     is_named,
-    map_leaves,
     negated,
     site_of,
 )
-from askgraph.router.phrases import (
-    pair,
-    summed,
-    tested_as_one,
-)
+from askgraph.router.phrases import pair, settled, summed, tested_as_one
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import (
-    counted,
-)
+from askgraph.router.traits import counted
 
 
 def _whether(test: Plan) -> Query:
@@ -90,32 +73,11 @@ def is_it_so(c: Context, amount: Phrase[Quantity], test: Phrase[Test]) -> Query:
     return _whether(tested_as_one(c, amount(), test()))
 
 
-def _greater(c: Context, sign: str, sides: tuple[Quantity, ...]) -> Query:
-    left, right = (
-        map_leaves(x, lambda m: replace(m, function=m.function or m.implied)) for x in sides
-    )
+def _greater(c: Context, sign: str, sides: Columns) -> Query:
+    left, right = map(settled, sides)
     return _whether(
         Apply(">" if sign == "+" else "<", (sets.closed(c, left), sets.closed(c, right)))
     )
-
-
-@QUESTION.rule(
-    "be AMOUNT SIDE $higher than that_of|'that? SIDE",
-    "Was German revenue in 2025 higher than in 2024?",
-)
-def higher_there(
-    c: Context, amount: Phrase[Quantity], first: Phrase[Limit], sign: str, second: Phrase[Limit]
-) -> Query:
-    return _greater(c, sign, pair(c, amount(), first, second))
-
-
-@QUESTION.rule(
-    "be AMOUNT $higher SIDE than SIDE", "Was German revenue higher in 2025 than in 2024?"
-)
-def higher_then(
-    c: Context, amount: Phrase[Quantity], sign: str, first: Phrase[Limit], second: Phrase[Limit]
-) -> Query:
-    return _greater(c, sign, pair(c, amount(), first, second))
 
 
 @QUESTION.rule(
@@ -124,6 +86,13 @@ def higher_then(
 @QUESTION.rule(
     "aux we have|get|make $more STUFF SIDE than SIDE",
     "Did we have more orders in 2025 than in 2024?",
+)
+@QUESTION.rule(
+    "be AMOUNT SIDE sign=higher than that_of|'that? SIDE",
+    "Was German revenue in 2025 higher than in 2024?",
+)
+@QUESTION.rule(
+    "be AMOUNT sign=higher SIDE than SIDE", "Was German revenue higher in 2025 than in 2024?"
 )
 def more_then(
     c: Context, sign: str, stuff: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit]

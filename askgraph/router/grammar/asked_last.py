@@ -1,0 +1,85 @@
+"""Questions in the order of a statement, whose question word comes at the end."""
+
+from askgraph.frozen import replace
+from askgraph.router import costs
+from askgraph.router.context import Context, require
+from askgraph.router.frames import clause
+from askgraph.router.grammar.categories import ASKED
+from askgraph.router.grammar.modifiers import together
+from askgraph.router.grammar.sameness import alike
+from askgraph.router.joins import back
+from askgraph.router.limits import limited
+from askgraph.router.linking import along, relate, way
+from askgraph.router.meanings import Limit, Request, Thing, site_of
+from askgraph.router.phrases import anyone, asking
+from askgraph.router.rules import Phrase, Said
+from askgraph.router.senses import Verb
+from askgraph.router.typed import typed
+
+
+@ASKED.rule("OBJECT aux? VERB $prep? what THING", "Molen Markt bought which products?")
+@ASKED.rule(
+    "OBJECT aux? VERB $prep? TYPE",
+    "The supplier of Sencha also supplies products",
+    cost=costs.UNLIKELY,
+)
+@ASKED.rule("OBJECT aux? VERB $prep? who|what", "Sencha is supplied by whom?")
+def which_last(
+    c: Context,
+    doer: Phrase[Limit],
+    word: Phrase[Verb],
+    link: str | None,
+    things: Phrase[Thing] | None,
+) -> Request:
+    verb = word()
+    require(not things or "also" in c.setting.floats or typed(c).has("what"))
+    thing = things() if things else anyone(c, person=not typed(c).ends("'what"))
+    passive = verb.form == "past" and typed(c, doer).after.until(word).ends("passive")
+    role = "subject" if link == "by" else link or "object"
+    said = clause(
+        c, site_of(thing), verb, role, [(doer, "object" if passive else "subject")], False
+    )
+    return asking(limited(c, thing, said))
+
+
+@ASKED.rule("THING VERB in? same NOUN with who", "Molen Markt bought the same products with whom?")
+def same_with_whom(
+    c: Context, things: Phrase[Thing], word: Phrase[Verb], noun: Phrase[Thing]
+) -> Request:
+    head = Thing(things().type)
+    shared = Said(c.span, lambda event: alike(c, event, noun(), things()))
+    return asking(
+        limited(c, head, clause(c, site_of(head), word(), "subject", [(shared, "object")], False))
+    )
+
+
+@ASKED.rule("THING VERB NOUN? with who", "Molen Markt also bought products with whom?")
+def with_whom(
+    c: Context, things: Phrase[Thing], word: Phrase[Verb], noun: Phrase[Thing] | None
+) -> Request:
+    head = Thing(things().type)
+    made = Said(c.span, lambda event: relate(c, event, noun())) if noun else None
+    parts = [(made, "object"), (Said(c.span, lambda event: together(c, event, things)), "")]
+    return asking(limited(c, head, clause(c, site_of(head), word(), "subject", parts, False)))
+
+
+@ASKED.rule("THING be prep what THING", "Molen Markt is in which city?")
+def is_in_which(c: Context, first: Phrase[Thing], things: Phrase[Thing]) -> Request:
+    thing = things()
+    return asking(limited(c, thing, replace(relate(c, site_of(thing), first()), head=None)))
+
+
+@ASKED.rule("THING be NOUN of|for what THING", "Tomas Reyl is the manager of which employees?")
+@ASKED.rule("THING be TYPE of who", "Tomas Reyl is the manager of whom?")
+def is_role_of(
+    c: Context, named: Phrase[Thing], noun: Phrase[Thing], things: Phrase[Thing] | None
+) -> Request:
+    thing, role, filler = things() if things else anyone(c, person=True), noun(), named()
+    require(role.type == filler.type)
+    require(role.facet is None and filler.facet is None)
+    require("other" not in c.setting.floats or thing.type == role.type)
+    path = way(c, site_of(thing), role) if "other" not in c.setting.floats else ()
+    if thing.type == role.type and "other" in c.setting.floats:
+        path = back(way(c, site_of(role), thing))
+    require(path[-1:] == (role.role,) or not role.role or thing.type != role.type)
+    return asking(limited(c, thing, along(c, site_of(thing), path, filler)))
