@@ -13,12 +13,12 @@ Cell = Annotated[
     WithJsonSchema({"type": ["boolean", "number", "string", "null"]}),
 ]
 RouteKind = Literal[
-    "path", "yes_no", "compare", "calculate", "rank", "group", "aggregate", "count",
+    "passage", "path", "yes_no", "compare", "calculate", "rank", "group", "aggregate", "count",
     "traverse", "lookup", "list", "none",
 ]  # fmt: skip
 RefusalCode = Literal[
     "unknown_term", "unknown_entity", "ambiguous", "unsupported", "type_mismatch",
-    "mixed_units", "no_data", "over_budget",
+    "mixed_units", "conflict", "no_data", "over_budget",
 ]  # fmt: skip
 
 
@@ -70,11 +70,12 @@ class Note(_Part):
 
 
 class Candidate(_Part):
-    """A rival reading, a near word or name, or the result for one unit."""
+    """A rival reading, a near word or name, the result for one unit, or one side of a conflict."""
 
     text: str
     question: str | None = Field(default=None, description="A question that selects it.")
     value: Cell = None
+    citation: Citation | None = Field(default=None, description="Where a conflicting value is.")
 
 
 class Refusal(_Part):

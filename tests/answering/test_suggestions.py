@@ -3,7 +3,7 @@
 import pytest
 
 import askgraph
-from askgraph.answering import knowledge
+from askgraph.answering import reader
 
 TABLES = {
     "stations": "station_id,name,county,platforms\n1,Alder,Wold,2\n2,Birch,Fen,6\n3,Cedar,Fen,4",
@@ -56,7 +56,7 @@ def test_a_known_word_too_many_is_left_out(railway):
 
 
 def test_few_questions_are_parsed_for_one_refusal(railway, monkeypatch):
-    parsed, understand = [], knowledge.understand
-    monkeypatch.setattr(knowledge, "understand", lambda *a: parsed.append(a) or understand(*a))
+    parsed, understand = [], reader.understand
+    monkeypatch.setattr(reader, "understand", lambda *a: parsed.append(a) or understand(*a))
     assert railway.ask("Which wombats of the of have pangolins than?").refusal.suggestions == ()
     assert 1 < len(parsed) <= 6

@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from askgraph.answering.knowledge import reader_of
 from askgraph.router.context import Used
 from askgraph.router.rules import RULES
 from askgraph.router.understand import understand
@@ -22,6 +23,6 @@ def test_example(world, rule, example):
     question = example.removeprefix("!")
     reply = world.ask(question, today=TODAY)
     assert reply.status == ("refused" if example.startswith("!") else "answered"), reply.text
-    assert Used(rule) in understand(world._world, question, TODAY).readings[0].marks
+    assert Used(rule) in understand(reader_of(world).world, question, TODAY).readings[0].marks
     if reply.status == "answered":
         assert world.ask(reply.reading, today=TODAY).plan == reply.plan

@@ -1,0 +1,64 @@
+"""Reads a question to one query, or to the reason why there is none."""
+
+from dataclasses import replace
+from datetime import date
+
+from askgraph.answering.diagnosis import as_unknown_words, declined, diagnose
+from askgraph.answering.survivor import Survivors
+from askgraph.answering.verdict import Chosen, Refused
+from askgraph.graph.snapshot import Snapshot
+from askgraph.reasoning.execute import Executor
+from askgraph.reasoning.outcome import Unanswerable
+from askgraph.reasoning.wording import Wording
+from askgraph.retrieval.names import NameIndex
+from askgraph.router import costs
+from askgraph.router.context import OverBudgetError
+from askgraph.router.exact import ExactReader
+from askgraph.router.understand import Understanding, understand
+from askgraph.router.world import World
+
+MAX_LENGTH = 1000
+
+
+class Reader:
+    """All that is needed to read and run questions about one snapshot."""
+
+    def __init__(self, snapshot: Snapshot, engine: str = "auto") -> None:
+        self.snapshot = snapshot
+        self.world = World(snapshot.schema, NameIndex(snapshot))
+        self.executor = Executor(snapshot, engine)
+        self.wording = Wording(snapshot.schema)
+        self._exact = ExactReader(snapshot.schema, self.world.definitions)
+        self._survivors = Survivors(self.world, self.executor, self.wording)
+
+    def read(
+        self, question: str, today: date, why: bool = True
+    ) -> tuple[Chosen | Refused, Understanding | None]:
+        """Without `why`, no work goes into the reason for a refusal."""
+        exact = self._exact.read(question)
+        if exact is not None:
+            return self._survivors.check(question, exact), None
+        if len(question) > MAX_LENGTH:
+            return Refused(
+                "over_budget", f"A question may have {MAX_LENGTH} characters at most."
+            ), None
+        try:
+            understanding = understand(self.world, question, today)
+            rivals = understanding.rivals
+            refused = declined(self.world, question, bool(rivals))
+            if refused is None and rivals:
+                verdict = self._survivors.choose(question, rivals)
+                if why and isinstance(verdict, Refused) and verdict.code == "unknown_entity":
+                    guesses = as_unknown_words(self.world, question, understanding.mentions)
+                    verdict = replace(verdict, guesses=guesses)
+                return verdict, understanding
+            if refused is None and why:
+                refused = diagnose(self.world, question, understanding)
+            return refused or Refused("unsupported", "The question has no reading."), understanding
+        except (OverBudgetError, RecursionError):
+            limits = f"{costs.MAX_TOKENS} words and {costs.MAX_WORK} steps of parsing"
+            return Refused(
+                "over_budget", f"The question passes the limit of {limits}. Split it."
+            ), None
+        except Unanswerable as error:
+            return Refused(error.code, error.message), None
