@@ -186,14 +186,9 @@ def _typical(c: Context, typical: Typical, subject: Subject, own: Shape) -> Plan
     head = subject.head
     among = typical.among or bare(head)
     require(bare(among) == bare(head))
-    own_ = subject.quantity
-    if (
-        typical.peers is None
-        and typical.among is None
-        and isinstance(own_, Measure)
-        and own_.function == typical.function
-    ):
-        return sets.closed(c, own_)  # an average is set against the overall one
+    figure, overall = subject.quantity, typical.peers is None and typical.among is None
+    if overall and isinstance(figure, Measure) and figure.function == typical.function:
+        return sets.closed(c, figure)  # an average is set against the overall one
     if typical.peers is None:
         return Aggregate(typical.function, sets.elements(c, among), subject.plan)
     path = linking.way(c, site_of(head), typical.peers)

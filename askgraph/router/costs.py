@@ -41,6 +41,7 @@ LIGHT_BESIDE_FRAME = 3.0  # a verb taken as light though the schema has a sense 
 NAMED_VERB = 0.5  # a verb found through a name in the schema
 RECORDED_VERB = 1.0  # a verb found through a noun that English has for it
 ROLE_MISSED = 3.0  # a path that does not take the role, or use the attribute, that was named
+ROLE_CROSSED = 6.0  # a path that goes against that role: "from" a destination
 
 # Unspoken joins
 TO_ONE = 2.5

@@ -55,17 +55,15 @@ def clause(
         if phrase is not None:
             said = phrase(replace(event, link=link))
             limit = replace(merge(c, limit, said), head=said.head if not frame.event else None)
-    own = (
-        [frame.date]
-        if frame.date
-        else [x for x in frame.attributes if c.world.is_dated(frame.event or "", x)]
-    )
+    dates = [x for x in frame.attributes if c.world.is_dated(frame.event or "", x)]
+    own = [frame.date] if frame.date else dates
     if own and c.world.is_dated(site.type, attribute_of(site.facet) or ""):
         # "In which year did we hire...": the year of hiring, and of nothing else.
         require((site.type == frame.event and attribute_of(site.facet) in own) or "." in own[0])
     timed = list(_periods(limit))
     # In "cancelled an order in May", May is when it was cancelled.
-    c.charge(costs.UNLIKELY * bool(own and set(timed) - set(own) and "." not in own[0]))
+    other_date = own and "." not in own[0] and set(timed) - set(own)
+    c.charge(costs.UNLIKELY * bool(other_date))
     if frame.state is not None:
         name, value = frame.state
         limit = merge(c, where(equals(Get(THIS, name), Const((value,)))), limit)
@@ -77,11 +75,8 @@ def clause(
         dated = present(
             c, replace(event, taken=(), grouped=False), taught_measure(c, frame.event, frame.date)
         )
-        limit = (
-            limit
-            if any(x.period for x in limit.conditions) and frame.date in timed
-            else merge(c, dated, limit)
-        )
+        if not (frame.date in timed and any(x.period for x in limit.conditions)):
+            limit = merge(c, dated, limit)
     elif not (frame.taught or frame.entire):
         if not _uses(frame, limit, event.taken, site):
             c.charge(costs.ROLE_MISSED)

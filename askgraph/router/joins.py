@@ -12,6 +12,11 @@ Way = tuple[Route, float]
 _WAYS_TO_EACH = 5
 
 
+def end_of(path: Route, start: str) -> str:
+    """The type that the path leads to."""
+    return path[-1].end if path else start
+
+
 @lru_cache(10_000)
 def back(route: Route) -> Route:
     return tuple(hop.back() for hop in reversed(route))
@@ -49,6 +54,10 @@ class Joins:
 
     def _to_many(self, route: Route) -> bool:
         return any(self._schema.to_many(hop) for hop in route)
+
+    def owns(self, path: Route) -> bool:
+        """Whether the path leads to many rows, each of which belongs to just one at its start."""
+        return self.to_many(path) and not self.to_many(back(path))
 
     def ways(self, start: str, end: str) -> list[Way]:
         """The cheapest routes, cheapest first. A type's ways to itself include the empty one."""

@@ -18,6 +18,7 @@ from askgraph.router.meanings import (
     is_total,
     leaves,
     map_leaves,
+    settled,
 )
 from askgraph.router.requests import asked_for, identifies, is_own
 from askgraph.router.totals import totals_of
@@ -41,11 +42,7 @@ def _between_entities(c: Context, column: Quantity) -> Quantity:
     if not isinstance(column, Calculation) or not plain or len(limits) == 1:
         return column
     if all(is_named(leaf.thing) or leaf.thing.limit.ranking for leaf in plain):
-        return Fixed(
-            sets.closed(
-                c, map_leaves(column, lambda x: replace(x, function=x.function or x.implied))
-            )
-        )
+        return Fixed(sets.closed(c, settled(column)))
     require(len(limits - {NO_LIMIT}) == 1)
     return column
 
@@ -90,10 +87,8 @@ def _is_per_element(c: Context, request: Request) -> bool:
     own = [column for column in request.columns if isinstance(column, Measure) and not column.path]
     if not (subject.spoken or subject.facet or any(identifies(c, column) for column in own)):
         return False
-    if (
-        not all(is_own(split, (), subject) for split in subject.limit.splits)
-        and not subject.limit.ranking
-    ):
+    split_further = not all(is_own(split, (), subject) for split in subject.limit.splits)
+    if split_further and not subject.limit.ranking:
         return False
     return all(
         leaf.path is not None

@@ -22,14 +22,14 @@ from askgraph.router.meanings import (
     leaves,
     map_leaves,
 )
+from askgraph.router.typed import typed
 
 
 def limited(c: Context, thing: Thing, limit: Limit) -> Thing:
     merged = merge(c, thing.limit, _without_origin(c, thing, limit))
     role = thing.role
-    if role and any(
-        x.path[:1] == (role.back(),) and x.pinned and x.where for x in limit.conditions
-    ):
+    told = [x.path[:1] for x in limit.conditions if x.pinned and x.where]
+    if role and (role.back(),) in told:
         role = None  # "the manager of Ann" is now just someone
     if limit.head is None:
         return replace(thing, limit=merged, role=role)
@@ -57,10 +57,8 @@ def _without_origin(c: Context, thing: Thing, limit: Limit) -> Limit:
     ]
     if origins and thing.facet is None and (c.floating("other") or c.floating("also")):
         # Someone's "co-" is not one step up or down from them.
-        require(
-            "co-" not in c.setting.question.lower()
-            or all(len(x.path) != 1 for x in limit.conditions if x.named)
-        )
+        if typed(c).whole.has("co"):
+            require(all(len(x.path) != 1 for x in limit.conditions if x.named))
         return replace(limit, conditions=(*limit.conditions, *origins))
     return limit
 
@@ -108,10 +106,7 @@ def _one_ranking(first: Ranking | None, second: Ranking | None) -> Ranking | Non
     if first.by is not None:
         first, second = second, first
     require(first.by is None and second.count == 1)
-    if second.by is None:
-        return replace(second, count=first.count, nth=first.nth)
-    descending = second.descending
-    return replace(second, count=first.count, nth=first.nth, descending=descending)
+    return replace(second, count=first.count, nth=first.nth)
 
 
 def _absorb(

@@ -10,7 +10,7 @@ from askgraph.retrieval.verbs import Frame, Route
 from askgraph.router import costs, sets
 from askgraph.router.conditions import attribute_of, behind, equals, meets_again
 from askgraph.router.context import Applied, Context, require
-from askgraph.router.joins import Way, back, joined, shared
+from askgraph.router.joins import Way, back, end_of, joined, shared
 from askgraph.router.meanings import (
     NO_LIMIT,
     Condition,
@@ -74,9 +74,8 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
             (path, cost + costs.UNUSUAL * (bool(path) and path[-1] != thing.role))
             for path, cost in options
         ]
-    if (
-        site.role and thing.spoken and site.link in ("of", "for")
-    ):  # "the neighbours of X" is about that role
+    if site.role and thing.spoken and site.link in ("of", "for"):
+        # "The neighbours of X" is about that role.
         options = [
             (path, cost + costs.ROLE_MISSED * (path[:1] != (site.role.back(),)))
             for path, cost in options
@@ -87,9 +86,8 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
 def _is_spoken_of(site: Site, thing: Thing, path: Route) -> bool:
     """A relation within one type, such as to a manager, is never taken unasked."""
     within = {hop.relation for hop in path if hop.start == hop.end}
-    if not within or (
-        site.type == thing.type and site.spoken and thing.spoken and len(path) == 1 and site.link
-    ):
+    both_named = site.type == thing.type and site.spoken and thing.spoken
+    if not within or (both_named and len(path) == 1 and site.link):
         return True
     frame = site.frame or Frame()
     named = [hop for hop in (site.role, thing.role) if hop]
@@ -116,12 +114,8 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
     """The ways to the thing. Where a verb has a role for it, those that take the role are free."""
     ways = c.world.joins.ways
     roles = dict(site.frame.roles) if site.frame else {}
-    if (
-        site.role
-        and site.role.start in c.world.joins.links
-        and thing.type == site.type
-        and thing.spoken
-    ):
+    peers = thing.type == site.type and thing.spoken
+    if peers and site.role and site.role.start in c.world.joins.links:
         for hop in c.schema.hops(site.role.start) if c.floating("other") else ():  # "co-authors of"
             if hop.end != site.type:
                 yield (site.role.back(), hop, hop.back(), site.role), 0.0
@@ -131,21 +125,16 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
         yield from ways(site.type, thing.type)
         return
     role = roles[site.link]
-    filler = role[-1].end if role else site.type
+    filler = end_of(role, site.type)
     if filler == thing.type:
         yield role, 0.0
         return
-    if (
-        all((path[-1].end if path else site.type) == site.type for path in roles.values())
-        and len(set(roles.values())) > 1
-        and thing.spoken
-    ):
+    players = {path: end_of(path, site.type) for path in roles.values()}
+    if thing.spoken and len(players) > 1 and set(players.values()) == {site.type}:
         return  # a verb between two of one type takes no other
-    others = [
-        path for name, path in roles.items() if (path[-1].end if path else site.type) == thing.type
-    ]
+    others = [path for path, player in players.items() if player == thing.type]
     if others and thing.spoken:  # "the film starred Ann", as well as "Ann starred in the film"
-        yield from ((path, costs.ROLE_MISSED) for path in dict.fromkeys(others))
+        yield from ((path, costs.ROLE_MISSED) for path in others)
         return
     if role and thing.spoken and site.link in ("subject", "object"):
         # What stands for the role's filler is something that it belongs to: a product's category.
@@ -157,7 +146,7 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
         yield from ((role + path, cost) for path, cost in near if not shared(back(role), path))
         direct = ways(site.type, thing.type)
         yield from (
-            (p, cost + 2 * costs.ROLE_MISSED) for p, cost in direct if not c.world.joins.to_many(p)
+            (p, cost + costs.ROLE_CROSSED) for p, cost in direct if not c.world.joins.to_many(p)
         )
         return
     for path, cost in ways(filler, thing.type):
@@ -166,7 +155,7 @@ def _by_role(c: Context, site: Site, thing: Thing) -> Iterator[Way]:
     if site.link != "subject" or not thing.spoken:
         yield from ((path, cost + costs.ROLE_MISSED) for path, cost in ways(site.type, thing.type))
     elif "object" in roles:
-        yield from ((p, cost + 2 * costs.ROLE_MISSED) for p, cost in ways(site.type, thing.type))
+        yield from ((p, cost + costs.ROLE_CROSSED) for p, cost in ways(site.type, thing.type))
 
 
 def _takes_role(site: Site, thing: Thing, path: Route) -> bool:
@@ -191,7 +180,7 @@ def _misdirected(c: Context, site: Site, path: Route, owner: str, attribute: str
     words = {word for hop in path for word in split_identifier(hop.relation)}
     words |= c.world.words(owner, attribute) if attribute else set()
     opposite = nouns("to" if site.link == "from" else "from")
-    return 2 * costs.ROLE_MISSED * bool(words & opposite)
+    return costs.ROLE_CROSSED * bool(words & opposite)
 
 
 def _by_default_place(
@@ -208,7 +197,7 @@ def _by_default_place(
         return options
     hops, name = c.schema.resolve(site.type, default)
     options = [(path, cost + costs.NOT_DEFAULT) for path, cost in options]
-    fits = owner == (hops[-1].end if hops else site.type) and name in (None, attribute)
+    fits = owner == end_of(hops, site.type) and name in (None, attribute)
     return [(hops, 0.0), *options] if fits else options
 
 
@@ -228,7 +217,7 @@ def _owning_best(c: Context, site: Site, path: Route, thing: Thing) -> Limit | N
     """ "Which French customer has the largest order" compares the French customers' orders."""
     ranking, whole = thing.limit.ranking, joined(site.taken, path)
     by = ranking.by if ranking and ranking.count == 1 and not thing.limit.splits else None
-    owned = c.world.joins.to_many(whole) and not c.world.joins.to_many(back(whole))
+    owned = c.world.joins.owns(whole)
     if not (ranking and by and owned and site.link in ("object", "with") and thing.facet is None):
         return None
     rest = replace(thing, limit=replace(thing.limit, ranking=None))

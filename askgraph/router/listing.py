@@ -53,11 +53,10 @@ def listing(c: Context, request: Request) -> Project:
         keys = [key for key in keys if key.value != THIS or (key.path, key.thing.type) not in shown]
         by_key = request.order or tuple(Ordering(key) for key in keys[:1])
         request = Request(subject, (*keys, *request.columns), by_key, request.distinct)
-    if (
-        subject.facet is not None
-        and sets.is_plain(subject)
-        and not any(map(is_total, asked_for(request)))
-    ) and not any(each.joiner == "both" for each in subject.limit.conditions):
+    needs_groups = any(map(is_total, asked_for(request))) or any(
+        x.joiner == "both" for x in subject.limit.conditions
+    )
+    if subject.facet is not None and sets.is_plain(subject) and not needs_groups:
         request = replace(request, subject=replace(subject, facet=None), distinct=True)
     request = _at_finest_grain(c, request)
     subject = request.subject
@@ -66,18 +65,12 @@ def listing(c: Context, request: Request) -> Project:
     figures = [x for x in request.columns if is_total(x)] + (
         [ranking.by] if ranking and ranking.by else []
     )
-    order = tuple(
-        Sort(
-            _sort_key(
-                c,
-                subject,
-                each.by
-                or (request.columns if each.alphabetical else [*figures, *request.columns])[0],
-            ),
-            each.descending,
-        )
-        for each in request.order
-    )
+
+    def sort(each: Ordering) -> Sort:
+        first = (request.columns if each.alphabetical else [*figures, *request.columns])[0]
+        return Sort(_sort_key(c, subject, each.by or first), each.descending)
+
+    order = tuple(map(sort, request.order))
     distinct = request.distinct or _is_kind_of_value(c, request)
     if not distinct:
         columns = _with_context(c, request, of, columns, order)
@@ -97,17 +90,10 @@ def _gathered(c: Context, request: Request) -> Request:
         elif isinstance(column, Calculation) and not any(x.function for x in leaves(column)):
             # Arithmetic within a row: what is said of one side is said of the row.
             own = list(leaves(column))
-            if (
-                len({(x.thing.type, x.path) for x in own}) == 1
-                and len({x.thing.limit for x in own} - {NO_LIMIT}) == 1
-            ):
-                limit = next(x.thing.limit for x in own if x.thing.limit != NO_LIMIT)
-                said = along(
-                    c,
-                    Site(subject.type, spoken=False),
-                    own[0].path or (),
-                    replace(own[0].thing, limit=limit),
-                )
+            limits = {x.thing.limit for x in own} - {NO_LIMIT}
+            if len({(x.thing.type, x.path) for x in own}) == 1 and len(limits) == 1:
+                row = replace(own[0].thing, limit=limits.pop())
+                said = along(c, Site(subject.type, spoken=False), own[0].path or (), row)
                 subject = limited(c, subject, replace(said, head=None))
                 column = map_leaves(column, lambda leaf: with_limit(leaf, NO_LIMIT))
         else:
@@ -191,13 +177,10 @@ def _with_context(
     before = [key for key in of.within if key not in columns] if isinstance(of, Rank) else []
     told = any(identifies(c, column) for column in request.columns)
     single = is_named(subject) and not any(each.parts for each in subject.limit.conditions)
+    telling = c.schema.by_name[subject.type].naming or isinstance(request.columns[0], Calculation)
     if subject.facet is not None:
         before += [] if Key(THIS) in columns else [Key(THIS)]
-    elif (
-        (c.schema.by_name[subject.type].naming or isinstance(request.columns[0], Calculation))
-        and not told
-        and not single
-    ):
+    elif telling and not told and not single:
         before.append(THIS)
     by = [of.by] if isinstance(of, Rank) else [sort.by for sort in order[:1]]
     after = [each for each in by if each not in columns and each not in before]

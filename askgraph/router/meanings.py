@@ -240,6 +240,11 @@ def map_leaves(quantity: Quantity, change: Callable[[Measure], Quantity]) -> Qua
     return quantity
 
 
+def settled(quantity: Quantity) -> Quantity:
+    """With the total that each measure implies made explicit."""
+    return map_leaves(quantity, lambda leaf: replace(leaf, function=leaf.function or leaf.implied))
+
+
 def where(plan: Plan | None, path: Route = ()) -> Limit:
     return Limit((Condition(path, plan),))
 

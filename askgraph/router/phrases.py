@@ -9,7 +9,6 @@ from askgraph.router import costs, sets
 from askgraph.router.comparisons import Subject, judge
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
-from askgraph.router.joins import back
 from askgraph.router.limits import itself, narrowed
 from askgraph.router.linking import attribute_in, same_units
 from askgraph.router.meanings import (
@@ -28,11 +27,12 @@ from askgraph.router.meanings import (
     is_total,
     leaves,
     map_leaves,
+    settled,
     site_of,
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, scales
-from askgraph.router.traits import adds_up, attribute, counted, is_number, is_tally
+from askgraph.router.traits import adds_up, attribute, counted, is_dated, is_number, is_tally
 from askgraph.router.typed import typed
 
 
@@ -85,13 +85,8 @@ def applied(c: Context, quantity: Quantity, modifier: Phrase[Limit]) -> Quantity
         rate = any(split.rate and (split.path or split.key.facet) for split in limit.splits)
         require(not (rate and leaf.implied and leaf.function not in (None, "sum")))
         # An amount that belongs to a parent is not each child's: that is a rate.
-        require(
-            leaf.value is None
-            or not any(
-                s.rate and c.world.joins.to_many(s.path) and not c.world.joins.to_many(back(s.path))
-                for s in limit.splits
-            )
-        )
+        shared = any(x.rate and c.world.joins.owns(x.path) for x in limit.splits)
+        require(leaf.value is None or not shared)
         return narrowed(c, leaf, limit)
 
     return map_leaves(quantity, narrow)
@@ -131,11 +126,8 @@ def share(c: Context, whole: Quantity, part: Limit) -> Quantity:
     """
     if not isinstance(whole, Measure):
         decline()
-    require(
-        whole.thing.facet is None
-        or whole.thing.distinct
-        or not is_number(c, Measure(whole.thing, whole.thing.facet))
-    )
+    if whole.thing.facet is not None and not whole.thing.distinct:  # an amount is not counted
+        require(not is_number(c, Measure(whole.thing, whole.thing.facet)))
     require(whole.function in ("count", "sum", None) and part.ranking is None)
     whole = replace(whole, function=whole.function or "sum")
     require(is_number(c, whole))
@@ -157,7 +149,7 @@ def share(c: Context, whole: Quantity, part: Limit) -> Quantity:
 
 def tested_as_one(c: Context, quantity: Quantity, test: Test) -> Plan:
     """Whether a figure passes a test."""
-    quantity = map_leaves(quantity, lambda x: replace(x, function=x.function or x.implied))
+    quantity = settled(quantity)
     head = next(leaves(quantity), counted(Thing(c.schema.types[0].name))).thing
     require(is_total(quantity) or head.limit != NO_LIMIT)
     return judge(c, test, Subject(sets.closed(c, quantity), Thing(head.type), quantity))
@@ -181,7 +173,7 @@ def direction_of(c: Context, scale: Scale, quantity: Quantity) -> bool:
     if not isinstance(quantity, Measure):
         decline()
     found = c.world.shape(quantity.value or THIS, quantity.thing.type)
-    dated = found.dated or c.world.is_dated(quantity.thing.type, attribute_of(quantity.value) or "")
+    dated = found.dated or is_dated(c, quantity)
     require(dated or is_number(c, quantity))
     if dated:
         require("date" in [word.lstrip("-") for word in scales().get(scale.adjective, ())])
@@ -211,20 +203,11 @@ def is_in_unit(c: Context, measure: Measure, unit: str) -> bool:
     return bool(stated.union(c.world.words(measure.thing.type, found.name)) & same_units(unit))
 
 
-def is_dated(c: Context, measure: Measure) -> bool:
-    return c.world.is_dated(measure.thing.type, attribute_of(measure.value) or "")
-
-
 def is_uncountable(c: Context, quantity: Quantity) -> bool:
     """Whether it is an attribute that "how many" does not suit: a price, unlike seats."""
     if not isinstance(quantity, Measure) or not isinstance(quantity.value, Get):
         return False
     return not is_tally(c, replace(quantity.thing, facet=quantity.value))
-
-
-def settled(quantity: Quantity) -> Quantity:
-    """With the total that each measure implies made explicit."""
-    return map_leaves(quantity, lambda leaf: replace(leaf, function=leaf.function or leaf.implied))
 
 
 def own_value(site: Site) -> Measure:

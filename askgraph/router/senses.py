@@ -76,25 +76,8 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
         ]
         entity_too = any(x.sense.kind in ("type", "role") for x in senses)
         for found in senses:
-            cost = (
-                costs.MENTION
-                + costs.FIT[found.fit]
-                + costs.LINK_TYPE * (found in links and bool(others))
-            )
-            cost += costs.LOOSE * (
-                found.sense.kind == "type" and world.is_summary(found.sense.type)
-            )
-            partly = (
-                found.sense.kind == "attribute"
-                and len(world.schema.attribute(*found.sense[1:3]).label.split()) > length
-            )
-            cost += costs.BESIDE_TYPE * (
-                bool(typed) and found.sense.kind != "type" and (found.fit > Fit.WHOLE or partly)
-            )
-            cost += costs.LOOSE * (
-                found.sense.kind == "role" and length == 1 and said[0].endswith("ed")
-            )
-            cost += costs.DERIVED * found.derived + costs.SYNONYM * found.synonym
+            cost = _cost(world, found, said, beside_type=bool(typed))
+            cost += costs.LINK_TYPE * (found in links and bool(others))
             for symbol, meaning, more, told in _meanings(world, found, said, entity_too):
                 remark = f"{' '.join(said)!r} was taken to mean {told}." if found.synonym else ""
                 counting = (
@@ -103,6 +86,19 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
                 yield Sense(
                     length, symbol, meaning, cost + more + costs.UNLIKELY * counting, told, remark
                 )
+
+
+def _cost(world: World, found: Found, said: Sequence[str], beside_type: bool) -> float:
+    """`beside_type`: the same words are the whole name of a type."""
+    kind, owner, name, _ = found.sense
+    cost = costs.MENTION + costs.FIT[found.fit]
+    cost += costs.DERIVED * found.derived + costs.SYNONYM * found.synonym
+    if kind == "type":
+        return cost + costs.LOOSE * world.is_summary(owner)
+    label = world.schema.attribute(owner, name).label.split() if kind == "attribute" else ()
+    partly = found.fit > Fit.WHOLE or len(label) > len(said)
+    participle = kind == "role" and len(said) == 1 and said[0].endswith("ed")  # likelier a verb
+    return cost + costs.BESIDE_TYPE * (beside_type and partly) + costs.LOOSE * participle
 
 
 def shared_heads(world: World, words: Sequence[str]) -> Iterator[Sense]:
@@ -132,7 +128,7 @@ def _meanings(
 ) -> Iterator[tuple[str, object, float, str]]:
     kind, owner, name, hop = found.sense
     entity = world.schema.by_name[owner]
-    plural = any(singular(word) != word for word in said)
+    plural = _is_plural(said)
     implied = Thing(owner, spoken=False, plural=plural)
     if kind == "type":
         yield "TYPE", Thing(owner, plural=plural), 0.0, f"the type {entity.label}"
@@ -142,41 +138,10 @@ def _meanings(
     elif kind == "attribute":
         attribute = entity.by_name[name]
         told = f"the attribute {attribute.label} of {entity.plural}"
-        generic = all(singular(word) in nouns("generic") | nouns("suffix") for word in said)
+
         cost = costs.FOREIGN_KEY * ((owner, name) in world.references)
-        if found.fit == Fit.PIECE and (
-            said[-1] in ("number", "total", "top", "most", "average")
-            or attribute.identifier
-            or said[-1] not in attribute.label.split()
-            or said[-1].endswith("ed")
-        ):
+        if _is_other_word(world, found, said) or _is_its_target(world, found, said, entity_too):
             return
-        if (
-            attribute.identifier
-            and found.fit > Fit.WHOLE
-            and plural
-            and singular(said[-1]) not in nouns("generic")
-            and "id" in world.words(owner, name)
-        ):
-            return
-        # "The number of trains" counts them, and is not their `train_number`.
-        numbered = attribute.label.split()[-1] in ("number", "num", "no")
-        numbered = attribute.identifier or (numbered and plural and world.names_a_type(said[-1]))
-        if numbered and said[0] in ("number", "numbers") and "of" in said:
-            return
-        if reference := world.references.get((owner, name)):
-            if "of" in said or (generic and (name,) != entity.key and found.fit > Fit.WHOLE):
-                return
-            # Unless its code is asked for, a reference stands for the entity that it refers to.
-            keyed = world.words(reference.target, reference.target_columns[0]) - world.type_words(
-                reference.target
-            )
-            if (
-                entity_too
-                and not (nouns("generic") | keyed).intersection(content(said))
-                and len(reference.columns) == 1
-            ):
-                return
         # "The total amount of the bookings" is one figure, though each has a `total_amount`.
         total = (
             said[0] == "total" and len(said) > 1 and not plural and world.adds_up(owner, attribute)
@@ -186,7 +151,7 @@ def _meanings(
             replace(implied, spoken=owned),
             Get(THIS, name),
             implied="sum" if total else None,
-            generic=generic,
+            generic=_is_generic(said),
         )
         yield "ATTRIBUTE", measure, cost, told
     elif kind == "measure":
@@ -199,6 +164,50 @@ def _meanings(
     else:
         thing = Thing(owner, where(world.definitions[owner, name]), spoken=False)
         yield "CONDITION", thing, 0.0, f"the condition {name} on {entity.plural}"
+
+
+def _is_plural(said: Sequence[str]) -> bool:
+    return any(singular(word) != word for word in said)
+
+
+def _is_generic(said: Sequence[str]) -> bool:
+    return all(singular(word) in nouns("generic") | nouns("suffix") for word in said)
+
+
+def _is_other_word(world: World, found: Found, said: Sequence[str]) -> bool:
+    """Whether words that fit an attribute's name are not meant as that attribute."""
+    _, owner, name, _ = found.sense
+    attribute = world.schema.attribute(owner, name)
+    if found.fit == Fit.PIECE and (
+        said[-1] in ("number", "total", "top", "most", "average")
+        or attribute.identifier
+        or said[-1] not in attribute.label.split()
+        or said[-1].endswith("ed")
+    ):
+        return True
+    # "Customers" are not their `customer_id`.
+    things = _is_plural(said) and singular(said[-1]) not in nouns("generic")
+    key = attribute.identifier and "id" in world.words(owner, name)
+    if things and key and found.fit > Fit.WHOLE:
+        return True
+    # "The number of trains" counts them, and is not their `train_number`.
+    numbered = attribute.label.split()[-1] in ("number", "num", "no")
+    numbered = numbered and _is_plural(said) and world.names_a_type(said[-1])
+    return (attribute.identifier or numbered) and said[0] in ("number", "numbers") and "of" in said
+
+
+def _is_its_target(world: World, found: Found, said: Sequence[str], entity_too: bool) -> bool:
+    """Unless its code is asked for, a reference stands for the entity that it refers to."""
+    _, owner, name, _ = found.sense
+    link = world.references.get((owner, name))
+    if link is None:
+        return False
+    partly = found.fit > Fit.WHOLE and (name,) != world.schema.by_name[owner].key
+    if "of" in said or (partly and _is_generic(said)):
+        return True
+    keyed = world.words(link.target, link.target_columns[0]) - world.type_words(link.target)
+    code = (nouns("generic") | keyed).intersection(content(said))
+    return entity_too and not code and len(link.columns) == 1
 
 
 def defined_measure(world: World, owner: str, label: str) -> Measure:

@@ -63,11 +63,8 @@ def elements(c: Context, thing: Thing) -> Plan:
         together = tuple(each for each in limit.conditions if each.joiner == "both")
         name = attribute_of(thing.facet)
         filled = name is not None and c.world.lookup.is_filled(thing.type, name)
-        present = (
-            []
-            if filled and len(getattr(thing.facet, "operands", ())) < 2
-            else [exists(thing.facet)]
-        )
+        always = filled and len(getattr(thing.facet, "operands", ())) < 2
+        present = [] if always else [exists(thing.facet)]
         rows = filtered(c, All(thing.type), [*holds(c, limit.conditions), *present])
         found = Group(rows, (thing.facet,))
         found = filtered(c, found, tests(c, thing, replace(limit, conditions=together)))
@@ -144,12 +141,8 @@ def key_conditions(c: Context, split: Split) -> list[Condition]:
 def tests(c: Context, thing: Thing, limit: Limit) -> list[Plan]:
     """The tests of one element of the thing that say what the limit does."""
     if thing.facet is None:
-        require(
-            not any(
-                each.joiner == "both" and not c.world.joins.to_many(each.path)
-                for each in limit.conditions
-            )
-        )
+        both = [each.path for each in limit.conditions if each.joiner == "both"]
+        require(all(map(c.world.joins.to_many, both)))  # one row cannot have both values
         found = holds(c, limit.conditions)
     else:
         found = [exists(rows) for rows in _passing_rows(c, limit)]

@@ -6,7 +6,7 @@ from askgraph.router import sets
 from askgraph.router.conditions import at, attribute_of, behind, follow
 from askgraph.router.context import Context, decline, require
 from askgraph.router.grouping import Grouping, splits_in, with_limit
-from askgraph.router.joins import back, joined
+from askgraph.router.joins import back, end_of, joined
 from askgraph.router.limits import merge, narrowed
 from askgraph.router.linking import along
 from askgraph.router.meanings import (
@@ -24,7 +24,7 @@ from askgraph.router.meanings import (
     map_leaves,
 )
 from askgraph.router.requests import asked_for, identifies
-from askgraph.router.traits import is_number
+from askgraph.router.traits import is_dated, is_number
 
 
 def of_subject(c: Context, subject: Thing, leaf: Measure) -> Measure:
@@ -48,7 +48,7 @@ def _once_for_each(c: Context, leaf: Measure) -> Measure:
         for x in thing.limit.conditions
         if x.pinned and not (x.named and x.pinned == len(x.path))
     ]
-    paths = [x for x in paths if c.world.joins.to_many(x) and not c.world.joins.to_many(back(x))]
+    paths = [x for x in paths if c.world.joins.owns(x)]
     if not paths or leaf.function not in ("sum", "average", "median"):
         return leaf
     if leaf.function == "sum" and c.choose([False, True]):
@@ -71,7 +71,7 @@ def _apart(c: Context, leaf: Measure) -> Measure:
             leaf.function not in ("sum", "count") or bool(leaf.implied or limit.splits)
         )
         if (each.joiner == "versus" or listed) and each.key is not None:
-            owner = each.path[-1].end if each.path else leaf.thing.type
+            owner = end_of(each.path, leaf.thing.type)
             own = Limit((Condition((), each.where),))
             key = Thing(owner, own, facet=None if each.key == THIS else each.key)
             rest = tuple(other for other in limit.conditions if other != each)
@@ -149,11 +149,8 @@ def _of_key(c: Context, fact: Measure, column: Quantity) -> tuple[Split, Plan] |
             if split.key.facet in (None, key):
                 return split, key if split.key.facet is None else THIS
         own = c.world.references.get((split.key.type, attribute_of(split.key.facet) or ""))
-        if (
-            own
-            and (*split.path, own.hop) == path
-            and column.value == Get(THIS, own.target_columns[0])
-        ):
+        code = Get(THIS, own.target_columns[0]) if own and (*split.path, own.hop) == path else None
+        if column.value == code:
             return split, THIS
         if split.key.facet == column.value and split.path == path:
             return split, THIS
@@ -173,13 +170,8 @@ def _keyed_by(c: Context, leaf: Measure, column: Quantity) -> Measure:
         leaf = narrowed(c, leaf, replace(own, head=None))
     if _of_key(c, leaf, column) is not None:
         return leaf
-    require(
-        not (
-            is_number(c, column)
-            and c.world.is_continuous(column.thing.type, attribute_of(column.value))
-        )
-        or c.world.is_dated(column.thing.type, attribute_of(column.value) or "")
-    )
+    if is_number(c, column) and not is_dated(c, column):  # a price is no key, though a year is
+        require(not c.world.is_continuous(column.thing.type, attribute_of(column.value)))
     require(not (column.generic and leaf.thing.limit.splits))  # "its name" is the key's
     entity = identifies(c, column) and bool(path)
     require(entity or column.value != THIS)

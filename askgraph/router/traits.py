@@ -14,7 +14,7 @@ from askgraph.router import costs
 from askgraph.router.comparisons import Subject, check_order, judge
 from askgraph.router.conditions import about_two_rows, attribute_of
 from askgraph.router.context import Context, Fault, decline, require
-from askgraph.router.joins import joined
+from askgraph.router.joins import end_of, joined
 from askgraph.router.limits import hoisted, limited
 from askgraph.router.linking import along, bound, date_of
 from askgraph.router.meanings import (
@@ -67,6 +67,10 @@ def adds_up(c: Context, measure: Measure) -> bool:
     name = attribute_of(measure.value) if isinstance(measure.value, Get) else None
     owner = measure.thing.type
     return name is not None and c.world.adds_up(owner, c.schema.attribute(owner, name))
+
+
+def is_dated(c: Context, measure: Measure) -> bool:
+    return c.world.is_dated(measure.thing.type, attribute_of(measure.value) or "")
 
 
 def is_number(c: Context, measure: Measure) -> bool:
@@ -148,7 +152,7 @@ def _coordinated(c: Context, test: Test, subject: Subject) -> Condition:
 
 def in_time(c: Context, site: Site, test: Test) -> Limit:
     path, name = date_of(c, site)
-    owner = path[-1].end if path else site.type
+    owner = end_of(path, site.type)
     measure = attribute(owner, name)
     subject = Subject(Get(THIS, name), Thing(owner), measure)
     condition = replace(_coordinated(c, test, subject), where=judge(c, test, subject), path=path)
@@ -181,9 +185,9 @@ def ranked(c: Context, site: Site, quantity: Quantity, descending: bool) -> Limi
         require(leaf.thing.limit.ranking is None)
         if leaf.value is not None:
             found = c.world.shape(leaf.value, leaf.thing.type)
-            require(
-                found.kind != "text" or found.period or (found.attribute and found.attribute.doubt)
-            )
+            # Doubtful text goes on to `check_order`, which says why it has no order.
+            doubtful = found.attribute and found.attribute.doubt
+            require(found.kind != "text" or found.period or doubtful)
             check_order(c, found)
     require(any(leaves(quantity)))
     outer, quantity = hoisted(c, map_leaves(quantity, one_value), site.grouped)
@@ -193,7 +197,7 @@ def ranked(c: Context, site: Site, quantity: Quantity, descending: bool) -> Limi
 def scaled(c: Context, site: Site, scale: Scale) -> list[tuple[tuple[Measure, bool], float]]:
     """What an adjective may measure in the head, and whether more of that is more of it."""
     for path, cost in [((), 0.0), *_parents(c, site.type)]:
-        owner = path[-1].end if path else site.type
+        owner = end_of(path, site.type)
         for spelt, rising in _measured(c, owner, scale.adjective):
             found = [
                 ((measure, rising == scale.rising), cost)
@@ -251,7 +255,7 @@ def taught_measure(c: Context, owner: str, dotted: str, path: Route = ()) -> Mea
             for more, _ in c.world.joins.ways(owner, other)[:1]:
                 return replace(defined_measure(c.world, other, label), path=path + more)
     hops, name = c.schema.resolve(owner, dotted)
-    return attribute(hops[-1].end if hops else owner, name or "", path + hops)
+    return attribute(end_of(hops, owner), name or "", path + hops)
 
 
 def present(c: Context, site: Site, measure: Measure) -> Limit:
@@ -288,9 +292,8 @@ def is_tally(c: Context, thing: Thing) -> bool:
     if name is None or adds_up(c, measure):
         return True
     label = c.schema.attribute(thing.type, name).label.split()
-    if c.world.is_summary(thing.type) and c.world.words(thing.type, name) == c.world.type_words(
-        thing.type
-    ):
+    named_as_type = c.world.words(thing.type, name) == c.world.type_words(thing.type)
+    if named_as_type and c.world.is_summary(thing.type):
         return True
     if label[-1] in nouns("person") or is_participle(label[-1]):  # `graduate`, `injured`
         extent = c.world.lookup.extent(thing.type, name)  # a code for someone is never so low

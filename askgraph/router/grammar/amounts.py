@@ -27,7 +27,6 @@ from askgraph.router.meanings import (
 from askgraph.router.phrases import (
     applied,
     has_antecedent,
-    is_dated,
     is_in_unit,
     is_uncountable,
     skipping,
@@ -36,7 +35,7 @@ from askgraph.router.phrases import (
 from askgraph.router.requests import identifies
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
-from askgraph.router.traits import attribute, counted, is_number, is_tally, totalled
+from askgraph.router.traits import attribute, counted, is_dated, is_number, is_tally, totalled
 from askgraph.router.typed import Typed, typed
 
 FIELD.includes("ATTRIBUTE", "What is the price of Sencha?")
@@ -85,14 +84,10 @@ def per_thing(c: Context, amount: Phrase[Quantity], noun: Phrase[Thing]) -> Quan
     above, thing = amount(), noun()
     if not isinstance(above, Measure):
         decline()
-    require(
-        thing.facet is None
-        and not thing.plural
-        and not is_named(thing)
-        and above.function in (None, "sum")
-    )
+    require(thing.facet is None and not thing.plural and not is_named(thing))
+    require(above.function in (None, "sum"))
     path = way(c, site_of(above.thing), thing)
-    require(path and c.world.joins.to_many(path) and not c.world.joins.to_many(back(path)))
+    require(c.world.joins.owns(path))
     owners = along(c, site_of(thing), back(path), replace(above.thing, spoken=False))
     below = counted(limited(c, thing, owners) if above.thing.limit != NO_LIMIT else thing)
     return Calculation("/", (totalled(c, "sum", above, c.span), below))

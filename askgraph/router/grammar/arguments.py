@@ -6,6 +6,7 @@ from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts
 from askgraph.router.grammar.categories import ARGUMENT, ARGUMENTS, COMPLEMENT
+from askgraph.router.joins import end_of
 from askgraph.router.limits import alone, merge
 from askgraph.router.linking import date_of
 from askgraph.router.meanings import (
@@ -149,7 +150,7 @@ def to_the_extreme(c: Context, site: Site, end: str) -> Limit:
 def latest(c: Context, site: Site, end: str) -> Limit:
     c.charge(costs.LOOSE * (site.frame is None or site.frame.event is None))
     path, column = date_of(c, site)
-    return ranked(c, site, attribute(path[-1].end if path else site.type, column, path), end == "+")
+    return ranked(c, site, attribute(end_of(path, site.type), column, path), end == "+")
 
 
 @ARGUMENT.rule("THING $latest", "Which employee has a late order most recently?")

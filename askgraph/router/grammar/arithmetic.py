@@ -22,8 +22,9 @@ from askgraph.router.meanings import (
     Value,
     leaves,
     map_leaves,
+    settled,
 )
-from askgraph.router.phrases import pair, settled, summed
+from askgraph.router.phrases import pair, summed
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import adds_up, is_tally
 
@@ -126,11 +127,8 @@ def rate(c: Context, left: Phrase[Quantity], right: Phrase[Measure]) -> Quantity
     )
     below = replace(below, implied=below.implied or "sum")
     require(all(leaf.function in (None, "sum", "count") for leaf in leaves(above)))
-    if (
-        isinstance(above, Measure)
-        and above.thing.type == below.thing.type
-        and below.thing.limit == NO_LIMIT
-    ):
+    same_rows = below.thing.limit == NO_LIMIT
+    if same_rows and isinstance(above, Measure) and above.thing.type == below.thing.type:
         below = replace(below, thing=above.thing)
     c.charge(-costs.MENTION)
     return calculated(c, "/", settled(summed(c, above, always=True)), below)

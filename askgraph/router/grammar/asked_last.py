@@ -1,12 +1,10 @@
 """Questions in the order of a statement, whose question word comes at the end."""
 
 from askgraph.frozen import replace
-from askgraph.router import costs
 from askgraph.router.context import Context, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.modifiers import together
-from askgraph.router.grammar.sameness import alike
 from askgraph.router.joins import back
 from askgraph.router.limits import limited
 from askgraph.router.linking import along, relate, way
@@ -18,11 +16,6 @@ from askgraph.router.typed import typed
 
 
 @ASKED.rule("OBJECT aux? VERB $prep? what THING", "Molen Markt bought which products?")
-@ASKED.rule(
-    "OBJECT aux? VERB $prep? TYPE",
-    "The supplier of Sencha also supplies products",
-    cost=costs.UNLIKELY,
-)
 @ASKED.rule("OBJECT aux? VERB $prep? who|what", "Sencha is supplied by whom?")
 def which_last(
     c: Context,
@@ -32,7 +25,7 @@ def which_last(
     things: Phrase[Thing] | None,
 ) -> Request:
     verb = word()
-    require(not things or "also" in c.setting.floats or typed(c).has("what"))
+
     thing = things() if things else anyone(c, person=not typed(c).ends("'what"))
     passive = verb.form == "past" and typed(c, doer).after.until(word).ends("passive")
     role = "subject" if link == "by" else link or "object"
@@ -42,24 +35,12 @@ def which_last(
     return asking(limited(c, thing, said))
 
 
-@ASKED.rule("THING VERB in? same NOUN with who", "Molen Markt bought the same products with whom?")
-def same_with_whom(
-    c: Context, things: Phrase[Thing], word: Phrase[Verb], noun: Phrase[Thing]
-) -> Request:
-    head = Thing(things().type)
-    shared = Said(c.span, lambda event: alike(c, event, noun(), things()))
-    return asking(
-        limited(c, head, clause(c, site_of(head), word(), "subject", [(shared, "object")], False))
-    )
-
-
-@ASKED.rule("THING VERB NOUN? with who", "Molen Markt also bought products with whom?")
+@ASKED.rule("THING VERB ARGUMENTS? with who", "Molen Markt also bought products with whom?")
 def with_whom(
-    c: Context, things: Phrase[Thing], word: Phrase[Verb], noun: Phrase[Thing] | None
+    c: Context, things: Phrase[Thing], word: Phrase[Verb], rest: Phrase[Limit] | None
 ) -> Request:
     head = Thing(things().type)
-    made = Said(c.span, lambda event: relate(c, event, noun())) if noun else None
-    parts = [(made, "object"), (Said(c.span, lambda event: together(c, event, things)), "")]
+    parts = [(rest, "object"), (Said(c.span, lambda event: together(c, event, things)), "")]
     return asking(limited(c, head, clause(c, site_of(head), word(), "subject", parts, False)))
 
 

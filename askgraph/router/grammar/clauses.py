@@ -67,9 +67,8 @@ def only_verb(
 ) -> Limit:
     verb = word()
     require(verb.frame.state is None)
-    require(
-        verb.frame.event is None or verb.frame.entire or (verb.frame.taught and not verb.frame.date)
-    )
+    lasting = verb.frame.entire or (verb.frame.taught and not verb.frame.date)
+    require(verb.frame.event is None or lasting)
     event = event_of(c, site, verb.frame, "subject")
     return lifted(c, event.taken, only(c, replace(event, link=link or "object"), things))
 
@@ -123,18 +122,11 @@ def through_object(
         decline()
     require(verb.frame.event is None and not site.link)
     require(made.thing.facet is None and made.thing.type != site.type)
-    require(
-        sets.is_plain(made.thing) and not is_named(made.thing) and made.function in (None, "count")
-    )
+    require(sets.is_plain(made.thing) and not is_named(made.thing))
+    require(made.function in (None, "count"))
     event = verb._replace(frame=Frame(made.thing.type, entire=True))
-    return clause(
-        c,
-        site,
-        event,
-        "",
-        [(doer, "subject"), (Said(c.span, lambda _: made.thing.limit), "")],
-        False,
-    )
+    parts = [(doer, "subject"), (Said(c.span, lambda _: made.thing.limit), "")]
+    return clause(c, site, event, "", parts, False)
 
 
 @LIMIT.rule("$not? being? VERB ARGUMENTS?", "List the orders handled by Luc Ferrand")

@@ -11,7 +11,7 @@ from askgraph.router.grammar.how_many import figure
 from askgraph.router.grammar.requests import with_columns
 from askgraph.router.grammar.tables import about, is_figures
 from askgraph.router.grouping import with_limit
-from askgraph.router.joins import back
+from askgraph.router.joins import back, end_of
 from askgraph.router.limits import alone, itself, narrowed
 from askgraph.router.linking import bound, date_of, way
 from askgraph.router.meanings import (
@@ -231,7 +231,7 @@ def and_which(
     require(not said.clauses and not said.ranking and all(x.where is None for x in said.conditions))
     named = [each for each in request.subject.limit.conditions if each.named and each.path]
     start = named[0].path if named and typed(c, predicate).has("it") else ()
-    owner = start[-1].end if start else request.subject.type
+    owner = end_of(start, request.subject.type)
     path = way(c, Site(owner, spoken=thing.facet is None), thing)
     require(all(x.path[: len(path)] == back(path)[: len(x.path)] for x in said.conditions))
     column = Measure(Thing(thing.type, spoken=False), thing.facet or THIS, path=start + path)

@@ -24,13 +24,14 @@ from askgraph.router.meanings import (
     is_total,
     leaves,
     map_leaves,
+    settled,
     site_of,
     where,
 )
-from askgraph.router.phrases import applied, direction_of, is_dated, per_spoken, settled, worth
+from askgraph.router.phrases import applied, direction_of, per_spoken, worth
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale
-from askgraph.router.traits import adds_up, counted, is_number, totalled
+from askgraph.router.traits import adds_up, counted, is_dated, is_number, totalled
 from askgraph.router.typed import typed
 
 
@@ -55,10 +56,8 @@ def _in_one_row(c: Context, formula: Calculation) -> Measure:
     )
     site = site_of(thing)
     row = bound(c, site, formula)
-    require(
-        len({leaf.thing.limit for leaf in leaves(row)} - {NO_LIMIT}) <= 1
-        or len({x.thing.type for x in leaves(row)}) > 1
-    )
+    if len({leaf.thing.type for leaf in leaves(row)}) == 1:  # unlike limits are about unlike rows
+        require(len({leaf.thing.limit for leaf in leaves(row)} - {NO_LIMIT}) <= 1)
     for leaf in leaves(row):
         require(not c.world.joins.to_many(leaf.path or ()))
         if leaf.thing.limit != NO_LIMIT:
@@ -147,9 +146,8 @@ def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
         require(c.world.shape(quantity.value or THIS, quantity.thing.type).kind != "text")
         dated = is_dated(c, quantity)
         require(dated or not typed(c).opens("first|last"))
-        require(
-            not quantity.implied or quantity.thing.limit.splits or isinstance(quantity.value, Get)
-        )
+        if quantity.implied:  # "the highest revenue" needs something to be the revenue of
+            require(quantity.thing.limit.splits or isinstance(quantity.value, Get))
     return function_of(c, end_of_scale(c, end)[0], quantity)
 
 

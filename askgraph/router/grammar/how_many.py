@@ -25,18 +25,10 @@ from askgraph.router.meanings import (
     site_of,
     where,
 )
-from askgraph.router.phrases import (
-    applied,
-    is_dated,
-    is_in_unit,
-    is_uncountable,
-    per_spoken,
-    summed,
-    worth,
-)
+from askgraph.router.phrases import applied, is_in_unit, is_uncountable, per_spoken, summed, worth
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, Verb
-from askgraph.router.traits import counted, is_number, is_tally, scaled
+from askgraph.router.traits import counted, is_dated, is_number, is_tally, scaled
 from askgraph.router.typed import typed
 
 
@@ -64,10 +56,8 @@ def price_of(c: Context, things: Phrase[Thing], unit: Phrase[Value] | None) -> R
     require(thing.facet is None)
     measure, _ = c.pick(scaled(c, site_of(thing), Scale("expensive", True)))
     if unit:
-        said = singular(typed(c, unit).words[0])
-        require(
-            said in c.world.words(measure.thing.type, attribute_of(measure.value) or "") | {"unit"}
-        )
+        own = c.world.words(measure.thing.type, attribute_of(measure.value) or "")
+        require(singular(typed(c, unit).words[0]) in own | {"unit"})
     return Request(thing, (measure,))
 
 

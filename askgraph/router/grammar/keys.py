@@ -5,13 +5,12 @@ from askgraph.reasoning.plan import Apply
 from askgraph.router import costs
 from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import KEYS, OBJECT
-from askgraph.router.joins import back
 from askgraph.router.limits import merge
 from askgraph.router.linking import attribute_in, way
 from askgraph.router.meanings import Limit, Measure, Site, Split, Thing, is_named
-from askgraph.router.phrases import each_of, has_antecedent, is_dated
+from askgraph.router.phrases import each_of, has_antecedent
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import is_tally
+from askgraph.router.traits import is_dated, is_tally
 from askgraph.router.typed import typed
 
 
@@ -28,7 +27,7 @@ def key(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     link, spoken = site.link if site.frame else "among", site.spoken and thing.role is not None
     path = way(c, replace(site, link=link, near=False, spoken=spoken), thing)
     if site.link == "per":  # "rent per employee" and "price per seat" divide, and split nothing
-        owned = c.world.joins.to_many(path) and not c.world.joins.to_many(back(path))
+        owned = c.world.joins.owns(path)
         require(site.spoken or not owned)
         require(not (thing.facet and is_tally(c, thing)))
     require(not thing.role or path[-1:] == (thing.role,) or thing.type != site.type)

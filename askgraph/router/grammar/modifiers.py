@@ -18,7 +18,7 @@ from askgraph.router.grammar.categories import (
 from askgraph.router.grammar.nouns import named_condition
 from askgraph.router.grammar.quantifiers import only
 from askgraph.router.joins import back
-from askgraph.router.limits import alone, coordinated, firm, lifted, limited, merge
+from askgraph.router.limits import alone, coordinated, lifted, limited, merge
 from askgraph.router.linking import along, best_of_each, relate, way
 from askgraph.router.meanings import (
     NO_LIMIT,
@@ -29,7 +29,6 @@ from askgraph.router.meanings import (
     Test,
     Thing,
     Value,
-    bare,
     is_named,
     negated,
     site_of,
@@ -166,7 +165,6 @@ def place_of(c: Context, site: Site, predicate: Phrase[Limit]) -> Limit:
 
 
 @PREDICATE.rule("'s OBJECT", "Which customer's credit limit is over 20000?")
-@LIMIT.rule("'which OBJECT", "List the suppliers which city is Bergen", cost=costs.LOOSE)
 @LIMIT.rule("whose|where OBJECT", "List the products whose price is over 20")
 @LIMIT.rule(
     "where there? have? be OBJECT", "List the cities where there are more than one customer"
@@ -209,19 +207,6 @@ def together_have(c: Context, site: Site, noun: Phrase[Thing], trait: Phrase[Lim
     limit = trait(event)
     require(limit.ranking or limit.clauses)
     return lifted(c, path, merge(c, thing.limit, limit))
-
-
-@LIMIT.rule(
-    "that NOUN prep its NOUN PREDICATE",
-    "List the suppliers that the customers of their products are in France",
-)
-def of_their(
-    c: Context, site: Site, far: Phrase[Thing], near: Phrase[Thing], predicate: Phrase[Limit]
-) -> Limit:
-    inner, thing = far(), near()
-    path = way(c, site_of(thing), inner)
-    inner = limited(c, bare(inner), predicate(site_of(inner)))
-    return relate(c, site, limited(c, thing, firm(along(c, site_of(thing), path, inner))))
 
 
 @ADJUNCT.rule(

@@ -10,7 +10,7 @@ from askgraph.router.conditions import exists, joint
 from askgraph.router.context import Context, Taken, decline, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import ARGUMENT, NOUN, PREFIX, THING
-from askgraph.router.joins import back
+from askgraph.router.joins import back, end_of
 from askgraph.router.limits import alone, coordinated, limited
 from askgraph.router.linking import along, relate, way
 from askgraph.router.meanings import (
@@ -119,10 +119,9 @@ def newcomers(
         frame = told if told.event else frame
         require(frame.event == thing.type)
     limit = when(replace(site_of(thing), frame=frame))
-    require(
-        any(x.period and not x.path for x in limit.conditions)
-        or any(isinstance(x.key.facet, Apply) and not x.path for x in limit.splits)
-    )
+    in_period = any(x.period and not x.path for x in limit.conditions)
+    by_period = any(isinstance(x.key.facet, Apply) and not x.path for x in limit.splits)
+    require(in_period or by_period)
     return replace(limited(c, thing, limit), modified=True)
 
 
@@ -161,10 +160,9 @@ def distinct(c: Context, noun: Phrase[Thing]) -> Thing:
 @THING.rule("THING LIMIT", "List the customers in France")
 def modified(c: Context, head: Phrase[Thing], modifier: Phrase[Limit]) -> Thing:
     thing = head()
-    c.charge(
-        skipping(c, modifier) * thing.modified
-        + costs.UNUSUAL * (is_named(thing) or not thing.spoken)
-    )
+    if thing.modified:
+        c.charge(skipping(c, modifier))
+    c.charge(costs.UNUSUAL * (is_named(thing) or not thing.spoken))  # a name seldom needs more
     limit = modifier(site_of(thing))
     if typed(c, modifier).opens("'of"):
         limit = _one_for_each(c, thing, limit)
@@ -187,7 +185,7 @@ def _one_for_each(c: Context, thing: Thing, limit: Limit) -> Limit:
 def _narrower(c: Context, thing: Thing, limit: Limit) -> Thing:
     narrower = limited(c, thing, replace(limit, head=None))
     if is_named(thing):
-        ends = [x.path[-1].end if x.path else thing.type for x in limit.conditions if x.named]
+        ends = [end_of(x.path, thing.type) for x in limit.conditions if x.named]
         require(thing.type not in ends and (thing.plural or not (limit.clauses or limit.ranking)))
         c.charge(costs.LOOSE * any(x.period and not x.path for x in limit.conditions))
         c.single_out(thing.type, lambda: sets.elements(c, narrower))

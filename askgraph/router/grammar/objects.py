@@ -111,8 +111,11 @@ def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
     return present(c, site, measure)
 
 
-@OBJECT.rule("AMOUNT be|of|as|that? be? TEST", "List the products with a price over 20")
-@OBJECT.rule("its AMOUNT be|of|as? TEST", "List the products with their price over 20")
+@OBJECT.rule(
+    "its? AMOUNT be|of|as|that? be? TEST",
+    "List the products with a price over 20",
+    "List the products with their price over 20",
+)
 def passing(c: Context, site: Site, amount: Phrase[Quantity], test: Phrase[Test]) -> Limit:
     require(site.link != "by")
     return tested(c, site, amount(), test())

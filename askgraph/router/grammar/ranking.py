@@ -22,6 +22,7 @@ from askgraph.router.grammar.categories import (
     TEST,
     THING,
 )
+from askgraph.router.joins import end_of
 from askgraph.router.limits import lifted, limited
 from askgraph.router.linking import bound, date_of
 from askgraph.router.meanings import (
@@ -38,10 +39,10 @@ from askgraph.router.meanings import (
     leaves,
     site_of,
 )
-from askgraph.router.phrases import added_up, anyone, count_of, direction_of, is_dated, own_value
+from askgraph.router.phrases import added_up, anyone, count_of, direction_of, own_value
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale, Verb
-from askgraph.router.traits import adds_up, attribute, ranked, scaled, spreads, tested
+from askgraph.router.traits import adds_up, attribute, is_dated, ranked, scaled, spreads, tested
 from askgraph.router.typed import Typed, typed
 
 GREATEST.includes("MOST", "What is the cheapest product?")
@@ -79,7 +80,7 @@ def latest(c: Context, site: Site, end: str) -> Limit:
         return ranked(c, site, own, end == "+")
     path, column = date_of(c, site)
     c.charge(costs.LOOSE * c.world.joins.to_many(path))
-    return ranked(c, site, attribute(path[-1].end if path else site.type, column, path), end == "+")
+    return ranked(c, site, attribute(end_of(path, site.type), column, path), end == "+")
 
 
 @PREFIX.rule("$latest VERB", "Who is the most recently hired employee?", cost=-costs.MENTION)
@@ -173,12 +174,8 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
     require(not typed(c, things).after.until(stuff).reads("of|on"))
     limit = ranked(c, site_of(thing), added_up(c, stuff()), said.descending)
     count = said.count
-    if (
-        count == 1
-        and thing.plural
-        and said.vague
-        and Typed(c.setting.question, said.vague).reads("top")
-    ):
+    top = said.vague and Typed(c.setting.question, said.vague).reads("top")
+    if top and count == 1 and thing.plural:
         count = 10
         c.mark(Remark("assumed_count", "No number was given, so the first 10 are shown."))
     ranking = replace(limit.ranking or decline(), count=count, nth=said.nth)

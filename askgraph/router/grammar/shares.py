@@ -6,8 +6,17 @@ from askgraph.router.grammar.arithmetic import calculated
 from askgraph.router.grammar.categories import FORMULA
 from askgraph.router.limits import alone
 from askgraph.router.linking import relate
-from askgraph.router.meanings import NO_LIMIT, Calculation, Limit, Measure, Quantity, Thing, site_of
-from askgraph.router.phrases import settled, share, summed
+from askgraph.router.meanings import (
+    NO_LIMIT,
+    Calculation,
+    Limit,
+    Measure,
+    Quantity,
+    Thing,
+    settled,
+    site_of,
+)
+from askgraph.router.phrases import share, summed
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import counted
 from askgraph.router.typed import typed
@@ -16,17 +25,12 @@ from askgraph.router.typed import typed
 @FORMULA.rule("STUFF as percent of STUFF", "German freight as a percentage of German revenue")
 def as_percentage(c: Context, part: Phrase[Quantity], whole: Phrase[Quantity]) -> Quantity:
     above, below = summed(c, part(), always=True), summed(c, whole(), always=True)
-    if (
-        isinstance(above, Measure)
-        and isinstance(below, Measure)
-        and above.value is None
-        and below.value is not None
-    ):
-        # "Tea as a percentage of revenue" is the revenue from tea.
-        require(not typed(c, part).opens("number_of"))
-        return share(c, below, alone(relate(c, site_of(below.thing), above.thing)))
-    if isinstance(above, Measure) and isinstance(below, Measure) and above.value == below.value:
-        return Calculation("percent", (settled(above), settled(below)))
+    if isinstance(above, Measure) and isinstance(below, Measure):
+        if above.value == below.value:
+            return Calculation("percent", (settled(above), settled(below)))
+        if above.value is None:  # "tea as a percentage of revenue" is the revenue from tea
+            require(not typed(c, part).opens("number_of"))
+            return share(c, below, alone(relate(c, site_of(below.thing), above.thing)))
     return calculated(c, "percent", above, below)
 
 

@@ -18,6 +18,7 @@ from askgraph.router.grammar.categories import (
     PREFIX,
     WHEN,
 )
+from askgraph.router.joins import end_of
 from askgraph.router.linking import date_of, way
 from askgraph.router.meanings import (
     Condition,
@@ -144,7 +145,7 @@ def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure
 @ADJUNCT.rule("$periodic", "revenue in Germany in 2024, month by month")
 def by_period(c: Context, site: Site, grain: Operator) -> Limit:
     path, column = date_of(c, site)
-    key = _buckets(c, grain, path[-1].end if path else site.type, column)
+    key = _buckets(c, grain, end_of(path, site.type), column)
     split = Split(path, key, site.link == "per" or typed(c).reads("as_a_rate"))
     # "Closed each month" has no row for those that are not closed.
     named = site.frame is not None and column in site.frame.attributes and not path
@@ -192,12 +193,8 @@ def aged(c: Context, site: Site, test: Phrase[Test]) -> Limit:
         and 0 <= x.number < 150
         and x.number == int(x.number)
     ]
-    require(
-        years
-        and len(years) == len(found.operands)
-        and found.about in ("", "old")
-        and c.setting.today.year > 200
-    )
+    require(years and len(years) == len(found.operands) and found.about in ("", "old"))
+    require(c.setting.today.year > 200)  # so that every age has a year of birth
     youngest = {">": years[0] + 1, ">=": years[0], "=": years[0], "between": years[0]}.get(
         found.operator
     )

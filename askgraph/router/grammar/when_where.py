@@ -10,6 +10,7 @@ from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.changes import days_between, days_to, moment_of_verb
 from askgraph.router.grammar.how_many import figure, whole_event
 from askgraph.router.grammar.nouns import possessed
+from askgraph.router.joins import end_of
 from askgraph.router.limits import limited, narrowed
 from askgraph.router.linking import date_of, relate
 from askgraph.router.meanings import Calculation, Limit, Measure, Request, Thing, is_named, site_of
@@ -37,7 +38,7 @@ def when(
     path, column = date_of(c, site)
     frame = site.frame or decline()
     require(frame.taught or frame.entire or column in frame.attributes)
-    moment = attribute(path[-1].end if path else site.type, column, path)
+    moment = attribute(end_of(path, site.type), column, path)
     if end := before or after:
         moment = replace(moment, function="maximum" if end == "+" else "minimum")
     return Request(thing, (moment,), distinct=not (is_named(thing) or thing.spoken))
@@ -69,7 +70,7 @@ def when_was(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Re
     require(thing.facet is None and (word is None or word().frame.idle))
     path, column = date_of(c, site_of(thing))
     require(not c.world.joins.to_many(path))
-    return Request(thing, (attribute(path[-1].end if path else thing.type, column, path),))
+    return Request(thing, (attribute(end_of(path, thing.type), column, path),))
 
 
 @ASKED.rule("'where be REQUEST", "Where is the city of Molen Markt?", cost=costs.UNUSUAL)

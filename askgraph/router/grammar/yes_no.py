@@ -18,9 +18,10 @@ from askgraph.router.meanings import (
     bare,
     is_named,
     negated,
+    settled,
     site_of,
 )
-from askgraph.router.phrases import pair, settled, summed, tested_as_one
+from askgraph.router.phrases import pair, summed, tested_as_one
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import counted
 
