@@ -150,7 +150,7 @@ class Lexicon:
     def _parts(self, word: str) -> Words:
         """Two of the schema's words, where they were typed as one: "birthplace"."""
         own = noun(word)
-        for cut in range(3, len(own) - 2) if own not in self._holding and len(own) < 30 else ():
+        for cut in range(2, len(own) - 1) if own not in self._holding and len(own) < 30 else ():
             if own[:cut] in self.vocabulary and own[cut:] in self.vocabulary:
                 return own[:cut], own[cut:]
         return (word,)
@@ -220,7 +220,7 @@ class Lexicon:
                 if (
                     spelling[-1] == "id"
                     and rest
-                    and not self._any_type.intersection(rest)
+                    and not any(words <= set(rest) for words in self._type_words.values())
                     and all(len(w) > 3 and is_english(w) for w in rest)
                 ):
                     self._add(Sense("type", entity.name), [" ".join(rest)], fit=Fit.SHORT)
@@ -295,6 +295,10 @@ def _other_names(attribute: Attribute, own: frozenset[str]) -> Iterator[str]:
     if attribute.kind in ("date", "datetime") and words and not dated:
         yield f"{attribute.label} date"
         yield f"{attribute.label} {'day' if attribute.kind == 'date' else 'time'}"
+    elif attribute.kind == "boolean" or (
+        attribute.kind == "text" and attribute.label.endswith("ed")
+    ):
+        yield f"{attribute.label} status"
     elif dated == {"date"} and attribute.kind != "datetime" and attribute.label != "date":
         yield " ".join("day" if word == "date" else word for word in attribute.label.split())
 

@@ -124,3 +124,18 @@ def test_a_verb_s_own_form_beats_a_noun_for_it(tmp_path):
         load(tmp_path, {"bikes": bikes}).ask("Which bikes were borrowed in 2024?").rows[0][0]
         == "Kite"
     )
+
+
+def test_a_name_split_by_its_capitals_is_typed_as_one_word(tmp_path):
+    cabins = load(tmp_path, {"cabins": "id,name,WiFi\n1,Wren,fast\n2,Kite,slow"})
+    assert cabins.ask("What is the wifi of Kite?").rows[0][-1] == "slow"
+
+
+def test_a_state_is_asked_for_as_a_status(tmp_path):
+    plans = load(tmp_path, {"plans": "id,name,approved\n1,Wren,pending\n2,Kite,twice"})
+    assert plans.ask("What is the approval status of Wren?").rows[0][-1] == "pending"
+
+
+def test_a_key_names_its_rows_though_another_type_has_the_word(tmp_path):
+    tables = {"guests": "hiker_id,name\n1,Wren\n2,Kite", "hiker_huts": "id,name\n1,Eyrie"}
+    assert load(tmp_path, tables).ask("How many hikers are there?").rows == ((2,),)
