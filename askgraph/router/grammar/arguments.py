@@ -13,7 +13,6 @@ from askgraph.router.meanings import (
     Calculation,
     Limit,
     Measure,
-    Operand,
     Site,
     Test,
     Thing,
@@ -84,11 +83,6 @@ def how_much(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     return tested(c, site, c.choose(amounts(c, site) + texts), found)
 
 
-@ARGUMENT.rule("$more than OPERAND", "Which employees earn more than Luc Ferrand?")
-def more_than(c: Context, site: Site, sign: str, other: Phrase[Operand]) -> Limit:
-    return tested(c, site, c.choose(amounts(c, site)), beyond(sign, other()))
-
-
 @ARGUMENT.rule("$more SIDE than we? aux? SIDE", "Which customers bought more in 2025 than in 2024?")
 def more_then(
     c: Context, site: Site, sign: str, first: Phrase[Limit], second: Phrase[Limit]
@@ -148,7 +142,7 @@ def to_the_extreme(c: Context, site: Site, end: str) -> Limit:
 
 @ARGUMENT.rule("at|on? $latest time|date?", "Which employee was hired last?")
 def latest(c: Context, site: Site, end: str) -> Limit:
-    c.charge(costs.LOOSE * (site.frame is None or site.frame.event is None))
+
     path, column = date_of(c, site)
     return ranked(c, site, attribute(end_of(path, site.type), column, path), end == "+")
 

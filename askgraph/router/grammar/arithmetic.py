@@ -6,7 +6,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import Const, Operator
 from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.categories import AMOUNT, FORMULA, OPERAND, SIDE
+from askgraph.router.grammar.categories import AMOUNT, FORMULA, SIDE
 from askgraph.router.limits import alone
 from askgraph.router.linking import relate
 from askgraph.router.meanings import (
@@ -39,7 +39,6 @@ def side_thing(c: Context, site: Site, thing: Phrase[Thing]) -> Limit:
     return alone(relate(c, replace(site, near=False), thing()))
 
 
-OPERAND.includes("FORMULA", "List the products with a stock over 2 times the average stock")
 AMOUNT.includes("FORMULA", "2025 German revenue minus 2024 German revenue")
 
 
@@ -85,7 +84,6 @@ def _unmodified(leaf: Measure) -> Measure:
 @FORMULA.rule(
     "$ratio of AMOUNT SIDE to|versus that_of|'that? SIDE",
     "What is the ratio of revenue in Germany to France?",
-    cost=costs.MENTION,
 )
 def of_sides(
     c: Context,
@@ -130,7 +128,7 @@ def rate(c: Context, left: Phrase[Quantity], right: Phrase[Measure]) -> Quantity
     same_rows = below.thing.limit == NO_LIMIT
     if same_rows and isinstance(above, Measure) and above.thing.type == below.thing.type:
         below = replace(below, thing=above.thing)
-    c.charge(-costs.MENTION)
+
     return calculated(c, "/", settled(summed(c, above, always=True)), below)
 
 

@@ -1,7 +1,6 @@
 """Questions that offer things to choose from: "Which is cheaper, A or B?" """
 
 from askgraph.frozen import replace
-from askgraph.router import costs
 from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.questions import said_of
@@ -34,7 +33,7 @@ def which_of_them(
         head = noun()
         require(bare(head) == bare(thing))
         thing = replace(limited(c, head, thing.limit), plural=True)
-    c.charge(-costs.LOOSE)
+
     thing = said_of(c, thing, predicate)
     require(thing.limit.ranking)
     return asking(thing)

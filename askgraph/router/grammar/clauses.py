@@ -109,9 +109,7 @@ def object_missing(
 
 
 @PREDICATE.rule(
-    "aux? OBJECT aux? VERB STUFF prep",
-    "Which employees has Molen Markt had orders with?",
-    cost=-costs.MENTION,
+    "aux? OBJECT aux? VERB STUFF prep", "Which employees has Molen Markt had orders with?"
 )
 def through_object(
     c: Context, site: Site, doer: Phrase[Limit], word: Phrase[Verb], stuff: Phrase[Quantity]

@@ -54,7 +54,6 @@ def being(c: Context, site: Site, complement: Phrase[Limit]) -> Limit:
 
 @PREDICATE.rule("be there", "How many customers are there?")
 @PREDICATE.rule("'there be", "Tell me how many customers there are")
-@PREDICATE.rule("do? exist", "How many customers exist?")
 def existing(c: Context, site: Site) -> Limit:
     return Limit()
 

@@ -64,7 +64,6 @@ def _standing_alone(c: Context, request: Request) -> Columns:
 @ASKED.rule(
     "ASKED and|. prep? what COLUMNS aux we VERB? prep?",
     "Which is the cheapest product, and what category is it in?",
-    cost=costs.MENTION,
 )
 @ASKED.rule(
     "ASKED and|. and? only? ask|what|who be? ask? only? each? COLUMNS",
@@ -84,7 +83,7 @@ def and_show(
     more = with_columns(c, request.subject, columns(site_of(request.subject)), request.order)
     count = row_count(request.subject.type)
     more = tuple(figures[0] if each == count and figures else each for each in more)
-    c.charge(costs.MENTION)
+
     adds = "also" in c.setting.floats or typed(c, asked).after.until(columns).has("'and")
     unnamed = request.columns == (itself(request.subject),) and request.subject.facet is None
     if unnamed and not adds and not all(map(is_total, more)):
@@ -95,7 +94,6 @@ def and_show(
 @ASKED.rule(
     "ASKED and|. and? ask|what be? ask? COLUMNS of|for anaphor|each? NOUN",
     "Which supplier has the most products? Show the country of this supplier.",
-    cost=-costs.MENTION,
 )
 def and_show_of(
     c: Context, asked: Phrase[Request], columns: Phrase[Columns], noun: Phrase[Thing]
@@ -210,15 +208,9 @@ def and_how_many_ones(c: Context, asked: Phrase[Request], prefix: Phrase[Limit])
 
 
 @ASKED.rule(
-    "ASKED and|. prep? what NOUN PREDICATE",
-    "Who handled order 1001 and which customer placed it?",
-    cost=costs.MENTION,
+    "ASKED and|. prep? what NOUN PREDICATE", "Who handled order 1001 and which customer placed it?"
 )
-@ASKED.rule(
-    "ASKED and|. who NOUN? PREDICATE",
-    "Which is the cheapest product and who supplies it?",
-    cost=costs.MENTION,
-)
+@ASKED.rule("ASKED and|. who NOUN? PREDICATE", "Which is the cheapest product and who supplies it?")
 def and_which(
     c: Context, asked: Phrase[Request], noun: Phrase[Thing] | None, predicate: Phrase[Limit]
 ) -> Request:

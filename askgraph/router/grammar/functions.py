@@ -89,12 +89,12 @@ def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
 @AMOUNT.rule(
     "$function AMOUNT", "What is the average salary?", "average number of orders per customer"
 )
-@AMOUNT.rule("FIELD function=function", "salary average", cost=costs.UNUSUAL)
+@AMOUNT.rule("FIELD function=function", "salary average")
 def function_first(c: Context, function: Function, amount: Phrase[Quantity]) -> Quantity:
     return function_of(c, function, amount())
 
 
-@AMOUNT.rule("PREFIX $function FIELD", "Tea average price", cost=costs.MENTION)
+@AMOUNT.rule("PREFIX $function FIELD", "Tea average price")
 def function_within(
     c: Context, prefix: Phrase[Limit], function: Function, field: Phrase[Measure]
 ) -> Quantity:
@@ -151,7 +151,7 @@ def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
     return function_of(c, end_of_scale(c, end)[0], quantity)
 
 
-@AMOUNT.rule("GREATEST AMOUNT", "What is the cheapest list price?", cost=costs.MENTION)
+@AMOUNT.rule("GREATEST AMOUNT", "What is the cheapest list price?")
 def measured_extreme(c: Context, adjective: Phrase[Scale], amount: Phrase[Quantity]) -> Quantity:
     quantity = amount()
     return function_of(

@@ -82,7 +82,7 @@ def how_many(
         require(thing.plural and not opener.has("of"))
     if thing.facet is not None and not thing.distinct:
         require(not is_tally(c, thing))
-    c.charge(costs.UNUSUAL * (predicate is None))
+
     thing = said_of(c, thing, predicate, word) if predicate else thing
     return figure(c, counted(replace(thing, distinct=False)))
 
@@ -93,7 +93,7 @@ def how_much(c: Context, amount: Phrase[Quantity], predicate: Phrase[Limit] | No
     require(not any(is_dated(c, x) for x in leaves(quantity)))
     c.charge(costs.UNLIKELY * (typed(c).until(amount).has("many") and is_uncountable(c, quantity)))
     quantity = summed(c, quantity, always=True)
-    c.charge(costs.UNUSUAL * (predicate is None))
+
     return figure(c, applied(c, quantity, predicate) if predicate else quantity)
 
 

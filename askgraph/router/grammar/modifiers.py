@@ -18,7 +18,7 @@ from askgraph.router.grammar.categories import (
 from askgraph.router.grammar.nouns import named_condition
 from askgraph.router.grammar.quantifiers import only
 from askgraph.router.joins import back
-from askgraph.router.limits import alone, coordinated, lifted, limited, merge
+from askgraph.router.limits import alone, coordinated, firm, lifted, limited, merge
 from askgraph.router.linking import along, best_of_each, relate, way
 from askgraph.router.meanings import (
     NO_LIMIT,
@@ -29,6 +29,7 @@ from askgraph.router.meanings import (
     Test,
     Thing,
     Value,
+    bare,
     is_named,
     negated,
     site_of,
@@ -53,7 +54,7 @@ def shared_by(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
     return thing(replace(site, link="with", near=False))
 
 
-@ADJUNCT.rule("$below|above THING", "List everyone under Tomas Reyl", cost=-costs.MENTION)
+@ADJUNCT.rule("$below|above THING", "List everyone under Tomas Reyl")
 def in_hierarchy(c: Context, site: Site, word: str, things: Phrase[Thing]) -> Limit:
     thing = things()
     require(thing.type == site.type and thing.spoken)
@@ -124,9 +125,7 @@ def only_there(c: Context, site: Site, word: str, things: Phrase[Thing]) -> Limi
     cost=costs.UNUSUAL,
 )
 @COMPLEMENT.rule(
-    "$both|either? COMPLEMENT $but|or COMPLEMENT",
-    "Which orders are late or unshipped?",
-    cost=costs.MENTION,
+    "$both|either? COMPLEMENT $but|or COMPLEMENT", "Which orders are late or unshipped?"
 )
 def two(
     c: Context,
@@ -136,7 +135,7 @@ def two(
     joiner: str,
     second: Phrase[Limit],
 ) -> Limit:
-    c.charge(costs.UNUSUAL * (joiner == ","))
+
     joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
     one, other = first(site), second(site)
     require(one != NO_LIMIT and other != NO_LIMIT)
@@ -209,9 +208,28 @@ def together_have(c: Context, site: Site, noun: Phrase[Thing], trait: Phrase[Lim
     return lifted(c, path, merge(c, thing.limit, limit))
 
 
-@ADJUNCT.rule(
-    "$before|compare ATTRIBUTE NUMBER", "List the orders after order id 1070", cost=costs.MENTION
+@LIMIT.rule(
+    "where|that NOUN prep its NOUN PREDICATE",
+    "List the suppliers where the customers of their products are in France",
 )
+def of_their(
+    c: Context, site: Site, far: Phrase[Thing], near: Phrase[Thing], predicate: Phrase[Limit]
+) -> Limit:
+    """The head comes back as "their", inside the subject of the clause."""
+    inner, thing = far(), near()
+    path = way(c, site_of(thing), inner)
+    # The path stands for the role. All else that was said of the noun still holds.
+    own = tuple(
+        x
+        for x in inner.limit.conditions
+        if x.where or not inner.role or x.path != (inner.role.back(),)
+    )
+    subject = replace(bare(inner), limit=replace(inner.limit, conditions=own))
+    subject = limited(c, subject, predicate(site_of(inner)))
+    return relate(c, site, limited(c, thing, firm(along(c, site_of(thing), path, subject))))
+
+
+@ADJUNCT.rule("$before|compare ATTRIBUTE NUMBER", "List the orders after order id 1070")
 def after_value(
     c: Context, site: Site, operator: Operator, field: Phrase[Measure], value: Phrase[Value]
 ) -> Limit:

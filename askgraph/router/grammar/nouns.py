@@ -50,7 +50,7 @@ def determined(c: Context, things: Phrase[Thing]) -> Thing:
 
 
 @NOUN.rule("TYPE SUFFIX", "How many supplier names are there?", cost=costs.LOOSE)
-@NOUN.rule("TYPE rows", "How many supplier records are there?", cost=costs.UNUSUAL)
+@NOUN.rule("TYPE rows", "How many supplier records are there?")
 def type_and_noun(c: Context, thing: Phrase[Thing], suffix: Phrase[str] | None) -> Thing:
     require(suffix is None or suffix() == "name")
     return thing()
@@ -288,7 +288,7 @@ def participle(c: Context, site: Site, word: Phrase[Verb]) -> Limit:
     return alone(clause(c, site, verb, "object", (), denied=False))
 
 
-@PREFIX.rule("NAMED VERB", "List the Kirishima Leaf supplied products", cost=costs.MENTION)
+@PREFIX.rule("NAMED VERB", "List the Kirishima Leaf supplied products")
 def done_by(c: Context, site: Site, named: Phrase[Thing], word: Phrase[Verb]) -> Limit:
     verb = word()
     require(verb.form == "past")

@@ -68,11 +68,7 @@ def none(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     return negated(alone(relate(c, replace(site, near=False), thing)))
 
 
-@OBJECT.rule(
-    "neither OBJECT nor OBJECT",
-    "Which customers have neither orders nor a phone?",
-    cost=costs.MENTION,
-)
+@OBJECT.rule("neither OBJECT nor OBJECT", "Which customers have neither orders nor a phone?")
 def neither(c: Context, site: Site, first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
     return Limit(clauses=tuple(Logic("not", (alone(each(site)),)) for each in (first, second)))
 
@@ -188,8 +184,7 @@ def count_test(c: Context, test: Phrase[Test]) -> Test:
 
     found = test()
     require(numeric(found))
-    bare_figure = found.operator == "=" and c.said(test.span)[:1].isdigit()  # likelier a value
-    c.charge(costs.UNUSUAL * bare_figure)
+
     return found
 
 

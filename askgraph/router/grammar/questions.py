@@ -85,11 +85,7 @@ def which_that(
     return asking(said_of(c, limited(c, thing, relative(site_of(thing))), main))
 
 
-@ASKED.rule(
-    "what COLUMNS aux THING VERB? prep?",
-    "Which city and country is Molen Markt in?",
-    cost=costs.MENTION,
-)
+@ASKED.rule("what COLUMNS aux THING VERB? prep?", "Which city and country is Molen Markt in?")
 def which_columns(
     c: Context, columns: Phrase[Columns], things: Phrase[Thing], word: Phrase[Verb] | None
 ) -> Request:
@@ -171,7 +167,7 @@ def for_each(c: Context, things: Phrase[Thing], columns: Phrase[Columns]) -> Req
     cost=costs.UNUSUAL,
 )
 def trailing(c: Context, asked: Phrase[Request], adjunct: Phrase[Limit]) -> Request:
-    require(typed(c, asked).opens("how|what|who"))
+
     return restricted(c, asked(), adjunct)
 
 

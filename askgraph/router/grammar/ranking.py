@@ -83,7 +83,7 @@ def latest(c: Context, site: Site, end: str) -> Limit:
     return ranked(c, site, attribute(end_of(path, site.type), column, path), end == "+")
 
 
-@PREFIX.rule("$latest VERB", "Who is the most recently hired employee?", cost=-costs.MENTION)
+@PREFIX.rule("$latest VERB", "Who is the most recently hired employee?")
 def latest_done(c: Context, site: Site, end: str, word: Phrase[Verb]) -> Limit:
     verb = word()
     require(verb.form == "past" and verb.frame.event)
@@ -127,7 +127,7 @@ def highest_valued(c: Context, site: Site, end: str, field: Phrase[Measure]) -> 
     return ranked(c, site, field(), end == "+")
 
 
-@PREFIX.rule("NUMBER", "Which 3 products have the highest price?", cost=costs.MENTION)
+@PREFIX.rule("NUMBER", "Which 3 products have the highest price?")
 def how_many(c: Context, site: Site, digits: Phrase[Value]) -> Limit:
     return Limit(ranking=Ranking(None, count=count_of(digits())))
 
@@ -142,7 +142,7 @@ def top_n(c: Context, site: Site, end: str, digits: Phrase[Value] | None) -> Lim
 
 @PREFIX.rule("ORDINAL PREFIX", "What is the second cheapest product?")
 @OBJECT.rule("ORDINAL OBJECT", "Which product has the second highest price?")
-@ARGUMENT.rule("ORDINAL ARGUMENT", "Which product sold the second most?", cost=costs.MENTION)
+@ARGUMENT.rule("ORDINAL ARGUMENT", "Which product sold the second most?")
 def nth(c: Context, site: Site, place: Phrase[int], superlative: Phrase[Limit]) -> Limit:
     limit, count = superlative(site), place()
     ranking = limit.ranking or decline()
@@ -207,7 +207,7 @@ def _on_the_whole(c: Context, site: Site, quantity: Quantity) -> Quantity:
     return own
 
 
-@OBJECT.rule("GREATEST AMOUNT", "Which product has the cheapest list price?", cost=costs.MENTION)
+@OBJECT.rule("GREATEST AMOUNT", "Which product has the cheapest list price?")
 def having_extreme(
     c: Context, site: Site, adjective: Phrase[Scale], amount: Phrase[Quantity]
 ) -> Limit:

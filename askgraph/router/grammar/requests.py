@@ -4,7 +4,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS, Apply
 from askgraph.router import costs
 from askgraph.router.context import Context, require
-from askgraph.router.grammar.categories import REQUEST, TABLE
+from askgraph.router.grammar.categories import REQUEST
 from askgraph.router.limits import itself, limited
 from askgraph.router.meanings import (
     Columns,
@@ -143,17 +143,3 @@ def columns_of(
     if each and thing.facet is not None and not any(map(is_total, found)):
         found = tuple(dict.fromkeys((itself(thing), *found)))
     return Request(thing, found, distinct=thing.distinct and thing.facet is not None)
-
-
-@TABLE.rule("$each? THING 's COLUMNS", "Show each product's name and price")
-def possessed(
-    c: Context, each: str | None, things: Phrase[Thing], columns: Phrase[Columns]
-) -> Request:
-    thing = things()
-    require(thing.facet is None and thing.spoken)
-    found = with_columns(c, thing, columns(site_of(thing)))
-    totalled = is_total(found[0]) or any(x.implied for x in leaves(found[0]))
-    require(len(found) > 1 or (each and totalled))
-    if each:
-        thing = limited(c, thing, Limit(splits=(Split((), bare(thing)),)))
-    return Request(thing, found)

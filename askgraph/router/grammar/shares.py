@@ -47,15 +47,13 @@ def share_in(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quant
     return share(c, whole, limit)
 
 
-@FORMULA.rule("STUFF percent LIMIT", "order share by employee", cost=costs.MENTION)
+@FORMULA.rule("STUFF percent LIMIT", "order share by employee")
 def share_after(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
     require(typed(c, part).opens("per") or typed(c, part).has("'each"))
     return share_in(c, amount, part)
 
 
-@FORMULA.rule(
-    "percent of PREFIX NOUN", "What is the percentage of late orders?", cost=costs.MENTION
-)
+@FORMULA.rule("percent of PREFIX NOUN", "What is the percentage of late orders?")
 def share_of_kind(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Quantity:
     thing = noun()
     limit = prefix(site_of(thing))
@@ -63,7 +61,7 @@ def share_of_kind(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Qua
     return share(c, counted(thing), limit)
 
 
-@FORMULA.rule("PREFIX 'rate|percent", "late percentage", cost=costs.MENTION)
+@FORMULA.rule("PREFIX 'rate|percent", "late percentage")
 def rate_of_kind(c: Context, prefix: Phrase[Limit]) -> Quantity:
     require(not c.is_followed_by("'of"))
     thing = Thing(c.choose([each.name for each in c.schema.types]))

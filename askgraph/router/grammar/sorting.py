@@ -97,9 +97,7 @@ def along_scale(c: Context, first: Phrase[Scale], last: Phrase[Scale] | None) ->
 
 
 @SORT.rule(
-    "SORT and|,|then then? by? COLUMN DIRECTION?",
-    "List the products sorted by category and price",
-    cost=costs.MENTION,
+    "SORT and|,|then then? by? COLUMN DIRECTION?", "List the products sorted by category and price"
 )
 def then_by(
     c: Context,

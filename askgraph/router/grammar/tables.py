@@ -122,12 +122,12 @@ def all_limited(c: Context, wanted: Phrase[Request], modifier: Phrase[Limit]) ->
     return restricted(c, request, modifier)
 
 
-REQUEST.includes("list|table of REQUEST", "What is the list of suppliers?", cost=costs.MENTION)
+REQUEST.includes("list|table of REQUEST", "What is the list of suppliers?")
 REQUEST.includes("its REQUEST", "In Tea, what is its average price?", cost=costs.LOOSE)
 REQUEST.includes("TABLE", "Show the suppliers and their countries")
 
 
-@ASKED.rule("THING , AMOUNTS", "orders in Germany in 2024, total freight", cost=-costs.MENTION)
+@ASKED.rule("THING , AMOUNTS", "orders in Germany in 2024, total freight")
 def figures_after(c: Context, wanted: Phrase[Thing], quantities: Phrase[Columns]) -> Request:
     thing, found = wanted(), quantities()
     require(thing.facet is None and all(map(is_total, found)) and not typed(c).opens("'each"))

@@ -158,7 +158,7 @@ def blank(c: Context) -> Test:
 def text_pattern(c: Context, operator: Operator, words: Phrase[Value]) -> Test:
     value = words()
     require(value.quoted or value.text.lower() not in nouns("function word") - {"a", "i"})
-    c.charge(costs.MENTION + costs.UNUSUAL * (not value.quoted and operator == "contains"))
+    c.charge(costs.UNUSUAL * (not value.quoted and operator == "contains"))
     return Test(operator, (Value(value.text, value.span),))
 
 

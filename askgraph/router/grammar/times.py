@@ -122,12 +122,8 @@ def time_bucket(c: Context, grain: Operator) -> Thing:
     return _buckets(c, grain, *c.pick(options))
 
 
-@FIELD.rule("ATTRIBUTE $grain", "How many employees are there per hire year?", cost=costs.MENTION)
-@FIELD.rule(
-    "grain=grain of ATTRIBUTE",
-    "How many employees are there per year of hire date?",
-    cost=costs.MENTION,
-)
+@FIELD.rule("ATTRIBUTE $grain", "How many employees are there per hire year?")
+@FIELD.rule("grain=grain of ATTRIBUTE", "How many employees are there per year of hire date?")
 def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure:
     measure = field()
     if grain == "year" and c.world.holds_years(

@@ -2,7 +2,7 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import Apply, Plan, Project, Query
-from askgraph.router import costs, sets
+from askgraph.router import sets
 from askgraph.router.conditions import equals, exists, negation
 from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import QUESTION
@@ -51,7 +51,7 @@ def is_it(
     thing = things()
     ranking = thing.limit.ranking
     require(quantifier or is_named(thing) or not thing.plural or (ranking and ranking.count == 1))
-    c.charge(-costs.UNUSUAL * bool(quantifier))
+
     return _holds(c, thing, predicate(site_of(thing)), quantifier == "every")
 
 
