@@ -41,3 +41,7 @@ Today = Annotated[
 ]
 Engine = Annotated[EngineName, typer.Option("--engine", help="What evaluates a plan.")]
 Json = Annotated[bool, typer.Option("--json", help="Write one line of JSON.")]
+Log = Annotated[
+    Path | None,
+    typer.Option("--log", metavar="FILE", help="Append how each question was decided to FILE."),
+]

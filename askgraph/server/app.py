@@ -2,7 +2,7 @@
 
 import json
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -16,6 +16,7 @@ from askgraph.server.body_limit import BodyLimit
 from askgraph.server.examples import QUESTIONS, REPLIES
 
 if TYPE_CHECKING:
+    from askgraph.answering.decision_log import DecisionLog
     from askgraph.answering.knowledge import KnowledgeBase
 
 MAX_BODY_BYTES = 1_000_000
@@ -47,7 +48,9 @@ class Health(BaseModel):
     snapshot: str
 
 
-def create_app(knowledge: "KnowledgeBase", today: date | None = None) -> FastAPI:
+def create_app(
+    knowledge: "KnowledgeBase", today: date | None = None, log: "DecisionLog | None" = None
+) -> FastAPI:
     """`today` serves requests that give none; without it, each uses the date when it arrives."""
     app = FastAPI(
         title="askgraph",
@@ -60,6 +63,7 @@ def create_app(knowledge: "KnowledgeBase", today: date | None = None) -> FastAPI
     app.add_middleware(BodyLimit, most=MAX_BODY_BYTES)
     # Its questions to try have to be asked first, which must not hold up the start.
     description = cache(lambda: describe(knowledge, today).to_json())
+    answer = partial(log.ask, knowledge) if log else knowledge.ask
     responses: dict[int | str, dict[str, Any]] = {
         200: {
             "description": "An answer or a refusal.",
@@ -71,7 +75,7 @@ def create_app(knowledge: "KnowledgeBase", today: date | None = None) -> FastAPI
     @app.post("/ask", operation_id="ask", response_model=Reply, responses=responses)
     def ask(body: Annotated[Question, Body(openapi_examples=QUESTIONS)]) -> Response:
         """Answer a question, or refuse and say why. A refusal has status 200 too."""
-        reply = knowledge.ask(body.question, today=body.today or today, limit=body.limit)
+        reply = answer(body.question, today=body.today or today, limit=body.limit)
         return _json(reply.to_json())
 
     @app.get("/schema", operation_id="schema", response_model=Description)
