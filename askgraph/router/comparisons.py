@@ -238,6 +238,8 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
     if source.attribute and source.type:
         words = {*c.world.words(source.type, source.attribute.name)}
         words.update(split_identifier(source.attribute.unit or ""))
+    if isinstance(subject.plan, Apply) and subject.plan.operator == "years":
+        words = {"year"}
     scale = next((SCALES[word] for word in sorted(words) if len(word) > 2 and word in SCALES), 1)
     number = value.number / scale if value.number >= scale else value.number
     if value.unit is not None:

@@ -13,6 +13,7 @@ from askgraph.retrieval.lexicon import Fit
 from askgraph.retrieval.morphology import is_english
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs
+from askgraph.router.ages import ages
 from askgraph.router.asides import dating_aside, fillers
 from askgraph.router.context import Applied, Mark, Reading, Remark, Taken
 from askgraph.router.meanings import Measure, Value
@@ -137,6 +138,8 @@ def _add_words(world: World, question: str, mentions: Mentions, today: date) -> 
                 )
                 cost += costs.INSIDE_TERM * inside
                 mentions.add(symbol, start, start + length, Reading(meaning, cost, tuple(marks)))
+        if singular(token.word) == "age":
+            _add_ages(world, mentions, start, today)
         if place := ordinal(token.word):
             mentions.add("ORDINAL", start, start + 1, Reading(place))
         for heading in ("unit", "suffix"):
@@ -154,6 +157,17 @@ def _add_words(world: World, question: str, mentions: Mentions, today: date) -> 
             marks += [Applied("today")] if period.relative else []
             value_ = Value(token.text, span, period=period)
             mentions.add("DATE", start, end, Reading(value_, costs.MENTION, tuple(marks)))
+
+
+def _add_ages(world: World, mentions: Mentions, at: int, today: date) -> None:
+    for entity in world.schema.types:
+        for age in ages(world, entity.name, today):
+            taken = Taken(
+                mentions.span(at, at + 1), f"the age of {entity.plural}, from their birth"
+            )
+            mentions.add(
+                "ATTRIBUTE", at, at + 1, Reading(age, costs.MENTION, (taken, Applied("today")))
+            )
 
 
 def _asks(world: World, tokens: list[Token], start: int, end: int) -> bool:

@@ -70,6 +70,9 @@ def adds_up(c: Context, measure: Measure) -> bool:
 
 
 def is_dated(c: Context, measure: Measure) -> bool:
+    """Whether it is a date or a part of one, as an age is not."""
+    if isinstance(measure.value, Apply) and measure.value.operator == "years":
+        return False
     return c.world.is_dated(measure.thing.type, attribute_of(measure.value) or "")
 
 
@@ -268,6 +271,8 @@ def present(c: Context, site: Site, measure: Measure) -> Limit:
         test = Test("=", (Value("true", (0, 0)),))
     elif (yes := _yes(c, measure)) is not None:
         test = Test("=", (yes,))
+    elif denials := _denials(c, measure):
+        test = Test("and", tests=(test, *(Test("!=", (each,)) for each in denials)))
     return tested(c, site, replace(measure, implied=None), test)
 
 
@@ -282,6 +287,17 @@ def _yes(c: Context, measure: Measure) -> Value | None:
     """The value that means yes, in an attribute that holds only yes and no."""
     owner, name = measure.thing.type, attribute_of(measure.value)
     return c.world.yes(owner, name) if name and isinstance(measure.value, Get) else None
+
+
+def _denials(c: Context, measure: Measure) -> list[Value]:
+    """The values that say there is none, among other text: "No" beside "802.11b"."""
+    owner, name = measure.thing.type, attribute_of(measure.value)
+    if name is None or measure.value != Get(THIS, name):
+        return []
+    found = c.world.lookup.whole(["no", "none"]).values()
+    # "NO" in capitals is likelier a code, as for Norway.
+    own = [x for each in found for x in each if x[:2] == (owner, name) and x.value != "NO"]
+    return [Value(x.value, (0, 0), matches=((x, 0.0),)) for x in own]
 
 
 def is_tally(c: Context, thing: Thing) -> bool:

@@ -4,6 +4,7 @@ from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import THIS, Const, Get
 from askgraph.router import costs
+from askgraph.router.ages import in_years
 from askgraph.router.conditions import attribute_of, equals
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts
@@ -156,7 +157,7 @@ def how_often(
 @ASKED.rule("how PLAIN be THING", "How expensive is Sencha?")
 def how_adjective(c: Context, adjective: Phrase[Scale], things: Phrase[Thing]) -> Request:
     thing = things()
-    measure, _ = c.pick(scaled(c, site_of(thing), adjective()))
+    measure, _ = in_years(c, *c.pick(scaled(c, site_of(thing), adjective())))
     require(is_number(c, measure) and not is_dated(c, measure))
     return Request(thing, (measure,))
 

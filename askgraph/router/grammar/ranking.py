@@ -4,6 +4,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import Apply
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs
+from askgraph.router.ages import in_years
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, Remark, decline, require
 from askgraph.router.frames import amounts, clause, event_of
@@ -235,6 +236,8 @@ def highest_in(c: Context, site: Site, end: str, amount: Phrase[Quantity]) -> Li
 def comparative(c: Context, site: Site, adjective: Phrase[Scale], other: Phrase[Operand]) -> Limit:
     measure, rising = c.pick(scaled(c, site, adjective()))
     operand = other()
+    if isinstance(operand, Value) and operand.number is not None:
+        measure, rising = in_years(c, measure, rising)
     dated = is_dated(c, measure)
     require(not (dated and isinstance(operand, Value) and operand.period is None))
     return tested(c, site, measure, Test(">" if rising else "<", (operand,)))
@@ -255,6 +258,6 @@ def comparative_test(c: Context, adjective: Phrase[Scale], other: Phrase[Operand
 @LIMIT.rule("TEST PLAIN", "List the products over 20 euros expensive")
 @COMPLEMENT.rule("TEST PLAIN", "Which products are over 20 euros expensive?")
 def this_much(c: Context, site: Site, test: Phrase[Test], adjective: Phrase[Scale]) -> Limit:
-    measure, rising = c.pick(scaled(c, site, adjective()))
+    measure, rising = in_years(c, *c.pick(scaled(c, site, adjective())))
     require(rising)
     return tested(c, site, measure, test())

@@ -1,11 +1,10 @@
 """Periods as tests and as modifiers, and time as something to group by."""
 
-from typing import cast
-
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import THIS, Apply, Const, Get, Operator, Plan
+from askgraph.reasoning.plan import THIS, Apply, Get, Operator, Plan
 from askgraph.router import costs
-from askgraph.router.conditions import attribute_of, exists, joint
+from askgraph.router.ages import ages
+from askgraph.router.conditions import attribute_of, exists
 from askgraph.router.context import Applied, Context, decline, require
 from askgraph.router.grammar.categories import (
     ADJUNCT,
@@ -32,12 +31,13 @@ from askgraph.router.meanings import (
     Thing,
     Value,
     site_of,
-    where,
 )
-from askgraph.router.periods import in_year, moved
+from askgraph.router.periods import in_year
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import in_time, spreads, tested
 from askgraph.router.typed import typed
+
+_LIFETIME = range(150)
 
 
 @WHEN.rule("during? DATE", "How many orders were placed in 2024?")
@@ -130,9 +130,10 @@ def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure
         measure.thing.type, attribute_of(measure.value) or ""
     ):
         return measure
-    require(
-        grain != "day" and measure.value and c.world.shape(measure.value, measure.thing.type).dated
-    )
+    found = c.world.shape(measure.value or decline(), measure.thing.type)
+    require(found.dated)
+    if grain == "day":  # "date" is a word for that grain too, but only "day" cuts off the time
+        require(found.kind == "datetime" and typed(c).has("day"))
     return replace(measure, value=Apply(grain, (measure.value or THIS,)))
 
 
@@ -162,50 +163,12 @@ def first_time(c: Context, site: Site, end: str, noun: Phrase[Thing], when: Phra
     return tested(c, site, replace(measure, path=route), when())
 
 
-@COMPLEMENT.rule(
-    "aged? TEST old? of? age?", "How many employees are over 40 years old?", cost=costs.UNUSUAL
-)
-@LIMIT.rule("aged? TEST old? of? age?", "List the employees aged over 40", cost=costs.UNUSUAL)
+@COMPLEMENT.rule("aged? TEST 'of? age?", "How many employees are over 40?", cost=costs.UNUSUAL)
+@LIMIT.rule("aged? TEST 'of? age?", "List the employees aged over 40", cost=costs.UNUSUAL)
 def aged(c: Context, site: Site, test: Phrase[Test]) -> Limit:
-    """An age in whole years, where the data has a date of birth and no age."""
-    attributes = {
-        x: c.world.words(site.type, x.name) for x in c.schema.by_name[site.type].attributes
-    }
-    require(not any("age" in words for words in attributes.values()))
-    born = c.choose(
-        [
-            x
-            for x, words in attributes.items()
-            if x.kind.startswith("date") and words & {"birth", "born"}
-        ]
-    )
-    found = test()
-    years = [
-        int(x.number)
-        for x in found.operands
-        if isinstance(x, Value)
-        and x.number is not None
-        and x.unit in (None, "year")
-        and 0 <= x.number < 150
-        and x.number == int(x.number)
-    ]
-    require(years and len(years) == len(found.operands) and found.about in ("", "old"))
-    require(c.setting.today.year > 200)  # so that every age has a year of birth
-    youngest = {">": years[0] + 1, ">=": years[0], "=": years[0], "between": years[0]}.get(
-        found.operator
-    )
-    oldest = {"<": years[0] - 1, "<=": years[0], "=": years[0], "between": years[-1]}.get(
-        found.operator
-    )
-    require(youngest is not None or oldest is not None)
+    """A bare number that could be an age is one, for those who have a date of birth."""
+    age, found = c.choose(ages(c.world, site.type, c.setting.today)), test()
+    numbers = [x.number if isinstance(x, Value) else None for x in found.operands]
+    require(numbers and all(number in _LIFETIME for number in numbers))
     c.mark(Applied("today"))
-    bounds = [("<=", youngest), (">", None if oldest is None else oldest + 1)]
-    tests = [
-        Apply(
-            cast(Operator, operator),
-            (Get(THIS, born.name), Const((moved(c.setting.today, "year", -age),))),
-        )
-        for operator, age in bounds
-        if age is not None
-    ]
-    return where(joint("and", tests))
+    return tested(c, site, replace(age, path=()), found)
