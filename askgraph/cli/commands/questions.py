@@ -8,7 +8,8 @@ import typer
 
 from askgraph.cli.exits import REFUSED_OR_FAILED
 from askgraph.cli.files import load
-from askgraph.cli.options import Engine, EngineName, Json, Model, Source, Today
+from askgraph.cli.logs import open_log
+from askgraph.cli.options import Engine, EngineName, Json, Log, Model, Source, Today
 from askgraph.cli.printable import printable_lines
 from askgraph.errors import AskgraphError
 
@@ -26,11 +27,16 @@ def ask(
     model: Model = None,
     today: Today = None,
     engine: Engine = EngineName.auto,
+    log_file: Log = None,
 ) -> None:
     """Answer a question, or refuse and say why."""
     from askgraph.cli.conversation import answer_lines, prompt, show_reply
 
-    answer = partial(load(source, model, engine).ask, today=today, limit=limit)
+    log = open_log(log_file, source, model)
+    knowledge = load(source, model, engine)
+    answer = partial(
+        partial(log.ask, knowledge) if log else knowledge.ask, today=today, limit=limit
+    )
     if question is not None:
         reply = answer(question)
         show_reply(reply, as_json)

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from askgraph.cli.files import load
-from askgraph.cli.options import Engine, EngineName, Model, Source, Today
+from askgraph.cli.logs import open_log
+from askgraph.cli.options import Engine, EngineName, Log, Model, Source, Today
 
 
 def serve(
@@ -17,9 +18,11 @@ def serve(
     model: Model = None,
     today: Today = None,
     engine: Engine = EngineName.auto,
+    log_file: Log = None,
 ) -> None:
     """Answer questions over HTTP."""
     from askgraph.server.app import create_app
     from askgraph.server.listen import listen
 
-    listen(create_app(load(source, model, engine), today), host, port)
+    log = open_log(log_file, source, model)
+    listen(create_app(load(source, model, engine), today, log), host, port)
