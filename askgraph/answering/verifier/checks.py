@@ -1,0 +1,186 @@
+"""The checks that a reply goes through, in order, and the verdict that they come to."""
+
+from collections.abc import Callable, Collection
+from datetime import date
+
+from askgraph.answering.evidence import read_query
+from askgraph.answering.reader import Reader
+from askgraph.answering.replies import reply_to
+from askgraph.answering.reply import Reply
+from askgraph.answering.verdict import Chosen
+from askgraph.answering.verifier.audit import Audit
+from askgraph.answering.verifier.comparison import AcrossReleases, differences, same_rows
+from askgraph.answering.verifier.findings import Finding, Findings, Verdict, Verification, quoted
+from askgraph.answering.verifier.recount.cells import Held
+from askgraph.reasoning.shapes import PlanError
+
+_SUMMARIES: dict[Verdict, str] = {
+    "verified": "Verified: the data gives this reply.",
+    "false": "False: this reply is not what its data gives.",
+    "changed": "Changed: the data or the model is not what this reply was made from.",
+    "unconfirmed": "Unconfirmed: an earlier release made this reply, and this one differs.",
+}
+_UNHASHED = "Unconfirmed: either the data has changed or this reply is false."
+_PARTLY = "Verified in part: nothing is amiss, but not all of this reply could be checked."
+_MOST = 20  # problems in one report
+_OTHER_DAY = date(2001, 2, 3)
+
+
+class Verifier:
+    """`earlier` gives the ids that earlier releases had for this data, and is called if needed.
+
+    Without `hashed`, a snapshot's id says nothing of its content, as for a live database.
+    """
+
+    def __init__(
+        self, reader: Reader, earlier: Callable[[], Collection[str]] = tuple, hashed: bool = True
+    ) -> None:
+        self._reader = reader
+        self._earlier = earlier
+        self._hashed = hashed
+        self._held: Held = {}
+
+    def verify(self, reply: Reply, today: date | None = None) -> Verification:
+        """`today` stands in where the reply has no date of its own."""
+        found = Findings()
+        _check_form(reply, found)
+        if found.problems:
+            return _report("false", found)
+        day = reply.today or today or date.today()
+        if reply.snapshot == self._reader.snapshot.id:
+            fresh = self._replay(reply, day, found, guessed=not (reply.today or today))
+        elif reply.snapshot in self._earlier():
+            found.checked.append("snapshot: an earlier release's, of the same data and model")
+            fresh = self._replay_earlier(reply, day, found)
+        else:
+            return self._changed(reply, day)
+        if fresh and not fresh.refusal and not found.problems:
+            query = read_query(fresh.plan, self._reader.snapshot.schema)
+            Audit(self._reader, self._held, found).run(query, reply, fresh)
+        if found.problems and not self._hashed:
+            return _report("unconfirmed", found, _UNHASHED)
+        if found.problems or found.doubts:
+            return _report("false" if found.problems else "unconfirmed", found)
+        return _report("verified", found, _PARTLY if found.unchecked else None)
+
+    def _ask(self, question: str, reply: Reply, day: date) -> Reply:
+        question = question.encode("utf-8", "replace").decode("utf-8")
+        verdict, _ = self._reader.read(question, day)
+        return reply_to(self._reader, question, verdict, day, max(len(reply.rows), 1))
+
+    def _run(self, reply: Reply, day: date) -> Reply:
+        """What the reply's own plan gives. Raises `PlanError`."""
+        chosen = Chosen(read_query(reply.plan, self._reader.snapshot.schema))
+        fresh = reply_to(self._reader, reply.question, chosen, day, max(len(reply.rows), 1))
+        # A plan could give a measure of the model another body, which its reading would hide.
+        verdict, _ = self._reader.read(fresh.reading or "", day, why=False)
+        if verdict.query != chosen.query:
+            raise PlanError("its reading does not give it back")
+        return fresh
+
+    def _replay(self, reply: Reply, day: date, found: Findings, guessed: bool) -> Reply | None:
+        if reply.origin != "question":
+            return self._replay_plan(reply, day, found)
+        fresh = self._ask(reply.question, reply, day)
+        if reply.status != fresh.status or any(differences(reply.plan, fresh.plan)):
+            now = f"is refused: {fresh.text}" if fresh.refusal else f"reads {quoted(fresh.reading)}"
+            found.problem("plan", f"is not that of the question, which {now}")
+            return None
+        found.checked.append(f"question: gives this {'refusal' if reply.refusal else 'plan'}")
+        different = list(differences(reply.model_dump(), fresh.model_dump()))
+        if different and reply.refusal and guessed:
+            # Rival readings spell out relative dates, though the refusal records no date.
+            other = self._ask(reply.question, reply, _OTHER_DAY)
+            dated = {each.where for each in differences(other.model_dump(), fresh.model_dump())}
+            for each in different:
+                if each.where in dated:
+                    found.skip(each.where, "depends on the day it was asked; give --today")
+            different = [each for each in different if each.where not in dated]
+        found.problems += different
+        if not found.problems and not found.unchecked:
+            found.checked.append("reply: every field is the same when it is run again")
+        return fresh
+
+    def _replay_plan(self, reply: Reply, day: date, found: Findings) -> Reply | None:
+        """A follow-up's or a proposal's whole question is its reading, so that is what is read."""
+        found.skip("question", f"a {reply.origin} is checked from its reading and plan")
+        try:
+            fresh = self._run(reply, day)
+        except PlanError as error:
+            (found.problem if reply.plan else found.doubt)("plan", str(error))
+            return None
+        # Notes on how words were taken come before those that the plan gives.
+        remarks = max(len(reply.notes) - len(fresh.notes), 0)
+        for place in range(remarks):
+            found.skip(f"notes[{place}]", "does not come from the plan")
+        own = {"origin": reply.origin, "today": reply.today}
+        due = fresh.model_copy(update=own | {"notes": reply.notes[:remarks] + fresh.notes})
+        found.problems += differences(reply.model_dump(), due.model_dump())
+        return fresh
+
+    def _replay_earlier(self, reply: Reply, day: date, found: Findings) -> Reply | None:
+        question = reply.question if reply.origin == "question" else reply.reading
+        asked = fresh = self._ask(question or "", reply, day)
+        if any(differences(reply.plan, asked.plan)) and reply.plan is not None:
+            try:
+                fresh = self._run(reply, day)
+            except PlanError as error:
+                found.doubt("plan", f"this release cannot run it: {error}")
+                return None
+            now = f"reads it as {quoted(asked.reading)}"
+            if _code(asked) != _code(fresh) or not same_rows(asked, fresh):
+                found.doubt("question", f"this release replies {quoted(asked.text)}")
+            else:
+                found.skip("question", f"this release {now}, which has the same result")
+        else:
+            found.checked.append("question: is read the same way")
+        if _code(reply) != _code(fresh):
+            found.doubt("status", f"this release replies {quoted(fresh.text)}")
+            return None
+        if reply.plan and reply.reading != fresh.reading:
+            meant = self._ask(reply.reading or "", reply, day)
+            if not meant.refusal and not same_rows(meant, fresh):
+                found.doubt("reading", f"this release answers it with {quoted(meant.text)}")
+        AcrossReleases(reply, fresh, found).compare()
+        return fresh
+
+    def _changed(self, reply: Reply, day: date) -> Verification:
+        question = reply.question if reply.origin == "question" else reply.reading
+        fresh = self._ask(question or "", reply, day)
+        found = Findings()
+        now = self._reader.snapshot.id
+        found.problem(
+            "snapshot", f"is {quoted(reply.snapshot[:12])}, but is now {quoted(now[:12])}"
+        )
+        if _code(reply) == _code(fresh) and same_rows(reply, fresh):
+            found.checked.append(
+                f"question: still gives {'this refusal' if reply.refusal else 'these rows'}"
+            )
+        else:
+            found.problem("rows", f"the reply is now {quoted(fresh.text)}")
+        return _report("changed", found)
+
+
+def _code(reply: Reply) -> str | None:
+    return reply.refusal.code if reply.refusal else None
+
+
+def _check_form(reply: Reply, found: Findings) -> None:
+    """What must hold whatever the data was."""
+    if (reply.status == "refused") != (reply.refusal is not None):
+        found.problem("status", "does not go with `refusal`")
+    if reply.status == "answered" and reply.plan is None:
+        found.problem("plan", "is missing")
+    shown = len(reply.rows)
+    if shown > reply.row_count or reply.truncated != (shown < reply.row_count):
+        found.problem("row_count", f"does not go with `truncated` and the {shown:,} rows given")
+    if any(len(row) != len(reply.columns) for row in reply.rows):
+        found.problem("rows", "do not have one cell for each column")
+
+
+def _report(verdict: Verdict, found: Findings, summary: str | None = None) -> Verification:
+    problems = [*found.problems, *found.doubts]
+    if len(problems) > _MOST:
+        problems[_MOST:] = [Finding("reply", f"has {len(problems) - _MOST:,} more problems")]
+    parts = tuple(found.checked), tuple(problems), tuple(found.unchecked)
+    return Verification(verdict, summary or _SUMMARIES[verdict], *parts)
