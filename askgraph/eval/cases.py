@@ -22,7 +22,9 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from askgraph.answering.reply import Cell, RefusalCode, RouteKind
 from askgraph.errors import AskgraphError
 
-Metric = Literal["right", "wrong", "refused", "invented", "route", "reason", "reading"]
+Metric = Literal[
+    "right", "wrong", "refused", "invented", "route", "reason", "reading", "faithfulness",
+]  # fmt: skip
 
 # YAML's own rules would read 19.99 as a float and the postcode 01234 as a number.
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from askgraph.answering.knowledge import KnowledgeBase, reader_of
 from askgraph.answering.reply import Reply
+from askgraph.answering.verifier.checks import Verifier
 from askgraph.eval.cases import Case, Metric, Suite
 from askgraph.eval.matching import difference
-
-if TYPE_CHECKING:
-    from askgraph.answering.knowledge import KnowledgeBase
 
 Outcome = Literal["right", "wrong", "refused", "invented", "rightly_refused"]
 
 _FEWER_IS_BETTER: frozenset[Metric] = frozenset({"wrong", "refused", "invented"})
+_UNLESS_NAMED: dict[Metric, Decimal] = {"faithfulness": Decimal(100)}
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Verdict:
     case: Case
     reply: Reply
     outcome: Outcome
-    checks: dict[Metric, bool]  # of route, reason and reading, those that apply to the case
+    checks: dict[Metric, bool]  # of route, reason, reading and faithfulness, those that apply
     diff: tuple[str, ...]  # empty unless something was missed
 
     @property
@@ -65,16 +65,21 @@ class Report:
         return all(score.passed for score in self.scores)
 
 
-def run_gate(knowledge: "KnowledgeBase", suite: Suite, today: date | None = None) -> Report:
+def run_gate(knowledge: KnowledgeBase, suite: Suite, today: date | None = None) -> Report:
     """A case's own date comes first, then `today`, then the file's, then the local date."""
     default = today or suite.today or date.today()
+    # A stand-in that can only be asked has no data to verify against.
+    verifier = Verifier(reader_of(knowledge)) if isinstance(knowledge, KnowledgeBase) else None
     verdicts = tuple(
-        _judge(knowledge, line, case, case.today or default) for line, case in suite.cases
+        _judge(knowledge, verifier, line, case, case.today or default) for line, case in suite.cases
     )
-    return Report(suite.name, knowledge.snapshot_id, verdicts, _scores(verdicts, suite.floors))
+    scores = _scores(verdicts, _UNLESS_NAMED | suite.floors)
+    return Report(suite.name, knowledge.snapshot_id, verdicts, scores)
 
 
-def _judge(knowledge: "KnowledgeBase", line: int, case: Case, today: date) -> Verdict:
+def _judge(
+    knowledge: KnowledgeBase, verifier: Verifier | None, line: int, case: Case, today: date
+) -> Verdict:
     reply = knowledge.ask(case.question, today=today, limit=0)
     outcome, diff = _outcome(case, reply)
     checks: dict[Metric, bool] = {}
@@ -91,6 +96,10 @@ def _judge(knowledge: "KnowledgeBase", line: int, case: Case, today: date) -> Ve
             diff.append(f"the reading is refused: {again.refusal.message}")
         elif not checks["reading"]:
             diff.append(f"the reading gives another plan: {again.reading}")
+        if verifier:
+            result = verifier.verify(reply, today)
+            checks["faithfulness"] = result.verdict == "verified"
+            diff += [f"unfaithful: {each.where}: {each.message}" for each in result.problems]
     return Verdict(line, case, reply, outcome, checks, tuple(diff))
 
 
@@ -122,6 +131,7 @@ def _scores(verdicts: Sequence[Verdict], floors: dict[Metric, Decimal]) -> tuple
         "route": checked("route"),
         "reason": checked("reason"),
         "reading": checked("reading"),
+        "faithfulness": checked("faithfulness"),
     }
     return tuple(
         Score(metric, sum(tally), len(tally), floors.get(metric))

@@ -89,7 +89,7 @@ def _percent(score: Score) -> Decimal | None:
 
 def _score_line(score: Score) -> str:
     percent = f"{_percent(score)}%" if score.total else "-"
-    line = f"{score.metric:<9}{percent:>7}  {f'{score.count}/{score.total}':<10}"
+    line = f"{score.metric:<13}{percent:>7}  {f'{score.count}/{score.total}':<10}"
     if score.floor is not None:
         line += f"at {'most' if score.is_ceiling else 'least'} {score.floor}"
     return line.rstrip() if score.passed else f"{line}  FAILED"

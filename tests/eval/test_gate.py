@@ -138,7 +138,7 @@ def test_a_cases_date_beats_the_flags_which_beats_the_files():
 def test_the_text_report():
     text = text_report(run_gate(Scripted(), suite(RIGHT, WRONG, right=100)))
     assert text.startswith("c.yaml:2: wrong: one\n    read as: one\n    - [2]\n    + [1]\n")
-    assert "right      50.0%  1/2       at least 100  FAILED" in text
+    assert "right          50.0%  1/2       at least 100  FAILED" in text
     assert text.endswith("The gate failed on: right.")
 
 
@@ -155,4 +155,4 @@ def test_junit_fails_only_where_the_gate_does_and_is_always_xml(floor, failures,
     odd = RIGHT | {"question": "<a> & \x00\x1b\ud800"}
     xml = junit_report(run_gate(Scripted(), suite(RIGHT, odd, right=floor)))
     totals = ElementTree.fromstring(xml.encode()).find("testsuite").attrib
-    assert (totals["tests"], totals["failures"], totals["skipped"]) == ("3", failures, skipped)
+    assert (totals["tests"], totals["failures"], totals["skipped"]) == ("4", failures, skipped)
