@@ -1,6 +1,7 @@
 """Questions in the order of a statement, whose question word comes at the end."""
 
 from askgraph.frozen import replace
+from askgraph.router import costs
 from askgraph.router.context import Context, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import ASKED
@@ -33,6 +34,19 @@ def which_last(
         c, site_of(thing), verb, role, [(doer, "object" if passive else "subject")], False
     )
     return asking(limited(c, thing, said))
+
+
+@ASKED.rule(
+    "OBJECT aux? VERB $prep? TYPE",
+    "The supplier of Sencha also supplies products",
+    cost=costs.UNLIKELY,
+)
+def which_unsaid(
+    c: Context, doer: Phrase[Limit], word: Phrase[Verb], link: str | None, things: Phrase[Thing]
+) -> Request:
+    """A statement with "also" that ends in a bare noun asks which ones."""
+    require("also" in c.setting.floats)
+    return which_last(c, doer, word, link, things)
 
 
 @ASKED.rule("THING VERB ARGUMENTS? with who", "Molen Markt also bought products with whom?")
