@@ -51,6 +51,7 @@ class TypeDescription(_Part):
     key_basis: str = Field(description="Why that is taken for the key.", examples=["declared"])
     naming: str | None = Field(description="The attribute that an entity is shown by.")
     name_parts: tuple[str, ...] = Field(description="The columns joined to make `naming`, if any.")
+    sources: tuple[str, ...] = Field(default=(), description="The tables merged to make it.")
     words: tuple[str, ...]
     date: str | None
     place: str | None

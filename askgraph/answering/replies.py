@@ -33,7 +33,7 @@ def reply_to(
                 question=reader.wording.question(x.query) if x.query else None,
             )
             for x in error.results
-        )
+        ) + tuple(Candidate.model_validate(asdict(claim)) for claim in error.claims)
         tries = tuple(each.question for each in candidates if each.question)
         refused = Refused(error.code, error.message, None, candidates, tries, query)
         reply = _refusal(reader, question, refused, today)

@@ -83,7 +83,9 @@ def _refusal(question: str, refusal: Refusal) -> Iterator[Text]:
         yield line(("Candidates:", "dim"))
     for candidate in refusal.candidates:
         value = "" if candidate.value is None else f": {_cell(candidate.value)}"
-        yield line(f"  {candidate.text}{value}")
+        cited = candidate.citation
+        place = f" ({cited.source}, {cited.locator})" if cited else ""
+        yield line(f"  {candidate.text}{value}", (place, "dim") if place else "")
         if candidate.question and candidate.question != candidate.text:
             yield line(("    ask: ", "dim"), (candidate.question, "green"))
     offered = {candidate.question for candidate in refusal.candidates}

@@ -60,6 +60,8 @@ def _type(entity: TypeDescription) -> Iterator[Text]:
     rows = "1 row" if entity.rows == 1 else f"{entity.rows} rows"
     called = ", ".join((entity.label, *entity.words))
     yield line((entity.name, "bold cyan"), f" ({rows}): {called}")
+    if entity.sources:
+        yield line(f"  merged from {', '.join(entity.sources)}; `askgraph matches` shows how")
     yield from table(
         ("attribute", "called", "kind", "notes"),
         (

@@ -93,6 +93,7 @@ class _Assembler:
             table.rows,
             key=_visible(table.key),
             key_basis=table.key_basis if _visible(table.key) else "",
+            sources=table.sources,
             naming=table.naming.name if table.naming else None,
             name_parts=_visible(table.name_parts),
             words=(*table.words, *given.words),

@@ -14,6 +14,7 @@ from askgraph.graph.inference.made import columns_named, make_types
 from askgraph.graph.inference.profiles import define_forms
 from askgraph.graph.inference.relations import find_relations
 from askgraph.graph.inference.units import find_units
+from askgraph.graph.matching.merging import merge_sources
 from askgraph.graph.model import Model
 from askgraph.graph.model_file import parse_model
 from askgraph.graph.paths import check_paths
@@ -37,9 +38,13 @@ def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) ->
             draft.report("Finding what each column holds")
             convert(draft.tables, draft, model)
             make_types(draft, model)
-            _hide(draft, model)
+            _hide(draft, model, [name for name in model.types if name not in model.matching])
+            _hide_before_merging(draft, model)
             draft.report("Finding keys and relations")
             _infer(draft, model)
+            if model.matching:
+                merge_sources(draft, model)
+                _hide(draft, model, [name for name in model.types if name in model.matching])
             schema = assemble(draft, model)
             check_paths(schema, model)
             draft.report("Writing the snapshot")
@@ -49,9 +54,22 @@ def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) ->
         raise SourceError(f"Cannot build the snapshot in {target.parent.parent}: {cause}") from None
 
 
-def _hide(draft: Draft, model: Model) -> None:
+def _hide_before_merging(draft: Draft, model: Model) -> None:
+    """A source that has the merged type's name may lack some of the columns that the type hides."""
+    for name in model.matching:
+        hidden, table = model.of(name).hide, draft.table(name)
+        if hidden is True:
+            problem = "a merged type cannot be hidden. Remove it from `matching:` first."
+            raise model.error(("types", name, "hide"), problem)
+        if table and hidden:
+            for column in table.columns:
+                column.hidden |= column.name in hidden
+
+
+def _hide(draft: Draft, model: Model, names: list[str]) -> None:
     tables = {table.name: table for table in draft.tables}
-    for name, given in model.types.items():
+    for name in names:
+        given = model.types[name]
         if name not in tables:
             error = model.unknown(("types", name), "table", name, tables)
             raise type(error)(f"{error} To make a new type, give it `from:`.")

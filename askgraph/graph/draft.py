@@ -103,6 +103,7 @@ class Table:
     key_basis: str = ""
     naming: Column | None = None
     name_parts: tuple[Column, ...] = ()
+    sources: tuple[str, ...] = ()  # the tables that were merged into it
 
     @property
     def raw(self) -> str:

@@ -14,7 +14,8 @@ and grouping by either column gives the same groups. Across columns only folded 
 
 `_names` has a row for each distinct value of each text attribute (see `retrieval/names.py`), and
 `_catalog` holds the schema as JSON. `_locators` spells out the places that are more than a number,
-such as a path into a JSON document or a triple.
+such as a path into a JSON document or a triple. `merges.py` describes the tables that are kept for
+merged types, whose `_place` is only a serial number.
 
 Table and column names hold only `a-z`, `0-9` and `_`, so no user's text reaches SQL through them.
 They may be keywords: quote them. Ask `Snapshot.layout` for them, as clashes are numbered.

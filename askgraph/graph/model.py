@@ -129,6 +129,30 @@ class VerbModel(_Section):
     """The path to when it happened."""
 
 
+class MatchingModel(_Section):
+    sources: Texts
+    """The tables that describe the type. An entity is spelt as in the first that has it."""
+    columns: dict[Text, dict[Text, Text]] = {}
+    """For a source, the column that holds each attribute, where their names differ."""
+    name: Text | None = None
+    """The attribute with the name; by default the one that each source is shown by."""
+    identifier: Texts = []
+    """Attributes that merge records where they agree, and keep them apart where they differ."""
+    phone: Texts = []
+    email: Texts = []
+    address: Texts = []
+    place: Texts = []
+    """Attributes that many entities share, such as a city."""
+    other: Texts = []
+    """Other attributes that confirm a name, such as a date of birth."""
+    prefer: Texts | dict[Text, Texts] = []
+    """The sources to believe where records disagree, the best first; or those by attribute."""
+    merge: list[dict[Text, Text]] = []
+    """Pairs of records that are one entity, each as {source: key, other source: key}."""
+    apart: list[dict[Text, Text]] = []
+    """Pairs of records that are not."""
+
+
 class Model(_Section):
     """Corrects the schema that askgraph infers, and teaches it words."""
 
@@ -144,6 +168,8 @@ class Model(_Section):
     blanks: Texts = []
     """Cell texts that stand for a blank."""
     types: dict[Text, TypeModel] = {}
+    matching: dict[Text, MatchingModel] = {}
+    """The types that several tables describe, and how their records are matched."""
     verbs: list[VerbModel] = []
     aliases: dict[Text, Texts] = {}
     """For a value in the data, what people say."""

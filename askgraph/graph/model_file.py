@@ -19,6 +19,7 @@ _SECTIONS: dict[str | int, Any] = {
     "relations": shapes.RelationModel,
     "measures": shapes.MeasureModel,
     "conditions": shapes.ConditionModel,
+    "matching": shapes.MatchingModel,
     "from": shapes.PartModel,
 }
 _WANTED = {

@@ -111,6 +111,7 @@ class EntityType:
     conditions: tuple[Definition, ...] = ()
     adjectives: tuple[Adjective, ...] = ()
     key_basis: str = ""  # why `key` is taken to be one: "declared", "the model"
+    sources: tuple[str, ...] = ()  # the tables whose records were matched and merged to make it
 
     @cached_property
     def by_name(self) -> dict[str, Attribute]:

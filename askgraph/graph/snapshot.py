@@ -14,12 +14,13 @@ from askgraph.errors import ModelError
 from askgraph.graph.cache import SETTINGS, cached
 from askgraph.graph.catalog import Catalog
 from askgraph.graph.layout import ROW, Layout
+from askgraph.graph.merges import Merges
 from askgraph.graph.readers import find_source
 from askgraph.graph.schema import Scalar
 
 # Raise it whenever the same source would give another snapshot: a change to the layout, to
 # `text.fold`, to a reader or to inference. Cached snapshots are then rebuilt.
-FORMAT = 3
+FORMAT = 4
 _HELD = 10_000  # rows; up to this many, a query costs more than holding the table
 _MAX_MODEL = 4 << 20  # bytes
 
@@ -35,6 +36,7 @@ class Snapshot:
         [(text,)] = self._database.execute("SELECT json FROM _catalog").fetchall()
         self.schema, statistics, self._origins = Catalog.from_json(text)
         self.layout = Layout(self.schema, statistics)
+        self.merges = Merges(self._database.cursor)
         self._held: dict[str, Columns] = {}
 
     def cursor(self) -> duckdb.DuckDBPyConnection:
@@ -59,10 +61,18 @@ class Snapshot:
         """Whether `columns` keeps the table, and so is quicker than a query."""
         return self.schema.by_name[type_name].rows <= _HELD
 
+    def values(self, type_name: str, attribute: str, row_ids: Sequence[int]) -> dict[int, Scalar]:
+        """An attribute of some rows, by row id, blanks left out."""
+        names = [ROW, self.layout.column(type_name, attribute)]
+        rows = self._rows(type_name, names, row_ids) if row_ids else []
+        return {row: value for row, value in rows if value is not None}
+
     def cite(self, type_name: str, row_ids: Sequence[int]) -> list[tuple[str, str]]:
         """The source and locator of each row: a file and its line, or a table and its key."""
         if not row_ids:
             return []
+        if self.schema.by_name[type_name].sources:
+            return [(x.source, x.locator) for x, *_ in self.merges.records(type_name, row_ids)]
         origins = self._origins[type_name]
         key = self.schema.by_name[type_name].key if origins[0].by_key else ()
         names = [ROW, "_origin", "_place", *(self.layout.column(type_name, part) for part in key)]

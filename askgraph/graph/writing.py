@@ -5,9 +5,22 @@ from pathlib import Path
 from askgraph.graph.catalog import Catalog
 from askgraph.graph.draft import Draft, Table
 from askgraph.graph.layout import ROW, Layout, Statistics
-from askgraph.graph.schema import Schema
+from askgraph.graph.merges import TABLES
+from askgraph.graph.schema import EntityType, Schema
+from askgraph.graph.text import name_key
 
 _LONGEST_NAME = 1000  # characters; no question quotes a longer text
+_KEY = r"trim(regexp_replace({}, '[^\pL\pN]+', ' ', 'g'))"
+# A spelling is added unless it already leads to that value, in any case.
+_WITH_OTHERS = f"""
+    INSERT INTO texts
+    SELECT type, attribute, o.naming, o.folded, min(o.value), coalesce(max(t.rows), 1)
+    FROM others AS o LEFT JOIN texts AS t USING (type, attribute, value)
+    WHERE NOT EXISTS (
+        FROM texts AS k WHERE (k.type, k.attribute) = (o.type, o.attribute)
+        AND {_KEY.format("k.folded")} = o.folded AND lower(k.value) = lower(o.value)
+    ) GROUP BY type, attribute, o.naming, o.folded, lower(o.value)
+"""
 
 
 def write(draft: Draft, schema: Schema, target: Path) -> None:
@@ -32,6 +45,7 @@ def write(draft: Draft, schema: Schema, target: Path) -> None:
     draft.run("CREATE TABLE snapshot._catalog AS SELECT ? AS json", catalog.to_json())
     if draft.has_locators:
         draft.run("CREATE TABLE snapshot._locators AS SELECT * FROM locators")
+    _write_merges(draft, schema, layout)
     _write_names(draft, schema, layout)
     draft.run("CHECKPOINT snapshot; DETACH snapshot")
 
@@ -75,6 +89,41 @@ def _write_table(table: Table, draft: Draft, layout: Layout) -> None:
     )
 
 
+def _write_merges(draft: Draft, schema: Schema, layout: Layout) -> None:
+    """Until now, a merged entity has gone by its `_place`."""
+    merged = [entity.name for entity in schema.types if entity.sources]
+    for name in merged:
+        draft.run(
+            f'UPDATE _records SET entity = t.{ROW} FROM snapshot."{layout.table(name)}" AS t '
+            "WHERE _records.type = ? AND _records.entity = t._place",
+            name,
+        )
+    for name in TABLES if merged else ():
+        draft.run(f"CREATE TABLE snapshot.{name} AS SELECT * FROM {name} ORDER BY ALL")
+
+
+def _add_other_spellings(draft: Draft, owner: int, entity: EntityType, layout: Layout) -> None:
+    """Another name or spelling finds the kept value. A value that lost finds itself."""
+    for place, attribute in enumerate(entity.attributes):
+        if attribute.kind != "text":
+            continue
+        naming = attribute.name == entity.naming
+        column = layout.column(entity.name, attribute.name)
+        found = draft.run(
+            f'SELECT DISTINCT d.value, d.standing, t."{column}" '
+            "FROM _differences AS d JOIN _records AS r USING (type, record) "
+            f'JOIN snapshot."{layout.table(entity.name)}" AS t ON t.{ROW} = r.entity '
+            "WHERE d.type = ? AND d.attribute = ? AND d.standing != 'kept'",
+            entity.name,
+            attribute.name,
+        )
+        rows = (
+            (name_key(text), kept if naming or standing == "respelt" else text)
+            for text, standing, kept in found
+        )
+        draft.insert("others", f"{owner}, {place}, {naming}, cells[1], cells[2]", rows, 2)
+
+
 def _write_names(draft: Draft, schema: Schema, layout: Layout) -> None:
     """`type` and `attribute` are positions in the schema."""
     draft.run(
@@ -93,6 +142,11 @@ def _write_names(draft: Draft, schema: Schema, layout: Layout) -> None:
         ],
         into="texts",
     )
+    if merged := [(owner, entity) for owner, entity in enumerate(schema.types) if entity.sources]:
+        draft.run("CREATE TABLE others AS SELECT * EXCLUDE rows FROM texts LIMIT 0")
+        for owner, entity in merged:
+            _add_other_spellings(draft, owner, entity, layout)
+        draft.run(_WITH_OTHERS)
     # These texts all differ and are scanned whole, so compressing them only costs time.
     draft.run(
         "CREATE TABLE snapshot._names (hash UBIGINT, key TEXT USING COMPRESSION uncompressed, "
@@ -100,6 +154,6 @@ def _write_names(draft: Draft, schema: Schema, layout: Layout) -> None:
         "value TEXT USING COMPRESSION uncompressed, rows BIGINT); "
         "INSERT INTO snapshot._names SELECT hash(key) AS hash, * FROM ("
         "SELECT CASE WHEN regexp_full_match(folded, '[a-z0-9 ]*') THEN folded "
-        r"ELSE trim(regexp_replace(folded, '[^\pL\pN]+', ' ', 'g')) END AS key, * EXCLUDE folded "
+        f"ELSE {_KEY.format('folded')} END AS key, * EXCLUDE folded "
         f"FROM texts WHERE length(folded) <= {_LONGEST_NAME}) WHERE key != '' ORDER BY hash"
     )

@@ -10,13 +10,16 @@ from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning import unmixing
 from askgraph.reasoning.blanks import Blanks
 from askgraph.reasoning.columns import columns
+from askgraph.reasoning.conflicts import Conflicts
+from askgraph.reasoning.duplicates import Duplicates
 from askgraph.reasoning.engine import Engine, Inquiry, Probe, Select, Table, table, together
 from askgraph.reasoning.facts import Facts
 from askgraph.reasoning.memory import MemoryEngine
 from askgraph.reasoning.notes import Notes
-from askgraph.reasoning.outcome import Outcome, Rows, Unanswerable
+from askgraph.reasoning.outcome import Note, Outcome, Rows, Unanswerable
 from askgraph.reasoning.plan import Path, Query
 from askgraph.reasoning.presentation import Presenter
+from askgraph.reasoning.reach import reads
 from askgraph.reasoning.scopes import Site, sites
 from askgraph.reasoning.shapes import column_shapes
 from askgraph.reasoning.steps import Steps
@@ -47,16 +50,22 @@ class Executor:
         self._blanks = Blanks(self._schema, self._presenter)
         self._steps = Steps(self._schema, self._presenter)
         self._notes = Notes(facts, self._units, self._presenter)
+        self._conflicts = Conflicts(snapshot)
+        self._duplicates = Duplicates(snapshot)
+        self._merged = any(entity.sources for entity in self._schema.types)
 
     def rows(self, query: Query) -> Rows:
         """Every row, without steps or notes."""
         with self._probe() as probe:
+            self._settled(self._reads(query), probe)
             return self._rows(query, probe, explained=True)
 
     def run(self, query: Query, limit: int) -> Outcome:
         """The outcome with its first `limit` rows, or all of them for 0."""
         with self._probe() as probe:
             places = self._sites(query)
+            read = self._reads(query)
+            overlap_notes = self._settled(read, probe) + probe.settle(self._duplicates.of(read))
             # A path's steps are its links, so it needs them all.
             wanted = Select(query, None if isinstance(query, Path) else limit or None)
             parts: list[Inquiry[Any]] = [
@@ -69,9 +78,14 @@ class Executor:
             result = self._accepted(query, checked, probe, explained=True)
         if isinstance(query, Path):
             steps += self._steps.links(result)
+            overlap_notes += self._conflicts.settle(list(self._conflicts.along(result)))
         rows = self._presenter.rows(result)[: limit or None]
         return Outcome(
-            headings, rows, result.count, steps, tuple(dict.fromkeys(notes + unit_notes))
+            headings,
+            rows,
+            result.count,
+            steps,
+            tuple(dict.fromkeys(notes + unit_notes + overlap_notes)),
         )
 
     def sql(self, query: Query) -> str:
@@ -98,6 +112,15 @@ class Executor:
     def _sites(self, query: Query) -> list[Site]:
         column_shapes(query, self._schema)
         return sites(query, self._schema)
+
+    def _reads(self, query: Query) -> list[Site]:
+        if not self._merged:
+            return []
+        column_shapes(query, self._schema)
+        return reads(query, self._schema, self._conflicts.doubted)
+
+    def _settled(self, read: list[Site], probe: Probe) -> list[Note]:
+        return self._conflicts.settle(probe.settle(self._conflicts.of(read)))
 
     def _rows(self, query: Query, probe: Probe, explained: bool) -> Rows:
         checked = probe.settle(self._checked(Select(query, None), self._sites(query)))

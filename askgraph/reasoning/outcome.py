@@ -29,6 +29,7 @@ class Evidence:
     count: int
     rows: tuple[Citation, ...]
     plan: dict[str, Any] | None = None
+    merged: tuple[Citation, ...] = ()  # the other records of the entities in `rows`
 
 
 @dataclass(frozen=True)
@@ -63,16 +64,27 @@ class UnitResult:
     query: Query | None = None
 
 
+@dataclass(frozen=True)
+class Claim:
+    """One side of a conflict."""
+
+    text: str
+    value: Cell
+    citation: Citation
+
+
 class Unanswerable(AskgraphError):
     """A sound query that this data cannot answer."""
 
     def __init__(
         self,
-        code: Literal["mixed_units", "no_data", "over_budget"],
+        code: Literal["mixed_units", "conflict", "no_data", "over_budget"],
         message: str,
         results: tuple[UnitResult, ...] = (),
+        claims: tuple[Claim, ...] = (),
     ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
         self.results = results
+        self.claims = claims

@@ -42,7 +42,14 @@ class Presenter:
 
     def evidence(self, plan: Plan, sample: Table) -> Evidence:
         entities = [row[0] for row in sample.rows if isinstance(row[0], Entity)]
-        return Evidence(sample.count, self.cite(entities), to_json(plan))
+        return Evidence(sample.count, self.cite(entities), to_json(plan), self.merged(entities))
+
+    def merged(self, entities: list[Entity]) -> tuple[Citation, ...]:
+        """The records that `cite` leaves out, of entities of one type."""
+        if not entities or not self._snapshot.schema.by_name[entities[0].type].sources:
+            return ()
+        places = self._snapshot.merges.others(entities[0].type, [each.row for each in entities])
+        return tuple(Citation(*place) for place in places)
 
     def cite(self, entities: list[Entity]) -> tuple[Citation, ...]:
         places: dict[tuple[str, int], Citation] = {}

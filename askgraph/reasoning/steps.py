@@ -71,8 +71,9 @@ class Steps:
             text = f"the {role} of {near} {spell(cells[0])}"
             if hop.inverse:
                 text = f"one {far} whose {role} is {spell(cells[0])}"
-            cited = self._presenter.cite([end if hop.inverse else start])
-            steps.append(Step(text, cells[2], Evidence(1, cited)))
+            holder = [end if hop.inverse else start]
+            cited, merged = self._presenter.cite(holder), self._presenter.merged(holder)
+            steps.append(Step(text, cells[2], Evidence(1, cited, merged=merged)))
         return tuple(steps)
 
     def _at(self, site: Site) -> Inquiry[list[Step]]:

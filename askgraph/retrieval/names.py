@@ -1,7 +1,7 @@
 """Finds names and values in a snapshot, in SQL, so that the size of the data does not matter.
 
 `_names` holds each distinct value of each text attribute under its `name_key`, in the order of the
-key's hash.
+key's hash. A merged entity's value is also under the key of each other spelling.
 """
 
 import re
@@ -112,7 +112,8 @@ class NameIndex:
                 longest,
                 pattern,
             )
-        return tuple(map(self._match, rows))
+        # Two spellings of a merged entity's name lead to one value.
+        return tuple(dict.fromkeys(map(self._match, rows)))
 
     def nearest(self, key: str, limit: int, owner: str | None = None) -> Sequence[Match]:
         if not key or len(key) > _NAME_LENGTH:

@@ -6,14 +6,14 @@ from importlib.resources import files
 
 @cache
 def cues(heading: str) -> frozenset[str]:
-    return frozenset(_lists()[heading])
+    return frozenset(word_lists(__package__, "cues.txt")[heading])
 
 
 @cache
-def _lists() -> dict[str, list[str]]:
+def word_lists(package: str, file: str) -> dict[str, list[str]]:
     lists: dict[str, list[str]] = {}
     words: list[str] = []
-    for line in files(__package__).joinpath("cues.txt").read_text("utf-8").splitlines():
+    for line in files(package).joinpath(file).read_text("utf-8").splitlines():
         if line.startswith("["):
             words = lists[line.strip("[]")] = []
         elif not line.startswith("#"):

@@ -24,7 +24,7 @@ def find_relations(draft: Draft, model: Model) -> None:
         _name(links)
         draft.links = [link for link in draft.links if link.source is not table] + links
     for table in draft.tables:
-        _correct(table, draft, model)
+        correct_relations(table, draft, model)
 
 
 def _is_same(one: Link, other: Link) -> bool:
@@ -124,7 +124,7 @@ def _role(link: Link) -> str:
     return "_".join(stem) if stem[-1] not in cues("key") else target
 
 
-def _correct(table: Table, draft: Draft, model: Model) -> None:
+def correct_relations(table: Table, draft: Draft, model: Model) -> None:
     inferred = {link.name: link for link in draft.links_from(table)}
     for name, given in model.of(table.name).relations.items():
         known = inferred.get(name)

@@ -1,0 +1,1 @@
+"""Finds the records of several tables that describe one entity, and merges them."""
