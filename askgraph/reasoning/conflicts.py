@@ -1,17 +1,17 @@
 """Finds where a query reads a value that the records of a merged entity disagree on."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from askgraph.graph.merges import Side
-from askgraph.graph.schema import Hop
+from askgraph.graph.schema import Hop, Scalar
 from askgraph.graph.snapshot import Snapshot, spelled
 from askgraph.graph.text import fold
 from askgraph.reasoning.engine import Inquiry, Table, together
 from askgraph.reasoning.outcome import Citation, Claim, Note, Unanswerable
-from askgraph.reasoning.plan import Follow, Get
+from askgraph.reasoning.plan import Apply, Filter, Follow, Get, This
 from askgraph.reasoning.reach import condition_on, owner_of, parsed, rows_of
-from askgraph.reasoning.scopes import Site
+from askgraph.reasoning.scopes import Site, conjuncts
 from askgraph.reasoning.values import Entity, cell, listed, spell
 
 _SHOWN = 5  # disputes that a reply spells out
@@ -34,7 +34,7 @@ class Conflicts:
         return any(self._differences(*each) for each in self._attributes(site))
 
     def of(self, places: list[Site]) -> Inquiry[list[Dispute]]:
-        found = yield from together(map(self._at, filter(self.doubted, places)))
+        found = yield from together(self._at(site, places) for site in places if self.doubted(site))
         return [dispute for disputes in found for dispute in disputes]
 
     def along(self, chain: Table) -> Iterator[Dispute]:
@@ -57,7 +57,7 @@ class Conflicts:
             )
             claims = tuple(claim for each in unsettled[:_SHOWN] for claim in self._claims(each))
             raise Unanswerable("conflict", message, claims=claims)
-        disputes = _distinct(iter(disputes))
+        disputes = _distinct(disputes)
         notes = [self._note(each) for each in disputes[:_SHOWN]]
         if (more := len(disputes) - _SHOWN) > 0:
             message = f"The sources also differ on {more:,} more of the values that were read."
@@ -77,7 +77,7 @@ class Conflicts:
                 return [(relation.source, name) for name in relation.columns]
         return []
 
-    def _at(self, site: Site) -> Inquiry[list[Dispute]]:
+    def _at(self, site: Site, places: list[Site]) -> Inquiry[list[Dispute]]:
         plan = site.plan
         assert isinstance(plan, Get | Follow)
         start = owner_of(site, plan.of, self._schema)
@@ -85,18 +85,55 @@ class Conflicts:
         if isinstance(plan, Get):
             return list(self._read(site, start, plan.attribute, rows))
         found: list[Dispute] = []
+        far = self._schema.relation(plan.hop).target_columns
         for place, (owner, name) in enumerate(self._attributes(site)):
-            everywhere = range(self._schema.by_name[owner].rows)
-            disputes = self._disputes(
-                owner, name, everywhere if plan.deep or plan.hop.inverse else rows
-            )
-            far = self._schema.relation(plan.hop).target_columns
-            if plan.hop.inverse and not plan.deep and far and isinstance(rows, set):
-                values = self._snapshot.values(start, far[place], sorted(rows)).values()
-                wanted = {fold(spelled(value)) for value in values}
-                disputes = (x for x in disputes if any(fold(s.value) in wanted for s in x.sides))
+            anywhere = plan.deep or plan.hop.inverse
+            holders = range(self._schema.by_name[owner].rows) if anywhere else rows
+            disputes = list(self._disputes(owner, name, holders))
+            if plan.hop.inverse and not plan.deep:
+                if far and isinstance(rows, set):
+                    values = self._snapshot.values(start, far[place], sorted(rows)).values()
+                    disputes = _naming_any(disputes, values)
+                disputes = self._not_filtered_out(site, owner, disputes)
+            elif not plan.deep and len(far) == 1:
+                disputes = self._telling(site, plan.hop.end, far[0], disputes, places)
             found += disputes
         return found
+
+    def _not_filtered_out(self, site: Site, owner: str, disputes: list[Dispute]) -> list[Dispute]:
+        """Where a row leads is of no account if the filter around would drop it by any record."""
+        around = site.parent
+        if not (isinstance(around, Filter) and around.of == site.plan):
+            return disputes
+        for test in conjuncts(around.where):
+            match test:
+                case Apply(operator, (Get(This(), name) as read, *_)) if operator != "!=" and (
+                    holds := condition_on(Site(read, test))
+                ):
+                    values = self._snapshot.values(owner, name, [each.row for each in disputes])
+                    passing = {row for row, value in values.items() if holds(value)}
+                    differing = self._differences(owner, name)
+                    kind = self._schema.attribute(owner, name).kind
+                    disputes = [
+                        x
+                        for x in disputes
+                        if x.row in passing
+                        or any(holds(parsed(s.value, kind)) for s in differing.get(x.row, ()))
+                    ]
+        return disputes
+
+    def _telling(
+        self, site: Site, target: str, key: str, disputes: list[Dispute], places: list[Site]
+    ) -> list[Dispute]:
+        """Where the target is only tested, the disputes that may lead to one that passes."""
+        read, entity = site.parent, self._schema.by_name[target]
+        if not isinstance(read, Get) or entity.sources or not self._snapshot.is_small(target):
+            return disputes
+        tests = [condition_on(each) for each in places if each.plan == read]
+        values = self._snapshot.values(target, read.attribute, range(entity.rows))
+        passing = [row for row, x in values.items() if any(test and test(x) for test in tests)]
+        keys = self._snapshot.values(target, key, passing).values()
+        return _naming_any(disputes, keys) if all(tests) else disputes
 
     def _disputes(self, owner: str, name: str, rows: Container[int]) -> Iterator[Dispute]:
         for row, (kept, *others) in self._differences(owner, name).items():
@@ -164,5 +201,10 @@ class Conflicts:
         return Note("conflict", message)
 
 
-def _distinct(disputes: Iterator[Dispute]) -> list[Dispute]:
+def _distinct(disputes: Iterable[Dispute]) -> list[Dispute]:
     return list({dispute[:3]: dispute for dispute in disputes}.values())
+
+
+def _naming_any(disputes: list[Dispute], keys: Iterable[Scalar]) -> list[Dispute]:
+    wanted = {fold(spelled(key)) for key in keys}
+    return [x for x in disputes if any(fold(side.value) in wanted for side in x.sides)]

@@ -56,6 +56,7 @@ def codes(reply):
         ("How many bills does Holt and Vane Ltd have?", 1),
         ("Which firms are in Hull?", "Tarn Mills"),
         ("How many firms have a budget over 150?", 3),
+        ("How many firms does Una Pell have?", 2),
         ("Who is the agent of Tarn Mills?", "Una Pell"),
     ],
 )
