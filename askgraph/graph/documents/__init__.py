@@ -1,0 +1,1 @@
+"""Documents: finding them, splitting them into passages, and linking those to entities."""
