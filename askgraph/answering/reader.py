@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from askgraph.answering.diagnosis import as_unknown_words, declined, diagnose
+from askgraph.answering.quoting import Quoter
 from askgraph.answering.survivor import Survivors
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.graph.snapshot import Snapshot
@@ -18,6 +19,7 @@ from askgraph.router.understand import Understanding, understand
 from askgraph.router.world import World
 
 MAX_LENGTH = 1000
+_UNREAD = ("unknown_term", "unknown_entity", "unsupported")
 
 
 class Reader:
@@ -30,6 +32,7 @@ class Reader:
         self.wording = Wording(snapshot.schema)
         self._exact = ExactReader(snapshot.schema, self.world.definitions)
         self._survivors = Survivors(self.world, self.executor, self.wording)
+        self._quoter = Quoter(self.world, self.executor, self._phrase, self._exact.read)
 
     def read(
         self, question: str, today: date, why: bool = True
@@ -44,17 +47,12 @@ class Reader:
             ), None
         try:
             understanding = understand(self.world, question, today)
-            rivals = understanding.rivals
-            refused = declined(self.world, question, bool(rivals))
-            if refused is None and rivals:
-                verdict = self._survivors.choose(question, rivals)
-                if why and isinstance(verdict, Refused) and verdict.code == "unknown_entity":
-                    guesses = as_unknown_words(self.world, question, understanding.mentions)
-                    verdict = replace(verdict, guesses=guesses)
-                return verdict, understanding
-            if refused is None and why:
-                refused = diagnose(self.world, question, understanding)
-            return refused or Refused("unsupported", "The question has no reading."), understanding
+            if refused := declined(self.world, question, bool(understanding.rivals)):
+                return refused, understanding
+            verdict = self._from_tables(question, understanding, why)
+            if isinstance(verdict, Refused) and verdict.code in _UNREAD:
+                verdict = self._quoter.verdict(question, today, understanding, verdict)
+            return verdict, understanding
         except (OverBudgetError, RecursionError):
             limits = f"{costs.MAX_TOKENS} words and {costs.MAX_WORK} steps of parsing"
             return Refused(
@@ -62,3 +60,18 @@ class Reader:
             ), None
         except Unanswerable as error:
             return Refused(error.code, error.message), None
+
+    def _from_tables(
+        self, question: str, understanding: Understanding, why: bool
+    ) -> Chosen | Refused:
+        if not understanding.rivals:
+            unread = Refused("unsupported", "The question has no reading.")
+            return diagnose(self.world, question, understanding) if why else unread
+        verdict = self._survivors.choose(question, understanding.rivals)
+        if why and isinstance(verdict, Refused) and verdict.code == "unknown_entity":
+            guesses = as_unknown_words(self.world, question, understanding.mentions)
+            return replace(verdict, guesses=guesses)
+        return verdict
+
+    def _phrase(self, text: str, today: date) -> Chosen | Refused:
+        return self._from_tables(text, understand(self.world, text, today), why=False)

@@ -14,6 +14,7 @@ from askgraph.reasoning.plan import (
     Follow,
     Group,
     Key,
+    Passage,
     Path,
     Plan,
     Project,
@@ -37,6 +38,8 @@ _LONGEST_TEXT = 80
 
 
 def sentence(query: Query, outcome: Outcome, wording: Wording) -> str:
+    if isinstance(query, Passage):
+        return _quotation(outcome)
     if isinstance(query, Path):
         text = _path(query, outcome, wording)
     elif query.of is None:
@@ -72,6 +75,16 @@ def _shown(value: Cell, column: Column) -> str:
 def _subject(plan: Plan, name: str, wording: Wording) -> str:
     phrase = wording.phrase(plan)
     return phrase if len(phrase) <= _LONGEST_PHRASE else f"the {name}"
+
+
+def _quotation(outcome: Outcome) -> str:
+    """A lone passage is given whole, as a cut could change its sense. It has the last step."""
+    places = [step.evidence.rows[0] for step in outcome.steps[-len(outcome.rows) :]]
+    if outcome.row_count == 1:
+        whose = f" about {spell(outcome.rows[0][0])}" * (outcome.columns[0].type == "entity")
+        quote = " ".join(spell(outcome.rows[0][1]).split())
+        return f'{places[0].source}, {places[0].locator}, says{whose}: "{quote}"'
+    return f"{outcome.row_count:,} passages speak of this, the first in {places[0].source}."
 
 
 def _path(query: Path, outcome: Outcome, wording: Wording) -> str:

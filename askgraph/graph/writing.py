@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from askgraph.graph.catalog import Catalog
+from askgraph.graph.documents.storing import write_passages
 from askgraph.graph.draft import Draft, Table
 from askgraph.graph.layout import ROW, Layout, Statistics
 from askgraph.graph.merges import TABLES
@@ -47,6 +48,7 @@ def write(draft: Draft, schema: Schema, target: Path) -> None:
         draft.run("CREATE TABLE snapshot._locators AS SELECT * FROM locators")
     _write_merges(draft, schema, layout)
     _write_names(draft, schema, layout)
+    write_passages(draft, schema, layout)
     draft.run("CHECKPOINT snapshot; DETACH snapshot")
 
 

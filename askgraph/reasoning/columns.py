@@ -2,7 +2,7 @@
 
 from askgraph.reasoning.engine import Inquiry, together
 from askgraph.reasoning.outcome import Column, ColumnType, Note
-from askgraph.reasoning.plan import Apply, Defined, Path, Plan, Project, Query
+from askgraph.reasoning.plan import Apply, Defined, Path, Plan, Project, Tabular
 from askgraph.reasoning.shapes import Shape, shape
 from askgraph.reasoning.units import Units
 from askgraph.reasoning.values import listed
@@ -13,7 +13,7 @@ _RESULT_UNITS = {"percent": "%", "growth": "%", "days": "days", "years": "years"
 
 
 def columns(
-    query: Query, units: Units, wording: Wording
+    query: Tabular, units: Units, wording: Wording
 ) -> Inquiry[tuple[tuple[Column, ...], list[Note]]]:
     """The columns, and a note on each whose rows are in different units."""
     if isinstance(query, Path):

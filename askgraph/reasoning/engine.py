@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from askgraph.graph.schema import Hop
-from askgraph.reasoning.plan import Plan, Project, Query
+from askgraph.reasoning.plan import Plan, Project, Tabular
 from askgraph.reasoning.values import Entity, Value
 
 Item = Entity | Hop | Value | None
@@ -20,7 +20,7 @@ class Select:
     (`within` keys first) for a ranking, filtered or not, and otherwise key order, blanks last.
     """
 
-    query: Query
+    query: Tabular
     limit: int | None
 
 

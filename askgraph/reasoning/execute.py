@@ -17,8 +17,9 @@ from askgraph.reasoning.facts import Facts
 from askgraph.reasoning.memory import MemoryEngine
 from askgraph.reasoning.notes import Notes
 from askgraph.reasoning.outcome import Note, Outcome, Rows, Unanswerable
-from askgraph.reasoning.plan import Path, Query
+from askgraph.reasoning.plan import THIS, Passage, Path, Project, Query, Tabular
 from askgraph.reasoning.presentation import Presenter
+from askgraph.reasoning.quotation import Quotations
 from askgraph.reasoning.reach import reads
 from askgraph.reasoning.scopes import Site, sites
 from askgraph.reasoning.shapes import column_shapes
@@ -56,12 +57,16 @@ class Executor:
 
     def rows(self, query: Query) -> Rows:
         """Every row, without steps or notes."""
+        if isinstance(query, Passage):
+            return self.quotations.outcome(query, 0).rows
         with self._probe() as probe:
             self._settled(self._reads(query), probe)
             return self._rows(query, probe, explained=True)
 
     def run(self, query: Query, limit: int) -> Outcome:
         """The outcome with its first `limit` rows, or all of them for 0."""
+        if isinstance(query, Passage):
+            return self.quotations.outcome(query, limit)
         with self._probe() as probe:
             places = self._sites(query)
             read = self._reads(query)
@@ -88,10 +93,21 @@ class Executor:
             tuple(dict.fromkeys(notes + unit_notes + overlap_notes)),
         )
 
+    def select(self, query: Tabular, limit: int | None) -> Table:
+        """The bare rows, with no check of units, blanks or conflicts."""
+        with self._probe() as probe:
+            return probe.settle(table(Select(query, limit)))
+
     def sql(self, query: Query) -> str:
         """The statements with which the SQL engine finds the query's rows. It runs them."""
         column_shapes(query, self._schema)
+        if isinstance(query, Passage):
+            return self.sql(Project(query.about, (THIS,))) if query.about else "-- none"
         return self._sql_engine.script(query)
+
+    @cached_property
+    def quotations(self) -> Quotations:
+        return Quotations(self._snapshot, self.run, self.select)
 
     @cached_property
     def _sql_engine(self) -> "SqlEngine":
@@ -123,6 +139,7 @@ class Executor:
         return self._conflicts.settle(probe.settle(self._conflicts.of(read)))
 
     def _rows(self, query: Query, probe: Probe, explained: bool) -> Rows:
+        assert not isinstance(query, Passage)
         checked = probe.settle(self._checked(Select(query, None), self._sites(query)))
         return self._presenter.rows(self._accepted(query, checked, probe, explained))
 
@@ -132,7 +149,9 @@ class Executor:
         found: Table | Mix = next(filter(None, (yield from together(parts))))
         return found
 
-    def _accepted(self, query: Query, result: Table | Mix, probe: Probe, explained: bool) -> Table:
+    def _accepted(
+        self, query: Tabular, result: Table | Mix, probe: Probe, explained: bool
+    ) -> Table:
         if isinstance(result, Mix):
             if not explained:
                 raise Unanswerable("mixed_units", "The values are in different units.")

@@ -185,7 +185,19 @@ class Path:
     end: Plan
 
 
-Query = Project | Path
+@frozen
+class Passage:
+    """The passages of the documents that hold all the words: a row for each, quoted as it stands.
+
+    With `about`, a closed set of entities, only theirs. An item of several words is a phrase.
+    """
+
+    about: Plan | None
+    words: tuple[str, ...]
+
+
+Tabular = Project | Path  # what an engine evaluates
+Query = Tabular | Passage
 
 THIS = This()
 
@@ -196,6 +208,7 @@ FREE: dict[type, tuple[str, ...]] = {
     Apply: ("operands",),
     Project: ("of",),
     Path: ("start", "end"),
+    Passage: ("about",),
 }
 BOUND: dict[type, tuple[str, ...]] = {
     Filter: ("where",),

@@ -31,6 +31,7 @@ _PLAIN = {
     **dict.fromkeys(("deep", "descending", "nth", "distinct"), bool),
     **dict.fromkeys(("index", "count"), int),
 }
+_OPTIONAL = (("Project", "of"), ("Aggregate", "value"), ("Passage", "about"))
 _LISTS = {
     **dict.fromkeys(("keys", "within", "operands", "columns"), get_args(Plan)),
     "order": (Sort,),
@@ -49,6 +50,8 @@ def to_json(node: Plan | Query | Sort) -> dict[str, Any]:
             continue
         if isinstance(part, Hop):
             part = part._asdict()
+        elif field.name == "words":
+            part = list(part)
         elif isinstance(part, tuple):
             part = [to_json(each) for each in part]
         elif not isinstance(part, str | int | None):
@@ -113,8 +116,10 @@ def _field(node: type, name: str, part: Any) -> Any:
         return _typed(part, _PLAIN[name])
     if name in _LISTS:
         return tuple(_node(each, _LISTS[name]) for each in _typed(part, list))
+    if name == "words":
+        return tuple(_typed(each, str) for each in _typed(part, list))
     if name == "hop":
         return Hop(*map(_typed, Hop(**part), (str, str, str, bool)))
-    if part is None and (node.__name__, name) in (("Project", "of"), ("Aggregate", "value")):
+    if part is None and (node.__name__, name) in _OPTIONAL:
         return None
     return _node(part, get_args(Plan))

@@ -21,6 +21,7 @@ from askgraph.reasoning.plan import (
     Group,
     Key,
     Members,
+    Passage,
     Path,
     Plan,
     Query,
@@ -144,7 +145,13 @@ def shape(plan: Plan, schema: Schema, this: Shape | None = None) -> Shape:
 
 
 def column_shapes(query: Query, schema: Schema) -> tuple[Shape, ...]:
-    """Checks a whole query, and gives the shape of each column, or of a path's two ends."""
+    """Checks a whole query, and gives the shape of each column, or of each set that it reads."""
+    if isinstance(query, Passage):
+        worded = bool(query.words) and all(isinstance(each, str) for each in query.words)
+        _require(worded, "a passage is found by words")
+        about = (shape(query.about, schema),) if query.about else ()
+        _require(all(each.sort == "entity" for each in about), "a passage is about entities")
+        return about
     if isinstance(query, Path):
         ends = (shape(query.start, schema), shape(query.end, schema))
         _require(all(end.sort == "entity" for end in ends), "a path joins two sets of entities")

@@ -16,6 +16,7 @@ from askgraph.reasoning.plan import (
     Follow,
     Get,
     Group,
+    Passage,
     Path,
     Plan,
     Project,
@@ -31,7 +32,7 @@ from askgraph.reasoning.wording.scope import Scope
 from askgraph.reasoning.wording.vocabulary import hop_forms
 
 Kind = Literal[
-    "path", "yes_no", "compare", "calculate", "rank", "group", "aggregate", "count",
+    "passage", "path", "yes_no", "compare", "calculate", "rank", "group", "aggregate", "count",
     "traverse", "lookup", "list",
 ]  # fmt: skip
 
@@ -49,6 +50,8 @@ class Route(NamedTuple):
 
 def route(query: Query, schema: Schema) -> Route:
     """The first kind that fits, in the order of `Kind`."""
+    if isinstance(query, Passage):
+        return Route("passage", "It asks what the documents say.")
     if isinstance(query, Path):
         return Route("path", "It asks for the chain of relations between two things.")
     scope = Scope(schema)

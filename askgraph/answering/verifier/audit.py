@@ -17,7 +17,18 @@ from askgraph.answering.verifier.recount.evaluator import Evaluator
 from askgraph.answering.verifier.recount.sums import Bunch, Row, order, rounded, same, written
 from askgraph.reasoning.engine import Item, Probe, Request, Sample, Table
 from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.plan import Aggregate, Path, Plan, Project, Query, is_closed, walk
+from askgraph.reasoning.plan import (
+    THIS,
+    Aggregate,
+    Passage,
+    Path,
+    Plan,
+    Project,
+    Query,
+    Tabular,
+    is_closed,
+    walk,
+)
 from askgraph.reasoning.presentation import Presenter
 from askgraph.reasoning.scopes import sites
 from askgraph.reasoning.shapes import PlanError, shape
@@ -35,8 +46,13 @@ class Audit:
 
     def run(self, query: Query, saved: Reply, fresh: Reply) -> None:
         """`fresh` is the engine's reply to the query, which `saved` has been found to match."""
-        self._attempt("rows", partial(self._rows, query, fresh))
-        self._attempt("steps", partial(self._steps, query, fresh))
+        if not isinstance(query, Passage):
+            self._attempt("rows", partial(self._rows, query, fresh))
+            self._attempt("steps", partial(self._steps, query, fresh))
+        elif query.about:
+            # Each passage has a step, after those that find whose it is.
+            found = fresh.model_copy(update={"steps": fresh.steps[: -len(fresh.rows)]})
+            self._attempt("steps", partial(self._steps, Project(query.about, (THIS,)), found))
         for place, step in enumerate(saved.steps):
             where = f"steps[{place}].evidence"
             if step.evidence.plan is not None:
@@ -67,7 +83,7 @@ class Audit:
             raise TooLargeError(f"it reads {count:,} rows, over the limit of {MAX_ROWS:,}")
         return ids
 
-    def _rows(self, query: Query, reply: Reply) -> str:
+    def _rows(self, query: Tabular, reply: Reply) -> str:
         lines = self._evaluator.table(query)
         if isinstance(query, Project) and query.of is None:
             lines = [line for line in lines if any(each is not None for each in line)]
@@ -80,7 +96,7 @@ class Audit:
                     self._differ(f"rows[{place}][{column}]", *pair)
         return f"{counted(len(rows), 'row')} recomputed from the cells"
 
-    def _steps(self, query: Query, reply: Reply) -> str:
+    def _steps(self, query: Tabular, reply: Reply) -> str:
         """Which steps there are is the reasoner's to say. Every value in them is the recount's."""
         steps = Steps(self._schema, self._presenter)
         due = Probe(self).settle(steps.of(sites(query, self._schema)))

@@ -6,18 +6,22 @@ Readers are imported only when a snapshot has to be built.
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from askgraph.errors import SourceError
+from askgraph.graph.documents import finding
 
 if TYPE_CHECKING:
     from askgraph.graph.draft import Draft
     from askgraph.graph.model import Model
 
 _MODEL_NAME = "askgraph.yaml"
-KINDS = "CSV, Excel, JSON, Parquet, SQLite, DuckDB, RDF, GraphML or triples, or a folder of files"
+KINDS = (
+    "CSV, Excel, JSON, Parquet, SQLite, DuckDB, RDF, GraphML or triples, "
+    "a Markdown, text or PDF document, or a folder of files"
+)
 # The files that are read in a folder, and their formats. `formats.py` has the reader for each.
 SUFFIXES = {
     **dict.fromkeys((".csv", ".tsv"), "table"),
@@ -66,10 +70,14 @@ def find_source(source: Any) -> Source:
 class _Files:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._root = path if path.is_dir() else path.parent
         self.model: Path | None = None
         self._skipped: list[str] = []
+        self._documents: list[Path] = []
         if path.is_dir():
             self._files = self._list_folder()
+        elif finding.is_document(path):
+            self._files, self._documents = [], [path]
         elif path.is_file():
             self._files = [path]
         elif path.exists():
@@ -87,7 +95,11 @@ class _Files:
         for entry in entries:
             suffix = entry.suffix.lower()
             if entry.is_dir():
-                self._skipped.append(f"{entry.name} was skipped: it is a folder.")
+                self._documents += (inside := finding.documents_in(entry))
+                but = ", but for its documents" if inside else ""
+                self._skipped.append(f"{entry.name} was skipped{but}: it is a folder.")
+            elif not finding.is_about_files(entry) and finding.is_document(entry):
+                self._documents.append(entry)
             elif suffix in UNREAD or suffix in _ALONE:
                 remedy = UNREAD.get(suffix, "such a file is read only when it is the source")
                 self._skipped.append(f"{entry.name} was skipped: {remedy}.")
@@ -95,7 +107,11 @@ class _Files:
                 if not entry.is_file():
                     raise SourceError(f"{entry} is not a regular file.")
                 files.append(entry)
-        if not files:
+        if len(self._documents) > finding.MAX_DOCUMENTS:
+            limit = f"the limit of {finding.MAX_DOCUMENTS:,}"
+            self._skipped.insert(0, f"The documents were skipped: there are more than {limit}.")
+            self._documents = []
+        if not files and not self._documents:
             raise SourceError(
                 " ".join((f"{self._path} holds no CSV or other data files.", *self._skipped[:3]))
             )
@@ -107,7 +123,8 @@ class _Files:
         return [*self._files, *(log for log in logs if log.is_file() and log.stat().st_size)]
 
     def _stamp(self) -> list[tuple[int, int]]:
-        return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, self._contents())]
+        paths = (*self._contents(), *self._documents)
+        return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, paths)]
 
     def digest(self) -> bytes:
         digest = hashlib.sha256(os.fsencode("/".join(self._skipped)) + b"\0")
@@ -115,6 +132,12 @@ class _Files:
             with reading(path), path.open("rb") as file:
                 digest.update(os.fsencode(path.name) + b"\0")
                 digest.update(hashlib.file_digest(file, "sha256").digest())
+        for path in self._documents:
+            digest.update(b"document\0" + os.fsencode(path.relative_to(self._root)) + b"\0")
+            # One that is too large or cannot be opened is skipped, whatever it holds.
+            with suppress(OSError), path.open("rb") as file:
+                if path.stat().st_size <= finding.MAX_BYTES:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.digest()
 
     def read(self, draft: "Draft", model: "Model") -> None:
@@ -123,6 +146,10 @@ class _Files:
         draft.notes += self._skipped
         with reading(self._path):
             read_files(self._files, draft, model)
+            if self._documents:
+                from askgraph.graph.documents.reading import read_documents
+
+                read_documents(self._documents, self._root, draft, model)
             if self._stamp() != self._stamps:
                 raise SourceError(f"{self._path} changed while it was being read. Try again.")
         if not draft.tables:

@@ -6,7 +6,7 @@ from contextlib import closing
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.engine import Request, Sample, Select, Table
 from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.plan import THIS, Path, Plan, Project, Query, Sort, walk
+from askgraph.reasoning.plan import THIS, Path, Plan, Project, Sort, Tabular, walk
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.chains import Chains
 from askgraph.reasoning.sql.compiler import Compiler
@@ -32,7 +32,7 @@ class SqlEngine:
     def start(self) -> "SqlRun":
         return SqlRun(Compiler(self._catalog, Session(self._snapshot.cursor(), self._budget)))
 
-    def script(self, query: Query) -> str:
+    def script(self, query: Tabular) -> str:
         """The statements that give a query's rows. Later ones hold results of earlier ones."""
         with closing(self.start()) as run:
             run.fetch([Select(query, FEW)])
@@ -92,5 +92,5 @@ class SqlRun:
         return Table(self._projection.table(ordered, request.limit).rows, size)
 
 
-def _node(request: Request) -> Plan | Query:
+def _node(request: Request) -> Plan | Tabular:
     return request.plan if isinstance(request, Sample) else request.query

@@ -40,7 +40,8 @@ _MODIFIERS = (
 _SHARED = frozenset(
     " ".join(_MODIFIERS).split()
     + """by to in on at order value values group groups first second percentage growth absolute gap
-    result top bottom start end starts ends share identity two after before other""".split()  # noqa: SIM905
+    result top bottom start end starts ends share identity two after before other
+    documents say about""".split()  # noqa: SIM905
 )
 _RESERVED = (TEMPLATE_WORDS - _SHARED) - {"1"}
 _LINKS = frozenset({"of", "by", "to", "in", "on", "at", "from", "per", "for", "with"})

@@ -35,9 +35,9 @@ from askgraph.reasoning.plan import (
     Path,
     Plan,
     Project,
-    Query,
     Rank,
     Sort,
+    Tabular,
     This,
     is_closed,
 )
@@ -62,7 +62,7 @@ class Evaluator:
         self._peers: dict[tuple[Aggregate, tuple[Line, ...]], list[Any]] = {}
         self._groups: dict[Aggregate, dict[Line, list[Any]]] = {}
 
-    def table(self, query: Query) -> list[Line]:
+    def table(self, query: Tabular) -> list[Line]:
         if isinstance(query, Path):
             return self._chain(self.of(query.start), set(self.of(query.end)))
         elements = [None] if query.of is None else self.of(query.of)

@@ -3,6 +3,7 @@
 from askgraph.reasoning.plan import (
     Aggregate,
     Filter,
+    Passage,
     Path,
     Project,
     Rank,
@@ -43,6 +44,9 @@ from askgraph.reasoning.wording.views import (
 QUESTIONS: dict[str, list[Rule]] = {
     "question": [
         rule("how is {x:thing open} connected to {y:thing open}?", Path(x, y)),
+        rule("what do the documents say about {ys:constant list}?", Passage(None, ys)),
+        rule("for {x:thing open}, what do the documents say about {ys:constant list}?",
+             Passage(x, ys)),
         rule("{x:table open}?", sorted_by(x, ())),
         rule("{x:table open}, sorted by {ys:sort then open @x}?", sorted_by(x, ys)),
     ],
