@@ -11,3 +11,7 @@ class SourceError(AskgraphError):
 
 class ModelError(AskgraphError):
     """The model file is unreadable, or does not fit the source."""
+
+
+class ServerError(SourceError):
+    """A database server cannot be reached, or failed. The next question connects again."""
