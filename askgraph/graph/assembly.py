@@ -134,6 +134,9 @@ class _Assembler:
             return given
         if column.kind not in ("text", "number") or column.scale or column is table.naming:
             return False
+        matching = self._model.matching.get(table.name)
+        if matching and column.name in (*matching.identifier, *matching.phone):
+            return True
         if is_code(column) or (column in table.key and parts_of(column)[1]):
             return True
         seen.add(column)

@@ -40,6 +40,18 @@ types:
         is: sum(unit_price * quantity * (1 - discount))
         words: [sales, turnover]
 
+# The sales team keeps its own list of customers. docs/matching.md says how the two are joined.
+matching:
+  customers:
+    sources: [customers, crm_accounts]
+    columns:
+      crm_accounts: {name: account_name, city: town, phone: telephone}
+    phone: phone
+    place: [city, country]
+    merge: # their phone numbers differ, so these would only be possible duplicates
+      - {customers: 5, crm_accounts: A-103}
+      - {customers: 8, crm_accounts: A-105}
+
 verbs:
   - {words: [place], event: orders, subject: customer, object: self}
   - {words: [handle], event: orders, subject: employee, object: self}

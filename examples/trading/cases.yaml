@@ -140,6 +140,14 @@ cases:
     route: lookup
     sql: SELECT list_price FROM products WHERE name = 'Matcha'
     rows: [[42]]
+  - question: What is the credit limit of Alder and Finch Ltd?
+    route: lookup
+    sql: SELECT credit_limit FROM customers WHERE customer_id = 1
+    rows: [[12000]]
+  - question: What is the account ref of Brauhaus Tannberg?
+    route: lookup
+    sql: SELECT account_ref FROM crm_accounts WHERE account_name = 'Brauhaus Tanberg GmbH'
+    rows: [["A-102"]]
   - question: What is the phone number of Feinkost Oberlin?
     route: lookup
     sql: SELECT phone FROM customers WHERE name = 'Feinkost Oberlin'
@@ -680,6 +688,10 @@ cases:
     refusal: mixed_units
   - question: Which customer has the highest revenue?
     refusal: mixed_units
+  - question: What is the phone number of Harbourlight Hotel?
+    refusal: conflict
+  - question: List the phone numbers of customers in the United Kingdom.
+    refusal: conflict
   - question: What is the credit limit of Maison Perrault?
     refusal: no_data
   - question: What is the phone number of La Despensa Azul?

@@ -34,6 +34,7 @@ def test_describe_as_json(call, trading, trading_folder):
     assert {each["name"]: each["rows"] for each in described["types"]} == {
         path.stem: len(path.read_text("utf-8").splitlines()) - 1
         for path in trading_folder.glob("*.csv")
+        if path.stem != "crm_accounts"  # merged into the customers
     }
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from askgraph.graph.assembly import label_of
 from askgraph.graph.draft import Column, Draft, Link, Table, distinct_name
 from askgraph.graph.inference.conversion import convert
 from askgraph.graph.inference.keys import find_key, find_naming
@@ -58,7 +59,8 @@ class _Merger:
         for column, unit in zip(table.columns, units, strict=True):
             column.unit, column.unit_from = unit
         self._store(clusters, chooser.differences)
-        self._redirect(targets)
+        differing = {each.attribute for each in chooser.differences}
+        self._redirect({x: to for x, to in targets.items() if not self._is_common(x, differing)})
         draft.tables[draft.tables.index(sources.tables[0])] = table
         draft.tables = [each for each in draft.tables if each not in sources.tables]
         draft.run("; ".join(f"DROP TABLE {each.typed}" for each in sources.tables))
@@ -91,7 +93,7 @@ class _Merger:
         roles = {
             n: it.role for n, it in sources.attributes.items() if it.role not in (None, "name")
         }
-        fields = [Field(name, role or "") for name, role in roles.items()]
+        fields = [Field(label_of(name), role or "") for name, role in roles.items()]
         numbers = {table.name: number for number, table in enumerate(sources.tables)}
         entries = [
             Entry(numbers[record.table], record.name, [sources.cell(record, x) for x in roles])
@@ -126,6 +128,12 @@ class _Merger:
                     self._table.columns.append(copy)
                     targets[far] = link.target, copy
         return targets
+
+    def _is_common(self, column: Column, differing: set[str]) -> bool:
+        """Whether it is an identifier that all the sources write alike, which needs no copy."""
+        merged = self._merged[column]
+        identifier = self._sources.attributes[merged.name].role == "identifier"
+        return identifier and merged.unique and merged.name not in differing
 
     def _own_values(
         self, targets: dict[Column, tuple[Table, Column]], members: tuple[int, ...]
