@@ -40,7 +40,7 @@ class Sense(_Part):
 class Choice(_Part):
     """The evidence that chose the survivor."""
 
-    basis: str  # only_reading, cheapest, rivals_agree or verbatim
+    basis: str  # only_reading, cheapest, rivals_agree, passage or verbatim
     cost: float | None = None
     lead: float | None = None  # how much more the next reading cost
     senses: tuple[Sense, ...] = ()
@@ -122,7 +122,7 @@ def entry_for(
         today=today,
         limit=limit,
         stages=_stages(understanding) | {"survivors": int(reply.plan is not None)},
-        choice=None if reply.plan is None else _choice(reply.question, understanding),
+        choice=None if reply.plan is None else _choice(reply, understanding),
         refusal=refusal,
         nearest=nearest,
         reply=Result(
@@ -156,7 +156,9 @@ def _stages(understanding: Understanding | None) -> dict[str, int]:
     }
 
 
-def _choice(question: str, understanding: Understanding | None) -> Choice:
+def _choice(reply: Reply, understanding: Understanding | None) -> Choice:
+    if understanding and reply.route.kind == "passage":  # no reading over the tables chose it
+        return Choice(basis="passage")
     if understanding is None or not understanding.readings:
         return Choice(basis="verbatim")
     best, *others = understanding.readings
@@ -166,7 +168,7 @@ def _choice(question: str, understanding: Understanding | None) -> Choice:
         basis="rivals_agree" if len(understanding.rivals) > 1 else basis,
         cost=round(best.cost, 2),
         lead=round(others[0].cost - best.cost, 2) if others else None,
-        senses=tuple(Sense(words=question[slice(*x.span)], meaning=x.meaning) for x in taken),
+        senses=tuple(Sense(words=reply.question[slice(*x.span)], meaning=x.meaning) for x in taken),
     )
 
 

@@ -101,7 +101,13 @@ def _guesses(entry: Entry) -> Sequence[Guess]:
 
 def _candidates(entries: Sequence[Entry], knowledge: KnowledgeBase) -> Iterator[Mend]:
     first, schema = entries[0], knowledge.schema
-    guessed = _guessed(first, [guess for each in entries for guess in _guesses(each)], schema)
+    if first.refusal and first.refusal.code == "ambiguous":
+        return islice(_as_default(first, first.refusal.suggestions, knowledge), _TRIED * 2)
+    guesses = [guess for each in entries for guess in _guesses(each)]
+    # Almost any noun can be read as a thing's name, and is seldom meant as one.
+    names = {(each.name, each.naming) for each in schema.types if each.naming}
+    guesses.sort(key=lambda guess: (guess.type, guess.attribute) in names)
+    guessed = _guessed(first, guesses, schema)
     if first.refusal is None or first.refusal.code != "unknown_term":
         return islice(guessed, _TRIED)
     words = _words(first).lower()
@@ -139,6 +145,29 @@ def _as_noun(word: str, guess: Guess, owner: str, schema: Schema | None) -> Mend
     place = ("types", owner, "attributes", name) if name else ("types", owner)
     meaning = f"the {guess.text} of {owner}" if name else guess.text
     return Mend(meaning, _nested(place, f"words: {_list(*words)}"), schema)
+
+
+def _as_default(entry: Entry, rivals: Sequence[str], knowledge: KnowledgeBase) -> Iterator[Mend]:
+    """Settles which of several attributes a word, a place or a period is about."""
+    schema, world = knowledge.schema, reader_of(knowledge).world
+    word = singular(_words(entry).lower())
+    for entity in schema.types:
+        for each in entity.attributes:
+            said = [x for x in rivals if f" {each.label} " in x and entity.label[:-1] in x]
+            if not 0 < len(said) < len(rivals):
+                continue
+            guess = Guess(text=each.label, type=entity.name, attribute=each.name)
+            if word in each.label.split():
+                yield _as_noun(word, guess, entity.name, schema)
+            elif world.is_place(entity.name, each.name) or world.is_dated(entity.name, each.name):
+                key = "date" if world.is_dated(entity.name, each.name) else "place"
+                own = (
+                    replace(entity, date=each.name)
+                    if key == "date"
+                    else replace(entity, place=each.name)
+                )
+                lines = _nested(("types", entity.name), f"{key}: {_text(each.name)}")
+                yield Mend(f"the {each.label} of {entity.name}", lines, _with(schema, own))
 
 
 def _as_definition(word: str, schema: Schema) -> Iterator[Mend]:

@@ -37,7 +37,8 @@ class Asked:
     def change(self) -> str | None:
         old, new = self.logged, self.latest
         if old.refusal and new.refusal:
-            return "another refusal" if old.refusal.code != new.refusal.code else None
+            causes = {(each.code, each.words) for each in (old.refusal, new.refusal)}
+            return "another refusal" if len(causes) > 1 else None
         if old.refusal or new.refusal:
             return "now refused" if new.refusal else "now answered"
         if any(
@@ -137,8 +138,10 @@ def _advice(entries: Sequence[Entry], knowledge: KnowledgeBase | None) -> Iterat
     if refusal is None:
         return
     mends = []
-    if refusal.code in UNKNOWN and refusal.words:
-        mends = checked_mends(entries, knowledge) if knowledge else unchecked_mends(entries)
+    if knowledge and refusal.code in (*UNKNOWN, "ambiguous"):
+        mends = checked_mends(entries, knowledge)
+    elif refusal.code in UNKNOWN:
+        mends = unchecked_mends(entries)
     for mend in mends:
         proof = f"answers {mend.answered} of {mend.tried} tried" if mend.tried else "not checked"
         yield f"If it means {mend.meaning} ({proof}):"

@@ -82,6 +82,28 @@ def test_the_lines_offered_mend_the_refusal(
     assert [row[:1] for row in replies[0].rows] == rows
 
 
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("What is the total fee?", {3, 40}),
+        ("How many rentals are in York?", {1, 2}),
+        ("How many rentals in March 2024?", {1, 2}),
+    ],
+)
+def test_each_rival_gets_the_lines_that_select_it(call, tmp_path, question, answers):
+    rentals = tmp_path / "rentals.csv"
+    rentals.write_text(
+        "rental_id,home_city,work_city,inspection_date,payment_date,late_fee,damage_fee\n"
+        "1,York,York,2024-03-01,2024-03-09,1,40\n2,York,Hull,2024-03-20,2024-04-02,2,0\n"
+    )
+    call("ask", rentals, question, "--log", tmp_path / "log")
+    found = set()
+    for lines in mends(call("review", tmp_path / "log", rentals).out):
+        (tmp_path / "mended.yaml").write_text(f"version: 1\n{lines}")
+        found.add(askgraph.load(rentals, tmp_path / "mended.yaml").ask(question).rows[0][0])
+    assert found == answers
+
+
 def test_no_mend_is_offered_that_only_passes_over_the_word(call, trading_folder, tmp_path):
     for question in ("Which orders were cancelled?", "Which orders were overdue?"):
         call("ask", trading_folder, question, "--log", tmp_path / "log")
