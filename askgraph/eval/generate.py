@@ -9,7 +9,7 @@ from typing import Any
 from askgraph.answering.knowledge import KnowledgeBase, reader_of
 from askgraph.answering.reply import RefusalCode
 from askgraph.eval.cases import Case
-from askgraph.eval.generate_facts import Column, Facts, children
+from askgraph.eval.generate_facts import MOST_ROWS, Column, Facts, children
 from askgraph.graph.inflection import singular
 from askgraph.graph.snapshot import spelled
 from askgraph.router.world import World
@@ -17,7 +17,6 @@ from askgraph.router.world import World
 Wordings = tuple[Case, ...]  # one question, put in several ways
 
 _EACH = 5  # questions from one template
-_MOST_ROWS = 200
 _PLACES = 6
 # "The highest rank" and "the total average" each have a second meaning, so neither has one answer.
 _TWO_WAYS = frozenset(
@@ -41,8 +40,9 @@ def generate(knowledge: KnowledgeBase, seed: int) -> list[Wordings]:
 
 
 def _cases(rows: list[tuple[Any, ...]], *questions: str, places: int | None = None) -> Wordings:
-    if len(rows) > _MOST_ROWS or any(None in row for row in rows):
+    if len(rows) > MOST_ROWS or any(None in row for row in rows):
         return ()
+    rows = sorted(rows)
     cells = [[x if isinstance(x, int | Decimal) else spelled(x) for x in row] for row in rows]
     fields = {"rows": cells, "places": places}
     return tuple(Case.model_validate({"question": each, **fields}) for each in questions)
@@ -192,9 +192,9 @@ def _groups(facts: Facts) -> Iterator[Wordings]:
     for column in facts.columns("text"):
         table = column.table
         if column.filled and not column.attribute.unique and not facts.is_type(column.label):
-            groups = f"SELECT {column.sql}, count(*) FROM {table.sql} GROUP BY 1 ORDER BY 1"
+            groups = f"SELECT {column.sql}, count(*) FROM {table.sql} GROUP BY 1"
             yield _cases(
-                facts.rows(f"{groups} LIMIT {_MOST_ROWS + 1}"),
+                facts.rows(groups),
                 f"How many {table.many} are there for each {column.label}?",
                 f"Number of {table.many} by {column.label}",
             )

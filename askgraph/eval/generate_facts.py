@@ -16,6 +16,7 @@ from askgraph.graph.schema import Attribute, EntityType
 from askgraph.graph.snapshot import Snapshot
 from askgraph.retrieval.english import nouns
 
+MOST_ROWS = 200  # that a case may expect
 _WORDS = re.compile(r"[a-z]{2,}( [a-z]{2,}){0,3}")
 _DIGITS = 28  # a wider number's sum or average would not be exact
 
@@ -66,8 +67,9 @@ class Facts:
         }
 
     def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
+        """Cut short just past `MOST_ROWS`."""
         with self._snapshot.cursor() as cursor:
-            return cursor.execute(sql, values).fetchall()
+            return cursor.execute(sql, values).fetchmany(MOST_ROWS + 1)
 
     def tables(self) -> list[Table]:
         return self._shuffled(list(self._tables.values()))
