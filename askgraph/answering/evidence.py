@@ -12,7 +12,6 @@ from askgraph.errors import AskgraphError
 from askgraph.graph.layout import ROW
 from askgraph.graph.schema import Schema
 from askgraph.reasoning import serial
-from askgraph.reasoning.engine import Select, table
 from askgraph.reasoning.plan import THIS, Combine, Const, Plan, Project, Query, Rank, walk
 from askgraph.reasoning.shapes import PlanError, column_shapes, shape
 from askgraph.reasoning.values import Cell, Entity, cell
@@ -56,8 +55,7 @@ def row_ids(reader: Reader, plan: Plan, limit: int) -> tuple[int, list[int]]:
     """How many rows the engine finds for a closed set of entities, and the first of them."""
     if any(isinstance(each, Rank) for each in (plan, *walk(plan))):
         plan = Combine("union", plan, plan)  # the same rows, in key order rather than by rank
-    with reader.executor._probe() as probe:
-        found = probe.settle(table(Select(Project(plan, (THIS,)), limit)))
+    found = reader.executor.select(Project(plan, (THIS,)), limit)
     return found.count, [each.row for (each,) in found.rows if isinstance(each, Entity)]
 
 
