@@ -52,6 +52,10 @@ class Evidence(_Part):
     count: int
     rows: tuple[Citation, ...]
     plan: dict[str, Any] | None = None
+    merged: tuple[Citation, ...] = Field(
+        default=(),
+        description="Where sources overlap, the other records of the entities in `rows`.",
+    )
 
 
 class Step(_Part):

@@ -8,11 +8,12 @@ from typing import Any, cast
 
 from askgraph.answering.reply import Candidate
 from askgraph.answering.verdict import Chosen, Refused
-from askgraph.graph.schema import Scalar
+from askgraph.graph.schema import EntityType, Scalar
 from askgraph.graph.text import name_key
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Rows, Unanswerable
 from askgraph.reasoning.plan import THIS, All, Apply, Const, Filter, Get, Project, Query, This, walk
+from askgraph.reasoning.scopes import exists, missing, restrict
 from askgraph.reasoning.wording import Wording
 from askgraph.router import costs
 from askgraph.router.context import Applied, Fault, Named, Reading, Remark, Taken
@@ -109,9 +110,22 @@ class Survivors:
                 message = f"There is no {entity.label} {mark.value}."
                 return Refused("unknown_entity", message, mark.span)
             if len(rows) > 1 and len(entity.key) == 1 and entity.key != (mark.attribute,):
-                keys = [row[0] for row in rows if row[0] is not None]
-                return [(_keyed(reading.value, mark, key[0], each), mark.span) for each in keys]
+                keys = [(key[0], row[0]) for row in rows if row[0] is not None]
+                if entity.sources and len(keys) < len(rows):
+                    keys += self._other_keys(entity, found)
+                return [(_keyed(reading.value, mark, *each), mark.span) for each in keys]
         return [(reading.value, None)]
+
+    def _other_keys(self, entity: EntityType, found: Filter) -> list[tuple[str, Any]]:
+        """Merged entities that the first source lacks are told apart by another source's key."""
+        unique = sorted((x for x in entity.attributes if x.unique), key=lambda x: not x.identifier)
+        keyless = restrict(found, missing(Get(THIS, entity.key[0])))
+        keys: list[tuple[str, Any]] = []
+        for name in (each.name for each in unique):
+            filled = restrict(keyless, exists(Get(THIS, name)))
+            keys += [(name, x) for (x,) in self._executor.rows(Project(filled, (Get(THIS, name),)))]
+            keyless = restrict(keyless, missing(Get(THIS, name)))
+        return keys
 
 
 def _keyed(node: Any, named: Named, key: str, value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from askgraph.cli.commands import gate, questions, review, schema, service
+from askgraph.cli.commands import gate, matches, questions, review, schema, service
 from askgraph.cli.exits import exit_status
 
 app = typer.Typer(
@@ -41,6 +41,7 @@ app.command()(questions.explain)
 app.command()(schema.describe)
 app.command()(schema.init)
 app.command()(schema.export)
+app.command()(matches.matches)
 app.command("eval")(gate.evaluate)
 app.command()(review.review)
 app.command()(service.serve)

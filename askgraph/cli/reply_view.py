@@ -1,13 +1,13 @@
 """A reply as a person reads it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import groupby
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from askgraph.answering.reply import Cell, Evidence, Refusal, Reply
+from askgraph.answering.reply import Cell, Citation, Evidence, Refusal, Reply
 from askgraph.cli.layout import line, table
 from askgraph.cli.printable import printable
 
@@ -62,12 +62,17 @@ def _steps(reply: Reply) -> Iterator[Text]:
 
 
 def _citations(evidence: Evidence) -> str:
-    cited = "; ".join(
-        f"{source}: {', '.join(row.locator for row in rows)}"
-        for source, rows in groupby(evidence.rows, lambda row: row.source)
-    )
     rest = evidence.count - len(evidence.rows)
-    return f"{cited} and {rest} more" if rest > 0 else cited
+    more = f" and {rest} more" if rest > 0 else ""
+    merged = f" (merged with {_places(evidence.merged)})" if evidence.merged else ""
+    return _places(evidence.rows) + more + merged
+
+
+def _places(cited: Iterable[Citation]) -> str:
+    return "; ".join(
+        f"{source}: {', '.join(row.locator for row in rows)}"
+        for source, rows in groupby(cited, lambda row: row.source)
+    )
 
 
 def _refusal(question: str, refusal: Refusal) -> Iterator[Text]:

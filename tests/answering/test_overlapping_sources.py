@@ -129,3 +129,23 @@ def test_a_filter_that_only_another_spelling_passes_says_so(unranked):
 def test_a_possible_duplicate_is_noted_where_it_matters(unranked, question, noted):
     reply = unranked.ask(question)
     assert (reply.status, "possible_duplicate" in codes(reply)) == ("answered", noted)
+
+
+def test_evidence_cites_every_record_of_an_entity(unranked):
+    evidence = unranked.ask("What is the budget of Tarn Mills?").steps[-1].evidence
+    assert [(x.source, x.locator) for x in (*evidence.rows, *evidence.merged)] == [
+        ("firms.csv", "line 5"),
+        ("leads.csv", "line 5"),
+    ]
+
+
+@pytest.mark.parametrize("header", ["lead_id", "ref"])
+def test_namesakes_from_different_sources_are_rivals(tmp_path, header):
+    names = ("Holt", "Vane", "Oriel", "Tarn", "Wicken", "Pell", "Marsh", "Kolb", "Quill", "Brenna")
+    firms = "".join(f"{at},{name},A{at},,10\n" for at, name in enumerate(names))
+    (tmp_path / "firms.csv").write_text(f"firm_id,name,vat,phone,budget\n{firms}")
+    (tmp_path / "leads.csv").write_text(f"{header},name,vat,phone,budget\n7,Holt,B2,,20\n")
+    (tmp_path / "askgraph.yaml").write_text(MODEL % "")
+    ask = askgraph.load(tmp_path).ask
+    rivals = ask("What is the budget of Holt?").refusal.candidates
+    assert [ask(each.question).rows[0][-1] for each in rivals] == [10, 20]
