@@ -1,0 +1,189 @@
+"""A stored cell as askgraph reads it, and `text.fold`, in each server's SQL.
+
+Nothing here depends on a column's collation or on the server's locale.
+"""
+
+import unicodedata
+from collections.abc import Collection, Iterable
+from functools import cache
+from typing import NamedTuple
+
+from askgraph.graph.live.address import Dialect
+from askgraph.graph.live.tables import LiveColumn, LiveTable, literal, quoted
+
+UNFOLDABLE = "askgraph cannot fold the text"  # starts the error that `folded` makes a server raise
+
+_SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+_UNSEEN = "\u200b\ufeff"  # of no width, and dropped from the ends of a text
+# Where decomposing and lowering differs from `fold`, on either server: archaic letters,
+# mathematical sigmas, and letters newer than the Unicode of Trino's Java.
+_ODD = (
+    "[\u037a\u03f2\u03f9\u1c80-\u1c88\u1d2d\u2c2f\ua7c0\ua7d0\ua7d6\ua7d8\ua7f2-\ua7f4"
+    "\U00010570-\U00010595\U00010781-\U000107ba\U0001d6d3\U0001d70d\U0001d747\U0001d781\U0001d7bb]"
+)
+_PREFIX = 12  # characters that `near` looks at
+_LETTERS = "øłđ\u2019ς\u0345", "old'\u03c3\u03b9"
+_PAIRS = {"ß": "ss", "æ": "ae", "œ": "oe"}
+
+
+class _Words(NamedTuple):
+    """Templates, in which {0} is the operand."""
+
+    text: str  # ordered by code point
+    end: str  # of the text, in a regular expression
+    matches: str
+    replaced: str  # every match of {1}, by {2}
+    lower: str  # of any script
+    upper: str
+    octets: str
+    first_code: str
+    fail: str
+    utc: str
+    decimal: str
+    float: str
+
+
+_WORDS: dict[Dialect, _Words] = {
+    "postgres": _Words(
+        text='(CAST({0} AS TEXT) COLLATE "C")',
+        end="$",
+        matches="({0} ~ {1})",
+        replaced="regexp_replace({0}, {1}, {2}, 'g')",
+        lower='(lower(({0}) COLLATE "und-x-icu") COLLATE "C")',
+        upper='(upper(({0}) COLLATE "und-x-icu") COLLATE "C")',
+        octets="octet_length({0})",
+        first_code="ascii({0})",
+        fail="CAST(CAST({0} AS INT) AS TEXT)",
+        utc="({0} AT TIME ZONE 'UTC')",
+        decimal="CASE WHEN abs({0}) < 'Infinity' THEN {0} END",
+        # A float's text is its shortest spelling, whereas a cast to NUMERIC keeps 15 digits.
+        float="CASE WHEN abs({0}) < 'Infinity' THEN CAST(CAST({0} AS TEXT) AS NUMERIC) END",
+    ),
+    "trino": _Words(
+        text="CAST({0} AS VARCHAR)",
+        end="\\z",
+        matches="regexp_like({0}, {1})",
+        replaced="regexp_replace({0}, {1}, {2})",
+        lower="lower({0})",
+        upper="upper({0})",
+        octets="length(to_utf8({0}))",
+        first_code="codepoint(CAST(concat({0}, ' ') AS VARCHAR(1)))",
+        fail="CAST(fail({0}) AS VARCHAR)",
+        utc="CAST({0} AT TIME ZONE 'UTC' AS TIMESTAMP(6))",
+        decimal="{0}",
+        float="CASE WHEN is_finite({0}) THEN {0} END",
+    ),
+}
+
+
+def stored(dialect: Dialect, column: LiveColumn, alias: str) -> str:
+    """The cell in its attribute's kind. Text is as it is stored, so it may be only spaces.
+
+    Infinity and NaN are blank. A float is a NUMERIC on PostgreSQL, and stays a float on Trino.
+    """
+    words = _WORDS[dialect]
+    if column.parts:
+        parts = ", ".join(value(dialect, part, alias) for part in column.parts)
+        return words.text.format(f"concat_ws(' ', {parts})")
+    cell = f"{alias}.{quoted(column.name)}"
+    if column.storage == "instant":
+        cell = words.utc.format(cell)
+    elif column.storage == "timestamp" and dialect == "trino":
+        cell = f"CAST({cell} AS TIMESTAMP(6))"
+    elif column.storage in ("decimal", "float"):
+        cell = (words.decimal if column.storage == "decimal" else words.float).format(cell)
+    if column.kind == "date" and column.storage != "date":
+        return f"CAST({cell} AS DATE)"
+    return words.text.format(cell) if column.kind == "text" else cell
+
+
+def value(dialect: Dialect, column: LiveColumn, alias: str) -> str:
+    """As `stored`, but text is trimmed, and NULL where that leaves nothing."""
+    cell = stored(dialect, column, alias)
+    return _tidied(cell) if column.kind == "text" else cell
+
+
+def folded(dialect: Dialect, text: str) -> str:
+    """`fold` of a text, or NULL for a blank. The query fails where the server would differ."""
+    words = _WORDS[dialect]
+    text = words.text.format(text)
+    slow = words.lower.format(f"normalize({_tidied(text)}, NFKD)")
+    slow = f"translate({slow}, {', '.join(map(literal, _LETTERS))})"
+    for letter, pair in _PAIRS.items():
+        slow = f"replace({slow}, '{letter}', '{pair}')"
+    slow = words.replaced.format(slow, literal(_marks()), "''")
+    slow = words.replaced.format(slow, literal(f"[{_SPACES}]+"), "' '")
+    plain = words.matches.format(text, literal(f"^[!-~]+(?: [!-~]+)*{words.end}"))
+    odd = words.matches.format(text, literal(_ODD))
+    failure = words.fail.format(f"'{UNFOLDABLE} ' || {text}")
+    return (
+        f"CASE WHEN {plain} THEN lower({text}) WHEN {odd} THEN {failure} "
+        f"ELSE nullif(trim(BOTH ' ' FROM {slow}), '') END"
+    )
+
+
+def near(dialect: Dialect, text: str, folds: Collection[str]) -> str:
+    """A quick test that every text passes whose folded form starts with one of `folds`."""
+    words = _WORDS[dialect]
+    text = words.text.format(text)
+    starts = [each.partition(" ")[0] for each in folds]
+    length = min([_PREFIX, *map(len, starts)])
+    if not (starts and length):
+        return "TRUE" if starts else "FALSE"
+    wanted = ", ".join(sorted({literal(start[:length]) for start in starts}))
+    return (
+        f"(lower(substr({text}, 1, {length})) IN ({wanted}) "
+        f"OR length({text}) <> {words.octets.format(text)} "
+        f"OR {words.first_code.format(text)} <= 32)"
+    )
+
+
+def spellings(
+    dialect: Dialect, table: LiveTable, column: LiveColumn, folds: Collection[str] | None = None
+) -> str:
+    """A query for `folded` and `shown`: the commonest spelling of these folded forms, or of all."""
+    words, cell = _WORDS[dialect], stored(dialect, column, "s")
+    close = "TRUE" if folds is None else near(dialect, cell, folds)
+    wanted = "IS NOT NULL" if folds is None else f"IN ({', '.join(map(literal, folds))})"
+    # The test of `n` keeps the planner from folding each row, rather than each spelling.
+    counted = (
+        f"SELECT CASE WHEN n > 0 THEN {folded(dialect, 'raw')} END AS folded, raw, n "
+        f"FROM (SELECT {cell} AS raw, count(*) AS n FROM {table.sql} AS s "
+        f"WHERE {close} GROUP BY 1) a"
+    )
+    rivals = (
+        f"SELECT folded, normalize({_tidied('raw')}, NFC) AS shown, sum(n) AS n "
+        f"FROM ({counted}) b WHERE folded {wanted} GROUP BY 1, 2"
+    )
+    # Ties go as in a snapshot: "Late" is preferred to "late", and that to "LATE".
+    order = (
+        f"n DESC, shown = {words.upper.format('shown')}, shown = {words.lower.format('shown')}, "
+        f"length(shown), {words.octets.format('shown')} DESC, shown"
+    )
+    return (
+        "SELECT folded, shown FROM (SELECT folded, shown, row_number() OVER "
+        f"(PARTITION BY folded ORDER BY {order}) AS place FROM ({rivals}) c) d WHERE place = 1"
+    )
+
+
+def _tidied(text: str) -> str:
+    return f"nullif(trim(BOTH {literal(_SPACES + _UNSEEN)} FROM {text}), '')"
+
+
+@cache
+def _marks() -> str:
+    """A regular expression for the combining marks, none of which is past the second plane."""
+    codes = range(0x20000)
+    return f"[{_ranges(code for code in codes if unicodedata.combining(chr(code)))}]"
+
+
+def _ranges(codes: Iterable[int]) -> str:
+    runs: list[list[int]] = []
+    for code in codes:
+        if runs and runs[-1][1] == code - 1:
+            runs[-1][1] = code
+        else:
+            runs.append([code, code])
+    return "".join(chr(low) if low == high else f"{chr(low)}-{chr(high)}" for low, high in runs)
