@@ -20,6 +20,9 @@ def explanation(
     if understanding is not None:
         lines += ["", "Words", *_words(question, understanding)]
         lines += ["", "Readings", *_readings(question, understanding, wording)]
+        if reply.route.kind == "passage":
+            lines += ["", "The tables do not answer it, so it was put to the documents as"]
+            lines += [f"  {reply.reading}"]
     elif reply.reading:
         lines += ["", "The question is a reading, so it was taken word for word."]
     lines += ["", f"Route: {reply.route.kind}. {reply.route.reason}"]

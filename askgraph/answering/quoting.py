@@ -1,5 +1,6 @@
 """Decides whether a question that the tables cannot read is one that a passage answers."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
@@ -20,7 +21,7 @@ Verdict = Chosen | Refused
 
 _PHRASES = 8  # noun phrases to read for one question
 _CHOICES = 5
-_ONLY_QUOTED = "The documents have it, but they are only quoted: ask what one says about it."
+_ONLY_QUOTED = "The documents have it, but they are only quoted, and never counted or compared."
 
 
 class Quoter:
@@ -62,28 +63,36 @@ class Quoter:
         if asked.computes(span) or not asked.words(span):
             return self._uncomputed(question, refused)
 
-        general = self._answer(asked, Passage(None, _texts(asked.words())))
-        loose = phrase is None or not (phrase.named or asked.computes())
-        if loose and general and not (phrase and any(hit.private for hit in general)):
-            query, hits = Passage(None, _texts(asked.words())), general
-            verdict = self._whose(query, hits, asked)
-        elif isinstance(subject, Refused):
+        # A description such as "hotel customers" may be a general passage's own words.
+        if phrase is None or not (phrase.named or asked.computes()):
+            query = Passage(None, _texts(asked.words()))
+            hits = self._answer(asked, query, documentary)
+            if hits and not (phrase and any(hit.private for hit in hits)):
+                return self._whose(query, hits, asked)
+        if isinstance(subject, Refused):
             return self._reworded(subject, asked, span) if documentary else refused
-        else:
-            query = Passage(_entities(subject), _texts(asked.words(span)))
-            hits = self._answer(asked, query) if subject else []
-            verdict = replace(subject, query=query) if subject else Chosen(query)
-        if hits and (documentary or all(hit.headed == 2 for hit in hits)):
-            return verdict
-        return self._unfound(asked, span, Chosen(query), refused) if documentary else refused
+        query = Passage(_entities(subject), _texts(asked.words(span)))
+        chosen = replace(subject, query=query) if subject else Chosen(query)
+        if subject and self._answer(asked, query, documentary):
+            return chosen
+        return (
+            (self._unfound(asked.words(span), query, refused) or chosen) if documentary else refused
+        )
 
-    def _answer(self, asked: PassageQuestion, query: Passage) -> list[Hit]:
+    def _answer(self, asked: PassageQuestion, query: Passage, documentary: bool) -> list[Hit]:
         """The query's passages, if they can be what the question is after."""
         hits = self._quotations.hits(query)
-        lone = len(query.words) == 1 and query.about is None and not asked.outright
-        if lone and hits and not hits[0].headed:
+        if not hits or not any(asked.is_met_by(hit.context) for hit in hits):
             return []
-        return hits if any(asked.is_met_by(hit.context) for hit in hits) else []
+        if asked.outright:
+            return hits
+        # One word in passing is no answer, unless it is a noun in the text of the one asked about.
+        lone = len(query.words) == 1 and not (query.about and asked.is_noun(query.words[0]))
+        if (lone or not documentary) and any(hit.headed < 2 for hit in hits):
+            return []
+        # A stranger whom a party's clause mentions is not that party.
+        strangers = [] if query.about else asked.strangers()
+        return [] if any(x.private and not x.is_headed_by(strangers) for x in hits) else hits
 
     def _subject(
         self, asked: PassageQuestion, today: date, understanding: Understanding
@@ -97,7 +106,10 @@ class Quoter:
             verdict = self._read(" " * start + asked.text[start:end], today)
             about = _entities(verdict)
             if isinstance(verdict, Refused):
-                if verdict.code in ("ambiguous", "unknown_entity", "mixed_units"):
+                # A name that only the documents have is one of the words to find.
+                name = asked.text[slice(*verdict.span or (0, 0))]
+                absent = verdict.code == "unknown_entity" and not self._index.holds(name)
+                if absent or verdict.code == "ambiguous":
                     rivals = self._rivals(verdict)
                     found.append((not rivals or self._type(rivals[0]) in owning, phrase, verdict))
             elif about and not isinstance(about, All) and not phrase.cut:
@@ -136,11 +148,16 @@ class Quoter:
         parties = {hit.owners or hit.passage.source: hit for hit in hits if hit.private}
         if len(parties) < 2 or asked.outright:
             return Chosen(query)
-        titles = [hit.passage.title or hit.passage.file_words for hit in parties.values()]
-        choices = [Passage(None, (*query.words, title)) for title in titles[:_CHOICES]]
+        choices = [self._narrowed(query, hit) for hit in list(parties.values())[:_CHOICES]]
         message = f"The documents say this for {len(parties)} different parties. Name one."
         questions = [self._wording.question(each) for each in (*choices, query)]
         return _choice(Refused("ambiguous", message), questions)
+
+    def _narrowed(self, query: Passage, hit: Hit) -> Passage:
+        """The query with the heading, title or file name that best tells this passage apart."""
+        heads = filter(None, reversed(hit.passage.above))
+        choices = (replace(query, words=(*query.words, head.lower())) for head in heads)
+        return min(choices, key=lambda each: len(self._quotations.hits(each)) or math.inf)
 
     def _uncomputed(self, question: str, refused: Refused) -> Refused:
         start, end = refused.span or (0, 0)
@@ -149,11 +166,8 @@ class Quoter:
             return replace(refused, message=message)
         return refused
 
-    def _unfound(
-        self, asked: PassageQuestion, span: Span, chosen: Chosen, refused: Refused
-    ) -> Verdict:
-        assert isinstance(chosen.query, Passage)
-        query, words = chosen.query, asked.words(span)
+    def _unfound(self, words: list[Word], query: Passage, refused: Refused) -> Refused | None:
+        """None where no passage fits, as running the query then gives the reason."""
         absent = [word for word in words if not self._index.holds(word.text)]
         if names := [word for word in absent if word.is_name]:
             if refused.code == "unknown_entity":
@@ -166,13 +180,13 @@ class Quoter:
                 "every word of the question, so use the document's own."
             )
             fewer = replace(query, words=_texts([x for x in words if x not in absent]))
-            tries = (self._wording.question(fewer),) if fewer.words else ()
+            headed = any(hit.headed == 2 for hit in self._quotations.hits(fewer))
+            tries = (self._wording.question(fewer),) if headed else ()
             return Refused("unknown_term", message, absent[0].span, tries=tries)
         if self._quotations.hits(query):
             message = "A passage holds these words, but does not seem to answer the question."
             return Refused("no_data", message, tries=(self._wording.question(query),))
-        # Running it gives the reason.
-        return chosen
+        return None
 
 
 def _entities(verdict: Verdict | None) -> Plan | None:

@@ -10,7 +10,7 @@ from askgraph.reasoning.plan import THIS, Passage, Project
 from askgraph.reasoning.presentation import Presenter
 from askgraph.reasoning.shapes import column_shapes
 from askgraph.reasoning.values import Cell, Entity, listed, spell
-from askgraph.retrieval.passages import Hit, PassageIndex, Row, best
+from askgraph.retrieval.passages import MAX_CANDIDATES, Hit, PassageIndex, Row, TooCommonError, best
 
 _NAMED = 5  # in one message
 
@@ -30,7 +30,7 @@ class Quotations:
 
     def hits(self, query: Passage) -> list[Hit]:
         """The passages that the query quotes."""
-        return best(self.index.search(query.words, self._rows(query)))
+        return best(self._search(query, self._entities(query)))
 
     def outcome(self, query: Passage, limit: int) -> Outcome:
         """A row and a step for each passage, after the steps that find whose they are."""
@@ -39,7 +39,7 @@ class Quotations:
             raise Unanswerable("no_data", "The source has no documents.")
         before = self._run(Project(query.about, (THIS,)), 1) if query.about else None
         entities = self._entities(query)
-        found = self.index.search(query.words, list(entities) if query.about else None)
+        found = self._search(query, entities)
         hits = best(found)
         if not hits:
             raise Unanswerable("no_data", self._absence(query, entities))
@@ -62,8 +62,15 @@ class Quotations:
         notes = (*(before.notes if before else ()), *self._notes(entities, found, hits))
         return Outcome((first, Column("passage", "text")), rows, len(hits), steps, notes)
 
-    def _rows(self, query: Passage) -> list[Row] | None:
-        return list(self._entities(query)) if query.about else None
+    def _search(self, query: Passage, entities: dict[Row, Entity]) -> list[Hit]:
+        try:
+            return self.index.search(query.words, tuple(entities) if query.about else None)
+        except TooCommonError:
+            message = (
+                f"More than the limit of {MAX_CANDIDATES:,} passages hold these words. "
+                "Add a word, or say whose document is meant."
+            )
+            raise Unanswerable("over_budget", message) from None
 
     def _entities(self, query: Passage) -> dict[Row, Entity]:
         rows = self._select(Project(query.about, (THIS,)), None).rows if query.about else ()
@@ -82,6 +89,8 @@ class Quotations:
         answered = {hit.subject for hit in hits}
         if without := [each for row, each in entities.items() if row not in answered]:
             yield Note("no_passage", f"No such passage is about {self._names(without)}.")
+        if not entities and all(hit.owners for hit in hits):
+            yield Note("own_passage", "This is written for a named party, and is no general rule.")
         quoted = {hit.passage.id for hit in hits}
         if others := [hit.passage for hit in found if hit.passage.id not in quoted]:
             yield Note("other_passages", f"The words are also in {_places(others)}.")
@@ -102,7 +111,7 @@ class Quotations:
                 "Put its city or code in the title."
             )
         if not own and not any(row in links.mentioning for row in entities):
-            return f"No document names {names}."
+            return f"No document is about {names}."
         message = f"No passage about {names} holds {words}."
         passages = self.index.passages(sorted(own)[:100])
         headings = list(dict.fromkeys(x.headings[-1] for x in passages if x.headings))

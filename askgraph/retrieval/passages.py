@@ -6,7 +6,7 @@ described in `graph/documents/storing.py`.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -17,12 +17,19 @@ from askgraph.graph.documents.passage import Excerpt, words_of
 from askgraph.graph.documents.words import CONTRACTS
 from askgraph.graph.inflection import singular
 from askgraph.graph.snapshot import Snapshot
+from askgraph.retrieval.english import table
 from askgraph.retrieval.morphology import is_english, verb_bases
 
 Row = tuple[str, int]  # an entity: its type and row id
 Term = tuple[frozenset[str], ...]  # words in a row, each as the forms that the documents have
 
+MAX_CANDIDATES = 5000
+_GOING_ON = frozenset(table("passages")["referring back"])
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n\s*\n|\n(?=\s*(?:[-*|•]|\d+[.)])\s?)")
+
+
+class TooCommonError(Exception):
+    """More passages hold the words than are read for one question."""
 
 
 class Hit(NamedTuple):
@@ -36,6 +43,10 @@ class Hit(NamedTuple):
     def private(self) -> bool:
         """Whether it is some party's own, and so no general rule."""
         return bool(self.owners) or self.passage.in_contract
+
+    def is_headed_by(self, names: Iterable[str]) -> bool:
+        above = set(words_of("\n".join(self.passage.above)))
+        return all(above.issuperset(words_of(name)) for name in names)
 
 
 class Listed(NamedTuple):
@@ -66,6 +77,8 @@ class PassageIndex:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        # A question is searched once to read it, and again to answer it.
+        self.search = lru_cache(8)(self._search)
 
     def _fetch(self, sql: str, *parameters: object) -> list[Any]:
         with self._snapshot.cursor() as cursor:
@@ -116,11 +129,11 @@ class PassageIndex:
         rows = self._fetch(f"SELECT * FROM _passages WHERE id IN ({wanted}) ORDER BY id")
         return [Excerpt.of(row) for row in rows]
 
-    def search(self, words: Sequence[str], about: Sequence[Row] | None = None) -> list[Hit]:
+    def _search(self, words: tuple[str, ...], about: tuple[Row, ...] | None) -> list[Hit]:
         """Every passage that holds the words, the best first. A word with a capital is a name.
 
         With `about`, each entity has the passages that belong to it or, failing those, the
-        general ones that mention it.
+        general ones that mention it. Raises `TooCommonError`.
         """
         terms = [self._term(word) for word in words]
         if not terms or not all(term and all(term) for term in terms):
@@ -130,6 +143,8 @@ class PassageIndex:
         if about is not None:
             linked = (x.get(row, ()) for row in about for x in (links.belonging, links.mentioning))
             ids &= set().union(*linked)
+        if len(ids) > MAX_CANDIDATES:
+            raise TooCommonError
         names = [(x, term) for x, term in zip(words, terms, strict=True) if x != x.lower()]
         hits = []
         for passage in self.passages(ids):
@@ -200,12 +215,13 @@ def _match(passage: Excerpt, terms: list[Term], owners: frozenset[Row]) -> Hit |
 
 
 def _contexts(text: str) -> Iterator[str]:
-    """Each sentence with the next, or with the line that opens its list or heads its table."""
+    """Each sentence with the next, if that refers back, or with what opens its list or table."""
     sentences = [each for each in _SENTENCE_END.split(text) if each.strip()]
     lead = ""
     for sentence, following in pairwise([*sentences, ""]):
         item = sentence.lstrip()[0] in "-*|•"
-        yield f"{lead}\n{sentence}" if item else f"{sentence}\n{following}"
+        goes_on = not _GOING_ON.isdisjoint(words_of(following)[:3])
+        yield f"{lead}\n{sentence}" if item else f"{sentence}\n{following * goes_on}"
         if not item or (sentence.lstrip()[0] == "|" and not lead.startswith("|")):
             lead = sentence.strip() if item or sentence.rstrip().endswith(":") else ""
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from askgraph.graph.documents.passage import words_of
@@ -14,7 +15,6 @@ from askgraph.router.tokens import Span, Token, tokenize
 from askgraph.router.understand import Understanding
 
 _NOWHERE = (0, 0)
-_LISTING = ("which", "what", "list", "many", "show", "all", "each", "every", "per")
 
 
 class Word(NamedTuple):
@@ -65,6 +65,16 @@ class PassageQuestion:
                 words.append(Word(token.text, (token.start, token.end)))
         return list({word.text: word for word in words if words_of(word.text)}.values())
 
+    def strangers(self) -> list[str]:
+        """The words that may name someone: names, and words that are not English."""
+        words = (x for x in self.words() if singular(x.text.lower()) not in _listed("time"))
+        return [x.text for x in words if x.is_name or (x.text.isalpha() and not is_english(x.text))]
+
+    def is_noun(self, word: str) -> bool:
+        """Whether it follows an article or the like."""
+        pairs = pairwise(token.word for token in self.tokens)
+        return any(after == word and before in _listed("before a noun") for before, after in pairs)
+
     def computes(self, without: Span = _NOWHERE) -> bool:
         tokens = self.tokens
         return not self.outright and any(
@@ -75,15 +85,18 @@ class PassageQuestion:
         )
 
     def asks_for_rows(self, understanding: Understanding) -> bool:
-        """ "Which customers..." and "how many orders..." are for the tables alone."""
+        """Whether it is for the tables alone: "which customers...", "how many orders..."."""
         mentions = understanding.mentions
         return not self.outright and any(
             symbol == "TYPE"
-            and any(each.word in _LISTING for each in mentions.tokens[max(start - 1, 0) : start])
+            and any(
+                each.word in _listed("listing")
+                for each in mentions.tokens[max(start - 1, 0) : start]
+            )
             and (end == len(mentions.tokens) or mentions.tokens[end].word != "'s")
             and (
                 singular(word := mentions.tokens[end - 1].word) != word
-                or mentions.tokens[start - 1].word == "which"
+                or mentions.tokens[start - 1].word in ("which", "many")
             )
             for symbol, start, end in mentions.found
         )
@@ -91,10 +104,14 @@ class PassageQuestion:
     def is_met_by(self, text: str) -> bool:
         """Whether the text could tell how many, or when."""
         words = words_of(text)
-        counted = any(word[0].isdigit() or word in _listed("number") for word in words)
+        numbers = [at for at, x in enumerate(words) if x[0].isdigit() or x in _listed("number")]
+        for before, token in pairwise(self.tokens):
+            if self.wants and before.word == "many":
+                counted = (word for at in numbers for word in words[at + 1 : at + 4])
+                return singular(token.word) in map(singular, counted)
         if self.wants == "time":
             return any(singular(x) in _listed("time") or _is_year_or_hour(x) for x in words)
-        return counted or self.wants is None
+        return bool(numbers) or self.wants is None
 
     def phrases(self, understanding: Understanding, naming: set[tuple[str, str]]) -> list[Phrase]:
         """The noun phrases that the grammar recognised, the longest first."""
@@ -137,7 +154,7 @@ class PassageQuestion:
                     yield mentions.span(start, end)
 
     def _splits_at_paper(self, span: Span) -> bool:
-        """ "Acme Supply Agreement" is about Acme, and "Acme Holdings" is not."""
+        """Whether a name goes on as in "Acme Supply Agreement", and not "Acme Holdings"."""
         run = next((x for x in self.words() if x.span[0] < span[1] < x.span[1]), None)
         return bool(run and run.span[0] >= span[0] and words_of(run.text)[-1] in _listed("paper"))
 

@@ -16,8 +16,7 @@ TABLES = {
     "7,Net Loft,Oban\n8,Net Loft,Wick\n9,Selkie Tours,Wick\n10,Dunmore Ferries,Wick\n",
     "orders.csv": "order_id,customer_id,order_date,amount\n1,1,2024-03-01,900\n2,2,2025-02-01,500\n"
     "3,1,2025-03-01,100\n4,5,2025-04-01,50\n5,6,2023-04-01,70\n",
-    "askgraph.yaml": "version: 1\ntypes:\n  customers: {size: orders.takings}\n"
-    "  orders: {measures: {takings: {is: sum(amount)}}}\n"
+    "askgraph.yaml": "version: 1\ntypes:\n  customers: {size: orders.amount}\n"
     "aliases:\n  Dunmore Ferries: [DFL]\n",
 }
 
@@ -28,7 +27,9 @@ def contract(title: str, days: int, opening: str = "", more: str = "") -> str:
 
 DOCUMENTS = {
     "a.md": contract(
-        "Larkspur Supply Agreement", 11, more="## Freight\n\nOrrin Boats gets a rebate."
+        "Larkspur Supply Agreement",
+        11,
+        more="## Freight\n\nOrrin Boats gets a rebate. Vantor Freight pays the toll.",
     ),
     "b.md": contract("Agreement with Larkspur Marine", 22),
     "c.md": contract("Agreement with Quay Stores, Mallaig", 33),
@@ -65,9 +66,9 @@ def engines(folder):
         ("What are the payment terms of Selkie Tours Holdings?", ["66 days"]),
         ("What are the payment terms of Dunmore Ferries?", ["77 days"]),
         ("What are the payment terms of Larkspur and Tern & Sons?", ["11 days", "44 days"]),
-        ("What are the payment terms of our largest customer?", ["11 days"]),
         ("What are the payment terms of our largest customer in 2025?", ["22 days"]),
         ("What are the payment terms of the customer with the most orders?", ["11 days"]),
+        ("What does Larkspur's contract say about Vantor Freight?", ["toll"]),
         ("Where is a mast stored?", ["in the shed"]),
         ("How much does winter storage cost?", ["1,200"]),
         ("Does winter storage cost 1200 pounds?", ["1,200"]),
@@ -92,6 +93,7 @@ def test_a_passage_is_quoted_alike_on_both_engines(engines, folder, question, qu
     ("question", "code"),
     [
         ("What are the payment terms?", "ambiguous"),
+        ("What are the payment terms of our largest customer?", "ambiguous"),
         ("What are the payment terms of Quay Stores?", "ambiguous"),
         ("What are the payment terms of Quay Stores in Oban?", "no_data"),
         ("What are the payment terms of Net Loft in Wick?", "no_data"),
@@ -104,6 +106,11 @@ def test_a_passage_is_quoted_alike_on_both_engines(engines, folder, question, qu
         ("How much does winter storage cost for Larkspur?", "no_data"),
         ("Does winter storage cost 200 pounds?", "unknown_term"),
         ("Which masts are not stored in the shed?", "unknown_term"),
+        ("What toll does Vantor Freight pay?", "no_data"),
+        ("What toll does vantor pay?", "no_data"),
+        ("How does Larkspur Marine pay?", "no_data"),
+        ("How many masts are stored in winter?", "no_data"),
+        ("Do dogs keep to the path?", "no_data"),
         ("Do dogs wear lifejackets?", "no_data"),
         ("How often is the crane inspected?", "no_data"),
         ("What is the average storage cost?", "unknown_term"),
@@ -119,6 +126,18 @@ def test_no_other_passage_is_given_instead(engines, question, code):
 def test_each_choice_among_parties_gives_one_clause(engines):
     first, *_ = engines[0].ask("What are the payment terms?").refusal.candidates
     assert engines[0].ask(first.question).row_count == 1
+
+
+def test_words_that_too_many_passages_hold_are_refused(folder, monkeypatch):
+    monkeypatch.setattr("askgraph.retrieval.passages.MAX_CANDIDATES", 3)
+    knowledge = askgraph.load(folder)
+    assert knowledge.ask("What are the payment terms?").refusal.code == "over_budget"
+    assert knowledge.ask("What are Larkspur's payment terms?").row_count == 1
+
+
+def test_one_party_s_clause_is_not_given_as_a_general_rule(engines):
+    [note] = engines[0].ask("Who pays the toll?").notes
+    assert note.code == "own_passage"
 
 
 def test_those_with_no_passage_are_noted(engines):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from askgraph.graph.documents.words import BESIDE_A_NAME, PAPERS
@@ -12,6 +13,7 @@ Key = tuple[str, ...]
 
 _WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 _LONGEST = 12  # words of a name
+_folded = lru_cache(50_000)(name_key)
 
 
 class _Word(NamedTuple):
@@ -84,7 +86,7 @@ class Names:
 def _words(text: str) -> list[_Word]:
     words, end = [], 0
     for found in _WORD.finditer(text):
-        if (key := name_key(found[0])) != "and":
+        if (key := _folded(found[0])) != "and":
             gap = text[end : found.start()]
             opens = not end or any(mark in gap for mark in ".!?:\n|")
             words.append(
