@@ -96,8 +96,11 @@ class _Files:
             suffix = entry.suffix.lower()
             if entry.is_dir():
                 self._documents += (inside := finding.documents_in(entry))
-                but = ", but for its documents" if inside else ""
-                self._skipped.append(f"{entry.name} was skipped{but}: it is a folder.")
+                self._skipped.append(
+                    f"{entry.name} is a folder, so only its documents were read."
+                    if inside
+                    else f"{entry.name} was skipped: it is a folder."
+                )
             elif not finding.is_about_files(entry) and finding.is_document(entry):
                 self._documents.append(entry)
             elif suffix in UNREAD or suffix in _ALONE:
