@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from askgraph.cli.commands import gate, matches, questions, review, schema, service
+from askgraph.cli.commands import gate, matches, questions, review, schema, service, verify
 from askgraph.cli.exits import exit_status
 
 app = typer.Typer(
@@ -42,6 +42,7 @@ app.command()(schema.describe)
 app.command()(schema.init)
 app.command()(schema.export)
 app.command()(matches.matches)
+app.command()(verify.verify)
 app.command("eval")(gate.evaluate)
 app.command()(review.review)
 app.command()(service.serve)
