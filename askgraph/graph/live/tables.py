@@ -30,7 +30,7 @@ class LiveColumn:
     name: str  # on the server, unquoted
     server_type: str  # as the catalogue spells it: "numeric(10,2)"
     storage: Storage
-    kind: Kind  # of the attribute. The model may ask for a number to be read as text.
+    kind: Kind
     nullable: bool = True  # a text that is never NULL may still be empty, and so blank
     width: int | None = None  # digits in all, where the type bounds them
     scale: int | None = None
@@ -54,7 +54,12 @@ class LiveTable:
     key: tuple[LiveColumn, ...]  # empty where there is none; it may hold a hidden column
     key_guaranteed: bool  # by a constraint; otherwise it was only seen to be unique and filled
     links: Mapping[str, LiveLink]  # by relation
-    is_view: bool = False
+    is_view: bool = False  # or any other table whose rows may change without a transaction
+
+    @property
+    def identity(self) -> tuple[LiveColumn, ...]:
+        """What a row is cited by: its key, or else all its cells."""
+        return self.key or tuple(each for each in self.columns.values() if not each.parts)
 
     @property
     def sql(self) -> str:

@@ -1,0 +1,130 @@
+"""From a URL and a model to a live snapshot: read the catalogue, infer the rest, keep no rows."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import duckdb
+
+from askgraph.errors import SourceError
+from askgraph.graph.assembly import assemble
+from askgraph.graph.build import _hide, _infer
+from askgraph.graph.cache import SETTINGS
+from askgraph.graph.draft import MAX_COLUMNS, Table, distinct_name
+from askgraph.graph.inference.profiles import define_forms
+from askgraph.graph.live.address import parse_address
+from askgraph.graph.live.catalogue import Entry, read_catalogue
+from askgraph.graph.live.drivers import server_at
+from askgraph.graph.live.snapshot import LiveSnapshot
+from askgraph.graph.live.survey import LiveDraft
+from askgraph.graph.live.tables import LiveLink, LiveTable
+from askgraph.graph.model import Model, Place
+from askgraph.graph.model_file import parse_model
+from askgraph.graph.paths import check_paths
+from askgraph.graph.snapshot import FORMAT, _read_model
+
+
+def open_live(url: str, model: str | os.PathLike[str] | None = None) -> LiveSnapshot:
+    """Nothing is written to the cache. Raises `SourceError` or `ModelError`."""
+    server = server_at(parse_address(url))
+    content = b"" if model is None else _read_model(Path(model))
+    taught = Model(version=1) if model is None else parse_model(content, Path(model).name)
+    _refuse_copying(taught)
+    # With no temporary directory, no sampled row can spill to disk.
+    with server.transaction(), duckdb.connect(config={**SETTINGS, "temp_directory": ""}) as memory:
+        draft = LiveDraft(memory, server)
+        draft.run("SET enable_progress_bar = false")
+        define_forms(draft)
+        draft.report("Reading the server's catalogue")
+        entries = read_catalogue(server)
+        _add_tables(draft, entries, taught)
+        if not draft.tables:
+            why = draft.notes[0] if draft.notes else "The model hides them all."
+            raise SourceError(f"No table of {server.address} can be read. {why}")
+        draft.report("Finding keys and relations")
+        draft.settle_columns()
+        _hide(draft, taught, [table.name for table in draft.tables if table.name in taught.types])
+        _refuse_other_kinds(draft, taught)
+        _infer(draft, taught)
+        draft.settle_names()
+        schema = assemble(draft, taught)
+        check_paths(schema, taught)
+    digest = hashlib.sha256(f"askgraph live {FORMAT} {server.address.path} {entries}\0".encode())
+    digest.update(content)
+    tables = {table.name: _described(table, draft) for table in draft.tables}
+    return LiveSnapshot(digest.hexdigest(), schema, server, tables)
+
+
+def _add_tables(draft: LiveDraft, entries: list[Entry], model: Model) -> None:
+    names: dict[tuple[str, ...], str] = {}
+    for entry in entries:
+        *_, schema, name = entry.path
+        name = f"{schema}_{name}" if name in names.values() else name
+        names[entry.path] = distinct_name(name, names.values())
+    for name in model.types:
+        if name not in names.values():
+            raise model.unknown(("types", name), "table", name, names.values())
+    for entry in entries:
+        name = names[entry.path]
+        if model.of(name).hide is True:
+            continue
+        if not entry.columns:
+            draft.notes.append(f"{name} was skipped: none of its columns can be read.")
+        elif len(entry.columns) > MAX_COLUMNS:
+            draft.notes.append(f"{name} was skipped: it has over {MAX_COLUMNS:,} columns.")
+        else:
+            draft.notes += [f"{name}.{x} was skipped: {why}." for x, why in entry.skipped.items()]
+            draft.report(f"Sampling {name}")
+            draft.add(name, entry, names)
+
+
+def _refuse_copying(model: Model) -> None:
+    """These settings rewrite cells or make new rows, which only a copy of the data allows."""
+    places: list[Place] = [
+        (name,)
+        for name in ("encoding", "dates", "decimal", "blanks", "matching")
+        if getattr(model, name)
+    ]
+    for name, given in model.types.items():
+        if given.parts:
+            places.append(("types", name, "from"))
+        for column, attribute in given.attributes.items():
+            for setting in ("dates", "decimal"):
+                if getattr(attribute, setting):
+                    places.append(("types", name, "attributes", column, setting))
+    for place in places:
+        problem = f"`{place[-1]}:` does not apply to a live source, whose rows are not copied."
+        raise model.error(place, f"{problem} Remove it, or do the same in a view.")
+
+
+def _refuse_other_kinds(draft: LiveDraft, model: Model) -> None:
+    for table in draft.tables:
+        for column in table.columns:
+            if model.attribute(table.name, column.name).kind not in (None, column.kind):
+                raise model.error(
+                    ("types", table.name, "attributes", column.name, "kind"),
+                    f"`kind:` cannot change a live source's column, and {column.name} is "
+                    f"{draft.stored[column].server_type}. Remove it, or cast the column in a view.",
+                )
+
+
+def _described(table: Table, draft: LiveDraft) -> LiveTable:
+    entry, stored = draft.entries[table], draft.stored
+    key = tuple(stored[column] for column in table.key)
+    filled = {column.name for column in key if not column.nullable}
+    return LiveTable(
+        entry.path,
+        {column.name: stored[column] for column in table.columns if not column.hidden},
+        key,
+        len(filled) == len(key) and entry.is_unique(filled),
+        {
+            link.name: LiveLink(
+                tuple(stored[column] for column in link.columns),
+                link.target.name,
+                tuple(stored[column] for column in link.target_columns),
+                draft.is_guaranteed(link),
+            )
+            for link in draft.links_from(table)
+        },
+        entry.is_view,
+    )
