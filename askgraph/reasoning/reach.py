@@ -1,6 +1,7 @@
 """Which entities of a merged type each part of a query is read for."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import product
@@ -41,7 +42,7 @@ def parsed(text: str, kind: Kind) -> Scalar:
 
 
 def reads(query: Query, schema: Schema, doubted: Callable[[Site], bool]) -> list[Site]:
-    """Every sub-plan, and the reading of each unit that another type holds.
+    """Every sub-plan, and the reading of the unit of each amount.
 
     Unlike in `sites`, no two doubted conditions narrow each other's domain: an entity that would
     pass both by the values that lost would then be seen by neither. `kept` is the nearest filter
@@ -57,9 +58,14 @@ def reads(query: Query, schema: Schema, doubted: Callable[[Site], bool]) -> list
             owner = owner_of(site, plan.of, schema)
             path = schema.attribute(owner, plan.attribute).unit_from
             hops, last = schema.resolve(owner, path or "")
-            if hops and last:
-                unit = Get(along(plan.of, hops), last)
-                yield from visit(Site(unit, plan, site.this, site.domain, site.kept))
+            if last:
+                unit = Site(
+                    Get(along(plan.of, hops), last), plan, site.this, site.domain, site.kept
+                )
+                yield from (
+                    unit,
+                    *visit(replace(unit, plan=along(plan.of, hops), parent=unit.plan)),
+                )
         if not any(bound_parts(plan)):
             return
         of = next(free_parts(plan))

@@ -106,6 +106,20 @@ def test_ranked_sources_give_an_answer_that_notes_the_loser(opened):
     assert ranked.ask("What is the sector of Holt & Vane?").refusal.code == "conflict"
 
 
+def test_an_amount_is_never_given_in_the_unit_of_another_record(tmp_path):
+    head = "sku,name,price,currency\n"
+    (tmp_path / "shop.csv").write_text(f"{head}X1,Lamp,10,EUR\nX2,Desk,20,EUR\n")
+    (tmp_path / "web.csv").write_text(f"{head}X1,Lamp,12,USD\nX2,Desk,,USD\n")
+    (tmp_path / "askgraph.yaml").write_text(
+        "version: 1\nmatching: {items: {sources: [shop, web], identifier: sku, prefer: web}}"
+    )
+    ask = askgraph.load(tmp_path).ask
+    lamp = ask("What is the price of Lamp?")
+    assert (lamp.rows[0][-1], lamp.columns[-1].unit) == (12, "USD")
+    sides = ask("What is the price of Desk?").refusal.candidates
+    assert [side.value for side in sides] == ["USD", "EUR"]
+
+
 def test_a_filter_that_only_another_spelling_passes_says_so(unranked):
     reply = unranked.ask('Which firms have a name that contains "Ltd"?')
     assert (reply.rows, codes(reply)) == ((), {"spelling"})

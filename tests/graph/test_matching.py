@@ -159,6 +159,17 @@ def test_a_reference_by_a_name_that_lost_still_leads_there(load):
     assert snapshot.columns("calls")[snapshot.layout.link("calls", "firm")] == [1]
 
 
+def test_a_shared_identifier_leads_to_an_entity_of_either_source(load):
+    snapshot = load(
+        "types: {calls: {relations: {firm: {to: erp, columns: who, target_columns: vat}}}}\n"
+        + MODEL,
+        erp=HEAD + "1,Holt,A1,,,\n",
+        crm=HEAD + "7,Holt,A-1,,,\n8,Vane,B2,,,\n",
+        calls="call_id,who\n1,A1\n2,B2\n",
+    )
+    assert snapshot.columns("calls")[snapshot.layout.link("calls", "firm")] == [0, 1]
+
+
 def test_database_records_are_cited_by_their_own_keys(database, tmp_path):
     path = database(
         "CREATE TABLE erp (no INTEGER PRIMARY KEY, name TEXT, vat TEXT);"

@@ -1,6 +1,7 @@
 """Replaces the sources of each matched type by one table, with a row for each entity."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 
 from askgraph.graph.assembly import label_of
@@ -14,6 +15,7 @@ from askgraph.graph.matching.sources import Shared, Sources
 from askgraph.graph.matching.values import Chooser, Difference
 from askgraph.graph.merges import TABLES, Record
 from askgraph.graph.model import Model
+from askgraph.graph.text import fold
 
 
 def merge_sources(draft: Draft, model: Model) -> None:
@@ -47,10 +49,11 @@ class _Merger:
         chooser = Chooser(sources, table.columns, self._records, self._model)
         targets = self._add_targets()
         entities = clusters.entities
+        copies = [self._target_values(far, owner, entities) for far, (owner, _) in targets.items()]
         draft.stage(
             table,
             (
-                (number, *chooser.values(members), *self._own_values(targets, members))
+                (number, *chooser.values(members), *(next(each) for each in copies))
                 for number, members in enumerate(entities)
             ),
         )
@@ -135,12 +138,19 @@ class _Merger:
         identifier = self._sources.attributes[merged.name].role == "identifier"
         return identifier and merged.unique and merged.name not in differing
 
-    def _own_values(
-        self, targets: dict[Column, tuple[Table, Column]], members: tuple[int, ...]
+    def _target_values(
+        self, far: Column, table: Table, entities: list[tuple[int, ...]]
     ) -> Iterator[str | None]:
-        for far, (table, _) in targets.items():
-            own = (self._records[at] for at in members if self._records[at].table == table.name)
-            yield next((record.cells.get(self._merged[far].name) for record in own), None)
+        """An identifier that all the sources share also finds the entities that this one lacks."""
+        merged = self._merged[far]
+        common = self._sources.attributes[merged.name].role == "identifier"
+        cells = [record.cells.get(merged.name) for record in self._records]
+        holders = Counter(x for each in entities for x in {fold(cells[at] or "") for at in each})
+        for members in entities:
+            own = [at for at in members if self._records[at].table == table.name]
+            if common and merged.declared == far.kind:
+                own += [at for at in members if holders[fold(cells[at] or "")] == 1]
+            yield next(filter(None, map(cells.__getitem__, own)), None)
 
     def _redirect(self, targets: dict[Column, tuple[Table, Column]]) -> None:
         tables, links = self._sources.tables, []

@@ -39,7 +39,7 @@ class Chooser:
         for name in self._sources.attributes:
             held = self._held(name, members)
             if len(members) > 1 and held:
-                self._compare(name, held, members)
+                self._compare(name, held)
             yield held[0][1] if held else None
 
     def _held(self, name: str, members: Sequence[int]) -> list[tuple[int, str]]:
@@ -56,7 +56,7 @@ class Chooser:
         preferred, table = self._sources.preferred(name), self._records[record].table
         return preferred.index(table) if table in preferred else len(preferred)
 
-    def _compare(self, name: str, held: list[tuple[int, str]], members: Sequence[int]) -> None:
+    def _compare(self, name: str, held: list[tuple[int, str]]) -> None:
         (first, kept), *rest = held
         found: list[Difference] = []
         for record, text in rest:
@@ -67,16 +67,25 @@ class Chooser:
             role = self._sources.attributes[name].role
             if alike and self._columns[name].declared == "text" and is_respelling(role, kept, text):
                 standing = "respelt"
-            elif self._rank(name, first) < self._rank(name, record):
+            elif self._rank(name, first) < self._rank(name, record) and not self._strands(
+                name, first, record
+            ):
                 standing = "outranked"
             found.append(Difference(name, record, text, standing))
-        # An amount from one record must not be read in the unit of another.
-        units = self._held(self._units[name], members) if name in self._units else []
-        if units and self._unit(name, first) not in ("", fold(units[0][1])):
-            found = found or [Difference(name, units[0][0], kept, "rival")]
-            found = [each._replace(standing="rival") for each in found]
         if found:
             self.differences += [Difference(name, first, kept, "kept"), *found]
+
+    def _strands(self, unit: str, winner: int, loser: int) -> bool:
+        """Whether taking one record's unit could put it on an amount from the other record."""
+        return any(
+            name in self._records[loser].cells
+            and (
+                name not in self._records[winner].cells
+                or (self._rank(name, loser), loser) < (self._rank(name, winner), winner)
+            )
+            for name, holder in self._units.items()
+            if holder == unit
+        )
 
     def _unit(self, name: str, record: int) -> str:
         return fold(self._records[record].cells.get(self._units.get(name, ""), ""))
