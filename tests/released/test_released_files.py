@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -26,8 +25,7 @@ COUNT = LINES[0]
 
 def verify(line: str, source: Path = LIBRARY, engine: str = "memory"):
     reader = reader_of(askgraph.load(source, engine=engine))
-    earlier = partial(releases.earlier_ids, source, None)
-    return Verifier(reader, earlier).verify(Reply.from_json(line))
+    return Verifier(reader, source).verify(Reply.from_json(line))
 
 
 def kept(old, new) -> bool:

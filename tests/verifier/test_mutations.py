@@ -23,6 +23,7 @@ QUESTIONS = [
     "Was order 1003 late?",
     "What is the total revenue?",
     "Which products are organic?",
+    "What is the phone number of Harbourlight Hotel?",
 ]
 CHOICES = {"status": "refused", "kind": "lookup", "type": "text", "code": "unsupported"}
 

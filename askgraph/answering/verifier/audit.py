@@ -6,12 +6,14 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from pathlib import Path as Folder
 from typing import Any
 
 from askgraph.answering import evidence
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply import Evidence, Reply
 from askgraph.answering.verifier.findings import Findings, counted, quoted
+from askgraph.answering.verifier.quotes import check_passages
 from askgraph.answering.verifier.recount.cells import MAX_ROWS, Cells, Held, TooLargeError
 from askgraph.answering.verifier.recount.evaluator import Evaluator
 from askgraph.answering.verifier.recount.sums import Bunch, Row, order, rounded, same, written
@@ -37,7 +39,10 @@ from askgraph.reasoning.values import Cell, entity_of
 
 
 class Audit:
-    def __init__(self, reader: Reader, held: Held, findings: Findings) -> None:
+    def __init__(
+        self, reader: Reader, held: Held, findings: Findings, folder: Folder | None = None
+    ) -> None:
+        self._folder = folder
         self._reader = reader
         self._schema = reader.snapshot.schema
         self._findings = findings
@@ -49,10 +54,8 @@ class Audit:
         if not isinstance(query, Passage):
             self._attempt("rows", partial(self._rows, query, fresh))
             self._attempt("steps", partial(self._steps, query, fresh))
-        elif query.about:
-            # Each passage has a step, after those that find whose it is.
-            found = fresh.model_copy(update={"steps": fresh.steps[: -len(fresh.rows)]})
-            self._attempt("steps", partial(self._steps, Project(query.about, (THIS,)), found))
+        else:
+            self._passages(query, fresh)
         for place, step in enumerate(saved.steps):
             where = f"steps[{place}].evidence"
             if step.evidence.plan is not None:
@@ -64,6 +67,16 @@ class Audit:
                 f"there are over {MAX_ROWS:,} {plural}, so those that the engine chose were "
                 "tested, and the rest were not searched again",
             )
+
+    def _passages(self, query: Passage, reply: Reply) -> None:
+        about = None
+        if query.about:
+            # Each passage has a step, after those that find whose it is.
+            whose = reply.model_copy(update={"steps": reply.steps[: -len(reply.rows)]})
+            self._attempt("steps", partial(self._steps, Project(query.about, (THIS,)), whose))
+            with suppress(TooLargeError, Unanswerable):  # the attempt above has reported it
+                about = self._members(query.about)
+        check_passages(self._reader, reply, query.words, about, self._folder, self._findings)
 
     def _attempt(self, where: str, check: Callable[[], str]) -> None:
         before = len(self._findings.problems)

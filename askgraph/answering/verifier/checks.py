@@ -1,7 +1,8 @@
 """The checks that a reply goes through, in order, and the verdict that they come to."""
 
-from collections.abc import Callable, Collection
 from datetime import date
+from functools import cached_property
+from pathlib import Path
 
 from askgraph.answering.evidence import read_query
 from askgraph.answering.reader import Reader
@@ -11,7 +12,9 @@ from askgraph.answering.verdict import Chosen
 from askgraph.answering.verifier.audit import Audit
 from askgraph.answering.verifier.comparison import AcrossReleases, differences, same_rows
 from askgraph.answering.verifier.findings import Finding, Findings, Verdict, Verification, quoted
+from askgraph.answering.verifier.quotes import check_conflict
 from askgraph.answering.verifier.recount.cells import Held
+from askgraph.answering.verifier.releases import earlier_ids
 from askgraph.reasoning.shapes import PlanError
 
 _SUMMARIES: dict[Verdict, str] = {
@@ -27,16 +30,22 @@ _OTHER_DAY = date(2001, 2, 3)
 
 
 class Verifier:
-    """`earlier` gives the ids that earlier releases had for this data, and is called if needed.
+    """With the `source` and `model` that the reader was opened on, it also knows the replies of
+    earlier releases, and looks for each passage in its own file.
 
     Without `hashed`, a snapshot's id says nothing of its content, as for a live database.
     """
 
     def __init__(
-        self, reader: Reader, earlier: Callable[[], Collection[str]] = tuple, hashed: bool = True
+        self,
+        reader: Reader,
+        source: Path | None = None,
+        model: Path | None = None,
+        hashed: bool = True,
     ) -> None:
         self._reader = reader
-        self._earlier = earlier
+        self._source, self._model = source, model
+        self._folder = source.parent if source and source.is_file() else source
         self._hashed = hashed
         self._held: Held = {}
 
@@ -49,19 +58,25 @@ class Verifier:
         day = reply.today or today or date.today()
         if reply.snapshot == self._reader.snapshot.id:
             fresh = self._replay(reply, day, found, guessed=not (reply.today or today))
-        elif reply.snapshot in self._earlier():
+        elif reply.snapshot in self._earlier:
             found.checked.append("snapshot: an earlier release's, of the same data and model")
             fresh = self._replay_earlier(reply, day, found)
         else:
             return self._changed(reply, day)
         if fresh and not fresh.refusal and not found.problems:
             query = read_query(fresh.plan, self._reader.snapshot.schema)
-            Audit(self._reader, self._held, found).run(query, reply, fresh)
+            Audit(self._reader, self._held, found, self._folder).run(query, reply, fresh)
+        elif fresh and fresh.refusal and not found.problems:
+            check_conflict(self._reader, fresh.refusal, found)
         if found.problems and not self._hashed:
             return _report("unconfirmed", found, _UNHASHED)
         if found.problems or found.doubts:
             return _report("false" if found.problems else "unconfirmed", found)
         return _report("verified", found, _PARTLY if found.unchecked else None)
+
+    @cached_property
+    def _earlier(self) -> set[str]:
+        return earlier_ids(self._source, self._model) if self._source else set()
 
     def _ask(self, question: str, reply: Reply, day: date) -> Reply:
         question = question.encode("utf-8", "replace").decode("utf-8")

@@ -3,7 +3,6 @@
 import json
 import sys
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -38,11 +37,10 @@ def verify(
     from askgraph.answering import exact_json
     from askgraph.answering.knowledge import reader_of
     from askgraph.answering.verifier.checks import Verifier
-    from askgraph.answering.verifier.releases import earlier_ids
 
     saved = _read(reply)
     reader = reader_of(load(source, model, engine))
-    result = Verifier(reader, partial(earlier_ids, Path(source), model)).verify(saved, today)
+    result = Verifier(reader, Path(source), model).verify(saved, today)
     print(exact_json.dumps({"format": 1, **asdict(result)}) if as_json else _text(result))
     if result.verdict != "verified":
         raise typer.Exit(REFUSED_OR_FAILED)
