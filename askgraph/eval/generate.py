@@ -58,7 +58,13 @@ def _bare(text: str) -> str:
 
 
 def _measures(facts: Facts) -> list[Column]:
-    return [each for each in facts.columns("number") if _TWO_WAYS.isdisjoint(each.label.split())]
+    """The numbers, except a "cost" beside a "total cost", which "the total cost" may as well be."""
+
+    def is_plain(column: Column) -> bool:
+        labels = (set(each.label.split()) for each in column.table.entity.attributes)
+        return not any(x & _TWO_WAYS and x.issuperset(column.label.split()) for x in labels)
+
+    return list(filter(is_plain, facts.columns("number")))
 
 
 def _count(facts: Facts, column: Column, test: str, *values: object) -> list[tuple[Any, ...]]:

@@ -60,10 +60,14 @@ class Facts:
         self._snapshot = snapshot
         self._schema = snapshot.schema
         self._layout = snapshot.layout
+        # A noun that is also the role of another type, as "sequel" is of a film, has two meanings.
+        types = self._schema.by_name
+        roles = {x.label for x in self._schema.relations if x.label != types[x.target].label}
         self._tables = {
             entity.name: self._table(entity)
             for entity in self._schema.types
             if entity.rows and _is_noun(entity.label) and not _is_tally(entity)
+            if entity.label not in roles
         }
 
     def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
@@ -92,6 +96,9 @@ class Facts:
             and each.label == parent.one
             and not each.one_to_one
             and not _mentions(parent.entity, child.entity)
+            and not any(
+                child.one in (x.label, f"{parent.one} {x.label}") for x in parent.entity.attributes
+            )
         ]
         return self._shuffled([each for each in links if each.child is not each.parent])
 

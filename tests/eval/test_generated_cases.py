@@ -61,6 +61,15 @@ def test_a_word_that_the_data_holds_is_never_taken_for_unknown(tmp_path):
     assert asked == {"How many waterproof coats are there?"}
 
 
+def test_a_noun_with_two_meanings_is_not_asked_about(tmp_path):
+    (tmp_path / "pilots.csv").write_text("pilot_id,name,licence\n1,Ana Reyes,Glider\n")
+    (tmp_path / "pilot_licences.csv").write_text("licence_id,pilot_id\n7,1\n8,1\n")
+    (tmp_path / "flights.csv").write_text("flight_id,pilot_id\n7,1\n8,1\n")
+    asked = cases(askgraph.load(tmp_path))
+    assert "How many pilots have no flights?" in asked
+    assert "How many pilots have no pilot licences?" not in asked
+
+
 @pytest.mark.parametrize("engine", ["memory", "sql"])
 def test_a_healthy_source_passes(folder, engine):
     generated = run_generated(askgraph.load(folder, engine=engine), 0)
