@@ -27,7 +27,13 @@ def blocks(name: str, language: str) -> list[str]:
 EXAMPLES = re.findall(r"^\| (?!question )(.+?) \| (.+?) \|", page("docs/questions.md"), re.M)
 TRANSCRIPTS = [
     tuple(run.split("\n", 1))
-    for name in ("README.md", "docs/extending.md", "docs/matching.md")
+    for name in (
+        "README.md",
+        "docs/extending.md",
+        "docs/matching.md",
+        "docs/decision-log.md",
+        "docs/generated-cases.md",
+    )
     for block in blocks(name, "console")
     for run in block.split("$ askgraph ")[1:]
 ]
