@@ -8,7 +8,7 @@ from datetime import date
 from askgraph.answering.reply import Candidate
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.reasoning.execute import Executor
-from askgraph.reasoning.plan import THIS, All, Passage, Plan, Project, Query, Rank, walk
+from askgraph.reasoning.plan import THIS, All, Follow, Passage, Plan, Project, Query, Rank, walk
 from askgraph.reasoning.shapes import shape
 from askgraph.reasoning.wording import Wording
 from askgraph.retrieval.passages import Hit
@@ -86,6 +86,11 @@ class Quoter:
             return []
         if asked.outright:
             return hits
+        # A passage that only mentions an entity does not speak of it as the largest or a manager.
+        parts = (query.about, *walk(query.about)) if query.about else ()
+        described = any(isinstance(part, Rank | Follow) for part in parts)
+        if described and any(hit.subject not in hit.owners for hit in hits):
+            return []
         # One word in passing is no answer, unless it is a noun in the text of the one asked about.
         lone = len(query.words) == 1 and not (query.about and asked.is_noun(query.words[0]))
         if (lone or not documentary) and any(hit.headed < 2 for hit in hits):

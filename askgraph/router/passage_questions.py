@@ -119,6 +119,7 @@ class PassageQuestion:
         names = list(self._names(understanding, naming))
         capitals = {token.start for at, token in enumerate(self.tokens) if self._is_name(at)}
         whole = [word.span for word in self.words() if word.is_name]
+        dangling = {self.tokens[at].start for at in self.framing}
         phrases = []
         for start, end in set(understanding.chart.spans("THING")):
             inside = list(enumerate(mentions.tokens[start:end], start))
@@ -132,11 +133,10 @@ class PassageQuestion:
             if splits and not self._splits_at_paper(span):
                 continue
             after = [token.word for token in self.tokens if token.start >= span[1]][:1]
-            cut = (
-                not named
-                and bool(after)
-                and (after[0] in _listed("continuing") or after[0].isdigit())
-            )
+            going_on = _listed("relative") | (frozenset() if named else _listed("continuing"))
+            cut = any(word in going_on or (word.isdigit() and not named) for word in after)
+            # "The customer that gets" has left its object behind.
+            cut = cut or mentions.tokens[end - 1].start in dangling
             phrases.append(Phrase(span, named, cut))
         return sorted(phrases, key=lambda each: (each.span[0] - each.span[1], each.span))
 

@@ -39,7 +39,7 @@ DOCUMENTS = {
     "g.md": contract("Agreement with DFL", 77),
     "yard.md": "# Yard handbook\n\n## Storage\n\nMasts are stored in the shed. Winter storage "
     "costs 1,200 pounds.\n\n## Visitors\n\nDogs are welcome. Keep to the path. Mind the ropes. "
-    "Children wear lifejackets.\n\n## Crane\n\nThe crane is inspected by the insurer.\n",
+    "Children wear lifejackets.\n\n## Crane\n\nThe crane is inspected by the insurer and Orrin Boats.\n",
 }
 
 
@@ -111,6 +111,8 @@ def test_a_passage_is_quoted_alike_on_both_engines(engines, folder, question, qu
         ("How does Larkspur Marine pay?", "no_data"),
         ("How many masts are stored in winter?", "no_data"),
         ("Do dogs keep to the path?", "no_data"),
+        ("Who is the customer of order 1 that gets a rebate?", "unknown_term"),
+        ("Is the crane inspected for the largest customer in 2023?", "no_data"),
         ("Do dogs wear lifejackets?", "no_data"),
         ("How often is the crane inspected?", "no_data"),
         ("What is the average storage cost?", "unknown_term"),
