@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from askgraph.errors import AskgraphError
+from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning import unmixing
 from askgraph.reasoning.blanks import Blanks
@@ -27,7 +28,8 @@ from askgraph.reasoning.steps import Steps
 from askgraph.reasoning.units import Mix, Units
 
 if TYPE_CHECKING:
-    from askgraph.reasoning.sql.engine import SqlEngine
+    from askgraph.reasoning.sql.embedded import SqlEngine
+    from askgraph.reasoning.sql.live.engine import LiveEngine
 
 ENGINES = ("auto", "memory", "sql")
 CROSSOVER = 10_000  # rows in all, up to which "auto" is the memory engine: see docs/performance.md
@@ -36,24 +38,25 @@ CROSSOVER = 10_000  # rows in all, up to which "auto" is the memory engine: see 
 class Executor:
     """Safe to share between threads. Its methods raise `PlanError` and `Unanswerable`."""
 
-    def __init__(self, snapshot: Snapshot, engine: str = "auto") -> None:
+    def __init__(self, snapshot: Snapshot | LiveSnapshot, engine: str = "auto") -> None:
         if engine not in ENGINES:
             raise AskgraphError(f"there is no engine {engine!r}; use {', '.join(ENGINES)}")
         self._schema = snapshot.schema
         self._snapshot = snapshot
+        live = isinstance(snapshot, LiveSnapshot)
         if engine == "auto":
             small = sum(entity.rows for entity in self._schema.types) <= CROSSOVER
-            engine = "memory" if small else "sql"
+            engine = "memory" if small and not live else "sql"
         self._engine: Engine = _in_memory(snapshot) if engine == "memory" else self._sql_engine
-        facts = Facts(self._engine, self._schema)
+        facts = Facts(self._engine, self._schema, lasting=not live)
         self._presenter = Presenter(snapshot)
         self._units = Units(facts)
         self._blanks = Blanks(self._schema, self._presenter)
         self._steps = Steps(self._schema, self._presenter)
         self._notes = Notes(facts, self._units, self._presenter)
-        self._conflicts = Conflicts(snapshot)
-        self._duplicates = Duplicates(snapshot)
-        self._merged = any(entity.sources for entity in self._schema.types)
+        self._conflicts = self._duplicates = None
+        if isinstance(snapshot, Snapshot) and any(each.sources for each in self._schema.types):
+            self._conflicts, self._duplicates = Conflicts(snapshot), Duplicates(snapshot)
 
     def rows(self, query: Query) -> Rows:
         """Every row, without steps or notes."""
@@ -70,7 +73,9 @@ class Executor:
         with self._probe() as probe:
             places = self._sites(query)
             read = self._reads(query)
-            overlap_notes = self._settled(read, probe) + probe.settle(self._duplicates.of(read))
+            overlap_notes = self._settled(read, probe)
+            if self._duplicates:
+                overlap_notes += probe.settle(self._duplicates.of(read))
             # A path's steps are its links, so it needs them all.
             wanted = Select(query, None if isinstance(query, Path) else limit or None)
             parts: list[Inquiry[Any]] = [
@@ -81,10 +86,11 @@ class Executor:
             ]
             checked, (headings, unit_notes), steps, notes = probe.settle(together(parts))
             result = self._accepted(query, checked, probe, explained=True)
-        if isinstance(query, Path):
-            steps += self._steps.links(result)
-            overlap_notes += self._conflicts.settle(list(self._conflicts.along(result)))
-        rows = self._presenter.rows(result)[: limit or None]
+            if isinstance(query, Path):
+                steps += self._steps.links(result)
+                if self._conflicts:
+                    overlap_notes += self._conflicts.settle(list(self._conflicts.along(result)))
+            rows = self._presenter.rows(result)[: limit or None]
         return Outcome(
             headings,
             rows,
@@ -103,16 +109,23 @@ class Executor:
         column_shapes(query, self._schema)
         if isinstance(query, Passage):
             return self.sql(Project(query.about, (THIS,))) if query.about else "-- none"
-        return self._sql_engine.script(query)
+        with closing(self._sql_engine.start()) as run:
+            return run.script(query)
 
     @cached_property
     def quotations(self) -> Quotations:
+        if isinstance(self._snapshot, LiveSnapshot):
+            raise Unanswerable("unsupported", "A live source has no documents.")
         return Quotations(self._snapshot, self.run, self.select)
 
     @cached_property
-    def _sql_engine(self) -> "SqlEngine":
+    def _sql_engine(self) -> "SqlEngine | LiveEngine":
         # Each engine's library takes a tenth of a second to import, so only the one in use is.
-        from askgraph.reasoning.sql.engine import SqlEngine
+        if isinstance(self._snapshot, LiveSnapshot):
+            from askgraph.reasoning.sql.live.engine import LiveEngine
+
+            return LiveEngine(self._snapshot)
+        from askgraph.reasoning.sql.embedded import SqlEngine
 
         return SqlEngine(self._snapshot)
 
@@ -130,12 +143,14 @@ class Executor:
         return sites(query, self._schema)
 
     def _reads(self, query: Query) -> list[Site]:
-        if not self._merged:
+        if not self._conflicts:
             return []
         column_shapes(query, self._schema)
         return reads(query, self._schema, self._conflicts.doubted)
 
     def _settled(self, read: list[Site], probe: Probe) -> list[Note]:
+        if not self._conflicts:
+            return []
         return self._conflicts.settle(probe.settle(self._conflicts.of(read)))
 
     def _rows(self, query: Query, probe: Probe, explained: bool) -> Rows:
@@ -172,7 +187,9 @@ class Executor:
         return result
 
 
-def _in_memory(snapshot: Snapshot) -> MemoryEngine:
+def _in_memory(snapshot: Snapshot | LiveSnapshot) -> MemoryEngine:
+    if isinstance(snapshot, LiveSnapshot):
+        raise AskgraphError("the memory engine would copy a live source's rows; use auto or sql")
     from askgraph.graph.network import build_network
 
     return MemoryEngine(build_network(snapshot), snapshot.schema)

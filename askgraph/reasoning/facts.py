@@ -11,7 +11,9 @@ from askgraph.reasoning.values import cell, day_of, spell
 
 
 class Facts:
-    def __init__(self, engine: Engine, schema: Schema) -> None:
+    def __init__(self, engine: Engine, schema: Schema, lasting: bool = True) -> None:
+        """Unless `lasting`, the data may change, and so each fact is asked for again."""
+        self._lasting = lasting
         self.schema = schema
         self._engine = engine
         self._known: dict[Request, Table] = {}
@@ -45,7 +47,10 @@ class Facts:
 
     def _table(self, request: Request) -> Table:
         # On a run of its own, so that no question's budget depends on the questions before it.
-        if request not in self._known:
-            with closing(self._engine.start()) as run:
-                self._known[request] = Probe(run).settle(table(request))
-        return self._known[request]
+        if request in self._known:
+            return self._known[request]
+        with closing(self._engine.start()) as run:
+            found = Probe(run).settle(table(request))
+        if self._lasting:
+            self._known[request] = found
+        return found

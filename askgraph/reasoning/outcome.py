@@ -78,7 +78,7 @@ class Unanswerable(AskgraphError):
 
     def __init__(
         self,
-        code: Literal["mixed_units", "conflict", "no_data", "over_budget"],
+        code: Literal["mixed_units", "conflict", "no_data", "over_budget", "unsupported"],
         message: str,
         results: tuple[UnitResult, ...] = (),
         claims: tuple[Claim, ...] = (),

@@ -1,5 +1,6 @@
 """Turns what an engine gives into cells and citations."""
 
+from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.schema import Hop
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.engine import Item, Table
@@ -12,8 +13,14 @@ from askgraph.reasoning.wording import Wording
 
 
 class Presenter:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot | LiveSnapshot) -> None:
         self._snapshot = snapshot
+        if isinstance(snapshot, LiveSnapshot):
+            from askgraph.reasoning.sql.live.engine import LiveEngine
+
+            self._cite = LiveEngine(snapshot).cite
+        else:
+            self._cite = snapshot.cite
         self.wording = Wording(snapshot.schema)
 
     def phrase(self, plan: Plan, this: Shape | None = None) -> str:
@@ -48,6 +55,7 @@ class Presenter:
         """The records that `cite` leaves out, of entities of one type."""
         if not entities or not self._snapshot.schema.by_name[entities[0].type].sources:
             return ()
+        assert isinstance(self._snapshot, Snapshot)
         places = self._snapshot.merges.others(entities[0].type, [each.row for each in entities])
         return tuple(Citation(*place) for place in places)
 
@@ -55,7 +63,7 @@ class Presenter:
         places: dict[tuple[str, int], Citation] = {}
         for type_name in dict.fromkeys(entity.type for entity in entities):
             rows = sorted({entity.row for entity in entities if entity.type == type_name})
-            for row, place in zip(rows, self._snapshot.cite(type_name, rows), strict=True):
+            for row, place in zip(rows, self._cite(type_name, rows), strict=True):
                 places[type_name, row] = Citation(*place)
         return tuple(places[entity.type, entity.row] for entity in entities)
 

@@ -29,7 +29,7 @@ from askgraph.reasoning.plan import (
     Rank,
 )
 from askgraph.reasoning.sql import sortable
-from askgraph.reasoning.sql.engine import SqlEngine
+from askgraph.reasoning.sql.embedded import SqlEngine
 from askgraph.reasoning.sql.session import Budget
 
 SIZE = 3000

@@ -87,7 +87,8 @@ class Aggregates:
         """Makes known the summary of a closed set, from its groups if they are needed anyway."""
         grouping = self._grouped.get(plan)
         waits = grouping is None or grouping in self._under_way or self._expected[plan]
-        if waits or not (grouping and self._summarise_groups(grouping)):
+        cheap = self._session.keeps_steps and not waits
+        if not (cheap and grouping and self._summarise_groups(grouping)):
             self.summarise_closed(Aggregate("count", plan))
 
     def _summarise_groups(self, plan: Group) -> bool:
@@ -122,14 +123,16 @@ class Aggregates:
         with self._passing_over(of):
             measures = [self._measure(each, scope) for each in plans]
         terms = len(measures)
-        if rows.element.form == "row" and of not in known.summaries and self._is_flat(plan, scope):
+        listed = rows.element.form == "row" and self._session.dialect.lowest_ids
+        if listed and of not in known.summaries and self._is_flat(plan, scope):
             first = plain(sql.call("min", rows.element.key, sql.integer(FEW)))
             measures += [Measure("count"), Measure("given", first)]
         relation = reduced(rows.frame, (), measures, self._compiler.numbers)
-        cells = self._session.fetch(relation.source)[0]
+        found = self._session.fetch(relation.source)
+        [cells] = self._compiler.catalog.respell(relation.terms, found)
         known.values.update(zip(plans, read_all(relation.terms[:terms], cells), strict=True))
         if len(measures) > terms:
-            known.summaries[of] = Summary(cells[-2], cells[-1] or [])
+            known.summaries[of] = Summary(cells[-2], list(map(int, cells[-1] or ())))
 
     def grouping(self, plan: Group) -> Totals:
         if plan not in self._groupings:
@@ -150,7 +153,7 @@ class Aggregates:
             measure = self._measure(each, scope)
             measures.append(measure._replace(where=sql.all_of(where)) if where else measure)
         relation = reduced(rows.frame, keys, measures, self._compiler.numbers, ids=True)
-        return Totals(relation.stored(self._session), plans)
+        return Totals(relation.stored(self._session, "size"), plans)
 
     def key(self, frame: Frame, group: Term, index: int) -> Term:
         return self._columns(frame, group)[index].only_where(group.guard)
@@ -193,7 +196,7 @@ class Aggregates:
         # Owners that are values come from one frame, so their totals serve no other.
         made = self._totals[scope.this.table, plan.of] if scope.this.form == "row" else []
         for totals in made:
-            if plan in totals.plans and covers(totals.domain, scope.domain):
+            if plan in totals.plans and self._serves(totals, scope.domain):
                 return totals
         rows, inner = self._compiler.sets.each(plan.of, scope)
         grouping = self._group_tables.get(scope.this.table)
@@ -206,6 +209,13 @@ class Aggregates:
         relation = reduced(rows.frame, rows.owners, measures, self._compiler.numbers)
         made.append(Totals(relation.stored(self._session), plans, scope.domain))
         return made[-1]
+
+    def _serves(self, totals: Totals, domain: Plan | None) -> bool:
+        if self._session.keeps_steps or domain in (None, totals.domain):
+            return covers(totals.domain, domain)
+        # They would be worked out again, for far more elements than the few that are wanted.
+        few = domain and self._compiler.known.ids(domain) is not None
+        return covers(totals.domain, domain) and not few
 
     def _among_peers(self, plan: Aggregate, scope: Scope) -> Term:
         compiler = self._compiler

@@ -1,59 +1,62 @@
-"""What the compiler needs to know of a snapshot's tables."""
+"""What the compiler needs to know of the tables, and how it reads and joins them.
 
-from contextlib import closing
+Each type's table has a column `_row`: a whole number for each row, which rises in key order.
+"""
 
-from askgraph.graph.schema import Hop
-from askgraph.graph.snapshot import Snapshot
-from askgraph.reasoning.sql import syntax as sql
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from askgraph.graph.schema import Hop, Schema
 from askgraph.reasoning.sql.frames import Frame
-from askgraph.reasoning.sql.terms import Size, Term
+from askgraph.reasoning.sql.session import Row
+from askgraph.reasoning.sql.syntax import Sql
+from askgraph.reasoning.sql.terms import Term
 
 
-class Catalog:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._layout = snapshot.layout
-        self._total: dict[tuple[str, str], bool] = {}
-        self.schema = snapshot.schema
-        self.types = {self.table(entity.name): entity for entity in self.schema.types}
+class Catalog(ABC):
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.types = {self.table(entity.name): entity for entity in schema.types}
 
-    def table(self, type_name: str) -> str:
-        return self._layout.table(type_name)
+    @abstractmethod
+    def table(self, type_name: str) -> str: ...
 
-    def link(self, hop: Hop) -> str:
-        """The column that holds a relation, in the table of its source."""
-        return self._layout.link(hop.end if hop.inverse else hop.start, hop.relation)
+    @abstractmethod
+    def size(self, type_name: str) -> int | None:
+        """How many rows it has, if that is known without asking. Its ids then count from 0."""
 
+    @abstractmethod
+    def id_type(self, table: str) -> str: ...
+
+    @abstractmethod
     def is_total(self, hop: Hop) -> bool:
-        """Whether every row of the relation's source has a target."""
-        relation = self.schema.relation(hop)
-        key = relation.source, relation.name
-        if key not in self._total:
-            source = sql.table(self.table(relation.source), "source")
-            blank = sql.is_null(sql.column("source", self.link(hop)))
-            query = sql.select([sql.integer(1)], source, where=[blank], limit=1)
-            with closing(self._snapshot.cursor()) as cursor:
-                self._total[key] = not cursor.execute(query.sql("duckdb")).fetchall()
-        return self._total[key]
+        """True only if every row of the relation's source has a target."""
 
+    @abstractmethod
     def is_filled(self, owner: str, attribute: str) -> bool:
-        return self._layout.statistics(owner, attribute).filled == self.schema.by_name[owner].rows
+        """True only if it is never blank."""
 
-    def attribute(self, frame: Frame, row: Term, name: str) -> Term:
-        owner, alias = self.types[row.table].name, frame.row(row)
-        kind, statistics = (
-            self.schema.attribute(owner, name).kind,
-            self._layout.statistics(owner, name),
-        )
-        parts = [sql.column(alias, self._layout.column(owner, name))]
-        if kind == "text":
-            parts.insert(0, sql.column(alias, self._layout.folded(owner, name)))
-        sizes = (Size(statistics.width, statistics.scale),) if kind == "number" else ()
-        nullable = row.nullable or not self.is_filled(owner, name)
-        return Term(kind, tuple(parts), sizes, nullable=nullable).only_where(row.guard)
+    @abstractmethod
+    def attribute(self, frame: Frame, row: Term, name: str) -> Term: ...
 
-    def target(self, frame: Frame, row: Term, hop: Hop) -> Term:
-        """Where a relation leads from a row of its source."""
-        link = sql.column(frame.row(row), self.link(hop))
-        nullable = row.nullable or not self.is_total(hop)
-        return Term("row", (link,), table=self.table(hop.end), nullable=nullable, guard=row.guard)
+    @abstractmethod
+    def target(self, frame: Frame, row: Term, hop: Hop, checked: bool = True) -> Term:
+        """Where a relation leads from a row of its source. Unless `checked`, perhaps to no row."""
+
+    @abstractmethod
+    def referrers(self, frame: Frame, row: Term, hop: Hop, outer: bool = False) -> Term:
+        """Joins the rows that an inverse hop leads to."""
+
+    # The rest concerns text that has a `source`, which only a server's text has.
+
+    def near(self, text: Term, starts: Sequence[str]) -> Sql | None:
+        """A quick test that the text passes if its folded form has one of these starts."""
+        return None
+
+    def spelt(self, frame: Frame, text: Term) -> Term:
+        """The term, with its commonest spelling in SQL."""
+        return text
+
+    def respell(self, terms: Sequence[Term], rows: list[Row]) -> list[Row]:
+        """Fetched rows that start with these terms' columns, with the commonest spellings."""
+        return rows

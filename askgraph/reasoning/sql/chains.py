@@ -54,7 +54,9 @@ class Chains:
         )
 
     def _stored(self, relations: Level) -> Level:
-        stored = {name: relation.stored(self._session) for name, relation in relations.items()}
+        stored = {
+            name: relation.stored(self._session, "size") for name, relation in relations.items()
+        }
         return {name: relation for name, relation in stored.items() if relation.size}
 
     def _shared(self, left: Level, right: Level) -> Level:
@@ -101,7 +103,7 @@ class Chains:
 
     def _hop(self, frame: Frame, row: Term, hop: Hop) -> Term:
         if hop.inverse:
-            return frame.referrers(row, self._catalog.table(hop.end), self._catalog.link(hop))
+            return self._catalog.referrers(frame, row, hop)
         return Rows(frame, row).with_element(self._catalog.target(frame, row, hop), False).element
 
     def _first(self, rows: Rows) -> Entity | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from askgraph.graph.text import fold
 from askgraph.reasoning.plan import (
     THIS,
     Aggregate,
@@ -90,7 +91,8 @@ class Conditions:
             if ranged := _as_days(plan):
                 return self._test(ranged, frame, scope)
             terms = [compiler.scalars.term(each, frame, scope) for each in operands]
-            return self._holds(plan.operator, terms, frame)
+            holds = self._holds(plan.operator, terms, frame)
+            return sql.all_of((self._near(plan, terms[0]), holds))
         closed = [place for place in several if is_closed(operands[place])]
         if plan.operator == "=" and len(several) == 1 and closed:
             return self._among(operands[1 - closed[0]], operands[closed[0]], frame, scope)
@@ -102,6 +104,13 @@ class Conditions:
         rows.frame.keep(self._holds(plan.operator, terms, rows.frame))
         current = compiler.sets.current(scope).key if scope else sql.boolean(True)
         return sql.within(current, rows.frame.select([rows.element.key]))
+
+    def _near(self, test: Apply, text: Term) -> Sql | None:
+        """Folding is slow on a server, so most rows are ruled out before it."""
+        match test:
+            case Apply("=" | "starts_with", (_, Const((str(value),)))):
+                return self._compiler.catalog.near(text, [fold(value)])
+        return None
 
     def _simplified(
         self, plan: Apply, several: list[int], closed: list[int], scope: Scope | None
@@ -164,7 +173,7 @@ class Conditions:
 
 
 def _as_days(test: Apply) -> Apply | None:
-    """A test for one period as a range of days, which DuckDB can answer from its zone maps."""
+    """A test for one period as a range of days, which an index or a zone map can answer."""
     match test:
         case Apply("=", (Apply("year" | "quarter" | "month" as period, (day,)), Const((value,)))):
             span = span_of(period, value)

@@ -1,70 +1,60 @@
 """The SQL engine's answers to requests."""
 
 from collections.abc import Sequence
-from contextlib import closing
 
-from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.engine import Request, Sample, Select, Table
 from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.plan import THIS, Path, Plan, Project, Sort, Tabular, walk
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.chains import Chains
 from askgraph.reasoning.sql.compiler import Compiler
-from askgraph.reasoning.sql.known import FEW, SAMPLE
+from askgraph.reasoning.sql.known import FEW
 from askgraph.reasoning.sql.projection import Projection
-from askgraph.reasoning.sql.session import Budget, Session, TooWide
+from askgraph.reasoning.sql.session import Session, TooWide
 from askgraph.reasoning.values import Entity
-
-_MEGABYTES_A_THREAD = 350
-
-
-class SqlEngine:
-    def __init__(self, snapshot: Snapshot, budget: Budget | None = None) -> None:
-        self._snapshot = snapshot
-        self._catalog = Catalog(snapshot)
-        with closing(snapshot.cursor()) as cursor:
-            [(threads,)] = cursor.execute("SELECT current_setting('threads')").fetchall()
-            # Each thread builds hash tables of its own.
-            self._budget = budget or Budget(megabytes=_MEGABYTES_A_THREAD * max(2, threads))
-            # The limit belongs to the database, so questions that run at once share it.
-            cursor.execute(f"SET memory_limit = '{self._budget.megabytes:d}MB'")
-
-    def start(self) -> "SqlRun":
-        return SqlRun(Compiler(self._catalog, Session(self._snapshot.cursor(), self._budget)))
-
-    def script(self, query: Tabular) -> str:
-        """The statements that give a query's rows. Later ones hold results of earlier ones."""
-        with closing(self.start()) as run:
-            run.fetch([Select(query, FEW)])
-            return "\n".join(f"{each.sql('duckdb', pretty=True)};" for each in run.statements)
 
 
 class SqlRun:
-    def __init__(self, compiler: Compiler) -> None:
-        self._compiler = compiler
-        self._projection = Projection(compiler)
-        self.statements = compiler.session.statements
+    def __init__(self, catalog: Catalog, session: Session) -> None:
+        self._catalog = catalog
+        self._session = session
+        self._begin_again(in_python=False)
 
     def close(self) -> None:
-        self._compiler.session.close()
+        self._session.close()
+
+    def script(self, query: Tabular) -> str:
+        """The statements that give a query's rows. Later ones hold results of earlier ones."""
+        self.fetch([Select(query, FEW)])
+        return "\n".join(f"{each};" for each in self._session.script())
 
     def fetch(self, requests: Sequence[Request]) -> list[Table]:
+        try:
+            return self._tables(requests)
+        except TooWide:
+            if self._compiler.numbers.in_python:
+                name = self._session.dialect.name
+                message = f"A value is beyond the limit of what {name}'s types can hold."
+                raise Unanswerable("over_budget", message) from None
+            self._begin_again(in_python=True)
+            return self.fetch(requests)
+
+    def _begin_again(self, in_python: bool) -> None:
+        """Forgets the stored steps, since on a server one that failed would fail again."""
+        self._compiler = Compiler(self._catalog, self._session)
+        self._compiler.numbers.in_python = in_python
+        self._projection = Projection(self._compiler)
+
+    def _tables(self, requests: Sequence[Request]) -> list[Table]:
         for request in requests:
             self._compiler.aggregates.expect(_node(request))
         # Inner sets first: one that proves to be small is a list of ids to those around it.
         order = sorted(requests, key=lambda request: sum(1 for _ in walk(_node(request))))
-        tables = {request: self._table(request) for request in order}
+        tables = {
+            request: self._sample(request) if isinstance(request, Sample) else self._select(request)
+            for request in order
+        }
         return [tables[request] for request in requests]
-
-    def _table(self, request: Request) -> Table:
-        try:
-            return self._sample(request) if isinstance(request, Sample) else self._select(request)
-        except TooWide:
-            if self._compiler.numbers.in_python:
-                message = "A value is beyond the limit of what DuckDB's types can hold."
-                raise Unanswerable("over_budget", message) from None
-            self._compiler.numbers.in_python = True
-            return self._table(request)
 
     def _select(self, request: Select) -> Table:
         query, compiler = request.query, self._compiler
@@ -79,13 +69,16 @@ class SqlRun:
 
     def _sample(self, request: Sample) -> Table:
         compiler, plan = self._compiler, request.plan
-        found, size = compiler.shape(plan), compiler.known.size(plan)
+        found = compiler.shape(plan)
+        if request.limit and found.sort == "entity":
+            size, first = compiler.known.summary(plan)
+            if len(first) < min(size, request.limit):
+                first = compiler.known.lowest(plan, request.limit)
+            ids = first[: request.limit]
+            return Table(tuple((Entity(found.type or "", row, None),) for row in ids), size)
+        size = compiler.known.size(plan)
         if not (request.limit and size) or found.sort == "group":
             return Table((), size)
-        if found.sort == "entity":
-            assert request.limit <= SAMPLE
-            ids = compiler.known.summary(plan).first[: request.limit]
-            return Table(tuple((Entity(found.type or "", row, None),) for row in ids), size)
         if found.single:
             return Table(((compiler.known.value(plan),),), size)
         ordered = Project(plan, (THIS,), (Sort(THIS),))

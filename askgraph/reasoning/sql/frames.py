@@ -8,20 +8,25 @@ from askgraph.graph.layout import ROW
 from askgraph.reasoning.plan import Plan
 from askgraph.reasoning.shapes import Shape
 from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.session import Session
+from askgraph.reasoning.sql.session import Need, Session
 from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import Size, Term
+from askgraph.reasoning.sql.terms import FILLERS, Form, Size, Term, literal
 
 COUNT_SIZE = Size(12)
 
 
 @dataclass(frozen=True, eq=False)
 class Relation:
-    """A query, or once stored a temporary table, with columns c0, c1... that hold `terms`."""
+    """A query, or once stored its name, with columns c0, c1... that hold `terms`."""
 
     source: Sql | str
     terms: tuple[Term, ...]
-    size: int | None = None  # known once stored
+    size: int | None = None  # known once stored for it
+
+    @property
+    def forms(self) -> list[Form]:
+        """Of each column."""
+        return [term.form for term in self.terms for _ in term.parts]
 
     def at(self, alias: str, nullable: bool = False) -> list[Term]:
         terms, place = [], 0
@@ -40,10 +45,10 @@ class Relation:
         frame = Frame(session, self.called)
         return frame, self.at(frame.alias)
 
-    def stored(self, session: Session) -> "Relation":
+    def stored(self, session: Session, need: Need = "reading") -> "Relation":
         if isinstance(self.source, str):
             return self
-        name, size = session.store(self.source)
+        name, size = session.store(self.source, self.forms, need)
         return Relation(name, self.terms, size)
 
 
@@ -89,11 +94,10 @@ class Frame:
             self._rows[term.table, term.parts[0]] = alias
         return self._rows[term.table, term.parts[0]]
 
-    def referrers(self, term: Term, table: str, link: str, outer: bool = False) -> Term:
-        """Joins the rows of `table` whose `link` leads to the term."""
+    def join_table(self, table: str, on: Callable[[str], Sql], outer: bool) -> Term:
+        """Joins a type's table on a condition of its alias, and gives its row."""
         alias = self.session.alias()
-        on = sql.binary(sql.column(alias, link), "=", term.key)
-        self._joins.append(sql.join(sql.table(table, alias), on, "LEFT" if outer else None))
+        self._joins.append(sql.join(sql.table(table, alias), on(alias), "LEFT" if outer else None))
         return self._row_at(table, alias, nullable=outer)
 
     def join(
@@ -102,7 +106,9 @@ class Frame:
         """Joins where the relation's first terms equal `keys`. With `blanks`, blanks match."""
         alias = self.session.alias()
         on = sql.all_of(
-            sql.binary(theirs.key, "same" if blanks and theirs.nullable else "=", ours.key)
+            _same(theirs, ours)
+            if blanks and theirs.nullable
+            else sql.binary(theirs.key, "=", ours.key)
             for theirs, ours in zip(relation.at(alias), keys, strict=False)
         )
         self._joins.append(sql.join(relation.called(alias), on, "LEFT" if outer else None))
@@ -161,6 +167,7 @@ class Rows:
     owner: Term | None = None
     unique: bool = True
     place: Term | None = None  # orders a ranking
+    score: Term | None = None  # the number that it is ranked by, where the ranking kept it
 
     @property
     def owners(self) -> list[Term]:
@@ -175,6 +182,12 @@ class Rows:
 def plain(value: Sql) -> Term:
     """A helper column that is never blank, such as a count or a position."""
     return Term("number", (value,), (COUNT_SIZE,), nullable=False)
+
+
+def _same(one: Term, other: Term) -> Sql:
+    filler = FILLERS[one.form]
+    spelt = sql.integer(0) if type(filler) is int else literal(filler).key
+    return sql.call("same", one.key, other.key, spelt)
 
 
 def _grouped(term: Term) -> Term:

@@ -66,21 +66,32 @@ class Known:
             return compiler.aggregates.grouping(plan).relation.size or 0
         if compiler.shape(plan).sort == "value":
             return int(self.value(Aggregate("count", plan)))
-        return self.summary(plan).size
+        plan = self.simplified(plan)
+        if compiler.session.dialect.lowest_ids or plan in self.summaries:
+            return self.summary(plan).size
+        return 0 if self._is_plainly_empty(plan) else self._counted(plan)
+
+    def lowest(self, plan: Plan, limit: int) -> list[int]:
+        """The first row ids of a set, by a statement of their own."""
+        rows = self._compiler.sets.distinct(plan, None)
+        query = rows.frame.select(
+            [rows.element.key], order=[sql.ordered(sql.integer(1))], limit=limit
+        )
+        return [int(row) for (row,) in self._compiler.session.fetch(query)]
 
     def summary(self, plan: Plan) -> Summary:
         """Of a set of entities or groups."""
         plan = self.simplified(plan)
         if plan not in self.summaries:
-            if isinstance(plan, All):
-                size = self._compiler.catalog.schema.by_name[plan.type].rows
+            size = self._compiler.catalog.size(plan.type) if isinstance(plan, All) else None
+            if size is not None:
                 self.summaries[plan] = Summary(size, list(range(min(size, FEW))))
             elif self._is_plainly_empty(plan):
                 self.summaries[plan] = Summary(0, [])
             else:
                 self._under_way.add(plan)
                 try:
-                    self._compiler.aggregates.summarise(plan)
+                    self._summarise(plan)
                 finally:
                     self._under_way.discard(plan)
         return self.summaries[plan]
@@ -93,6 +104,20 @@ class Known:
             case Follow(of, hop, False) if hop.inverse and isinstance(self.simplified(of), All):
                 return All(hop.end) if self._compiler.catalog.is_total(hop) else plan
         return plan
+
+    def _summarise(self, plan: Plan) -> None:
+        if self._compiler.session.dialect.lowest_ids:
+            self._compiler.aggregates.summarise(plan)
+        else:
+            first = self.lowest(plan, FEW)
+            size = len(first) if len(first) < FEW else self._counted(plan)
+            self.summaries[plan] = Summary(size, first)
+
+    def _counted(self, plan: Plan) -> int:
+        count = Aggregate("count", plan)
+        if count not in self.values:
+            self._compiler.aggregates.summarise_closed(count)
+        return int(self.values[count])
 
     def _is_plainly_empty(self, plan: Plan) -> bool:
         """Whether it asks for blanks in what is never blank, as notes on blanks mostly do."""
@@ -125,6 +150,7 @@ class Known:
             return compiler.session.fetch(frame.select([sql.truth(test)]))[0][0]
         rows = compiler.sets.built(plan, None)
         found = compiler.session.fetch(rows.frame.select(rows.element.columns, limit=1))
+        found = compiler.catalog.respell([rows.element], found)
         return rows.element.read(found[0]) if found else None
 
 

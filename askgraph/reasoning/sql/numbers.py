@@ -28,7 +28,7 @@ class Numbers:
     def calculate(self, operator: str, operands: Sequence[Term], frame: Frame) -> Term:
         if self._too_big(operands):
             divides = operator in ("/", "percent", "growth")
-            return _computed(frame, operands, CALCULATIONS[operator], divides)
+            return computed(frame, operands, CALCULATIONS[operator], divides)
         hundred = literal(Decimal(100))
         match operator, operands:
             case "abs", [value]:
@@ -66,7 +66,7 @@ class Numbers:
 
 
 def as_big(term: Term, frame: Frame) -> Term:
-    return term if term.form == "big" else _computed(frame, [term], lambda number: number, False)
+    return term if term.form == "big" else computed(frame, [term], lambda number: number, False)
 
 
 def is_quotient(term: Term) -> bool:
@@ -81,13 +81,18 @@ def uploaded(session: Session, numbers: dict[int, Number], quotient: bool) -> Re
     return frame.relation([plain(sql.column(frame.alias, "id")), value])
 
 
-def _computed(
+def computed(
     frame: Frame, operands: Sequence[Term], function: Callable[..., Number | None], divides: bool
 ) -> Term:
     """Works out a function in Python, once for each distinct choice of operands in the frame."""
     session = frame.session
-    parts = [Term("number", (part,)) for term in operands for part in term.parts]
-    choices = frame.relation([plain(sql.window("row_number", (), ()))], by=parts).stored(session)
+    parts = [
+        Term("big" if term.form == "big" else "number", (part,))
+        for term in operands
+        for part in term.parts
+    ]
+    numbered = frame.relation([plain(sql.window("row_number", (), ()))], by=parts)
+    choices = numbered.stored(session, "sameness")
     stored, columns = choices.open(session)
     results = {}
     for *cells, place in session.fetch(stored.select([each.key for each in columns])):
@@ -112,7 +117,7 @@ def _term(above: Part, below: Part | None, nullable: bool) -> Term:
 
 
 def _bounded(width: int, scale: int) -> Size:
-    """Past the widest type, DuckDB itself raises an error if a value does not fit."""
+    """Past the widest type, the database itself raises an error if a value does not fit."""
     if scale >= MAX_WIDTH:
         raise TooWide(f"a number has {scale} decimal places")
     return Size(min(width, MAX_WIDTH), scale)
@@ -129,8 +134,10 @@ def _fitted(part: Part, size: Size) -> Part:
 
 def _at_one_scale(left: Part, right: Part, spare: int) -> tuple[Part, Part]:
     size = _common([left.size, right.size], spare)
+    if not spare and left.size.scale == right.size.scale:
+        return left, right
     if size.width <= _NARROW:
-        return Part(left.sql, size), Part(right.sql, size)
+        return Part(_widened(left, size) if spare else left.sql, size), Part(right.sql, size)
     return _fitted(left, size), _fitted(right, size)
 
 
@@ -140,7 +147,13 @@ def _times(left: Part, right: Part | None) -> Part:
     size = _bounded(left.size.width + right.size.width, left.size.scale + right.size.scale)
     if size.width > _NARROW:
         left, right = (_fitted(each, Size(MAX_WIDTH, each.size.scale)) for each in (left, right))
-    return Part(sql.binary(left.sql, "*", right.sql), size)
+        return Part(sql.binary(left.sql, "*", right.sql), size)
+    return Part(sql.binary(_widened(left, size), "*", right.sql), size)
+
+
+def _widened(part: Part, result: Size) -> Sql:
+    """A server's small integers would overflow in their own type."""
+    return part.sql if result.scale else sql.call("widened", part.sql)
 
 
 def _cross_multiplied(left: Term, right: Term) -> tuple[Part, Part]:

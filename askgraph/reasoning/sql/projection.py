@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from askgraph.reasoning.engine import Item, Table
-from askgraph.reasoning.plan import THIS, Aggregate, Plan, Project, Sort
+from askgraph.reasoning.plan import THIS, Aggregate, Plan, Project, Rank, Sort
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.compiler import Compiler
 from askgraph.reasoning.sql.frames import Frame, Scope, plain
@@ -23,15 +23,19 @@ class Projection:
 
     def table(self, query: Project, limit: int | None) -> Table:
         compiler, scope, natural = self._compiler, None, []
+        scores: dict[Plan, Term] = {}
         if query.of is None:
             frame = Frame.of_one_row(self._session)
         else:
             rows, scope = compiler.sets.each(query.of, None)
             frame = rows.frame
+            if isinstance(query.of, Rank) and rows.score:
+                scores[query.of.by] = rows.score
             natural.append(self._sortable(rows.place or rows.element, frame))
         terms = []
         for column in query.columns:
-            term, place = compiler.scalars.placed(column, frame, scope)
+            score = scores.get(column)
+            term, place = (score, None) if score else compiler.scalars.placed(column, frame, scope)
             terms.append(compiler.identity(term, frame) if query.distinct else term)
             if not compiler.shape(column, scope).single:
                 natural.append(self._sortable(place or term, frame))
@@ -51,17 +55,19 @@ class Projection:
     def fetch(
         self, frame: Frame, terms: Sequence[Term], ordering: Ordering, limit: int | None
     ) -> tuple[tuple[Item, ...], ...]:
-        columns: list[Sql] = []
-        readers = [self._reader(term, frame, columns) for term in terms]
+        shown: list[Term] = []
+        readers = [self._reader(term, frame, shown) for term in terms]
+        columns = [part for term in shown for part in term.columns]
         # A constant would be taken for a column's position.
         order = [sql.ordered(key, down) for key, down in ordering if not sql.is_constant(key)]
         found = self._session.fetch(frame.select(columns, order=order, limit=limit))
+        found = self._compiler.catalog.respell(shown, found)
         return tuple(tuple([read(cells) for read in readers]) for cells in found)
 
-    def _reader(self, term: Term, frame: Frame, columns: list[Sql]) -> Callable[[Any], Item]:
-        """Adds the columns that show a term, and gives what reads them from a fetched row."""
-        start = len(columns)
-        columns += term.columns
+    def _reader(self, term: Term, frame: Frame, shown: list[Term]) -> Callable[[Any], Item]:
+        """Adds the terms that show a term, and gives what reads them from a fetched row."""
+        start = sum(len(each.parts) for each in shown)
+        shown.append(term)
         if term.form != "row":
             return lambda cells: term.read(cells[start : start + len(term.parts)])
         catalog = self._compiler.catalog
@@ -70,15 +76,14 @@ class Projection:
         if not entity.naming or not catalog.is_filled(entity.name, entity.naming):
             names += entity.key
         readers = {
-            name: self._reader(catalog.attribute(frame, term, name), frame, columns)
-            for name in names
+            name: self._reader(catalog.attribute(frame, term, name), frame, shown) for name in names
         }
 
         def read(cells: Any) -> Item:
             if cells[start] is None:
                 return None
             values: dict[str, Any] = {name: read(cells) for name, read in readers.items()}
-            return entity_of(entity, cells[start], values)
+            return entity_of(entity, int(cells[start]), values)
 
         return read
 
@@ -133,6 +138,8 @@ class Projection:
     ) -> tuple[Frame, list[Term], Ordering]:
         frame.keep(sql.any_of(sql.not_null(term.key) for term in terms))
         simple = all(sort.by in query.columns for sort in query.order)
+        # Not every database has a minimum of truth values.
+        simple &= scope is not None and scope.this.form != "boolean"
         if simple and len(natural) == 1 and not any(term.respelt for term in terms):
             first = plain(sql.call("min", natural[0]))
             frame, (*terms, first) = frame.relation([first], by=terms).open(self._session)

@@ -43,7 +43,7 @@ def reduced(
     number = sql.window("row_number", (), order)
     if not slow:
         return grouped.relation(columns, row_id=number)
-    relation = grouped.relation([*columns, plain(number)]).stored(session)
+    relation = grouped.relation([*columns, plain(number)]).stored(session, "size")
     result, (*columns, place) = relation.open(session)
     for at, measure in slow.items():
         rows = frame.fork()
@@ -81,7 +81,7 @@ def _in_sql(measure: Measure, frame: Frame, numbers: Numbers) -> Term:
     if measure.function in ("minimum", "maximum"):
         value, end = numbers.sortable(value, frame), measure.function[:3]
         if len(value.parts) == 1:
-            return value.held_in([over(end, value.key)], nullable=True)
+            return value.held_in([over(value.extreme(end == "max"), value.key)], nullable=True)
         if value.form == "text" and not value.respelt:
             spelling = over(f"arg_{end}", value.parts[1], value.key)
             return value.held_in([over(end, value.key), spelling], nullable=True)

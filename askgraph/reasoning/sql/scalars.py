@@ -68,7 +68,7 @@ class Scalars:
     def calculated(self, operator: str, operands: Sequence[Term], frame: Frame) -> Term:
         if operator == "days":
             start, end = (as_day(each).key for each in operands)
-            return Term("number", (sql.binary(end, "-", start),), (Size(7),))
+            return Term("number", (sql.call("date_diff", sql.text("day"), start, end),), (Size(7),))
         if operator == "years":
             return Term("number", (_whole_years(*(as_day(x).key for x in operands)),), (Size(5),))
         if operator not in PERIODS:
@@ -147,8 +147,7 @@ class Scalars:
             return self._compiler.aggregates.key(frame, row, plan.index)
         if not plan.hop.inverse:
             return self._catalog.target(frame, row, plan.hop)
-        table, link = self._catalog.table(plan.hop.end), self._catalog.link(plan.hop)
-        return frame.referrers(row, table, link, outer=True)
+        return self._catalog.referrers(frame, row, plan.hop, outer=True)
 
     def _joined(self, plan: Plan, frame: Frame, scope: Scope | None) -> tuple[Term, Term | None]:
         keys = []

@@ -153,7 +153,8 @@ class Sets:
         return self._stacked([Rows(Frame.of_one_row(self._session), term) for term in terms])
 
     def _stacked(self, sides: list[Rows]) -> Rows:
-        elements = self._compiler.alike([s.element for s in sides], [s.frame for s in sides])
+        spelt = [self._catalog.spelt(side.frame, side.element) for side in sides]
+        elements = self._compiler.alike(spelt, [side.frame for side in sides])
         relations = [
             side.frame.relation([*side.owners, replace(element, respelt=True)])
             for side, element in zip(sides, elements, strict=True)
@@ -173,17 +174,19 @@ class Sets:
         if is_closed(plan.of) or (plan.of == THIS and scope):
             # The link already holds the id of the row it starts from, so that row is not joined.
             frame, row = Frame.of_table(self._session, table)
-            start = self._catalog.target(frame, row, hop.back())
             of = (scope.domain or All(hop.start)) if scope and plan.of == THIS else plan.of
+            # A link to no row matches no owner, and is in no set but that of all rows.
+            checked = plan.of != THIS and isinstance(self._compiler.known.simplified(of), All)
+            start = self._catalog.target(frame, row, hop.back(), checked)
             frame.keep(self.member(start, of))
             return Rows(frame, row, replace(start, nullable=False) if plan.of == THIS else None)
         rows = self.distinct(plan.of, scope)
-        row = rows.frame.referrers(rows.element, table, self._catalog.link(hop))
+        row = self._catalog.referrers(rows.frame, rows.element, hop)
         return Rows(rows.frame, row, rows.owner)
 
     def _closure(self, plan: Follow, scope: Scope | None) -> Rows:
         starts = self.distinct(plan.of, scope)
-        seed = starts.frame.relation([*starts.owners, starts.element, starts.element])
+        seed = starts.frame.relation([*starts.owners, starts.element, self._typed(starts.element)])
         reached = Relation(f"_reached_{self._session.alias()}", seed.terms)
         frame, (*owner, origin, node) = reached.open(self._session)
         if is_closed(plan.of):
@@ -191,17 +194,23 @@ class Sets:
             passed = sql.untrue(self.member(node, plan.of) or sql.boolean(True))
             frame.keep(sql.any_of((sql.binary(node.key, "=", origin.key), passed)))
         if plan.hop.inverse:
-            onward = frame.referrers(node, node.table, self._catalog.link(plan.hop))
+            onward = self._catalog.referrers(frame, node, plan.hop)
         else:
             onward = self._catalog.target(frame, node, plan.hop)
             frame.keep(onward.present)
-        step = frame.relation([*owner, origin, onward])
+        step = frame.relation([*owner, origin, self._typed(onward)])
         frame, (*owner, origin, node) = reached.open(self._session)
         frame.keep(sql.binary(node.key, "!=", origin.key))
         found = frame.relation((), by=[*owner, node])
-        query = sql.recursive(str(reached.source), seed.source, step.source, found.source)
+        query = self._session.recursive(
+            str(reached.source), seed.source, step.source, found.source, seed.forms
+        )
         frame, terms = Relation(query, found.terms).open(self._session)
         return Rows(frame, terms[-1], terms[0] if owner else None)
+
+    def _typed(self, row: Term) -> Term:
+        """A key and a link to it may differ in type, which a recursive query does not allow."""
+        return row.held_in([sql.cast(row.key, self._catalog.id_type(row.table))])
 
     def _filter(self, plan: Filter, scope: Scope | None) -> Rows:
         rows, inner = self.each(

@@ -10,8 +10,7 @@ Sql = Any  # a sqlglot node; the library's own hierarchy of types changes betwee
 
 _BINARY = {
     "=": exp.EQ, "!=": exp.NEQ, "<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE,
-    "+": exp.Add, "-": exp.Sub, "*": exp.Mul, "//": exp.IntDiv, "%": exp.Mod,
-    "same": exp.NullSafeEQ, "and": exp.And, "or": exp.Or,
+    "+": exp.Add, "-": exp.Sub, "*": exp.Mul, "and": exp.And, "or": exp.Or,
 }  # fmt: skip
 
 
@@ -45,6 +44,12 @@ def null(type_name: str) -> Sql:
 
 def call(function: str, *arguments: Sql) -> Sql:
     return exp.Anonymous(this=function, expressions=list(arguments))
+
+
+def filled_in(template: str, mark: str, operand: Sql) -> Sql:
+    """Trusted SQL in one dialect's own words, with the operand in place of each mark."""
+    pieces = [exp.Var(this=piece) for piece in template.split(mark)]
+    return call("verbatim", *[each for piece in pieces for each in (operand, piece)][1:])
 
 
 def count_rows() -> Sql:

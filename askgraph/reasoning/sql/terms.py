@@ -33,7 +33,10 @@ Form = Literal[
 ]  # fmt: skip
 
 MAX_WIDTH = 38  # digits in the widest DECIMAL
-_LIMB = 10**19  # a remainder below 2**63, times this, still fits in 128 bits
+FILLERS: dict[Form, Any] = {  # a value of the type that holds each form
+    "row": 0, "number": 0, "ratio": 0, "weekday": 0, "big": "", "text": "", "boolean": False,
+    "month": date.min, "quarter": date.min, "date": date.min, "datetime": datetime.min,
+}  # fmt: skip
 _TYPES = {"date": "DATE", "datetime": "TIMESTAMP", "boolean": "BOOLEAN", "number": "DECIMAL(1, 0)"}
 
 
@@ -54,6 +57,7 @@ class Term:
     guard: Sql | None = None  # a row counts only where this holds; kept apart to spare a join
     quotient: bool = False  # a big number that is shown to 28 digits
     respelt: bool = False  # text from several columns, so one folded form may have two spellings
+    source: tuple[str, str] | None = None  # the type and attribute, of text that is as stored
 
     @property
     def columns(self) -> tuple[Sql, ...]:
@@ -70,6 +74,10 @@ class Term:
         if not self.nullable:
             return self.guard
         return sql.all_of((self.guard, sql.not_null(self.parts[0])))
+
+    def extreme(self, largest: bool) -> str:
+        """The SQL aggregate that gives the largest `key`, or the smallest."""
+        return (("min", "max"), ("bool_and", "bool_or"))[self.form == "boolean"][largest]
 
     def held_in(self, parts: Sequence[Sql], nullable: bool = False) -> "Term":
         """The like term whose parts are these, which hold this one's `columns`."""
@@ -89,6 +97,8 @@ class Term:
         if first is None:
             return None
         match self.form:
+            case "row":
+                return int(first)
             case "number":
                 return Decimal(first)
             case "ratio":
@@ -176,7 +186,6 @@ def _size(number: Decimal) -> Size:
 
 
 def _ratio_key(term: Term) -> Sql:
-    """The whole part and 38 decimals, which tell apart any two ratios over 64-bit integers."""
     above, below = (
         sql.binary(
             sql.cast(part, decimal_type(Size(MAX_WIDTH, scale))), "*", sql.integer(10**scale)
@@ -185,8 +194,4 @@ def _ratio_key(term: Term) -> Sql:
         else part
         for part, (_, scale) in zip(term.parts, term.sizes, strict=True)
     )
-    above, below, limb = sql.cast(above, "HUGEINT"), sql.cast(below, "BIGINT"), sql.integer(_LIMB)
-    first = sql.binary(sql.binary(above, "%", below), "*", limb)
-    second = sql.binary(sql.binary(first, "%", below), "*", limb)
-    digits = (sql.binary(each, "//", below) for each in (above, first, second))
-    return sql.case(sql.not_null(term.parts[0]), sql.call("list_value", *digits))
+    return sql.case(sql.not_null(term.parts[0]), sql.call("ratio_key", above, below))

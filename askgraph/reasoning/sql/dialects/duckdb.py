@@ -1,0 +1,29 @@
+"""DuckDB, whose names the compiler uses."""
+
+from sqlglot.generators.duckdb import DuckDBGenerator
+
+from askgraph.reasoning.sql.dialects.writer import Dialect, spelled
+from askgraph.reasoning.sql.syntax import Sql
+
+# The whole part and 38 decimals, which tell apart any two ratios over 64-bit integers.
+_ABOVE, _BELOW = "CAST({0} AS HUGEINT)", "CAST({1} AS BIGINT)"
+_LIMB = 10**19  # a remainder below 2**63, times this, still fits in 128 bits
+_FIRST = f"(({_ABOVE} % {_BELOW}) * {_LIMB})"
+_SECOND = f"(({_FIRST} % {_BELOW}) * {_LIMB})"
+
+DUCKDB = Dialect(
+    "DuckDB",
+    {
+        "same": "({0} IS NOT DISTINCT FROM {1})",
+        "widened": "{0}",
+        "ratio_key": f"[{', '.join(f'{x} // {_BELOW}' for x in (_ABOVE, _FIRST, _SECOND))}]",
+    },
+)
+
+
+class DuckWriter(DuckDBGenerator):
+    def __init__(self, pretty: bool = False) -> None:
+        super().__init__(pretty=pretty, normalize_functions=False, dialect="duckdb")
+
+    def anonymous_sql(self, expression: Sql) -> str:
+        return spelled(self, DUCKDB, expression)

@@ -1,0 +1,1 @@
+"""The SQL engine on a server whose data may change, and which is sent nothing but queries."""

@@ -1,0 +1,200 @@
+"""A server's tables as the compiler reads them.
+
+Each use of a table is a sub-select of the expressions that are read there, which the server's
+planner sees through. Nothing is assumed of the rows but what the server enforces, and their keys.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from askgraph.graph.layout import ROW
+from askgraph.graph.live import forms
+from askgraph.graph.live.snapshot import LiveSnapshot
+from askgraph.graph.live.tables import LiveColumn, LiveLink, quoted
+from askgraph.graph.schema import Hop
+from askgraph.reasoning.sql import syntax as sql
+from askgraph.reasoning.sql.catalog import Catalog
+from askgraph.reasoning.sql.dialects.writer import Dialect
+from askgraph.reasoning.sql.frames import Frame, Relation
+from askgraph.reasoning.sql.live import floats, identity
+from askgraph.reasoning.sql.live.session import LiveSession
+from askgraph.reasoning.sql.numbers import computed
+from askgraph.reasoning.sql.session import Budget, Row
+from askgraph.reasoning.sql.syntax import Sql
+from askgraph.reasoning.sql.terms import MAX_WIDTH, Size, Term
+
+FloatSizes = dict[tuple[str, str], Size | None]  # by type and attribute, as last measured
+
+
+class LiveCatalog(Catalog):
+    """It serves one question, since it gathers what that reads of each table."""
+
+    def __init__(
+        self, snapshot: LiveSnapshot, dialect: Dialect, budget: Budget, float_sizes: FloatSizes
+    ) -> None:
+        self._tables = snapshot.tables
+        self._server = snapshot.server.dialect
+        self._names = {name: f"type {place}" for place, name in enumerate(self._tables)}
+        self._float_sizes = float_sizes
+        self._read: dict[str, dict[str, str]] = defaultdict(dict)  # by alias: each SQL's name
+        super().__init__(snapshot.schema)
+        self.session = LiveSession(snapshot.server, dialect, budget, self._view)
+
+    def table(self, type_name: str) -> str:
+        return self._names[type_name]
+
+    def size(self, type_name: str) -> None:
+        return None
+
+    def id_type(self, table: str) -> str:
+        wide = identity.is_wide(self._server, self._tables[self.types[table].name])
+        return f"DECIMAL({MAX_WIDTH}, 0)" if wide else "BIGINT"
+
+    def is_total(self, hop: Hop) -> bool:
+        link = self._link(hop)
+        return link.guaranteed and not any(column.nullable for column in link.columns)
+
+    def is_filled(self, owner: str, attribute: str) -> bool:
+        column = self._tables[owner].columns[attribute]
+        # Text may be empty, and a float or a decimal may be NaN.
+        may_be_blank = column.kind == "text" or column.storage in ("float", "decimal")
+        return not (column.nullable or may_be_blank)
+
+    def attribute(self, frame: Frame, row: Term, name: str) -> Term:
+        owner, alias = self.types[row.table].name, frame.row(row)
+        column = self._tables[owner].columns[name]
+        cell = forms.stored(self._server, column, "s")
+        if column.kind == "text":
+            parts = self._column(alias, forms.folded(self._server, cell)), self._column(alias, cell)
+            term = Term("text", parts, source=(owner, name))
+        elif column.storage == "float" and not self.session.dialect.floats:
+            term = self._float(frame, alias, owner, name)
+        else:
+            nullable = row.nullable or not self.is_filled(owner, name)
+            sizes = (_size(column),) if column.kind == "number" else ()
+            term = Term(column.kind, (self._column(alias, cell),), sizes, nullable=nullable)
+        return term.only_where(row.guard)
+
+    def target(self, frame: Frame, row: Term, hop: Hop, checked: bool = True) -> Term:
+        link, alias, table = self._link(hop), frame.row(row), self.table(hop.end)
+        nullable = row.nullable or not self.is_total(hop)
+        if self._holds_id(link) and (link.guaranteed or not checked):
+            [cell] = self._sides(link)[0]
+            found = Term("row", (self._column(alias, cell),), table=table, nullable=nullable)
+        else:
+            if (alias, hop) not in frame.joined:
+                on = partial(self._on, link, alias)
+                frame.joined[alias, hop] = [frame.join_table(table, on, outer=nullable)]
+            [found] = frame.joined[alias, hop]
+        return replace(found, guard=row.guard)
+
+    def referrers(self, frame: Frame, row: Term, hop: Hop, outer: bool = False) -> Term:
+        link = self._link(hop)
+        target = None if self._holds_id(link) else frame.row(row)
+
+        def on(alias: str) -> Sql:
+            if target is None:
+                return sql.binary(self._column(alias, self._sides(link)[0][0]), "=", row.key)
+            return sql.all_of((self._on(link, alias, target), row.guard))
+
+        return frame.join_table(self.table(hop.end), on, outer)
+
+    def near(self, text: Term, starts: Sequence[str]) -> Sql | None:
+        if text.source is None:
+            return None
+        # No text holds a NUL where this one stands in for the operand.
+        return sql.filled_in(forms.near(self._server, "\0", starts), "\0", text.parts[1])
+
+    def spelt(self, frame: Frame, text: Term) -> Term:
+        if text.source is None:
+            return text
+        query = f"SELECT folded AS c0, shown AS c1 FROM ({self._spellings(text.source)}) AS s"
+        spellings = Relation(self.session.define(query), (replace(text, source=None),))
+        return frame.join(spellings, [text])[0]
+
+    def respell(self, terms: Sequence[Term], rows: list[Row]) -> list[Row]:
+        places: dict[tuple[str, str], list[int]] = defaultdict(list)
+        start = 0
+        for term in terms:
+            if term.source:
+                places[term.source].append(start)
+            start += len(term.parts)
+        cells = list(map(list, rows))
+        for source, starts in places.items():
+            folds = sorted({row[start] for row in rows for start in starts} - {None})
+            shown: dict[str, str] = {}
+            batch = self.session.dialect.most_rows
+            for at in range(0, len(folds), batch):
+                shown.update(self.session.rows(self._spellings(source, folds[at : at + batch])))
+            for row in cells:
+                for start in starts:
+                    row[start + 1] = shown.get(row[start], row[start + 1])
+        return list(map(tuple, cells))
+
+    def _spellings(self, source: tuple[str, str], folds: Sequence[str] | None = None) -> str:
+        table = self._tables[source[0]]
+        return forms.spellings(self._server, table, table.columns[source[1]], folds)
+
+    def _float(self, frame: Frame, alias: str, owner: str, name: str) -> Term:
+        table = self._tables[owner]
+        column = table.columns[name]
+        cell = forms.stored(self._server, column, "s")
+        if (owner, name) not in self._float_sizes:
+            [measured] = self.session.rows(floats.measuring(column, cell, f"{table.sql} AS s"))
+            self._float_sizes[owner, name] = floats.size_from(column, *measured)
+        if size := self._float_sizes.get((owner, name)):
+            exact = floats.as_decimal(column, cell, size)
+            return Term("number", (self._column(alias, exact),), (size,))
+        if (alias, name) not in frame.joined:
+            raw = Term("number", (self._column(alias, f"CAST({cell} AS DOUBLE)"),))
+            spelling = partial(floats.shortest, column)
+            frame.joined[alias, name] = [computed(frame, [raw], spelling, divides=False)]
+        return frame.joined[alias, name][0]
+
+    def _link(self, hop: Hop) -> LiveLink:
+        return self._tables[hop.end if hop.inverse else hop.start].links[hop.relation]
+
+    def _holds_id(self, link: LiveLink) -> bool:
+        target = self._tables[link.target]
+        by_key = identity.is_own_id(target) and link.target_columns == target.key
+        return by_key and link.columns[0].storage == "integer"
+
+    def _sides(self, link: LiveLink) -> tuple[list[str], list[str]]:
+        """What is compared in the source and in the target: as stored, where the server does so."""
+        sides: tuple[list[str], list[str]] = [], []
+        for pair in zip(link.columns, link.target_columns, strict=True):
+            as_stored = link.guaranteed or all(each.storage == "integer" for each in pair)
+            for side, column in zip(sides, pair, strict=True):
+                cell = forms.stored(self._server, column, "s")
+                if as_stored:
+                    cell = f"s.{quoted(column.name)}"
+                elif any(each.kind == "text" for each in pair):
+                    cell = forms.folded(self._server, cell)
+                side.append(cell)
+        return sides
+
+    def _on(self, link: LiveLink, source: str, target: str) -> Sql:
+        return sql.all_of(
+            sql.binary(self._column(source, ours), "=", self._column(target, theirs))
+            for ours, theirs in zip(*self._sides(link), strict=True)
+        )
+
+    def _column(self, alias: str, expression: str) -> Sql:
+        read = self._read[alias]
+        return sql.column(alias, read.setdefault(expression, f"a{len(read)}"))
+
+    def _view(self, name: str, alias: str) -> str:
+        table = self._tables[self.types[name].name]
+        columns = [f"{identity.id_sql(self._server, table, 's')} AS {quoted(ROW)}"]
+        columns += [f"{cell} AS {called}" for cell, called in self._read[alias].items()]
+        return f"(SELECT {', '.join(columns)} FROM {table.sql} AS s)"
+
+
+def _size(column: LiveColumn) -> Size:
+    """A number without a width is one that the server's arithmetic never rounds."""
+    scale = column.scale or 0
+    if column.width is None or not 0 <= scale <= column.width <= MAX_WIDTH:
+        return Size(MAX_WIDTH)
+    return Size(column.width, scale)

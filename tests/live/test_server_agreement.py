@@ -1,0 +1,39 @@
+"""The memory engine is each server's oracle, as it is DuckDB's."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from askgraph.reasoning.execute import Executor
+from askgraph.reasoning.outcome import Outcome
+from askgraph.reasoning.wording import Wording
+
+sys.path.append(str(Path(__file__).parents[1] / "reasoning"))
+from engine_worlds import outcome, values_in
+from random_plans import RandomPlans
+from server_worlds import by_key, copied_world
+
+
+@pytest.mark.parametrize(
+    ("server", "seed", "turns"),
+    [*(("postgres", seed, 40) for seed in range(6)), ("trino", 1, 8), ("trino", 2, 8)],
+)
+def test_random_plans_have_equal_outcomes(tmp_path, monkeypatch, new_scratch, server, seed, turns):
+    if seed % 2:
+        # So that small data also takes the ways meant for large data.
+        limits = {"known.FEW": 8, "aggregates.FEW": 8, "ranks._SPARE": 1, "live.session.SMALL": 3}
+        for name, value in limits.items():
+            monkeypatch.setattr(f"askgraph.reasoning.sql.{name}", value)
+    folder = tmp_path / "world"
+    folder.mkdir()
+    snapshot, live = copied_world(folder, seed, new_scratch(server))
+    memory, remote = Executor(snapshot, "memory"), Executor(live)
+    plans = RandomPlans(snapshot.schema, seed, values_in(snapshot))
+    with_rows = 0
+    for turn in range(turns):
+        query, limit = plans.query(depth=2 + turn % 2), (0, 0, 3)[turn % 3]
+        expected = by_key(outcome(memory, query, limit), folder)
+        assert outcome(remote, query, limit) == expected, Wording(snapshot.schema).question(query)
+        with_rows += isinstance(expected, Outcome) and expected.row_count > 0
+    assert with_rows >= turns // 3
