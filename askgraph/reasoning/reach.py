@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import product
 
 from askgraph.graph.schema import Kind, Scalar, Schema
-from askgraph.reasoning.engine import Inquiry, Sample, table
+from askgraph.reasoning.engine import Inquiry, Select, table
 from askgraph.reasoning.operators import TESTS
 from askgraph.reasoning.plan import (
     THIS,
@@ -103,7 +103,7 @@ def rows_of(plan: Plan, domain: Plan | None, owner: str, schema: Schema) -> Inqu
     closed, size = lift(plan, domain), schema.by_name[owner].rows
     if closed is None or isinstance(closed, All):
         return range(size)
-    found = yield from table(Sample(closed, size))
+    found = yield from table(Select(Project(closed, (THIS,)), None))
     return {item.row for (item,) in found.rows if isinstance(item, Entity)}
 
 
