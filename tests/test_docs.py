@@ -31,6 +31,7 @@ TRANSCRIPTS = [
         "README.md",
         "docs/extending.md",
         "docs/matching.md",
+        "docs/documents.md",
         "docs/decision-log.md",
         "docs/generated-cases.md",
     )

@@ -1,16 +1,13 @@
 """What can be asked about: a schema as plain data, for `describe` and `GET /schema`."""
 
 from datetime import date
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from askgraph.answering import exact_json
+from askgraph.answering.knowledge import KnowledgeBase, reader_of
 from askgraph.answering.starters import questions_to_try
 from askgraph.graph.schema import Kind
-
-if TYPE_CHECKING:
-    from askgraph.answering.knowledge import KnowledgeBase
 
 
 class _Part(BaseModel):
@@ -87,6 +84,12 @@ class VerbDescription(_Part):
     date: str | None
 
 
+class DocumentDescription(_Part):
+    source: str = Field(description="The file.", examples=["contracts/acme.md"])
+    title: str = Field(description="Empty where it has none.")
+    passages: int
+
+
 class Description(_Part):
     """The types, relations and taught words of one snapshot."""
 
@@ -97,13 +100,15 @@ class Description(_Part):
     aliases: tuple[tuple[str, str], ...] = Field(description="What people say, and the value.")
     notes: tuple[str, ...] = Field(description="What was skipped or assumed in reading, and why.")
     questions: tuple[str, ...] = Field(description="To try. Each has been asked and answered.")
+    documents: tuple[DocumentDescription, ...] = ()
 
     def to_json(self) -> str:
         return exact_json.dumps(self.model_dump())
 
 
-def describe(knowledge: "KnowledgeBase", today: date | None = None) -> Description:
+def describe(knowledge: KnowledgeBase, today: date | None = None) -> Description:
     schema = knowledge.schema
+    documents = reader_of(knowledge).executor.quotations.index.documents
     return Description(
         snapshot=knowledge.snapshot_id,
         types=tuple(map(TypeDescription.model_validate, schema.types)),
@@ -112,4 +117,5 @@ def describe(knowledge: "KnowledgeBase", today: date | None = None) -> Descripti
         aliases=schema.aliases,
         notes=schema.notes,
         questions=questions_to_try(knowledge, today),
+        documents=tuple(map(DocumentDescription.model_validate, documents)),
     )

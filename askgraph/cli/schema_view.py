@@ -33,6 +33,8 @@ def schema_lines(description: Description) -> Iterator[Text]:
     ]
     yield from _section("Verbs", ("words", "event", "roles"), verbs)
     yield from _section("Aliases", ("said", "means"), description.aliases)
+    documents = [(x.source, x.title, str(x.passages)) for x in description.documents]
+    yield from _section("Documents", ("file", "title", "passages"), documents)
     yield from _list("Skipped or assumed", description.notes)
     yield from _list("Questions to try", description.questions)
     yield line((f"Snapshot {description.snapshot}", "dim"))

@@ -651,6 +651,36 @@ cases:
       IN ('Jonas Weidner', 'Marta Okonek') ORDER BY e.employee_id DESC
     rows: [["Jonas Weidner", "Marta Okonek"], ["Marta Okonek", "Tomas Reyl"]]
 
+  # Documents. The `sql` only spells out the passage, copied from its file.
+  - question: What is Osteria Belfiore's notice period?
+    route: passage
+    sql: SELECT 'Osteria Belfiore', 'Either party may terminate with a notice period of 60 days.'
+    rows: [["Osteria Belfiore", "Either party may terminate with a notice period of 60 days."]]
+  - question: Who approves refunds?
+    route: passage
+    sql: SELECT 'Returns policy', 'Refunds over 500 EUR are approved by Tomas Reyl.'
+    rows: [["Returns policy", "Refunds over 500 EUR are approved by Tomas Reyl."]]
+  - question: What are the payment terms of Corner Pantry in Leeds?
+    route: passage
+    sql: SELECT 'Corner Pantry', 'Orders are paid in advance, by bank transfer.'
+    rows: [["Corner Pantry", "Orders are paid in advance, by bank transfer."]]
+  - question: What is the notice period of the customer with the most orders in 2025?
+    route: passage
+    sql: >-
+      VALUES ('Brauhaus Tannberg', 'Either party may terminate with a notice period of three months.'),
+      ('Osteria Belfiore', 'Either party may terminate with a notice period of 60 days.')
+    rows:
+      - ["Brauhaus Tannberg", "Either party may terminate with a notice period of three months."]
+      - ["Osteria Belfiore", "Either party may terminate with a notice period of 60 days."]
+  - question: What are the payment terms?
+    refusal: ambiguous
+  - question: What are the payment terms of Corner Pantry in Dublin?
+    refusal: no_data
+  - question: What are the payment terms of Maison Perrault?
+    refusal: no_data
+  - question: What are the payment terms of Zenith Foods?
+    refusal: unknown_entity
+
   # Refusals
   - question: How many custmers are there?
     refusal: unknown_term

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 import askgraph
+from askgraph.answering.description import describe
 from askgraph.reasoning.plan import Passage
 from askgraph.reasoning.serial import from_json, to_json
 
@@ -140,6 +141,12 @@ def test_words_that_too_many_passages_hold_are_refused(folder, monkeypatch):
 def test_one_party_s_clause_is_not_given_as_a_general_rule(engines):
     [note] = engines[0].ask("Who pays the toll?").notes
     assert note.code == "own_passage"
+
+
+def test_the_description_lists_the_documents(engines):
+    listed = describe(engines[0], TODAY).documents
+    assert [each.source for each in listed] == sorted(DOCUMENTS)
+    assert (listed[-1].title, listed[-1].passages) == ("Yard handbook", 3)
 
 
 def test_those_with_no_passage_are_noted(engines):
