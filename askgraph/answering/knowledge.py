@@ -1,8 +1,10 @@
 """One source, open for questions. Every surface goes through this."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
+from askgraph.answering.dialogue import Dialogue
 from askgraph.answering.explanation import explanation
 from askgraph.answering.reader import Reader
 from askgraph.answering.replies import reply_to
@@ -11,6 +13,7 @@ from askgraph.errors import AskgraphError
 from askgraph.graph.schema import Schema
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.outcome import Unanswerable
+from askgraph.router.understand import Understanding
 
 
 class KnowledgeBase:
@@ -21,12 +24,19 @@ class KnowledgeBase:
         self.snapshot_id: str = snapshot.id
         self._reader = Reader(snapshot, engine)
 
-    def ask(self, question: str, *, today: date | None = None, limit: int = 100) -> Reply:
-        """An answer or a refusal, whatever the question. `limit` caps the rows shown; 0 is all."""
-        if limit < 0:
-            raise AskgraphError("the limit cannot be negative; 0 shows every row")
-        question, today = _printable(question), today or date.today()
-        return reply_to(self._reader, question, self._reader.read(question, today)[0], today, limit)
+    def ask(
+        self,
+        question: str,
+        *,
+        today: date | None = None,
+        limit: int = 100,
+        context: Sequence[str] = (),
+    ) -> Reply:
+        """An answer or a refusal, whatever the question. `limit` caps the rows shown; 0 is all.
+
+        With an earlier reply's `context`, the question may be a follow-up to that one.
+        """
+        return answer(self, question, today or date.today(), limit, context)[0]
 
     def explain(self, question: str, *, today: date | None = None, sql: bool = False) -> str:
         """How the question was read, for people. Its layout may change between releases."""
@@ -42,6 +52,23 @@ class KnowledgeBase:
             with suppress(Unanswerable):
                 text += f"\n\nSQL\n{self._reader.executor.sql(verdict.query)}"
         return text
+
+
+def answer(
+    knowledge: KnowledgeBase, question: str, today: date, limit: int, context: Sequence[str]
+) -> tuple[Reply, Understanding | None]:
+    """The reply that `ask` gives, and how the question was read."""
+    if limit < 0:
+        raise AskgraphError("the limit cannot be negative; 0 shows every row")
+    if isinstance(context, str):
+        raise AskgraphError("the context is a list, as an earlier reply gives it, and not one text")
+    reader, question = reader_of(knowledge), _printable(question)
+    heard = Dialogue(reader, today).hear(question, [_printable(each) for each in context])
+    reply = reply_to(reader, question, heard.verdict, today, limit)
+    origin = "follow_up" if heard.leans else "question"
+    return reply.model_copy(
+        update={"origin": origin, "context": heard.context}
+    ), heard.understanding
 
 
 def reader_of(knowledge: KnowledgeBase) -> Reader:

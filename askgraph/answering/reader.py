@@ -1,11 +1,12 @@
 """Reads a question to one query, or to the reason why there is none."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
 from askgraph.answering.diagnosis import as_unknown_words, declined, diagnose
 from askgraph.answering.quoting import Quoter
-from askgraph.answering.survivor import Survivors
+from askgraph.answering.survivor import Survivors, chosen
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.execute import Executor
@@ -13,7 +14,7 @@ from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.wording import Wording
 from askgraph.retrieval.names import NameIndex
 from askgraph.router import costs
-from askgraph.router.context import OverBudgetError
+from askgraph.router.context import Earlier, OverBudgetError
 from askgraph.router.exact import ExactReader
 from askgraph.router.understand import Understanding, understand
 from askgraph.router.world import World
@@ -35,10 +36,13 @@ class Reader:
         self._quoter = Quoter(self.world, self.executor, self._phrase, self._exact.read)
 
     def read(
-        self, question: str, today: date, why: bool = True
+        self, question: str, today: date, why: bool = True, earlier: Earlier | None = None
     ) -> tuple[Chosen | Refused, Understanding | None]:
-        """Without `why`, no work goes into the reason for a refusal."""
-        exact = self._exact.read(question)
+        """Without `why`, no work goes into the reason for a refusal.
+
+        With `earlier`, the question is read as a follow-up to it.
+        """
+        exact = None if earlier else self._exact.read(question)
         if exact is not None:
             return self._survivors.check(question, exact), None
         if len(question) > MAX_LENGTH:
@@ -46,11 +50,14 @@ class Reader:
                 "over_budget", f"A question may have {MAX_LENGTH} characters at most."
             ), None
         try:
-            understanding = understand(self.world, question, today)
-            if refused := declined(self.world, question, bool(understanding.rivals)):
+            understanding = understand(self.world, question, today, earlier)
+            refused = declined(self.world, question, bool(understanding.rivals))
+            if refused and not (
+                earlier and understanding.rivals
+            ):  # "add their phones" writes nothing
                 return refused, understanding
             verdict = self._from_tables(question, understanding, why)
-            if isinstance(verdict, Refused) and verdict.code in _UNREAD:
+            if isinstance(verdict, Refused) and verdict.code in _UNREAD and not earlier:
                 verdict = self._quoter.verdict(question, today, understanding, verdict)
             return verdict, understanding
         except (OverBudgetError, RecursionError):
@@ -60,6 +67,19 @@ class Reader:
             ), None
         except Unanswerable as error:
             return Refused(error.code, error.message), None
+
+    def read_for_follow_up(
+        self, question: str, today: date
+    ) -> tuple[Chosen | Refused, Understanding | None]:
+        """As `read`. A question taken word for word gets the grammar's like reading, if any."""
+        verdict, understanding = self.read(question, today, why=False)
+        if isinstance(verdict, Chosen) and understanding is None:
+            with suppress(OverBudgetError, RecursionError):
+                parsed = understand(self.world, question, today)
+                for reading in parsed.readings:
+                    if reading.value == verdict.query:
+                        return chosen(reading), parsed
+        return verdict, understanding
 
     def _from_tables(
         self, question: str, understanding: Understanding, why: bool

@@ -103,7 +103,9 @@ class Reply(_Part):
     status: Literal["answered", "refused"]
     question: str = Field(examples=["How many customers are in Germany?"])
     snapshot: str = Field(description="SHA-256 of the data, the model and the format version.")
-    origin: Literal["question"] = Field(default="question", description="What the plan came from.")
+    origin: Literal["question", "follow_up"] = Field(
+        default="question", description="What the plan came from."
+    )
     today: date | None = Field(default=None, description="Given where the reading depends on it.")
     route: Route
     reading: str | None = Field(
@@ -122,6 +124,9 @@ class Reply(_Part):
     notes: tuple[Note, ...] = ()
     plan: dict[str, Any] | None = Field(default=None, description="The expression that was run.")
     refusal: Refusal | None = None
+    context: tuple[str, ...] = Field(
+        default=(), description="Send it back with the next question, for that to follow this one."
+    )
 
     def to_json(self) -> str:
         """The bytes that every surface sends. `model_dump_json` would quote the decimals."""

@@ -1,6 +1,6 @@
 """Chooses the one reading to answer: its rivals, namesakes included, must all agree with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass, replace
 from decimal import Decimal
 from itertools import islice, product
@@ -16,7 +16,7 @@ from askgraph.reasoning.plan import THIS, All, Apply, Const, Filter, Get, Projec
 from askgraph.reasoning.scopes import exists, missing, restrict
 from askgraph.reasoning.wording import Wording
 from askgraph.router import costs
-from askgraph.router.context import Applied, Fault, Named, Reading, Remark, Taken
+from askgraph.router.context import Applied, Earlier, Fault, Named, Reading, Remark, Taken
 from askgraph.router.tokens import Span
 from askgraph.router.world import World
 
@@ -32,24 +32,24 @@ class Survivors:
         if faults[0]:
             return self._faulted(question, faults[0][0], rivals)
         sound = [each for each, found in zip(rivals, faults, strict=True) if not found]
-        queries: dict[Query, Span | None] = {}
+        queries: dict[Query, tuple[Chosen, Span | None]] = {}
         for reading in sound[: costs.MAX_RIVALS]:
             found = self._singled_out(question, reading)
             if isinstance(found, Refused) and not queries:
                 return found
-            queries.update(() if isinstance(found, Refused) else found)
-        best = sound[0]
+            for each in () if isinstance(found, Refused) else found:
+                queries.setdefault(each[0].query, each)
         first, *others = queries
+        choices, spans = zip(*queries.values(), strict=True)
         if others:
             result = self._result(first)
             if not all(_agree(result, self._result(x), _differ_in_order(first, x)) for x in others):
-                span = next(filter(None, queries.values()), None) or _difference(sound)
-                return self._ambiguous(question, span, list(queries))
-            if queries[first] is not None:
+                span = next(filter(None, spans), None) or _difference(sound)
+                return self._ambiguous(question, span, choices)
+            if spans[0] is not None:
                 # Namesakes that agree are still two entities.
-                return self._ambiguous(question, queries[first], list(queries))
-        remarks = tuple(dict.fromkeys(mark for mark in best.marks if isinstance(mark, Remark)))
-        return Chosen(first, remarks, Applied("today") in best.marks)
+                return self._ambiguous(question, spans[0], choices)
+        return queries[first][0]
 
     def check(self, question: str, query: Query) -> Chosen | Refused:
         """A query that was spelt out in full, unless it quotes a name that is not in the data."""
@@ -69,16 +69,17 @@ class Survivors:
         except Unanswerable as error:
             return error.code
 
-    def _ambiguous(self, question: str, span: Span | None, queries: list[Query]) -> Refused:
+    def _ambiguous(self, question: str, span: Span | None, rivals: Sequence[Chosen]) -> Refused:
         words = f"{question[span[0] : span[1]]!r}" if span else "The question"
-        texts = tuple(self._wording.question(query) for query in queries[: costs.MAX_RIVALS])
-        message = f"{words} can be read in {len(queries)} ways here. Ask one of them."
+        choices = tuple(rivals[: costs.MAX_RIVALS])
+        texts = tuple(self._wording.question(each.query) for each in choices)
+        message = f"{words} can be read in {len(rivals)} ways here. Ask one of them."
         candidates = tuple(Candidate(text=text, question=text) for text in texts)
-        return Refused("ambiguous", message, span, candidates, texts)
+        return Refused("ambiguous", message, span, candidates, texts, choices=choices)
 
     def _faulted(self, question: str, fault: Fault, rivals: list[Reading[Query]]) -> Refused:
         if fault.code == "ambiguous":
-            choices = self._ambiguous(question, fault.span, [each.value for each in rivals])
+            choices = self._ambiguous(question, fault.span, [chosen(each) for each in rivals])
             return replace(choices, message=fault.message)
         if fault.code != "unknown_entity":
             return Refused(fault.code, fault.message, fault.span)
@@ -95,7 +96,7 @@ class Survivors:
 
     def _singled_out(
         self, question: str, reading: Reading[Query]
-    ) -> list[tuple[Query, Span | None]] | Refused:
+    ) -> list[tuple[Chosen, Span | None]] | Refused:
         """The reading's query or, where a name fits several entities, one for each of them."""
         for mark in {x.span: x for x in reading.marks if isinstance(x, Named)}.values():
             entity = self._world.schema.by_name[mark.type]
@@ -113,8 +114,8 @@ class Survivors:
                 keys = [(key[0], row[0]) for row in rows if row[0] is not None]
                 if entity.sources and len(keys) < len(rows):
                     keys += self._other_keys(entity, found)
-                return [(_keyed(reading.value, mark, *each), mark.span) for each in keys]
-        return [(reading.value, None)]
+                return [(_namesake(reading, mark, *each), mark.span) for each in keys]
+        return [(chosen(reading), None)]
 
     def _other_keys(self, entity: EntityType, found: Filter) -> list[tuple[str, Any]]:
         """Merged entities that the first source lacks are told apart by another source's key."""
@@ -126,6 +127,19 @@ class Survivors:
             keys += [(name, x) for (x,) in self._executor.rows(Project(filled, (Get(THIS, name),)))]
             keyless = restrict(keyless, missing(Get(THIS, name)))
         return keys
+
+
+def chosen(reading: Reading[Query]) -> Chosen:
+    remarks = tuple(dict.fromkeys(mark for mark in reading.marks if isinstance(mark, Remark)))
+    return Chosen(reading.value, remarks, Applied("today") in reading.marks, reading.marks)
+
+
+def _namesake(reading: Reading[Query], named: Named, key: str, value: Any) -> Chosen:
+    marks = tuple(
+        x._replace(request=_keyed(x.request, named, key, value)) if isinstance(x, Earlier) else x
+        for x in reading.marks
+    )
+    return chosen(Reading(_keyed(reading.value, named, key, value), reading.cost, marks))
 
 
 def _keyed(node: Any, named: Named, key: str, value: Any) -> Any:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from askgraph.answering.reply import Candidate, RefusalCode
 from askgraph.reasoning.plan import Query
-from askgraph.router.context import Remark
+from askgraph.router.context import Mark, Remark
 from askgraph.router.tokens import Span
 
 
@@ -13,6 +13,7 @@ class Chosen:
     query: Query
     remarks: tuple[Remark, ...] = ()
     dated: bool = False  # depends on today's date
+    marks: tuple[Mark, ...] = ()  # of its reading, where the grammar gave it
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,5 @@ class Refused:
     candidates: tuple[Candidate, ...] = ()
     tries: tuple[str, ...] = ()  # questions to suggest, if they turn out to be answerable
     query: Query | None = None
-    guesses: tuple[
-        str, ...
-    ] = ()  # like `tries`, but hardly English, so suggested as their readings
+    guesses: tuple[str, ...] = ()  # like `tries`, but hardly English, so given as their readings
+    choices: tuple[Chosen, ...] = ()  # the rivals of an ambiguous question

@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, NamedTuple, NoReturn, TypeVar
 
 from askgraph.reasoning.plan import Plan
 from askgraph.router import costs
+from askgraph.router.meanings import Request
 from askgraph.router.rules import Rule
 from askgraph.router.tokens import Span
 from askgraph.router.world import World
@@ -54,6 +55,14 @@ class Applied(NamedTuple):
     word: str
 
 
+class Earlier(NamedTuple):
+    """What a question leaves for a follow-up to build on."""
+
+    request: Request
+    floats: frozenset[str]  # those that still bear on how the request is laid out
+    dating: tuple[str, str] | None
+
+
 class Used(NamedTuple):
     rule: str
 
@@ -63,7 +72,7 @@ def _used(rule: Rule) -> Used:
     return Used(rule.name)
 
 
-Mark = Taken | Remark | Fault | Named | Applied | Used
+Mark = Taken | Remark | Fault | Named | Applied | Earlier | Used
 
 
 class Reading(NamedTuple, Generic[T]):

@@ -258,4 +258,6 @@ def names_rivals(c: Context, phrase: Phrase[Thing], thing: Thing) -> bool:
 
 def has_antecedent(c: Context) -> bool:
     """Whether an earlier part of the question can have said what "they" or "that" points to."""
-    return typed(c).before.has("joining|,|.")
+    before = typed(c).before
+    # The "which" that opens a question has nothing before it either.
+    return before.has("joining|,|.") and not (before.opens("'which") and len(before.words) < 4)

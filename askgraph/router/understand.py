@@ -8,11 +8,20 @@ from askgraph.reasoning.plan import Get, Query
 from askgraph.reasoning.shapes import PlanError, column_shapes
 from askgraph.router import costs, grammar  # noqa: F401 (importing the grammar declares it)
 from askgraph.router.chart import Chart
-from askgraph.router.context import Applied, Fault, OverBudgetError, Reading, Setting, Taken
+from askgraph.router.context import (
+    Applied,
+    Earlier,
+    Fault,
+    OverBudgetError,
+    Reading,
+    Setting,
+    Taken,
+)
+from askgraph.router.leaning import LEANS, after_earlier, without_cues
 from askgraph.router.meanings import Measure
 from askgraph.router.mentions import Mentions, find_mentions
 from askgraph.router.senses import Verb
-from askgraph.router.tokens import tokenize
+from askgraph.router.tokens import Token, tokenize
 from askgraph.router.world import World
 
 _MUST_APPLY = ("other", "deep", "average", "dating")
@@ -44,18 +53,37 @@ def _attributes(mentions: Mentions) -> Iterator[tuple[str, str]]:
 def _is_strained(reading: Reading[Query]) -> bool:
     mentioned = {mark.span for mark in reading.marks if isinstance(mark, Taken | Fault)}
     faulted = any(isinstance(mark, Fault) for mark in reading.marks)
-    return not faulted and reading.cost > costs.STRAIN * (len(mentioned) + 1)
+    leaning = 2 * (LEANS in reading.marks)  # the earlier question mentions things too
+    return not faulted and reading.cost > costs.STRAIN * (len(mentioned) + 1 + leaning)
 
 
-def understand(world: World, question: str, today: date) -> Understanding:
-    """Raises `OverBudgetError`."""
-    tokens = tokenize(question)
+def _charted(
+    world: World, question: str, tokens: list[Token], today: date, earlier: Earlier | None
+) -> tuple[Mentions, Chart]:
     if len(tokens) > costs.MAX_TOKENS:
         raise OverBudgetError
     mentions = find_mentions(world, question, tokens, today)
-    setting = Setting(world, question, today, frozenset(mentions.floats), mentions.dating)
+    floats = frozenset(mentions.floats)
+    if earlier is not None:
+        mentions, floats = after_earlier(mentions, earlier), floats | earlier.floats
+    setting = Setting(world, question, today, floats, mentions.dating)
     setting.dates = frozenset(x for x in _attributes(mentions) if world.is_dated(*x))
-    chart = Chart(setting, mentions)
+    return mentions, Chart(setting, mentions)
+
+
+def fragment(world: World, question: str, today: date) -> Understanding:
+    """The words and phrases of a follow-up, with no reading of the whole."""
+    return Understanding(
+        *_charted(world, question, without_cues(tokenize(question)), today, None), (), ()
+    )
+
+
+def understand(
+    world: World, question: str, today: date, earlier: Earlier | None = None
+) -> Understanding:
+    """With `earlier`, the readings are those that build on it. Raises `OverBudgetError`."""
+    tokens = without_cues(tokenize(question)) if earlier else tokenize(question)
+    mentions, chart = _charted(world, question, tokens, today, earlier)
     readings, dropped = [], []
     for reading in chart.readings("QUESTION", 0, chart.size, None) if chart.size else ():
         idle = [w for w in _MUST_APPLY if w in mentions.floats and Applied(w) not in reading.marks]
@@ -63,6 +91,8 @@ def understand(world: World, question: str, today: date) -> Understanding:
             column_shapes(reading.value, world.schema)
         except PlanError as error:
             dropped.append((reading, str(error)))
+            continue
+        if earlier and LEANS not in reading.marks:
             continue
         if idle:
             start, end = mentions.floats[idle[0]]

@@ -23,6 +23,7 @@ def _classes() -> list[Entry]:
     return entries
 
 
+@cache
 def spellings(symbol: str) -> list[tuple[str, ...]]:
     """The runs of words that a pattern's word, or word class, stands for."""
     if symbol[0] == "'":

@@ -4,7 +4,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS, Path, Query
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs, sets
-from askgraph.router.context import Context, require
+from askgraph.router.context import Context, Earlier, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import ASKED, QUESTION
 from askgraph.router.grammar.quantifiers import both
@@ -31,7 +31,9 @@ from askgraph.router.typed import Typed, typed
 
 @QUESTION.rule("ASKED", "List the suppliers")
 def question(c: Context, asked: Phrase[Request]) -> Query:
-    return layout(c, asked())
+    request = asked()
+    c.mark(Earlier(request, c.setting.floats & {"deep", "total", "average"}, c.setting.dating))
+    return layout(c, request)
 
 
 ASKED.includes("REQUEST", "suppliers in Japan")

@@ -1,0 +1,148 @@
+"""Follow-ups that point at the earlier answer's things, or narrow them.
+
+`LAST` is the earlier request, and so are the pronouns `THOSE` and `THEIR`. An example gives the
+earlier question before a ">".
+"""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.plan import Query
+from askgraph.router import costs
+from askgraph.router.antecedents import rows_of, splits_of, things_of, unsplit, without
+from askgraph.router.context import Context, Remark, decline, require
+from askgraph.router.grammar import amounts, nouns
+from askgraph.router.grammar.categories import AMOUNT, ASKED, NOUN, QUESTION, THING
+from askgraph.router.grammar.how_many import figure
+from askgraph.router.grammar.questions import said_of
+from askgraph.router.grammar.tables import is_figures, restricted
+from askgraph.router.limits import itself, limited
+from askgraph.router.linking import relate
+from askgraph.router.meanings import (
+    NO_LIMIT,
+    Limit,
+    Quantity,
+    Request,
+    Site,
+    Test,
+    Thing,
+    bare,
+    leaves,
+    site_of,
+)
+from askgraph.router.phrases import asking
+from askgraph.router.rules import Phrase, Said
+from askgraph.router.traits import counted, tested
+from askgraph.router.typed import typed
+
+
+@QUESTION.rule("AFTER QUESTION", "orders in 2024 > Which of those are late?")
+def with_pronoun(c: Context, _: Phrase[None], question: Phrase[Query]) -> Query:
+    return question()
+
+
+@NOUN.rule("THOSE TYPE?", "German orders > What is the total freight of those orders?")
+@NOUN.rule(
+    "noun=TYPE of last=THOSE",
+    "French customers > Which customer of those has the most orders?",
+    cost=costs.LOOSE,
+)
+def those(c: Context, last: Phrase[Request], noun: Phrase[Thing] | None) -> Thing:
+    thing = things_of(c, last())
+    require(noun is None or noun().type == thing.type)
+    require(c.world.is_person(thing.type) or not typed(c).has("he|she|him"))
+    return thing
+
+
+@THING.rule("THEIR NOUN", "French customers > How many of their orders were late?")
+def their_things(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Thing:
+    thing = nouns.possessed(c, Said(c.span, lambda _: things_of(c, last())), noun)
+    require(thing.facet is None)
+    return thing
+
+
+@AMOUNT.rule("THEIR AMOUNT", "Tea products > What is their average price?")
+def their_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) -> Quantity:
+    quantity = amounts.possessed(c, Said(c.span, lambda _: things_of(c, last())), amount)
+    require(all(leaf.function or leaf.implied for leaf in leaves(quantity)))
+    return quantity
+
+
+@ASKED.rule("LAST what|who ones? PREDICATE?", "How many orders are late? > Which ones?")
+def which_ones(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None) -> Request:
+    thing = things_of(c, last())
+    # "Who handled them?" asks for others.
+    require(predicate is None or not typed(c, predicate).has("those|its"))
+    require(not typed(c).has("who") or c.world.is_person(thing.type))
+    return asking(said_of(c, thing, predicate) if predicate else thing)
+
+
+@ASKED.rule("LAST how_many be 'that|this", "French customers > How many is that?")
+@ASKED.rule("LAST how_many PREDICATE?", "orders in 2024 > How many were late?")
+def how_many(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None) -> Request:
+    thing = things_of(c, last())
+    require(
+        not typed(c).has("much") and (predicate is None or not typed(c, predicate).has("those"))
+    )
+    return figure(c, counted(said_of(c, thing, predicate) if predicate else thing))
+
+
+@ASKED.rule("LAST ask? only? ones? LIMIT only?", "List the orders > only those in 2025")
+@ASKED.rule("LAST ask? only? PREFIX ones? only?", "List the orders > just the late ones")
+def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
+    request = last()
+    narrower = restricted(c, request, modifier)
+    require(splits_of(narrower) == splits_of(request) and narrower != request)
+    require(not typed(c, modifier).has("per|periodic"))
+    return narrower
+
+
+@ASKED.rule("LAST ask? only THING", "revenue in 2024 > only French customers")
+@ASKED.rule("LAST THING only", "revenue in 2024 > French customers only")
+def only_these(c: Context, last: Phrase[Request], things: Phrase[Thing]) -> Request:
+    thing = things()
+    require(thing.limit != NO_LIMIT and thing.facet is None)
+
+    def among(site: Site) -> Limit:
+        return replace(relate(c, replace(site, link="among"), thing), head=None)
+
+    return narrowed_down(c, last, Said(things.span, among))
+
+
+@ASKED.rule(
+    "LAST ask? only? ones? that|with? be? TEST only?",
+    "number of orders by customer > only those over 5",
+    cost=-costs.UNUSUAL,
+)
+def only_passing(c: Context, last: Phrase[Request], test: Phrase[Test]) -> Request:
+    """A bare test is of the figure that each row shows."""
+    request, found = last(), test()
+    thing, by = rows_of(c, request)
+    require(found.operator not in ("=", "or") and thing.limit.ranking is None)
+    thing = limited(c, thing, tested(c, site_of(thing), by or decline(), found))
+    return shown_for(request, thing, by)
+
+
+def shown_for(request: Request, rows: Thing, by: Quantity | None) -> Request:
+    """The request's columns, for just some of its rows."""
+    if by is not None and is_figures(request):
+        return Request(rows, (itself(rows), by))
+    return replace(request, subject=rows)
+
+
+@ASKED.rule(
+    "LAST regardless NOUN", "orders with freight over 20 > regardless of freight", cost=-costs.LOOSE
+)
+@ASKED.rule("LAST prep? every|any NOUN", "late orders in 2024 > for all years", cost=-costs.LOOSE)
+def widened(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Request:
+    kind = noun()
+    require(kind.limit == NO_LIMIT and (kind.plural or not typed(c).has("'every|'each")))
+    c.mark(Remark("follow_up", f"The earlier condition on {c.said(noun.span)} was dropped."))
+    return without(c, last(), bare(kind))
+
+
+@ASKED.rule("LAST what? be?", "number of orders by year > and in total?")
+def ungrouped(c: Context, last: Phrase[Request]) -> Request:
+    request = last()
+    require(typed(c).whole.has("float") and c.floating("total"))
+    require(splits_of(request) and is_figures(request))
+    c.mark(Remark("follow_up", "The earlier grouping was dropped."))
+    return unsplit(request)

@@ -1,0 +1,224 @@
+"""Follow-ups that show the same things another way: regrouped, ranked, sorted or measured."""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.plan import Function
+from askgraph.router import costs
+from askgraph.router.antecedents import figure_of, rows_of, splits_of, things_of, unsplit
+from askgraph.router.context import Context, Remark, decline, require
+from askgraph.router.grammar.categories import ASKED
+from askgraph.router.grammar.follow_ups import shown_for
+from askgraph.router.grammar.functions import function_of
+from askgraph.router.grammar.how_many import figure
+from askgraph.router.grammar.ranking import superlative
+from askgraph.router.grammar.requests import with_columns
+from askgraph.router.grammar.tables import is_figures, restricted
+from askgraph.router.limits import itself, limited, narrowed
+from askgraph.router.linking import along, way
+from askgraph.router.meanings import (
+    NO_LIMIT,
+    Columns,
+    Limit,
+    Measure,
+    Ordering,
+    Quantity,
+    Ranking,
+    Request,
+    Site,
+    Thing,
+    Value,
+    bare,
+    leaves,
+    map_leaves,
+    site_of,
+)
+from askgraph.router.phrases import added_up, count_of, counted_or_summed
+from askgraph.router.rules import Phrase
+from askgraph.router.senses import Scale
+from askgraph.router.traits import is_unique, ranked
+from askgraph.router.typed import typed
+
+
+@ASKED.rule(
+    "LAST ask|break|group? results|'that|this? down? ADJUNCT",
+    "How many orders were placed in 2024? > by month",
+)
+def regrouped(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request:
+    request = last()
+    require(typed(c, keys).opens("per|periodic"))
+    if figure_of(c, request) is None and not is_figures(request):
+        thing, by = rows_of(c, request)
+        require(thing.limit.ranking is None and thing.facet is None)
+        shown = by if isinstance(by, Measure) and by in request.columns else None
+        require(shown is None or not shown.path)
+        request = figure(c, replace(shown, thing=thing) if shown else counted_or_summed(c, thing))
+    elif splits_of(request) and not (c.floating("also") or typed(c).whole.has("further")):
+        c.mark(Remark("follow_up", "This grouping replaces the earlier one."))
+        request = replace(unsplit(request), order=())
+    grouped = restricted(c, request, keys)
+    things = [grouped.subject, *(x.thing for each in grouped.columns for x in leaves(each))]
+    splits = [split for thing in things for split in thing.limit.splits]
+    require(splits and not any(is_unique(c, x.key) and not x.path for x in splits))
+    return grouped
+
+
+def _is_same_kind(said: Thing, rows: Thing) -> bool:
+    return said.limit == NO_LIMIT and bare(said) == bare(rows)
+
+
+@ASKED.rule("LAST ask? only? NUMBER", "top 3 products by price > make it 5")
+def so_many(c: Context, last: Phrase[Request], digits: Phrase[Value]) -> Request:
+    request = last()
+    limit = request.subject.limit
+    ranking = replace(limit.ranking or decline(), count=count_of(digits()))
+    require(not ranking.nth)
+    return replace(request, subject=replace(request.subject, limit=replace(limit, ranking=ranking)))
+
+
+def _ranked(
+    c: Context, request: Request, limit: Limit, thing: Thing, by: Quantity | None
+) -> Request:
+    unranked = replace(thing, limit=replace(thing.limit, ranking=None))
+    return replace(shown_for(request, limited(c, unranked, limit), by), order=())
+
+
+@ASKED.rule(
+    "LAST ask? only? $top|extreme NUMBER ones? only?", "number of orders by customer > top 3"
+)
+@ASKED.rule("LAST only? digits=NUMBER end=extreme ones?", "prices of products > the 2 lowest")
+@ASKED.rule(
+    "LAST only? what|who? noun=NOUN? of? those? ones? be|have? end=extreme ones?",
+    "Which product has the highest price? > and the lowest?",
+    cost=-costs.LOOSE,
+)
+def at_the_end(
+    c: Context,
+    last: Phrase[Request],
+    end: str,
+    digits: Phrase[Value] | None,
+    noun: Phrase[Thing] | None,
+) -> Request:
+    request = last()
+    whole = figure_of(c, request)
+    if whole is not None and not splits_of(request):
+        require(digits is None and not typed(c).has("'which|who"))
+        return _with_function(c, whole, "maximum" if end == "+" else "minimum")
+    thing, by = rows_of(c, request)
+    require(noun is None or _is_same_kind(noun(), thing))
+    require(not (typed(c).has("function") and splits_of(request)))  # "max" is each group's
+    old = thing.limit.ranking
+    descending = end == "+"
+    if typed(c).has("top"):  # the top of a list is where it starts
+        starts = old.descending if old else request.order[0].descending if request.order else True
+        descending = starts == descending
+    limit = ranked(c, site_of(thing), by or decline(), descending)
+    count = count_of(digits()) if digits else old.count if old and typed(c).has("top|'ones") else 1
+    ranking = replace(limit.ranking or decline(), count=count)
+    return _ranked(c, request, replace(limit, ranking=ranking), thing, by)
+
+
+@ASKED.rule(
+    "LAST only? digits=NUMBER? GREATEST ones?",
+    "What is the cheapest product? > and the most expensive?",
+)
+def most_so(
+    c: Context, last: Phrase[Request], adjective: Phrase[Scale], digits: Phrase[Value] | None
+) -> Request:
+    request = last()
+    require(not is_figures(request))
+    thing, by = rows_of(c, request)
+    require(by is None or not typed(c, adjective).reads("extreme"))
+    limit = superlative(c, site_of(thing), adjective)
+    ranking = replace(limit.ranking or decline(), count=count_of(digits()) if digits else 1)
+    return _ranked(c, request, replace(limit, ranking=ranking), thing, None)
+
+
+@ASKED.rule("LAST 'by STUFF", "top 3 products by price > by stock instead", cost=-costs.UNUSUAL)
+def ranked_otherwise(c: Context, last: Phrase[Request], stuff: Phrase[Quantity]) -> Request:
+    request = last()
+    thing, _ = rows_of(c, request)
+    old: Ranking = thing.limit.ranking or decline()
+    # What narrowed the old figure, such as a period, would be lost with it.
+    require(
+        not any(
+            x.where for leaf in leaves(old.by or decline()) for x in leaf.thing.limit.conditions
+        )
+    )
+    limit = ranked(c, site_of(thing), added_up(c, stuff()), old.descending)
+    ranking = replace(limit.ranking or decline(), count=old.count, nth=old.nth)
+    request = replace(request, columns=tuple(x for x in request.columns if x != old.by))
+    return _ranked(c, request, replace(limit, ranking=ranking), thing, None)
+
+
+@ASKED.rule("LAST ask? SORT", "Tea products > sorted by price")
+def sorted_again(c: Context, last: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
+    request = last()
+    return replace(request, order=sort(site_of(request.subject)))
+
+
+@ASKED.rule("LAST what? be? $function", "total freight in Germany > and the average?")
+def other_function(c: Context, last: Phrase[Request], function: Function) -> Request:
+    request = last()
+    measure = figure_of(c, request)
+    if measure is None:
+        thing, by = things_of(c, request), rows_of(c, request)[1]
+        if not isinstance(by, Measure) or by.path or by.function:
+            decline()
+        measure = replace(by, thing=thing)
+    elif function == "sum" and measure.function in ("sum", "count"):
+        c.mark(Remark("follow_up", "The earlier grouping was dropped."))
+        return unsplit(request) if splits_of(request) else decline()
+    else:  # of a breakdown, it may be each group's or that of the groups
+        of_totals = splits_of(request) and measure.function == "sum" and function != "average"
+        require(not of_totals or typed(c).whole.has("'instead"))
+    return _with_function(c, measure, function)
+
+
+def _with_function(c: Context, measure: Measure, function: Function) -> Request:
+    require(measure.value is not None and measure.implied in (None, "sum"))
+    return figure(c, function_of(c, function, replace(measure, function=None)))
+
+
+@ASKED.rule("LAST what? be? AMOUNT", "How many German orders were late? > and the total freight?")
+def other_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) -> Request:
+    """Another total of the same things, in the same groups."""
+    request, quantity = last(), amount()
+    require(all(leaf.function or leaf.implied for leaf in leaves(quantity)))
+    require(not typed(c, amount).has("those|its"))
+    old = figure_of(c, request)
+    thing = old.thing if old else things_of(c, request)
+    require(old or not (splits_of(request) or thing.facet))
+
+    def of_them(leaf: Measure) -> Measure:
+        site = Site(leaf.thing.type, spoken=False)
+        path = way(c, site, replace(thing, spoken=False, facet=None))
+        return narrowed(
+            c, leaf, replace(along(c, site, path, replace(thing, facet=None)), head=None)
+        )
+
+    return figure(c, map_leaves(quantity, of_them))
+
+
+@ASKED.rule("LAST ask? them adding COLUMNS", "How many products are there? > list them with prices")
+@ASKED.rule(
+    "LAST adding|ask|what? be? only? COLUMNS", "French customers > with their phone numbers"
+)
+def with_more(c: Context, last: Phrase[Request], columns: Phrase[Columns]) -> Request:
+    request = last()
+    if figure_of(c, request) is not None and not splits_of(request):
+        thing = things_of(c, request)
+        require(typed(c).has("its|them"))
+        request = Request(thing, (itself(thing),))
+    thing, by = rows_of(c, request)
+    request = shown_for(request, thing, by)
+    more = with_columns(c, thing, columns(site_of(thing)), request.order)
+    # "Their total pay" is one figure, unless it is asked for beside each of them.
+    totals = any(leaf.function or leaf.implied for each in more for leaf in leaves(each))
+    require(not totals or typed(c).has("adding|'each"))
+    require(
+        not any(
+            x.where for each in more for leaf in leaves(each) for x in leaf.thing.limit.conditions
+        )
+        or totals
+    )
+    kept = () if typed(c).has("only") else request.columns
+    return replace(request, columns=tuple(dict.fromkeys(kept + more)))

@@ -1,0 +1,73 @@
+"""The words by which a follow-up leans on the question before it: cues, and pronouns."""
+
+from collections.abc import Sequence
+
+from askgraph.router.context import Applied, Earlier, Reading
+from askgraph.router.mentions import Mentions
+from askgraph.router.tokens import Token, tokenize
+from askgraph.router.wordlist import spellings
+
+LEANS = Applied("earlier")
+
+
+def _ends(words: Sequence[str], start: int, *classes: str) -> list[int]:
+    """Where each phrase of the classes that starts here ends."""
+    runs = (run for name in classes for run in spellings(name))
+    return [start + len(run) for run in runs if tuple(words[start : start + len(run)]) == run]
+
+
+def without_cues(tokens: list[Token]) -> list[Token]:
+    """ "And what about France instead?" says no more than "France"."""
+    words, start = [token.word for token in tokens], 0
+    while ends := _ends(words, start, "cue") or [start + 1] * (words[start : start + 1] == [","]):
+        start = max(ends)
+    idle = {
+        at for first in range(len(words)) for end in _ends(words, first, "instead")
+        for at in range(first, end)
+    }  # fmt: skip
+    return [token for at, token in enumerate(tokens) if at >= start and at not in idle]
+
+
+def opens_with(question: str, *classes: str) -> bool:
+    return bool(_ends([token.word for token in without_cues(tokenize(question))], 0, *classes))
+
+
+def has_cue(question: str) -> bool:
+    tokens = tokenize(question)
+    words = [token.word for token in tokens if token.kind != "sign"]
+    trailing = any(len(words) in _ends(words, at, "too") for at in range(len(words)))
+    opening = opens_with(question, "only", "too", "regardless")
+    return len(without_cues(tokens)) < len(tokens) or trailing or opening
+
+
+def names_things(mentions: Mentions) -> bool:
+    """Whether it says what it is about, as "show the prices" does not."""
+    return any(symbol in ("TYPE", "NAME", "DATE") for symbol, _, _ in mentions.found)
+
+
+def pronouns(mentions: Mentions) -> list[tuple[str, int, int]]:
+    """Those that nothing earlier in their own question can stand for."""
+    words = [token.word for token in mentions.tokens]
+    nouns = [end for symbol, _, end in mentions.found if symbol in ("TYPE", "NAME")]
+    first_noun = min(nouns, default=len(words))
+    clause = next(
+        (at for at in range(first_noun, len(words)) if _ends(words, at, "clause")), len(words)
+    )
+    found = [("THOSE", at, end) for at in range(clause) for end in _ends(words, at, "those")]
+    return found + [
+        ("THEIR", at, end) for at in range(first_noun) for end in _ends(words, at, "its")
+    ]
+
+
+def after_earlier(mentions: Mentions, earlier: Earlier) -> Mentions:
+    """The mentions, behind one more token that stands for the earlier question.
+
+    A rule takes that token as `LAST` to build on the request, or as `AFTER` to pass it by.
+    """
+    found = {(symbol, a + 1, b + 1): each for (symbol, a, b), each in mentions.found.items()}
+    request = [Reading(earlier.request, 0.0, (LEANS,))]
+    found |= {(symbol, a + 1, b + 1): request for symbol, a, b in pronouns(mentions)}
+    found |= {("LAST", 0, 1): request, ("AFTER", 0, 1): [Reading(None)]}
+    tokens = [Token("sign", "", "", 0, 0), *mentions.tokens]
+    known = {0, *(at + 1 for at in mentions.known)}
+    return Mentions(tokens, mentions.floats, mentions.dating or earlier.dating, found, known)

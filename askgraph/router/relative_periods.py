@@ -1,0 +1,51 @@
+"""Spells out a follow-up's period where it depends on the earlier one: "March", "a year before"."""
+
+from collections.abc import Sequence
+
+from askgraph.router.periods import Period, containing, moved
+from askgraph.router.tokens import Span, tokenize
+from askgraph.router.typed import Typed
+from askgraph.router.understand import Understanding
+
+_GRAINS = ("day", "month", "quarter", "year")
+
+
+def periods_at(
+    understanding: Understanding, spans: Sequence[Span] | None = None
+) -> dict[Span, Period]:
+    found = understanding.mentions.found
+    dates = (each[0].value for key, each in found.items() if key[0] == "DATE" and each)
+    return {x.span: x.period for x in dates if spans is None or x.span in spans}
+
+
+def spelt_out(question: str, asked: Understanding, earlier: Sequence[Period]) -> str:
+    if len(earlier) == 1 and (shifted := _shifted(question, earlier[0])):
+        return shifted
+    years = {day.year for period in earlier for day in (period.first, period.last)}
+    own = periods_at(asked)
+    if len(years) != 1 or not own or not all(each.yearless for each in own.values()):
+        return question
+    end = max(end for _, end in own)
+    return f"{question[:end]} {years.pop()}{question[end:]}"
+
+
+def _shifted(question: str, period: Period) -> str | None:
+    tokens = [each for each in tokenize(question) if each.kind != "sign"]
+    for start, token in enumerate(tokens):
+        rest = Typed(question, (token.start, tokens[-1].end))
+        for grain in _GRAINS[_GRAINS.index(period.grain) :] if period.grain in _GRAINS else ():
+            for side, step in (("back", -1), ("onward", 1)):
+                if rest.reads(f"'the|'a|'one? '{grain} {side}") or rest.reads(
+                    f"'the {side} '{grain}"
+                ):
+                    new = containing(moved(period.first, grain, step), period.grain or grain)
+                    counted = start and tokens[start - 1].kind == "number"
+                    return None if counted else question[: token.start] + _named(new)
+    return None
+
+
+def _named(period: Period) -> str:
+    day = period.first
+    if period.grain == "quarter":
+        return f"Q{(day.month + 2) // 3} {day.year}"
+    return day.isoformat()[: {"year": 4, "month": 7}.get(period.grain or "", 10)]
