@@ -3,6 +3,7 @@
 import csv
 import random
 import re
+import re
 import shutil
 from collections import Counter
 
@@ -97,13 +98,14 @@ def result(reply: Reply) -> tuple:
     """All but the snapshot and the line numbers, which do move with the rows."""
     steps = [(step.text, step.value, step.evidence.count) for step in reply.steps]
     code = reply.refusal and reply.refusal.code
-    return reply.question, code, reply.text, reply.plan, reply.rows, reply.notes, steps
+    notes = [(note.code, re.sub(r"line \d+", "line", note.message)) for note in reply.notes]
+    return reply.question, code, reply.text, reply.plan, reply.rows, notes, steps
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_shuffling_rows_changes_no_result(seed, trading, trading_folder, gold, replies, tmp_path):
     chance = random.Random(seed)
-    shutil.copy(trading_folder / "askgraph.yaml", tmp_path)
+    shutil.copytree(trading_folder, tmp_path, dirs_exist_ok=True)
     for path in sorted(trading_folder.glob("*.csv")):
         header, *body = read_rows(path)
         chance.shuffle(body)

@@ -5,7 +5,7 @@ and the names of stages are plain text, so that a log from a later release still
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
 from functools import cache
 from importlib.metadata import version
@@ -15,8 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from rapidfuzz import fuzz
 
 from askgraph.answering import exact_json
-from askgraph.answering.knowledge import KnowledgeBase, reader_of
-from askgraph.answering.replies import reply_to
+from askgraph.answering.knowledge import KnowledgeBase, answer
 from askgraph.answering.reply import Refusal, Reply
 from askgraph.graph.inflection import singular
 from askgraph.graph.schema import Schema
@@ -40,7 +39,7 @@ class Sense(_Part):
 class Choice(_Part):
     """The evidence that chose the survivor."""
 
-    basis: str  # only_reading, cheapest, rivals_agree, passage or verbatim
+    basis: str  # only_reading, cheapest, follow_up, rivals_agree, passage or verbatim
     cost: float | None = None
     lead: float | None = None  # how much more the next reading cost
     senses: tuple[Sense, ...] = ()
@@ -96,13 +95,15 @@ class Entry(_Part):
 
 
 def decide(
-    knowledge: KnowledgeBase, question: str, today: date | None, limit: int
+    knowledge: KnowledgeBase,
+    question: str,
+    today: date | None,
+    limit: int,
+    context: Sequence[str] = (),
 ) -> tuple[Reply, Entry]:
     """The reply that `ask` gives, and its entry, from one parse."""
-    reader, today = reader_of(knowledge), today or date.today()
-    question = question.encode("utf-8", "replace").decode("utf-8")
-    verdict, understanding = reader.read(question, today)
-    reply = reply_to(reader, question, verdict, today, limit)
+    today = today or date.today()
+    reply, understanding = answer(knowledge, question, today, limit, context)
     return reply, entry_for(reply, understanding, knowledge.schema, today, limit)
 
 
@@ -157,6 +158,8 @@ def _stages(understanding: Understanding | None) -> dict[str, int]:
 
 
 def _choice(reply: Reply, understanding: Understanding | None) -> Choice:
+    if reply.origin == "follow_up":  # its words alone do not say how it was chosen
+        return Choice(basis="follow_up")
     if understanding and reply.route.kind == "passage":  # no reading over the tables chose it
         return Choice(basis="passage")
     if understanding is None or not understanding.readings:

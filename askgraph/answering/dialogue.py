@@ -8,11 +8,18 @@ from typing import NamedTuple
 
 from askgraph.answering.choosing import chosen_again, picked
 from askgraph.answering.reader import Reader
-from askgraph.answering.reply import Candidate
+from askgraph.answering.reply import Candidate, Note
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.router import costs
 from askgraph.router.context import Earlier, Remark, Taken
-from askgraph.router.leaning import has_cue, names_things, opens_with, pronouns, without_cues
+from askgraph.router.leaning import (
+    has_cue,
+    names_nothing,
+    names_things,
+    opens_with,
+    pronouns,
+    without_cues,
+)
 from askgraph.router.relative_periods import periods_at, spelt_out
 from askgraph.router.swaps import Slot, Swap, slots, swaps
 from askgraph.router.tokens import Span, tokenize
@@ -20,6 +27,9 @@ from askgraph.router.understand import Understanding, fragment
 
 MAX_TURNS = 16
 _ASKING = ("what", "who", "how_many", "ask", "aux")
+NEW_QUESTION = Note(
+    code="new_question", message="This was taken as a new question, not a follow-up."
+)
 _IN_FULL = "Ask the whole question."
 
 
@@ -43,7 +53,7 @@ class Dialogue:
 
     def hear(self, question: str, context: Sequence[str]) -> Heard:
         verdict, understanding = self._reader.read(question, self._today)
-        goes_on = isinstance(verdict, Chosen) or bool(verdict.choices)
+        goes_on = _goes_on(verdict)
         alone = Heard(verdict, understanding, (question,) * goes_on)
         if not context or (isinstance(verdict, Refused) and verdict.code == "over_budget"):
             return alone
@@ -58,6 +68,8 @@ class Dialogue:
                 alone if goes_on and not leans else Heard(Refused("over_budget", message), None, ())
             )
         turns = self._replayed(context)
+        if len(turns) == len(context) > 1 and not _goes_on(turns[-1].verdict):
+            return _despite(context[-1], self.hear(question, context[:-1]))
         if isinstance(last := turns[-1].verdict, Refused):
             if choice := picked(last, question, self._reader.wording):
                 reading = self._reader.wording.question(choice.query)
@@ -73,11 +85,9 @@ class Dialogue:
         heard = self._follow(turns, question)
         if leans:
             return heard
-        if isinstance(heard.verdict, Refused) and not heard.verdict.choices:
+        if not _goes_on(heard.verdict):
             return (
-                _anew(alone)
-                if goes_on
-                else alone._replace(context=() if asking else tuple(context))
+                _anew(alone) if goes_on else alone._replace(context=() if asking else heard.context)
             )
         if (
             isinstance(verdict, Chosen)
@@ -97,7 +107,11 @@ class Dialogue:
 
     def _leans(self, question: str, understanding: Understanding) -> bool:
         """Whether it cannot stand alone, though it might be read so."""
-        if has_cue(question) or pronouns(understanding.mentions):
+        if (
+            has_cue(question)
+            or pronouns(understanding.mentions)
+            or names_nothing(understanding.mentions)
+        ):
             return True
         parts = slots(self._reader.world, understanding, None)
         fragment = bool(parts) and not any(x.kind in ("type", "amount") for x in parts)
@@ -151,7 +165,7 @@ class Dialogue:
         swapped = self._swapped(turns, said) if narrowing else None
         span = verdict.span if said == question else None
         verdict = replace(verdict, span=span, tries=self._tries(turns, verdict, said), guesses=())
-        return swapped or Heard(verdict, understanding, texts, leans=True)
+        return swapped or Heard(verdict, understanding, (*texts, said), leans=True)
 
     def _tries(self, turns: list[Turn], refused: Refused, question: str) -> tuple[str, ...]:
         """Whole questions to suggest: with a near name, or the follow-up taken as a new one."""
@@ -174,7 +188,7 @@ class Dialogue:
         heard = [x for x in heard if x.verdict.query != last.query]
         chosen = [x for x in heard if isinstance(x.verdict, Chosen)]
         if len(chosen) < 2:
-            return next(iter(chosen or [x for x in heard if _has_choices(x)]), None)
+            return next(iter(chosen or [x for x in heard if _goes_on(x.verdict)]), None)
         message = f"It could replace any of {len(chosen)} parts of the earlier question. Ask one."
         refused = self._either([each.verdict for each in chosen], message)
         return Heard(refused, None, tuple(turn.text for turn in turns), leans=True)
@@ -188,9 +202,13 @@ class Dialogue:
 
     def _rewritten(self, texts: list[str], edits: Sequence[Swap]) -> Heard:
         remarks = []
-        for turn, (start, end), text in sorted(edits, reverse=True):
+        added = [edit.text for edit in edits if edit.turn >= len(texts)]
+        for turn, (start, end), text in sorted(
+            (x for x in edits if x.turn < len(texts)), reverse=True
+        ):
             remarks.append(Remark("follow_up", f"{text!r} replaces {texts[turn][start:end]!r}."))
             texts[turn] = texts[turn][:start] + text + texts[turn][end:]
+        texts += added
         turns = self._replayed(texts)
         verdict = turns[-1].verdict
         if isinstance(verdict, Chosen):
@@ -199,18 +217,28 @@ class Dialogue:
         else:
             whole = len(turns) == len(texts)
             verdict = replace(verdict, span=None, choices=verdict.choices if whole else ())
-        return Heard(verdict, turns[-1].understanding, tuple(texts), leans=True)
+        return Heard(verdict, None, tuple(texts), leans=True)
 
 
-def _has_choices(heard: Heard) -> bool:
-    return isinstance(heard.verdict, Refused) and bool(heard.verdict.choices)
+def _goes_on(verdict: Chosen | Refused) -> bool:
+    """Whether a follow-up has something to build on, or to choose from."""
+    return isinstance(verdict, Chosen) or bool(verdict.choices)
+
+
+def _noted(heard: Heard, code: str, message: str) -> Heard:
+    if not isinstance(heard.verdict, Chosen):
+        return heard
+    remarks = (*heard.verdict.remarks, Remark(code, message))
+    return heard._replace(verdict=replace(heard.verdict, remarks=remarks))
+
+
+def _despite(refused: str, heard: Heard) -> Heard:
+    message = f"{refused!r} was refused, so it is no part of this question."
+    return _noted(heard, "follow_up", message) if heard.leans else heard
 
 
 def _anew(alone: Heard) -> Heard:
-    if not isinstance(alone.verdict, Chosen) or alone.understanding is None:
-        return alone
-    remark = Remark("new_question", "This was taken as a new question, not as a follow-up.")
-    return alone._replace(verdict=replace(alone.verdict, remarks=(*alone.verdict.remarks, remark)))
+    return _noted(alone, NEW_QUESTION.code, NEW_QUESTION.message) if alone.understanding else alone
 
 
 def _taken(chosen: Chosen) -> list[Span]:

@@ -8,6 +8,7 @@ from typing import Any
 
 # Python refuses to turn a much longer run of digits into an int.
 _LONGEST_INT = 600
+_MAX_EXPONENT = 1000
 
 
 def dumps(value: object) -> str:
@@ -26,7 +27,14 @@ def dumps(value: object) -> str:
 
 
 def loads(text: str | bytes) -> Any:
-    return json.loads(text, parse_float=Decimal, parse_int=_whole_number)
+    return json.loads(text, parse_float=_fraction, parse_int=_whole_number)
+
+
+def _fraction(number: str) -> Decimal:
+    """Raises `ValueError` for such as 1e999999999, since a cell would spell out all its zeros."""
+    if abs(int(number.lower().partition("e")[2] or 0)) > _MAX_EXPONENT:
+        raise ValueError(f"the exponent of {number[:20]} is over {_MAX_EXPONENT}")
+    return Decimal(number)
 
 
 def _whole_number(digits: str) -> int | Decimal:

@@ -21,7 +21,9 @@ def reply_to(
     reader: Reader, question: str, verdict: Chosen | Refused, today: date, limit: int
 ) -> Reply:
     if isinstance(verdict, Refused):
-        return _refusal(reader, question, verdict, today)
+        reply = _refusal(reader, question, verdict, today)
+        dated = any(each.dated for each in verdict.choices)
+        return reply.model_copy(update={"today": today if dated else None})
     query = verdict.query
     try:
         outcome = reader.executor.run(query, limit)

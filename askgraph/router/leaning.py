@@ -34,15 +34,28 @@ def opens_with(question: str, *classes: str) -> bool:
 
 def has_cue(question: str) -> bool:
     tokens = tokenize(question)
-    words = [token.word for token in tokens if token.kind != "sign"]
+    words = [token.word for token in tokens if token.kind != "sign" and token.word != "please"]
     trailing = any(len(words) in _ends(words, at, "too") for at in range(len(words)))
     opening = opens_with(question, "only", "too", "regardless")
+    opening |= opens_with(question, "without", "except") and "," not in question
     return len(without_cues(tokens)) < len(tokens) or trailing or opening
 
 
 def names_things(mentions: Mentions) -> bool:
     """Whether it says what it is about, as "show the prices" does not."""
     return any(symbol in ("TYPE", "NAME", "DATE") for symbol, _, _ in mentions.found)
+
+
+def names_nothing(mentions: Mentions) -> bool:
+    """Whether it has no noun at all: "who had the most?"."""
+    nouns = ("TYPE", "NAME", "ATTRIBUTE", "CONDITION", "AGENT")
+    verbs = (x.value for key, each in mentions.found.items() if key[0] == "VERB" for x in each)
+    unknown = len(mentions.known) < len(mentions.tokens)
+    return (
+        not unknown
+        and not any(key[0] in nouns for key in mentions.found)
+        and not any(x.frame.event for x in verbs)
+    )
 
 
 def pronouns(mentions: Mentions) -> list[tuple[str, int, int]]:

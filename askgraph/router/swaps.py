@@ -91,7 +91,7 @@ def swaps(
 ) -> list[list[Swap]] | None:
     """For each thing that the follow-up says, the places in earlier turns that it could take.
 
-    None unless the follow-up says nothing else, and each thing has such a place.
+    None if the follow-up says anything else, or replaces nothing.
     """
     new = slots(world, asked, None)
     earlier = {text[slice(*x.span)].lower().removesuffix("s") for text, own in turns for x in own}
@@ -101,6 +101,9 @@ def swaps(
     counted = opens_with(turns[0][0], "how_many") and not any(
         opens_with(x, "what") for x, _ in turns[1:]
     )
+    counted = counted and all(
+        slot.kind != "type" for slot in fresh
+    )  # that is a question of its own
     if not fresh or not _is_covered(asked, new, _BETWEEN + _COUNTING * counted):
         return None
     nouns = [x for x in fresh if x.kind in ("type", "amount")]
@@ -117,6 +120,12 @@ def swaps(
     ]
     # A new noun stands for the first that was said, which is the one that was asked about.
     places = [x[:1] if slot.kind == "type" else x for x, slot in zip(places, fresh, strict=True)]
+    if not any(places):
+        return None
+    # In "and Spain in 2025?", a part that replaces nothing narrows, in a turn of its own.
+    for at, slot in enumerate(fresh):
+        if not places[at] and slot.kind in ("value", "period") and slot.lead not in _DIRECTED:
+            places[at] = [Swap(len(turns) + at, (0, 0), f"only {question[slice(*slot.span)]}")]
     return places if all(places) else None
 
 

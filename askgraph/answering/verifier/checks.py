@@ -4,6 +4,7 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
+from askgraph.answering.dialogue import NEW_QUESTION
 from askgraph.answering.evidence import read_query
 from askgraph.answering.reader import Reader
 from askgraph.answering.replies import reply_to
@@ -102,7 +103,13 @@ class Verifier:
             found.problem("plan", f"is not that of the question, which {now}")
             return None
         found.checked.append(f"question: gives this {'refusal' if reply.refusal else 'plan'}")
-        different = list(differences(reply.model_dump(), fresh.model_dump()))
+        # A question that stands alone may yet have been asked after others.
+        after = tuple(note for note in reply.notes if note == NEW_QUESTION)
+        remarks = next((at for at, note in enumerate(reply.notes) if note in after), 0)
+        notes = (*fresh.notes[:remarks], *after, *fresh.notes[remarks:])
+        context = (reply.question,) if reply.status == "answered" else reply.context
+        due = fresh.model_copy(update={"notes": notes, "context": context})
+        different = list(differences(reply.model_dump(), due.model_dump()))
         if different and reply.refusal and guessed:
             # Rival readings spell out relative dates, though the refusal records no date.
             other = self._ask(reply.question, reply, _OTHER_DAY)
@@ -128,7 +135,7 @@ class Verifier:
         remarks = max(len(reply.notes) - len(fresh.notes), 0)
         for place in range(remarks):
             found.skip(f"notes[{place}]", "does not come from the plan")
-        own = {"origin": reply.origin, "today": reply.today}
+        own = {"origin": reply.origin, "today": reply.today, "context": reply.context}
         due = fresh.model_copy(update=own | {"notes": reply.notes[:remarks] + fresh.notes})
         found.problems += differences(reply.model_dump(), due.model_dump())
         return fresh

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from askgraph.answering.verifier.findings import Verification
 
 MAX_REPLY = 256 << 20  # bytes
-_MAX_EXPONENT = 400
 
 
 def verify(
@@ -63,7 +62,6 @@ def _read(path: str) -> "Reply":
     if len(content) > MAX_REPLY:
         raise AskgraphError(f"{name} is over the limit of {MAX_REPLY >> 20} MB for a reply.")
     try:
-        json.loads(content, parse_float=_check_exponent, parse_int=str)
         reply = Reply.from_json(content)
         reply.model_dump()
     except ValidationError as error:
@@ -86,12 +84,6 @@ def _read(path: str) -> "Reply":
             f"{name} is not a reply: it is too deep or a number too long."
         ) from None
     return reply
-
-
-def _check_exponent(number: str) -> None:
-    """Reading 1e999999999 as a cell would spell out all its zeros."""
-    if abs(int(number.lower().partition("e")[2] or 0)) > _MAX_EXPONENT:
-        raise ValueError(number)
 
 
 def _text(result: "Verification") -> str:

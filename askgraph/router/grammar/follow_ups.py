@@ -14,7 +14,7 @@ from askgraph.router.grammar.categories import AMOUNT, ASKED, NOUN, QUESTION, TH
 from askgraph.router.grammar.how_many import figure
 from askgraph.router.grammar.questions import said_of
 from askgraph.router.grammar.tables import is_figures, restricted
-from askgraph.router.limits import itself, limited
+from askgraph.router.limits import alone, itself, limited
 from askgraph.router.linking import relate
 from askgraph.router.meanings import (
     NO_LIMIT,
@@ -26,6 +26,7 @@ from askgraph.router.meanings import (
     Thing,
     bare,
     leaves,
+    negated,
     site_of,
 )
 from askgraph.router.phrases import asking
@@ -86,7 +87,9 @@ def how_many(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None)
 
 
 @ASKED.rule("LAST ask? only? ones? LIMIT only?", "List the orders > only those in 2025")
-@ASKED.rule("LAST ask? only? PREFIX ones? only?", "List the orders > just the late ones")
+@ASKED.rule(
+    "LAST ask? only? ask|'count? PREFIX ones|'s? only?", "List the orders > just the late ones"
+)
 def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
     request = last()
     narrower = restricted(c, request, modifier)
@@ -95,14 +98,18 @@ def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) ->
     return narrower
 
 
-@ASKED.rule("LAST ask? only THING", "revenue in 2024 > only French customers")
+@ASKED.rule("LAST ask? only ask|'count? THING", "revenue in 2024 > only French customers")
+@ASKED.rule("LAST but=without THING", "number of orders by year > without the late orders")
 @ASKED.rule("LAST THING only", "revenue in 2024 > French customers only")
-def only_these(c: Context, last: Phrase[Request], things: Phrase[Thing]) -> Request:
+def only_these(
+    c: Context, last: Phrase[Request], things: Phrase[Thing], but: str | None
+) -> Request:
     thing = things()
     require(thing.limit != NO_LIMIT and thing.facet is None)
 
     def among(site: Site) -> Limit:
-        return replace(relate(c, replace(site, link="among"), thing), head=None)
+        limit = alone(relate(c, replace(site, link="among"), thing))
+        return negated(limit) if but else limit
 
     return narrowed_down(c, last, Said(things.span, among))
 
@@ -129,7 +136,9 @@ def shown_for(request: Request, rows: Thing, by: Quantity | None) -> Request:
 
 
 @ASKED.rule(
-    "LAST regardless NOUN", "orders with freight over 20 > regardless of freight", cost=-costs.LOOSE
+    "LAST regardless NOUN filter|condition?",
+    "orders with freight over 20 > regardless of freight",
+    cost=-costs.LOOSE,
 )
 @ASKED.rule("LAST prep? every|any NOUN", "late orders in 2024 > for all years", cost=-costs.LOOSE)
 def widened(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Request:

@@ -61,6 +61,14 @@ def regrouped(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request
     return grouped
 
 
+def _as_many(c: Context, rows: Thing) -> int:
+    """After the top three, "and the lowest?" may be three or one."""
+    ranking = rows.limit.ranking
+    if ranking is None or ranking.nth or typed(c).has("'one"):
+        return 1
+    return ranking.count if typed(c).has("'ones") else c.choose(sorted({ranking.count, 1}))
+
+
 def _is_same_kind(said: Thing, rows: Thing) -> bool:
     return said.limit == NO_LIMIT and bare(said) == bare(rows)
 
@@ -82,7 +90,7 @@ def _ranked(
 
 
 @ASKED.rule(
-    "LAST ask? only? $top|extreme NUMBER ones? only?", "number of orders by customer > top 3"
+    "LAST ask? only? $top|extreme NUMBER ones? NOUN? only?", "number of orders by customer > top 3"
 )
 @ASKED.rule("LAST only? digits=NUMBER end=extreme ones?", "prices of products > the 2 lowest")
 @ASKED.rule(
@@ -99,8 +107,10 @@ def at_the_end(
 ) -> Request:
     request = last()
     whole = figure_of(c, request)
-    if whole is not None and not splits_of(request):
-        require(digits is None and not typed(c).has("'which|who"))
+    picks = digits is not None or typed(c).has("'which|who|top|those")
+    ends = whole is not None and whole.function in ("maximum", "minimum")
+    if whole is not None and (not splits_of(request) or (ends and not picks)):
+        require(not picks)
         return _with_function(c, whole, "maximum" if end == "+" else "minimum")
     thing, by = rows_of(c, request)
     require(noun is None or _is_same_kind(noun(), thing))
@@ -111,7 +121,9 @@ def at_the_end(
         starts = old.descending if old else request.order[0].descending if request.order else True
         descending = starts == descending
     limit = ranked(c, site_of(thing), by or decline(), descending)
-    count = count_of(digits()) if digits else old.count if old and typed(c).has("top|'ones") else 1
+    # After the top three, "which is the lowest?" may be of those three or of all.
+    require(old is None or old.count == 1 or not typed(c).has("what|who|those"))
+    count = count_of(digits()) if digits else _as_many(c, thing)
     ranking = replace(limit.ranking or decline(), count=count)
     return _ranked(c, request, replace(limit, ranking=ranking), thing, by)
 
@@ -128,7 +140,9 @@ def most_so(
     thing, by = rows_of(c, request)
     require(by is None or not typed(c, adjective).reads("extreme"))
     limit = superlative(c, site_of(thing), adjective)
-    ranking = replace(limit.ranking or decline(), count=count_of(digits()) if digits else 1)
+    ranking = replace(
+        limit.ranking or decline(), count=count_of(digits()) if digits else _as_many(c, thing)
+    )
     return _ranked(c, request, replace(limit, ranking=ranking), thing, None)
 
 
@@ -204,6 +218,7 @@ def other_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) ->
 )
 def with_more(c: Context, last: Phrase[Request], columns: Phrase[Columns]) -> Request:
     request = last()
+    require(not typed(c).opens("any|every"))
     if figure_of(c, request) is not None and not splits_of(request):
         thing = things_of(c, request)
         require(typed(c).has("its|them"))
