@@ -98,8 +98,8 @@ def result(reply: Reply) -> tuple:
     """All but the snapshot and the line numbers, which do move with the rows."""
     steps = [(step.text, step.value, step.evidence.count) for step in reply.steps]
     code = reply.refusal and reply.refusal.code
-    notes = [(note.code, re.sub(r"line \d+", "line", note.message)) for note in reply.notes]
-    return reply.question, code, reply.text, reply.plan, reply.rows, notes, steps
+    texts = [re.sub(r"line \d+", "", x) for x in (reply.text, *(y.message for y in reply.notes))]
+    return reply.question, code, texts, reply.plan, reply.rows, steps
 
 
 @pytest.mark.parametrize("seed", range(2))

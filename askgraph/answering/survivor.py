@@ -191,4 +191,5 @@ def _placings(narrow: Rows, wide: Rows) -> Iterator[tuple[int, ...]]:
 def _difference(rivals: list[Reading[Query]]) -> Span | None:
     """The first words that the rivals take for different things."""
     taken = [{mark for mark in each.marks if isinstance(mark, Taken)} for each in rivals]
-    return min((mark.span for mark in set.union(*taken) - set.intersection(*taken)), default=None)
+    spans = (mark.span for mark in set.union(*taken) - set.intersection(*taken))
+    return min((span for span in spans if span[0] < span[1]), default=None)

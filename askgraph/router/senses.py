@@ -77,7 +77,10 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
         entity_too = any(x.sense.kind in ("type", "role") for x in senses)
         for found in senses:
             cost = _cost(world, found, said, beside_type=bool(typed))
-            cost += costs.LINK_TYPE * (found in links and bool(others))
+            # "Customer addresses" is a link's own name, though a customer has an address too.
+            spelt = found.fit == Fit.WHOLE and length > 1 and singular(said[-1]) != said[-1]
+            rival = any(x.sense.kind != "attribute" or not spelt for x in others)
+            cost += costs.LINK_TYPE * (found in links and rival)
             for symbol, meaning, more, told in _meanings(world, found, said, entity_too):
                 remark = f"{' '.join(said)!r} was taken to mean {told}." if found.synonym else ""
                 counting = (

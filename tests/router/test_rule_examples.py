@@ -22,6 +22,10 @@ def test_every_rule_has_an_example_and_a_pattern_of_its_own():
     assert len({rule.name for rule in RULES}) == len(RULES)
 
 
+def test_a_flag_after_by_splits(world):
+    assert len(world.ask("number of customers by wholesaler").rows) == 2
+
+
 @pytest.mark.parametrize(("rule", "example"), EXAMPLES)
 def test_example(world, rule, example):
     *earlier, question = (

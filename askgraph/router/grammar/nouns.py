@@ -188,7 +188,8 @@ def _narrower(c: Context, thing: Thing, limit: Limit) -> Thing:
         ends = [end_of(x.path, thing.type) for x in limit.conditions if x.named]
         require(thing.type not in ends and (thing.plural or not (limit.clauses or limit.ranking)))
         c.charge(costs.LOOSE * any(x.period and not x.path for x in limit.conditions))
-        c.single_out(thing.type, lambda: sets.elements(c, narrower))
+        if thing.facet is None:
+            c.single_out(thing.type, lambda: sets.elements(c, narrower))
     return narrower
 
 

@@ -100,6 +100,7 @@ def no_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
 def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
     measure = field()
     require(isinstance(measure, Measure) and measure.function is None)
+    require(site.link != "by")  # "orders by shipped" are split by it
     if not is_flag(c, measure):
         require(site.link in ("with", "object") and not (site.frame and site.frame.event))
         require(not measure.thing.spoken and not measure.generic and sets.is_plain(measure.thing))
