@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from io import FileIO
@@ -40,10 +40,16 @@ class DecisionLog:
             raise AskgraphError(f"{path} is not a decision log; name another file.")
 
     def ask(
-        self, knowledge: KnowledgeBase, question: str, *, today: date | None, limit: int
+        self,
+        knowledge: KnowledgeBase,
+        question: str,
+        *,
+        today: date | None,
+        limit: int,
+        context: Sequence[str] = (),
     ) -> Reply:
         """A failure to write costs the entry and never the reply. A run of them is told once."""
-        reply, entry = decide(knowledge, question, today, limit)
+        reply, entry = decide(knowledge, question, today, limit, context)
         line = json.dumps(entry.model_dump(mode="json"), separators=(",", ":")).encode() + b"\n"
         with self._threads:
             try:

@@ -4,48 +4,29 @@ import json
 from datetime import date
 from functools import cache, partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
-from fastapi import Body, FastAPI, Request, Response
+from fastapi import Body, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from askgraph.answering import exact_json
+from askgraph.answering.completion import Completer, Hints
+from askgraph.answering.csv_rows import to_csv
 from askgraph.answering.description import Description, describe
+from askgraph.answering.evidence import expand
+from askgraph.answering.knowledge import reader_of
 from askgraph.answering.reply import Reply
+from askgraph.errors import AskgraphError
 from askgraph.server.body_limit import BodyLimit
 from askgraph.server.examples import QUESTIONS, REPLIES
+from askgraph.server.page_files import add_page
+from askgraph.server.shapes import Download, EvidencePage, Expansion, Health, Question, Typing
 
 if TYPE_CHECKING:
     from askgraph.answering.decision_log import DecisionLog
     from askgraph.answering.knowledge import KnowledgeBase
 
 MAX_BODY_BYTES = 1_000_000
-
-
-def _iso_date(value: object) -> date:
-    # Left alone, pydantic would take a number for a timestamp.
-    try:
-        return date.fromisoformat(value if isinstance(value, str) else "")
-    except ValueError:
-        raise ValueError("expected a date like 2025-03-31") from None
-
-
-class Question(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    question: str = Field(description="In English.")
-    today: Annotated[date, BeforeValidator(_iso_date)] | None = Field(
-        default=None,
-        description='The date that "last month" counts from; by default the server\'s.',
-    )
-    limit: int = Field(
-        default=100, ge=0, lt=2**31, strict=True, description="The most rows to show; 0 shows all."
-    )
-
-
-class Health(BaseModel):
-    status: Literal["ok"]
-    snapshot: str
 
 
 def create_app(
@@ -63,6 +44,7 @@ def create_app(
     app.add_middleware(BodyLimit, most=MAX_BODY_BYTES)
     # Its questions to try have to be asked first, which must not hold up the start.
     description = cache(lambda: describe(knowledge, today).to_json())
+    completer = cache(lambda: Completer(reader_of(knowledge)))
     answer = partial(log.ask, knowledge) if log else knowledge.ask
     responses: dict[int | str, dict[str, Any]] = {
         200: {
@@ -75,8 +57,39 @@ def create_app(
     @app.post("/ask", operation_id="ask", response_model=Reply, responses=responses)
     def ask(body: Annotated[Question, Body(openapi_examples=QUESTIONS)]) -> Response:
         """Answer a question, or refuse and say why. A refusal has status 200 too."""
-        reply = answer(body.question, today=body.today or today, limit=body.limit)
+        reply = answer(
+            body.question, today=body.today or today, limit=body.limit, context=body.context
+        )
         return _json(reply.to_json())
+
+    def check(snapshot: str | None) -> None:
+        if snapshot not in (None, knowledge.snapshot_id):
+            raise HTTPException(409, "The data has changed since that reply. Ask again.")
+
+    @app.post("/csv", operation_id="csv", response_class=Response)
+    def csv(body: Download) -> Response:
+        """Every row of a question's answer. A refusal has status 422."""
+        check(body.snapshot)
+        reply = answer(body.question, today=body.today or today, limit=0, context=body.context)
+        if reply.refusal:
+            raise AskgraphError(f"Refused ({reply.refusal.code}): {reply.refusal.message}")
+        saved = {"content-disposition": 'attachment; filename="answer.csv"'}
+        return Response(to_csv(reply), media_type="text/csv", headers=saved)
+
+    @app.post("/evidence", operation_id="evidence", response_model=EvidencePage)
+    def evidence(body: Expansion) -> Response:
+        """A page of the source rows behind a step, in key order."""
+        check(body.snapshot)
+        page = expand(reader_of(knowledge), body.plan, body.offset, body.limit)
+        rows = [{"citation": x.citation.model_dump(), "cells": x.cells} for x in page.rows]
+        return _json(exact_json.dumps(vars(page) | {"rows": rows}))
+
+    @app.post("/complete", operation_id="complete", response_model=Hints)
+    def complete(body: Typing) -> Response:
+        """Ways to end the word at the cursor, and which words are known."""
+        cursor = len(body.text) if body.cursor is None else body.cursor
+        hints = completer().hints(body.text, cursor, today or date.today())
+        return _json(exact_json.dumps(hints.model_dump()))
 
     @app.get("/schema", operation_id="schema", response_model=Description)
     def schema() -> Response:
@@ -95,6 +108,11 @@ def create_app(
         detail = [{key: each[key] for key in ("loc", "msg", "type")} for each in error.errors()]
         return _json(json.dumps({"detail": detail}), 422)
 
+    @app.exception_handler(AskgraphError)
+    async def unusable(_: Request, error: AskgraphError) -> Response:
+        return _json(json.dumps({"detail": str(error)}), 422)
+
+    add_page(app)
     return app
 
 

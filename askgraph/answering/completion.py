@@ -1,0 +1,166 @@
+"""Help with a question that is still being typed: ways to end a word, and which words are known."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from datetime import date
+from itertools import islice, takewhile
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from askgraph.answering.reader import MAX_LENGTH, Reader
+from askgraph.graph.schema import Schema
+from askgraph.graph.text import name_key
+from askgraph.retrieval.english import nouns, table
+from askgraph.retrieval.prefixes import Prefix, Prefixes
+from askgraph.router import costs
+from askgraph.router.mentions import find_mentions
+from askgraph.router.tokens import Span, Token, tokenize
+from askgraph.router.wordlist import grammar_words, spellings
+
+MOST = 10
+_FOR_NAMES = 4  # places that the words of the schema and the grammar leave to names
+_REACH = 4  # words that a completion may replace
+_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
+_FOLLOW_UP = ("cue", "instead", "too", "regardless", "back", "onward", "those", "adding", "further")
+
+Kind = Literal["schema", "name", "grammar"]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Completion(_Part):
+    text: str = Field(examples=["Germany"])
+    span: Span = Field(description="What it replaces: `text[start:end]`, in code points.")
+    kind: Kind
+    detail: str = Field(description="What it is; may be empty.", examples=["customer country"])
+
+
+class Mark(_Part):
+    span: Span
+    known: bool = Field(description="Whether the data or the grammar has the word.")
+
+
+class Hints(_Part):
+    completions: tuple[Completion, ...] = Field(default=(), description="The best first.")
+    marks: tuple[Mark, ...] = Field(default=(), description="One for each word, in order.")
+
+
+class _Phrases:
+    """Texts by their key, each with the first detail that was given for it."""
+
+    def __init__(self, phrases: Iterable[tuple[str, str]]) -> None:
+        self._by_key: dict[str, tuple[int, str, str]] = {}
+        for place, (text, detail) in enumerate(phrases):
+            self._by_key.setdefault(name_key(text), (place, text, detail))
+        self._keys = sorted(self._by_key)
+
+    def starting(self, prefix: str) -> list[tuple[str, str]]:
+        """In the order in which they were given."""
+        later = islice(self._keys, bisect_left(self._keys, prefix), None)
+        keys = takewhile(lambda key: key.startswith(prefix), later)
+        return [each[1:] for each in sorted(self._by_key[key] for key in keys)[:MOST]]
+
+
+class Completer:
+    """Safe to share between threads."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._world = reader.world
+        self._names = Prefixes(reader.snapshot)
+        words = sorted(grammar_words() - set(table("grammar")["filler"]), key=lambda x: (len(x), x))
+        self._phrases: dict[Kind, _Phrases] = {
+            "schema": _Phrases(_schema_phrases(reader.snapshot.schema)),
+            "grammar": _Phrases((each, "") for each in ("how many", "how much", *words)),
+        }
+
+    def hints(self, text: str, cursor: int, today: date) -> Hints:
+        text = text.encode(errors="replace").decode()  # half of a surrogate pair
+        return Hints(completions=self.completions(text, cursor), marks=self.marks(text, today))
+
+    def completions(self, text: str, cursor: int) -> tuple[Completion, ...]:
+        """Those that account for more of the words before the cursor come first."""
+        if len(text) > MAX_LENGTH:
+            return ()
+        words = [word for word in _WORD.finditer(text) if word.start() < cursor][-_REACH:]
+        if not words or words[-1].end() < cursor or not name_key(words[-1][0]):
+            return ()
+        spans = [(word.start(), words[-1].end()) for word in words]
+        keys = [name_key(text[start:cursor]) for start, _ in spans]
+        own = [
+            Completion(text=phrase, span=span, kind=kind, detail=detail)
+            for span, key in zip(spans, keys, strict=True)
+            for kind, phrases in self._phrases.items()
+            for phrase, detail in phrases.starting(key)
+        ]
+        names = _distinct(text, self._named(spans, keys))
+        own = _distinct(text, own)[: MOST - min(len(names), _FOR_NAMES)]
+        return tuple(_distinct(text, sorted(own + names, key=lambda each: each.span))[:MOST])
+
+    def _named(self, spans: list[Span], keys: list[str]) -> Iterator[Completion]:
+        # "In Ge" must not find "Made in Genoa", nor one letter every name that has it.
+        prefixes = [
+            Prefix(key, len(key) > 1 and key.partition(" ")[0] not in nouns("function word"))
+            for key in keys
+        ]
+        for at, match in self._names.starting(prefixes, 3 * MOST):
+            entity = self._world.schema.by_name[match.type]
+            label = entity.by_name[match.attribute].label
+            detail = label if label.startswith(entity.label) else f"{entity.label} {label}"
+            text = " ".join(match.value.split())
+            yield Completion(text=text, span=spans[at], kind="name", detail=detail)
+
+    def marks(self, text: str, today: date) -> tuple[Mark, ...]:
+        """A known word may still stand where the grammar has no use for it."""
+        tokens = tokenize(text) if len(text) <= MAX_LENGTH else []
+        if not tokens or len(tokens) > costs.MAX_TOKENS:
+            return ()
+        mentions = find_mentions(self._world, text, tokens, today)
+        unknown = {token for at, token in enumerate(mentions.tokens) if at not in mentions.known}
+        unknown.difference_update(_cues(tokens))
+        return tuple(
+            Mark(span=(token.start, token.end), known=token not in unknown)
+            for token in tokens
+            if token.kind != "sign"
+        )
+
+
+def _cues(tokens: list[Token]) -> Iterator[Token]:
+    words = tuple(token.word for token in tokens)
+    for run in (run for name in _FOLLOW_UP for run in spellings(name)):
+        for at in range(len(words)):
+            if words[at : at + len(run)] == run:
+                yield from tokens[at : at + len(run)]
+
+
+def _distinct(text: str, completions: Iterable[Completion]) -> list[Completion]:
+    """The first of those that give the same question, or that differ only in their reach."""
+    kept: dict[str, Completion] = {}
+    for each in completions:
+        whole = (text[: each.span[0]] + each.text).casefold()
+        if not any(whole == x or each.text.casefold() == kept[x].text.casefold() for x in kept):
+            kept[whole] = each
+    return list(kept.values())
+
+
+def _schema_phrases(schema: Schema) -> Iterator[tuple[str, str]]:
+    for entity in schema.types:
+        yield from ((each, "type") for each in (entity.plural, entity.label, *entity.words))
+    for entity in schema.types:
+        for kind, parts in (("measure", entity.measures), ("condition", entity.conditions)):
+            words = (word for each in parts for word in (each.label, *each.words))
+            yield from ((word, f"{kind} of {entity.plural}") for word in words)
+        yield from ((each.word, f"of {entity.plural}") for each in entity.adjectives)
+    for relation in schema.relations:
+        detail = f"of {schema.by_name[relation.source].plural}"
+        yield from ((each, detail) for each in (relation.label, *relation.words))
+        detail = f"of {schema.by_name[relation.target].plural}"
+        yield from ((each, detail) for each in relation.inverse_words)
+    yield from ((word, "verb") for verb in schema.verbs for word in verb.words)
+    for entity in schema.types:
+        for attribute in sorted(entity.attributes, key=lambda each: each.identifier):
+            yield from ((x, f"of {entity.plural}") for x in (attribute.label, *attribute.words))
+    yield from schema.aliases

@@ -1,0 +1,83 @@
+"""The bodies of requests, and of the responses that only the service gives."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from askgraph.answering.evidence import MAX_OFFSET, MAX_PAGE
+from askgraph.answering.reply import Cell, Citation
+
+MAX_CONTEXT = 64  # well past the turns that get an `over_budget` refusal
+
+
+def _iso_date(value: object) -> date:
+    # Left alone, pydantic would take a number for a timestamp.
+    try:
+        return date.fromisoformat(value if isinstance(value, str) else "")
+    except ValueError:
+        raise ValueError("expected a date like 2025-03-31") from None
+
+
+Pinned = Annotated[
+    str | None,
+    Field(description="A reply's `snapshot`. If another is served by now, the status is 409."),
+]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Asking(_Request):
+    question: str = Field(description="In English.")
+    today: Annotated[date, BeforeValidator(_iso_date)] | None = Field(
+        default=None,
+        description='The date that "last month" counts from; by default the server\'s.',
+    )
+    context: list[str] = Field(
+        default=[],
+        max_length=MAX_CONTEXT,
+        description="The `context` of the reply that this question may follow up.",
+    )
+
+
+class Question(_Asking):
+    limit: int = Field(
+        default=100, ge=0, lt=2**31, strict=True, description="The most rows to show; 0 shows all."
+    )
+
+
+class Download(_Asking):
+    snapshot: Pinned = None
+
+
+class Typing(_Request):
+    text: str = Field(description="The question so far.", examples=["customers in Ger"])
+    cursor: int | None = Field(
+        default=None, ge=0, strict=True, description="In code points; by default the end."
+    )
+
+
+class Expansion(_Request):
+    plan: dict[str, Any] = Field(description="The `evidence.plan` of a reply's step.")
+    offset: int = Field(default=0, ge=0, le=MAX_OFFSET, strict=True)
+    limit: int = Field(default=100, ge=1, le=MAX_PAGE, strict=True)
+    snapshot: Pinned = None
+
+
+class SourceRow(BaseModel):
+    citation: Citation
+    cells: dict[str, Cell] = Field(description="By the attribute's name.")
+
+
+class EvidencePage(BaseModel):
+    type: str
+    count: int = Field(description="Of the whole evidence.")
+    offset: int
+    rows: tuple[SourceRow, ...]
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    snapshot: str
