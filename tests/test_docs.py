@@ -27,15 +27,8 @@ def blocks(name: str, language: str) -> list[str]:
 EXAMPLES = re.findall(r"^\| (?!question )(.+?) \| (.+?) \|", page("docs/questions.md"), re.M)
 TRANSCRIPTS = [
     tuple(run.split("\n", 1))
-    for name in (
-        "README.md",
-        "docs/extending.md",
-        "docs/matching.md",
-        "docs/documents.md",
-        "docs/decision-log.md",
-        "docs/generated-cases.md",
-    )
-    for block in blocks(name, "console")
+    for path in PAGES
+    for block in blocks(str(path), "console")
     for run in block.split("$ askgraph ")[1:]
 ]
 
@@ -61,8 +54,9 @@ def test_a_transcript_is_what_the_command_prints(run_askgraph, monkeypatch, comm
     assert re.fullmatch(pattern, printed.strip(), re.DOTALL), printed
 
 
-def test_the_python_in_the_readme_runs():
-    (code,) = blocks("README.md", "python")
+@pytest.mark.parametrize("name", ["README.md", "docs/replies.md", "docs/follow-ups.md"])
+def test_the_python_on_a_page_runs(name):
+    (code,) = blocks(name, "python")
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
 
 

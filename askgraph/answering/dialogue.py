@@ -1,17 +1,18 @@
 """Reads a question after earlier ones. The client holds those, and each is read again."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from itertools import product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from askgraph.answering.choosing import chosen_again, picked
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply import Candidate, Note
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.router import costs
-from askgraph.router.context import Earlier, Remark, Taken
+from askgraph.router.context import Earlier, OverBudgetError, Remark, Taken
 from askgraph.router.leaning import (
     has_cue,
     names_nothing,
@@ -31,6 +32,10 @@ NEW_QUESTION = Note(
     code="new_question", message="This was taken as a new question, not a follow-up."
 )
 _IN_FULL = "Ask the whole question."
+
+# How a question stands by its words: it "asks" for something in full, only "names" its subject as
+# a search would, "leans" on an earlier one, or might do either.
+Stance = Literal["asks", "names", "leans", "unsure"]
 
 
 class Turn(NamedTuple):
@@ -53,69 +58,63 @@ class Dialogue:
 
     def hear(self, question: str, context: Sequence[str]) -> Heard:
         verdict, understanding = self._reader.read(question, self._today)
-        goes_on = _goes_on(verdict)
-        alone = Heard(verdict, understanding, (question,) * goes_on)
+        alone = Heard(verdict, understanding, (question,) * _goes_on(verdict))
         if not context or (isinstance(verdict, Refused) and verdict.code == "over_budget"):
             return alone
-        leans = understanding is not None and self._leans(question, understanding)
-        asking = opens_with(question, *_ASKING)
-        whole = understanding is None or names_things(understanding.mentions)
-        if isinstance(verdict, Chosen) and not leans and understanding and asking and whole:
+        stance = self._stance(question, understanding) if understanding else "names"
+        if stance == "asks" and isinstance(verdict, Chosen):
             return alone
-        if len(context) > MAX_TURNS:
-            message = f"A question may follow {MAX_TURNS} others at most. {_IN_FULL}"
-            return (
-                alone if goes_on and not leans else Heard(Refused("over_budget", message), None, ())
-            )
+        stands = _goes_on(verdict) and stance != "leans"
+        with suppress(OverBudgetError):
+            if len(context) <= MAX_TURNS:
+                return self._in_context(question, tuple(context), alone, stance)
+        message = f"A follow-up may have {costs.MAX_TOKENS} words, and follow {MAX_TURNS} turns."
+        return alone if stands else Heard(Refused("over_budget", f"{message} {_IN_FULL}"), None, ())
+
+    def _stance(self, question: str, understanding: Understanding) -> Stance:
+        mentions, asking = understanding.mentions, opens_with(question, *_ASKING)
+        parts = slots(self._reader.world, understanding, None)
+        values_only = parts and not any(each.kind in ("type", "amount") for each in parts)
+        if has_cue(question) or pronouns(mentions) or names_nothing(mentions):
+            return "leans"
+        if values_only and not (asking or opens_with(question, "'when", "'where", "'how")):
+            return "leans"
+        if opens_with(question, "every", "any") or not names_things(mentions):
+            return "unsure"
+        return "asks" if asking else "names"
+
+    def _in_context(
+        self, question: str, context: tuple[str, ...], alone: Heard, stance: Stance
+    ) -> Heard:
         turns = self._replayed(context)
-        if len(turns) == len(context) > 1 and not _goes_on(turns[-1].verdict):
-            return _despite(context[-1], self.hear(question, context[:-1]))
-        if isinstance(last := turns[-1].verdict, Refused):
+        last, stands = turns[-1].verdict, _goes_on(alone.verdict) and stance != "leans"
+        if len(turns) == len(context) > 1 and not _goes_on(last):
+            return _despite(context[-1], self._in_context(question, context[:-1], alone, stance))
+        if isinstance(last, Refused):
             if choice := picked(last, question, self._reader.wording):
                 reading = self._reader.wording.question(choice.query)
                 return Heard(choice, None, (*context, reading), leans=True)
-            if goes_on and not leans:
-                return alone
-            waiting = f"The earlier question has no one reading yet. {last.message}"
-            kept = tuple(context) if last.choices else ()
-            return Heard(replace(last, message=waiting, span=None), None, kept, leans=True)
-        widens = opens_with(question, "every", "any")
-        if goes_on and whole and not (leans or widens):
+            message = f"The earlier question has no one reading yet. {last.message}"
+            waiting = replace(last, message=message, span=None)
+            return alone if stands else Heard(waiting, None, context * _goes_on(last), leans=True)
+        if stands and stance != "unsure":
             return _anew(alone)
         heard = self._follow(turns, question)
-        if leans:
+        if stance == "leans":
             return heard
         if not _goes_on(heard.verdict):
-            return (
-                _anew(alone) if goes_on else alone._replace(context=() if asking else heard.context)
-            )
-        if (
-            isinstance(verdict, Chosen)
-            and heard.verdict.query not in (None, verdict.query)
-            and not widens
-        ):
+            kept = () if opens_with(question, *_ASKING) else heard.context
+            return _anew(alone) if stands else alone._replace(context=kept)
+        rivals = alone.verdict.query and heard.verdict.query not in (None, alone.verdict.query)
+        if rivals and not opens_with(question, "every", "any"):  # "all years" widens
             message = "It could follow the earlier question, or be a new one. Ask one of them."
-            return Heard(
-                self._either([heard.verdict, verdict], message), None, tuple(context), True
-            )
+            return Heard(self._either([heard.verdict, alone.verdict], message), None, context, True)
         return heard
 
     def _either(self, verdicts: Sequence[Chosen | Refused], message: str) -> Refused:
         texts = tuple(self._reader.wording.question(x.query) for x in verdicts if x.query)
         candidates = tuple(Candidate(text=text, question=text) for text in texts)
         return Refused("ambiguous", message, None, candidates, texts)
-
-    def _leans(self, question: str, understanding: Understanding) -> bool:
-        """Whether it cannot stand alone, though it might be read so."""
-        if (
-            has_cue(question)
-            or pronouns(understanding.mentions)
-            or names_nothing(understanding.mentions)
-        ):
-            return True
-        parts = slots(self._reader.world, understanding, None)
-        fragment = bool(parts) and not any(x.kind in ("type", "amount") for x in parts)
-        return fragment and not opens_with(question, *_ASKING, "'when", "'where", "'how")
 
     def _replayed(self, texts: Sequence[str]) -> list[Turn]:
         turns = [Turn(texts[0], *self._reader.read_for_follow_up(texts[0], self._today))]

@@ -66,7 +66,8 @@ def pronouns(mentions: Mentions) -> list[tuple[str, int, int]]:
     clause = next(
         (at for at in range(first_noun, len(words)) if _ends(words, at, "clause")), len(words)
     )
-    found = [("THOSE", at, end) for at in range(clause) for end in _ends(words, at, "those")]
+    pointing = [at for at in range(clause) if not _ends(words, at, "dummy")]
+    found = [("THOSE", at, end) for at in pointing for end in _ends(words, at, "those")]
     return found + [
         ("THEIR", at, end) for at in range(first_noun) for end in _ends(words, at, "its")
     ]

@@ -1,6 +1,7 @@
 """Spells out a follow-up's period where it depends on the earlier one: "March", "a year before"."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from askgraph.router.periods import Period, containing, moved
 from askgraph.router.tokens import Span, tokenize
@@ -19,8 +20,9 @@ def periods_at(
 
 
 def spelt_out(question: str, asked: Understanding, earlier: Sequence[Period]) -> str:
-    if len(earlier) == 1 and (shifted := _shifted(question, earlier[0])):
-        return shifted
+    with suppress(ValueError, OverflowError):  # there is no such date
+        if len(earlier) == 1 and (shifted := _shifted(question, earlier[0])):
+            return shifted
     years = {day.year for period in earlier for day in (period.first, period.last)}
     own = periods_at(asked)
     if len(years) != 1 or not own or not all(each.yearless for each in own.values()):

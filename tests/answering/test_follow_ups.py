@@ -23,6 +23,7 @@ def talk(knowledge, dialogue):
 WHOLE = {
     f"{PLACED} > and in 2025?": "How many orders were placed in 2025?",
     f"{PLACED} > and Germany in 2025?": "How many German orders were placed in 2025?",
+    f"{PLACED} > How long did it take to ship order 1003?": "How long did order 1003 take to ship?",
     f"{PLACED} > only March": "How many orders were placed in March 2024?",
     f"{PLACED} > March? > and the month before?": "How many orders were placed in February 2024?",
     f"{PLACED} > only Germany": "How many German orders were placed in 2024?",
