@@ -1,0 +1,76 @@
+// An answer: its sentence, reading and notes, its rows in the form that suits them, and its steps.
+
+import { chart } from "./chart.js";
+import { fill, html } from "./dom.js";
+import { steps } from "./steps.js";
+import { table } from "./table.js";
+import { capital, cellText, cited, counted, headed, whole } from "./text.js";
+
+export function answer(reply, actions) {
+  return [
+    html("p", { class: "sentence" }, reply.text),
+    reading(reply),
+    notes(reply),
+    result(reply, actions),
+    reply.truncated &&
+      html(
+        "p",
+        { class: "aside" },
+        `The first ${whole(reply.rows.length)} of ${counted(reply.row_count, "row")}. `,
+        "The CSV has them all.",
+      ),
+    steps(reply),
+  ];
+}
+
+export function reading({ reading: text, origin, today }) {
+  const label = origin === "follow_up" ? "Follow-up, read as" : "Read as";
+  const date = today && ` Today is taken as ${today}.`;
+  return text && html("p", { class: "reading" }, html("b", {}, label), " ", text, date);
+}
+
+export function notes(reply) {
+  const items = reply.notes.map(({ message }) => html("li", {}, message));
+  return items.length > 0 && html("ul", { class: "notes", "aria-label": "Notes" }, items);
+}
+
+function result(reply, actions) {
+  const { rows, columns, route } = reply;
+  if (rows.length === 0) return null;
+  if (route.kind === "path") return path(rows);
+  if (route.kind === "passage") return passages(reply);
+  const figure = html("div", {});
+  actions.schema().then((schema) => fill(figure, schema && chart(reply, schema)));
+  const heads = columns.map((column) => ({
+    text: capital(headed(column)),
+    numeric: column.type === "number",
+  }));
+  const lone = rows.length === 1 && columns.length === 1;
+  return [figure, table("Result", heads, rows, lone ? "lone" : "")];
+}
+
+/** Each row is a link of the chain: from, link, to. */
+function path(rows) {
+  const stop = (name) => html("span", { class: "stop" }, cellText(name));
+  return html(
+    "ol",
+    { class: "path", "aria-label": "The connection" },
+    html("li", {}, stop(rows[0][0])),
+    rows.map(([, link, to]) => html("li", {}, html("span", { class: "hop" }, link), stop(to))),
+  );
+}
+
+/** The last steps cite the passages, one for each row. */
+function passages(reply) {
+  const places = reply.steps.slice(-reply.rows.length);
+  return reply.rows.map(([about, passage], index) => {
+    const { text: headings, evidence } = places[index];
+    const where = [about !== null && cellText(about), headings, ...evidence.rows.map(cited)];
+    return html(
+      "figure",
+      { class: "passage" },
+      html("blockquote", {}, passage),
+      html("figcaption", {}, [...new Set(where)].filter(Boolean).join(" · ")),
+    );
+  });
+}
