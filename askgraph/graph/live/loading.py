@@ -52,7 +52,8 @@ def open_live(url: str, model: str | os.PathLike[str] | None = None) -> LiveSnap
     digest = hashlib.sha256(f"askgraph live {FORMAT} {server.address.path} {entries}\0".encode())
     digest.update(content)
     tables = {table.name: _described(table, draft) for table in draft.tables}
-    return LiveSnapshot(digest.hexdigest(), schema, server, tables)
+    distinct = {(t.name, c.name): c.distinct for t in draft.tables for c in t.columns}
+    return LiveSnapshot(digest.hexdigest(), schema, server, tables, distinct)
 
 
 def _add_tables(draft: LiveDraft, entries: list[Entry], model: Model) -> None:
@@ -110,13 +111,15 @@ def _refuse_other_kinds(draft: LiveDraft, model: Model) -> None:
 
 def _described(table: Table, draft: LiveDraft) -> LiveTable:
     entry, stored = draft.entries[table], draft.stored
-    key = tuple(stored[column] for column in table.key)
+    # A key that some rows lack cannot tell those rows apart.
+    whole = all(column.filled == table.rows or not stored[column].nullable for column in table.key)
+    key = tuple(stored[column] for column in table.key) if whole else ()
     filled = {column.name for column in key if not column.nullable}
     return LiveTable(
         entry.path,
         {column.name: stored[column] for column in table.columns if not column.hidden},
         key,
-        len(filled) == len(key) and entry.is_unique(filled),
+        bool(key) and len(filled) == len(key) and entry.is_unique(filled),
         {
             link.name: LiveLink(
                 tuple(stored[column] for column in link.columns),

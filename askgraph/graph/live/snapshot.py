@@ -1,24 +1,71 @@
 """A live source's stand-in for a snapshot: its schema, and where each type is on the server."""
 
+from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from threading import Lock
 
-from askgraph.graph.live.connection import Server
-from askgraph.graph.live.tables import LiveTable
+from askgraph.graph.draft import batches
+from askgraph.graph.live.connection import Row, Server
+from askgraph.graph.live.tables import BRANCHES, LiveTable, union
 from askgraph.graph.schema import Scalar, Schema
 from askgraph.graph.snapshot import spelled
 
 _LONGEST = 40  # characters of a cell that is no key, in a locator
+_REMEMBERED = 512  # results
+# Two transactions that see the same set of commits see the same rows.
+_COMMITS = "SELECT txid_current_snapshot()::text, pg_postmaster_start_time()::text"
 
 
-@dataclass(frozen=True, eq=False)
 class LiveSnapshot:
-    """It holds no rows. The schema's counts are those at the time of loading."""
+    """It holds no rows. Its counts, and the schema's, are those at the time of loading."""
 
-    id: str  # a hash of the catalogue and the model, which says nothing of the rows
-    schema: Schema
-    server: Server
-    tables: Mapping[str, LiveTable]  # by type
+    def __init__(
+        self,
+        snapshot_id: str,
+        schema: Schema,
+        server: Server,
+        tables: Mapping[str, LiveTable],
+        distinct: Mapping[tuple[str, str], int],
+    ) -> None:
+        self.id = snapshot_id  # a hash of the catalogue and the model, and not of the rows
+        self.schema = schema
+        self.server = server
+        self.tables = tables  # by type
+        self.distinct = distinct  # roughly how many values, by type and attribute
+        self._results: OrderedDict[tuple[Row, str], list[Row]] = OrderedDict()
+        self._lock = Lock()
+
+    def rows(self, query: str, *type_names: str) -> list[Row]:
+        """A small result that depends only on these types, asked again only if it may differ."""
+        with self.server.transaction() as transaction:
+            memo = transaction.memo
+            if any(self.tables[name].is_view for name in type_names):
+                if query not in memo:
+                    memo[query] = transaction.rows(query)
+                found: list[Row] = memo[query]
+                return found
+            if _COMMITS not in memo:
+                [memo[_COMMITS]] = transaction.rows(_COMMITS)
+            key = memo[_COMMITS], query
+            with self._lock:
+                if key in self._results:
+                    self._results.move_to_end(key)
+                    return self._results[key]
+            found = transaction.rows(query)
+            with self._lock:
+                self._results[key] = found
+                if len(self._results) > _REMEMBERED:
+                    self._results.popitem(last=False)
+            return found
+
+    def gather(self, selects: Mapping[str, str]) -> list[Row]:
+        """`rows` of many like queries, in few round trips. Each maps to the type that it reads."""
+        found: list[Row] = []
+        for views in (False, True):
+            alike = [x for x, name in selects.items() if self.tables[name].is_view == views]
+            for batch in batches(alike, BRANCHES):
+                found += self.rows(union(batch), *(selects[each] for each in batch))
+        return found
 
     def cite_keys(
         self, type_name: str, keys: Sequence[Sequence[Scalar | None]]

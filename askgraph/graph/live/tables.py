@@ -3,11 +3,13 @@
 The data may change at any time, so only what the server itself enforces is stated here.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from askgraph.graph.schema import Kind
+
+BRANCHES = 16  # of one `union`, since Trino limits the stages of a query
 
 # How a column is stored. `padded` is CHAR(n); `label` is a type that is read by a cast to text,
 # such as an enum or a UUID; `instant` is a timestamp with a time zone, and is read in UTC.
@@ -73,3 +75,7 @@ def quoted(name: str) -> str:
 def literal(text: str) -> str:
     """Neither server treats a backslash as special. PostgreSQL's text can hold no NUL."""
     return "'" + text.replace("'", "''").replace("\0", "\ufffd") + "'"
+
+
+def union(selects: Iterable[str]) -> str:
+    return " UNION ALL ".join(f"({each})" for each in selects)
