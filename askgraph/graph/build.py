@@ -38,13 +38,13 @@ def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) ->
             draft.report("Finding what each column holds")
             convert(draft.tables, draft, model)
             make_types(draft, model)
-            _hide(draft, model, [name for name in model.types if name not in model.matching])
+            hide(draft, model, [name for name in model.types if name not in model.matching])
             _hide_before_merging(draft, model)
             draft.report("Finding keys and relations")
-            _infer(draft, model)
+            infer(draft, model)
             if model.matching:
                 merge_sources(draft, model)
-                _hide(draft, model, [name for name in model.types if name in model.matching])
+                hide(draft, model, [name for name in model.types if name in model.matching])
             schema = assemble(draft, model)
             check_paths(schema, model)
             draft.report("Writing the snapshot")
@@ -66,7 +66,7 @@ def _hide_before_merging(draft: Draft, model: Model) -> None:
                 column.hidden |= column.name in hidden
 
 
-def _hide(draft: Draft, model: Model, names: list[str]) -> None:
+def hide(draft: Draft, model: Model, names: list[str]) -> None:
     tables = {table.name: table for table in draft.tables}
     for name in names:
         given = model.types[name]
@@ -86,7 +86,7 @@ def _hide(draft: Draft, model: Model, names: list[str]) -> None:
         raise model.error(("types",), "every type is hidden. Leave one to ask about.")
 
 
-def _infer(draft: Draft, model: Model) -> None:
+def infer(draft: Draft, model: Model) -> None:
     for table in draft.tables:
         find_key(table, draft, model)
     find_relations(draft, model)

@@ -226,6 +226,14 @@ class Draft:
     def links_from(self, table: Table) -> list[Link]:
         return [link for link in self.links if link.source is table]
 
+    def is_sampled(self, table: Table) -> bool:
+        """Whether only some of its rows are staged, as for a large table on a server."""
+        return False
+
+    def overlap(self, link: Link) -> float | None:
+        """The share of a link's values that are in its target, where staged rows cannot tell."""
+        return None
+
     def is_unique(self, table: Table, columns: Sequence[Column]) -> bool:
         """No two rows share these values, rows with a blank among them aside."""
         if any(column.unique for column in columns) or len(columns) == 1:

@@ -10,10 +10,11 @@ from typing import Any
 
 import duckdb
 
-from askgraph.errors import ModelError
+from askgraph.errors import ModelError, SourceError
 from askgraph.graph.cache import SETTINGS, cached
 from askgraph.graph.catalog import Catalog
 from askgraph.graph.layout import ROW, Layout
+from askgraph.graph.live.address import is_url, parse_address
 from askgraph.graph.merges import Merges
 from askgraph.graph.readers import find_source
 from askgraph.graph.schema import Scalar
@@ -115,9 +116,14 @@ def open_snapshot(source: Any, model: str | os.PathLike[str] | None = None) -> S
 
     Raises `SourceError` or `ModelError`.
     """
+    if is_url(source):
+        raise SourceError(
+            f"{parse_address(source)} is a live source, whose rows are not copied, so it cannot "
+            "be exported or matched."
+        )
     found = find_source(source)
     path = found.model if model is None else Path(model)
-    model_file = None if path is None else (_read_model(path), path.name)
+    model_file = None if path is None else (read_model(path), path.name)
     digest = hashlib.sha256(f"askgraph snapshot {FORMAT}\0".encode() + found.digest())
     if model_file:
         digest.update(os.fsencode(model_file[1]) + b"\0" + model_file[0])
@@ -130,7 +136,7 @@ def open_snapshot(source: Any, model: str | os.PathLike[str] | None = None) -> S
     return Snapshot(digest.hexdigest(), cached(digest.hexdigest(), build_at))
 
 
-def _read_model(path: Path) -> bytes:
+def read_model(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(_MAX_MODEL + 1)

@@ -7,26 +7,28 @@ key's hash. A merged entity's value is also under the key of each other spelling
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from functools import cache, cached_property, lru_cache
 from threading import Lock
 from typing import Any
 
 from askgraph.graph.schema import Scalar
 from askgraph.graph.snapshot import Snapshot
 from askgraph.retrieval.lookup import Match
+from askgraph.retrieval.name_search import (
+    CANDIDATES,
+    FEW,
+    NAME_LENGTH,
+    most_alike,
+    pieces_of,
+    words_in_a_row,
+)
 
-_FEW = 50
-_NAME_LENGTH = 100  # characters; a longer text is prose
 _HELD = 5_000  # up to this many names, a query costs more than holding them all
 _MAX_BITS = 1 << 27
-_CANDIDATES = 500
-_LEAST_LIKENESS = 70  # of 100
-_UNSAID = r"( \d{4,})? "  # between two words: the serial number in "X9-104522 Desk Lamp"
 _COLUMNS = "key, type, attribute, value, rows"
 _ORDER = "NOT naming, type, attribute, value"
 _BY_SIZE = f"NOT naming, length(key), {_ORDER}"
-_SHORT = f"length(key) <= {_NAME_LENGTH}"
+_SHORT = f"length(key) <= {NAME_LENGTH}"
 
 
 class NameIndex:
@@ -38,6 +40,7 @@ class NameIndex:
         self._lock = Lock()
         self._types = snapshot.schema.types
         self._remembered = lru_cache(maxsize=4096)(self._fetch)
+        self._leads = cache(self._always_leads)
 
     def _fetch(self, sql: str, *parameters: object) -> list[Any]:
         with self._lock:
@@ -101,7 +104,7 @@ class NameIndex:
         if not words:
             return ()
         longest = max(words, key=len)
-        pattern = f"(^| ){_UNSAID.join(map(re.escape, words))}( |$)"
+        pattern = words_in_a_row(words)
         if self._count <= _HELD:
             rows = min((self._held_by_word.get(word, []) for word in words), key=len)
             rows = [row for row in rows if re.search(pattern, row[0], re.ASCII)][:limit]
@@ -116,29 +119,21 @@ class NameIndex:
         return tuple(dict.fromkeys(map(self._match, rows)))
 
     def nearest(self, key: str, limit: int, owner: str | None = None) -> Sequence[Match]:
-        if not key or len(key) > _NAME_LENGTH:
+        if not key or len(key) > NAME_LENGTH:
             return ()
         found = self._held if self._held is not None else self._candidates(key, owner)
-        scores = {name: _likeness(key, name) for name in found if len(name) <= _NAME_LENGTH}
-        names = sorted(
-            (name for name, score in scores.items() if score >= _LEAST_LIKENESS),
-            key=lambda name: (-scores[name], name),
-        )
-        matches = (match for name in names for match in found[name])
+        matches = most_alike(key, found)
         return tuple(match for match in matches if owner in (None, match.type))[:limit]
 
     def _candidates(self, key: str, owner: str | None) -> dict[str, list[Match]]:
-        """Two slips leave one third of a name whole, so only names that hold a third are scored."""
-        count = 3 if len(key) >= 6 else 2
-        cuts = [len(key) * part // count for part in range(count + 1)]
-        pieces = [_sendable(key[start:end]) for start, end in pairwise(cuts)]
+        pieces = list(map(_sendable, pieces_of(key)))
         holds = " OR ".join("contains(key, ?)" for _ in pieces)
         places = [place for place, entity in enumerate(self._types) if entity.name == owner]
         owned = f"AND type = {places[0]}" if places else ""
         rows = self._remembered(
             f"SELECT {_COLUMNS} FROM _names WHERE ({holds}) {owned} "
-            f"AND strlen(key) <= {_NAME_LENGTH} "
-            f"ORDER BY jaro_similarity(key, ?) DESC, {_ORDER} LIMIT {_CANDIDATES}",
+            f"AND strlen(key) <= {NAME_LENGTH} "
+            f"ORDER BY jaro_similarity(key, ?) DESC, {_ORDER} LIMIT {CANDIDATES}",
             *pieces,
             _sendable(key),
         )
@@ -147,7 +142,7 @@ class NameIndex:
     def few_values(self, owner: str, attribute: str) -> Sequence[Scalar]:
         layout = self._snapshot.layout
         # The statistics may count a value once for each way it is spelled.
-        if layout.statistics(owner, attribute).distinct > 4 * _FEW:
+        if layout.statistics(owner, attribute).distinct > 4 * FEW:
             return ()
         column = layout.column(owner, attribute)
         if self._snapshot.is_small(owner):
@@ -158,13 +153,16 @@ class NameIndex:
                 f'WHERE "{column}" IS NOT NULL GROUP BY 1'
             )
             counts = Counter(dict(rows))
-        return () if len(counts) > _FEW else tuple(sorted(counts, key=lambda x: (-counts[x], x)))
+        return () if len(counts) > FEW else tuple(sorted(counts, key=lambda x: (-counts[x], x)))
 
     def is_filled(self, owner: str, attribute: str) -> bool:
         filled = self._snapshot.layout.statistics(owner, attribute).filled
         return filled == self._snapshot.schema.by_name[owner].rows
 
     def always_leads(self, owner: str, relation: str) -> bool:
+        return self._leads(owner, relation)
+
+    def _always_leads(self, owner: str, relation: str) -> bool:
         layout = self._snapshot.layout
         table, link = layout.table(owner), layout.link(owner, relation)
         if self._snapshot.is_small(owner):
@@ -180,15 +178,6 @@ class NameIndex:
             ends = f"arg_min({column}, {folded}), arg_max({column}, {folded})"
         [(lowest, highest)] = self._remembered(f'SELECT {ends} FROM "{layout.table(owner)}"')
         return None if lowest is None else (lowest, highest)
-
-
-def _likeness(key: str, name: str) -> float:
-    """How like the whole name the key is or, for a little less, as many of its words."""
-    from rapidfuzz.fuzz import ratio
-
-    words, size = name.split(), key.count(" ") + 1
-    runs = (" ".join(words[start : start + size]) for start in range(len(words) - size + 1))
-    return max(ratio(key, name), 0.9 * max((ratio(key, run) for run in runs), default=0))
 
 
 def _sendable(text: str) -> str:

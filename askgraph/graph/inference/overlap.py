@@ -39,8 +39,11 @@ def overlaps(links: list[Link], draft: Draft) -> list[float]:
 
     Of very many values a sample is tried, chosen by their hash so that row order does not matter.
     """
-    selects = []
+    selects, known = [], []
     for index, link in enumerate(links):
+        if (share := draft.overlap(link)) is not None:
+            known.append((index, share))
+            continue
         first = link.columns[0]
         names = ", ".join(column.compared for column in link.columns)
         tried = f"{first.compared} NOTNULL"
@@ -51,7 +54,7 @@ def overlaps(links: list[Link], draft: Draft) -> list[float]:
             f"FROM (SELECT DISTINCT {names} FROM {link.source.typed} WHERE {tried}) AS s "
             f"LEFT JOIN {link.target.typed} AS t ON {link.condition('s', 't')}"
         )
-    return [share for _, share in sorted(draft.gather(selects))]
+    return [share for _, share in sorted(known + draft.gather(selects))]
 
 
 def is_tree(link: Link, draft: Draft) -> bool:
@@ -85,6 +88,7 @@ def key_gaps(tables: list[Table], draft: Draft) -> dict[Table, float]:
         for table in tables
         for key in table.key
         if len(table.key) == 1 and key.kind in ("text", "number") and not key.scale
+        if not draft.is_sampled(table)  # any sample of keys looks scattered
     }
     sparse = draft.gather(
         [

@@ -54,6 +54,8 @@ def _declared(table: Table, key: ForeignKey, draft: Draft) -> Link | None:
 
 
 def _reaches_several(link: Link, draft: Draft) -> bool:
+    if draft.is_sampled(link.source) or draft.is_sampled(link.target):
+        return True
     names = ", ".join(column.compared for column in link.target_columns)
     return bool(
         draft.run(

@@ -14,7 +14,7 @@ _DIALECTS: dict[str, Dialect] = {
     "postgres": "postgres",
     "trino": "trino",
 }
-_SCHEME = re.compile(r"([A-Za-z][\w+.-]+)://")
+_SCHEME = re.compile(r"([A-Za-z][\w+.:-]+)://")
 _URL = re.compile(
     r"(?:(?P<user>[^:/?#]*)(?::(?P<password>[^/?#]*))?@)?"
     r"(?P<host>\[[0-9A-Fa-f:.]+\]|[\w.%-]*)(?::(?P<port>\d{1,5}))?"
@@ -44,6 +44,12 @@ class Address:
 
 def is_url(source: Any) -> bool:
     return isinstance(source, str) and _SCHEME.match(source) is not None
+
+
+def without_passwords(text: str) -> str:
+    """For a message that may quote an argument, such as a URL given where a file belongs."""
+    text = re.sub(r"(:/+[^\s:/]*:)\S*@", r"\1***@", text)
+    return re.sub(r"(password=)[^\s&]+", r"\1***", text)
 
 
 def parse_address(url: str) -> Address:

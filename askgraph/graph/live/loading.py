@@ -8,7 +8,7 @@ import duckdb
 
 from askgraph.errors import SourceError
 from askgraph.graph.assembly import assemble
-from askgraph.graph.build import _hide, _infer
+from askgraph.graph.build import hide, infer
 from askgraph.graph.cache import SETTINGS
 from askgraph.graph.draft import MAX_COLUMNS, Table, distinct_name
 from askgraph.graph.inference.profiles import define_forms
@@ -21,13 +21,13 @@ from askgraph.graph.live.tables import LiveLink, LiveTable
 from askgraph.graph.model import Model, Place
 from askgraph.graph.model_file import parse_model
 from askgraph.graph.paths import check_paths
-from askgraph.graph.snapshot import FORMAT, _read_model
+from askgraph.graph.snapshot import FORMAT, read_model
 
 
 def open_live(url: str, model: str | os.PathLike[str] | None = None) -> LiveSnapshot:
     """Nothing is written to the cache. Raises `SourceError` or `ModelError`."""
     server = server_at(parse_address(url))
-    content = b"" if model is None else _read_model(Path(model))
+    content = b"" if model is None else read_model(Path(model))
     taught = Model(version=1) if model is None else parse_model(content, Path(model).name)
     _refuse_copying(taught)
     # With no temporary directory, no sampled row can spill to disk.
@@ -43,9 +43,9 @@ def open_live(url: str, model: str | os.PathLike[str] | None = None) -> LiveSnap
             raise SourceError(f"No table of {server.address} can be read. {why}")
         draft.report("Finding keys and relations")
         draft.settle_columns()
-        _hide(draft, taught, [table.name for table in draft.tables if table.name in taught.types])
+        hide(draft, taught, [table.name for table in draft.tables if table.name in taught.types])
         _refuse_other_kinds(draft, taught)
-        _infer(draft, taught)
+        infer(draft, taught)
         draft.settle_names()
         schema = assemble(draft, taught)
         check_paths(schema, taught)
