@@ -105,8 +105,8 @@ def value(dialect: Dialect, column: LiveColumn, alias: str) -> str:
     return _tidied(cell) if column.kind == "text" else cell
 
 
-def folded(dialect: Dialect, text: str) -> str:
-    """`fold` of a text, or NULL for a blank. The query fails where the server would differ."""
+def folded(dialect: Dialect, text: str, strict: bool = True) -> str:
+    """`fold` of a text, or NULL for a blank. If `strict`, it fails where the two would differ."""
     words = _WORDS[dialect]
     text = words.text.format(text)
     slow = words.lower.format(f"normalize({_tidied(text)}, NFKD)")
@@ -116,7 +116,7 @@ def folded(dialect: Dialect, text: str) -> str:
     slow = words.replaced.format(slow, literal(_marks()), "''")
     slow = words.replaced.format(slow, literal(f"[{_SPACES}]+"), "' '")
     plain = words.matches.format(text, literal(f"^[!-~]+(?: [!-~]+)*{words.end}"))
-    odd = words.matches.format(text, literal(_ODD))
+    odd = words.matches.format(text, literal(_ODD)) if strict else "FALSE"
     failure = words.fail.format(f"'{UNFOLDABLE} ' || {text}")
     return (
         f"CASE WHEN {plain} THEN lower({text}) WHEN {odd} THEN {failure} "

@@ -18,12 +18,11 @@ from askgraph.graph.inference.roles import is_code
 from askgraph.graph.live.catalogue import Entry
 from askgraph.graph.live.connection import QueryFailed, QueryTimeout, Row, Server
 from askgraph.graph.live.forms import folded, value
-from askgraph.graph.live.tables import LiveColumn, quoted
+from askgraph.graph.live.tables import CHECKED, LiveColumn, quoted
 from askgraph.graph.model import Model
 from askgraph.graph.snapshot import spelled
 
 SAMPLE = 1_000  # rows of a table
-CHECKED = 10_000_000  # rows; in a larger table, only a constraint makes a column unique
 _CHECK_SECONDS = 30
 _LONGEST = 200  # characters of a sampled text
 _TRIED = 10_000  # distinct values to judge an overlap by
@@ -228,7 +227,7 @@ class LiveDraft(Draft):
         dialect = self._server.dialect
         cell = value(dialect, self.stored[column], alias)
         if column.kind == "text":
-            return folded(dialect, cell)
+            return folded(dialect, cell, strict=False)
         return f"CAST({cell} AS varchar)" if as_text else cell
 
 

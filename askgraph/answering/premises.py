@@ -1,0 +1,106 @@
+"""Checks that what loading found to be unique on a live source still is, where a plan needs it.
+
+A constraint needs no check. Without one, a new row could otherwise make a join count twice.
+"""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from askgraph.answering.verdict import Refused
+from askgraph.graph.live.forms import folded, value
+from askgraph.graph.live.snapshot import LiveSnapshot
+from askgraph.graph.live.tables import CHECKED, LiveColumn
+from askgraph.graph.schema import Hop, Kind, Scalar
+from askgraph.graph.snapshot import spelled
+from askgraph.graph.text import fold, name_key
+from askgraph.reasoning.plan import All, Apply, Const, Follow, Get, Path, Query, This, walk
+from askgraph.retrieval.lookup import Lookup
+
+Premise = tuple[str, tuple[LiveColumn, ...], bool]  # a type, its unique columns, and if a key
+
+
+_KINDS: dict[type, Kind] = {Decimal: "number", date: "date", bool: "boolean"}
+
+
+def broken_premise(snapshot: LiveSnapshot, lookup: Lookup, query: Query) -> Refused | None:
+    parts = list(walk(query))
+    hops = [each.hop for each in parts if isinstance(each, Follow)]
+    if isinstance(query, Path):
+        hops = [relation.hop for relation in snapshot.schema.relations]
+    owners = [each.type for each in parts if isinstance(each, All)] + [hop.end for hop in hops]
+    premises = [
+        each
+        for each in dict.fromkeys(_premises(snapshot, owners, hops))
+        if snapshot.schema.by_name[each[0]].rows < CHECKED
+    ]
+    selects = {_breach(snapshot, at, each): each[0] for at, each in enumerate(premises)}
+    for (at,) in sorted(snapshot.gather(selects)):
+        owner, columns, _ = premises[at]
+        return _refusal(owner, ", ".join(column.name for column in columns))
+    for part in parts:
+        match part:
+            case Apply("=", (Get(This(), name), Const((cell,)))):
+                for owner in dict.fromkeys(owners):
+                    if _repeated(snapshot, lookup, owner, name, cell):
+                        return _refusal(owner, name)
+    return None
+
+
+def _refusal(owner: str, columns: str) -> Refused:
+    return Refused(
+        "conflict",
+        f"The rows of {owner} are no longer told apart by {columns}, as they were when the source "
+        "was loaded. Mend the rows, or load the source again.",
+    )
+
+
+def _premises(snapshot: LiveSnapshot, owners: list[str], hops: list[Hop]) -> Iterator[Premise]:
+    schema, tables = snapshot.schema, snapshot.tables
+    for owner in owners:
+        if tables[owner].key and not tables[owner].key_guaranteed:
+            yield owner, tables[owner].key, True
+    for relation in map(schema.relation, hops):
+        link = tables[relation.source].links[relation.name]
+        target = tables[link.target]
+        # Text that the server keeps apart may be equal once it is folded.
+        exact = not target.key_guaranteed or all(each.kind != "text" for each in target.key)
+        if not link.guaranteed and not (link.target_columns == target.key and exact):
+            yield link.target, link.target_columns, False
+        if relation.one_to_one and set(link.columns) != set(tables[relation.source].key):
+            yield relation.source, link.columns, False
+
+
+def _repeated(snapshot: LiveSnapshot, lookup: Lookup, owner: str, name: str, cell: Scalar) -> bool:
+    """Whether a value that the plan takes to pick one row now picks several."""
+    table, attribute = snapshot.tables[owner], snapshot.schema.by_name[owner].by_name.get(name)
+    if attribute is None or not attribute.unique:
+        return False
+    if isinstance(cell, str):
+        found = lookup.whole([name_key(cell)]).get(name_key(cell), ())
+        own = (each for each in found if (each.type, each.attribute) == (owner, name))
+        return any(each.rows > 1 and fold(each.value) == fold(cell) for each in own)
+    column = table.columns[name]
+    if (column,) == table.key or column.kind != _KINDS.get(type(cell)):
+        return False
+    constant = f"DATE '{cell}'" if column.kind == "date" else spelled(cell)
+    equal = f"{value(snapshot.server.dialect, column, 't')} = {constant}"
+    query = f"SELECT 1 FROM {table.sql} AS t WHERE {equal} LIMIT 2"
+    return len(snapshot.rows(query, owner)) > 1
+
+
+def _breach(snapshot: LiveSnapshot, number: int, premise: Premise) -> str:
+    owner, columns, is_key = premise
+    dialect = snapshot.server.dialect
+    cells = [value(dialect, column, "t") for column in columns]
+    outputs = ", ".join(
+        f"{folded(dialect, cell, strict=False) if column.kind == 'text' else cell} AS c{at}"
+        for at, (column, cell) in enumerate(zip(columns, cells, strict=True))
+    )
+    names = [f"c{at}" for at in range(len(columns))]
+    blank = " OR ".join(f"{name} IS NULL" for name in names)
+    broken = f"count(*) > 1 OR {blank}" if is_key else f"count(*) > 1 AND NOT ({blank})"
+    return (
+        f"SELECT {number} FROM (SELECT {outputs} FROM {snapshot.tables[owner].sql} AS t) AS t "
+        f"GROUP BY {', '.join(names)} HAVING {broken} LIMIT 1"
+    )
