@@ -86,3 +86,27 @@ def scratch(new_scratch, dialect) -> Scratch:
 @pytest.fixture
 def postgres(new_scratch) -> Scratch:
     return new_scratch("postgres")
+
+
+NURSERY = (
+    "CREATE TABLE growers AS SELECT * FROM (VALUES "
+    "(1, CAST('Åsa''s Ferns' AS varchar), CAST('Malmö' AS varchar)), "
+    "(2, 'Bracken & Sons', 'Leeds'), (3, 'Copse Farm', 'leeds '), (4, 'Dell Farm', 'Leeds'), "
+    "(5, 'Elm–Row Growers', NULL)) AS t(grower_id, name, city)",  # noqa: RUF001
+    "CREATE TABLE plants AS SELECT * FROM (VALUES "
+    "(10, CAST('Maidenhair' AS varchar), 1, 12.50, DATE '2024-03-01'), "
+    "(11, 'Hart''s Tongue', 1, 8.00, DATE '2024-04-11'), "
+    "(12, 'Foxglove', 2, 4.25, DATE '2023-05-20'), (13, 'Teasel', 3, 3.10, NULL)"
+    ") AS t(plant_id, name, grower_id, price_eur, sown_date)",
+)
+
+
+@pytest.fixture(scope="session")
+def plant() -> Callable[[Scratch], Scratch]:
+    """Fills a schema with two small tables that declare no key."""
+
+    def fill(scratch: Scratch) -> Scratch:
+        scratch.run(*NURSERY)
+        return scratch
+
+    return fill
