@@ -101,6 +101,10 @@ class LiveIndex:
             held: Mapping[Text, Names] = transaction.memo[self]
             return held
 
+    def last(self) -> Mapping[Text, Names]:
+        """What was held for the latest question. It asks the server nothing, and may be stale."""
+        return self._held
+
     def _refreshed(self) -> dict[Text, Names]:
         with self._lock:
             wanted, before = list(self._wanted), self._held

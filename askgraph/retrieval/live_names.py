@@ -41,7 +41,7 @@ class LiveNames:
     def __init__(self, snapshot: LiveSnapshot) -> None:
         self._snapshot = snapshot
         self._dialect = snapshot.server.dialect
-        self._index = LiveIndex(snapshot)
+        self.index = LiveIndex(snapshot)
 
     def whole(self, keys: Sequence[str]) -> Mapping[str, Sequence[Match]]:
         wanted = sorted({key.replace(" ", "") for key in keys} - {""})
@@ -54,7 +54,7 @@ class LiveNames:
             return self._by_script(cell, quick, f"{self._only(cell, wanted, '')} IN ({listed})")
 
         found: dict[str, list[Match]] = {}
-        for names in self._search(self._index.texts, test).values():
+        for names in self._search(self.index.texts, test).values():
             for key in names.by_key.keys() & keys:
                 found.setdefault(key, []).extend(names.by_key[key])
         return {key: tuple(found[key]) for key in keys if key in found}
@@ -99,10 +99,10 @@ class LiveNames:
         return most_alike(key, found)[:limit]
 
     def _searched(self) -> list[Text]:
-        held, schema = self._index.current(), self._snapshot.schema
+        held, schema = self.index.current(), self._snapshot.schema
         return [
             text
-            for text in self._index.texts
+            for text in self.index.texts
             if text in held
             or not text.plain
             or "name" in schema.attribute(text.owner, text.attribute).label
@@ -115,7 +115,7 @@ class LiveNames:
 
         With `longest`, the server gives only the shortest few.
         """
-        held = self._index.current()
+        held = self.index.current()
         cut = f"ORDER BY length(raw), raw LIMIT {CANDIDATES}" if longest else ""
         selects = {
             f"SELECT {at}, raw, count(*) FROM (SELECT {text.cell} AS raw FROM {text.table} AS t) "
