@@ -23,6 +23,7 @@ def test_random_plans_have_equal_outcomes(tmp_path, monkeypatch, new_scratch, se
     if seed % 2:
         # So that small data also takes the ways meant for large data.
         limits = {"known.FEW": 8, "aggregates.FEW": 8, "ranks._SPARE": 1, "live.session.SMALL": 3}
+        limits["live.catalog.LARGE"] = 0
         for name, value in limits.items():
             monkeypatch.setattr(f"askgraph.reasoning.sql.{name}", value)
     folder = tmp_path / "world"

@@ -43,7 +43,9 @@ def reduced(
     number = sql.window("row_number", (), order)
     if not slow:
         return grouped.relation(columns, row_id=number)
-    relation = grouped.relation([*columns, plain(number)]).stored(session, "size")
+    relation = grouped.relation([*columns, plain(number)]).stored(
+        session, "size" if by else "reading"
+    )
     result, (*columns, place) = relation.open(session)
     for at, measure in slow.items():
         rows = frame.fork()

@@ -188,6 +188,23 @@ def recursive(table_name: str, seed: Sql, step: Sql, query: Sql) -> Sql:
     return query
 
 
+def sorted_afterwards(query: Sql) -> Sql:
+    """The query, changed so that its order cannot come from an index, if other tables filter it.
+
+    A planner that expects many rows to pass would walk the index and test each row in turn, in the
+    hope of stopping early. Where only a few pass, that takes a hundred times as long.
+    """
+    where, order = query.args.get("where"), query.args.get("order")
+    if where and order and (query.args.get("joins") or where.find(exp.Subquery)):
+        first = order.expressions[0]
+        key = first.this
+        if isinstance(key, exp.Literal):
+            key = query.expressions[int(key.this) - 1].unalias()
+        if isinstance(key, exp.Column):
+            first.set("this", case(not_null(key), key))
+    return query
+
+
 def create_temporary(table_name: str, query: Sql) -> Sql:
     return exp.Create(
         this=exp.Table(this=name(table_name)),

@@ -34,6 +34,7 @@ POSTGRES = Dialect(
             for part in ("year", "quarter", "month", "day", "isodow")
         },
     },
+    lacks={"chr": "hold a text with a NUL character"},
     lowest_ids=False,
     most_rows=500_000,
     text='({0} COLLATE "C")',

@@ -1,10 +1,11 @@
 """What a dialect states, and the writing of a tree as standard SQL with a dialect's functions.
 
-The compiler calls functions by DuckDB's names, and by these three of its own:
+The compiler calls functions by DuckDB's names, and by these of its own:
 
     same(a, b, filler)   a = b, or both are blank; `filler` is any value of their type
     widened(n)           a whole number, in a type that holds 18 digits
     ratio_key(a, b)      what sorts as a / b does, and is the same for equal ratios; b is positive
+    verbatim(...)        its arguments side by side, of which some are a dialect's own SQL
 """
 
 from collections.abc import Callable, Mapping
@@ -13,6 +14,7 @@ from dataclasses import dataclass, field
 from sqlglot import exp
 from sqlglot.generator import Generator
 
+from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.sql.syntax import Sql
 
 
@@ -22,6 +24,7 @@ class Dialect:
     # Templates for functions, by name or by "name/arguments". {0} is the first argument. In an
     # aggregate, {filter} is its FILTER clause, and {filled} one that also leaves out blanks.
     functions: Mapping[str, str]
+    lacks: Mapping[str, str] = field(default_factory=dict)  # what it cannot do, by function
     lowest_ids: bool = True  # whether it has min(x, n)
     recursion: bool = True  # to any depth
     floats: bool = True  # whether it can spell a float in its shortest decimal digits
@@ -63,6 +66,8 @@ class Writer(Generator):
         self._source = source
 
     def anonymous_sql(self, expression: Sql) -> str:
+        if lacking := self._dialect.lacks.get(expression.this):
+            raise Unanswerable("unsupported", f"{self._dialect.name} cannot {lacking}.")
         return spelled(self, self._dialect, expression)
 
     def filter_sql(self, expression: Sql) -> str:

@@ -6,14 +6,15 @@ planner sees through. Nothing is assumed of the rows but what the server enforce
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from askgraph.graph.layout import ROW
 from askgraph.graph.live import forms
 from askgraph.graph.live.snapshot import LiveSnapshot
-from askgraph.graph.live.tables import LiveColumn, LiveLink, quoted
+from askgraph.graph.live.tables import LiveColumn, LiveLink, literal, quoted
 from askgraph.graph.schema import Hop
+from askgraph.graph.text import fold
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.dialects.writer import Dialect
@@ -25,19 +26,31 @@ from askgraph.reasoning.sql.session import Budget, Row
 from askgraph.reasoning.sql.syntax import Sql
 from askgraph.reasoning.sql.terms import MAX_WIDTH, Size, Term
 
-FloatSizes = dict[tuple[str, str], Size | None]  # by type and attribute, as last measured
+Source = tuple[str, str]  # a type and its attribute
+
+LARGE = 10_000  # rows, from which folding each one takes noticeable time
+_FEW_TEXTS = 32
+_GLANCE = 2_000  # rows
+
+
+@dataclass
+class Hints:
+    """What was once seen in the data. A stale hint can cost time, but cannot change a result."""
+
+    float_sizes: dict[Source, Size | None] = field(default_factory=dict)
+    usual_texts: dict[Source, list[str]] = field(default_factory=dict)  # where there are only a few
 
 
 class LiveCatalog(Catalog):
     """It serves one question, since it gathers what that reads of each table."""
 
     def __init__(
-        self, snapshot: LiveSnapshot, dialect: Dialect, budget: Budget, float_sizes: FloatSizes
+        self, snapshot: LiveSnapshot, dialect: Dialect, budget: Budget, hints: Hints
     ) -> None:
         self._tables = snapshot.tables
         self._server = snapshot.server.dialect
         self._names = {name: f"type {place}" for place, name in enumerate(self._tables)}
-        self._float_sizes = float_sizes
+        self._float_sizes, self._usual_texts = hints.float_sizes, hints.usual_texts
         self._read: dict[str, dict[str, str]] = defaultdict(dict)  # by alias: each SQL's name
         super().__init__(snapshot.schema)
         self.session = LiveSession(snapshot.server, dialect, budget, self._view)
@@ -67,7 +80,7 @@ class LiveCatalog(Catalog):
         column = self._tables[owner].columns[name]
         cell = forms.stored(self._server, column, "s")
         if column.kind == "text":
-            parts = self._column(alias, forms.folded(self._server, cell)), self._column(alias, cell)
+            parts = self._column(alias, self._folded((owner, name))), self._column(alias, cell)
             term = Term("text", parts, source=(owner, name))
         elif column.storage == "float" and not self.session.dialect.floats:
             term = self._float(frame, alias, owner, name)
@@ -102,9 +115,8 @@ class LiveCatalog(Catalog):
         return frame.join_table(self.table(hop.end), on, outer)
 
     def near(self, text: Term, starts: Sequence[str]) -> Sql | None:
-        if text.source is None:
+        if text.source is None or self._usual(text.source) or "\0" in "".join(starts):
             return None
-        # No text holds a NUL where this one stands in for the operand.
         return sql.filled_in(forms.near(self._server, "\0", starts), "\0", text.parts[1])
 
     def spelt(self, frame: Frame, text: Term) -> Term:
@@ -115,7 +127,7 @@ class LiveCatalog(Catalog):
         return frame.join(spellings, [text])[0]
 
     def respell(self, terms: Sequence[Term], rows: list[Row]) -> list[Row]:
-        places: dict[tuple[str, str], list[int]] = defaultdict(list)
+        places: dict[Source, list[int]] = defaultdict(list)
         start = 0
         for term in terms:
             if term.source:
@@ -127,13 +139,35 @@ class LiveCatalog(Catalog):
             shown: dict[str, str] = {}
             batch = self.session.dialect.most_rows
             for at in range(0, len(folds), batch):
-                shown.update(self.session.rows(self._spellings(source, folds[at : at + batch])))
+                wanted = None if self._usual(source) else folds[at : at + batch]
+                shown.update(self.session.rows(self._spellings(source, wanted)))
             for row in cells:
                 for start in starts:
                     row[start + 1] = shown.get(row[start], row[start + 1])
         return list(map(tuple, cells))
 
-    def _spellings(self, source: tuple[str, str], folds: Sequence[str] | None = None) -> str:
+    def _folded(self, source: Source) -> str:
+        """Comparing a text with a few usual ones is several times as quick as folding it."""
+        cell = forms.stored(self._server, self._tables[source[0]].columns[source[1]], "s")
+        known = [f"WHEN {literal(x)} THEN {literal(fold(x))}" for x in self._usual(source)]
+        folded = forms.folded(self._server, cell)
+        return f"CASE {cell} {' '.join(known)} ELSE {folded} END" if known else folded
+
+    def _usual(self, source: Source) -> list[str]:
+        if source not in self._usual_texts:
+            table, found = self._tables[source[0]], []
+            if self.schema.by_name[source[0]].rows >= LARGE:
+                cell = forms.stored(self._server, table.columns[source[1]], "s")
+                first = f"SELECT {cell} AS x FROM {table.sql} AS s LIMIT {_GLANCE}"
+                found = self.session.rows(
+                    f"SELECT x FROM ({first}) AS f GROUP BY x ORDER BY count(*) DESC, x "
+                    f"LIMIT {_FEW_TEXTS + 1}"
+                )
+            texts = [x for (x,) in found if x and x.isprintable() and fold(x)]
+            self._usual_texts[source] = texts if len(found) <= _FEW_TEXTS else []
+        return self._usual_texts[source]
+
+    def _spellings(self, source: Source, folds: Sequence[str] | None = None) -> str:
         table = self._tables[source[0]]
         return forms.spellings(self._server, table, table.columns[source[1]], folds)
 

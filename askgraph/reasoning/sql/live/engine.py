@@ -13,7 +13,7 @@ from askgraph.reasoning.sql.dialects.postgres import POSTGRES
 from askgraph.reasoning.sql.dialects.trino import TRINO
 from askgraph.reasoning.sql.engine import SqlRun
 from askgraph.reasoning.sql.frames import Frame
-from askgraph.reasoning.sql.live.catalog import FloatSizes, LiveCatalog
+from askgraph.reasoning.sql.live.catalog import Hints, LiveCatalog
 from askgraph.reasoning.sql.live.floats import Outgrown
 from askgraph.reasoning.sql.live.identity import key_of
 from askgraph.reasoning.sql.session import Budget
@@ -26,10 +26,10 @@ class LiveEngine:
     def __init__(self, snapshot: LiveSnapshot, budget: Budget | None = None) -> None:
         self._snapshot = snapshot
         self._budget = budget or Budget()
-        self._float_sizes: FloatSizes = {}
+        self._hints = Hints()
 
     def start(self) -> SqlRun:
-        return _Run(self._catalog(), self._float_sizes)
+        return _Run(self._catalog(), self._hints)
 
     def cite(self, type_name: str, row_ids: Sequence[int]) -> list[tuple[str, str]]:
         """The table and locator of each row."""
@@ -56,7 +56,7 @@ class LiveEngine:
                 terms = [row, *(catalog.attribute(frame, row, name) for name in names)]
                 rows = session.fetch(frame.select([x for term in terms for x in term.columns]))
             except Outgrown:
-                self._float_sizes.clear()
+                self._hints.float_sizes.clear()
                 raise _changed() from None
         found = {row: values for row, *values in (read_all(terms, each) for each in rows)}
         if not found.keys() >= set(row_ids):
@@ -65,20 +65,20 @@ class LiveEngine:
 
     def _catalog(self) -> LiveCatalog:
         dialect = _DIALECTS[self._snapshot.server.dialect]
-        return LiveCatalog(self._snapshot, dialect, self._budget, self._float_sizes)
+        return LiveCatalog(self._snapshot, dialect, self._budget, self._hints)
 
 
 class _Run(SqlRun):
-    def __init__(self, catalog: LiveCatalog, float_sizes: FloatSizes) -> None:
+    def __init__(self, catalog: LiveCatalog, hints: Hints) -> None:
         super().__init__(catalog, catalog.session)
-        self._float_sizes = float_sizes
+        self._hints = hints
 
     def fetch(self, requests: Sequence[Request]) -> list[Table]:
         for _ in range(2):
             try:
                 return super().fetch(requests)
             except Outgrown:
-                self._float_sizes.clear()
+                self._hints.float_sizes.clear()
                 self._begin_again(self._compiler.numbers.in_python)
         raise _changed()
 

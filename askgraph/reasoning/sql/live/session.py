@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 from askgraph.graph.layout import ROW
 from askgraph.graph.live.connection import QueryFailed, QueryTimeout, Server
 from askgraph.graph.live.forms import UNFOLDABLE
-from askgraph.graph.live.tables import literal, quoted
+from askgraph.graph.live.tables import quoted
 from askgraph.reasoning.outcome import Unanswerable
+from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.dialects.writer import Dialect, Writer
 from askgraph.reasoning.sql.live.floats import OUTGROWN, Outgrown
 from askgraph.reasoning.sql.session import Budget, Need, Row, Session, TooWide, over
@@ -58,7 +59,7 @@ class LiveSession(Session):
         return self._sent
 
     def fetch(self, query: Sql) -> list[Row]:
-        step = self._written(query)
+        step = self._written(sql.sorted_afterwards(query))
         if not query.args.get("limit"):
             # The server stops at the budget, where the driver would hold every row.
             most = (self._budget.cells - self._cells) // len(query.expressions) + 1
@@ -175,4 +176,5 @@ class LiveSession(Session):
 def _cell(value: Any) -> str:
     if value is None:
         return "NULL"
-    return literal(f"{value:f}" if isinstance(value, Decimal) else str(value))
+    text = f"{value:f}" if isinstance(value, Decimal) else str(value)
+    return "'" + text.replace("'", "''") + "'"
