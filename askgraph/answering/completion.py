@@ -70,7 +70,7 @@ class Completer:
 
     def __init__(self, reader: Reader) -> None:
         self._world = reader.world
-        self._names = Prefixes(reader.snapshot)
+        self._names = Prefixes(reader.copy_for("completion"))
         words = sorted(grammar_words() - set(table("grammar")["filler"]), key=lambda x: (len(x), x))
         self._phrases: dict[Kind, _Phrases] = {
             "schema": _Phrases(_schema_phrases(reader.snapshot.schema)),

@@ -108,7 +108,8 @@ class Description(_Part):
 
 def describe(knowledge: KnowledgeBase, today: date | None = None) -> Description:
     schema = knowledge.schema
-    documents = reader_of(knowledge).executor.quotations.index.documents
+    reader = reader_of(knowledge)
+    documents = () if reader.live else reader.executor.quotations.index.documents
     return Description(
         snapshot=knowledge.snapshot_id,
         types=tuple(map(TypeDescription.model_validate, schema.types)),

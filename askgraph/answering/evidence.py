@@ -12,7 +12,8 @@ from askgraph.errors import AskgraphError
 from askgraph.graph.layout import ROW
 from askgraph.graph.schema import Schema
 from askgraph.reasoning import serial
-from askgraph.reasoning.plan import THIS, Combine, Const, Plan, Project, Query, Rank, walk
+from askgraph.reasoning.plan import THIS, Combine, Const, Get, Plan, Project, Query, Rank, walk
+from askgraph.reasoning.presentation import Presenter
 from askgraph.reasoning.shapes import PlanError, column_shapes, shape
 from askgraph.reasoning.values import Cell, Entity, cell
 
@@ -47,14 +48,37 @@ def expand(reader: Reader, plan: object, offset: int = 0, limit: int = 100) -> P
     if not 1 <= limit <= MAX_PAGE:
         raise AskgraphError(f"The limit must be from 1 to {MAX_PAGE:,}.")
     rows, type_name = read_evidence(plan, reader.snapshot.schema)
+    if reader.live:
+        with reader.transaction():
+            return _live_page(reader, rows, type_name, offset, limit)
     count, ids = row_ids(reader, rows, offset + limit)
     return Page(type_name, count, offset, tuple(_source_rows(reader, type_name, ids[offset:])))
 
 
+def _live_page(reader: Reader, plan: Plan, type_name: str, offset: int, limit: int) -> Page:
+    names = list(reader.snapshot.schema.by_name[type_name].by_name)
+    query = Project(_in_key_order(plan), (THIS, *(Get(THIS, name) for name in names)))
+    found = reader.executor.select(query, offset + limit)
+    lines, presenter = found.rows[offset:], Presenter(reader.snapshot)
+    places = presenter.cite([line[0] for line in lines if isinstance(line[0], Entity)])
+    rows = (
+        SourceRow(
+            Citation(source=place.source, locator=place.locator),
+            dict(zip(names, map(presenter.cell, line[1:]), strict=True)),
+        )
+        for place, line in zip(places, lines, strict=True)
+    )
+    return Page(type_name, found.count, offset, tuple(rows))
+
+
+def _in_key_order(plan: Plan) -> Plan:
+    ranked = any(isinstance(each, Rank) for each in (plan, *walk(plan)))
+    return Combine("union", plan, plan) if ranked else plan
+
+
 def row_ids(reader: Reader, plan: Plan, limit: int) -> tuple[int, list[int]]:
     """How many rows the engine finds for a closed set of entities, and the first of them."""
-    if any(isinstance(each, Rank) for each in (plan, *walk(plan))):
-        plan = Combine("union", plan, plan)  # the same rows, in key order rather than by rank
+    plan = _in_key_order(plan)
     found = reader.executor.select(Project(plan, (THIS,)), limit)
     return found.count, [each.row for (each,) in found.rows if isinstance(each, Entity)]
 
@@ -110,7 +134,7 @@ def _check_size(data: object) -> None:
 def _source_rows(reader: Reader, type_name: str, ids: Sequence[int]) -> Iterator[SourceRow]:
     if not ids:
         return
-    snapshot = reader.snapshot
+    snapshot = reader.copy_for("reading by row id")
     names = list(snapshot.schema.by_name[type_name].by_name)
     columns = [ROW, *(f'"{snapshot.layout.column(type_name, name)}"' for name in names)]
     with snapshot.cursor() as cursor:

@@ -10,6 +10,7 @@ from askgraph.answering.reader import Reader
 from askgraph.answering.replies import reply_to
 from askgraph.answering.reply import Reply
 from askgraph.errors import AskgraphError
+from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.schema import Schema
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.outcome import Unanswerable
@@ -19,7 +20,7 @@ from askgraph.router.understand import Understanding
 class KnowledgeBase:
     """Made by `askgraph.load`. Safe to share between threads."""
 
-    def __init__(self, snapshot: Snapshot, engine: str = "auto") -> None:
+    def __init__(self, snapshot: Snapshot | LiveSnapshot, engine: str = "auto") -> None:
         self.schema: Schema = snapshot.schema
         self.snapshot_id: str = snapshot.id
         self._reader = Reader(snapshot, engine)
@@ -41,13 +42,10 @@ class KnowledgeBase:
     def explain(self, question: str, *, today: date | None = None, sql: bool = False) -> str:
         """How the question was read, for people. Its layout may change between releases."""
         question, today = _printable(question), today or date.today()
-        verdict, understanding = self._reader.read(question, today)
-        text = explanation(
-            question,
-            understanding,
-            self._reader.wording,
-            reply_to(self._reader, question, verdict, today, 5),
-        )
+        with self._reader.transaction():
+            verdict, understanding = self._reader.read(question, today)
+            reply = reply_to(self._reader, question, verdict, today, 5)
+        text = explanation(question, understanding, self._reader.wording, reply)
         if sql and verdict.query is not None:
             with suppress(Unanswerable):
                 text += f"\n\nSQL\n{self._reader.executor.sql(verdict.query)}"
@@ -63,12 +61,13 @@ def answer(
     if isinstance(context, str):
         raise AskgraphError("the context is a list, as an earlier reply gives it, and not one text")
     reader, question = reader_of(knowledge), _printable(question)
-    heard = Dialogue(reader, today).hear(question, [_printable(each) for each in context])
-    reply = reply_to(reader, question, heard.verdict, today, limit)
-    origin = "follow_up" if heard.leans else "question"
-    return reply.model_copy(
-        update={"origin": origin, "context": heard.context}
-    ), heard.understanding
+    with reader.transaction():
+        heard = Dialogue(reader, today).hear(question, [_printable(each) for each in context])
+        reply = reply_to(reader, question, heard.verdict, today, limit)
+        origin = "follow_up" if heard.leans else "question"
+        return reply.model_copy(
+            update={"origin": origin, "context": heard.context}
+        ), heard.understanding
 
 
 def reader_of(knowledge: KnowledgeBase) -> Reader:

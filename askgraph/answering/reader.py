@@ -1,17 +1,22 @@
 """Reads a question to one query, or to the reason why there is none."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from datetime import date
 
 from askgraph.answering.diagnosis import as_unknown_words, declined, diagnose
+from askgraph.answering.premises import broken_premise
 from askgraph.answering.quoting import Quoter
 from askgraph.answering.survivor import Survivors, chosen
 from askgraph.answering.verdict import Chosen, Refused
+from askgraph.errors import AskgraphError
+from askgraph.graph.live.connection import SECONDS, QueryTimeout
+from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.wording import Wording
+from askgraph.retrieval.live_names import LiveNames
 from askgraph.retrieval.names import NameIndex
 from askgraph.router import costs
 from askgraph.router.context import Earlier, OverBudgetError
@@ -26,14 +31,31 @@ _UNREAD = ("unknown_term", "unknown_entity", "unsupported")
 class Reader:
     """All that is needed to read and run questions about one snapshot."""
 
-    def __init__(self, snapshot: Snapshot, engine: str = "auto") -> None:
+    def __init__(self, snapshot: Snapshot | LiveSnapshot, engine: str = "auto") -> None:
         self.snapshot = snapshot
-        self.world = World(snapshot.schema, NameIndex(snapshot))
+        self.live = isinstance(snapshot, LiveSnapshot)
+        lookup = LiveNames(snapshot) if isinstance(snapshot, LiveSnapshot) else NameIndex(snapshot)
+        self.world = World(snapshot.schema, lookup)
         self.executor = Executor(snapshot, engine)
         self.wording = Wording(snapshot.schema)
         self._exact = ExactReader(snapshot.schema, self.world.definitions)
         self._survivors = Survivors(self.world, self.executor, self.wording)
-        self._quoter = Quoter(self.world, self.executor, self._phrase, self._exact.read)
+        self._quoter = (
+            None if self.live else Quoter(self.world, self.executor, self._phrase, self._exact.read)
+        )
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """Within it, the thread sees one state of the data, if the source can keep one still."""
+        snapshot = self.snapshot
+        return (
+            snapshot.server.transaction() if isinstance(snapshot, LiveSnapshot) else nullcontext()
+        )
+
+    def copy_for(self, purpose: str) -> Snapshot:
+        """The snapshot with its rows. Raises `AskgraphError` for a live source."""
+        if isinstance(self.snapshot, LiveSnapshot):
+            raise AskgraphError(f"A live source's rows are not copied, as {purpose} would need.")
+        return self.snapshot
 
     def read(
         self, question: str, today: date, why: bool = True, earlier: Earlier | None = None
@@ -42,6 +64,20 @@ class Reader:
 
         With `earlier`, the question is read as a follow-up to it.
         """
+        try:
+            verdict, understanding = self._read(question, today, why, earlier)
+            if isinstance(self.snapshot, LiveSnapshot) and isinstance(verdict, Chosen):
+                broken = broken_premise(self.snapshot, self.world.lookup, verdict.query)
+                verdict = broken or verdict
+        except QueryTimeout:
+            limit = f"the limit of {SECONDS:g} seconds"
+            message = f"Looking up names and keys passed {limit}. Hide large tables or columns."
+            return Refused("over_budget", message), None
+        return verdict, understanding
+
+    def _read(
+        self, question: str, today: date, why: bool, earlier: Earlier | None
+    ) -> tuple[Chosen | Refused, Understanding | None]:
         exact = None if earlier else self._exact.read(question)
         if exact is not None:
             return self._survivors.check(question, exact), None
@@ -57,8 +93,9 @@ class Reader:
             ):  # "add their phones" writes nothing
                 return refused, understanding
             verdict = self._from_tables(question, understanding, why)
-            if isinstance(verdict, Refused) and verdict.code in _UNREAD and not earlier:
-                verdict = self._quoter.verdict(question, today, understanding, verdict)
+            quoter = None if earlier else self._quoter
+            if quoter and isinstance(verdict, Refused) and verdict.code in _UNREAD:
+                verdict = quoter.verdict(question, today, understanding, verdict)
             return verdict, understanding
         except (OverBudgetError, RecursionError):
             limits = f"{costs.MAX_TOKENS} words and {costs.MAX_WORK} steps of parsing"

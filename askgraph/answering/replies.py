@@ -59,6 +59,7 @@ def reply_to(
 
 def _about(reader: Reader, question: str, query: Query | None) -> dict[str, object]:
     about: dict[str, object] = {"question": question, "snapshot": reader.snapshot.id}
+    about["live"] = reader.live
     if query is None:
         return about | {"route": Route(kind="none", reason="The question has no single plan.")}
     kind, reason = route(query, reader.world.schema)

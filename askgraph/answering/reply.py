@@ -103,6 +103,10 @@ class Reply(_Part):
     status: Literal["answered", "refused"]
     question: str = Field(examples=["How many customers are in Germany?"])
     snapshot: str = Field(description="SHA-256 of the data, the model and the format version.")
+    live: bool = Field(
+        default=False,
+        description="Whether a server was asked in place. If so, `snapshot` covers no rows.",
+    )
     origin: Literal["question", "follow_up"] = Field(
         default="question", description="What the plan came from."
     )

@@ -1,11 +1,14 @@
 """The three ways to ask: one question, a line at a time from a pipe, or at a prompt."""
 
 import contextlib
+import json
 import sys
 from collections.abc import Callable
 
 from askgraph.answering.reply import Reply
+from askgraph.cli.logs import warn
 from askgraph.cli.printable import printable
+from askgraph.errors import ServerError
 
 Ask = Callable[[str], Reply]
 
@@ -23,8 +26,13 @@ def show_reply(reply: Reply, as_json: bool) -> None:
 def answer_lines(ask: Ask, as_json: bool) -> None:
     """Exactly one line out for each line in, so that a caller can pair them without parsing."""
     for raw in sys.stdin.buffer:
-        reply = ask(raw.rstrip(b"\r\n").decode("utf-8-sig", "replace"))
-        print(reply.to_json() if as_json else _one_line(reply), flush=True)
+        try:
+            reply = ask(raw.rstrip(b"\r\n").decode("utf-8-sig", "replace"))
+        except ServerError as error:
+            failure = json.dumps({"status": "error", "detail": str(error)})
+            print(failure if as_json else printable(f"Error: {error}"), flush=True)
+        else:
+            print(reply.to_json() if as_json else _one_line(reply), flush=True)
 
 
 def _one_line(reply: Reply) -> str:
@@ -45,7 +53,10 @@ def prompt(ask: Ask, as_json: bool) -> None:
             print(file=sys.stderr)
             return
         if question.strip():
-            show_reply(ask(question), as_json)
+            try:
+                show_reply(ask(question), as_json)
+            except ServerError as error:
+                warn(str(error))
             print(file=sys.stderr)
 
 

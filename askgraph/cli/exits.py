@@ -9,6 +9,7 @@ import typer
 
 from askgraph.cli.printable import printable
 from askgraph.errors import AskgraphError
+from askgraph.graph.live.address import without_passwords
 
 REFUSED_OR_FAILED = 1
 BAD_INPUT = 2
@@ -38,5 +39,5 @@ def exit_status(command: Callable[[], int | None]) -> int:
 
 
 def _report(status: int, message: str) -> int:
-    print(f"askgraph: {printable(message)}", file=sys.stderr)
+    print(f"askgraph: {printable(without_passwords(message))}", file=sys.stderr)
     return status

@@ -22,7 +22,7 @@ def _date(text: str) -> date:
 
 
 Source = Annotated[
-    str, typer.Argument(metavar="SOURCE", help="The data: a file, or a folder of files.")
+    str, typer.Argument(metavar="SOURCE", help="The data: a file, a folder, or a server's URL.")
 ]
 Model = Annotated[
     Path | None,

@@ -25,6 +25,8 @@ def reply_lines(reply: Reply) -> Iterator[Text]:
         yield line()
         yield line(("Read as: ", "dim"), reply.reading)
         yield line(("Route:   ", "dim"), f"{reply.route.kind} ({reply.route.reason})")
+        if reply.live:
+            yield line(("Source:  ", "dim"), "live; the rows are as the server has them now")
     yield from _steps(reply)
 
 

@@ -31,11 +31,12 @@ _SYLLABLES = ("zor", "quil", "vath", "brum", "xen", "olk", "thra", "wim", "dus",
 
 def generate(knowledge: KnowledgeBase, seed: int) -> list[Wordings]:
     reader = reader_of(knowledge)
+    snapshot = reader.copy_for("generating cases")
     found: list[Wordings] = []
     for template in _ANSWERABLE:
-        facts = Facts(reader.snapshot, Random(f"{seed} {template.__name__}"))
+        facts = Facts(snapshot, Random(f"{seed} {template.__name__}"))
         found += islice(filter(None, template(facts)), _EACH)
-    facts = Facts(reader.snapshot, Random(seed))
+    facts = Facts(snapshot, Random(seed))
     return found + [(case,) for case in dict.fromkeys(_unanswerable(facts, reader.world))]
 
 

@@ -83,7 +83,7 @@ def _always_holds(c: Context, test: Plan) -> bool:
     match test:
         case Apply("exists", (Follow(of, hop, False),)) if not hop.inverse:
             onward = of == THIS or _always_holds(c, exists(of))
-            return onward and c.world.always_leads(hop.start, hop.relation)
+            return onward and c.world.lookup.always_leads(hop.start, hop.relation)
     return False
 
 

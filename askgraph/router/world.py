@@ -33,7 +33,6 @@ class World:
             self.aliases[name_key(said)].append(name_key(value))
         self.references = {(r.source, name): r for r in schema.relations for name in r.columns}
         self.dates = cache(self._dates)
-        self.always_leads = cache(lookup.always_leads)
         self.is_dated = cache(self._is_dated)
         self.type_words = cache(self._type_words)
         self.yes = cache(self._yes)

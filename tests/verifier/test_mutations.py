@@ -108,13 +108,6 @@ def test_a_reply_of_another_origin_is_checked_from_its_plan(trading, origin):
         assert verifier.verify(forged).verdict == "false"
 
 
-def test_without_a_hash_a_difference_is_not_called_false(trading):
-    verifier = Verifier(reader_of(trading), hashed=False)
-    reply = trading.ask("How many orders were late?")
-    assert verifier.verify(reply).verdict == "verified"
-    assert verifier.verify(reply.model_copy(update={"rows": ((0,),)})).verdict == "unconfirmed"
-
-
 def test_a_refusal_that_spells_out_dates_is_not_false_on_a_later_day(trading):
     reply = trading.ask(
         "How many orders did Corner Pantry place last year?", today=date(2011, 1, 1)

@@ -46,7 +46,8 @@ class Audit:
         self._reader = reader
         self._schema = reader.snapshot.schema
         self._findings = findings
-        self._evaluator = Evaluator(Cells(reader.snapshot, held), self._shortlist)
+        self._snapshot = reader.copy_for("a recount")
+        self._evaluator = Evaluator(Cells(self._snapshot, held), self._shortlist)
         self._presenter = Presenter(reader.snapshot)
 
     def run(self, query: Query, saved: Reply, fresh: Reply) -> None:
@@ -154,7 +155,7 @@ class Audit:
         cited = [(row.source, row.locator) for row in given.rows]
         if Counter(cited) - known:
             # An earlier release may have had another key, and so have cited other rows first.
-            known = Counter(self._reader.snapshot.cite(type_name, members))
+            known = Counter(self._snapshot.cite(type_name, members))
         if members and not cited:
             self._findings.problem(f"{where}.rows", "is empty")
         for place, row in enumerate(cited):

@@ -33,8 +33,6 @@ _OTHER_DAY = date(2001, 2, 3)
 class Verifier:
     """With the `source` and `model` that the reader was opened on, it also knows the replies of
     earlier releases, and looks for each passage in its own file.
-
-    Without `hashed`, a snapshot's id says nothing of its content, as for a live database.
     """
 
     def __init__(
@@ -42,16 +40,19 @@ class Verifier:
         reader: Reader,
         source: Path | None = None,
         model: Path | None = None,
-        hashed: bool = True,
     ) -> None:
         self._reader = reader
+        source = None if reader.live else source
         self._source, self._model = source, model
         self._folder = source.parent if source and source.is_file() else source
-        self._hashed = hashed
         self._held: Held = {}
 
     def verify(self, reply: Reply, today: date | None = None) -> Verification:
         """`today` stands in where the reply has no date of its own."""
+        with self._reader.transaction():
+            return self._verify(reply, today)
+
+    def _verify(self, reply: Reply, today: date | None) -> Verification:
         found = Findings()
         _check_form(reply, found)
         if found.problems:
@@ -64,12 +65,16 @@ class Verifier:
             fresh = self._replay_earlier(reply, day, found)
         else:
             return self._changed(reply, day)
-        if fresh and not fresh.refusal and not found.problems:
+        if self._reader.live:
+            found.skip("snapshot", "the source is live, so its rows of that time are not known")
+            if fresh and not fresh.refusal and not found.problems:
+                found.skip("rows", "run again on the server, but not recomputed from the cells")
+        elif fresh and not fresh.refusal and not found.problems:
             query = read_query(fresh.plan, self._reader.snapshot.schema)
             Audit(self._reader, self._held, found, self._folder).run(query, reply, fresh)
         elif fresh and fresh.refusal and not found.problems:
             check_conflict(self._reader, fresh.refusal, found)
-        if found.problems and not self._hashed:
+        if found.problems and self._reader.live:
             return _report("unconfirmed", found, _UNHASHED)
         if found.problems or found.doubts:
             return _report("false" if found.problems else "unconfirmed", found)

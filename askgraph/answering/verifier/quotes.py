@@ -56,7 +56,7 @@ def check_passages(
 
 
 def _stored(reader: Reader, cited: Citation) -> list[Excerpt]:
-    with reader.snapshot.cursor() as cursor:
+    with reader.copy_for("a passage").cursor() as cursor:
         sql = "SELECT * FROM _passages WHERE source = ? AND locator = ?"
         rows = cursor.execute(sql, (cited.source, cited.locator)).fetchall()
     return [Excerpt.of(row) for row in rows]
@@ -95,7 +95,7 @@ def check_conflict(reader: Reader, refusal: Refusal, found: Findings) -> None:
 
 
 def _record_cells(reader: Reader, cited: Citation) -> list[object]:
-    snapshot = reader.snapshot
+    snapshot = reader.copy_for("a merged record")
     with snapshot.cursor() as cursor:
         sql = "SELECT type, entity FROM _records WHERE source = ? AND locator = ?"
         entities = cursor.execute(sql, (cited.source, cited.locator)).fetchall()
