@@ -14,11 +14,13 @@ from askgraph.answering.verdict import Chosen, Refused
 from askgraph.router import costs
 from askgraph.router.context import Earlier, OverBudgetError, Remark, Taken
 from askgraph.router.leaning import (
+    content_words,
     has_cue,
     names_nothing,
     names_things,
     opens_with,
     pronouns,
+    without_contrast,
     without_cues,
 )
 from askgraph.router.relative_periods import periods_at, spelt_out
@@ -88,8 +90,10 @@ class Dialogue:
     ) -> Heard:
         turns = self._replayed(context)
         last, stands = turns[-1].verdict, _goes_on(alone.verdict) and stance != "leans"
-        if len(turns) == len(context) > 1 and not _goes_on(last):
-            return _despite(context[-1], self._in_context(question, context[:-1], alone, stance))
+        if len(turns) > 1 and not _goes_on(last):
+            sound, refused = context[: len(turns) - 1], context[len(turns) - 1 :]
+            heard = self._in_context(question, sound, alone, stance)
+            return self._despite(sound, refused, question, heard) if heard.leans else heard
         if isinstance(last, Refused):
             if choice := picked(last, question, self._reader.wording):
                 reading = self._reader.wording.question(choice.query)
@@ -110,6 +114,18 @@ class Dialogue:
             message = "It could follow the earlier question, or be a new one. Ask one of them."
             return Heard(self._either([heard.verdict, alone.verdict], message), None, context, True)
         return heard
+
+    def _despite(
+        self, sound: tuple[str, ...], refused: tuple[str, ...], question: str, heard: Heard
+    ) -> Heard:
+        """After a refused follow-up, another goes on only if it says that again another way."""
+        again = question == refused[-1] or content_words(question) & content_words(refused[0])
+        if again or not isinstance(heard.verdict, Chosen):
+            noted = _noted(heard, "follow_up", f"{refused[0]!r} was refused, so it is left out.")
+            return noted if again else heard._replace(context=(*sound, refused[0], question))
+        message = f"{refused[0]!r} was refused, so this would leave it out. Ask again to go on."
+        doubt = self._either([heard.verdict], message)
+        return Heard(doubt, None, (*sound, refused[0], question), leans=True)
 
     def _either(self, verdicts: Sequence[Chosen | Refused], message: str) -> Refused:
         texts = tuple(self._reader.wording.question(x.query) for x in verdicts if x.query)
@@ -144,6 +160,7 @@ class Dialogue:
     def _follow(self, turns: list[Turn], question: str) -> Heard:
         texts, last = tuple(turn.text for turn in turns), turns[-1].verdict
         assert isinstance(last, Chosen)
+        typed, question = question, without_contrast(question, texts)
         asked = fragment(self._reader.world, question, self._today)
         earlier = [
             period
@@ -158,11 +175,11 @@ class Dialogue:
             return swapped
         _, verdict, understanding = self._after(last, said)
         if isinstance(verdict, Chosen) or verdict.choices:
-            if said != question and isinstance(verdict, Refused):
+            if said != typed and isinstance(verdict, Refused):
                 verdict = replace(verdict, span=None)
             return Heard(verdict, understanding, (*texts, said), leans=True)
         swapped = self._swapped(turns, said) if narrowing else None
-        span = verdict.span if said == question else None
+        span = verdict.span if said == typed else None
         verdict = replace(verdict, span=span, tries=self._tries(turns, verdict, said), guesses=())
         return swapped or Heard(verdict, understanding, (*texts, said), leans=True)
 
@@ -205,7 +222,8 @@ class Dialogue:
         for turn, (start, end), text in sorted(
             (x for x in edits if x.turn < len(texts)), reverse=True
         ):
-            remarks.append(Remark("follow_up", f"{text!r} replaces {texts[turn][start:end]!r}."))
+            if old := texts[turn][start:end]:
+                remarks.append(Remark("follow_up", f"{text!r} replaces {old!r}."))
             texts[turn] = texts[turn][:start] + text + texts[turn][end:]
         texts += added
         turns = self._replayed(texts)
@@ -229,11 +247,6 @@ def _noted(heard: Heard, code: str, message: str) -> Heard:
         return heard
     remarks = (*heard.verdict.remarks, Remark(code, message))
     return heard._replace(verdict=replace(heard.verdict, remarks=remarks))
-
-
-def _despite(refused: str, heard: Heard) -> Heard:
-    message = f"{refused!r} was refused, so it is no part of this question."
-    return _noted(heard, "follow_up", message) if heard.leans else heard
 
 
 def _anew(alone: Heard) -> Heard:

@@ -17,6 +17,7 @@ from askgraph.router.meanings import (
     Request,
     Tally,
     Thing,
+    is_named,
     is_total,
     leaves,
     map_leaves,
@@ -77,6 +78,9 @@ def things_of(c: Context, request: Request) -> Thing:
     figure = figure_of(c, request)
     whole = figure is not None and not figure.thing.limit.splits
     thing = figure.thing if figure and whole else rows_of(c, request)[0]
+    if thing.facet is not None and is_named(thing) and not whole:
+        # After "which city is Ann in?", "they" may be the city or Ann.
+        thing = c.choose([thing, replace(thing, facet=None)])
     if thing.limit.ranking and thing.facet is None:  # the top few stay those few
         thing = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
     require(thing.limit.ranking is None or not whole)
@@ -87,16 +91,16 @@ def unsplit(request: Request) -> Request:
     return _with_limits(request, lambda thing: replace(thing.limit, splits=()))
 
 
-def without(c: Context, request: Request, kind: Thing) -> Request:
-    """The request less its conditions on one kind of thing: for all years, in any country."""
-    timed = isinstance(kind.facet, Apply)
-    name = attribute_of(kind.facet)
-    alike = [(kind.type, name), *c.world.alike(kind.type, name)] if name else []
+def without(c: Context, request: Request, kind: Thing | None) -> Request:
+    """The request less its conditions on one kind of thing: in any country. None is time."""
 
     def is_on(owner: str, condition: Condition) -> bool:
         end = condition.path[-1].end if condition.path else owner
-        if timed or kind.facet is None:
-            return condition.period if timed else condition.named and end == kind.type
+        if kind is None or isinstance(kind.facet, Apply):
+            return condition.period
+        if (name := attribute_of(kind.facet)) is None:
+            return condition.named and end == kind.type
+        alike = [(kind.type, name), *c.world.alike(kind.type, name)]
         return (end, attribute_of(condition.where)) in alike
 
     def less(thing: Thing) -> Limit:

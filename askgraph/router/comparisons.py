@@ -232,6 +232,8 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
     """The number, checked against the unit of what it is compared with."""
     if value.number is None:
         decline()
+    yearly = own.attribute and own.type and c.world.is_year(own.type, own.attribute.name)
+    require(not yearly or value.number >= 100)  # "opened at least 2" counts something
     leaf = next(leaves(subject.quantity), None)
     source = _shape(c, leaf.value, bare(leaf.thing)) if leaf and leaf.value else own
     words: set[str] = set()

@@ -62,5 +62,4 @@ UNUSUAL = 1.5  # a construction that a commoner one overlaps
 LOOSE = 3.0  # a construction with its linking words left out
 RARE = 4.5  # a construction that is both unusual and loose
 UNLIKELY = 6.0  # a reading that the choice of words speaks against
-CONTRADICTORY = 9.0  # a reading in which one test makes another idle
 FAULT = 1.0  # a reading that ends in a refusal

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from askgraph.graph.inflection import singular
+from askgraph.retrieval.english import nouns
 from askgraph.router.context import Applied, Earlier, Reading
 from askgraph.router.mentions import Mentions
 from askgraph.router.tokens import Token, tokenize
@@ -28,6 +30,24 @@ def without_cues(tokens: list[Token]) -> list[Token]:
     return [token for at, token in enumerate(tokens) if at >= start and at not in idle]
 
 
+def without_contrast(question: str, earlier: Sequence[str]) -> str:
+    """ "The highest instead of the average" says no more than "the highest instead"."""
+    tokens = tokenize(question)
+    words = [token.word for token in tokens]
+    for at in range(1, len(words)):
+        for end in _ends(words, at, "rather"):
+            old = content_words(question[tokens[end - 1].end :])
+            if old and old <= content_words(" ".join(earlier)):
+                return f"{question[: tokens[at].start]}instead"
+    return question
+
+
+def content_words(text: str) -> set[str]:
+    words = {singular(x.word or x.text.lower()) for x in tokenize(text) if x.kind != "sign"}
+    idle = {run[0] for name in ("cue", "only", "ones", "those", "ask") for run in spellings(name)}
+    return words - idle - nouns("function word")
+
+
 def opens_with(question: str, *classes: str) -> bool:
     return bool(_ends([token.word for token in without_cues(tokenize(question))], 0, *classes))
 
@@ -37,7 +57,10 @@ def has_cue(question: str) -> bool:
     words = [token.word for token in tokens if token.kind != "sign" and token.word != "please"]
     trailing = any(len(words) in _ends(words, at, "too") for at in range(len(words)))
     opening = opens_with(question, "only", "too", "regardless")
-    opening |= opens_with(question, "without", "except") and "," not in question
+    asks = any(_ends(words, at, "what", "who", "how_many", "ask") for at in range(1, len(words)))
+    opening |= opens_with(question, "per", "prep") and not asks and "," not in question
+    opening |= bool(_ends(words, 1, "only")) and opens_with(question, "ask", "'count")
+    opening |= opens_with(question, "leaving_out", "except", "'or") and "," not in question
     return len(without_cues(tokens)) < len(tokens) or trailing or opening
 
 
@@ -48,12 +71,12 @@ def names_things(mentions: Mentions) -> bool:
 
 def names_nothing(mentions: Mentions) -> bool:
     """Whether it has no noun at all: "who had the most?"."""
-    nouns = ("TYPE", "NAME", "ATTRIBUTE", "CONDITION", "AGENT")
+    naming = ("TYPE", "NAME", "ATTRIBUTE", "CONDITION", "AGENT")
     verbs = (x.value for key, each in mentions.found.items() if key[0] == "VERB" for x in each)
     unknown = len(mentions.known) < len(mentions.tokens)
     return (
         not unknown
-        and not any(key[0] in nouns for key in mentions.found)
+        and not any(key[0] in naming for key in mentions.found)
         and not any(x.frame.event for x in verbs)
     )
 
@@ -61,8 +84,8 @@ def names_nothing(mentions: Mentions) -> bool:
 def pronouns(mentions: Mentions) -> list[tuple[str, int, int]]:
     """Those that nothing earlier in their own question can stand for."""
     words = [token.word for token in mentions.tokens]
-    nouns = [end for symbol, _, end in mentions.found if symbol in ("TYPE", "NAME")]
-    first_noun = min(nouns, default=len(words))
+    ends = [end for symbol, _, end in mentions.found if symbol in ("TYPE", "NAME")]
+    first_noun = min(ends, default=len(words))
     clause = next(
         (at for at in range(first_noun, len(words)) if _ends(words, at, "clause")), len(words)
     )

@@ -202,13 +202,13 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
         if isinstance(each, Logic) and each.operator == "not"
         for x in each.limits[0].conditions
     ]
-    # One row cannot have both values, so "but not" is likelier about other rows.
+    # One row cannot have both values, so "but not" must be about other rows.
     idle = any(
         x.path == y.path and not c.world.joins.to_many(x.path) and _same_subject(x, y, False)
         for x in first.conditions
         for y in denied
     )
-    c.charge(costs.CONTRADICTORY * (idle and not grouped))
+    require(grouped or not idle)
     own = any(each.pinned or each.firm for each in (*first.conditions, *second.conditions))
     counted = first.clauses or second.clauses
     if first.ranking or second.ranking or not (clashes or counted or joiner == "both"):

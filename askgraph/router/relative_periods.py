@@ -42,8 +42,27 @@ def _shifted(question: str, period: Period) -> str | None:
                 ):
                     new = containing(moved(period.first, grain, step), period.grain or grain)
                     counted = start and tokens[start - 1].kind == "number"
-                    return None if counted else question[: token.start] + _named(new)
+                    return None if counted else _before(question, token.start) + _named(new)
+        if (
+            rest.opens("'the? 'same 'period|day|month|quarter 'in|'of|'for")
+            and period.grain in _GRAINS
+        ):
+            year = tokens[-1].text
+            if (
+                len(rest.words) <= 5
+                and len(year) == 4
+                and year.isdecimal()
+                and tokens[-2].word in ("in", "of", "for")
+            ):
+                first = period.first.replace(year=int(year))
+                return question[: token.start] + _named(containing(first, period.grain or ""))
     return None
+
+
+def _before(question: str, end: int) -> str:
+    """What comes before, less a "same month" that the shift says anyway."""
+    lead = Typed(question, (0, end))
+    return "" if lead.reads("cue? 'the? 'same 'period|day|month|quarter") else question[:end]
 
 
 def _named(period: Period) -> str:

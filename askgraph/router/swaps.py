@@ -11,11 +11,12 @@ from askgraph.router.context import Mark, Taken
 from askgraph.router.leaning import opens_with
 from askgraph.router.meanings import Measure
 from askgraph.router.tokens import Span
+from askgraph.router.typed import Typed
 from askgraph.router.understand import Understanding
 from askgraph.router.world import World
 
 _DIRECTED = ("from", "to", "by")  # another such word asks something else of the value
-_BETWEEN = ("prep", "during", "ones", "and", "only", "',")
+_BETWEEN = ("prep", "during", "ones", "and", "only", "',", "'or")
 
 _COUNTING = ("how_many", "be", "there")  # said again after a count: "how many were there in May?"
 
@@ -109,9 +110,13 @@ def swaps(
     nouns = [x for x in fresh if x.kind in ("type", "amount")]
     if any(x.lead in ("with", "by", "per") for x in nouns) or len(nouns) > 1:
         return None
+    words = Typed(question, (0, len(question)))
+    adds = words.has("too") or words.opens("cue? 'or")  # "Spain too" keeps France
+    if adds and any(slot.kind != "value" for slot in fresh):
+        return None
     places = [
         [
-            _swap(at, text, old, question, slot)
+            _added(at, old, question, slot) if adds else _swap(at, text, old, question, slot)
             for at, (text, own) in enumerate(turns)
             for old in own
             if _is_like(old, slot)
@@ -141,7 +146,7 @@ def _labels(world: World, question: str, slot: Slot, others: Sequence[Slot]) -> 
 def _is_covered(asked: Understanding, new: Sequence[Slot], classes: Sequence[str]) -> bool:
     mentions = asked.mentions
     idle = {at for symbol, a, b in mentions.found if symbol in classes for at in range(a, b)}
-    return not set(mentions.floats) - {"total"} and all(
+    return not set(mentions.floats) - {"total", "also"} and all(
         at in idle or any(x.span[0] <= token.start < x.span[1] for x in new)
         for at, token in enumerate(mentions.tokens)
     )
@@ -151,6 +156,10 @@ def _is_like(old: Slot, new: Slot) -> bool:
     turned = new.lead in _DIRECTED and new.lead != old.lead
     shared = not old.owners or bool(old.owners & new.owners)
     return old.kind == new.kind and shared and not turned
+
+
+def _added(turn: int, old: Slot, question: str, new: Slot) -> Swap:
+    return Swap(turn, (old.span[1], old.span[1]), f" or {question[slice(*new.span)]}")
 
 
 def _swap(turn: int, text: str, old: Slot, question: str, new: Slot) -> Swap:

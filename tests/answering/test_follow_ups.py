@@ -24,6 +24,7 @@ WHOLE = {
     f"{PLACED} > and in 2025?": "How many orders were placed in 2025?",
     f"{PLACED} > and Germany in 2025?": "How many German orders were placed in 2025?",
     f"{PLACED} > How long did it take to ship order 1003?": "How long did order 1003 take to ship?",
+    f"{PLACED} > by customer country": "How many orders were placed in 2024 by customer country?",
     f"{PLACED} > only March": "How many orders were placed in March 2024?",
     f"{PLACED} > March? > and the month before?": "How many orders were placed in February 2024?",
     f"{PLACED} > only Germany": "How many German orders were placed in 2024?",
@@ -36,6 +37,12 @@ WHOLE = {
     f"{PLACED} > List the suppliers in Japan": "List the suppliers in Japan",
     "How many orders were placed before 2025? > and 2024?":
         "How many orders were placed before 2024?",
+    "customers in France > Germany too": "customers in France or Germany",
+    "average freight in Germany > max instead of average": "highest freight in Germany",
+    "How many orders were placed in March 2024? > same month in 2025":
+        "How many orders were placed in March 2025?",
+    "top 2 employees by number of orders in 2024 > only Germany > by freight instead":
+        "Which 2 employees have the highest total freight of German orders in 2024?",
     "customers not in France > and Germany?": "customers not in Germany",
     "customers in France or Germany > only Germany": "customers in Germany",
     "customers in Germany > what about suppliers?": "suppliers in Germany",
@@ -66,6 +73,9 @@ def test_a_follow_up_gives_the_rows_of_the_whole_question(trading, dialogue):
     [
         (f"{PLACED} > and in Atlantis?", "unknown_entity"),
         (f"{PLACED} > only urgent ones", "unknown_term"),
+        (f"{PLACED} > only urgent ones > by employee", "ambiguous"),
+        (f"{PLACED} > only urgent ones > by employee > only Germany", "ambiguous"),
+        ("top 3 products by price > who supplies it?", "unsupported"),
         (f"{PLACED} > and him?", "unsupported"),
         (f"{PLACED} > and how many suppliers are there?", "unsupported"),
         ("top 3 products by price > and the lowest?", "ambiguous"),
@@ -83,9 +93,9 @@ def test_what_is_replaced_or_left_out_is_noted(trading):
         return [x.message for x in talk(trading, dialogue).notes if x.code == "follow_up"]
 
     assert notes(f"{PLACED} > 2025?") == ["'2025' replaces '2024'."]
-    assert notes(f"{PLACED} > only urgent ones > by employee") == [
-        "'only urgent ones' was refused, so it is no part of this question."
-    ]
+    left_out = ["'only urgent ones' was refused, so it is left out."]
+    assert notes(f"{PLACED} > only urgent ones > by employee > by employee") == left_out
+    assert talk(trading, f"{PLACED} > zap Germany > excluding Germany").status == "answered"
 
 
 @pytest.mark.parametrize("choice", ["2", "the second one", None])

@@ -37,6 +37,7 @@ from askgraph.router.typed import typed
 
 @QUESTION.rule("AFTER QUESTION", "orders in 2024 > Which of those are late?")
 def with_pronoun(c: Context, _: Phrase[None], question: Phrase[Query]) -> Query:
+    require(not typed(c).opens("'any"))  # "any in Spain among them?" may want a yes or a list
     return question()
 
 
@@ -50,6 +51,8 @@ def those(c: Context, last: Phrase[Request], noun: Phrase[Thing] | None) -> Thin
     thing = things_of(c, last())
     require(noun is None or noun().type == thing.type)
     require(c.world.is_person(thing.type) or not typed(c).has("he|she|him"))
+    ranking = last().subject.limit.ranking
+    require(not (ranking and ranking.count > 1 and not ranking.nth and typed(c).has("one_of_them")))
     return thing
 
 
@@ -86,7 +89,7 @@ def how_many(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None)
     return figure(c, counted(said_of(c, thing, predicate) if predicate else thing))
 
 
-@ASKED.rule("LAST ask? only? ones? LIMIT only?", "List the orders > only those in 2025")
+@ASKED.rule("LAST ask? only? ones? LIMIT alone?", "List the orders > only those in 2025")
 @ASKED.rule(
     "LAST ask? only? ask|'count? PREFIX ones|'s? only?", "List the orders > just the late ones"
 )
@@ -98,9 +101,14 @@ def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) ->
     return narrower
 
 
-@ASKED.rule("LAST ask? only ask|'count? THING", "revenue in 2024 > only French customers")
-@ASKED.rule("LAST but=without THING", "number of orders by year > without the late orders")
-@ASKED.rule("LAST THING only", "revenue in 2024 > French customers only")
+@ASKED.rule("LAST not|leaving_out|drop ones LIMIT", "List the suppliers > not the ones in Japan")
+def but_not(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
+    return narrowed_down(c, last, Said(modifier.span, lambda site: negated(alone(modifier(site)))))
+
+
+@ASKED.rule("LAST ask|'count? only ask|'count? THING", "revenue in 2024 > only French customers")
+@ASKED.rule("LAST but=leaving_out THING", "number of orders by year > without the late orders")
+@ASKED.rule("LAST THING alone", "revenue in 2024 > French customers only")
 def only_these(
     c: Context, last: Phrase[Request], things: Phrase[Thing], but: str | None
 ) -> Request:
@@ -146,6 +154,13 @@ def widened(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Request:
     require(kind.limit == NO_LIMIT and (kind.plural or not typed(c).has("'every|'each")))
     c.mark(Remark("follow_up", f"The earlier condition on {c.said(noun.span)} was dropped."))
     return without(c, last(), bare(kind))
+
+
+@ASKED.rule("LAST prep|over?", "late orders in 2024 > and over all time?")
+def at_any_time(c: Context, last: Phrase[Request]) -> Request:
+    require(typed(c).whole.has("'all 'time"))
+    c.mark(Remark("follow_up", "The earlier period was dropped."))
+    return without(c, last(), None)
 
 
 @ASKED.rule("LAST what? be?", "number of orders by year > and in total?")

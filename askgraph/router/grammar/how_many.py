@@ -13,6 +13,7 @@ from askgraph.router.grammar.functions import function_of
 from askgraph.router.grammar.questions import said_of
 from askgraph.router.limits import limited, merge, narrowed
 from askgraph.router.meanings import (
+    NO_LIMIT,
     Limit,
     Measure,
     Quantity,
@@ -20,6 +21,7 @@ from askgraph.router.meanings import (
     Site,
     Thing,
     Value,
+    bare,
     is_named,
     leaves,
     map_leaves,
@@ -196,3 +198,22 @@ def including_empty(
 @ASKED.rule("prep THING how_many PREDICATE", "Of the French customers, how many have a phone?")
 def how_many_among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
     return figure(c, counted(said_of(c, things(), predicate)))
+
+
+@ASKED.rule(
+    "how_many NOUN 'and NOUN PREDICATE?", "How many customers and suppliers are in Germany?"
+)
+@ASKED.rule(
+    "what? be? number_of NOUN 'and NOUN LIMIT?",
+    "What is the number of different cities and segments of customers?",
+    cost=-costs.RARE,
+)
+def how_many_of_each(
+    c: Context, first: Phrase[Thing], second: Phrase[Thing], predicate: Phrase[Limit] | None
+) -> Request:
+    things = first(), second()
+    require(all(each.plural and each.spoken and each.limit == NO_LIMIT for each in things))
+    require(bare(things[0]) != bare(things[1]))
+    require(all(x.facet is None or (things[0].distinct and not is_tally(c, x)) for x in things))
+    counts = (counted(said_of(c, x, predicate) if predicate else x) for x in things)
+    return Request(Thing(things[0].type, spoken=False), tuple(counts))

@@ -143,6 +143,7 @@ def two(
     early, late = typed(c, first), typed(c, second)
     verbs = early.words[-1].endswith("ed") and late.words[0].endswith("ed")
     require(not (verbs and len(late.words) > 1))
+    require(joiner == "or" or not early.has(", or"))  # "A, or B and C"
     if joiner == "or":  # "not in A or B" is in neither
         c.charge(costs.LOOSE * (early.opens("'not") and not late.opens("'not")))
     return coordinated(c, one, joiner, other, site.grouped or c.world.joins.to_many(site.taken))

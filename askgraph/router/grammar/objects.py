@@ -236,4 +236,5 @@ def two(
         one != NO_LIMIT and other != NO_LIMIT and not one.splits and not (one.head or other.head)
     )
     require(not (listed and one.ranking))
+    require(joiner == "or" or not typed(c, first).has(", or"))  # "A, or B and C"
     return coordinated(c, one, joiner, other, site.grouped)

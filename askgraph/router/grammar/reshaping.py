@@ -1,5 +1,7 @@
 """Follow-ups that show the same things another way: regrouped, ranked, sorted or measured."""
 
+from functools import partial
+
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import Function
 from askgraph.router import costs
@@ -76,9 +78,13 @@ def _is_same_kind(said: Thing, rows: Thing) -> bool:
 @ASKED.rule("LAST ask? only? NUMBER", "top 3 products by price > make it 5")
 def so_many(c: Context, last: Phrase[Request], digits: Phrase[Value]) -> Request:
     request = last()
+    require(not (request.subject.limit.ranking or decline()).nth)
+    return _with_count(request, count_of(digits()), nth=False)
+
+
+def _with_count(request: Request, count: int, nth: bool) -> Request:
     limit = request.subject.limit
-    ranking = replace(limit.ranking or decline(), count=count_of(digits()))
-    require(not ranking.nth)
+    ranking = replace(limit.ranking or decline(), count=count, nth=nth)
     return replace(request, subject=replace(request.subject, limit=replace(limit, ranking=ranking)))
 
 
@@ -146,27 +152,48 @@ def most_so(
     return _ranked(c, request, replace(limit, ranking=ranking), thing, None)
 
 
-@ASKED.rule("LAST 'by STUFF", "top 3 products by price > by stock instead", cost=-costs.UNUSUAL)
+@ASKED.rule(
+    "LAST rank|ranked? results? 'by|on STUFF",
+    "top 3 products by price > by stock instead",
+    cost=-costs.UNUSUAL,
+)
 def ranked_otherwise(c: Context, last: Phrase[Request], stuff: Phrase[Quantity]) -> Request:
     request = last()
     thing, _ = rows_of(c, request)
     old: Ranking = thing.limit.ranking or decline()
-    # What narrowed the old figure, such as a period, would be lost with it.
-    require(
-        not any(
-            x.where for leaf in leaves(old.by or decline()) for x in leaf.thing.limit.conditions
-        )
-    )
-    limit = ranked(c, site_of(thing), added_up(c, stuff()), old.descending)
+    new = added_up(c, stuff())
+    for leaf in leaves(old.by or decline()):
+        limit = leaf.thing.limit
+        if limit.clauses or any(each.where for each in limit.conditions):
+            # What narrowed the old figure, such as a period, must narrow the new one.
+            new = map_leaves(new, partial(_over, c, leaf.thing))
+    limit = ranked(c, site_of(thing), new, old.descending)
     ranking = replace(limit.ranking or decline(), count=old.count, nth=old.nth)
     request = replace(request, columns=tuple(x for x in request.columns if x != old.by))
     return _ranked(c, request, replace(limit, ranking=ranking), thing, None)
 
 
-@ASKED.rule("LAST ask? SORT", "Tea products > sorted by price")
+@ASKED.rule("LAST ask? SORT", "Tea products > sorted by price", cost=-costs.LOOSE)
 def sorted_again(c: Context, last: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
     request = last()
+    # Of a top three, "ranked by cost instead" picks three others.
+    require(request.subject.limit.ranking is None or not typed(c).whole.has("'instead|rank|ranked"))
     return replace(request, order=sort(site_of(request.subject)))
+
+
+@ASKED.rule("LAST reversal", "List the products sorted by price > the other way round")
+def reversed_order(c: Context, last: Phrase[Request]) -> Request:
+    request = last()
+    require(request.order)
+    order = tuple(replace(each, descending=not each.descending) for each in request.order)
+    return replace(request, order=order)
+
+
+@ASKED.rule(
+    "LAST what|who? be|comes|came? ORDINAL ones?", "What is the cheapest product? > and the second?"
+)
+def next_in_rank(c: Context, last: Phrase[Request], place: Phrase[int]) -> Request:
+    return _with_count(last(), place(), nth=place() > 1)
 
 
 @ASKED.rule("LAST what? be? $function", "total freight in Germany > and the average?")
@@ -197,19 +224,18 @@ def other_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) ->
     """Another total of the same things, in the same groups."""
     request, quantity = last(), amount()
     require(all(leaf.function or leaf.implied for leaf in leaves(quantity)))
-    require(not typed(c, amount).has("those|its"))
+    require(not typed(c, amount).has("those|its") and not typed(c).whole.has("too"))
     old = figure_of(c, request)
     thing = old.thing if old else things_of(c, request)
     require(old or not (splits_of(request) or thing.facet))
+    return figure(c, map_leaves(quantity, partial(_over, c, thing)))
 
-    def of_them(leaf: Measure) -> Measure:
-        site = Site(leaf.thing.type, spoken=False)
-        path = way(c, site, replace(thing, spoken=False, facet=None))
-        return narrowed(
-            c, leaf, replace(along(c, site, path, replace(thing, facet=None)), head=None)
-        )
 
-    return figure(c, map_leaves(quantity, of_them))
+def _over(c: Context, thing: Thing, leaf: Measure) -> Measure:
+    """The measure, read for just those things."""
+    site, rows = Site(leaf.thing.type, spoken=False), replace(thing, facet=None)
+    path = way(c, site, replace(rows, spoken=False))
+    return narrowed(c, leaf, replace(along(c, site, path, rows), head=None))
 
 
 @ASKED.rule("LAST ask? them adding COLUMNS", "How many products are there? > list them with prices")
@@ -228,7 +254,7 @@ def with_more(c: Context, last: Phrase[Request], columns: Phrase[Columns]) -> Re
     more = with_columns(c, thing, columns(site_of(thing)), request.order)
     # "Their total pay" is one figure, unless it is asked for beside each of them.
     totals = any(leaf.function or leaf.implied for each in more for leaf in leaves(each))
-    require(not totals or typed(c).has("adding|'each"))
+    require(not totals or typed(c).whole.has("adding|too|'each"))
     require(
         not any(
             x.where for each in more for leaf in leaves(each) for x in leaf.thing.limit.conditions

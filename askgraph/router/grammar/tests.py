@@ -37,8 +37,10 @@ OPERAND.includes("its AMOUNT", "List the orders whose shipped date is after thei
     cost=costs.MENTION,
 )
 def another(c: Context, quantifier: str | None, thing: Phrase[Thing]) -> Operand:
+    # "Than any" is said for "than some" and for "than every" alike.
+    vague = not quantifier or typed(c).until(thing).has("'any")
     kind: Literal["one", "all", "any"] = (
-        "one" if not quantifier else "all" if quantifier == "every" else "any"
+        "one" if vague else "all" if quantifier == "every" else "any"
     )
     other = thing()
     require(other.facet is None)

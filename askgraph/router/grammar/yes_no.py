@@ -4,8 +4,9 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import Apply, Plan, Project, Query
 from askgraph.router import sets
 from askgraph.router.conditions import equals, exists, negation
-from askgraph.router.context import Context, require
+from askgraph.router.context import Context, Earlier, require
 from askgraph.router.grammar.categories import QUESTION
+from askgraph.router.grammar.how_many import figure
 from askgraph.router.limits import alone, limited
 from askgraph.router.meanings import (
     NO_LIMIT,
@@ -60,6 +61,7 @@ def is_it(
 def is_there(c: Context, things: Phrase[Thing]) -> Query:
     thing = things()
     require(not thing.limit.ranking and not thing.limit.splits)
+    c.mark(Earlier(figure(c, counted(thing)), frozenset(), c.setting.dating))  # for "how many?"
     return _whether(exists(sets.elements(c, thing)))
 
 
