@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from heapq import nsmallest
 from datetime import date
 from itertools import islice, takewhile
-from typing import Literal
+from typing import Any, Literal, cast
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -13,7 +15,8 @@ from askgraph.answering.reader import MAX_LENGTH, Reader
 from askgraph.graph.schema import Schema
 from askgraph.graph.text import name_key
 from askgraph.retrieval.english import nouns, table
-from askgraph.retrieval.prefixes import Prefix, Prefixes
+from askgraph.retrieval.prefixes import HeldPrefixes, Prefixes, Start
+from askgraph.retrieval.lookup import Lookup, Match
 from askgraph.router import costs
 from askgraph.router.mentions import find_mentions
 from askgraph.router.tokens import Span, Token, tokenize
@@ -65,12 +68,28 @@ class _Phrases:
         return [each[1:] for each in sorted(self._by_key[key] for key in keys)[:MOST]]
 
 
+class _QuickLookup:
+    """The source's own look-up, less the pass over all names that a part of a name costs it."""
+
+    def __init__(self, lookup: Lookup, names: HeldPrefixes) -> None:
+        self._lookup = lookup
+        self._names = names
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._lookup, name)
+
+    def containing(self, key: str, limit: int) -> Sequence[Match]:
+        found = (x for x in self._names.starting(key) if f"{x.text} ".startswith(f"{key} "))
+        return [each.match for each in nsmallest(limit, found, key=_rank)]
+
+
 class Completer:
     """Safe to share between threads."""
 
     def __init__(self, reader: Reader) -> None:
-        self._world = reader.world
         self._names = Prefixes(reader.copy_for("completion"))
+        self._world = copy(reader.world)
+        self._world.lookup = cast(Lookup, _QuickLookup(reader.world.lookup, self._names))
         words = sorted(grammar_words() - set(table("grammar")["filler"]), key=lambda x: (len(x), x))
         self._phrases: dict[Kind, _Phrases] = {
             "schema": _Phrases(_schema_phrases(reader.snapshot.schema)),
@@ -101,17 +120,19 @@ class Completer:
         return tuple(_distinct(text, sorted(own + names, key=lambda each: each.span))[:MOST])
 
     def _named(self, spans: list[Span], keys: list[str]) -> Iterator[Completion]:
-        # "In Ge" must not find "Made in Genoa", nor one letter every name that has it.
-        prefixes = [
-            Prefix(key, len(key) > 1 and key.partition(" ")[0] not in nouns("function word"))
-            for key in keys
-        ]
-        for at, match in self._names.starting(prefixes, 3 * MOST):
+        found = (
+            (span, each)
+            for span, key in zip(spans, keys, strict=True)
+            for each in self._names.starting(key)
+            # "In Ge" must not find "Made in Genoa".
+            if not each.inner or key.partition(" ")[0] not in nouns("function word")
+        )
+        for span, (_, _, match) in nsmallest(3 * MOST, found, key=lambda x: (x[0], _rank(x[1]))):
             entity = self._world.schema.by_name[match.type]
             label = entity.by_name[match.attribute].label
             detail = label if label.startswith(entity.label) else f"{entity.label} {label}"
             text = " ".join(match.value.split())
-            yield Completion(text=text, span=spans[at], kind="name", detail=detail)
+            yield Completion(text=text, span=span, kind="name", detail=detail)
 
     def marks(self, text: str, today: date) -> tuple[Mark, ...]:
         """A known word may still stand where the grammar has no use for it."""
@@ -126,6 +147,10 @@ class Completer:
             for token in tokens
             if token.kind != "sign"
         )
+
+
+def _rank(start: Start) -> tuple[bool, int, int, Match]:
+    return start.inner, -start.match.rows, len(start.match.value), start.match
 
 
 def _cues(tokens: list[Token]) -> Iterator[Token]:
