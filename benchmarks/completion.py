@@ -58,7 +58,9 @@ def main() -> None:
         baseline = median(timed(partial(cursor.execute, search)) for _ in range(21))
     cuts = quantiles(times, n=100)
     print(f"{options.names:,} names, {len(times)} keystrokes; the first took {first:.1f} s")
-    print(f"ms: median {cuts[49]:.1f}, 95% {cuts[94]:.1f}, 99% {cuts[98]:.1f}, most {max(times):.1f}")
+    print(
+        f"ms: median {cuts[49]:.1f}, 95% {cuts[94]:.1f}, 99% {cuts[98]:.1f}, most {max(times):.1f}"
+    )
     print(f"within {TARGET} ms: {sum(each <= TARGET for each in times) / len(times):.1%}")
     print(f"one plain search: {baseline:.1f} ms; the median is {cuts[49] / baseline:.2f} of it")
 

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from heapq import nsmallest
 from datetime import date
+from heapq import nsmallest
 from itertools import islice, takewhile
 from typing import Any, Literal, cast
 
@@ -15,8 +15,8 @@ from askgraph.answering.reader import MAX_LENGTH, Reader
 from askgraph.graph.schema import Schema
 from askgraph.graph.text import name_key
 from askgraph.retrieval.english import nouns, table
-from askgraph.retrieval.prefixes import HeldPrefixes, Prefixes, Start
 from askgraph.retrieval.lookup import Lookup, Match
+from askgraph.retrieval.prefixes import HeldPrefixes, Prefixes, Start
 from askgraph.router import costs
 from askgraph.router.mentions import find_mentions
 from askgraph.router.tokens import Span, Token, tokenize

@@ -1,26 +1,33 @@
 """The three ways to ask: one question, a line at a time from a pipe, or at a prompt."""
 
-import contextlib
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
 
 from askgraph.answering.reply import Reply
 from askgraph.cli.logs import warn
 from askgraph.cli.printable import printable
 from askgraph.errors import ServerError
 
-Ask = Callable[[str], Reply]
+if TYPE_CHECKING:
+    from askgraph.cli.line_editing import Complete
+
+_PROMPT = "? "
 
 
-def show_reply(reply: Reply, as_json: bool) -> None:
+class Ask(Protocol):
+    def __call__(self, question: str, /, *, context: Sequence[str] = ()) -> Reply: ...
+
+
+def show_reply(reply: Reply, as_json: bool, numbered: bool = False) -> None:
     if as_json:
         print(reply.to_json(), flush=True)
         return
     from askgraph.cli.layout import show
     from askgraph.cli.reply_view import reply_lines
 
-    show(reply_lines(reply))
+    show(reply_lines(reply, numbered))
 
 
 def answer_lines(ask: Ask, as_json: bool) -> None:
@@ -41,28 +48,39 @@ def _one_line(reply: Reply) -> str:
     return printable(" ".join((reply.text, *(note.message for note in reply.notes))))
 
 
-def prompt(ask: Ask, as_json: bool) -> None:
-    with contextlib.suppress(ImportError):
-        import readline  # noqa: F401 - importing it gives `input` editing and history
+def prompt(ask: Ask, complete: "Complete", as_json: bool) -> None:
+    """Each question may follow up the last, and a number picks among what a refusal offered."""
+    from askgraph.cli.line_editing import edit_lines
+    from askgraph.cli.reply_view import offers
 
-    print("Ask a question. Ctrl-D leaves.", file=sys.stderr)
+    edit_lines(_PROMPT, complete)
+    print(
+        "Ask a question, then follow it up. Tab completes a word. Ctrl-D leaves.", file=sys.stderr
+    )
+    context: Sequence[str] = ()
+    offered: dict[str, str] = {}
     while True:
         try:
-            question = _read_question()
+            question = _read_question().strip()
         except EOFError:
             print(file=sys.stderr)
             return
-        if question.strip():
-            try:
-                show_reply(ask(question), as_json)
-            except ServerError as error:
-                warn(str(error))
-            print(file=sys.stderr)
+        if not question:
+            continue
+        try:
+            reply = ask(offered.get(question, question), context=context)
+        except ServerError as error:
+            warn(str(error))
+        else:
+            context = reply.context
+            offered = {str(at): each for at, each in enumerate(offers(reply.refusal), 1)}
+            show_reply(reply, as_json, numbered=True)
+        print(file=sys.stderr)
 
 
 def _read_question() -> str:
     if sys.stdout.isatty():
-        return input("? ")
+        return input(_PROMPT)
     # `input` would write its prompt among the replies.
-    print("? ", end="", file=sys.stderr, flush=True)
+    print(_PROMPT, end="", file=sys.stderr, flush=True)
     return input()

@@ -26,7 +26,8 @@ def edit_lines(prompt: str, complete: Complete) -> None:
     def next_match(typed: str, state: int) -> str | None:
         if state == 0:
             # Readline would write a name's control codes to the terminal as they are.
-            found[:] = [each for each in complete(typed, len(typed)) if each.text.isprintable()]
+            safe = [each for each in complete(typed, len(typed)) if each.text.isprintable()]
+            found[:] = [each for each in safe if each.span == safe[0].span]  # the furthest reach
             lines[:] = _matches(typed, found)
         return lines[state] if state < len(lines) else None
 
@@ -53,6 +54,6 @@ def _matches(typed: str, found: Sequence[Completion]) -> list[str]:
     lines = [typed[: each.span[0]] + each.text for each in found]
     if len(lines) < 2:
         return [line + " " for line in lines]
-    shared = os.path.commonprefix(lines)
+    shared = os.path.commonprefix(lines).rstrip()  # noqa: RUF071 - these are not paths
     kept = shared if shared.casefold().startswith(typed.casefold()) else typed
     return [kept, kept + " "]

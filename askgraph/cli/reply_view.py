@@ -12,9 +12,10 @@ from askgraph.cli.layout import line, table
 from askgraph.cli.printable import printable
 
 
-def reply_lines(reply: Reply) -> Iterator[Text]:
+def reply_lines(reply: Reply, numbered: bool = False) -> Iterator[Text]:
+    """With `numbered`, each of a refusal's `offers` is shown with its place."""
     if reply.refusal:
-        yield from _refusal(reply.question, reply.refusal)
+        yield from _refusal(reply.question, reply.refusal, numbered)
     else:
         yield line((reply.text, "bold"))
         yield from _rows(reply)
@@ -77,7 +78,16 @@ def _places(cited: Iterable[Citation]) -> str:
     )
 
 
-def _refusal(question: str, refusal: Refusal) -> Iterator[Text]:
+def offers(refusal: Refusal | None) -> list[str]:
+    """The questions that a refusal offers in place of its own."""
+    if refusal is None:
+        return []
+    rivals = (each.question for each in refusal.candidates if each.question)
+    return list(dict.fromkeys((*rivals, *refusal.suggestions)))
+
+
+def _refusal(question: str, refusal: Refusal, numbered: bool) -> Iterator[Text]:
+    places = {each: f"{at}. " for at, each in enumerate(offers(refusal), 1) if numbered}
     yield line((f"Refused ({refusal.code}): ", "bold red"), refusal.message)
     if refusal.span:
         start, end = refusal.span
@@ -92,11 +102,15 @@ def _refusal(question: str, refusal: Refusal) -> Iterator[Text]:
         value = "" if candidate.value is None else f": {_cell(candidate.value)}"
         cited = candidate.citation
         place = f" ({cited.source}, {cited.locator})" if cited else ""
-        yield line(f"  {candidate.text}{value}", (place, "dim") if place else "")
+        number = places.get(candidate.question or "", "")
+        yield line(f"  {number}{candidate.text}{value}", (place, "dim") if place else "")
         if candidate.question and candidate.question != candidate.text:
             yield line(("    ask: ", "dim"), (candidate.question, "green"))
     offered = {candidate.question for candidate in refusal.candidates}
     if suggestions := [each for each in refusal.suggestions if each not in offered]:
         yield line()
         yield line(("Try:", "dim"))
-        yield from (line("  ", (suggestion, "green")) for suggestion in suggestions)
+        yield from (line("  ", places.get(each, ""), (each, "green")) for each in suggestions)
+    if places:
+        yield line()
+        yield line(("Type a number to ask that question.", "dim"))

@@ -81,7 +81,9 @@ class Prefixes(HeldPrefixes):
                 self._table = duckdb.connect(path, True, {**SETTINGS, "threads": 1}).cursor()
 
     def _match(self, owner: int, place: int, value: str, rows: int) -> Match:
-        return Match(self._types[owner].name, self._types[owner].attributes[place].name, value, rows)
+        return Match(
+            self._types[owner].name, self._types[owner].attributes[place].name, value, rows
+        )
 
     def starting(self, key: str) -> list[Start]:
         return super().starting(key) + self._stored(key)

@@ -1,7 +1,7 @@
 """The commands that take a question."""
 
 import sys
-from functools import partial
+from functools import cache, partial
 from typing import Annotated
 
 import typer
@@ -45,7 +45,11 @@ def ask(
     elif sys.stdin is None:
         raise AskgraphError("There is no question, and standard input is closed.")
     elif sys.stdin.isatty():
-        prompt(answer, as_json)
+        from askgraph.answering.completion import Completer
+        from askgraph.answering.knowledge import reader_of
+
+        completer = cache(lambda: Completer(reader_of(knowledge)))
+        prompt(answer, lambda text, cursor: completer().completions(text, cursor), as_json)
     else:
         answer_lines(answer, as_json)
 
