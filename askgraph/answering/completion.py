@@ -2,25 +2,27 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from heapq import nsmallest
 from itertools import islice, takewhile
-from typing import Any, Literal, cast
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from askgraph.answering.reader import MAX_LENGTH, Reader
+from askgraph.errors import ServerError
 from askgraph.graph.schema import Schema
 from askgraph.graph.text import name_key
 from askgraph.retrieval.english import nouns, table
-from askgraph.retrieval.lookup import Lookup, Match
-from askgraph.retrieval.prefixes import HeldPrefixes, Prefixes, Start
+from askgraph.retrieval.live_names import LiveNames
+from askgraph.retrieval.quick_lookups import HeldNames, QuickNames
 from askgraph.router import costs
 from askgraph.router.mentions import find_mentions
 from askgraph.router.tokens import Span, Token, tokenize
 from askgraph.router.wordlist import grammar_words, spellings
+from askgraph.router.world import World
 
 MOST = 10
 _FOR_NAMES = 4  # places that the words of the schema and the grammar leave to names
@@ -49,7 +51,7 @@ class Mark(_Part):
 
 class Hints(_Part):
     completions: tuple[Completion, ...] = Field(default=(), description="The best first.")
-    marks: tuple[Mark, ...] = Field(default=(), description="One for each word, in order.")
+    marks: tuple[Mark, ...] = Field(default=(), description="Of the words, in order.")
 
 
 class _Phrases:
@@ -68,28 +70,12 @@ class _Phrases:
         return [each[1:] for each in sorted(self._by_key[key] for key in keys)[:MOST]]
 
 
-class _QuickLookup:
-    """The source's own look-up, less the pass over all names that a part of a name costs it."""
-
-    def __init__(self, lookup: Lookup, names: HeldPrefixes) -> None:
-        self._lookup = lookup
-        self._names = names
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._lookup, name)
-
-    def containing(self, key: str, limit: int) -> Sequence[Match]:
-        found = (x for x in self._names.starting(key) if f"{x.text} ".startswith(f"{key} "))
-        return [each.match for each in nsmallest(limit, found, key=_rank)]
-
-
 class Completer:
     """Safe to share between threads."""
 
     def __init__(self, reader: Reader) -> None:
-        self._names = Prefixes(reader.copy_for("completion"))
-        self._world = copy(reader.world)
-        self._world.lookup = cast(Lookup, _QuickLookup(reader.world.lookup, self._names))
+        self._names = _quick_lookup(reader)
+        self._world = World(reader.snapshot.schema, self._names)
         words = sorted(grammar_words() - set(table("grammar")["filler"]), key=lambda x: (len(x), x))
         self._phrases: dict[Kind, _Phrases] = {
             "schema": _Phrases(_schema_phrases(reader.snapshot.schema)),
@@ -127,7 +113,7 @@ class Completer:
             # "In Ge" must not find "Made in Genoa".
             if not each.inner or key.partition(" ")[0] not in nouns("function word")
         )
-        for span, (_, _, match) in nsmallest(3 * MOST, found, key=lambda x: (x[0], _rank(x[1]))):
+        for span, (_, _, match) in nsmallest(3 * MOST, found, key=lambda x: (x[0], x[1].rank())):
             entity = self._world.schema.by_name[match.type]
             label = entity.by_name[match.attribute].label
             detail = label if label.startswith(entity.label) else f"{entity.label} {label}"
@@ -145,12 +131,18 @@ class Completer:
         return tuple(
             Mark(span=(token.start, token.end), known=token not in unknown)
             for token in tokens
-            if token.kind != "sign"
+            # The word may be in a column that only the server can search.
+            if token.kind != "sign" and (token not in unknown or self._names.exhaustive)
         )
 
 
-def _rank(start: Start) -> tuple[bool, int, int, Match]:
-    return start.inner, -start.match.rows, len(start.match.value), start.match
+def _quick_lookup(reader: Reader) -> QuickNames | HeldNames:
+    lookup = reader.world.lookup
+    if not isinstance(lookup, LiveNames):
+        return QuickNames(reader.copy_for("completion"))
+    with suppress(ServerError):  # the next question that gets through brings the names
+        lookup.index.current()
+    return HeldNames(reader.snapshot.schema, lookup.index)
 
 
 def _cues(tokens: list[Token]) -> Iterator[Token]:

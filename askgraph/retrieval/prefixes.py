@@ -33,6 +33,9 @@ class Start(NamedTuple):
     inner: bool  # not from the first
     match: Match
 
+    def rank(self) -> tuple[bool, int, int, Match]:
+        return self.inner, -self.match.rows, len(self.match.value), self.match
+
 
 def _naming(schema: Schema) -> dict[tuple[str, str], tuple[int, int]]:
     """The attributes whose values are known by their later words too, with their places."""

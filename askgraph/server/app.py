@@ -16,7 +16,7 @@ from askgraph.answering.description import Description, describe
 from askgraph.answering.evidence import expand
 from askgraph.answering.knowledge import reader_of
 from askgraph.answering.reply import Reply
-from askgraph.errors import AskgraphError
+from askgraph.errors import AskgraphError, ServerError
 from askgraph.server.body_limit import BodyLimit
 from askgraph.server.examples import QUESTIONS, REPLIES
 from askgraph.server.page_files import add_page
@@ -111,6 +111,10 @@ def create_app(
     @app.exception_handler(AskgraphError)
     async def unusable(_: Request, error: AskgraphError) -> Response:
         return _json(json.dumps({"detail": str(error)}), 422)
+
+    @app.exception_handler(ServerError)
+    async def unavailable(_: Request, error: ServerError) -> Response:
+        return _json(json.dumps({"status": "error", "detail": str(error)}), 503)
 
     add_page(app)
     return app
