@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     strategy:
       matrix:
         python: ["3.11", "3.13"]
@@ -22,4 +22,5 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: requirements-dev.txt
+      - uses: mamba-org/setup-micromamba@v2  # installs Trino
       - run: bash .ci/run
