@@ -149,7 +149,7 @@ def spellings(
     wanted = "IS NOT NULL" if folds is None else f"IN ({', '.join(map(literal, folds))})"
     # The test of `n` keeps the planner from folding each row, rather than each spelling.
     counted = (
-        f"SELECT CASE WHEN n > 0 THEN {folded(dialect, 'raw')} END AS folded, raw, n "
+        f"SELECT CASE WHEN n > 0 THEN {folded(dialect, 'raw', strict=False)} END AS folded, raw, n "
         f"FROM (SELECT {cell} AS raw, count(*) AS n FROM {table.sql} AS s "
         f"WHERE {close} GROUP BY 1) a"
     )

@@ -40,7 +40,7 @@ _NEARBY = 20_000  # row ids
 
 @dataclass(frozen=True)
 class Totals:
-    """A stored relation: its keys, a count of rows, for groups their first row, and `plans`."""
+    """A stored relation: its keys, a count of rows, a kept group's first row, and `plans`."""
 
     relation: Relation
     plans: list[Aggregate]
@@ -124,6 +124,8 @@ class Aggregates:
             measures = [self._measure(each, scope) for each in plans]
         terms = len(measures)
         listed = rows.element.form == "row" and self._session.dialect.lowest_ids
+        # On a server ids can be costly to make, and evidence asks for a count in any case.
+        listed &= self._session.keeps_steps or plan.value is None
         if listed and of not in known.summaries and self._is_flat(plan, scope):
             first = plain(sql.call("min", rows.element.key, sql.integer(FEW)))
             measures += [Measure("count"), Measure("given", first)]
@@ -146,7 +148,9 @@ class Aggregates:
         keys = self._keys(plan.keys, scope)
         waiting = dict.fromkeys(self._expected[Members(THIS), plan])
         plans = [each for each in waiting if self._is_flat(each, scope) and plan not in walk(each)]
-        measures = [Measure("count"), Measure("minimum", rows.element)]
+        measures = [Measure("count")]
+        if self._session.keeps_steps:
+            measures.append(Measure("minimum", rows.element))
         for each in plans:
             tests = member_conditions(each.of) or ()
             where = [self._compiler.conditions.of(test, rows.frame, scope) for test in tests]

@@ -6,12 +6,14 @@ from contextlib import closing
 from typing import TypeVar
 
 import duckdb
+import sqlglot
 
 from askgraph.graph.schema import Hop
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.catalog import Catalog
-from askgraph.reasoning.sql.dialects.duckdb import DUCKDB, DuckWriter
+from askgraph.reasoning.sql.dialects.duckdb import DUCKDB
+from askgraph.reasoning.sql.dialects.writer import Writer
 from askgraph.reasoning.sql.engine import SqlRun
 from askgraph.reasoning.sql.frames import Frame
 from askgraph.reasoning.sql.session import Budget, Need, Row, Session, TooWide, over
@@ -64,7 +66,7 @@ class _Catalog(Catalog):
             blank = sql.is_null(sql.column("source", self._link(hop)))
             query = sql.select([sql.integer(1)], source, where=[blank], limit=1)
             with closing(self._snapshot.cursor()) as cursor:
-                self._total[key] = not cursor.execute(query.sql("duckdb")).fetchall()
+                self._total[key] = not cursor.execute(Writer(DUCKDB).write(query)).fetchall()
         return self._total[key]
 
     def is_filled(self, owner: str, attribute: str) -> bool:
@@ -104,9 +106,9 @@ class _Session(Session):
 
     def __init__(self, cursor: duckdb.DuckDBPyConnection, budget: Budget) -> None:
         super().__init__(DUCKDB, budget)
-        self._statements: list[Sql] = []
+        self._statements: list[str] = []
         self._cursor = cursor
-        self._writer = DuckWriter()
+        self._writer = Writer(DUCKDB)
         self._closed = threading.Event()
         self._watch = threading.Thread(target=self._interrupt_when_late, daemon=True)
         self._watch.start()
@@ -117,10 +119,13 @@ class _Session(Session):
         self._cursor.close()
 
     def script(self) -> list[str]:
-        return [DuckWriter(pretty=True).generate(each) for each in self._statements]
+        return [
+            sqlglot.parse_one(each, "duckdb").sql("duckdb", pretty=True)
+            for each in self._statements
+        ]
 
     def fetch(self, query: Sql) -> list[Row]:
-        self._execute(query)
+        self._execute(self._writer.write(query))
         rows: list[Row] = []
         while batch := self._guarded(lambda: self._cursor.fetchmany(_BATCH)):
             rows += batch
@@ -131,7 +136,7 @@ class _Session(Session):
 
     def store(self, query: Sql, forms: Sequence[Form], need: Need) -> tuple[str, int]:
         name = self._step_name()
-        self._execute(sql.create_temporary(name, query))
+        self._execute(f'CREATE TEMPORARY TABLE "{name}" AS {self._writer.write(query)}')
         return name, self._guarded(self._cursor.fetchall)[0][0]
 
     def upload(self, values: dict[int, str]) -> str:
@@ -143,9 +148,8 @@ class _Session(Session):
         query = sql.select([sql.named(sql.cast(ids, "BIGINT"), "id"), sql.named(texts, "value")])
         return self.store(query, ("number", "big"), "reading")[0]
 
-    def _execute(self, statement: Sql) -> None:
-        text = self._writer.generate(statement, copy=False)
-        self._guarded(lambda: self._cursor.execute(text))
+    def _execute(self, statement: str) -> None:
+        self._guarded(lambda: self._cursor.execute(statement))
         self._statements.append(statement)
 
     def _guarded(self, action: Callable[[], T]) -> T:

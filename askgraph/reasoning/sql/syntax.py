@@ -1,14 +1,13 @@
 """Builds sqlglot trees. No text reaches a statement but as a quoted name or an escaped literal."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Any
 
 from sqlglot import exp
 
 Sql = Any  # a sqlglot node; the library's own hierarchy of types changes between releases
 
-_BINARY = {
+BINARY = {
     "=": exp.EQ, "!=": exp.NEQ, "<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE,
     "+": exp.Add, "-": exp.Sub, "*": exp.Mul, "and": exp.And, "or": exp.Or,
 }  # fmt: skip
@@ -56,17 +55,12 @@ def count_rows() -> Sql:
     return call("count", exp.Star())
 
 
-@cache
-def _type(type_name: str) -> Sql:
-    return exp.DataType.build(type_name, dialect="duckdb")
-
-
 def cast(value: Sql, type_name: str) -> Sql:
-    return exp.Cast(this=value, to=_type(type_name))
+    return exp.Cast(this=value, to=exp.Var(this=type_name))
 
 
 def binary(left: Sql, operator: str, right: Sql) -> Sql:
-    return exp.Paren(this=_BINARY[operator](this=left, expression=right))
+    return exp.Paren(this=BINARY[operator](this=left, expression=right))
 
 
 def negative(value: Sql) -> Sql:
@@ -203,15 +197,6 @@ def sorted_afterwards(query: Sql) -> Sql:
         if isinstance(key, exp.Column):
             first.set("this", case(not_null(key), key))
     return query
-
-
-def create_temporary(table_name: str, query: Sql) -> Sql:
-    return exp.Create(
-        this=exp.Table(this=name(table_name)),
-        kind="TABLE",
-        expression=query,
-        properties=exp.Properties(expressions=[exp.TemporaryProperty()]),
-    )
 
 
 def is_constant(value: Sql) -> bool:

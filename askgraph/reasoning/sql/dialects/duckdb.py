@@ -1,9 +1,6 @@
 """DuckDB, whose names the compiler uses."""
 
-from sqlglot.generators.duckdb import DuckDBGenerator
-
-from askgraph.reasoning.sql.dialects.writer import Dialect, spelled
-from askgraph.reasoning.sql.syntax import Sql
+from askgraph.reasoning.sql.dialects.writer import Dialect
 
 # The whole part and 38 decimals, which tell apart any two ratios over 64-bit integers.
 _ABOVE, _BELOW = "CAST({0} AS HUGEINT)", "CAST({1} AS BIGINT)"
@@ -18,12 +15,6 @@ DUCKDB = Dialect(
         "widened": "{0}",
         "ratio_key": f"[{', '.join(f'{x} // {_BELOW}' for x in (_ABOVE, _FIRST, _SECOND))}]",
     },
+    whole="DECIMAL({0}, 0)",
+    long_integer="{0}",
 )
-
-
-class DuckWriter(DuckDBGenerator):
-    def __init__(self, pretty: bool = False) -> None:
-        super().__init__(pretty=pretty, normalize_functions=False, dialect="duckdb")
-
-    def anonymous_sql(self, expression: Sql) -> str:
-        return spelled(self, DUCKDB, expression)

@@ -17,7 +17,7 @@ from askgraph.graph.live.forms import UNFOLDABLE
 from askgraph.graph.live.tables import quoted
 from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.dialects.writer import Dialect, Writer
+from askgraph.reasoning.sql.dialects.writer import Dialect, Writer, quoted_text
 from askgraph.reasoning.sql.live.floats import OUTGROWN, Outgrown
 from askgraph.reasoning.sql.session import Budget, Need, Row, Session, TooWide, over
 from askgraph.reasoning.sql.syntax import Sql
@@ -119,7 +119,7 @@ class LiveSession(Session):
 
     def _written(self, query: Sql) -> _Step:
         self._read = set()
-        return _Step(self._writer.generate(query, copy=False), frozenset(self._read))
+        return _Step(self._writer.write(query), frozenset(self._read))
 
     def _source(self, name: str, alias: str) -> str:
         if name in self._steps:
@@ -176,5 +176,4 @@ class LiveSession(Session):
 def _cell(value: Any) -> str:
     if value is None:
         return "NULL"
-    text = f"{value:f}" if isinstance(value, Decimal) else str(value)
-    return "'" + text.replace("'", "''") + "'"
+    return quoted_text(f"{value:f}" if isinstance(value, Decimal) else str(value))
