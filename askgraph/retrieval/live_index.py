@@ -5,21 +5,25 @@ of every held column, and reads again those that have changed.
 """
 
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from threading import Lock
 from typing import NamedTuple
 
 from askgraph.graph.draft import batches
+from askgraph.graph.inference.cues import cues
 from askgraph.graph.live.forms import stored
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.live.tables import BRANCHES, union
+from askgraph.graph.schema import Attribute, EntityType
 from askgraph.graph.text import fold, name_key
 from askgraph.retrieval.lookup import Match
 
 PER_COLUMN = 20_000  # distinct values
-IN_ALL = 200_000
+PER_NAME_COLUMN = 200_000  # these are searched for parts of names too, so holding them saves more
+IN_ALL = 400_000
+_FREE_TEXTS = 1000
 LONGEST = 1000  # characters; no question quotes a longer text
 
 _CHECKSUM = {
@@ -38,13 +42,19 @@ class Text(NamedTuple):
     attribute: str
     cell: str  # SQL, of the table `t`
     table: str  # SQL
+    of_names: bool
+
+    @property
+    def bound(self) -> int:
+        return PER_NAME_COLUMN if self.of_names else PER_COLUMN
 
 
 class Names:
     """Values of one attribute, each in its commonest spelling."""
 
-    def __init__(self, text: Text, counts: Iterable[tuple[str, int]], checksum: str = "") -> None:
+    def __init__(self, text: Text, counts: Sequence[tuple[str, int]], checksum: str = "") -> None:
         self.checksum = checksum
+        self.spellings = len(counts)
         self.by_key: dict[str, list[Match]] = {}
         for value, rows in commonest(counts).items():
             if key := name_key(value):
@@ -64,11 +74,18 @@ class Names:
 
 def commonest(counts: Iterable[tuple[str, int]]) -> dict[str, int]:
     """How many rows have each text, whatever its case and accents, under its commonest spelling."""
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    spellings: dict[str, dict[str, int]] = defaultdict(dict)
     for raw, rows in counts:
         if form := fold(raw):
-            spellings[form][unicodedata.normalize("NFC", raw.strip())] += rows
-    return {min(each.items(), key=_rarity)[0]: each.total() for each in spellings.values()}
+            found, text = spellings[form], unicodedata.normalize("NFC", raw.strip())
+            found[text] = found.get(text, 0) + rows
+    shown: dict[str, int] = {}
+    for found in spellings.values():
+        if len(found) == 1:
+            shown |= found
+        else:
+            shown[min(found.items(), key=_rarity)[0]] = sum(found.values())
+    return shown
 
 
 def _rarity(spelling: tuple[str, int]) -> tuple[int, bool, bool, int, int, str]:
@@ -89,7 +106,7 @@ class LiveIndex:
         sizes = {each: snapshot.distinct[each.owner, each.attribute] for each in self.texts}
         room = IN_ALL
         for text in sorted(self.texts, key=lambda each: (each.plain, sizes[each])):
-            if sizes[text] <= min(PER_COLUMN, room):
+            if sizes[text] <= min(text.bound, room):
                 self._wanted.append(text)
                 room -= sizes[text]
 
@@ -110,10 +127,10 @@ class LiveIndex:
             wanted, before = list(self._wanted), self._held
         sums = self._checksums(wanted)
         held = {x: before[x] for x in wanted if x in before and before[x].checksum == sums[x]}
-        room = IN_ALL - sum(len(names.by_key) for names in held.values())
+        room = IN_ALL - sum(names.spellings for names in held.values())
         for batch in batches((text for text in wanted if text not in held), BRANCHES):
             for text, counts in zip(batch, self._read(batch), strict=True):
-                if len(counts) <= min(PER_COLUMN, room):
+                if len(counts) <= min(text.bound, room):
                     held[text] = Names(text, counts, sums[text])
                     room -= len(counts)
         with self._lock:
@@ -141,7 +158,7 @@ class LiveIndex:
         found: list[list[tuple[str, int]]] = [[] for _ in texts]
         selects = (
             f"SELECT {at}, {text.cell}, count(*) FROM {text.table} AS t "
-            f"WHERE length({text.cell}) <= {LONGEST} GROUP BY 2 LIMIT {PER_COLUMN + 1}"
+            f"WHERE length({text.cell}) <= {LONGEST} GROUP BY 2 LIMIT {text.bound + 1}"
             for at, text in enumerate(texts)
         )
         for at, raw, rows in self._snapshot.server.rows(union(selects)):
@@ -153,7 +170,16 @@ def _texts(snapshot: LiveSnapshot) -> Iterable[Text]:
     for owner_place, entity in enumerate(snapshot.schema.types):
         table = snapshot.tables[entity.name]
         for place, attribute in enumerate(entity.attributes):
-            if attribute.kind == "text":
+            if attribute.kind == "text" and not _is_free_text(snapshot, entity, attribute):
                 cell = stored(snapshot.server.dialect, table.columns[attribute.name], "t")
                 plain = attribute.name != entity.naming
-                yield Text(plain, owner_place, place, entity.name, attribute.name, cell, table.sql)
+                places = plain, owner_place, place
+                of_names = not plain or "name" in attribute.label
+                yield Text(*places, entity.name, attribute.name, cell, table.sql, of_names)
+
+
+def _is_free_text(snapshot: LiveSnapshot, entity: EntityType, attribute: Attribute) -> bool:
+    """Many remarks that mostly differ: the costliest columns to search, and no one's name."""
+    called = attribute.label.split()[-1] in cues("free text") and attribute.name != entity.naming
+    distinct = snapshot.distinct[entity.name, attribute.name]
+    return called and distinct > max(_FREE_TEXTS, entity.rows / 2)

@@ -14,6 +14,7 @@ from askgraph.graph.live.tables import literal
 from askgraph.graph.schema import Scalar
 from askgraph.retrieval.live_index import LONGEST, LiveIndex, Names, Text, commonest
 from askgraph.retrieval.lookup import Match
+from askgraph.retrieval.morphology import is_english
 from askgraph.retrieval.name_search import (
     CANDIDATES,
     FEW,
@@ -23,6 +24,7 @@ from askgraph.retrieval.name_search import (
     words_in_a_row,
 )
 
+_START = 3  # characters
 _SIGNS = "".join(chr(code) for code in range(1, 128) if not chr(code).isalnum())
 _IS_ASCII = {
     "postgres": "octet_length({0}) = length({0})",
@@ -48,10 +50,15 @@ class LiveNames:
         if not wanted:
             return {}
         listed = ", ".join(map(literal, wanted))
+        starts = ", ".join(sorted({literal(key[:_START]) for key in wanted}))
 
         def test(cell: str) -> str:
             quick = f"translate(lower({cell}), {literal(_SIGNS)}, '') IN ({listed})"
-            return self._by_script(cell, quick, f"{self._only(cell, wanted, '')} IN ({listed})")
+            exact = self._by_script(cell, quick, f"{self._only(cell, wanted, '')} IN ({listed})")
+            # Most values are ruled out by their first letters, at a tenth of the cost.
+            start = f"lower(substr({cell}, 1, {_START}))"
+            plain = _MATCHES[self._dialect].format(cell, f"'^[A-Za-z0-9]{{{_START}}}'")
+            return f"CASE WHEN {start} IN ({starts}) OR NOT ({plain}) THEN {exact} END"
 
         found: dict[str, list[Match]] = {}
         for names in self._search(self.index.texts, test).values():
@@ -65,20 +72,33 @@ class LiveNames:
         if not words:
             return ()
         pattern = words_in_a_row(words)
-
-        def test(cell: str) -> str:
-            spaced = _MATCHES[self._dialect].format(self._only(cell, words, " "), literal(pattern))
-            quick = f"strpos(lower({cell}), {literal(max(words, key=len))}) > 0"
-            return f"CASE WHEN {self._by_script(cell, quick, 'TRUE')} THEN {spaced} END"
-
         found = [
             (text.plain, len(name), text, match)
-            for text, names in self._search(self._searched(), test, NAME_LENGTH).items()
+            for text, names in self._holding(words).items()
             for name in min((names.by_word.get(word, []) for word in words), key=len)
             if len(name) <= NAME_LENGTH and re.search(pattern, name, re.ASCII)
             for match in names.by_key[name]
         ]
         return tuple(match for *_, match in sorted(found)[:limit])
+
+    def _holding(self, words: list[str]) -> dict[Text, Names]:
+        """A question's runs of words overlap, so one search for a rare word serves many of them."""
+        texts = self._searched()
+        if len(words) > 1:
+            rarest = max(words, key=lambda word: (not is_english(word), len(word)))
+            found, held = self._holding([rarest]), self.index.current()
+            if not any(
+                names.spellings >= CANDIDATES for text, names in found.items() if text not in held
+            ):
+                return found
+        pattern = literal(words_in_a_row(words))
+
+        def test(cell: str) -> str:
+            spaced = _MATCHES[self._dialect].format(self._only(cell, words, " "), pattern)
+            quick = f"strpos(lower({cell}), {literal(max(words, key=len))}) > 0"
+            return f"CASE WHEN {self._by_script(cell, quick, 'TRUE')} THEN {spaced} END"
+
+        return self._search(texts, test, NAME_LENGTH)
 
     def nearest(self, key: str, limit: int, owner: str | None = None) -> Sequence[Match]:
         if not key or len(key) > NAME_LENGTH:
@@ -99,14 +119,8 @@ class LiveNames:
         return most_alike(key, found)[:limit]
 
     def _searched(self) -> list[Text]:
-        held, schema = self.index.current(), self._snapshot.schema
-        return [
-            text
-            for text in self.index.texts
-            if text in held
-            or not text.plain
-            or "name" in schema.attribute(text.owner, text.attribute).label
-        ]
+        held = self.index.current()
+        return [text for text in self.index.texts if text in held or text.of_names]
 
     def _search(
         self, texts: list[Text], test: Callable[[str], str], longest: int | None = None

@@ -16,7 +16,8 @@ TODAY = date(2025, 6, 30)
 def pets(postgres):
     postgres.run(
         "CREATE TABLE pets (id int PRIMARY KEY, name text, species text)",
-        "INSERT INTO pets VALUES (1, 'Biscuit Bell', 'dog'), (2, 'Pepper', 'dog'), (3, 'Zo', 'dog')",
+        "INSERT INTO pets VALUES (1, 'Biscuit Bell', 'dog'), "
+        "(2, 'Pepper', 'dog'), (3, 'Zo', 'dog')",
     )
     return postgres
 
@@ -35,7 +36,7 @@ def test_names_are_as_the_latest_question_saw_them(pets, monkeypatch):
 
 
 def test_a_name_in_a_column_that_is_not_held_is_not_marked_unknown(pets, monkeypatch):
-    monkeypatch.setattr(live_index, "PER_COLUMN", 2)
+    monkeypatch.setattr(live_index, "PER_NAME_COLUMN", 2)
     completer = Completer(reader_of(askgraph.load(pets.url)))
     marks = completer.marks("dog Pepper", TODAY)
     assert [(each.span, each.known) for each in marks] == [((0, 3), True)]

@@ -61,6 +61,7 @@ def test_an_address_is_shown_without_its_password(url, password):
         f"postgresql://ann:{SECRET}",
         f"postgresql://ann:{SECRET}@db.example:99999/shop",
         f"postgresql://ann:{SECRET}\n@db.example/shop",
+        f"postgresql://ann:{SECRET}@db.example/shop?recheck=soon",
         f"mysql://ann:{SECRET}@db.example/shop",
         f"jdbc:postgresql://db.example/shop?password={SECRET}",
     ],

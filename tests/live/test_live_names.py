@@ -1,12 +1,13 @@
 """The look-up on a server finds what it finds in a snapshot, however the rows change."""
 
 import csv
+from types import SimpleNamespace
 
 import pytest
 
 from askgraph.graph.live.loading import open_live
 from askgraph.graph.snapshot import open_snapshot
-from askgraph.retrieval import live_index
+from askgraph.retrieval import live_index, live_names
 from askgraph.retrieval.live_index import LiveIndex
 from askgraph.retrieval.live_names import LiveNames
 from askgraph.retrieval.lookup import Match
@@ -27,7 +28,7 @@ KEYS = [
 @pytest.fixture(params=["held", "on demand"])
 def bound(request, monkeypatch):
     if request.param == "on demand":
-        monkeypatch.setattr(live_index, "PER_COLUMN", 0)
+        monkeypatch.setattr(live_index, "IN_ALL", 0)
 
 
 @pytest.fixture(scope="module")
@@ -83,10 +84,41 @@ def test_a_name_that_is_changed_in_place_is_seen(postgres, plant):
 
 
 def test_a_column_that_outgrows_the_bound_is_no_longer_held(postgres, plant, monkeypatch):
-    monkeypatch.setattr(live_index, "PER_COLUMN", 5)
+    monkeypatch.setattr(live_index, "PER_NAME_COLUMN", 5)
     snapshot = open_live(plant(postgres).url)
     index, names = LiveIndex(snapshot), LiveNames(snapshot)
     assert len(index.current()) == 3
     postgres.run("INSERT INTO plants SELECT n, 'Sedge ' || n FROM generate_series(20, 40) AS n")
     assert [text.owner for text in index.current()] == ["growers", "growers"]
     assert len(names.whole([f"sedge {n}" for n in range(50)])) == 21
+
+
+def test_a_common_word_does_not_hide_the_name_that_has_the_rest(postgres, plant, monkeypatch):
+    monkeypatch.setattr(live_index, "IN_ALL", 0)
+    monkeypatch.setattr(live_names, "CANDIDATES", 3)
+    plant(postgres).run(
+        "INSERT INTO plants SELECT n, 'Sedge ' || n FROM generate_series(20, 40) AS n",
+        "INSERT INTO plants VALUES (41, 'Tall Blue Sedge of the Fens')",
+    )
+    [found] = LiveNames(open_live(postgres.url)).containing("blue sedge", 2)
+    assert found.value == "Tall Blue Sedge of the Fens"
+
+
+def test_with_recheck_the_names_are_kept_for_that_long(postgres, plant, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("askgraph.graph.live.snapshot.time", clock)
+    names = LiveNames(open_live(f"{plant(postgres).url}&recheck=60"))
+    assert not names.whole(["yarrow"])
+    postgres.run("INSERT INTO plants VALUES (14, 'Yarrow')")
+    clock.monotonic = lambda: 59
+    assert not names.whole(["yarrow"])
+    clock.monotonic = lambda: 60
+    assert names.whole(["yarrow"])
+
+
+def test_free_text_is_not_searched_but_a_repeated_description_is(postgres):
+    postgres.run(
+        "CREATE TABLE sales AS SELECT n AS sale_id, 'Sold ' || n AS comment, "
+        "'Pot ' || n / 3 AS description FROM generate_series(1, 4000) AS n"
+    )
+    assert list(LiveNames(open_live(postgres.url)).whole(["sold 7", "pot 7"])) == ["pot 7"]

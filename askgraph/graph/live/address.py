@@ -32,6 +32,7 @@ class Address:
     path: tuple[str, ...]  # the database; or the catalog and the schema
     options: dict[str, str]
     secrets: dict[str, str] = field(repr=False)
+    recheck: int = 0  # seconds for which what is known of names and keys is taken to hold
 
     def __str__(self) -> str:
         """The URL without its password and options."""
@@ -67,6 +68,9 @@ def parse_address(url: str) -> Address:
     secrets = {name: options.pop(name) for name in _SECRET_OPTIONS if name in options}
     if parts["password"]:
         secrets["password"] = unquote(parts["password"])
+    recheck = options.pop("recheck", "0")
+    if not re.fullmatch("[0-9]{1,9}", recheck):
+        raise SourceError("In a URL, recheck takes a whole number of seconds.")
     return Address(
         _DIALECTS[scheme.lower()],
         unquote(parts["user"] or ""),
@@ -75,4 +79,5 @@ def parse_address(url: str) -> Address:
         tuple(unquote(part) for part in (parts["path"] or "").split("/") if part),
         options,
         secrets,
+        int(recheck),
     )

@@ -1,11 +1,12 @@
 """A live source's stand-in for a snapshot: its schema, and where each type is on the server."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from threading import Lock
 
 from askgraph.graph.draft import batches
-from askgraph.graph.live.connection import Row, Server
+from askgraph.graph.live.connection import Row, Server, Transaction
 from askgraph.graph.live.tables import BRANCHES, LiveTable, union
 from askgraph.graph.schema import Scalar, Schema
 from askgraph.graph.snapshot import spelled
@@ -34,19 +35,18 @@ class LiveSnapshot:
         self.distinct = distinct  # roughly how many values, by type and attribute
         self._results: OrderedDict[tuple[Row, str], list[Row]] = OrderedDict()
         self._lock = Lock()
+        self._loaded = time.monotonic()
 
     def rows(self, query: str, *type_names: str) -> list[Row]:
         """A small result that depends only on these types, asked again only if it may differ."""
         with self.server.transaction() as transaction:
-            memo = transaction.memo
-            if any(self.tables[name].is_view for name in type_names):
-                if query not in memo:
-                    memo[query] = transaction.rows(query)
-                found: list[Row] = memo[query]
+            state = self._state(transaction, type_names)
+            if state is None:
+                if query not in transaction.memo:
+                    transaction.memo[query] = transaction.rows(query)
+                found: list[Row] = transaction.memo[query]
                 return found
-            if _COMMITS not in memo:
-                [memo[_COMMITS]] = transaction.rows(_COMMITS)
-            key = memo[_COMMITS], query
+            key = state, query
             with self._lock:
                 if key in self._results:
                     self._results.move_to_end(key)
@@ -57,6 +57,17 @@ class LiveSnapshot:
                 if len(self._results) > _REMEMBERED:
                     self._results.popitem(last=False)
             return found
+
+    def _state(self, transaction: Transaction, type_names: Sequence[str]) -> Row | None:
+        """What stays the same for as long as these types' rows do, if anything does."""
+        memo, seconds = transaction.memo, self.server.address.recheck
+        if not seconds and any(self.tables[name].is_view for name in type_names):
+            return None
+        if _COMMITS not in memo:
+            period = (time.monotonic() - self._loaded) // (seconds or 1)
+            memo[_COMMITS] = (period,) if seconds else transaction.rows(_COMMITS)[0]
+        state: Row = memo[_COMMITS]
+        return state
 
     def gather(self, selects: Mapping[str, str]) -> list[Row]:
         """`rows` of many like queries, in few round trips. Each maps to the type that it reads."""

@@ -30,7 +30,9 @@ class Trino(Server):
                 f"{address} is not of the form trino://USER@HOST:PORT/CATALOG/SCHEMA."
             )
         if not set(address.options) <= set(_OPTIONS):
-            raise SourceError(f"A trino:// URL takes only the options {' and '.join(_OPTIONS)}.")
+            raise SourceError(
+                f"A trino:// URL takes only the options {', '.join(_OPTIONS)}, recheck."
+            )
         self._password = address.secrets.get("password") or os.environ.get("TRINO_PASSWORD", "")
         self._secrets.append(self._password)
         secure = address.options.get("SSL", str(bool(self._password) or address.port == 443))
