@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import date
 from heapq import nsmallest
 from itertools import islice, takewhile
+from math import inf
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -25,7 +26,8 @@ from askgraph.router.wordlist import grammar_words, spellings
 from askgraph.router.world import World
 
 MOST = 10
-_FOR_NAMES = 4  # places that the words of the schema and the grammar leave to names
+_FOR_NAMES = 4  # places that the schema's words leave to names
+_FOR_GRAMMAR = 3
 _REACH = 4  # words that a completion may replace
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
 _FOLLOW_UP = ("cue", "instead", "too", "regardless", "back", "onward", "those", "adding", "further")
@@ -76,10 +78,9 @@ class Completer:
     def __init__(self, reader: Reader) -> None:
         self._names = _quick_lookup(reader)
         self._world = World(reader.snapshot.schema, self._names)
-        words = sorted(grammar_words() - set(table("grammar")["filler"]), key=lambda x: (len(x), x))
         self._phrases: dict[Kind, _Phrases] = {
             "schema": _Phrases(_schema_phrases(reader.snapshot.schema)),
-            "grammar": _Phrases((each, "") for each in ("how many", "how much", *words)),
+            "grammar": _Phrases((each, "") for each in _grammar_phrases()),
         }
 
     def hints(self, text: str, cursor: int, today: date) -> Hints:
@@ -95,15 +96,23 @@ class Completer:
             return ()
         spans = [(word.start(), words[-1].end()) for word in words]
         keys = [name_key(text[start:cursor]) for start, _ in spans]
-        own = [
-            Completion(text=phrase, span=span, kind=kind, detail=detail)
-            for span, key in zip(spans, keys, strict=True)
+        found = {
+            kind: _distinct(
+                text,
+                (
+                    Completion(text=phrase, span=span, kind=kind, detail=detail)
+                    for span, key in zip(spans, keys, strict=True)
+                    for phrase, detail in phrases.starting(key)
+                ),
+            )
             for kind, phrases in self._phrases.items()
-            for phrase, detail in phrases.starting(key)
-        ]
-        names = _distinct(text, self._named(spans, keys))
-        own = _distinct(text, own)[: MOST - min(len(names), _FOR_NAMES)]
-        return tuple(_distinct(text, sorted(own + names, key=lambda each: each.span))[:MOST])
+        }
+        names, grammar = _distinct(text, self._named(spans, keys)), found["grammar"][:_FOR_GRAMMAR]
+        schema = found["schema"][: MOST - len(grammar) - len(names[:_FOR_NAMES])]
+        names = names[: MOST - len(grammar) - len(schema)]
+        capital = len(words) > 1 and words[-1][0][0].isupper()
+        ranked = (names + schema if capital else schema + names) + grammar
+        return tuple(_distinct(text, sorted(ranked, key=lambda each: each.span)))
 
     def _named(self, spans: list[Span], keys: list[str]) -> Iterator[Completion]:
         found = (
@@ -161,6 +170,18 @@ def _distinct(text: str, completions: Iterable[Completion]) -> list[Completion]:
         if not any(whole == x or each.text.casefold() == kept[x].text.casefold() for x in kept):
             kept[whole] = each
     return list(kept.values())
+
+
+def _grammar_phrases() -> list[str]:
+    """In the order of the grammar's list, which has the usual word of each class first."""
+    places: dict[str, float] = {}
+    for name, phrases in table("grammar").items():
+        for at, phrase in enumerate(phrases):
+            place = inf if name.startswith(("filler", "declined")) else at
+            places[phrase] = min(place, places.get(phrase, inf))
+    # A word in no class is one that a rule spells out.
+    ranked = sorted((places.get(word, 0), len(word), word) for word in grammar_words())
+    return ["what", "which", "how many", "how much", *(x for at, _, x in ranked if at < inf)]
 
 
 def _schema_phrases(schema: Schema) -> Iterator[tuple[str, str]]:

@@ -43,6 +43,7 @@ def test_a_follow_up_is_the_python_bytes_and_is_logged(trading, tmp_path):
     [
         ("customers in ger", "customers in Germany", "name"),
         ("how many cust", "how many customers", "schema"),
+        ("Which products did Mo", "Which products did Molen Markt", "name"),
         ("how m", "how many", "grammar"),
         ("the aver", "the average", "grammar"),
         ("orders of molen m", "orders of Molen Markt", "name"),
