@@ -37,6 +37,11 @@ class Start(NamedTuple):
         return self.inner, -self.match.rows, len(self.match.value), self.match
 
 
+def index_name(snapshot_id: str) -> str:
+    """What the cache knows a snapshot's table by."""
+    return f"{snapshot_id} starts {_FORMAT}"
+
+
 def _naming(schema: Schema) -> dict[tuple[str, str], tuple[int, int]]:
     """The attributes whose values are known by their later words too, with their places."""
     return {
@@ -80,7 +85,7 @@ class Prefixes(HeldPrefixes):
         self._stored = lru_cache(256)(self._read)
         if len(rows) > HELD:
             with suppress(SourceError):  # a read-only cache leaves the commonest names
-                path = cached(f"{snapshot.id} starts {_FORMAT}", partial(_write, snapshot))
+                path = cached(index_name(snapshot.id), partial(_write, snapshot))
                 self._table = duckdb.connect(path, True, {**SETTINGS, "threads": 1}).cursor()
 
     def _match(self, owner: int, place: int, value: str, rows: int) -> Match:

@@ -1,27 +1,55 @@
-"""Runs the service on a socket."""
+"""Runs the service on a socket, in this process."""
 
+import gc
 import socket
 import sys
 
 import uvicorn
 from fastapi import FastAPI
 
+from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.errors import AskgraphError
+from askgraph.server.app import swap
+
+GRACE = 30  # seconds for the requests under way, once the service is told to stop
 
 
-def listen(app: FastAPI, host: str, port: int) -> None:
-    """Serves until interrupted. Binding here, not in uvicorn, makes a failure a one-line error."""
-    version_6 = ":" in host
-    family = socket.AF_INET6 if version_6 else socket.AF_INET
+def bind(host: str, port: int) -> socket.socket:
+    """Binding here, not in uvicorn, makes a failure a one-line error."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError) as error:  # TypeError: a host name that cannot be encoded
         raise AskgraphError(f"Cannot listen on {host} port {port}: {error}") from None
-    with listener:
-        # Otherwise each reply on a kept-alive connection waits 40 ms for a delayed ACK.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        address = f"[{host}]" if version_6 else host
-        url = f"http://{address}:{listener.getsockname()[1]}"
-        print(f"Listening on {url}", file=sys.stderr, flush=True)
-        config = uvicorn.Config(app, log_level="warning", access_log=False)
-        uvicorn.Server(config).run(sockets=[listener])
+    # Otherwise each reply on a kept-alive connection waits 40 ms for a delayed ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def announce(host: str, port: int) -> None:
+    address = f"[{host}]" if ":" in host else host
+    print(f"Listening on http://{address}:{port}", file=sys.stderr, flush=True)
+
+
+def server_for(app: FastAPI) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=GRACE,
+    )
+    return uvicorn.Server(config)
+
+
+def switch(app: FastAPI, knowledge: KnowledgeBase) -> None:
+    swap(app, knowledge)
+    release()
+
+
+def release() -> None:
+    """Frees a source that was dropped. What is left lasts long, so collections can skip it."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()

@@ -29,7 +29,7 @@ def add_page(app: FastAPI) -> None:
         if name not in contents:
             raise HTTPException(404)
         kind = _TYPES[PurePath(name).suffix]
-        return Response(contents[name], media_type=kind, headers={"cache-control": "no-cache"})
+        return Response(contents[name], media_type=kind)
 
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def index() -> Response:

@@ -3,11 +3,13 @@
 from datetime import date
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from askgraph.answering.evidence import MAX_OFFSET, MAX_PAGE
-from askgraph.answering.reply import Cell, Citation
+from askgraph.answering.reply import Cell, Citation, Reply
 
+MAX_BATCH = 100
+MAX_TEXT = 20_000  # characters: the longest reading that can be asked
 MAX_CONTEXT = 64  # well past the turns that get an `over_budget` refusal
 
 
@@ -19,6 +21,14 @@ def _iso_date(value: object) -> date:
         raise ValueError("expected a date like 2025-03-31") from None
 
 
+def _short(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"longer than {MAX_TEXT} characters")
+    return text
+
+
+# With `max_length`, pydantic would refuse half of a surrogate pair.
+Text = Annotated[str, AfterValidator(_short), Field(json_schema_extra={"maxLength": MAX_TEXT})]
 Pinned = Annotated[
     str | None,
     Field(description="A reply's `snapshot`. If another is served by now, the status is 409."),
@@ -30,12 +40,14 @@ class _Request(BaseModel):
 
 
 class _Asking(_Request):
-    question: str = Field(description="In English.")
+    question: str = Field(
+        description="In English. One that is too long is refused as `over_budget`."
+    )
     today: Annotated[date, BeforeValidator(_iso_date)] | None = Field(
         default=None,
         description='The date that "last month" counts from; by default the server\'s.',
     )
-    context: list[str] = Field(
+    context: list[Text] = Field(
         default=[],
         max_length=MAX_CONTEXT,
         description="The `context` of the reply that this question may follow up.",
@@ -48,12 +60,20 @@ class Question(_Asking):
     )
 
 
+class Batch(_Request):
+    questions: list[Question] = Field(max_length=MAX_BATCH)
+
+
+class Replies(BaseModel):
+    replies: tuple[Reply, ...]
+
+
 class Download(_Asking):
     snapshot: Pinned = None
 
 
 class Typing(_Request):
-    text: str = Field(description="The question so far.", examples=["customers in Ger"])
+    text: Text = Field(description="The question so far.", examples=["customers in Ger"])
     cursor: int | None = Field(
         default=None, ge=0, strict=True, description="In code points; by default the end."
     )
@@ -76,6 +96,12 @@ class EvidencePage(BaseModel):
     count: int = Field(description="Of the whole evidence.")
     offset: int
     rows: tuple[SourceRow, ...]
+
+
+class Failure(BaseModel):
+    detail: str | list[dict[str, Any]] = Field(
+        description="One line; or, for each field at fault, its `loc`, `msg` and `type`."
+    )
 
 
 class Health(BaseModel):
