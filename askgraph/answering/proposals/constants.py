@@ -32,12 +32,15 @@ def _is_edge(ends: Sequence[date], said: set[date]) -> bool:
     return all(any(abs(end - day) <= _DAY for day in said) for end in ends)
 
 
-def is_neutral(use: Use) -> bool:
+def is_neutral(use: Use, world: World) -> bool:
     """Whether it is a constant that words imply and do not spell: none, yes, no, or a scale."""
     if isinstance(use.value, bool) or use.value == 0:
         return True
     if isinstance(use.value, str):
         return name_key(use.value) in nouns("true") | nouns("false")
+    tested = use.against
+    if use.value == 1 and tested and tested.type and tested.attribute:
+        return world.yes(tested.type, tested.attribute.name) is not None
     return use.role == "arithmetic" and use.value in (1, 100)
 
 

@@ -24,7 +24,15 @@ from askgraph.reasoning.plan import (
     bound_parts,
     free_parts,
 )
-from askgraph.reasoning.shapes import ARITHMETIC, ORDERINGS, TESTS, Shape, column_shapes, shape
+from askgraph.reasoning.shapes import (
+    ARITHMETIC,
+    ORDERINGS,
+    PERIODS,
+    TESTS,
+    Shape,
+    column_shapes,
+    shape,
+)
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
@@ -132,6 +140,8 @@ def _operations(node: Plan | Query) -> set[str]:
             return {"comparison"}
         case Apply(operator) if operator in ARITHMETIC:
             return {"arithmetic"}
+        case Apply(operator) if operator in PERIODS:
+            return {operator}
         case Group():
             return {"grouping"}
         case Path():

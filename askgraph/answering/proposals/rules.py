@@ -6,9 +6,10 @@ from itertools import groupby
 
 from askgraph.answering.proposals.constants import is_denial, is_given, is_neutral, is_used
 from askgraph.answering.proposals.contents import contents_of
-from askgraph.answering.proposals.wants import Sense, Wants
+from askgraph.answering.proposals.wants import Phrase, Sense, Wants
 from askgraph.graph.text import name_key
 from askgraph.reasoning.plan import Query
+from askgraph.reasoning.shapes import PERIODS
 from askgraph.retrieval.english import table
 from askgraph.retrieval.morphology import is_english
 from askgraph.router.context import Named
@@ -19,6 +20,7 @@ from askgraph.router.world import World
 ALLOWANCE = 3
 
 _SORTS = {"highest": "descending", "lowest": "ascending", "+": "descending", "-": "ascending"}
+_TOTALS = {"sum", "count", "arithmetic"}
 _NEGATIVE_PREFIXES = ("un", "in", "im", "non", "dis")
 _SCALING = (
     "most",
@@ -36,9 +38,9 @@ _SCALING = (
 # The classes of word that ask for each operation.
 _ASKED_BY = {
     "count": ("how_many", "number_of", "count", "times", "compare", "percent", *_SCALING),
-    "sum": ("how_many", "compare", "percent", "ATTRIBUTE"),
-    "average": ("average", "function"),
-    "median": ("function",),
+    "sum": ("how_many", "compare", "percent", "sum", "ATTRIBUTE"),
+    "average": ("average",),
+    "median": ("median",),
     "highest": _SCALING,
     "lowest": _SCALING,
     "ascending": ("sorted", "direction", *_SCALING),
@@ -46,6 +48,7 @@ _ASKED_BY = {
     "comparison": ("compare", "or_more", "than", "before", "'between", "DATE"),
     "arithmetic": ("arithmetic", "ratio", "percent", "change", "grow", "difference", "days", "per"),
     "grouping": ("per", "each", "periodic", *_SCALING),
+    **{grain: (grain, "DATE") for grain in PERIODS},
     "path": ("connected", "connection"),
 }
 
@@ -95,7 +98,7 @@ class Fit:
         }  # fmt: skip
         types = {x.type for x in self._used} | {owner for owner, _ in members & plan.members}
         said = {each.name for each in wants.phrases} | {each[0] for each in wants.mentions.found}
-        said |= set(wants.mentions.floats)
+        said |= {*wants.mentions.floats, *(each.value for each in wants.phrases)}
         return [
             *sorted(schema.by_name[name].plural for name in plan.types - types),
             *sorted(f"{owner}.{name}" for owner, name in plan.members - members),
@@ -182,7 +185,7 @@ class Fit:
 
     def _invented(self) -> Iterator[str]:
         for use in self._plan.uses:
-            if not (is_given(use, self._wants) or is_neutral(use)):
+            if not (is_given(use, self._wants) or is_neutral(use, self._world)):
                 yield f"the question does not give {str(use.value)[:80]!r}"
 
     def _left_out(self) -> Iterator[str]:
@@ -200,9 +203,8 @@ class Fit:
         denies = plan.negations or any(map(is_denial, plan.uses))
         if said and not denies:
             yield f"it has no negation for {wants.quote(said[0].start, said[0].end)}"
-        hidden = (
-            any(_is_negative(wants.mentions.tokens[at].word) for at in self._loose)
-            or "other" in wants.mentions.floats
+        hidden = any(_is_negative(wants.mentions.tokens[at].word) for at in self._loose) or bool(
+            {"other", "also"} & set(wants.mentions.floats)
         )
         twice = wants.says("every", "only") and plan.negations > 1
         if plan.negations and not (said or hidden or twice or wants.says("only", "same", "share")):
@@ -214,6 +216,10 @@ class Fit:
             words = wants.quote(each.start, each.end)
             if each.name == "function" and each.value in {"average", "median"} - done:
                 yield f"it takes no {each.value} for {words}"
+            elif each.value == "sum" and not _TOTALS & done and each.start not in self._covered:
+                yield f"it takes no total for {words}"
+            elif self._splits(each) and each.value not in done:
+                yield f"it does not split by {words}"
             elif each.name == "how_many" and not self._plan.numeric:
                 yield f"it gives no number for {words}"
             elif each.name == "direction" and _SORTS[each.value] not in done:
@@ -225,6 +231,16 @@ class Fit:
         for each, ends in wants.extremes():
             if each.start not in self._covered and done.isdisjoint({*ends, *map(_SORTS.get, ends)}):
                 yield f"it takes no {' or '.join(ends)} for {wants.quote(each.start, each.end)}"
+
+    def _splits(self, phrase: Phrase) -> bool:
+        """Whether it is the period of "by month" or "monthly"."""
+        before = (x.name for x in self._wants.phrases if x.end == phrase.start)
+        grain = phrase.name == "grain" and not {"per", "each"}.isdisjoint(before)
+        own = (
+            phrase.start not in self._covered
+            and self._wants.mentions.tokens[phrase.start].word != "date"
+        )
+        return own and (grain or phrase.name == "periodic")
 
     def _asks(self, at: int) -> bool:
         """Whether the word is what "what" asks for: "what share", but not "10 percent"."""

@@ -91,8 +91,9 @@ class Wants:
             if each.name in _EXTREMES:
                 # "The most junior" is the lowest of something.
                 after = each.end < len(self.mentions.tokens)
+                word = self.mentions.tokens[each.start].word
                 vague = after and (self.is_unknown(each.end) or self.has("PLAIN", each.end))
-                vague = vague or self.mentions.tokens[each.start].word in ("best", "worst", "first")
+                vague = (vague and word in ("most", "least")) or word in ("best", "worst", "first")
                 found.append((each, _ENDS if vague else (_ENDS[each.value == "-"],)))
         for symbol, start, end in self.mentions.found:
             if symbol == "MOST":
@@ -107,7 +108,12 @@ class Wants:
                 each.name == "or_more" and each.start == sense.end
             ):
                 return each.value
-        return None
+        words = [token.word for token in self.mentions.tokens[: sense.start]]
+        if sense.numbers and words[-1:] == ["between"]:
+            return ">="
+        lows = (x for x in self.senses if x.numbers and x.end == sense.start - 1 and x.start)
+        closes = words[-1:] == ["and"] and any(words[x.start - 1] == "between" for x in lows)
+        return "<=" if sense.numbers and closes else None
 
     def bounds(self, sense: Sense, period: Period) -> list[tuple[date | None, date | None]]:
         """The ways to use a period: the first and last days that a plan must then let in."""
