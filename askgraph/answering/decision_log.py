@@ -48,8 +48,12 @@ class DecisionLog:
         limit: int,
         context: Sequence[str] = (),
     ) -> Reply:
-        """A failure to write costs the entry and never the reply. A run of them is told once."""
         reply, entry = decide(knowledge, question, today, limit, context)
+        self.record(entry)
+        return reply
+
+    def record(self, entry: Entry) -> None:
+        """A failure to write costs the entry and never the reply. A run of them is told once."""
         line = json.dumps(entry.model_dump(mode="json"), separators=(",", ":")).encode() + b"\n"
         with self._threads:
             try:
@@ -60,7 +64,6 @@ class DecisionLog:
                 self._failing = True
             else:
                 self._failing = False
-        return reply
 
     def _append(self, line: bytes) -> None:
         with self._locked() as file:

@@ -39,7 +39,7 @@ class Sense(_Part):
 class Choice(_Part):
     """The evidence that chose the survivor."""
 
-    basis: str  # only_reading, cheapest, follow_up, rivals_agree, passage or verbatim
+    basis: str  # only_reading, cheapest, follow_up, proposal, rivals_agree, passage or verbatim
     cost: float | None = None
     lead: float | None = None  # how much more the next reading cost
     senses: tuple[Sense, ...] = ()
@@ -158,8 +158,8 @@ def _stages(understanding: Understanding | None) -> dict[str, int]:
 
 
 def _choice(reply: Reply, understanding: Understanding | None) -> Choice:
-    if reply.origin == "follow_up":  # its words alone do not say how it was chosen
-        return Choice(basis="follow_up")
+    if reply.origin != "question":  # its words alone do not say how it was chosen
+        return Choice(basis=reply.origin)
     if understanding and reply.route.kind == "passage":  # no reading over the tables chose it
         return Choice(basis="passage")
     if understanding is None or not understanding.readings:

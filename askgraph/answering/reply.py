@@ -107,7 +107,7 @@ class Reply(_Part):
         default=False,
         description="Whether a server was asked in place. If so, `snapshot` covers no rows.",
     )
-    origin: Literal["question", "follow_up"] = Field(
+    origin: Literal["question", "follow_up", "proposal"] = Field(
         default="question", description="What the plan came from."
     )
     today: date | None = Field(default=None, description="Given where the reading depends on it.")

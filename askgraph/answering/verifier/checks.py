@@ -13,6 +13,7 @@ from askgraph.answering.verdict import Chosen
 from askgraph.answering.verifier.audit import Audit
 from askgraph.answering.verifier.comparison import AcrossReleases, differences, same_rows
 from askgraph.answering.verifier.findings import Finding, Findings, Verdict, Verification, quoted
+from askgraph.answering.verifier.proposed import check_proposal
 from askgraph.answering.verifier.quotes import check_conflict
 from askgraph.answering.verifier.recount.cells import Held
 from askgraph.answering.verifier.releases import earlier_ids
@@ -100,6 +101,8 @@ class Verifier:
         return fresh
 
     def _replay(self, reply: Reply, day: date, found: Findings, guessed: bool) -> Reply | None:
+        if reply.origin == "proposal" and not check_proposal(self._reader, reply, day, found):
+            return None
         if reply.origin != "question":
             return self._replay_plan(reply, day, found)
         fresh = self._ask(reply.question, reply, day)
