@@ -31,6 +31,7 @@ from askgraph.server.shapes import (
     Expansion,
     Failure,
     Health,
+    Proposal,
     Question,
     Replies,
     Typing,
@@ -108,6 +109,11 @@ def _routes() -> APIRouter:
         """The reply that `/ask` gives to each question, in order, all from one snapshot."""
         jobs = [partial(_served(request).ask, each) for each in body.questions]
         return _json(f'{{"replies":[{",".join(await questions.run_each(request, jobs))}]}}')
+
+    @router.post("/plans", **_post("plans"), response_model=Reply)
+    async def plans(request: Request, body: Proposal) -> Response:
+        """Answer a refused question by the one candidate that fits it. A refusal has status 200."""
+        return _json(await questions.run(request, partial(_served(request).plans, body)))
 
     @router.post("/csv", **_post("csv", 409, gives={"text/csv": {}}), response_class=Response)
     async def csv(request: Request, body: Download) -> Response:

@@ -15,8 +15,9 @@ from askgraph.answering.decision_log import DecisionLog
 from askgraph.answering.description import describe
 from askgraph.answering.evidence import expand
 from askgraph.answering.knowledge import KnowledgeBase, reader_of
+from askgraph.answering.proposals.judging import propose
 from askgraph.errors import AskgraphError
-from askgraph.server.shapes import Download, Expansion, Question, Typing
+from askgraph.server.shapes import Download, Expansion, Proposal, Question, Typing
 
 T = TypeVar("T")
 
@@ -43,6 +44,11 @@ class Served:
         return self._ask(
             body.question, today=today, limit=body.limit, context=body.context
         ).to_json()
+
+    def plans(self, body: Proposal) -> str:
+        today, record = body.today or self._today, self._log.record if self._log else None
+        reply = propose(self.knowledge, body.question, body.candidates, today, body.limit, record)
+        return reply.to_json()
 
     def csv(self, body: Download) -> bytes:
         self._check(body.snapshot)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from askgraph.answering.evidence import MAX_OFFSET, MAX_PAGE
+from askgraph.answering.proposals.candidates import MAX_CANDIDATES
 from askgraph.answering.reply import Cell, Citation, Reply
 
 MAX_BATCH = 100
@@ -29,6 +30,9 @@ def _short(text: str) -> str:
 
 # With `max_length`, pydantic would refuse half of a surrogate pair.
 Text = Annotated[str, AfterValidator(_short), Field(json_schema_extra={"maxLength": MAX_TEXT})]
+Limit = Annotated[
+    int, Field(ge=0, lt=2**31, strict=True, description="The most rows to show; 0 shows all.")
+]
 Pinned = Annotated[
     str | None,
     Field(description="A reply's `snapshot`. If another is served by now, the status is 409."),
@@ -39,7 +43,7 @@ class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class _Asking(_Request):
+class _Dated(_Request):
     question: str = Field(
         description="In English. One that is too long is refused as `over_budget`."
     )
@@ -47,6 +51,9 @@ class _Asking(_Request):
         default=None,
         description='The date that "last month" counts from; by default the server\'s.',
     )
+
+
+class _Asking(_Dated):
     context: list[Text] = Field(
         default=[],
         max_length=MAX_CONTEXT,
@@ -55,9 +62,17 @@ class _Asking(_Request):
 
 
 class Question(_Asking):
-    limit: int = Field(
-        default=100, ge=0, lt=2**31, strict=True, description="The most rows to show; 0 shows all."
+    limit: Limit = 100
+
+
+class Proposal(_Dated):
+    candidates: list[str | dict[str, Any]] = Field(
+        min_length=1,
+        max_length=MAX_CANDIDATES,
+        description="What the question may mean: each in words that askgraph reads, or as a plan.",
+        examples=[["Which product has the highest list price?"]],
     )
+    limit: Limit = 100
 
 
 class Batch(_Request):
