@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from askgraph.cli.commands import gate, matches, questions, review, schema, service, verify
+from askgraph.cli.commands import gate, matches, mcp, questions, review, schema, service, verify
 from askgraph.cli.exits import exit_status
 
 app = typer.Typer(
@@ -46,6 +46,7 @@ app.command()(verify.verify)
 app.command("eval")(gate.evaluate)
 app.command()(review.review)
 app.command()(service.serve)
+app.command()(mcp.mcp)
 
 
 def main() -> None:
