@@ -169,6 +169,19 @@ def test_nothing_is_kept_of_data_that_may_change(things, scratch):
     assert [note.code for note in outcome.notes] == ["blanks"]
 
 
+def test_a_unit_that_appears_after_loading_is_not_added_in(scratch, tmp_path):
+    scratch.run(
+        "CREATE TABLE things (id INTEGER, x INTEGER, currency VARCHAR)",
+        "INSERT INTO things VALUES (1, 5, 'EUR'), (2, 6, 'eur')",
+    )
+    executor = opened(scratch, tmp_path, "{things: {attributes: {x: {unit_from: currency}}}}")
+    assert total(executor) == 11
+    scratch.run("INSERT INTO things VALUES (3, 7, 'GBP')")
+    with pytest.raises(Unanswerable) as caught:
+        total(executor)
+    assert caught.value.code == "mixed_units"
+
+
 def test_a_moment_with_a_zone_is_read_in_utc(things):
     executor = things("TIMESTAMP(3) WITH TIME ZONE", "'2024-01-01 00:30:00.250+02:00'")
     assert column(executor) == ["2023-12-31T22:30:00.250000"]
