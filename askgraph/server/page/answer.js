@@ -1,7 +1,7 @@
 // An answer: its sentence, reading and notes, its rows in the form that suits them, and its steps.
 
 import { chart } from "./chart.js";
-import { fill, html } from "./dom.js";
+import { html } from "./dom.js";
 import { steps } from "./steps.js";
 import { table } from "./table.js";
 import { capital, cellText, cited, counted, headed, whole } from "./text.js";
@@ -37,26 +37,33 @@ export function notes(reply) {
 function result(reply, actions) {
   const { rows, columns, route } = reply;
   if (rows.length === 0) return null;
-  if (route.kind === "path") return path(rows);
+  if (route.kind === "path") return path(reply);
   if (route.kind === "passage") return passages(reply);
-  const figure = html("div", {});
-  actions.schema().then((schema) => fill(figure, schema && chart(reply, schema)));
   const heads = columns.map((column) => ({
     text: capital(headed(column)),
     numeric: column.type === "number",
   }));
   const lone = rows.length === 1 && columns.length === 1;
-  return [figure, table("Result", heads, rows, lone ? "lone" : "")];
+  const holder = html("div", { class: "result" }, table("Result", heads, rows, lone ? "lone" : ""));
+  actions.schema().then((schema) => {
+    const figure = schema && chart(reply, schema);
+    if (figure) holder.prepend(figure);
+  });
+  return holder;
 }
 
-/** Each row is a link of the chain: from, link, to. */
-function path(rows) {
+/** Each row is a link of the chain: from, link, to. The last steps cite them, one for each. */
+function path(reply) {
+  const { rows } = reply;
+  const sources = reply.steps.slice(-reply.row_count).map((step) => step.evidence.rows.map(cited));
+  const hop = (link, index) =>
+    html("span", { class: "hop" }, link, " ", html("small", {}, sources[index]?.join("; ")));
   const stop = (name) => html("span", { class: "stop" }, cellText(name));
   return html(
     "ol",
     { class: "path", "aria-label": "The connection" },
     html("li", {}, stop(rows[0][0])),
-    rows.map(([, link, to]) => html("li", {}, html("span", { class: "hop" }, link), stop(to))),
+    rows.map(([, link, to], index) => html("li", {}, hop(link, index), stop(to))),
   );
 }
 

@@ -13,7 +13,8 @@ export const complete = (text, cursor, signal) =>
 export const evidence = (plan, snapshot, offset, limit) =>
   json(send("evidence", { plan, snapshot, offset, limit }));
 
-export const csv = async (request, snapshot) => (await send("csv", { ...request, snapshot })).blob();
+export const csv = async (request, snapshot) =>
+  (await send("csv", { ...request, snapshot })).blob();
 
 const json = async (response) => parse(await (await response).text());
 
@@ -40,5 +41,7 @@ async function send(path, body, { signal, unlock = true } = {}) {
 async function reason(response) {
   const { detail } = (await response.json().catch(() => null)) ?? {};
   if (Array.isArray(detail)) return detail.map(({ loc, msg }) => `${loc.at(-1)}: ${msg}`).join(" ");
-  return typeof detail === "string" ? detail : `The server answered with status ${response.status}.`;
+  return typeof detail === "string"
+    ? detail
+    : `The server answered with status ${response.status}.`;
 }

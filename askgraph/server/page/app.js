@@ -25,7 +25,7 @@ const actions = {
     byId("status").textContent = summary;
     history.replaceState(history.state, "", turn.link);
     composer.following = turn.context.length > 0;
-    turn.element.scrollIntoView();
+    requestAnimationFrame(() => turn.element.scrollIntoView());
   },
 };
 
@@ -52,7 +52,10 @@ function show(shown) {
   document.title = last ? `${last.request.question} – askgraph` : "askgraph";
   document.body.classList.toggle("talking", Boolean(last));
   showData(false);
-  fill(byId("conversation"), turns.map((turn) => turn.element));
+  fill(
+    byId("conversation"),
+    turns.map((turn) => turn.element),
+  );
   byId("status").textContent = "";
   composer.following = Boolean(last?.context.length);
   // On a phone, focus in the box would raise a keyboard over the answer.

@@ -13,7 +13,12 @@ export function bars(items, width, title) {
   const names = Math.min(widest(items.map((item) => item.label)), width * 0.38);
   const figures = widest(items.map((item) => valueText(item.value)));
   const values = items.map((item) => Number(item.value));
-  const x = scale(Math.min(0, ...values), Math.max(0, ...values), names + GAP, width - figures - GAP);
+  const x = scale(
+    Math.min(0, ...values),
+    Math.max(0, ...values),
+    names + GAP,
+    width - figures - GAP,
+  );
   const height = items.length * ROW;
 
   const bar = ({ label, value }, index) => {
@@ -23,7 +28,8 @@ export function bars(items, width, title) {
       { transform: `translate(0 ${(index + 0.5) * ROW})` },
       svg("title", {}, `${label}: ${cellText(value)}`),
       svg("text", { x: names, class: "end name" }, fitted(label, names, FONT)),
-      value !== null && svg("rect", { class: "bar", x: left, y: -9, width: right - left, height: 18, rx: 3 }),
+      value !== null &&
+        svg("rect", { class: "bar", x: left, y: -9, width: right - left, height: 18, rx: 3 }),
       svg("text", { x: right + GAP - 3 }, valueText(value)),
     );
   };

@@ -17,7 +17,7 @@ export function chart(reply, schema) {
   // A group is named by all its keys, and anything else by the first column.
   const keys = plan.columns.flatMap((column, at) => (column.node === "key" ? [at] : []));
   const naming = keys.length ? keys : [0];
-  if (naming.includes(measured)) return null;
+  if (naming.includes(measured) || (!keys.length && columns[0].type === "number")) return null;
 
   const series = overTime(reply, naming, measured);
   const shown = series ? rows : rows.slice(0, MAX_BARS);
@@ -78,7 +78,8 @@ function overTime({ columns, rows }, naming, measured) {
     const last = points.at(-1);
     if (Number.isNaN(at) || at <= last?.at) return null;
     // A line across a missing period would show values that the data does not hold.
-    const joined = last && last.value !== null && (columns[time].type !== "period" || at - last.at === 1);
+    const joined =
+      last && last.value !== null && (columns[time].type !== "period" || at - last.at < 1.5);
     points.push({ at, label, value: row[measured], joined });
   }
   const long = [...series.values()].some((points) => points.length > 2);
@@ -87,12 +88,11 @@ function overTime({ columns, rows }, naming, measured) {
 
 const WEEK = 7 * 24 * 3600 * 1000;
 
-/** A period's place among those of its length, a date's time, or NaN. */
+/** Where a label lies in time, such that periods are 1 apart, or NaN. A week is its first day. */
 function position(label) {
-  const [, year, kind, part] = label.match(/^(\d{1,4})(?:-([QW]?)(\d\d?))?$/) ?? [];
-  if (!year) return /^\d{4}-/.test(label) ? Date.parse(`${label.replace(" ", "T")}${label[10] ? "Z" : ""}`) : NaN;
-  if (!part) return Number(year);
-  // ISO week 1 holds 4 January, and 5 January 1970 was a Monday.
-  if (kind === "W") return Math.floor((Date.UTC(year, 0, 4) - Date.UTC(1970, 0, 5)) / WEEK) + Number(part);
-  return year * (kind === "Q" ? 4 : 12) + Number(part);
+  if (/^\d{4}-\d\d-\d\d/.test(label)) {
+    return Date.parse(label.length > 10 ? `${label}Z` : label) / WEEK;
+  }
+  const [, year, quarter, part] = label.match(/^(\d{1,4})(?:-(Q?)(\d\d?))?$/) ?? [];
+  return part ? year * (quarter ? 4 : 12) + Number(part) : Number(year);
 }

@@ -45,7 +45,7 @@ export class Composer {
   /** Whether the next question may lean on the last. */
   set following(following) {
     this.#following = following;
-    this.#field.placeholder = following ? "Follow up, or ask something new" : "Ask a question";
+    this.#field.placeholder = following ? "Follow up, or ask anew" : "Ask a question";
     this.#paint();
   }
 
@@ -91,7 +91,10 @@ export class Composer {
     const parts = [];
     const unknown = [];
     let at = 0;
-    for (const { span: [start, end], known } of this.#marks) {
+    for (const {
+      span: [start, end],
+      known,
+    } of this.#marks) {
       if (!text.startsWith(this.#marked.slice(0, end))) break;
       const halfTyped = typing && start < cursor && !/[\s?,.]/.test(text.slice(start, cursor));
       if (halfTyped && !known) continue;
@@ -104,8 +107,8 @@ export class Composer {
     fill(this.#mirror, parts, `${text.slice(at)} `);
 
     const advice = this.#following
-      ? "A follow-up may narrow, group or change the last question."
-      : "Words and names from the data are completed as you type.";
+      ? "Narrow, group or change the last question."
+      : "Names from the data complete as you type.";
     this.#hint.textContent = unknown.length ? `Not understood: ${unknown.join(", ")}` : advice;
     this.#hint.classList.toggle("doubtful", unknown.length > 0);
   }

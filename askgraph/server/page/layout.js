@@ -4,7 +4,10 @@ const TRIES = 6000;
 
 /** A [column, row] for each of `count` boxes; `links` are pairs of indexes. Always the same. */
 export function arrange(count, links, columns, rows) {
-  const places = Array.from({ length: columns * rows }, (_, at) => [at % columns, Math.floor(at / columns)]);
+  const places = Array.from({ length: columns * rows }, (_, at) => [
+    at % columns,
+    Math.floor(at / columns),
+  ]);
   let seed = 1;
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   const swap = (a, b) => ([places[a], places[b]] = [places[b], places[a]]);

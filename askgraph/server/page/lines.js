@@ -37,7 +37,12 @@ export function lines(series, width, title) {
         { cx: x(at), cy: y(value), r: all.length > 50 ? 2.5 : 4 },
         svg("title", {}, `${label} ${name}`.trim(), `: ${cellText(value)}`),
       );
-    return svg("g", { class: `series series-${index}` }, svg("path", { d: moves.join("") }), known.map(dot));
+    return svg(
+      "g",
+      { class: `series series-${index}` },
+      svg("path", { d: moves.join("") }),
+      known.map(dot),
+    );
   };
   const key = (name, index) => html("li", { class: `series-${index}` }, html("span", {}, name));
   return [

@@ -2,11 +2,12 @@
 
 import { svg } from "./dom.js";
 import { arrange } from "./layout.js";
-import { counted, fitted } from "./text.js";
+import { counted, fitted, widthOf } from "./text.js";
 
 const ROW = 104;
 const HALF_HEIGHT = 26;
-const TOP = 34; // room for a loop over the first row
+const FONT = "600 14px";
+const TOP = 42; // room for a loop over the first row
 
 export function schemaMap(types, relations, width, chosen, choose) {
   const links = linksAmong(types, relations);
@@ -31,7 +32,7 @@ export function schemaMap(types, relations, width, chosen, choose) {
         transform: `translate(${centres[index]})`,
         role: "button",
         tabindex: 0,
-        "aria-label": `${type.plural}, ${counted(type.rows, "row")}`,
+        "aria-label": `${type.plural} ${counted(type.rows, "row")}`,
         "aria-pressed": String(type === chosen),
         "data-type": type.name,
         click: () => choose(type),
@@ -42,19 +43,29 @@ export function schemaMap(types, relations, width, chosen, choose) {
         },
       },
       svg("title", {}, type.plural),
-      svg("rect", { x: -halfWidth, y: -HALF_HEIGHT, width: 2 * halfWidth, height: 2 * HALF_HEIGHT, rx: 10 }),
-      svg("text", { class: "middle name", y: -8 }, fitted(type.plural, 2 * halfWidth - 10, "600 14px")),
-      svg("text", { class: "middle", y: 11 }, counted(type.rows, "row")),
+      svg("rect", {
+        x: -halfWidth,
+        y: -HALF_HEIGHT,
+        width: 2 * halfWidth,
+        height: 2 * HALF_HEIGHT,
+        rx: 10,
+      }),
+      caption(type, 2 * halfWidth - 10),
     );
   const line = ({ from, to, roles }) => {
     const label = fitted(roles.join(", "), cell * 0.7, "12px");
-    const shape = from === to ? loop(centres[from], halfWidth) : arrow(centres[from], centres[to], halfWidth);
+    const shape =
+      from === to ? loop(centres[from], halfWidth) : arrow(centres[from], centres[to], halfWidth);
     return svg(
       "g",
       { class: "link", "aria-hidden": true },
       svg("path", { d: shape.path }),
-      svg("path", { class: "tip", d: "M0 0l-8 -4v8z", transform: `translate(${shape.tip}) rotate(${shape.angle})` }),
-      label && svg("text", { class: shape.anchor, transform: `translate(${shape.label})` }, label),
+      svg("path", {
+        class: "tip",
+        d: "M0 0l-8 -4v8z",
+        transform: `translate(${shape.tip}) rotate(${shape.angle})`,
+      }),
+      label && svg("text", { class: "middle", transform: `translate(${shape.label})` }, label),
     );
   };
   const height = TOP + (bottom - top) * ROW + 2 * HALF_HEIGHT + 8;
@@ -64,6 +75,15 @@ export function schemaMap(types, relations, width, chosen, choose) {
     links.map(line),
     types.map(box),
   );
+}
+
+/** The name above the count of rows, or on both lines where it is too long for one. */
+function caption({ plural, rows }, width) {
+  const name = (text, y) => svg("text", { class: "middle name", y }, fitted(text, width, FONT));
+  const words = plural.split(" ");
+  const size = svg("text", { class: "middle", y: 11 }, counted(rows, "row"));
+  if (words.length === 1 || widthOf(plural, FONT) <= width) return [name(plural, -8), " ", size];
+  return [name(words.slice(0, -1).join(" "), -9), " ", name(words.at(-1), 9)];
 }
 
 /** One link for each pair of types. A role is named only where it is not just the target's name. */
@@ -91,7 +111,6 @@ function arrow([x1, y1], [x2, y2], halfWidth) {
     angle: (Math.atan2(dy, dx) * 180) / Math.PI,
     // Between boxes side by side there is no room for a word, so it goes above the gap.
     label: [x, dy ? y : y - HALF_HEIGHT - 9],
-    anchor: "middle",
   };
 }
 
@@ -101,7 +120,6 @@ function loop([x, y], halfWidth) {
     path: `M${right - 22} ${top}v-9a11 11 0 0 1 22 0v6`,
     tip: [right, top],
     angle: 90,
-    label: [right - 27, top - 12],
-    anchor: "end",
+    label: [right - 11, top - 29],
   };
 }

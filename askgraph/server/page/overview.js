@@ -4,16 +4,20 @@ import { button, fill, html, responsive } from "./dom.js";
 import { schemaMap } from "./map.js";
 import { capital, counted, whole } from "./text.js";
 
-const MAX_DRAWN = 12; // types in one picture; past it, one type is drawn with its neighbours
+const MAX_DRAWN = 16; // types in one picture; past it, one type is drawn with its neighbours
+const MAX_NEIGHBOURS = 8;
 
 export function overview(schema, actions) {
   const starter = (question) => button({ click: () => actions.ask(question) }, question);
   const sizes = [
     counted(schema.types.length, "type"),
-    counted(schema.types.reduce((sum, type) => sum + type.rows, 0), "row"),
+    counted(
+      schema.types.reduce((sum, type) => sum + type.rows, 0),
+      "row",
+    ),
     schema.documents.length > 0 && counted(schema.documents.length, "document"),
   ];
-  const document = (each) => (each.title ? `${each.title} (${each.source})` : each.source);
+  const titled = (each) => (each.title ? `${each.title} (${each.source})` : each.source);
   return [
     schema.questions.length > 0 &&
       section("Try a question", "", html("div", { class: "chips" }, schema.questions.map(starter))),
@@ -21,14 +25,19 @@ export function overview(schema, actions) {
       "The data",
       sizes.filter(Boolean).join(" · "),
       schema.types.length > 0 && explorer(schema),
-      folded("Documents", schema.documents.map(document)),
+      folded("Documents", schema.documents.map(titled)),
       folded("Notes on reading the data", schema.notes),
     ),
   ];
 }
 
 const section = (title, aside, ...body) =>
-  html("section", { "aria-label": title }, html("h2", {}, title, " ", html("small", {}, aside)), body);
+  html(
+    "section",
+    { "aria-label": title },
+    html("h2", {}, title, " ", html("small", {}, aside)),
+    body,
+  );
 
 const folded = (title, texts) =>
   texts.length > 0 &&
@@ -36,7 +45,11 @@ const folded = (title, texts) =>
     "details",
     {},
     html("summary", {}, title, " ", html("small", {}, whole(texts.length))),
-    html("ul", {}, texts.map((text) => html("li", {}, text))),
+    html(
+      "ul",
+      {},
+      texts.map((text) => html("li", {}, text)),
+    ),
   );
 
 function explorer({ types, relations }) {
@@ -46,15 +59,27 @@ function explorer({ types, relations }) {
     neighbours.get(byName.get(source)).add(byName.get(target));
     neighbours.get(byName.get(target)).add(byName.get(source));
   }
-  const busiest = (some) => [...some].sort((a, b) => neighbours.get(b).size - neighbours.get(a).size);
+  const busiest = (some) =>
+    [...some].sort((a, b) => neighbours.get(b).size - neighbours.get(a).size);
   const large = types.length > MAX_DRAWN;
   const picture = html("div", { class: "picture" });
-  const panel = html("div", { class: "about", role: "region", "aria-label": "Chosen type", tabindex: -1 });
-  const root = html("div", { class: "explorer card" }, large && finder(types, choose), picture, panel);
+  const panel = html("div", {
+    class: "about",
+    role: "region",
+    "aria-label": "Chosen type",
+    tabindex: -1,
+  });
+  const root = html(
+    "div",
+    { class: "explorer card" },
+    large && finder(types, choose),
+    picture,
+    panel,
+  );
   let chosen;
 
-  function draw(some, caption) {
-    const drawing = responsive((width) => schemaMap(some, relations, width, chosen, choose));
+  function draw(some, links, caption) {
+    const drawing = responsive((width) => schemaMap(some, links, width, chosen, choose));
     fill(picture, drawing, html("p", { class: "aside" }, caption));
   }
 
@@ -63,9 +88,14 @@ function explorer({ types, relations }) {
     chosen = type;
     if (large) {
       const near = busiest(neighbours.get(type));
-      const drawn = near.slice(0, MAX_DRAWN - 1);
+      const drawn = near.slice(0, MAX_NEIGHBOURS);
+      const own = relations.filter((each) => [each.source, each.target].includes(type.name));
       const part = drawn.length < near.length ? `${drawn.length} of ` : "";
-      draw([type, ...drawn], `${capital(type.plural)}, with ${part}${counted(near.length, "linked type")}.`);
+      draw(
+        [type, ...drawn],
+        own,
+        `${capital(type.plural)}, with ${part}${counted(near.length, "linked type")}.`,
+      );
     }
     fill(panel, about(type, neighbours.get(type), choose));
     for (const each of root.querySelectorAll("[data-type]")) {
@@ -74,7 +104,7 @@ function explorer({ types, relations }) {
     if (!focused.isConnected) panel.focus({ preventScroll: true });
   }
 
-  if (!large) draw(types, "Choose a type to see what can be asked about it.");
+  if (!large) draw(types, relations, "Choose a type to see what can be asked about it.");
   choose(busiest(types)[0]);
   return root;
 }
@@ -82,7 +112,13 @@ function explorer({ types, relations }) {
 /** Every type, narrowed by a word of its name or of an attribute's. */
 function finder(types, choose) {
   const entries = types.map((type) => ({
-    words: [type.name, type.plural, type.label, ...type.words, ...type.attributes.map((each) => each.label)]
+    words: [
+      type.name,
+      type.plural,
+      type.label,
+      ...type.words,
+      ...type.attributes.map((each) => each.label),
+    ]
       .join("\n")
       .toLowerCase(),
     control: button({ "data-type": type.name, click: () => choose(type) }, type.plural),
@@ -91,19 +127,28 @@ function finder(types, choose) {
   const narrow = ({ target }) => {
     const sought = target.value.trim().toLowerCase();
     for (const { words, control } of entries) control.hidden = !words.includes(sought);
-    fill(none, entries.every(({ control }) => control.hidden) && "No type or attribute has that name.");
+    fill(
+      none,
+      entries.every(({ control }) => control.hidden) && "No type or attribute has that name.",
+    );
   };
   const label = "Find a type or attribute";
   return html(
     "div",
     { class: "finder" },
     html("input", { type: "search", placeholder: label, "aria-label": label, input: narrow }),
-    html("div", { class: "chips", role: "group", "aria-label": "Types" }, entries.map((each) => each.control), none),
+    html(
+      "div",
+      { class: "chips", role: "group", "aria-label": "Types" },
+      entries.map((each) => each.control),
+      none,
+    ),
   );
 }
 
 function about(type, linked, choose) {
-  const term = (label, aside) => html("span", { class: "term" }, label, aside && [" ", html("small", {}, aside)]);
+  const term = (label, aside) =>
+    html("span", { class: "term" }, label, aside && [" ", html("small", {}, aside)]);
   const attribute = (each) => term(each.label, each.unit ?? (each.kind !== "text" && each.kind));
   const definition = (each) => term(each.label, each.expression);
   const link = (other) => button({ click: () => choose(other) }, other.plural);
@@ -117,7 +162,10 @@ function about(type, linked, choose) {
       entry("Attributes", type.attributes.map(attribute)),
       entry("Measures", type.measures.map(definition)),
       entry("Conditions", type.conditions.map(definition)),
-      entry("Also called", type.words.map((word) => term(word))),
+      entry(
+        "Also called",
+        type.words.map((word) => term(word)),
+      ),
       entry("Linked to", [...linked].map(link)),
     ),
   ];

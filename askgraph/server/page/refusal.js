@@ -40,7 +40,11 @@ export function refusal(reply, actions) {
     sides.length > 0 && html("ul", { class: "sides", "aria-label": "Sides" }, sides.map(side)),
     !near && rest.length > 0 && html("ul", {}, rest.map(fact)),
     group("Choose one", "choices", choices.map(choice)),
-    group("Ask instead", "choices", others.map((text) => asks(text, text))),
+    group(
+      "Ask instead",
+      "choices",
+      others.map((text) => asks(text, text)),
+    ),
     group("Or change the word to", "chips", words.map(word)),
   ];
 }

@@ -15,7 +15,11 @@ export function steps(reply) {
     "details",
     { class: "steps" },
     html("summary", {}, "How this was worked out ", count),
-    html("ol", {}, reply.steps.map((each) => html("li", {}, step(each, reply.snapshot)))),
+    html(
+      "ol",
+      {},
+      reply.steps.map((each) => html("li", {}, step(each, reply.snapshot))),
+    ),
   );
 }
 
@@ -51,7 +55,8 @@ function pages({ plan, count }, snapshot) {
   let offset = 0;
   const exists = (start) => start >= 0 && start < count;
   // Not `disabled`, which would drop the keyboard's focus on reaching the last page.
-  const mover = (label, by) => button({ click: () => exists(offset + by) && open(offset + by) }, label);
+  const mover = (label, by) =>
+    button({ click: () => exists(offset + by) && open(offset + by) }, label);
   const previous = mover("Previous", -PAGE);
   const next = mover("Next", PAGE);
 
@@ -66,7 +71,10 @@ function pages({ plan, count }, snapshot) {
       fill(place, `Rows ${whole(start + 1)}–${whole(start + page.rows.length)} of ${whole(count)}`);
     } catch (error) {
       if (start !== offset) return;
-      fill(rows, failure(error, () => open(start)));
+      fill(
+        rows,
+        failure(error, () => open(start)),
+      );
       fill(place);
     }
   }

@@ -47,7 +47,10 @@ export class Turn {
       this.#reply = await api.ask(this.request);
       this.#show(this.#reply);
     } catch (error) {
-      fill(this.#body, failure(error, () => (this.done = this.#load())));
+      fill(
+        this.#body,
+        failure(error, () => (this.done = this.#load())),
+      );
     }
     this.element.removeAttribute("aria-busy");
     this.#actions.settled(this, this.#reply?.text ?? "");
