@@ -3,7 +3,6 @@
 import csv
 import random
 import re
-import re
 import shutil
 from collections import Counter
 

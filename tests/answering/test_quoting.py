@@ -40,7 +40,8 @@ DOCUMENTS = {
     "g.md": contract("Agreement with DFL", 77),
     "yard.md": "# Yard handbook\n\n## Storage\n\nMasts are stored in the shed. Winter storage "
     "costs 1,200 pounds.\n\n## Visitors\n\nDogs are welcome. Keep to the path. Mind the ropes. "
-    "Children wear lifejackets.\n\n## Crane\n\nThe crane is inspected by the insurer and Orrin Boats.\n",
+    "Children wear lifejackets.\n\n## Crane\n\n"
+    "The crane is inspected by the insurer and Orrin Boats.\n",
 }
 
 
