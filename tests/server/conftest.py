@@ -3,9 +3,19 @@ import signal
 import subprocess
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import date
 
 import httpx
 import pytest
+from fastapi.testclient import TestClient
+
+from askgraph.server.app import create_app
+
+
+@pytest.fixture(scope="module")
+def client(trading):
+    with TestClient(create_app(trading, date(2025, 6, 30))) as client:
+        yield client
 
 
 @dataclass

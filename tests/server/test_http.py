@@ -11,19 +11,12 @@ from pathlib import Path
 
 import httpx
 import pytest
-from fastapi.testclient import TestClient
 
 from askgraph.answering.reply import Reply
-from askgraph.server.app import MAX_BODY_BYTES, Question, create_app
+from askgraph.server.app import MAX_BODY_BYTES, Question
 
 TODAY = date(2025, 6, 30)
 JSON = {"content-type": "application/json"}
-
-
-@pytest.fixture(scope="module")
-def client(trading):
-    with TestClient(create_app(trading, TODAY)) as client:
-        yield client
 
 
 def ask(client, question, **rest):

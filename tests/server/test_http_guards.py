@@ -16,12 +16,6 @@ SITE = "https://app.example.com"
 
 
 @pytest.fixture(scope="module")
-def client(trading):
-    with TestClient(create_app(trading)) as client:
-        yield client
-
-
-@pytest.fixture(scope="module")
 def guarded(trading):
     app = create_app(trading, access=Access("s3cret", ("data.example.com",), (SITE,)))
     with TestClient(app, base_url="http://localhost") as client:

@@ -15,12 +15,6 @@ from askgraph.server.app import create_app
 TODAY = date(2025, 6, 30)
 
 
-@pytest.fixture(scope="module")
-def client(trading):
-    with TestClient(create_app(trading, TODAY)) as client:
-        yield client
-
-
 def post(client, path, **body):
     return client.post(path, content=dumps(body), headers={"content-type": "application/json"})
 

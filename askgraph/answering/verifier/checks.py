@@ -4,7 +4,7 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
-from askgraph.answering.dialogue import NEW_QUESTION
+from askgraph.answering.dialogue import NEW_QUESTION, Dialogue
 from askgraph.answering.evidence import read_query
 from askgraph.answering.reader import Reader
 from askgraph.answering.replies import reply_to
@@ -87,8 +87,9 @@ class Verifier:
 
     def _ask(self, question: str, reply: Reply, day: date) -> Reply:
         question = question.encode("utf-8", "replace").decode("utf-8")
-        verdict, _ = self._reader.read(question, day)
-        return reply_to(self._reader, question, verdict, day, max(len(reply.rows), 1))
+        heard = Dialogue(self._reader, day).hear(question, ())
+        fresh = reply_to(self._reader, question, heard.verdict, day, max(len(reply.rows), 1))
+        return fresh.model_copy(update={"context": heard.context})
 
     def _run(self, reply: Reply, day: date) -> Reply:
         """What the reply's own plan gives. Raises `PlanError`."""
@@ -115,8 +116,10 @@ class Verifier:
         after = tuple(note for note in reply.notes if note == NEW_QUESTION)
         remarks = next((at for at, note in enumerate(reply.notes) if note in after), 0)
         notes = (*fresh.notes[:remarks], *after, *fresh.notes[remarks:])
-        context = (reply.question,) if reply.status == "answered" else reply.context
-        due = fresh.model_copy(update={"notes": notes, "context": context})
+        due = fresh.model_copy(update={"notes": notes})
+        if reply.refusal and reply.context != fresh.context:
+            found.skip("context", "a refusal may keep that of earlier questions")
+            due = due.model_copy(update={"context": reply.context})
         different = list(differences(reply.model_dump(), due.model_dump()))
         if different and reply.refusal and guessed:
             # Rival readings spell out relative dates, though the refusal records no date.
