@@ -1,5 +1,8 @@
 """Says why a question has no reading, and what to try in its place."""
 
+from dataclasses import replace
+from itertools import combinations, product
+
 from askgraph.answering.repairs import Edit, Gap, Repairs, edited
 from askgraph.answering.reply import Candidate
 from askgraph.answering.verdict import Refused
@@ -50,7 +53,8 @@ def diagnose(world: World, question: str, understanding: Understanding) -> Refus
         return Refused("unsupported", "The question is empty.")
     gaps = _gaps(mentions)
     if not gaps:
-        return _unsupported(world, question, understanding)
+        refused = _unsupported(world, question, understanding)
+        return replace(refused, message=_unlinked(world, mentions) or refused.message)
     if _is_name(tokens, gaps[0][0]):
         return _unknown_name(world, question, mentions, gaps)
     return _unknown_word(world, question, mentions, gaps)
@@ -117,6 +121,34 @@ def _unknown_word(world: World, question: str, mentions: Mentions, gaps: list[Ga
         tuple(edited(question, each) for each in spelt),
         guesses=tuple(edited(question, each) for each in repairs if each not in spelt),
     )
+
+
+def _unlinked(world: World, mentions: Mentions) -> str | None:
+    """Says so if the question speaks of two types that no chain of relations joins."""
+    owners = [
+        [each.value.type for each in readings]
+        if symbol == "TYPE"
+        else [match.type for each in readings for match, _ in each.value.matches]
+        for (symbol, start, _), readings in sorted(mentions.found.items(), key=lambda x: x[0][1:])
+        if symbol == "TYPE" or (symbol == "NAME" and _is_name(mentions.tokens, start))
+    ]
+    for first, second in combinations(filter(None, owners), 2):
+        if not any(world.joins.ways(*ends) for ends in product(first, second)):
+            ends = [world.schema.by_name[each[0]] for each in (first, second)]
+            loose = [
+                f"{entity.name}.{x.name}"
+                for entity in ends
+                for x in entity.attributes
+                if "id" in world.words(entity.name, x.name)
+                and x.name not in entity.key
+                and (entity.name, x.name) not in world.references
+            ]
+            column = f"If {' or '.join(loose[:_NEAREST]) or 'a column'} does"
+            return (
+                f"No relation was found between {ends[0].plural} and {ends[1].plural}. "
+                f"{column} link them, add the relation in a model file."
+            )
+    return None
 
 
 def _unsupported(world: World, question: str, understanding: Understanding) -> Refused:

@@ -15,6 +15,7 @@ from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Unanswerable
+from askgraph.reasoning.plan import Aggregate, All, Filter, Follow, Members, Query, walk
 from askgraph.reasoning.wording import Wording
 from askgraph.retrieval.live_names import LiveNames
 from askgraph.retrieval.names import NameIndex
@@ -79,7 +80,7 @@ class Reader:
         self, question: str, today: date, why: bool, earlier: Earlier | None
     ) -> tuple[Chosen | Refused, Understanding | None]:
         exact = None if earlier else self._exact.read(question)
-        if exact is not None:
+        if exact is not None and not _counts_lines(self.world, exact):
             return self._survivors.check(question, exact), None
         if len(question) > MAX_LENGTH:
             return Refused(
@@ -132,3 +133,17 @@ class Reader:
 
     def _phrase(self, text: str, today: date) -> Chosen | Refused:
         return self._from_tables(text, understand(self.world, text, today), why=False)
+
+
+def _counts_lines(world: World, query: Query) -> bool:
+    """Where several rows make one order, "How many orders are there?" must not count the rows."""
+    types = {node.type for node in walk(query) if isinstance(node, All)}
+    for node in walk(query):
+        rows = node.of if isinstance(node, Aggregate) and node.function == "count" else None
+        while isinstance(rows, Filter):
+            rows = rows.of
+        counted = {rows.hop.end} if isinstance(rows, Follow) else set()
+        counted |= {rows.type} if isinstance(rows, All) else set()
+        if any(map(world.repeated_id, types if isinstance(rows, Members) else counted)):
+            return True
+    return False

@@ -50,6 +50,7 @@ class _Name(NamedTuple):
     fit: Fit = Fit.WHOLE  # the best that this name can give
     glue: frozenset[str] = frozenset()
     entire: bool = False  # not the schema's own wording, so no part of it counts
+    synonym: bool = False
 
 
 class _Said(NamedTuple):
@@ -249,12 +250,20 @@ class Lexicon:
         sense = Sense("attribute", entity.name, attribute.name)
         measured = attribute.kind == "number" or attribute.doubt
         light = nouns("generic") | nouns("unit") if measured else nouns("generic")
+        if "min" in attribute.label.split() and any("max" in x.label for x in entity.attributes):
+            light -= {"min", "minute"}  # it is a minimum
         names = [attribute.label, *attribute.words]
         if (entity.name, attribute.name) in self._foreign:
             light -= {"id"}
         else:
             names += [attribute.name, *alternatives(attribute.name)]
         self._add(sense, names, own, light)
+        if attribute.kind == "number" and _is_the_grade(entity, attribute, own):
+            self._add(sense, [entity.label.split()[-1]], fit=Fit.SHORT)
+        if attribute.kind == "number" and _is_what_was_spent(entity, attribute, own):
+            for word in map(noun, sorted(nouns("spending"))):
+                said = _Name(sense, (word,), word, own, light, Fit.SHORT, entire=True, synonym=True)
+                self._names.append(said)
         self._add(sense, _other_names(attribute, own), own, fit=Fit.SHORT, entire=True)
         if attribute.name == entity.naming:
             self._add(sense, ["name"], fit=Fit.WHOLE if entity.name_parts else Fit.SHORT)
@@ -295,12 +304,25 @@ def _other_names(attribute: Attribute, own: frozenset[str]) -> Iterator[str]:
     if attribute.kind in ("date", "datetime") and words and not dated:
         yield f"{attribute.label} date"
         yield f"{attribute.label} {'day' if attribute.kind == 'date' else 'time'}"
+    elif attribute.kind == "number" and len(words) == 2 and words[0] == "total":
+        yield f"total number of {words[1]}"
     elif attribute.kind == "boolean" or (
         attribute.kind == "text" and attribute.label.endswith("ed")
     ):
         yield f"{attribute.label} status"
     elif dated == {"date"} and attribute.kind != "datetime" and attribute.label != "date":
         yield " ".join("day" if word == "date" else word for word in attribute.label.split())
+
+
+def _is_the_grade(entity: EntityType, attribute: Attribute, own: frozenset[str]) -> bool:
+    """A rating is also what its `stars` say."""
+    words = set(content(attribute.label.split())) - own
+    return noun(entity.label.split()[-1]) in nouns("graded") and words <= nouns("grade")
+
+
+def _is_what_was_spent(entity: EntityType, attribute: Attribute, own: frozenset[str]) -> bool:
+    words = set(content(attribute.label.split())) - own
+    return noun(entity.label.split()[-1]) in nouns("outlay") and words <= nouns("worth")
 
 
 def _type_names(entity: EntityType) -> tuple[str, ...]:
@@ -348,12 +370,12 @@ def _fit(name: _Name, way: _Said) -> Found | None:
     heard = set(name.words).difference(unsaid)
     missing = set(unsaid) - name.free
     if (unsaid and heard <= name.free - nouns("generic")) or (
-        name.entire and (missing or len(said) < 2)
+        name.entire and (missing or len(said) < 2 - name.synonym)
     ):
         return None
-    if (not name.head and missing) or (
-        name.head in name.free.intersection(unsaid) and name.sense.kind == "attribute"
-    ):
+    # A `favourite_shop` is no "favourite", though an `amount_payment` is an "amount".
+    headless = name.head in name.free.intersection(unsaid) and not heard <= nouns("worth")
+    if (not name.head and missing) or (headless and name.sense.kind == "attribute"):
         fit = Fit.PIECE
     elif heard & name.free and name.free.intersection(unsaid) and name.sense.kind == "attribute":
         fit = Fit.PIECE  # "order id" for `order_item_id`
@@ -375,4 +397,4 @@ def _fit(name: _Name, way: _Said) -> Found | None:
         fit = Fit.PIECE
     if synonym and fit == Fit.PIECE:
         return None
-    return Found(name.sense, max(fit, name.fit), derived, synonym)
+    return Found(name.sense, max(fit, name.fit), derived, synonym or name.synonym)

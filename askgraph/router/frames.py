@@ -1,14 +1,16 @@
 """Reads a clause: finds the verb's event, says its parts of that event, and ties it to the head."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS, Apply, Const, Get, Plan, walk
+from askgraph.reasoning.values import day_of
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame, Route
 from askgraph.router import costs
 from askgraph.router.conditions import attribute_of, equals
-from askgraph.router.context import Context, decline, require
+from askgraph.router.context import Applied, Context, decline, require
 from askgraph.router.joins import back
 from askgraph.router.limits import alone, lifted, merge
 from askgraph.router.linking import way
@@ -20,14 +22,26 @@ from askgraph.router.meanings import (
     Quantity,
     Site,
     Tally,
+    Test,
     Thing,
+    Value,
     leaves,
     negated,
     where,
 )
+from askgraph.router.periods import containing
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Verb
-from askgraph.router.traits import attribute, is_flag, is_number, present, taught_measure
+from askgraph.router.traits import (
+    attribute,
+    is_flag,
+    is_grade,
+    is_number,
+    present,
+    spreads,
+    taught_measure,
+    tested,
+)
 
 Argument = tuple[Phrase[Limit] | None, str]  # and the role that a bare thing in it plays
 
@@ -50,6 +64,7 @@ def clause(
     """What the clause says of the head, which plays `role` in it."""
     frame = verb.frame
     event = event_of(c, site, frame, role)
+    require(not verb.links or event.taken or any(phrase for phrase, _ in arguments))
     limit = Limit()
     for phrase, link in arguments:
         if phrase is not None:
@@ -65,6 +80,9 @@ def clause(
     other_date = own and "." not in own[0] and set(timed) - set(own)
     c.charge(costs.UNLIKELY * bool(other_date))
     if frame.state is not None:
+        # A status has no date. Where the verb names one, that is when it happened.
+        elsewhere = {(frame.event, name) for name in timed}.isdisjoint(c.setting.dates)
+        c.charge(costs.UNLIKELY * bool(timed and c.setting.dates and elsewhere))
         name, value = frame.state
         limit = merge(c, where(equals(Get(THIS, name), Const((value,)))), limit)
     if frame.event is None:
@@ -131,7 +149,14 @@ def _happened(c: Context, event: Site, frame: Frame) -> Limit:
     if not flags and not dates and frame.relations:
         hops = [hop for hop in c.schema.hops(event.type) if not hop.inverse]
         return lifted(c, (c.choose([h for h in hops if h.relation in frame.relations]),), Limit())
-    return present(c, replace(event, grouped=False, taken=()), c.choose(flags or dates))
+    site, measure = replace(event, grouped=False, taken=()), c.choose(flags or dates)
+    extent = None if flags else c.world.lookup.extent(event.type, attribute_of(measure.value) or "")
+    today = c.setting.today
+    if extent and isinstance(extent[1], date) and day_of(extent[1]) > today:
+        day = containing(today, "day")
+        c.mark(Applied("today"))  # what expires next year has not expired
+        return tested(c, site, measure, Test("<=", (Value("", c.span, period=day),)))
+    return present(c, site, measure)
 
 
 def _uses(frame: Frame, limit: Limit, taken: Route, site: Site) -> bool:
@@ -174,5 +199,5 @@ def amounts(c: Context, site: Site) -> list[Measure]:
         names = [x.name for x in every if c.world.words(site.type, x.name) & nouns("worth")]
     measures = [attribute(site.type, name, ()) for name in names]
     measures = [each for each in measures if is_number(c, each) and not is_flag(c, each)]
-    implied = "sum" if c.world.joins.to_many(site.taken) and frame.entire else None
-    return [replace(each, implied="sum") if implied else each for each in measures]
+    many = spreads(c, site, ()) and frame.entire
+    return [replace(x, implied="sum") if many and not is_grade(c, x) else x for x in measures]

@@ -211,7 +211,9 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
     require(grouped or not idle)
     own = any(each.pinned or each.firm for each in (*first.conditions, *second.conditions))
     counted = first.clauses or second.clauses
-    if first.ranking or second.ranking or not (clashes or counted or joiner == "both"):
+    # Of a value that many rows have, two clauses need not be about one row.
+    each = joiner == "both" or (grouped and own)
+    if first.ranking or second.ranking or not (clashes or counted or each):
         merged = merge(c, firm(first), firm(second)) if own else merge(c, first, second)
         return replace(merged, head=first.head)
     return Limit(clauses=(Logic("and", (alone(first), alone(second))),))

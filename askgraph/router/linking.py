@@ -6,6 +6,7 @@ from askgraph.frozen import replace
 from askgraph.graph.text import split_identifier
 from askgraph.reasoning.plan import THIS, Function, Get, Plan
 from askgraph.retrieval.english import nouns, table
+from askgraph.retrieval.lexicon import content
 from askgraph.retrieval.verbs import Frame, Route
 from askgraph.router import costs, sets
 from askgraph.router.conditions import attribute_of, behind, equals, meets_again
@@ -59,6 +60,8 @@ def way(c: Context, site: Site, thing: Thing, attribute: str | None = None) -> R
         options = [each for each in options if _is_near(c, back(each[0]))]
     if site.role or thing.role or site.frame:
         options = _preferring(options, [p for p, _ in options if _takes_role(site, thing, p)])
+    if thing.spoken and thing.type in c.world.joins.links and not site.role:
+        options = [(p, x + costs.ROLE_MISSED * _is_as_namesake(c, p)) for p, x in options]
     if site.link in ("from", "to"):
         options = [(p, x + _misdirected(c, site, p, thing.type, attribute)) for p, x in options]
     if attribute is not None and c.world.is_place(thing.type, attribute):
@@ -93,6 +96,14 @@ def _is_spoken_of(site: Site, thing: Thing, path: Route) -> bool:
     named = [hop for hop in (site.role, thing.role) if hop]
     named += dict(frame.roles).get(site.link, ())
     return within <= {*frame.relations, *(hop.relation for hop in named)}
+
+
+def _is_as_namesake(c: Context, path: Route) -> bool:
+    """A course's prerequisites are not the links in which it is itself the `prerequisite`."""
+    if not path or not path[-1].inverse:
+        return False
+    role = set(content(c.schema.relation(path[-1]).label.split()))
+    return role <= c.world.type_words(path[-1].end) - c.world.type_words(path[-1].start)
 
 
 def _is_near(c: Context, path: Route) -> bool:
@@ -305,6 +316,10 @@ def _way_to(c: Context, site: Site, leaf: Measure) -> Route:
     if not (site.frame and leaf.value is None):
         seen_from = replace(seen_from, link="")
     path = way(c, seen_from, replace(thing, spoken=distinct or counted), attribute_of(leaf.value))
+    # "For each port, the ships that left the port" has said how they are linked.
+    told = {back(x.path) for x in thing.limit.conditions if x.where is None and x.pinned}
+    told = {each for each in told if each[0].start == site.type != thing.type}
+    c.charge(costs.ROLE_MISSED * bool(told and path not in told))
     require(thing.spoken or not leaf.generic or _is_near(c, path))
     require(not distinct or path[-1:] == (thing.role,) or thing.type != site.type)
     return path

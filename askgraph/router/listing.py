@@ -1,7 +1,18 @@
 """Lays out a request with a row for each of its things."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import THIS, Get, Key, Plan, Project, Rank, Sort
+from askgraph.reasoning.plan import (
+    THIS,
+    Aggregate,
+    Function,
+    Get,
+    Key,
+    Members,
+    Plan,
+    Project,
+    Rank,
+    Sort,
+)
 from askgraph.router import sets
 from askgraph.router.conditions import behind
 from askgraph.router.context import Context, decline, require
@@ -28,6 +39,8 @@ from askgraph.router.meanings import (
     map_leaves,
 )
 from askgraph.router.requests import asked_for, identifies, is_own
+
+_ENDS: tuple[Function, ...] = ("minimum", "maximum")
 
 
 def listing(c: Context, request: Request) -> Project:
@@ -184,6 +197,8 @@ def _with_context(
         before.append(THIS)
     by = [of.by] if isinstance(of, Rank) else [sort.by for sort in order[:1]]
     after = [each for each in by if each not in columns and each not in before]
+    if by and by[0] in [Aggregate(end, Members(THIS), subject.facet) for end in _ENDS]:
+        after = []  # values that are ranked by themselves
     return [*before, *columns, *after]
 
 

@@ -11,14 +11,15 @@ from askgraph.graph.inflection import singular
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.lexicon import Fit
 from askgraph.retrieval.morphology import is_english
-from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs
 from askgraph.router.ages import ages
 from askgraph.router.asides import dating_aside, fillers
 from askgraph.router.context import Applied, Mark, Reading, Remark, Taken
+from askgraph.router.homonyms import beside_role, with_states
 from askgraph.router.meanings import Measure, Value
 from askgraph.router.names import Name, find_names
 from askgraph.router.numerals import numerals, ordinal
+from askgraph.router.opposites import opposites
 from askgraph.router.periods import periods
 from askgraph.router.senses import (
     Verb,
@@ -78,7 +79,9 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
     place = [0, *accumulate(at not in dropped for at in range(len(typed)))]
     _add_words(world, question, mentions, today)
     _add_names(world, mentions, question, typed, names, place)
-    _add_states(world, mentions)
+    for (symbol, start, end), readings in list(mentions.found.items()):
+        if symbol == "NAME" and end == start + 1:
+            _add_other_uses(world, mentions, start, readings)
     _keep_nearest(world, mentions)
     mentions.known = {at for _, start, end in mentions.found for at in range(start, end)}
     _add_unknown(mentions, question)
@@ -105,6 +108,7 @@ def _add_words(world: World, question: str, mentions: Mentions, today: date) -> 
     ]
     whole += [(at, end) for at in range(len(words)) for end, _ in periods(tokens, at, today)]
     for start, token in enumerate(tokens):
+        after_article = question[: token.start].lower().endswith((" the ", " a ", " an "))
         inner = (
             [t.word for t in tokenize(token.text) if t.word != "the"]
             if token.kind == "quoted"
@@ -122,15 +126,18 @@ def _add_words(world: World, question: str, mentions: Mentions, today: date) -> 
             bound = name in ("most", "extreme") and words[start - 1 : start] == ["at"]
             if name == "ask" and not _asks(world, tokens, start, end):
                 continue
+            if name in ("we", "them") and (after_article or _is_initials(question, token)):
+                continue  # "the US"
+            if name == "sorted" and after_article and token.word in world.lexicon.vocabulary:
+                continue  # "the rank"
             if name not in ("filler", "float", "declined") and not (
                 bound and end == start + 1 and words[start] in ("most", "least")
             ):
                 mentions.add(name, start, end, Reading(value))
-        for finder in (schema_senses, shared_heads, verbs, agents, events, adjectives):
+        for finder in (schema_senses, shared_heads, opposites, verbs, agents, events, adjectives):
             for length, symbol, meaning, cost, told, remark in finder(world, words[start:]):
                 marks: list[Mark] = [Taken(mentions.span(start, start + length), told)]
                 marks += [Remark("synonym", remark)] if remark else []
-                after_article = question[: token.start].lower().endswith((" the ", " a ", " an "))
                 if symbol == "VERB" and after_article and getattr(meaning, "form", "") == "plain":
                     continue
                 inside = any(
@@ -157,6 +164,10 @@ def _add_words(world: World, question: str, mentions: Mentions, today: date) -> 
             marks += [Applied("today")] if period.relative else []
             value_ = Value(token.text, span, period=period)
             mentions.add("DATE", start, end, Reading(value_, costs.MENTION, tuple(marks)))
+
+
+def _is_initials(question: str, token: Token) -> bool:
+    return len(token.text) > 1 and token.text.isupper() and not question.isupper()
 
 
 def _add_ages(world: World, mentions: Mentions, at: int, today: date) -> None:
@@ -242,35 +253,11 @@ def _add_names(
             mentions.add("NAME", place[name.start], place[name.end], Reading(value, cost))
 
 
-def _add_states(world: World, mentions: Mentions) -> None:
-    """A participle that is a value tells of the rows that have it: a status "returned"."""
-    for start, token in enumerate(mentions.tokens):
-        names = mentions.found.get(("NAME", start, start + 1), [])
-        matches = [
-            m
-            for x in names
-            if not x.value.short
-            for m, cost in x.value.matches
-            if m.value.lower() == token.word
-        ]
-        states = [m for m in matches if m.attribute != world.schema.by_name[m.type].naming]
-        if not states or not token.word.endswith("ed"):
-            continue
-        others = mentions.found.setdefault(("VERB", start, start + 1), [])
-        if any(each.value.frame.taught for each in others):
-            continue
-        others[:] = [
-            x._replace(cost=x.cost + costs.LIGHT_BESIDE_FRAME * (x.value.frame.event is None))
-            for x in others
-        ]
-        for match in states:
-            frame = Frame(match.type, state=(match.attribute, match.value), entire=True)
-            taken = Taken(
-                mentions.span(start, start + 1), f"the verb {token.word}, of {match.type}"
-            )
-            others.append(
-                Reading(Verb(frame, token.word, "past"), costs.MENTION + costs.UNUSUAL, (taken,))
-            )
+def _add_other_uses(world: World, mentions: Mentions, at: int, names: list[Reading[Value]]) -> None:
+    word, found = mentions.tokens[at].word, mentions.found
+    if as_verb := with_states(world, word, names, found.get(("VERB", at, at + 1), [])):
+        found["VERB", at, at + 1] = as_verb
+    names[:] = [beside_role(each, found.get(("TYPE", at, at + 1), [])) for each in names]
 
 
 def _owner(value: object) -> str | None:

@@ -47,6 +47,10 @@ def containing(day: date, grain: str, shift: int = 0) -> Period:
     return Period(first, after - _DAY, grain if grain in _GRAINS else None)
 
 
+def is_month(word: str) -> bool:
+    return word in _MONTHS
+
+
 def in_year(period: Period, year: int) -> Period:
     """A yearless period, moved to the year that a neighbour gives: "March to June 1997"."""
     first = period.first
@@ -132,6 +136,9 @@ def _calendar(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
                 yield 2, containing(date(year, month, 1), grain)
     if words[0] == "year" and (year := _year(words[1])):
         yield 2, containing(date(year, 1, 1), "year")
+    if words[0] == "month" and words[1] in _MONTHS:
+        named = _calendar(words[1:], today)
+        yield from ((length + 1, each) for length, each in named if each.grain == "month")
     if words[0].endswith("0s") and (year := _year(words[0][:-1])):
         yield 1, Period(date(year, 1, 1), date(year + 9, 12, 31))
     if words[0] in ("last", "final") and words[1] in _MONTHS_IN and (year := _year(words[2])):

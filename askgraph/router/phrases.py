@@ -3,7 +3,7 @@
 from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
 from askgraph.graph.text import split_identifier
-from askgraph.reasoning.plan import THIS, Get, Plan
+from askgraph.reasoning.plan import THIS, Aggregate, Get, Plan, walk
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs, sets
 from askgraph.router.comparisons import Subject, judge
@@ -32,7 +32,15 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, scales
-from askgraph.router.traits import adds_up, attribute, counted, is_dated, is_number, is_tally
+from askgraph.router.traits import (
+    adds_up,
+    attribute,
+    counted,
+    is_dated,
+    is_grade,
+    is_number,
+    is_tally,
+)
 from askgraph.router.typed import typed
 
 
@@ -46,7 +54,25 @@ def anyone(c: Context, person: bool) -> Thing:
     people = [each.name for each in types if c.world.is_person(each.name)]
     named = [each.name for each in types if each.naming or not person]
     options = [(name, costs.NOT_A_PERSON * (person != (name in people))) for name in named]
-    return Thing(c.pick(options + [(name, 0.0) for name in people if name not in named]))
+    if person and people:  # a firm may be "who", but hardly a task
+        options = [(x, cost + costs.NOT_A_PERSON * (not _may_act(c, x))) for x, cost in options]
+    options += [(name, 0.0) for name in people if name not in named]
+    things = [(Thing(name), cost) for name, cost in options]
+    if person and not people:  # in a single sheet, people are a column
+        things += [
+            (Thing(each.name, facet=Get(THIS, x.name)), costs.FACET)
+            for each in types
+            for x in each.attributes
+            if x.kind == "text" and x.name != each.naming
+            if singular(x.label.removesuffix(" name").split()[-1]) in nouns("person")
+        ]
+    return c.pick(things)
+
+
+def _may_act(c: Context, owner: str) -> bool:
+    words = c.world.type_words(owner)
+    doer = any(word.endswith(("er", "or", "ist", "ant")) for word in words)
+    return doer or c.world.is_person(owner) or bool(words & nouns("body"))
 
 
 def by_name(c: Context, owner: str) -> Measure:
@@ -194,6 +220,11 @@ def skipping(c: Context, modifier: Phrase[Limit]) -> float:
     return -costs.MENTION if set_off else costs.HIGH_ATTACHMENT
 
 
+def compares_with_total(limit: Limit) -> bool:
+    """After "more than the average wage of cooks", "in Rome" likely goes with the cooks."""
+    return any(isinstance(x, Aggregate) for y in limit.conditions if y.where for x in walk(y.where))
+
+
 def is_in_unit(c: Context, measure: Measure, unit: str) -> bool:
     """Nothing is converted, so a unit that is asked for must be the one that the data has."""
     found = c.world.shape(measure.value or THIS, measure.thing.type).attribute
@@ -227,22 +258,41 @@ def beyond(sign: str, operand: Operand) -> Test:
 
 def added_up(c: Context, quantity: Quantity) -> Quantity:
     """ "The most hours" are a total, where "the highest fee" may be a single one."""
-    adds = isinstance(quantity, Measure) and quantity.function is None and adds_up(c, quantity)
-    return summed(c, quantity) if adds else quantity
+    if not isinstance(quantity, Measure) or quantity.function or quantity.implied:
+        return quantity
+    if adds_up(c, quantity):
+        return summed(c, quantity)
+    words = c.world.words(quantity.thing.type, attribute_of(quantity.value) or "")
+    unsure = is_number(c, quantity) and not is_dated(c, quantity) and not is_grade(c, quantity)
+    if unsure and typed(c).opens("'most|'least") and not words & nouns("intensive"):
+        return c.choose([quantity, replace(quantity, implied="sum")])
+    return quantity
 
 
 def worth(c: Context, thing: Thing, money_only: bool = True) -> list[Measure]:
     """The amount that the thing's name may stand for: what "payments" come to."""
-    words = c.world.type_words(thing.type)
-    if thing.facet is not None or (money_only and not words & nouns("money")):
-        return []
-    names = [
-        x.name
-        for x in c.schema.by_name[thing.type].attributes
-        if c.world.words(thing.type, x.name) - words <= nouns("worth")
-        and c.world.adds_up(thing.type, x)
-    ]
+    names = c.world.worth(thing.type, money_only) if thing.facet is None else []
     return [Measure(thing, Get(THIS, name)) for name in names]
+
+
+def so_many(c: Context, thing: Thing, head: Thing | None = None) -> Measure:
+    """Where a row has a product and a quantity, "how many chairs" adds the quantities up.
+
+    `head` is the thing before a verb said more of it.
+    """
+    head, owner = head or thing, thing.type
+    column = attribute_in(head) if head.facet is None else None
+    words = c.world.words(owner, column) if column else frozenset()
+    if head.spoken and head.facet is None and not head.plural:
+        words = c.world.type_words(owner) & {"stock", "inventory"}  # "the most stock"
+    amounts = [
+        Measure(thing, Get(THIS, x.name), "sum")
+        for x in c.schema.by_name[owner].attributes
+        if words & (nouns("goods") | nouns("kind")) and c.world.adds_up(owner, x)
+        if "quantity" in c.world.words(owner, x.name) or "units" in x.label.split()
+    ]
+    sure = amounts and not words & nouns("kind")  # "how many tools" may be how many products
+    return c.choose(amounts if sure else [counted(thing), *amounts])
 
 
 def counted_or_summed(c: Context, thing: Thing) -> Measure:

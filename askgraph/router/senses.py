@@ -7,7 +7,7 @@ from typing import NamedTuple
 from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
 from askgraph.reasoning.definitions import scope_of
-from askgraph.reasoning.plan import THIS, Get
+from askgraph.reasoning.plan import THIS, Function, Get
 from askgraph.retrieval.english import nouns, table
 from askgraph.retrieval.lexicon import Fit, Found, content
 from askgraph.retrieval.morphology import (
@@ -21,6 +21,9 @@ from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs
 from askgraph.router.meanings import Condition, Limit, Measure, Thing, where
 from askgraph.router.world import World
+
+# "The highest temperature" is one figure, though each day has a `max_temperature`.
+_ENDS: dict[str, Function] = {"highest": "maximum", "lowest": "minimum"}
 
 
 class Sense(NamedTuple):
@@ -36,6 +39,7 @@ class Verb(NamedTuple):
     frame: Frame
     base: str
     form: str  # "plain", "past" or "ing"
+    links: bool = False  # would say nothing if it stood alone
 
 
 class Scale(NamedTuple):
@@ -146,14 +150,13 @@ def _meanings(
         if _is_other_word(world, found, said) or _is_its_target(world, found, said, entity_too):
             return
         # "The total amount of the bookings" is one figure, though each has a `total_amount`.
-        total = (
-            said[0] == "total" and len(said) > 1 and not plural and world.adds_up(owner, attribute)
-        )
+        whole = said[0] == "total" or said[0] in nouns("spending")
+        total = whole and not plural and world.adds_up(owner, attribute)
         owned = said[-2:-1] == ["of"] and singular(said[-1]) in world.type_words(owner)
         measure = Measure(
             replace(implied, spoken=owned),
             Get(THIS, name),
-            implied="sum" if total else None,
+            implied="sum" if total else _ENDS.get(said[0]) if found.synonym else None,
             generic=_is_generic(said),
         )
         yield "ATTRIBUTE", measure, cost, told
@@ -241,7 +244,8 @@ def verbs(world: World, words: Sequence[str]) -> Iterator[Sense]:
                 options += [(frame, costs.RECORDED_VERB) for frame in world.verbs.recorded_as(base)]
             if light := world.verbs.light(base):
                 options.append((light, costs.LIGHT_VERB + costs.LIGHT_BESIDE_FRAME * bool(options)))
-            for frame, cost in options:
+            noun = words[0].endswith("s") and world.names_a_type(words[0])  # likelier a plural
+            for frame, cost in ((frame, cost + costs.UNUSUAL * noun) for frame, cost in options):
                 told = f"the verb {base}" + (
                     f", of {frame.event}" if frame.event else ", as a link"
                 )

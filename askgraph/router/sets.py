@@ -87,6 +87,8 @@ def _ranked_by(c: Context, thing: Thing, ranking: Ranking) -> Plan:
         return value_for(c, ranking.by, rows_of(thing))
     if ranking.vague is None:
         decline()
+    if thing.facet is None and len(worth := c.world.worth(thing.type)) == 1:
+        return Get(THIS, worth[0])  # "the top expenses"
     word, label = c.said(ranking.vague), c.schema.by_name[thing.type].plural
     c.mark(Fault("ambiguous", f"{word!r} does not say by what to rank {label}.", ranking.vague))
     return c.choose(list(_sizes(c, thing))[:4])
@@ -181,7 +183,7 @@ def closed(c: Context, quantity: Quantity) -> Plan:
     require(quantity.whole or thing.limit.ranking or not thing.limit.splits)
     if thing.facet is not None and quantity.value is None:
         return Aggregate("count", values(c, thing) if is_plain(thing) else elements(c, thing))
-    return _applied(quantity, elements(c, thing))
+    return _applied(c, quantity, elements(c, thing))
 
 
 def value_for(c: Context, quantity: Quantity, rows: Plan) -> Plan:
@@ -196,12 +198,13 @@ def value_for(c: Context, quantity: Quantity, rows: Plan) -> Plan:
     found = reach(c, rows, path, [behind(c, path, each) for each in own])
     if thing.facet is not None:
         return Aggregate("count", at(thing.facet, found))
-    return _applied(quantity, found)
+    return _applied(c, quantity, found)
 
 
-def _applied(measure: Measure, rows: Plan) -> Plan:
+def _applied(c: Context, measure: Measure, rows: Plan) -> Plan:
     if measure.value is None:
-        return Aggregate("count", rows)
+        shared = c.world.repeated_id(measure.thing.type)
+        return Aggregate("count", Get(rows, shared) if shared else rows)
     if measure.function is None:
         return at(measure.value, rows)
     return Aggregate(measure.function, rows, measure.value)

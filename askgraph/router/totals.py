@@ -48,6 +48,8 @@ def _once_for_each(c: Context, leaf: Measure) -> Measure:
         for x in thing.limit.conditions
         if x.pinned and not (x.named and x.pinned == len(x.path))
     ]
+    # Through a link, as from a grade to the students who got it, it is read once for each link.
+    paths = [x[:1] if x[0].end in c.world.joins.links else x for x in paths]
     paths = [x for x in paths if c.world.joins.owns(x)]
     if not paths or leaf.function not in ("sum", "average", "median"):
         return leaf
@@ -68,7 +70,9 @@ def _apart(c: Context, leaf: Measure) -> Measure:
         # The average for A and B is one for each, where their total is one for both.
         listed = each.joiner == "and" and not c.world.joins.to_many(each.path) and not leaf.whole
         listed = listed and (
-            leaf.function not in ("sum", "count") or bool(leaf.implied or limit.splits)
+            leaf.function not in ("sum", "count")
+            or bool(leaf.implied or limit.splits)
+            or _lists_every_value(c, end_of(each.path, leaf.thing.type), each)
         )
         if (each.joiner == "versus" or listed) and each.key is not None:
             owner = end_of(each.path, leaf.thing.type)
@@ -78,6 +82,12 @@ def _apart(c: Context, leaf: Measure) -> Measure:
             splits = (Split(each.path, key), *limit.splits)
             return with_limit(leaf, replace(limit, conditions=rest, splits=splits))
     return leaf
+
+
+def _lists_every_value(c: Context, owner: str, condition: Condition) -> bool:
+    """ "Male and female" would say nothing if they were counted together."""
+    name = attribute_of(condition.key) if isinstance(condition.key, Get) else None
+    return name is not None and len(c.world.lookup.few_values(owner, name)) == len(condition.parts)
 
 
 def totals_of(c: Context, request: Request) -> Project:
@@ -91,6 +101,7 @@ def totals_of(c: Context, request: Request) -> Project:
         limit = replace(leaf.thing.limit, splits=tuple(s for s in splits if s not in own))
         for split in own:  # "the average freight per order"
             require(leaf.function not in ("count", "sum"))
+            require(not c.world.repeated_id(leaf.thing.type))
             limit = merge(c, limit, split.key.limit)
         leaf = with_limit(leaf, limit)
         for column in plain if not leaf.whole else ():
@@ -174,6 +185,8 @@ def _keyed_by(c: Context, leaf: Measure, column: Quantity) -> Measure:
         require(not c.world.is_continuous(column.thing.type, attribute_of(column.value)))
     require(not (column.generic and leaf.thing.limit.splits))  # "its name" is the key's
     entity = identifies(c, column) and bool(path)
+    if leaf.value is None and column.value != THIS and not c.world.joins.to_many(back(path)):
+        entity = False  # each would count just one
     require(entity or column.value != THIS)
     require(entity or not (identifies(c, column) and leaf.function != "count"))
     key = Thing(column.thing.type, facet=None if entity else column.value)

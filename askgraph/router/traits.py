@@ -7,6 +7,7 @@ from typing import cast
 from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import THIS, Apply, Function, Get, Operator
+from askgraph.reasoning.shapes import ORDERINGS
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.morphology import is_participle
 from askgraph.retrieval.verbs import Route
@@ -69,6 +70,17 @@ def adds_up(c: Context, measure: Measure) -> bool:
     return name is not None and c.world.adds_up(owner, c.schema.attribute(owner, name))
 
 
+def is_takings(c: Context, measure: Measure) -> bool:
+    words = c.world.words(measure.thing.type, attribute_of(measure.value) or "")
+    return adds_up(c, measure) and not measure.thing.spoken and bool(words & nouns("takings"))
+
+
+def is_grade(c: Context, measure: Measure) -> bool:
+    """Whether it is what a rating came to. Those are averaged, and not added up."""
+    owner, name = measure.thing.type, attribute_of(measure.value)
+    return name is not None and bool(c.world.words(owner, name) & {"rating", "star"})
+
+
 def is_dated(c: Context, measure: Measure) -> bool:
     """Whether it is a date or a part of one, as an age is not."""
     if isinstance(measure.value, Apply) and measure.value.operator == "years":
@@ -112,11 +124,13 @@ def _for_head(c: Context, site: Site, quantity: Quantity) -> Quantity:
             require(c.world.joins.to_many(joined(site.taken, leaf.path or ())))
         if not spreads(c, site, leaf.path):
             require(leaf.value is not None and leaf.function != "average")
+            c.charge(costs.LOOSE * (leaf.function == "sum"))  # a total of one row
             return replace(leaf, function=None)
         if leaf.function is None and is_number(c, leaf):
             if c.floating("average"):
                 return replace(leaf, function="average")
-            return replace(leaf, function="sum" if c.floating("total") else leaf.implied)
+            total = c.floating("total") or is_takings(c, leaf)
+            return replace(leaf, function="sum" if total else leaf.implied)
         return leaf
 
     return map_leaves(quantity, settle)
@@ -124,6 +138,8 @@ def _for_head(c: Context, site: Site, quantity: Quantity) -> Quantity:
 
 def tested(c: Context, site: Site, quantity: Quantity, test: Test) -> Limit:
     quantity = _for_head(c, site, quantity)
+    if isinstance(quantity, Measure) and test.operator in ORDERINGS and _may_add(c, site, quantity):
+        quantity = replace(quantity, function=c.choose([None, "sum"]))
     if isinstance(quantity, Measure) and quantity.function is None and quantity.value is not None:
         thing = quantity.thing
         plan = judge(c, test, Subject(quantity.value, bare(thing), quantity))
@@ -135,6 +151,13 @@ def tested(c: Context, site: Site, quantity: Quantity, test: Test) -> Limit:
     # A figure is never a name. Left until the plan is made, that would crowd out sound readings.
     require(not outer.splits and all(x.number is not None or x.period for x in _values(test)))
     return replace(outer, clauses=(Tally(quantity, test),))
+
+
+def _may_add(c: Context, site: Site, measure: Measure) -> bool:
+    """ "Tasks whose hours exceed 8" may have one long entry, or several."""
+    loose = measure.function is None and measure.thing.plural and not measure.thing.spoken
+    many = c.world.joins.to_many(joined(site.taken, measure.path or ()))
+    return loose and many and adds_up(c, measure)
 
 
 def _values(test: Test) -> Iterator[Value]:
@@ -180,6 +203,7 @@ def ranked(c: Context, site: Site, quantity: Quantity, descending: bool) -> Limi
         require(isinstance(quantity, Measure))
         extreme: Function = "maximum" if descending else "minimum"
         options: list[Function] = [extreme, "sum"] if adds_up(c, leaf) else [extreme]
+        options += ["average"] if is_grade(c, leaf) else []
         timed = isinstance(site.facet, Apply)  # a month's amount is its total
         return replace(leaf, function=c.choose(options[-1:] if timed else options))
 

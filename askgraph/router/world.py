@@ -36,6 +36,7 @@ class World:
         self.is_dated = cache(self._is_dated)
         self.type_words = cache(self._type_words)
         self.yes = cache(self._yes)
+        self.repeated_id = cache(self._repeated_id)
         self.shape = lru_cache(10_000)(self._shape)
         self.words = cache(self._words)
         self._by_label: dict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -90,6 +91,19 @@ class World:
             for each in entity.attributes
         )
 
+    def _repeated_id(self, owner: str) -> str | None:
+        """Where several rows make one order, the `order_id` that they share."""
+        own = [
+            x.name
+            for x in self.schema.by_name[owner].attributes
+            if x.identifier and (owner, x.name) not in self.references
+            if self.words(owner, x.name) - {"id", "no", "number"} == self.type_words(owner)
+        ]
+        if len(own) != 1 or self.schema.attribute(owner, own[0]).unique:
+            return None
+        keyless = not self.schema.by_name[owner].key
+        return own[0] if keyless and self.lookup.is_filled(owner, own[0]) else None
+
     def is_place(self, owner: str, name: str) -> bool:
         return bool(self.words(owner, name) & nouns("place"))
 
@@ -129,7 +143,18 @@ class World:
     def adds_up(self, owner: str, attribute: Attribute) -> bool:
         words = self.words(owner, attribute.name)
         quantity = attribute.kind == "number" and not attribute.identifier
+        quantity = quantity and not {"unit", "cost"} <= words
         return quantity and bool(words & nouns("additive")) and not words & nouns("intensive")
+
+    def worth(self, owner: str, money_only: bool = True) -> list[str]:
+        """The attributes that say what a row came to."""
+        words = self.type_words(owner)
+        return [
+            x.name
+            for x in self.schema.by_name[owner].attributes
+            if self.words(owner, x.name) - words <= nouns("worth") and self.adds_up(owner, x)
+            if words & nouns("money") or not money_only
+        ]
 
     def _yes(self, owner: str, name: str) -> Value | None:
         """The value that means yes, in an attribute that holds nothing but yes and no."""

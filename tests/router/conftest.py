@@ -42,4 +42,5 @@ def world(trading_folder, tmp_path_factory):
         "refund_id,order_id,refund_date,amount\n1,1001,2024-02-01,12.50\n2,1002,2024-03-01,8\n"
     )
     (folder / "refunds.csv").write_text(refunds)
+    (folder / "visits.csv").write_text("shop,jan,feb,mar\nQuay,4,5,6\nMarket,9,2,3\n")
     return askgraph.load(folder)

@@ -36,6 +36,7 @@ class Clue(IntEnum):
 
 # The share of a column's distinct values that must be found in the target.
 _NEEDED = dict(zip(Clue, (0.3, 0.5, 0.6, 0.9, 0.9, 0.95), strict=True))
+_TELLING = (("name",), ("full", "name"), ("sku",))
 
 
 def guess_links(draft: Draft) -> list[Link]:
@@ -106,7 +107,7 @@ def _targets(table: Table) -> list[Column]:
         column
         for column in table.columns
         if (column,) == table.key
-        or (column.unique and (_is_own(column, table) or column.words in (("name",), ("sku",))))
+        or (column.unique and (_is_own(column, table) or column.words in _TELLING))
     ]
 
 
@@ -150,8 +151,9 @@ def _clue(table: Table, column: Column, target: Table, far: Column) -> Clue | No
         texts or (mark and sure)
     ):
         return Clue.ROLE if mark else Clue.HINT
-    if not keyed:
-        return None
+    if not keyed:  # a column that holds the names of the people in another table
+        personal = texts and far.words[-1:] == ("name",) and is_people(target)
+        return Clue.VALUES if personal and column.distinct >= 3 and not column.unique else None
     if _is_hinted(table, column, stem, mark, target):
         return Clue.HINT
     varied = column.distinct >= 3 or (column.distinct == 2 and is_code(far))

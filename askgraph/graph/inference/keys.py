@@ -168,7 +168,8 @@ def _rank(column: Column, table: Table, others: list[Table]) -> int:
         if is_named_for(column.words, table):
             return 3
         foreign = any(is_named_for(column.words, other) for other in others)
-        return 5 if column.unique and not foreign and _echoes(column, table) else 0
+        echoes = _echoes(column, table) or _is_keyed_as(column.words, table)
+        return 5 if column.unique and not foreign and echoes else 0
     stem = tuple(filter(None, (*rest, last.removesuffix("name"))))
     if not stem or is_named_for(stem, table):
         return 1

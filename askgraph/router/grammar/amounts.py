@@ -30,12 +30,21 @@ from askgraph.router.phrases import (
     is_in_unit,
     is_uncountable,
     skipping,
+    so_many,
     summed,
 )
 from askgraph.router.requests import identifies
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
-from askgraph.router.traits import attribute, counted, is_dated, is_number, is_tally, totalled
+from askgraph.router.traits import (
+    attribute,
+    counted,
+    is_dated,
+    is_number,
+    is_takings,
+    is_tally,
+    totalled,
+)
 from askgraph.router.typed import Typed, typed
 
 FIELD.includes("ATTRIBUTE", "What is the price of Sencha?")
@@ -104,6 +113,8 @@ def measured_in(c: Context, unit: Phrase[str]) -> Measure:
     ]
     measure = c.choose([each for each in every if is_in_unit(c, each, word)])
     require(word in nouns("unit") and is_number(c, measure))
+    own = c.world.words(measure.thing.type, attribute_of(measure.value) or "")
+    require(word != "unit" or not own & (nouns("intensive") | {"cost"}))  # a unit price is no units
     require(word not in ("year", "month", "week", "day") and typed(c).is_plural)
     c.mark(Taken(c.span, f"the attribute in {word}"))
     return replace(measure, implied="sum")
@@ -136,6 +147,7 @@ def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure
     thing, measure = noun(), field()
     require((thing.spoken or len(typed(c, noun).words) > 1) and not measure.thing.spoken)
     c.charge(costs.UNLIKELY * (thing.limit.ranking is not None))
+    c.charge(costs.UNUSUAL * (thing.plural and is_dated(c, measure)))  # "invoices due" are invoices
     if thing.limit == NO_LIMIT and thing.type != measure.thing.type:
         ways = c.world.joins.ways(thing.type, measure.thing.type)
         require(measure.implied or any(len(path) == 1 for path, _ in ways))
@@ -162,8 +174,10 @@ def moment_of(c: Context, grain: Operator, word: Phrase[Verb]) -> Measure:
 
 @AMOUNT.rule("THING 's AMOUNT", "What is Luc Ferrand's salary?")
 def possessed(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -> Quantity:
-    thing = owner()
-    return map_leaves(amount(), lambda leaf: _of(c, leaf, thing))
+    thing, quantity = owner(), amount()
+    if isinstance(quantity, Measure) and not (quantity.function or quantity.implied):
+        c.charge(costs.UNUSUAL * (quantity.thing.type != thing.type))  # likelier the owner's own
+    return map_leaves(quantity, lambda leaf: _of(c, leaf, thing))
 
 
 @AMOUNT.rule("AMOUNT LIMIT", "What is the revenue in Germany?")
@@ -192,7 +206,14 @@ def _is_about_values(c: Context, before: Measure, after: Measure, modifier: Type
     limit = after.thing.limit
     both = any(x.joiner in ("and", "both") and not x.named for x in limit.conditions)
     by_total = limit.ranking and limit.ranking.by and is_total(limit.ranking.by)
-    counts = bool(both or limit.clauses or by_total)
+    compared = [limit.ranking.by] if limit.ranking else []
+    compared += [
+        attribute(after.thing.type, name)
+        for x in limit.conditions
+        if not x.path and (name := attribute_of(x.where))
+    ]
+    takings = any(isinstance(x, Measure) and is_takings(c, x) for x in compared)
+    counts = bool(both or limit.clauses or by_total or takings)
     return counts and not identifies(c, before) and not is_number(c, before)
 
 
@@ -213,7 +234,7 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
         require(things.span[1] == c.span[1] or is_kind(c, thing))
         # "The number of seats" is an amount, where the data has one.
         require(not is_tally(c, thing))
-    return counted(replace(thing, distinct=False))
+    return so_many(c, replace(thing, distinct=False))
 
 
 @AMOUNT.rule(

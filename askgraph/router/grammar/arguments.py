@@ -1,7 +1,7 @@
 """What follows a verb: its object, and how much, how often or how lately it was done."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import THIS, Aggregate, Get, Operator, walk
+from askgraph.reasoning.plan import THIS, Get, Operator
 from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts
@@ -19,7 +19,7 @@ from askgraph.router.meanings import (
     negated,
     site_of,
 )
-from askgraph.router.phrases import beyond, pair
+from askgraph.router.phrases import beyond, compares_with_total, pair
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import (
     attribute,
@@ -60,8 +60,7 @@ def adjunct(c: Context, site: Site, modifier: Phrase[Limit]) -> Limit:
 @ARGUMENTS.rule("ARGUMENT ARGUMENTS", "Which customers bought Sencha in 2024?")
 def arguments(c: Context, site: Site, first: Phrase[Limit], rest: Phrase[Limit]) -> Limit:
     one = first(site)
-    # "More than the average wage of cooks in Rome": the phrase goes with the cooks.
-    nested = any(isinstance(x, Aggregate) for y in one.conditions if y.where for x in walk(y.where))
+    nested = compares_with_total(one)
     c.charge(costs.HIGH_ATTACHMENT * (nested or site.frame is None or site.frame.event is None))
     return merge(c, one, rest(replace(site, link="")))
 
@@ -73,6 +72,9 @@ def how_much(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     if typed(c).opens("in"):  # "in" gives a value, where the verb is an attribute's
         require(found.operator == "=" and not (frame.taught or frame.entire))
     c.charge(costs.LOOSE * (found.operator in ("=", "or") and not frame.attributes))
+    before = typed(c).before.words[-1:]
+    if typed(c).words[0].isdigit() and any(map(c.world.names_a_type, before)):
+        c.charge(costs.UNLIKELY * (found.operator == "="))  # "order 7" is one order
     if typed(c, test).opens("in_sequence"):
         return in_time(c, site, found)
     texts = [
@@ -137,6 +139,7 @@ def the_most(c: Context, site: Site, end: str) -> Limit:
 
 @ARGUMENT.rule("$extreme", "Which product costs the highest?", cost=costs.UNUSUAL)
 def to_the_extreme(c: Context, site: Site, end: str) -> Limit:
+    require(not c.is_followed_by("NUMBER"))
     return ranked(c, site, c.choose(amounts(c, site)), end == "+")
 
 

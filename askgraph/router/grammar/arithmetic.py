@@ -160,6 +160,10 @@ def spread(c: Context, both: Phrase[Columns]) -> Quantity:
     "difference between AMOUNT SIDE 'and that_of|'that? SIDE",
     "What is the difference between the revenue in Germany and in France?",
 )
+@FORMULA.rule(
+    "difference between PREFIX 'and PREFIX amount=AMOUNT",
+    "What is the difference between Tea and Coffee average price?",
+)
 def difference_of_sides(
     c: Context, amount: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit]
 ) -> Quantity:

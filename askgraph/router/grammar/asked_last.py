@@ -5,14 +5,16 @@ from askgraph.router import costs
 from askgraph.router.context import Context, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import ASKED
+from askgraph.router.grammar.how_many import figure
 from askgraph.router.grammar.modifiers import together
 from askgraph.router.joins import back
 from askgraph.router.limits import limited
 from askgraph.router.linking import along, relate, way
-from askgraph.router.meanings import Limit, Request, Thing, site_of
+from askgraph.router.meanings import Limit, Request, Thing, is_named, site_of
 from askgraph.router.phrases import anyone, asking
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
+from askgraph.router.traits import counted
 from askgraph.router.typed import typed
 
 
@@ -78,3 +80,12 @@ def is_role_of(
         path = back(way(c, site_of(role), thing))
     require(path[-1:] == (role.role,) or not role.role or thing.type != role.type)
     return asking(limited(c, thing, along(c, site_of(thing), path, filler)))
+
+
+@ASKED.rule("OBJECT aux? VERB $prep? 'how many THING", "Luc Ferrand handled how many orders?")
+def how_many_last(
+    c: Context, doer: Phrase[Limit], word: Phrase[Verb], link: str | None, things: Phrase[Thing]
+) -> Request:
+    thing = which_last(c, doer, word, link, things).subject
+    require(thing.facet is None and not is_named(thing))
+    return figure(c, counted(thing))

@@ -1,8 +1,8 @@
 """The kinds of phrase that rules build.
 
 Mentions supply the rest: TYPE, ATTRIBUTE and CONDITION from the schema; NAME (a value in the data),
-UNKNOWN (a name that is not), TEXT, NUMBER, ORDINAL, DATE, UNIT and SUFFIX; VERB; and adjectives
-as PLAIN, MORE and MOST.
+UNKNOWN (a name that is not), TEXT, NUMBER, ORDINAL, DATE, UNIT and SUFFIX; VERB, and UNDONE
+for one with "un-"; and adjectives as PLAIN, MORE and MOST.
 """
 
 from askgraph.reasoning.plan import Function, Query

@@ -1,17 +1,13 @@
-"""Change over time: growth between periods, and days between dates."""
+"""Change over time: growth between periods."""
 
 from functools import partial
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import THIS, Apply, Operator
+from askgraph.reasoning.plan import Operator
 from askgraph.router import costs
-from askgraph.router.conditions import at, follow
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.categories import EARLIER, FIELD, FORMULA, MOMENT, OBJECT, PREDICATE
-from askgraph.router.limits import narrowed
-from askgraph.router.linking import date_of, way
+from askgraph.router.grammar.categories import EARLIER, FORMULA, OBJECT, PREDICATE
 from askgraph.router.meanings import (
-    NO_LIMIT,
     Calculation,
     Limit,
     Measure,
@@ -20,13 +16,11 @@ from askgraph.router.meanings import (
     Test,
     Value,
     leaves,
-    site_of,
 )
 from askgraph.router.periods import containing
 from askgraph.router.phrases import beyond, counted_or_summed, pair
 from askgraph.router.rules import Phrase, Said
-from askgraph.router.senses import Verb
-from askgraph.router.traits import attribute, in_time, number, ranked, tested
+from askgraph.router.traits import in_time, number, ranked, tested
 from askgraph.router.typed import typed
 
 
@@ -151,44 +145,3 @@ def grew(
     old: Phrase[Limit], new: Phrase[Limit], unit: str | None,
 ) -> Limit:  # fmt: skip
     return grown(c, replace(site, link="whose"), stuff, sign, "fastest" if unit else most, old, new)
-
-
-def days_between(c: Context, first: Measure, last: Measure) -> Measure:
-    if first.thing.type != last.thing.type:
-        swap = c.choose([False, True])
-        near, far = (last, first) if swap else (first, last)
-        path = way(c, Site(near.thing.type, spoken=False), far.thing)
-        require(not c.world.joins.to_many(path) and far.thing.limit == NO_LIMIT)
-        far = replace(near, value=at(far.value or THIS, follow(c, THIS, path)))
-        first, last = (far, near) if swap else (near, far)
-    ends = first.value or THIS, last.value or THIS
-    require(ends[0] != ends[1] and all(c.world.shape(end, first.thing.type).dated for end in ends))
-    return replace(narrowed(c, first, last.thing.limit), value=Apply("days", ends), generic=False)
-
-
-@FIELD.rule(
-    "days from|between MOMENT until|'and MOMENT",
-    "What is the average number of days between order date and shipped date?",
-)
-def days(c: Context, first: Phrase[Measure], last: Phrase[Measure]) -> Measure:
-    return days_between(c, first(), last())
-
-
-@FIELD.rule("days to MOMENT", "What is the average days to ship?")
-def days_to(c: Context, end: Phrase[Measure]) -> Measure:
-    last = end()
-    path, column = date_of(c, site_of(last.thing))
-    require(not path)
-    return days_between(c, attribute(last.thing.type, column), last)
-
-
-MOMENT.includes("FIELD", "What is the average number of days between order date and shipped date?")
-
-
-@MOMENT.rule("EVENT", "What is the average days from order date to shipment?", cost=costs.UNUSUAL)
-@MOMENT.rule("VERB", "What is the average days to ship?", cost=costs.UNUSUAL)
-def moment_of_verb(c: Context, word: Phrase[Verb]) -> Measure:
-    frame = word().frame
-    path, column = date_of(c, Site(frame.event or decline(), frame=frame))
-    require(not c.world.joins.to_many(path))
-    return attribute(path[-1].end if path else frame.event or "", column)

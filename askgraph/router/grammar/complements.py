@@ -8,6 +8,7 @@ from askgraph.router.limits import alone, merge
 from askgraph.router.linking import along, relate, way
 from askgraph.router.meanings import NO_LIMIT, Limit, Site, Thing, is_named, negated
 from askgraph.router.rules import Phrase
+from askgraph.router.typed import typed
 
 
 @COMPLEMENT.rule("THING", "Which employees are managers?")
@@ -23,6 +24,8 @@ def identity(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
         of_people = "person" in c.world.type_words(site.type)
         require(c.schema.relation(path[0]).one_to_one or is_role or of_people)
         return along(c, site, path, thing)
+    again = thing.spoken and thing.type == site.type and not (thing.role or is_named(thing))
+    c.charge(costs.LOOSE * (again and typed(c).before.ends("'and a|an")))  # likelier another one
     limit = relate(c, replace(site, link="be"), thing)
     require(
         not any(c.world.joins.to_many(x.path) for x in limit.conditions) or thing.type == site.type

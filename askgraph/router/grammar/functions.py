@@ -4,6 +4,7 @@ from typing import cast
 
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS, Aggregate, Apply, Function, Get
+from askgraph.retrieval.english import nouns
 from askgraph.router import costs, sets
 from askgraph.router.conditions import equals
 from askgraph.router.context import Context, Remark, require
@@ -104,8 +105,10 @@ def function_within(
 @AMOUNT.rule("'total NOUN", "total orders in 2024", cost=costs.LOOSE)
 def total_things(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
-    require(thing.facet is None and thing.plural and not worth(c, thing))
-    return counted(thing)
+    words = c.world.type_words(thing.type)
+    require(thing.facet is None and thing.plural and not words & nouns("money"))
+    amounts = worth(c, thing, money_only=False) if words & nouns("billed") else []
+    return c.choose([counted(thing), *(replace(each, function="sum") for each in amounts)])
 
 
 @AMOUNT.rule("NOUN totals", "refund totals by month", cost=costs.UNUSUAL)

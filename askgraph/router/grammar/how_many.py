@@ -3,11 +3,12 @@
 from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import THIS, Const, Get
-from askgraph.router import costs
+from askgraph.router import costs, sets
 from askgraph.router.ages import in_years
 from askgraph.router.conditions import attribute_of, equals
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts
+from askgraph.router.grammar.amounts import is_kind
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.functions import function_of
 from askgraph.router.grammar.questions import said_of
@@ -19,6 +20,7 @@ from askgraph.router.meanings import (
     Quantity,
     Request,
     Site,
+    Split,
     Thing,
     Value,
     bare,
@@ -28,7 +30,15 @@ from askgraph.router.meanings import (
     site_of,
     where,
 )
-from askgraph.router.phrases import applied, is_in_unit, is_uncountable, per_spoken, summed, worth
+from askgraph.router.phrases import (
+    applied,
+    is_in_unit,
+    is_uncountable,
+    per_spoken,
+    so_many,
+    summed,
+    worth,
+)
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, Verb
 from askgraph.router.traits import counted, is_dated, is_number, is_tally, scaled
@@ -78,16 +88,18 @@ def figure(c: Context, quantity: Quantity) -> Request:
 def how_many(
     c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase[Limit] | None
 ) -> Request:
-    thing = things()
+    thing = head = things()
     require(not is_named(thing) or thing.plural)
     opener = typed(c).until(things)
     if opener.has("much"):  # "how much of the stock" asks for no count
-        require(thing.plural and not opener.has("of"))
+        require((thing.plural or not thing.spoken) and not opener.has("of"))
     if thing.facet is not None and not thing.distinct:
         require(not is_tally(c, thing))
 
     thing = said_of(c, thing, predicate, word) if predicate else thing
-    return figure(c, counted(replace(thing, distinct=False)))
+    measure = so_many(c, replace(thing, distinct=False), head)
+    require(head.plural or measure.value or not opener.has("much"))  # "how much rice"
+    return figure(c, measure)
 
 
 @ASKED.rule("how_many AMOUNT PREDICATE?", "How much revenue did we make in Germany?")
@@ -217,3 +229,10 @@ def how_many_of_each(
     require(all(x.facet is None or (things[0].distinct and not is_tally(c, x)) for x in things))
     counts = (counted(said_of(c, x, predicate) if predicate else x) for x in things)
     return Request(Thing(things[0].type, spoken=False), tuple(counts))
+
+
+@ASKED.rule("prep 'each NOUN 'how many of? them? be there", "For each segment, how many are there?")
+def how_many_for_each(c: Context, noun: Phrase[Thing]) -> Request:
+    kind = noun()
+    require(kind.facet is not None and sets.is_plain(kind) and is_kind(c, kind))
+    return figure(c, counted(Thing(kind.type, Limit(splits=(Split((), kind),)))))

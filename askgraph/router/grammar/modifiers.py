@@ -1,6 +1,7 @@
 """What may follow a noun: prepositional phrases, relative clauses, exceptions."""
 
 from askgraph.frozen import replace
+from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import Operator
 from askgraph.reasoning.shapes import ORDERINGS, TEXT_TESTS
 from askgraph.retrieval.english import nouns
@@ -19,10 +20,11 @@ from askgraph.router.grammar.nouns import named_condition
 from askgraph.router.grammar.quantifiers import only
 from askgraph.router.joins import back
 from askgraph.router.limits import alone, coordinated, firm, lifted, limited, merge
-from askgraph.router.linking import along, best_of_each, relate, way
+from askgraph.router.linking import along, best_of_each, relate, same_units, way
 from askgraph.router.meanings import (
     NO_LIMIT,
     Limit,
+    Logic,
     Measure,
     Other,
     Site,
@@ -34,9 +36,9 @@ from askgraph.router.meanings import (
     negated,
     site_of,
 )
-from askgraph.router.phrases import by_name, names_rivals, own_value
+from askgraph.router.phrases import by_name, is_in_unit, names_rivals, own_value
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import attribute, tested
+from askgraph.router.traits import attribute, is_number, number, tested
 from askgraph.router.typed import typed
 
 
@@ -44,8 +46,19 @@ from askgraph.router.typed import typed
 def prepositional(c: Context, site: Site, word: str, thing: Phrase[Limit]) -> Limit:
     roles = dict(site.frame.roles) if site.frame else {}
     require(word != "of" or not site.frame or "of" in roles)
+    require(word != "under" or not typed(c, thing).words[0][:1].isdigit())  # that compares
     link = "subject" if word == "by" and site.frame and "by" not in roles else word
-    return thing(replace(site, link=link, near=site.near and word in ("of", "for")))
+    limit = thing(replace(site, link=link, near=site.near and word in ("of", "for")))
+    if typed(c).opens("out of") and not typed(c, thing).is_plural:  # "out of stock" is not from it
+        require(any(each.where for each in limit.conditions) or limit.clauses)
+    return limit
+
+
+@ADJUNCT.rule("out of FIELD", "Which products are out of stock?")
+def out_of(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
+    measure = field()
+    require(typed(c, field).reads("stock|inventory") and is_number(c, measure))
+    return tested(c, site, measure, Test("<=", (number(0),)))
 
 
 @ADJUNCT.rule("shared OBJECT", "List the segments shared by French customers and German customers")
@@ -161,6 +174,7 @@ def fronted(c: Context, site: Site, word: str, predicate: Phrase[Limit]) -> Limi
 @LIMIT.rule("where PREDICATE", "List the cities where more than one customer is")
 def place_of(c: Context, site: Site, predicate: Phrase[Limit]) -> Limit:
     require(not typed(c).opens("when|if"))
+    require(not (typed(c).before.ends("'and") and typed(c, predicate).opens("aux")))  # a question
     return predicate(replace(site, link="in"))
 
 
@@ -268,19 +282,41 @@ def bare_test(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     if site.facet is not None:
         return tested(c, replace(site, grouped=False), own_value(site), found)
     require(site.spoken)
+    if text and typed(c).has("mention|mentions|mentioning"):
+        return _mentioned(c, site, found)
     if text:
         return tested(c, site, by_name(c, site.type), found)
     require(
         inner.operator in ORDERINGS and not any(getattr(x, "period", None) for x in inner.operands)
     )
-    worth = [
-        x
-        for x in c.schema.by_name[site.type].attributes
-        if c.world.words(site.type, x.name) & nouns("priced")
-    ]
-    numbers = [x for x in worth if x.kind == "number" and not x.identifier]
+    unit = next((x.unit for x in inner.operands if isinstance(x, Value) and x.unit), None)
     c.charge(costs.LOOSE)
-    return tested(c, site, attribute(site.type, c.choose(numbers).name, ()), found)
+    return tested(c, site, c.choose(_compared(c, site.type, unit)), found)
+
+
+def _mentioned(c: Context, site: Site, test: Test) -> Limit:
+    """A row mentions what any of its prose holds."""
+    require(test.operator == "contains")
+    entity = c.schema.by_name[site.type]
+    prose = [
+        tested(c, site, attribute(site.type, x.name, ()), test)
+        for x in entity.attributes
+        if x.kind == "text"
+        and (x.name == entity.naming or singular(x.label.split()[-1]) in nouns("written"))
+    ]
+    require(prose)
+    return Limit(clauses=(Logic("or", tuple(prose)),)) if prose[1:] else prose[0]
+
+
+def _compared(c: Context, owner: str, unit: str | None) -> list[Measure]:
+    """What "over 50" or "over 50 minutes" may compare, where nothing says."""
+    every = {x.name: attribute(owner, x.name, ()) for x in c.schema.by_name[owner].attributes}
+    numbers = {name: each for name, each in every.items() if is_number(c, each)}
+    in_unit = [each for each in numbers.values() if unit and is_in_unit(c, each, unit)]
+    meant = nouns("priced") - {"age"} if unit else nouns("priced")
+    if unit and not same_units(unit) & nouns("currency"):
+        meant = frozenset({"age"} if unit == "year" else ())
+    return in_unit or [x for name, x in numbers.items() if c.world.words(owner, name) & meant]
 
 
 @ADJUNCT.rule("prep? 'there", "Show each city and the number of customers there")

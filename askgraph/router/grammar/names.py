@@ -31,6 +31,8 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
     options = {(match.type, match.attribute, match): cost for match, cost in value.matches}
     held = {key[:2] for key in options}
     for match, cost in value.matches:
+        if typed(c).is_plural and not match.value.lower().endswith("s"):
+            continue  # "no-shows" are the rows that have the value, so none of another type
         for other in c.world.alike(match.type, match.attribute):
             if other not in held:
                 options.setdefault((*other, match), cost + costs.LIKE_ATTRIBUTE)

@@ -28,7 +28,7 @@ from askgraph.router.meanings import (
     site_of,
     where,
 )
-from askgraph.router.phrases import anyone, skipping
+from askgraph.router.phrases import anyone, compares_with_total, skipping
 from askgraph.router.requests import identifies
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
@@ -161,7 +161,7 @@ def distinct(c: Context, noun: Phrase[Thing]) -> Thing:
 def modified(c: Context, head: Phrase[Thing], modifier: Phrase[Limit]) -> Thing:
     thing = head()
     if thing.modified:
-        c.charge(skipping(c, modifier))
+        c.charge(skipping(c, modifier) + costs.HIGH_ATTACHMENT * compares_with_total(thing.limit))
     c.charge(costs.UNUSUAL * (is_named(thing) or not thing.spoken))  # a name seldom needs more
     limit = modifier(site_of(thing))
     if typed(c, modifier).opens("'of"):
@@ -255,6 +255,7 @@ def noun_before(c: Context, site: Site, noun: Phrase[Thing]) -> Limit:
 
 
 @PREFIX.rule("NUMBER ATTRIBUTE", "List the 2 tier parcels")
+@PREFIX.rule("field=ATTRIBUTE NUMBER", "List the tier 2 parcels", cost=costs.UNUSUAL)
 def amount_before(c: Context, site: Site, digits: Phrase[Value], field: Phrase[Measure]) -> Limit:
     """ "Five star hotels", "2 bedroom flats"."""
     measure = field()
@@ -284,9 +285,18 @@ def flag(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
 def participle(c: Context, site: Site, word: Phrase[Verb]) -> Limit:
     verb = word()
     if verb.base in ("list", "record") and verb.form == "past" and verb.frame.event is None:
+        require(not verb.links)
         return NO_LIMIT
     require(verb.form == "past" and verb.frame.event is not None)
     return alone(clause(c, site, verb, "object", (), denied=False))
+
+
+@PREFIX.rule("UNDONE", "How many unhired employees are there?", cost=costs.UNUSUAL)
+def undone(c: Context, site: Site, word: Phrase[Verb]) -> Limit:
+    verb = word()
+    require(verb.frame.event == site.type and verb.form == "past")
+    require(verb.frame.state or verb.frame.attributes)
+    return negated(alone(participle(c, site, Said(word.span, lambda _: verb))))
 
 
 @PREFIX.rule("NAMED VERB", "List the Kirishima Leaf supplied products")

@@ -1,12 +1,13 @@
 """What a head has or is linked to: things, counted or quantified, and tested amounts."""
 
 from askgraph.frozen import replace
+from askgraph.graph.inflection import singular
 from askgraph.reasoning.shapes import ORDERINGS
-from askgraph.retrieval.english import nouns
+from askgraph.retrieval.english import nouns, table
 from askgraph.router import costs, sets
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
-from askgraph.router.grammar.categories import OBJECT
+from askgraph.router.grammar.categories import OBJECT, PREFIX
 from askgraph.router.limits import alone, coordinated, limited
 from askgraph.router.linking import relate, way
 from askgraph.router.meanings import (
@@ -34,6 +35,7 @@ from askgraph.router.traits import (
     is_tally,
     number,
     present,
+    ranked,
     tested,
 )
 from askgraph.router.typed import Typed, typed
@@ -101,6 +103,10 @@ def has_value(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
     measure = field()
     require(isinstance(measure, Measure) and measure.function is None)
     require(site.link != "by")  # "orders by shipped" are split by it
+    words = typed(c, field)
+    if words.opens("extreme") and words.before.ends("the"):  # of a `max_speed`, it still ranks
+        require(is_number(c, measure))
+        return ranked(c, site, measure, words.words[0] in table("grammar")["extreme:+"])
     if not is_flag(c, measure):
         require(site.link in ("with", "object") and not (site.frame and site.frame.event))
         require(not measure.thing.spoken and not measure.generic and sets.is_plain(measure.thing))
@@ -128,6 +134,7 @@ def how_frequent(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     return tested(c, site, replace(counted(Thing(site.type)), path=()), test())
 
 
+@PREFIX.rule("ORDINAL ATTRIBUTE", "How many second tier parcels are there?", cost=costs.UNUSUAL)
 @OBJECT.rule("ORDINAL ATTRIBUTE", "Which parcels are in the second tier?", cost=costs.UNUSUAL)
 def ordinal_value(c: Context, site: Site, place: Phrase[int], field: Phrase[Measure]) -> Limit:
     measure = field()
@@ -231,6 +238,9 @@ def two(
     c.charge(costs.UNUSUAL * (joiner == ",") + costs.MENTION)
     listed = joiner == ","
     joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
+    rows = c.world.type_words(site.type) if site.grouped and joiner == "and" else frozenset()
+    if all(rows.intersection(map(singular, typed(c, side).words)) for side in (first, second)):
+        joiner = "both"  # "a red car and a fast car" need not be one car
     one, other = first(site), second(site)
     require(
         one != NO_LIMIT and other != NO_LIMIT and not one.splits and not (one.head or other.head)

@@ -28,7 +28,7 @@ from askgraph.router.meanings import (
     site_of,
     where,
 )
-from askgraph.router.phrases import anyone
+from askgraph.router.phrases import anyone, so_many
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import counted, is_number, is_tally, number, spreads, tested
@@ -221,7 +221,7 @@ def how_many(c: Context, site: Site, amount: Phrase[Test], things: Phrase[Thing]
             thing.type, attribute_of(thing.facet)
         )
         require(not is_tally(c, thing) and not measured)
-    return tested(c, site, counted(replace(thing, distinct=False)), test)
+    return tested(c, site, so_many(c, replace(thing, distinct=False)), test)
 
 
 @OBJECT.rule("NUMBER NOUN $or_more", "Which customers placed 5 orders or more?")

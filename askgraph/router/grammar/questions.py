@@ -136,6 +136,8 @@ def who(c: Context, word: str | None, pronoun: str, predicate: Phrase[Limit]) ->
         stranded = word or words.words[-1] in nouns("function word")
         require(stranded or not words.opens("be the"))
     thing = said_of(c, anyone(c, pronoun == "who"), predicate, word)
+    if words.ends("prep"):  # "what did Ann spend the most on" is no one expense
+        require(thing.facet or c.schema.by_name[thing.type].naming or not thing.limit.ranking)
     require(thing.limit != NO_LIMIT and not is_named(thing))
     return asking(thing)
 

@@ -43,7 +43,16 @@ from askgraph.router.meanings import (
 from askgraph.router.phrases import added_up, anyone, count_of, direction_of, own_value
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale, Verb
-from askgraph.router.traits import adds_up, attribute, is_dated, ranked, scaled, spreads, tested
+from askgraph.router.traits import (
+    adds_up,
+    attribute,
+    is_dated,
+    is_number,
+    ranked,
+    scaled,
+    spreads,
+    tested,
+)
 from askgraph.router.typed import Typed, typed
 
 GREATEST.includes("MOST", "What is the cheapest product?")
@@ -63,6 +72,9 @@ def graded(c: Context, sign: str, adjective: Phrase[Scale]) -> Scale:
 def superlative(c: Context, site: Site, adjective: Phrase[Scale]) -> Limit:
     scale = adjective()
     options = scaled(c, site, scale)
+    if site.facet is not None and scale.adjective in nouns("vague") and _is_measurement(c, site):
+        c.charge(costs.UNUSUAL)
+        return ranked(c, site, own_value(site), scale.rising)  # "the second highest salary"
     if not options or (site.facet is not None and scale.adjective in nouns("vague")):
         require(scale.adjective in nouns("vague"))
         c.charge(costs.UNUSUAL)
@@ -70,6 +82,12 @@ def superlative(c: Context, site: Site, adjective: Phrase[Scale]) -> Limit:
     measure, rising = c.pick(options)
     limit = ranked(c, site, measure, rising)
     return replace(limit, ranking=replace(limit.ranking or decline(), vague=adjective.span))
+
+
+def _is_measurement(c: Context, site: Site) -> bool:
+    own = own_value(site)
+    measured = is_number(c, own) and not is_dated(c, own)
+    return measured and c.world.is_continuous(site.type, attribute_of(site.facet))
 
 
 @PREFIX.rule("$latest", "What is the latest order?")
@@ -102,7 +120,7 @@ def commonest(c: Context, site: Site, end: str) -> Limit:
 def best_doing(c: Context, site: Site, end: str, word: Phrase[Verb]) -> Limit:
     verb = word()
     # "With the most registered students" counts them.
-    c.charge(costs.UNLIKELY * (typed(c).opens("'most") and typed(c).before.ends("with|have the")))
+    c.charge(costs.UNLIKELY * (typed(c).opens("'most") and typed(c).before.ends("with|have the?")))
     require(verb.form != "plain" and verb.frame.event and verb.frame.state is None)
     event = event_of(c, site, verb.frame, c.choose(["object", "subject"]))
     measure = c.choose(amounts(c, event) or [events(c, event)])

@@ -135,6 +135,8 @@ def columns_of(
     require(len(found) > 1 or (plain and word in ("of", "for", "about") and plain[0].value != THIS))
     require(thing.facet is None or each or thing.limit.ranking or thing.limit.clauses)
     require(not any(x.value == THIS and not x.path for x in plain))
+    # "The name of Ann's friend of Bob": a column has one owner.
+    require(not any(x.thing.spoken and x.thing.modified and not x.path for x in plain))
     c.charge(costs.UNUSUAL * (word not in ("of", "for", "about")))
     # In "the ids and names of shops in towns", the first "of" says whose the columns are.
     c.charge(costs.LOOSE * any(x.thing.spoken and x.value != THIS for x in plain[1:]))

@@ -98,6 +98,7 @@ def _ranked(
 @ASKED.rule(
     "LAST ask? only? $top|extreme NUMBER ones? NOUN? only?", "number of orders by customer > top 3"
 )
+@ASKED.rule("ASKED , only? $top NUMBER only?", "number of orders by customer, top 3")
 @ASKED.rule("LAST only? digits=NUMBER end=extreme ones?", "prices of products > the 2 lowest")
 @ASKED.rule(
     "LAST only? what|who? noun=NOUN? of? those? ones? be|have? end=extreme ones?",
@@ -111,24 +112,24 @@ def at_the_end(
     digits: Phrase[Value] | None,
     noun: Phrase[Thing] | None,
 ) -> Request:
-    request = last()
+    request, words = last(), typed(c, last).after
     whole = figure_of(c, request)
-    picks = digits is not None or typed(c).has("'which|who|top|those")
+    picks = digits is not None or words.has("'which|who|top|those")
     ends = whole is not None and whole.function in ("maximum", "minimum")
     if whole is not None and (not splits_of(request) or (ends and not picks)):
         require(not picks)
         return _with_function(c, whole, "maximum" if end == "+" else "minimum")
     thing, by = rows_of(c, request)
     require(noun is None or _is_same_kind(noun(), thing))
-    require(not (typed(c).has("function") and splits_of(request)))  # "max" is each group's
+    require(not (words.has("function") and splits_of(request)))  # "max" is each group's
     old = thing.limit.ranking
     descending = end == "+"
-    if typed(c).has("top"):  # the top of a list is where it starts
+    if words.has("top"):  # the top of a list is where it starts
         starts = old.descending if old else request.order[0].descending if request.order else True
         descending = starts == descending
     limit = ranked(c, site_of(thing), by or decline(), descending)
     # After the top three, "which is the lowest?" may be of those three or of all.
-    require(old is None or old.count == 1 or not typed(c).has("what|who|those"))
+    require(old is None or old.count == 1 or not words.has("what|who|those"))
     count = count_of(digits()) if digits else _as_many(c, thing)
     ranking = replace(limit.ranking or decline(), count=count)
     return _ranked(c, request, replace(limit, ranking=ranking), thing, by)

@@ -5,7 +5,7 @@ from askgraph.router import costs
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, require
 from askgraph.router.grammar.categories import ASKED, DIRECTION, REQUEST, SORT
-from askgraph.router.limits import itself
+from askgraph.router.limits import itself, limited
 from askgraph.router.linking import bound
 from askgraph.router.meanings import (
     Columns,
@@ -21,7 +21,7 @@ from askgraph.router.meanings import (
 from askgraph.router.phrases import direction_of
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale
-from askgraph.router.traits import adds_up, is_number, scaled
+from askgraph.router.traits import adds_up, is_number, ranked, scaled
 from askgraph.router.typed import typed
 
 
@@ -117,7 +117,15 @@ def then_by(
 def ordered(c: Context, asked: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
     request = asked()
     require(not request.order)
-    return replace(request, order=sort(site_of(request.subject)))
+    order, subject = sort(site_of(request.subject)), request.subject
+    top = subject.limit.ranking
+    if top and top.by is None and top.vague and top.count > 1 and order[0].by:
+        # "The top 3 sorted by price" are the top 3 by price.
+        descending = order[0].descending if typed(c, sort).has("direction") else top.descending
+        require(descending == top.descending and len(order) == 1)
+        limit = ranked(c, site_of(subject), order[0].by, descending)
+        return replace(request, subject=limited(c, subject, limit))
+    return replace(request, order=order)
 
 
 @ASKED.rule("sorted REQUEST by COLUMN DIRECTION?", "Rank the products by price")

@@ -11,6 +11,7 @@ from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import OPERAND, TEST, VALUE
 from askgraph.router.meanings import Measure, Operand, Other, Test, Thing, Typical, Value, is_named
 from askgraph.router.rules import Phrase
+from askgraph.router.traits import number
 from askgraph.router.typed import typed
 
 VALUE.includes("NUMBER|NAME|UNKNOWN", "List the products with a price over 20")
@@ -149,6 +150,11 @@ def denied(c: Context, test: Phrase[Test]) -> Test:
 @TEST.rule("neither VALUE nor VALUE", "List the customers whose city is neither Paris nor Lyon")
 def neither(c: Context, first: Phrase[Value], second: Phrase[Value]) -> Test:
     return Test("not", tests=(Test("or", tests=(equal(c, first), equal(c, second))),))
+
+
+@TEST.rule("$sign", "List the products with a positive stock", cost=costs.UNUSUAL)
+def signed(c: Context, operator: Operator) -> Test:
+    return Test(operator, (number(0),))
 
 
 @TEST.rule("blank", "List the customers whose phone is missing")

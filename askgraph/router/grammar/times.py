@@ -1,10 +1,10 @@
 """Periods as tests and as modifiers, and time as something to group by."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import THIS, Apply, Get, Operator, Plan
+from askgraph.reasoning.plan import THIS, Apply, Const, Get, Operator, Plan
 from askgraph.router import costs
 from askgraph.router.ages import ages
-from askgraph.router.conditions import attribute_of, exists
+from askgraph.router.conditions import attribute_of, equals, exists
 from askgraph.router.context import Applied, Context, decline, require
 from askgraph.router.grammar.categories import (
     ADJUNCT,
@@ -93,6 +93,14 @@ def several_periods(
 @PREFIX.rule("WHEN 's?", "How many 2024 orders were late?")
 def in_period(c: Context, site: Site, when: Phrase[Test]) -> Limit:
     return in_time(c, site, when())
+
+
+@ADJUNCT.rule("'on|'at $days_of_week", "How many orders were placed on a Monday?", cost=costs.LOOSE)
+def on_days(c: Context, site: Site, days: str) -> Limit:
+    path, column = date_of(c, site)
+    require(c.schema.attribute(end_of(path, site.type), column).kind != "number")
+    test = equals(Apply("weekday", (Get(THIS, column),)), Const(tuple(days.split())))
+    return Limit((Condition(path, test, period=True),))
 
 
 @ADJUNCT.rule("$before OPERAND", "List the orders after order 1070", cost=costs.UNUSUAL)

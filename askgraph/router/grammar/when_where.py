@@ -7,7 +7,7 @@ from askgraph.router import costs
 from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import ASKED
-from askgraph.router.grammar.changes import days_between, days_to, moment_of_verb
+from askgraph.router.grammar.durations import days_between, days_to, moment_of_verb
 from askgraph.router.grammar.how_many import figure, whole_event
 from askgraph.router.grammar.nouns import possessed
 from askgraph.router.joins import end_of

@@ -1,0 +1,147 @@
+"""Single sheets with no model, where one row is not always one of the things asked about."""
+
+from datetime import date
+
+import pytest
+
+import askgraph
+
+TODAY = date(2025, 6, 15)
+SHEETS = {
+    "orders": """\
+Order ID,Order Date,Ship Date,Customer,Region,Product,Quantity,Unit Price,Sales,Profit
+A-1,2025-03-01,2025-03-03,Ida,North,Kettle,2,30,60,10
+A-1,2025-03-01,2025-03-03,Ida,North,Toaster,1,50,50,-5
+A-2,2025-03-03,2025-03-10,Jon,South,Kettle,3,30,90,20
+A-3,2025-03-09,2025-03-10,Ida,North,Kettle,1,30,30,16
+A-4,2025-04-07,2025-04-19,Kai,South,Toaster,2,50,100,0
+""",
+    "expenses": """\
+Date,Employee,Category,Amount,Approved,Notes
+2025-01-05,Ida,Travel,400,Y,client lunch
+2025-01-09,Ida,Meals,300,N,
+2025-02-01,Jon,Travel,600,Y,conference
+2025-02-03,Kai,Meals,20,,team lunch
+""",
+    "staff": """\
+Staff ID,Full Name,Job Title,Gender,Country,Salary,Manager,Exit Date
+1,Ida Roos,Director,Female,United States,90,,
+2,Jon Sato,Manager,Male,United States,70,Ida Roos,2025-01-31
+3,Kai Teo,Manager,Male,Chile,60,Ida Roos,2025-12-31
+4,Lia Ulm,Manager,Female,Chile,75,Jon Sato,
+5,Mo Vidal,Clerk,Male,Chile,40,Jon Sato,
+""",
+    "readings": """\
+station,date,temp_max,temp_min,rainfall_mm,snow
+Alto,2025-03-01,20,8,9,0
+Alto,2025-03-02,14,-2,9,5
+Baja,2025-03-01,25,12,12,3
+Baja,2025-04-02,18,3,0,3
+""",
+    "inventory": """\
+SKU,Item,Depot,Qty On Hand,Unit Cost
+K-1,Hammer,Reno,5,9
+K-2,Hammer,Tulsa,40,9
+K-3,Rope,Reno,7,2
+""",
+    "sales": "Product,Region,Jan,Feb,Mar\nAnvil,East,5,7,4\nBolt,East,1,2,8\nClamp,West,3,3,6\n",
+    "invoices": """\
+Invoice No,Client,Issued,Total,Status
+N-1,Orla,2024-05-01,100,paid
+N-2,Orla,2024-06-01,250,overdue
+N-3,Pim,2025-01-01,40,overdue
+N-4,Pim,2024-02-01,7,issued
+""",
+}
+ANSWERS = {
+    "orders": {
+        "how many orders are there": [(4,)],
+        "How many orders are there?": [(4,)],
+        "For each region, how many orders are there?": [("North", 2), ("South", 2)],
+        "how many kettles did we sell": [(6,)],
+        "how many orders of kettles are there": [(3,)],
+        "how many units of Toaster were sold": [(3,)],
+        "customers with sales over 120": [("Ida",)],
+        "which customers have an order with sales over 80": [("Jon",), ("Kai",)],
+        "the region with the highest profit": [("North", 21)],
+        "how many orders have a negative profit": [(1,)],
+        "how many orders shipped within 2 days": [(2,)],
+        "how many orders shipped in more than 7 days": [(1,)],
+        "how many orders were placed on a weekend": [(2,)],
+        "how many orders were placed on Mondays": [(2,)],
+        "how many orders were placed in the month of March 2025": [(3,)],
+        "total sales by customer, top 2": [("Ida", 140), ("Kai", 100)],
+        "Ida has how many orders?": [(2,)],
+    },
+    "expenses": {
+        "which employees spent more than 650": [("Ida",)],
+        "who spent the most": [("Ida", 700)],
+        "spend by category": [("Meals", 320), ("Travel", 1000)],
+        "what is our spending": [(1320,)],
+        "how many unapproved expenses are there": [(1,)],
+        "how many expenses mention lunch": [(2,)],
+        "for each category, how many are there": [("Meals", 2), ("Travel", 2)],
+    },
+    "staff": {
+        "how many staff are in the US": [(2,)],
+        "number of male and female staff": [("Female", 2), ("Male", 3)],
+        "which staff have left": [("Jon Sato",)],
+        "who reports to Jon Sato": [("Lia Ulm",), ("Mo Vidal",)],
+        "top 2 staff sorted by salary": [("Ida Roos", 90), ("Lia Ulm", 75)],
+        "second highest salary": [(75,)],
+        "difference between male and female total salary": [(5,)],
+        "which countries have a staff member who is Female and a staff member with a salary "
+        "under 72": [("Chile",), ("United States",)],
+    },
+    "readings": {
+        "what was the highest temperature in March": [(25,)],
+        "lowest temperature in Baja": [(3,)],
+        "which station had the highest temperature": [("Baja", 25)],
+        "which station had the most rainfall": [("Alto", 18)],
+    },
+    "inventory": {
+        "how many hammers do we have": [(45,)],
+        "how much Rope do we have": [(7,)],
+        "which depot has the most stock": [("Tulsa", 40)],
+    },
+    "sales": {
+        "total sales in March": [(18,)],
+        "sales in February by region": [("East", 9), ("West", 3)],
+        "which products have more sales in March than in January": [("Bolt",), ("Clamp",)],
+    },
+    "invoices": {
+        "total of overdue invoices": [(290,)],
+        "how many invoices were paid": [(1,)],
+        "how many unpaid invoices are there": [(3,)],
+    },
+}
+REFUSALS = [
+    ("orders", "average sales per order", "unsupported"),
+    ("expenses", "what did Ida spend the most on", "unsupported"),
+    ("staff", "how many managers are there", "ambiguous"),
+    ("readings", "which station had the most snow", "ambiguous"),
+    ("inventory", "which items are out of stock", "unsupported"),
+    ("sales", "total sales", "unsupported"),
+    ("invoices", "total invoices", "ambiguous"),
+]
+
+
+@pytest.fixture(scope="module")
+def sheets(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sheets")
+    for name, text in SHEETS.items():
+        (folder / f"{name}.csv").write_text(text)
+    return {name: askgraph.load(folder / f"{name}.csv") for name in SHEETS}
+
+
+@pytest.mark.parametrize(("sheet", "question"), [(s, q) for s in ANSWERS for q in ANSWERS[s]])
+def test_is_answered(sheets, sheet, question):
+    reply = sheets[sheet].ask(question, today=TODAY)
+    assert sorted(reply.rows) == ANSWERS[sheet][question], reply.reading or reply.text
+    assert sheets[sheet].ask(reply.reading, today=TODAY).plan == reply.plan
+
+
+@pytest.mark.parametrize(("sheet", "question", "code"), REFUSALS)
+def test_is_refused(sheets, sheet, question, code):
+    reply = sheets[sheet].ask(question, today=TODAY)
+    assert reply.refusal and reply.refusal.code == code, reply.reading
