@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 
 import askgraph
+import askgraph
 from askgraph.errors import SourceError
 
 BOATS = [{"name": "Ada", "tons": 12}, {"name": "Bea", "tons": 7}]
@@ -110,3 +111,25 @@ def test_what_an_envelope_also_holds_is_noted(read):
 def test_a_fault_is_named(read, text, message):
     with pytest.raises(SourceError, match=message):
         read("x.json", text)
+
+
+RECIPES = """[{"id": 1, "title": "Broth", "allergens": ["celery", "soy"]},
+ {"id": 2, "title": "Satay", "allergens": ["peanut", "soy"]}]"""
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        {"recipes.json": RECIPES},
+        {
+            "recipes.csv": "id,title\n1,Broth\n2,Satay\n",
+            "recipe_allergens.csv": "recipe_id,allergen\n1,celery\n1,soy\n2,peanut\n2,soy\n",
+        },
+    ],
+)
+def test_the_word_for_a_list_of_values_means_the_values_and_not_their_rows(files, contents):
+    ask = askgraph.load(files(contents)).ask
+    assert ask("How many allergens are there?").rows == ((3,),)
+    assert ask("What allergens does Satay have?").rows == (("peanut",), ("soy",))
+    each = ask("How many recipes are there for each allergen?")
+    assert each.rows == (("celery", 1), ("peanut", 1), ("soy", 2))
