@@ -114,6 +114,12 @@ def test_units(load):
     }
 
 
+def test_a_sign_in_the_header_is_the_unit_unless_it_is_scaled(load):
+    header = "Price (€),Cost £,Fee [$],Sales (€m),Stock (k€),Rate (€/$)"
+    [entity] = load(stalls=f"{header}\n1,2,3,4,5,6\n").schema.types
+    assert [each.unit for each in entity.attributes] == ["EUR", "GBP", "$", None, None, None]
+
+
 def test_a_currency_may_be_a_type_of_its_own(load):
     schema = load(currencies="id,code\n1,EUR\n", bills="id,currency_id,amount\n1,1,5\n").schema
     assert schema.attribute("bills", "amount").unit_from == "currency.code"

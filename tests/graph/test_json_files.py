@@ -7,7 +7,6 @@ from decimal import Decimal
 import pytest
 
 import askgraph
-import askgraph
 from askgraph.errors import SourceError
 
 BOATS = [{"name": "Ada", "tons": 12}, {"name": "Bea", "tons": 7}]

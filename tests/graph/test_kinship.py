@@ -2,6 +2,7 @@
 
 import pytest
 
+import askgraph
 from askgraph.graph.snapshot import open_snapshot
 
 SCATTERED = (1207, 3391, 4410, 5872, 7019, 8846)
@@ -136,3 +137,26 @@ def test_a_declared_slip_is_mended_and_noted(database, relations, declared, valu
     assert any("taken to mean ports" in note for note in snapshot.schema.notes) == (
         target == "ports"
     )
+
+
+CREW = "Sailor,Watch,Wage\nAda Moss,port,50\nBen Orr,port,70\nCy Pike,starboard,60\n"
+
+
+def test_a_sheet_is_named_and_referred_to_by_a_first_column_that_never_repeats(folder):
+    catches = "Sailor,Weight\nAda Moss,1\nAda Moss,2\nBen Orr,4\nCy Pike,8\n"
+    ask = askgraph.load(folder(crew=CREW, catches=catches)).ask
+    assert ask("total weight by watch").rows == (("port", 7), ("starboard", 8))
+    assert ask("Who has the highest wage?").rows == (("Ben Orr", 70),)
+
+
+@pytest.mark.parametrize(
+    "catches",
+    [
+        "Sailor,Weight\nAda Moss,1\nAda Moss,2\nDee Ray,4\n",
+        "Buyer,Weight\nAda Moss,1\nAda Moss,2\nBen Orr,4\n",
+        "Sailor,Weight\nAda Moss,1\nBen Orr,4\n",
+    ],
+    ids=["a stranger", "another heading", "either could refer"],
+)
+def test_a_first_column_alone_makes_no_relation(load, relations, catches):
+    assert relations(load(crew=CREW, catches=catches)) == {}

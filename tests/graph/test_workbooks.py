@@ -112,7 +112,7 @@ def test_a_formula_gives_its_saved_result_or_an_error(read, rows):
 def test_a_sheet_that_is_no_table_does_not_stop_the_rest(read):
     snapshot = read("x.xlsx", saved(book(scratch=[[1, 2], [3, 4]], pets=[["name"], ["Rex"]])))
     assert list(snapshot.schema.by_name) == ["pets"]
-    assert "sheet scratch, row 1: this looks like data" in snapshot.schema.notes[0]
+    assert "sheet scratch was skipped: row 1: this looks like data" in snapshot.schema.notes[0]
 
 
 def test_a_fault_is_named(read, monkeypatch):

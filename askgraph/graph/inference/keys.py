@@ -135,7 +135,15 @@ def _name_parts(table: Table, texts: list[Column], draft: Draft) -> tuple[Column
     plain = named or _title(table, texts) or last or first
     if not plain and table.origins[0].word == "node" and table.key[:1] == tuple(texts[:1]):
         plain = next(iter(texts), None)
+    plain = plain or _row_heading(table, texts)
     return (plain,) if plain else ()
+
+
+def _row_heading(table: Table, texts: list[Column]) -> Column | None:
+    """A first column that never repeats names a row that has no key better than its line does."""
+    first = table.columns[0]
+    whole = first in texts and first.unique and first.filled == table.rows > 1
+    return first if whole and not table.key and first.longest <= _NAME_LENGTH else None
 
 
 def _is_other(named: Column) -> bool:

@@ -34,7 +34,8 @@ def add_kindred_links(draft: Draft, model: Model) -> None:
         for relation in given.relations.values()
         if relation
     }
-    for propose in (_key_variants, _scattered_keys, _compound_keys, _shared_columns):
+    clues = (_key_variants, _scattered_keys, _compound_keys, _shared_columns, _row_headings)
+    for propose in clues:
         links = [it for it in propose(draft) if (it.source.name, it.target.name) not in taught]
         rivals: dict[Column, list[Link]] = {}
         for link, share in zip(links, overlaps(links, draft), strict=True):
@@ -172,3 +173,16 @@ def _shared_columns(draft: Draft) -> Iterator[Link]:
             for table, column in columns if far.unique and far.filled == target.rows else ():
                 if not column.unique and column.distinct >= 3:
                     yield Link("", table, (column,), target, (far,), "a column of the same name")
+
+
+def _row_headings(draft: Draft) -> Iterator[Link]:
+    """A sheet with no key that has a row for each `Employee`, a column that other sheets repeat."""
+    free = [(table, column) for table, column in _free_columns(draft) if column.kind == "text"]
+    settled = {frozenset((link.source, link.target)) for link in draft.links}
+    for target, far in free:
+        if target.key or far is not target.columns[0] or not far.words:
+            continue
+        for table, column in free if far.unique and far.filled == target.rows else ():
+            repeats = column.words == far.words and not column.unique and column.distinct > 1
+            if repeats and frozenset((table, target)) not in settled:
+                yield Link("", table, (column,), target, (far,), "a column of the same name")

@@ -1,5 +1,7 @@
 """Finds the unit of each quantity: in its name, or in a column of its row or of a parent."""
 
+from unicodedata import category
+
 from askgraph.graph.draft import Column, Draft, Link, Table
 from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.roles import Words, is_code, parts_of
@@ -15,7 +17,7 @@ def find_units(table: Table, draft: Draft) -> None:
         if column.kind == "number" and not (is_code(column) or column in {*referring, *table.key})
     ]
     for column in quantities:
-        column.unit = column.unit or _suffix(column)
+        column.unit = column.unit or _suffix(column) or _sign(column, draft)
         if not column.unit and not column.unit_from:
             column.unit_from = _holder(table, column, len(quantities) == 1, draft)
 
@@ -27,6 +29,15 @@ def _suffix(column: Column) -> str | None:
     if last in cues("currency code"):
         return last.upper()
     return last if last in cues("unit suffix") else None
+
+
+def _sign(column: Column, draft: Draft) -> str | None:
+    """The currency of `Price (€)`, named as it would be in a cell. `Sales (€m)` has none."""
+    last = column.name.replace("(", " ").replace("[", " ").rstrip(")] ").rpartition(" ")[2]
+    if not last or category(last[-1]) != "Sc":
+        return None
+    found = draft.run("SELECT unit_of($1) WHERE regexp_full_match($1, currency())", last)
+    return str(found[0][0]) if found else None
 
 
 def _holder(table: Table, column: Column, alone: bool, draft: Draft) -> str | None:

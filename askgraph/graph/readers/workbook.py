@@ -49,7 +49,9 @@ def read(path: Path, draft: Draft, model: Model) -> None:
         except SourceError as error:
             # A summary or a scratch sheet must not keep the other sheets from being read.
             failures.append(error)
-            draft.notes.append(f"{file}, sheet {tab.name} was skipped. {error}")
+            title = f"{file}, sheet {tab.name}"
+            why = str(error).removeprefix(title).lstrip(",: ")
+            draft.notes.append(f"{title} was skipped: {why}")
     if failures and len(failures) == len(sheets):
         raise failures[0]
 
