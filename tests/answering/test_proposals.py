@@ -287,3 +287,11 @@ def test_the_documented_request_is_answered(trading):
     reply = propose(trading, **request)
     assert [note.message for note in reply.notes if note.message not in text] == []
     assert proposed(trading, request["question"], candidate).rows == reply.rows
+
+
+def test_a_negative_word_is_not_met_by_its_own_opposite(tmp_path):
+    (tmp_path / "boats.csv").write_text("name,insured\nTern,yes\nSkua,no\nAuk,yes\n")
+    boats, question = askgraph.load(tmp_path), "Gimme the uninsured boats"
+    opposite, meant = "Which boats are insured?", "Which boats are not insured?"
+    assert "no negation for 'uninsured'" in reasons(proposed(boats, question, opposite))[0]
+    assert proposed(boats, question, opposite, meant).rows == (("Skua",),)

@@ -7,7 +7,7 @@ from itertools import groupby
 from askgraph.answering.proposals.constants import is_denial, is_given, is_neutral, is_used
 from askgraph.answering.proposals.contents import contents_of
 from askgraph.answering.proposals.wants import Phrase, Sense, Wants
-from askgraph.graph.text import name_key
+from askgraph.graph.text import name_key, split_identifier
 from askgraph.reasoning.plan import Query
 from askgraph.reasoning.shapes import PERIODS
 from askgraph.retrieval.english import table
@@ -203,12 +203,26 @@ class Fit:
         denies = plan.negations or any(map(is_denial, plan.uses))
         if said and not denies:
             yield f"it has no negation for {wants.quote(said[0].start, said[0].end)}"
+        for at in () if denies else self._loose:
+            # "Uninsured" is not met by a test that `insured` is yes.
+            word = wants.mentions.tokens[at].word
+            if wants.is_unknown(at) and not said and self._affirms(_negated_stems(word)):
+                yield f"it has no negation for {wants.quote(at, at + 1)}"
         hidden = any(_is_negative(wants.mentions.tokens[at].word) for at in self._loose) or bool(
             {"other", "also"} & set(wants.mentions.floats)
         )
         twice = wants.says("every", "only") and plan.negations > 1
         if plan.negations and not (said or hidden or twice or wants.says("only", "same", "share")):
             yield "it negates, and the question does not"
+
+    def _affirms(self, stems: set[str]) -> bool:
+        """Whether one of the words is the whole name of something that the plan reads or seeks."""
+        texts = (use.value for use in self._plan.uses if isinstance(use.value, str))
+        members = (name for _, name in self._plan.members)
+        return any(
+            " ".join(x for x in split_identifier(name) if x not in ("is", "has")) in stems
+            for name in (*members, *texts)
+        )
 
     def _operations(self) -> Iterator[str]:
         wants, done = self._wants, self._plan.operations
@@ -276,9 +290,13 @@ class Fit:
                 yield f"it has nothing that {wants.quote(start, end)} could stand for"
 
 
-def _is_negative(word: str) -> bool:
+def _negated_stems(word: str) -> set[str]:
     stems = [word.removeprefix(each) for each in _NEGATIVE_PREFIXES] + [word.removesuffix("less")]
-    return word == "non" or any(x != word and len(x) > 3 and is_english(x) for x in stems)
+    return {x for x in stems if x != word and len(x) > 3 and is_english(x)}
+
+
+def _is_negative(word: str) -> bool:
+    return word == "non" or bool(_negated_stems(word))
 
 
 def _runs(places: Iterable[int]) -> list[tuple[int, int]]:
