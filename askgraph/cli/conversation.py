@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from askgraph.cli.line_editing import Complete
 
 _PROMPT = "? "
+_HELP = "Ask a question, then follow it up. Tab completes a word. Ctrl-D leaves."
 
 
 class Ask(Protocol):
@@ -54,9 +55,7 @@ def prompt(ask: Ask, complete: "Complete", as_json: bool) -> None:
     from askgraph.cli.reply_view import offers
 
     edit_lines(_PROMPT, complete)
-    print(
-        "Ask a question, then follow it up. Tab completes a word. Ctrl-D leaves.", file=sys.stderr
-    )
+    print(_HELP, file=sys.stderr)
     context: Sequence[str] = ()
     offered: dict[str, str] = {}
     while True:
@@ -65,6 +64,11 @@ def prompt(ask: Ask, complete: "Complete", as_json: bool) -> None:
         except EOFError:
             print(file=sys.stderr)
             return
+        if question.lower() in ("exit", "quit"):
+            return
+        if question.lower() in ("help", "?"):
+            print(f"{_HELP}\n`askgraph describe` shows what can be asked.\n", file=sys.stderr)
+            continue
         if not question:
             continue
         try:

@@ -27,7 +27,9 @@ def exit_status(command: Callable[[], int | None]) -> int:
             return READER_LEFT
         raise
     except typer.TyperException as error:
-        return _report(BAD_INPUT, f"{error.format_message()} (--help shows the usage)")
+        message = error.format_message()
+        hint = "quote a question or a path that has spaces; " * ("extra argument" in message)
+        return _report(BAD_INPUT, f"{message} ({hint}--help shows the usage)")
     except (AskgraphError, OSError) as error:
         return _report(BAD_INPUT, str(error))
     except Exception as error:

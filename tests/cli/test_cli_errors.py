@@ -16,6 +16,7 @@ import askgraph
         ("ask", "SOURCE"),
         ("explain data", "QUESTION"),
         ("ask data How many", "many"),
+        ("ask data How many", "quote a question"),
         ("ask data --jsno", "--jsno"),
         ("ask data --today 2025-02-30", "--today"),
         ("ask data --limit -1", "--limit"),
@@ -29,6 +30,14 @@ import askgraph
 )
 def test_bad_usage(call, arguments, cause):
     assert cause in call(*arguments.split()).complaint()
+
+
+def test_a_question_without_a_source(call):
+    assert "ask SOURCE" in call("ask", "How many pets are there?").complaint()
+
+
+def test_the_list_of_commands_cuts_no_summary_short(call):
+    assert "..." not in call("--help").out.partition("Commands:")[2]
 
 
 @pytest.fixture

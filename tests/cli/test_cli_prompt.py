@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+from askgraph.cli.conversation import prompt
+
 pytest.importorskip("readline")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
@@ -82,6 +84,19 @@ def test_control_codes_in_a_name_never_reach_the_screen(terminal):
     shown = terminal.type("How old is Quil\t\t\x15List the pets\r")
     assert r"Quill\x1b[2J" in shown
     assert "\x1b[2J" not in shown
+
+
+def test_help_keeps_the_conversation(terminal):
+    terminal.type("How many pets are there?\r")
+    assert "askgraph describe" in terminal.type("help\r")
+    assert "2 pets" in terminal.type("only dogs\r")
+
+
+@pytest.mark.parametrize("word", ["exit", "Quit"])
+def test_a_word_leaves_the_prompt(monkeypatch, word):
+    monkeypatch.setattr("askgraph.cli.line_editing.edit_lines", lambda *_: None)
+    monkeypatch.setattr("builtins.input", lambda *_: word)
+    prompt(lambda question, context: pytest.fail(question), lambda *_: [], as_json=False)
 
 
 def test_piped_lines_each_stand_alone(call, trading_folder):

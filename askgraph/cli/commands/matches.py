@@ -21,7 +21,7 @@ def matches(
     today: Today = None,
     engine: Engine = EngineName.auto,
 ) -> None:
-    """List the records that were merged across sources, and the near misses, with reasons."""
+    """List merged records and near misses, with reasons."""
     from askgraph.answering.matches import matches_of
     from askgraph.cli.layout import show
     from askgraph.graph.snapshot import open_snapshot

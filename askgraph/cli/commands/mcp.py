@@ -13,7 +13,7 @@ def mcp(
     engine: Engine = EngineName.auto,
     log_file: Log = None,
 ) -> None:
-    """Serve an agent by the Model Context Protocol, on standard input and output."""
+    """Serve an agent by MCP, on standard input and output."""
     if not _has_sdk():
         raise AskgraphError("This needs version 2 of the MCP SDK: pip install 'askgraph[mcp]'.")
     from askgraph.server.mcp_server import serve_stdio

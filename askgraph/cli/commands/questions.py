@@ -2,6 +2,7 @@
 
 import sys
 from functools import cache, partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -32,6 +33,8 @@ def ask(
     """Answer a question, or refuse and say why."""
     from askgraph.cli.conversation import answer_lines, prompt, show_reply
 
+    if question is None and source.endswith("?") and not Path(source).exists():
+        raise AskgraphError('Name the data before the question: askgraph ask SOURCE "QUESTION"')
     log = open_log(log_file, source, model)
     knowledge = load(source, model, engine)
     answer = partial(

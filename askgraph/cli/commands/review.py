@@ -31,7 +31,7 @@ def review(
     today: Today = None,
     engine: Engine = EngineName.auto,
 ) -> None:
-    """Rank what a log's users were refused, and list the replies that have changed."""
+    """Rank a log's refusals, and list the replies that changed."""
     from askgraph.answering.decision_log import read_log
     from askgraph.eval.review import gather, gold_cases, loses_answers, replay, review_lines
 

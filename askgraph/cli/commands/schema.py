@@ -19,7 +19,7 @@ def describe(
     today: Today = None,
     engine: Engine = EngineName.auto,
 ) -> None:
-    """Show what was inferred and why, what was skipped, and questions to try."""
+    """Show what was inferred or skipped, and questions to try."""
     from askgraph.answering import description
 
     described = description.describe(load(source, model, engine), today)
