@@ -106,6 +106,20 @@ def test_a_connection_is_drawn_with_each_links_source(page, ask):
     expect(path.locator(".hop")).to_have_text(["has supplier products.csv, line 3"])
 
 
+def test_a_bare_key_is_explained_and_a_title_is_not_repeated(site_of, visit, ask):
+    files = {
+        "members.csv": "member_id,name\n1,Ada Moss\n",
+        "books.csv": "book_id,title\n1,Salt Roads\n",
+        "loans.csv": "loan_id,member_id,book_id\n71,1,1\n",
+        "rules.md": "# House rules\n\n## Parking\n\nParking is free for two hours.\n",
+    }
+    page = visit(site_of(files))
+    stops = ask(page, "How is Ada Moss connected to Salt Roads?").locator(".stop")
+    expect(stops).to_have_text(["Ada Moss", "71 one loan whose member is Ada Moss", "Salt Roads"])
+    caption = ask(page, "Is parking free?").locator("figcaption")
+    expect(caption).to_have_text("House rules > Parking · rules.md, line 5")
+
+
 def test_a_passage_is_quoted_with_its_place(page, ask):
     figure = ask(page, "What are the payment terms of Osteria Belfiore?").get_by_role("figure")
     expect(figure.get_by_role("blockquote")).to_contain_text("Invoices are due 30 days")

@@ -55,15 +55,19 @@ function result(reply, actions) {
 /** Each row is a link of the chain: from, link, to. The last steps cite them, one for each. */
 function path(reply) {
   const { rows } = reply;
-  const sources = reply.steps.slice(-reply.row_count).map((step) => step.evidence.rows.map(cited));
+  const links = reply.steps.slice(-reply.row_count);
+  const sources = links.map((step) => step.evidence.rows.map(cited));
   const hop = (link, index) =>
     html("span", { class: "hop" }, link, " ", html("small", {}, sources[index]?.join("; ")));
-  const stop = (name) => html("span", { class: "stop" }, cellText(name));
+  // A bare key does not say what it is the key of, but its step does.
+  const gloss = (name, index) =>
+    /^\d+$/.test(name) && links[index] && [" ", html("small", {}, links[index].text)];
+  const stop = (name, index) => html("span", { class: "stop" }, cellText(name), gloss(name, index));
   return html(
     "ol",
     { class: "path", "aria-label": "The connection" },
     html("li", {}, stop(rows[0][0])),
-    rows.map(([, link, to], index) => html("li", {}, hop(link, index), stop(to))),
+    rows.map(([, link, to], index) => html("li", {}, hop(link, index), stop(to, index))),
   );
 }
 
@@ -72,7 +76,8 @@ function passages(reply) {
   const places = reply.steps.slice(-reply.rows.length);
   return reply.rows.map(([about, passage], index) => {
     const { text: headings, evidence } = places[index];
-    const where = [about !== null && cellText(about), headings, ...evidence.rows.map(cited)];
+    const title = about !== null && !headings.startsWith(`${about} > `) && cellText(about);
+    const where = [title, headings, ...evidence.rows.map(cited)];
     return html(
       "figure",
       { class: "passage" },
