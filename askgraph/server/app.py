@@ -163,6 +163,8 @@ def _add_error_handlers(app: FastAPI) -> None:
     async def invalid(_: Request, error: RequestValidationError) -> Response:
         # The default handler echoes the input, which may hold what JSON cannot.
         detail = [{key: each[key] for key in ("loc", "msg", "type")} for each in error.errors()]
+        if isinstance(error.body, bytes):  # left unparsed, as after a bare `curl -d`
+            detail[0]["msg"] = "Send a JSON body, with the header `Content-Type: application/json`"
         return _json(json.dumps({"detail": detail}), 422)
 
     @app.exception_handler(AskgraphError)

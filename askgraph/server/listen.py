@@ -1,5 +1,6 @@
 """Runs the service on a socket, in this process."""
 
+import errno
 import gc
 import socket
 import sys
@@ -20,7 +21,9 @@ def bind(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError) as error:  # TypeError: a host name that cannot be encoded
-        raise AskgraphError(f"Cannot listen on {host} port {port}: {error}") from None
+        taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
+        why = "it is in use. Choose another with --port." if taken else error
+        raise AskgraphError(f"Cannot listen on {host} port {port}: {why}") from None
     # Otherwise each reply on a kept-alive connection waits 40 ms for a delayed ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

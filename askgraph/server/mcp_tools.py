@@ -131,6 +131,9 @@ class Tools:
     def _describe(self, name: str | None) -> str:
         whole = self._description.model_dump()
         if name is not None:
+            # An agent may have seen only the words that replies use for a type.
+            keys = ("plural", "label", "name")
+            name = {x[key]: x["name"] for key in keys for x in whole["types"]}.get(name, name)
             types = [each for each in whole["types"] if each["name"] == name]
             if not types:
                 raise AskgraphError(f"There is no type {name[:80]!r}. Leave `type` out for a list.")

@@ -75,6 +75,13 @@ def test_a_malformed_body_is_the_clients_error(client, body):
     assert response.json()["detail"]
 
 
+def test_json_sent_as_a_form_is_told_the_header(client):
+    form = {"content-type": "application/x-www-form-urlencoded"}
+    response = client.post("/ask", content=b'{"question": "orders"}', headers=form)
+    assert response.status_code == 422
+    assert "Content-Type: application/json" in response.json()["detail"][0]["msg"]
+
+
 def test_a_body_that_is_too_long(client):
     assert ask(client, "x" * MAX_BODY_BYTES).status_code == 413
 
@@ -151,3 +158,4 @@ def test_a_port_in_use_exits_2_with_one_line(run_askgraph, trading_folder):
         ended = run_askgraph("serve", trading_folder, "--port", taken.getsockname()[1])
     assert (ended.returncode, ended.stderr.count(b"\n")) == (2, 1)
     assert b"Cannot listen on 127.0.0.1" in ended.stderr
+    assert b"--port" in ended.stderr

@@ -147,3 +147,11 @@ def test_a_large_schema_is_described_a_type_at_a_time(trading, monkeypatch):
 def test_an_unreadable_source_is_one_line_on_standard_error(run_askgraph, tmp_path):
     done = run_askgraph("mcp", tmp_path / "nothing")
     assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (2, b"", 1)
+
+
+def test_a_type_is_described_by_its_name_or_by_what_replies_call_it(trading):
+    tools = Tools(trading, TODAY, None)
+    named, *called = (
+        tools.call(Describe(type=each)) for each in ("order_lines", "order line", "order lines")
+    )
+    assert called == [named, named]
