@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from askgraph.graph.draft import Column, Draft, Link, Table, distinct_name
+from askgraph.graph.inference.keys import listed_value
 from askgraph.graph.inference.roles import head_place, is_code, parts_of, type_words
 from askgraph.graph.inflection import plural
 from askgraph.graph.model import ConditionModel, MeasureModel, Model, RelationModel, VerbModel
@@ -61,7 +62,9 @@ class _Assembler:
         taken = {noun for nouns in self._nouns.values() for noun in nouns}
         given = self._model.of(table.name).label
         words = (split_identifier(given) if given else type_words(table.name)) or ("row",)
-        if not given and self._lists_values(table):
+        # A row of `book_genres` is no genre: it gives a book one, which other rows may repeat.
+        listed = listed_value(table, self._draft)
+        if listed and listed.kind == "text" and not (given or table.naming):
             words = (*words, "entry")
         nouns = _inflected(words)
         if given and taken.intersection(nouns):
@@ -75,16 +78,6 @@ class _Assembler:
             number += 1
             nouns = _inflected((*words, str(number), "row") if number > 2 else (*words, "row"))
         return nouns
-
-    def _lists_values(self, table: Table) -> bool:
-        """A row of `book_genres` is no genre: it gives a book one, which other rows may repeat."""
-        links = self._draft.links_from(table)
-        referring = {column for link in links for column in link.columns}
-        own = [c for c in table.columns if not (c.hidden or c in referring or is_code(c))]
-        if not links or table.naming or len(own) != 1 or own[0].kind != "text":
-            return False
-        words, value = type_words(table.name), type_words(own[0].name)
-        return 0 < len(value) < len(words) and words[-len(value) :] == value
 
     def _claim(self, table: Table, *choices: str) -> str:
         taken = self._taken[table]

@@ -132,3 +132,15 @@ def test_the_word_for_a_list_of_values_means_the_values_and_not_their_rows(files
     assert ask("What allergens does Satay have?").rows == (("peanut",), ("soy",))
     each = ask("How many recipes are there for each allergen?")
     assert each.rows == (("celery", 1), ("peanut", 1), ("soy", 2))
+
+
+def test_a_list_of_texts_that_happen_not_to_repeat_is_still_a_list_of_values(read):
+    schema = read("recipes.json", RECIPES.replace('"soy"]}]', '"egg"]}]')).schema
+    assert schema.by_name["recipe_allergens"].plural == "recipe allergen entries"
+
+
+def test_a_listed_number_is_shown_as_itself(files):
+    darts = '[{"name": "Ada", "scores": [60, 60, 45]}, {"name": "Ben", "scores": [7]}]'
+    ask = askgraph.load(files({"players.json": darts})).ask
+    assert ask("What scores does Ada have?").rows == ((60,), (60,), (45,))
+    assert ask("What is the average score?").rows == ((43,),)

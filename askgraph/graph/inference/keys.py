@@ -116,10 +116,22 @@ def find_naming(table: Table, draft: Draft, model: Model) -> None:
         referring = {column for link in draft.links_from(table) for column in link.columns}
         texts = [c for c in table.columns if c.kind == "text" and not c.hidden]
         parts = _name_parts(table, [c for c in texts if c not in referring], draft)
+        listed = None if parts or table.key else listed_value(table, draft)
+        parts = (listed,) if listed and listed.kind == "number" else parts
     if len(parts) > 1:
         _join_names(table, parts, draft)
     elif parts:
         table.naming = parts[0]
+
+
+def listed_value(table: Table, draft: Draft) -> Column | None:
+    """The `genre` of `book_genres`: all that the table holds, besides what it refers to."""
+    referring = {column for link in draft.links_from(table) for column in link.columns}
+    own = [c for c in table.columns if not (c.hidden or c in referring or is_code(c))]
+    if not referring or len(own) != 1:
+        return None
+    words, value = type_words(table.name), type_words(own[0].name)
+    return own[0] if 0 < len(value) < len(words) and words[-len(value) :] == value else None
 
 
 def _name_parts(table: Table, texts: list[Column], draft: Draft) -> tuple[Column, ...]:
@@ -135,7 +147,8 @@ def _name_parts(table: Table, texts: list[Column], draft: Draft) -> tuple[Column
     plain = named or _title(table, texts) or last or first
     if not plain and table.origins[0].word == "node" and table.key[:1] == tuple(texts[:1]):
         plain = next(iter(texts), None)
-    plain = plain or _row_heading(table, texts)
+    if not plain and not listed_value(table, draft):
+        plain = _row_heading(table, texts)
     return (plain,) if plain else ()
 
 
