@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from askgraph.graph.draft import Column, Draft, Link, Table, distinct_name
-from askgraph.graph.inference.keys import listed_value
+from askgraph.graph.inference.keys import listed_value, recurring_subject
 from askgraph.graph.inference.roles import head_place, is_code, parts_of, type_words
 from askgraph.graph.inflection import plural
 from askgraph.graph.model import ConditionModel, MeasureModel, Model, RelationModel, VerbModel
@@ -64,6 +64,7 @@ class _Assembler:
         words = (split_identifier(given) if given else type_words(table.name)) or ("row",)
         # A row of `book_genres` is no genre: it gives a book one, which other rows may repeat.
         listed = listed_value(table, self._draft)
+        listed = listed or recurring_subject(table, self._draft)
         if listed and listed.kind == "text" and not (given or table.naming):
             words = (*words, "entry")
         nouns = _inflected(words)

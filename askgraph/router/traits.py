@@ -95,6 +95,13 @@ def is_number(c: Context, measure: Measure) -> bool:
     return found.kind == "number" and not (found.attribute and found.attribute.identifier)
 
 
+def is_measurement(c: Context, head: Site | Thing) -> bool:
+    """Whether the head is a kind of value that few rows share, as a price and unlike a grade."""
+    own = Measure(Thing(head.type), head.facet)
+    measured = head.facet is not None and is_number(c, own) and not is_dated(c, own)
+    return measured and c.world.is_continuous(head.type, attribute_of(head.facet))
+
+
 def totalled(c: Context, function: Function, measure: Measure, span: Span) -> Measure:
     """The function of a measure's values, or the fault that it has none."""
     if measure.value is None:
@@ -155,9 +162,9 @@ def tested(c: Context, site: Site, quantity: Quantity, test: Test) -> Limit:
 
 def _may_add(c: Context, site: Site, measure: Measure) -> bool:
     """ "Tasks whose hours exceed 8" may have one long entry, or several."""
-    loose = measure.function is None and measure.thing.plural and not measure.thing.spoken
-    many = c.world.joins.to_many(joined(site.taken, measure.path or ()))
-    return loose and many and adds_up(c, measure)
+    many = measure.thing.plural and c.world.joins.to_many(joined(site.taken, measure.path or ()))
+    many = many or (site.grouped and not c.schema.by_name[site.type].key)
+    return many and measure.function is None and not measure.thing.spoken and adds_up(c, measure)
 
 
 def _values(test: Test) -> Iterator[Value]:

@@ -118,10 +118,19 @@ def find_naming(table: Table, draft: Draft, model: Model) -> None:
         parts = _name_parts(table, [c for c in texts if c not in referring], draft)
         listed = None if parts or table.key else listed_value(table, draft)
         parts = (listed,) if listed and listed.kind == "number" else parts
+        parts = () if parts == (recurring_subject(table, draft),) else parts
     if len(parts) > 1:
         _join_names(table, parts, draft)
     elif parts:
         table.naming = parts[0]
+
+
+def recurring_subject(table: Table, draft: Draft) -> Column | None:
+    """The `country` of a sheet of countries that has a row for each in every year."""
+    if len(table.key) == 1 or any(table in (it.source, it.target) for it in draft.links):
+        return None
+    named = _naming_column(table, [c for c in table.columns if c.kind == "text"], [])
+    return named if named and 1 < named.distinct <= table.rows / 2 else None
 
 
 def listed_value(table: Table, draft: Draft) -> Column | None:

@@ -37,6 +37,7 @@ from askgraph.router.requests import identifies
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
+    adds_up,
     attribute,
     counted,
     is_dated,
@@ -212,7 +213,8 @@ def _is_about_values(c: Context, before: Measure, after: Measure, modifier: Type
         for x in limit.conditions
         if not x.path and (name := attribute_of(x.where))
     ]
-    takings = any(isinstance(x, Measure) and is_takings(c, x) for x in compared)
+    totalled = is_takings if c.schema.by_name[after.thing.type].key else adds_up
+    takings = any(isinstance(x, Measure) and totalled(c, x) for x in compared)
     counts = bool(both or limit.clauses or by_total or takings)
     return counts and not identifies(c, before) and not is_number(c, before)
 

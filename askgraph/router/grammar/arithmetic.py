@@ -26,7 +26,7 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import pair, summed
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import adds_up, is_tally
+from askgraph.router.traits import adds_up, is_measurement, is_tally
 
 
 @SIDE.rule("ADJUNCT", "What is the growth in German revenue from 2024 to 2025?")
@@ -120,9 +120,8 @@ def ratio(c: Context, left: Phrase[Quantity], right: Phrase[Quantity]) -> Quanti
 @FORMULA.rule("AMOUNT 'per FIELD", "German revenue per quantity")
 def rate(c: Context, left: Phrase[Quantity], right: Phrase[Measure]) -> Quantity:
     above, below = left(), right()
-    require(
-        below.implied or adds_up(c, below) or is_tally(c, replace(below.thing, facet=below.value))
-    )
+    values = replace(below.thing, facet=below.value)
+    require(below.implied or adds_up(c, below) or is_tally(c, values) or is_measurement(c, values))
     below = replace(below, implied=below.implied or "sum")
     require(all(leaf.function in (None, "sum", "count") for leaf in leaves(above)))
     same_rows = below.thing.limit == NO_LIMIT

@@ -10,7 +10,7 @@ from askgraph.router.linking import attribute_in, way
 from askgraph.router.meanings import Limit, Measure, Site, Split, Thing, is_named
 from askgraph.router.phrases import each_of, has_antecedent
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import is_dated, is_tally
+from askgraph.router.traits import is_dated, is_measurement, is_tally
 from askgraph.router.typed import typed
 
 
@@ -29,7 +29,7 @@ def key(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
     if site.link == "per":  # "rent per employee" and "price per seat" divide, and split nothing
         owned = c.world.joins.owns(path)
         require(site.spoken or not owned)
-        require(not (thing.facet and is_tally(c, thing)))
+        require(not (thing.facet and (is_tally(c, thing) or is_measurement(c, thing))))
     require(not thing.role or path[-1:] == (thing.role,) or thing.type != site.type)
     timed = isinstance(thing.facet, Apply) or is_dated(c, Measure(thing, thing.facet))
     c.charge(costs.LOOSE * (not timed and any(each.period for each in thing.limit.conditions)))

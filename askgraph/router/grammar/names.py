@@ -5,6 +5,7 @@ from decimal import Decimal
 from askgraph.frozen import replace
 from askgraph.graph.schema import EntityType, Scalar
 from askgraph.reasoning.plan import THIS, Const, Get, Plan
+from askgraph.retrieval.english import nouns
 from askgraph.router import costs, sets
 from askgraph.router.conditions import attribute_of, equality, equals, joint
 from askgraph.router.context import Context, Fault, Named, Taken, require
@@ -52,8 +53,18 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
     if namesakes and (column in entity.name_parts or c.world.tells_apart(owner, column)):
         c.mark(Named(owner, column, match.value, value.span))
     c.charge(costs.NOT_A_NAME * (not naming))
-    test = equals(Get(THIS, column), Const((match.value,)))
+    columns = c.choose([[column], *_either_side(c, value, owner, column)])
+    test = joint("or", [equals(Get(THIS, each), Const((match.value,))) for each in columns])
     return Thing(owner, Limit((Condition((), test, named=naming),)), spoken=naming)
+
+
+def _either_side(c: Context, value: Value, owner: str, column: str) -> list[list[str]]:
+    """A team that is sometimes the `home_team` and sometimes the `away_team` may be either."""
+    held = [x.attribute for x, _ in value.matches if x.type == owner]
+    labels = [c.schema.attribute(owner, each).label.split() for each in held]
+    sides = len(held) == 2 and column == held[0] and labels[0][1:] == labels[1][1:] != []
+    directed = {word for label in labels for word in label} & (nouns("from") | nouns("to"))
+    return [held] if sides and not directed and labels[0][-1] != "name" else []
 
 
 @NAMED.rule("UNKNOWN", "!Who supplies Darjeeling?")
@@ -185,7 +196,8 @@ def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
 @NOUN.rule("field=ATTRIBUTE of? NAMED", "How many category Tea products are there?")
 def labelled_value(c: Context, named: Phrase[Thing], field: Phrase[Measure]) -> Thing:
     thing, label = named(), field()
-    tested_on = attribute_of(thing.limit.conditions[0].where)
+    test = thing.limit.conditions[0].where
+    tested_on = attribute_of(test) if equality(test) else None
     require(label.thing.type == thing.type and attribute_of(label.value) == tested_on)
     c.forget_names()
     return replace(thing, spoken=False)

@@ -12,7 +12,7 @@ from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import ARGUMENT, NOUN, PREFIX, THING
 from askgraph.router.joins import back, end_of
 from askgraph.router.limits import alone, coordinated, limited
-from askgraph.router.linking import along, relate, way
+from askgraph.router.linking import along, attribute_in, relate, way
 from askgraph.router.meanings import (
     NO_LIMIT,
     Condition,
@@ -129,7 +129,10 @@ def newcomers(
 def members(c: Context, named: Phrase[Thing]) -> Thing:
     """The name of a category, as a noun for what is in it: "the cheapest lamp"."""
     kind = named()
-    require(is_named(kind) and c.world.type_words(kind.type) & nouns("kind"))
+    if not is_named(kind):
+        require(c.world.words(kind.type, attribute_in(kind) or decline()) & nouns("kind"))
+        return replace(kind, spoken=True, plural=typed(c).is_plural)
+    require(c.world.type_words(kind.type) & nouns("kind"))
     owner = c.choose([x.name for x in c.schema.types if x.naming and x.name != kind.type])
     path = c.pick(
         (p, 0.0)

@@ -4,6 +4,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import THIS, Path, Query
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs, sets
+from askgraph.router.cautions import cautions
 from askgraph.router.context import Context, Earlier, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import ASKED, QUESTION
@@ -33,7 +34,10 @@ from askgraph.router.typed import Typed, typed
 def question(c: Context, asked: Phrase[Request]) -> Query:
     request = asked()
     c.mark(Earlier(request, c.setting.floats & {"deep", "total", "average"}, c.setting.dating))
-    return layout(c, request)
+    query = layout(c, request)
+    for fault in cautions(c, query):
+        c.mark(fault)
+    return query
 
 
 ASKED.includes("REQUEST", "suppliers in Japan")

@@ -47,7 +47,8 @@ from askgraph.router.traits import (
     adds_up,
     attribute,
     is_dated,
-    is_number,
+    is_measurement,
+    is_unique,
     ranked,
     scaled,
     spreads,
@@ -72,7 +73,7 @@ def graded(c: Context, sign: str, adjective: Phrase[Scale]) -> Scale:
 def superlative(c: Context, site: Site, adjective: Phrase[Scale]) -> Limit:
     scale = adjective()
     options = scaled(c, site, scale)
-    if site.facet is not None and scale.adjective in nouns("vague") and _is_measurement(c, site):
+    if site.facet is not None and scale.adjective in nouns("vague") and is_measurement(c, site):
         c.charge(costs.UNUSUAL)
         return ranked(c, site, own_value(site), scale.rising)  # "the second highest salary"
     if not options or (site.facet is not None and scale.adjective in nouns("vague")):
@@ -80,14 +81,12 @@ def superlative(c: Context, site: Site, adjective: Phrase[Scale]) -> Limit:
         c.charge(costs.UNUSUAL)
         return Limit(ranking=Ranking(None, scale.rising, vague=adjective.span))
     measure, rising = c.pick(options)
+    figure = measure.implied or adds_up(c, measure) or is_dated(c, measure)
+    if site.grouped and not is_unique(c, site) and not figure:
+        # One dear house does not make the dearest street.
+        measure = c.choose([measure, replace(measure, function="average")])
     limit = ranked(c, site, measure, rising)
     return replace(limit, ranking=replace(limit.ranking or decline(), vague=adjective.span))
-
-
-def _is_measurement(c: Context, site: Site) -> bool:
-    own = own_value(site)
-    measured = is_number(c, own) and not is_dated(c, own)
-    return measured and c.world.is_continuous(site.type, attribute_of(site.facet))
 
 
 @PREFIX.rule("$latest", "What is the latest order?")
