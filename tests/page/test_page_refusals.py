@@ -95,3 +95,9 @@ def test_a_failed_request_can_be_tried_again_with_its_context(page, ask, fault, 
     expect(turn.get_by_role("alert")).to_contain_text(said)
     turn.get_by_role("button", name="Try again").click()
     expect(turn.get_by_role("cell")).to_have_text("23")
+
+
+def test_a_long_question_leaves_its_reply_in_view(site_of, visit, ask):
+    site = site_of({"pets.csv": "name,age\nRex,3\n"})
+    page = visit(site, viewport={"width": 400, "height": 700})
+    expect(ask(page, "pets and " * 120).locator(".sentence")).to_be_in_viewport()
