@@ -96,3 +96,18 @@ def test_its_words_may_differ_but_not_its_facts(field, value, verdict):
 def test_its_steps_and_citations_must_hold(old, new):
     assert old in COUNT
     assert verify(COUNT.replace(old, new)).verdict == "false"
+
+
+def test_a_name_or_a_unit_that_only_this_release_finds_does_not_make_a_reply_false(tmp_path):
+    (tmp_path / "crew.csv").write_text("Sailor,Wage (€)\nAda Moss,50\nBen Orr,70\n", "utf-8")
+    crew, earlier = askgraph.load(tmp_path), min(releases.earlier_ids(tmp_path, None))
+
+    def verdict(question: str, old: str, new: str) -> str:
+        line = crew.ask(question).to_json().replace(crew.snapshot_id, earlier)
+        assert old in line
+        return verify(line.replace(old, new), tmp_path).verdict
+
+    assert verdict("What is the total wage?", '"unit":"EUR"', '"unit":null') == "verified"
+    assert verdict("What is the total wage?", '"unit":"EUR"', '"unit":"GBP"') == "false"
+    assert verdict("Who has the highest wage?", "Ben Orr", "crew.csv, line 3") == "unconfirmed"
+    assert verdict("Who has the highest wage?", "Ben Orr", "Ada Moss") == "false"

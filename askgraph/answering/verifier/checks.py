@@ -11,7 +11,12 @@ from askgraph.answering.replies import reply_to
 from askgraph.answering.reply import Reply
 from askgraph.answering.verdict import Chosen
 from askgraph.answering.verifier.audit import Audit
-from askgraph.answering.verifier.comparison import AcrossReleases, differences, same_rows
+from askgraph.answering.verifier.comparison import (
+    AcrossReleases,
+    differences,
+    newly_named,
+    same_rows,
+)
 from askgraph.answering.verifier.findings import Finding, Findings, Verdict, Verification, quoted
 from askgraph.answering.verifier.proposed import check_proposal
 from askgraph.answering.verifier.quotes import check_conflict
@@ -169,6 +174,9 @@ class Verifier:
             found.checked.append("question: is read the same way")
         if _code(reply) != _code(fresh):
             found.doubt("status", f"this release replies {quoted(fresh.text)}")
+            return None
+        if newly_named(reply, fresh):
+            found.doubt("rows", f"this release shows them by name: {quoted(fresh.text)}")
             return None
         if reply.plan and reply.reading != fresh.reading:
             meant = self._ask(reply.reading or "", reply, day)

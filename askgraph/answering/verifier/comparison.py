@@ -39,6 +39,17 @@ def same_rows(saved: Reply, fresh: Reply) -> bool:
     return saved.row_count == fresh.row_count and not any(differences(saved.rows, fresh.rows))
 
 
+def newly_named(saved: Reply, fresh: Reply) -> bool:
+    """Whether an entity that was shown by its place in the source now has a name."""
+    places = tuple(f"{x.source}, " for step in fresh.steps for x in step.evidence.rows)
+
+    def by_place(reply: Reply) -> bool:
+        cells = (*(x for row in reply.rows for x in row), *(x.value for x in reply.steps))
+        return any(isinstance(each, str) and each.startswith(places) for each in cells)
+
+    return by_place(saved) and not by_place(fresh)
+
+
 class AcrossReleases:
     """For a reply of an earlier release, whose figures must hold, but whose words may differ."""
 
@@ -55,7 +66,7 @@ class AcrossReleases:
         self._words("text", saved.text, fresh.text)
         self._words("reading", saved.reading or "", fresh.reading or "")
         self._loose("route", saved.route.model_dump(), fresh.route.model_dump())
-        self._exact("columns", *([(x.type, x.unit) for x in r.columns] for r in (saved, fresh)))
+        self._columns()
         self._loose("columns", *([x.name for x in r.columns] for r in (saved, fresh)))
         self._steps()
         self._notes()
@@ -65,6 +76,14 @@ class AcrossReleases:
             values = ([x.value for x in r.candidates if x.value is not None] for r in (before, now))
             self._exact("refusal.candidates", *values)
             self._loose("refusal", *(r.model_dump(exclude={"message"}) for r in (before, now)))
+
+    def _columns(self) -> None:
+        saved, fresh = ([(x.type, x.unit) for x in r.columns] for r in (self._saved, self._fresh))
+        for place, (old, new) in enumerate(zip(saved, fresh, strict=False)):
+            if new[1] and old == (new[0], None):
+                self._findings.skip(f"columns[{place}].unit", f"is now {quoted(new[1])}")
+                saved[place] = new
+        self._exact("columns", saved, fresh)
 
     def _merely_reordered(self) -> bool:
         plan = self._saved.plan or {}
