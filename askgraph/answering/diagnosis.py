@@ -60,13 +60,15 @@ def diagnose(world: World, question: str, understanding: Understanding) -> Refus
     return _unknown_word(world, question, mentions, gaps)
 
 
-def as_unknown_words(world: World, question: str, mentions: Mentions) -> tuple[str, ...]:
-    """What to try where a word that was taken for a missing name may be a term after all."""
+def reconsidered(world: World, question: str, mentions: Mentions, missing: Refused) -> Refused:
+    """A word that was taken for a missing name may be a term after all, or a slip for one."""
     gaps = _gaps(mentions)
     if not gaps or _is_name(mentions.tokens, gaps[0][0]):
-        return ()
-    refused = _unknown_word(world, question, mentions, gaps)
-    return (*refused.tries, *refused.guesses)
+        return missing
+    term = _unknown_word(world, question, mentions, gaps)
+    if term.tries and term.span == missing.span and not missing.candidates:
+        return term
+    return replace(missing, guesses=(*term.tries, *term.guesses))
 
 
 def _gaps(mentions: Mentions) -> list[Gap]:

@@ -100,6 +100,7 @@ class Dialogue:
                 return Heard(choice, None, (*context, reading), leans=True)
             message = f"The earlier question has no one reading yet. {last.message}"
             waiting = replace(last, message=message, span=None)
+            stands = stands or stance == "asks"
             return alone if stands else Heard(waiting, None, context * _goes_on(last), leans=True)
         if stands and stance != "unsure":
             return _anew(alone)

@@ -1,10 +1,9 @@
 """Reads a question to one query, or to the reason why there is none."""
 
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import replace
 from datetime import date
 
-from askgraph.answering.diagnosis import as_unknown_words, declined, diagnose
+from askgraph.answering.diagnosis import declined, diagnose, reconsidered
 from askgraph.answering.premises import broken_premise
 from askgraph.answering.quoting import Quoter
 from askgraph.answering.survivor import Survivors, chosen
@@ -127,8 +126,7 @@ class Reader:
             return diagnose(self.world, question, understanding) if why else unread
         verdict = self._survivors.choose(question, understanding.rivals)
         if why and isinstance(verdict, Refused) and verdict.code == "unknown_entity":
-            guesses = as_unknown_words(self.world, question, understanding.mentions)
-            return replace(verdict, guesses=guesses)
+            return reconsidered(self.world, question, understanding.mentions, verdict)
         return verdict
 
     def _phrase(self, text: str, today: date) -> Chosen | Refused:

@@ -34,6 +34,8 @@ def fillers(
             or world.verbs.taught(words[start])
         )
         quoted = start and words[start - 1] in table("grammar")["letter"] and len(words[start]) == 1
+        ends = words[start + 1 : start + 2] in ([], ["."], [","], ["or"], ["and"])
+        quoted = quoted or (start and typed[start].text == "A" and ends)
         dated = words[start : start + 3] == ["so", "far", "this"]
         if words[start : start + 2] == ["together", "with"]:  # may be no more than "and"
             value = "also"

@@ -141,8 +141,12 @@ def _calendar(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
         yield from ((length + 1, each) for length, each in named if each.grain == "month")
     if words[0].endswith("0s") and (year := _year(words[0][:-1])):
         yield 1, Period(date(year, 1, 1), date(year + 9, 12, 31))
-    if words[0] in ("last", "final") and words[1] in _MONTHS_IN and (year := _year(words[2])):
-        yield 3, containing(date(year, 12, 31), words[1])
+    if words[0] in ("first", "last", "final") and words[1] in _GRAINS[:-1]:
+        for length, whole in _calendar([*words[2:], "", ""], today):
+            if whole.grain in _GRAINS[_GRAINS.index(words[1]) + 1 :]:
+                yield length + 2, _at_one_end(whole, words[1], words[0] == "first")
+    if words[0] in ("last", "final") and words[1] == "half" and (year := _year(words[2])):
+        yield 3, containing(date(year, 12, 31), "half")
     for length, grain, month, day in _within_year(words):
         if year := _year(words[length]):
             yield length + 1, containing(date(year, month, day), grain)
@@ -153,6 +157,15 @@ def _calendar(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
             year = today.year - ((month, day) > (today.month, today.day))
             period = containing(date(year, month, day), grain)
             yield length, period._replace(relative=True, yearless=True)
+
+
+def _at_one_end(whole: Period, grain: str, first: bool) -> Period:
+    """The first week of a month is its first seven days."""
+    part = containing(whole.first if first else whole.last, grain)
+    if grain == "week":
+        start = whole.first if first else whole.last - 6 * _DAY
+        part = Period(start, start + 6 * _DAY)
+    return part._replace(relative=whole.relative)
 
 
 def _relative(words: list[str], today: date) -> Iterator[tuple[int, Period]]:

@@ -275,6 +275,16 @@ def worth(c: Context, thing: Thing, money_only: bool = True) -> list[Measure]:
     return [Measure(thing, Get(THIS, name)) for name in names]
 
 
+def quantities(c: Context, thing: Thing) -> list[Measure]:
+    """The totals of whatever says how many of something each of the rows is about."""
+    return [
+        Measure(thing, Get(THIS, x.name), "sum")
+        for x in c.schema.by_name[thing.type].attributes
+        if "quantity" in c.world.words(thing.type, x.name) or "units" in x.label.split()
+        if c.world.adds_up(thing.type, x)
+    ]
+
+
 def so_many(c: Context, thing: Thing, head: Thing | None = None) -> Measure:
     """Where a row has a product and a quantity, "how many chairs" adds the quantities up.
 
@@ -285,12 +295,7 @@ def so_many(c: Context, thing: Thing, head: Thing | None = None) -> Measure:
     words = c.world.words(owner, column) if column else frozenset()
     if head.spoken and head.facet is None and not head.plural:
         words = c.world.type_words(owner) & {"stock", "inventory"}  # "the most stock"
-    amounts = [
-        Measure(thing, Get(THIS, x.name), "sum")
-        for x in c.schema.by_name[owner].attributes
-        if words & (nouns("goods") | nouns("kind")) and c.world.adds_up(owner, x)
-        if "quantity" in c.world.words(owner, x.name) or "units" in x.label.split()
-    ]
+    amounts = quantities(c, thing) if words & (nouns("goods") | nouns("kind")) else []
     sure = amounts and not words & nouns("kind")  # "how many tools" may be how many products
     return c.choose(amounts if sure else [counted(thing), *amounts])
 

@@ -157,7 +157,7 @@ def _meanings(
             replace(implied, spoken=owned),
             Get(THIS, name),
             implied="sum" if total else _ENDS.get(said[0]) if found.synonym else None,
-            generic=_is_generic(said),
+            generic=_is_generic(said) and not _is_the_only_figure(world, found, said),
         )
         yield "ATTRIBUTE", measure, cost, told
     elif kind == "measure":
@@ -178,6 +178,14 @@ def _is_plural(said: Sequence[str]) -> bool:
 
 def _is_generic(said: Sequence[str]) -> bool:
     return all(singular(word) in nouns("generic") | nouns("suffix") for word in said)
+
+
+def _is_the_only_figure(world: World, found: Found, said: Sequence[str]) -> bool:
+    """Where just one type has an `amount`, the word can be about no other."""
+    attribute = world.schema.attribute(found.sense.type, found.sense.name)
+    figure = found.fit <= Fit.PART and attribute.kind == "number" and not attribute.identifier
+    others = [x for x in world.lexicon.holding(singular(said[-1])) if x.kind == "attribute"]
+    return figure and len(others) == 1 and singular(said[-1]) in nouns("figure")
 
 
 def _is_other_word(world: World, found: Found, said: Sequence[str]) -> bool:
@@ -212,6 +220,8 @@ def _is_its_target(world: World, found: Found, said: Sequence[str], entity_too: 
     if "of" in said or (partly and _is_generic(said)):
         return True
     keyed = world.words(link.target, link.target_columns[0]) - world.type_words(link.target)
+    if link.target_columns[0] == world.schema.by_name[link.target].naming:
+        keyed = frozenset()
     code = (nouns("generic") | keyed).intersection(content(said))
     return entity_too and not code and len(link.columns) == 1
 

@@ -60,6 +60,7 @@ def gym(tmp_path_factory):
         ("which courses have no prerequisites", ["Stretch"]),
         ("who teaches Rowing", ["Jon Sato"]),
         ("how many payments were paid", [2]),
+        ("which members have a total amount over 32", ["Kai Teo"]),
         ("how many chores does each member have", ["Kai Teo", "Lia Ulm", "Mo Vidal"]),
         (
             "emails of members and trainers",
@@ -88,3 +89,20 @@ def test_a_missing_relation_is_named(gym):
     refusal = gym.ask("tickets per trainer", today=TODAY).refusal
     assert refusal.code == "unsupported"
     assert "between tickets and trainers. If tickets.agent_id" in refusal.message
+
+
+def test_how_many_of_one_product_were_sold_adds_up_its_quantities(tmp_path):
+    (tmp_path / "items.csv").write_text("item_id,name,stock\n1,Lamp,12\n2,Desk,0\n")
+    sales = "sale_id,item_id,date,qty\n1,1,2024-01-03,2\n2,2,2024-01-15,1\n3,1,2025-02-20,5\n"
+    (tmp_path / "sales.csv").write_text(sales)
+    shop = askgraph.load(tmp_path)
+    assert shop.ask("How many lamps were sold?").rows == ((7,),)
+    assert shop.ask("How many lamps did we sell in 2024?").rows == ((2,),)
+    assert shop.ask("Which items are in stock?").rows == (("Lamp",),)
+    assert shop.ask("Which items are out of stock?").rows == (("Desk",),)
+
+
+def test_a_new_question_after_an_ambiguous_one_gets_its_own_refusal(gym):
+    first = gym.ask("total amount paid by Kai Teo", today=TODAY)
+    reply = gym.ask("What is the emial of Lia Ulm?", today=TODAY, context=first.context)
+    assert (reply.refusal.code, reply.refusal.span) == ("unknown_term", (12, 17))

@@ -44,6 +44,22 @@ K-1,Hammer,Reno,5,9
 K-2,Hammer,Tulsa,40,9
 K-3,Rope,Reno,7,2
 """,
+    "countries": """\
+country,continent,year,population
+Kenya,Africa,2010,40
+Kenya,Africa,2020,52
+Ghana,Africa,2010,25
+Ghana,Africa,2020,32
+Peru,Americas,2010,29
+Peru,Americas,2020,33
+""",
+    "listings": """\
+id,street,type,bedrooms,sqft,price,sold_date,end_date
+1,Oak,House,3,1000,500,2025-01-01,
+2,Oak,Condo,3,400,100,,
+3,Elm,House,2,600,400,,2025-02-01
+""",
+    "matches": "home_team,away_team,crowd\nOwls,Rams,5\nRams,Owls,7\nRams,Bees,9\n",
     "sales": "Product,Region,Jan,Feb,Mar\nAnvil,East,5,7,4\nBolt,East,1,2,8\nClamp,West,3,3,6\n",
     "invoices": """\
 Invoice No,Client,Issued,Total,Status
@@ -72,6 +88,8 @@ ANSWERS = {
         "how many orders were placed in the month of March 2025": [(3,)],
         "total sales by customer, top 2": [("Ida", 140), ("Kai", 100)],
         "Ida has how many orders?": [(2,)],
+        "how many orders were placed in the first week of March 2025": [(2,)],
+        "how many orders are older than 98 days": [(2,)],
     },
     "expenses": {
         "which employees spent more than 650": [("Ida",)],
@@ -89,6 +107,9 @@ ANSWERS = {
         "who reports to Jon Sato": [("Lia Ulm",), ("Mo Vidal",)],
         "top 2 staff sorted by salary": [("Ida Roos", 90), ("Lia Ulm", 75)],
         "second highest salary": [(75,)],
+        "lowest paid woman": [("Lia Ulm", 75)],
+        "who earns less than the country average": [("Jon Sato",), ("Mo Vidal",)],
+        "how many staff have a salary of 60-70": [(2,)],
         "difference between male and female total salary": [(5,)],
         "which countries have a staff member who is Female and a staff member with a salary "
         "under 72": [("Chile",), ("United States",)],
@@ -104,8 +125,21 @@ ANSWERS = {
         "how much Rope do we have": [(7,)],
         "which depot has the most stock": [("Tulsa", 40)],
     },
+    "countries": {
+        "How many countries are there?": [(3,)],
+        "list the countries in Africa": [("Ghana",), ("Kenya",)],
+        "total population of Africa in 2020": [(84,)],
+        "total population by year": [(2010, 94), (2020, 117)],
+    },
+    "listings": {
+        "how many 3 bedroom houses are there": [(1,)],
+        "average price per sqft": [(0.5,)],
+        "how many listings are unsold": [(2,)],
+    },
+    "matches": {"how many matches have the home team Rams": [(2,)]},
     "sales": {
         "total sales in March": [(18,)],
+        "which products start with A": [("Anvil",)],
         "sales in February by region": [("East", 9), ("West", 3)],
         "which products have more sales in March than in January": [("Bolt",), ("Clamp",)],
     },
@@ -117,10 +151,16 @@ ANSWERS = {
 }
 REFUSALS = [
     ("orders", "average sales per order", "unsupported"),
+    ("expenses", "which employees spent within 2 days", "unsupported"),
     ("expenses", "what did Ida spend the most on", "unsupported"),
     ("staff", "how many managers are there", "ambiguous"),
     ("readings", "which station had the most snow", "ambiguous"),
     ("inventory", "which items are out of stock", "unsupported"),
+    ("countries", "total population of Africa", "unsupported"),
+    ("listings", "most expensive street", "ambiguous"),
+    ("listings", "how many listings do we currently have", "unsupported"),
+    ("matches", "how many matches did Owls play", "ambiguous"),
+    ("staff", "what is the salry of Ida Roos", "unknown_term"),
     ("sales", "total sales", "unsupported"),
     ("invoices", "total invoices", "ambiguous"),
 ]

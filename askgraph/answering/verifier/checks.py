@@ -14,8 +14,8 @@ from askgraph.answering.verifier.audit import Audit
 from askgraph.answering.verifier.comparison import (
     AcrossReleases,
     differences,
-    newly_named,
     same_rows,
+    shown_otherwise,
 )
 from askgraph.answering.verifier.findings import Finding, Findings, Verdict, Verification, quoted
 from askgraph.answering.verifier.proposed import check_proposal
@@ -175,8 +175,8 @@ class Verifier:
         if _code(reply) != _code(fresh):
             found.doubt("status", f"this release replies {quoted(fresh.text)}")
             return None
-        if newly_named(reply, fresh):
-            found.doubt("rows", f"this release shows them by name: {quoted(fresh.text)}")
+        if shown_otherwise(reply, fresh):
+            found.doubt("rows", f"this release shows them otherwise: {quoted(fresh.text)}")
             return None
         if reply.plan and reply.reading != fresh.reading:
             meant = self._ask(reply.reading or "", reply, day)

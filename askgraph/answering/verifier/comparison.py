@@ -39,15 +39,19 @@ def same_rows(saved: Reply, fresh: Reply) -> bool:
     return saved.row_count == fresh.row_count and not any(differences(saved.rows, fresh.rows))
 
 
-def newly_named(saved: Reply, fresh: Reply) -> bool:
-    """Whether an entity that was shown by its place in the source now has a name."""
+def shown_otherwise(saved: Reply, fresh: Reply) -> bool:
+    """Whether entities have gone from one of a place, a number and a name to another."""
     places = tuple(f"{x.source}, " for step in fresh.steps for x in step.evidence.rows)
 
-    def by_place(reply: Reply) -> bool:
+    def manner(reply: Reply) -> tuple[bool, bool]:
         cells = (*(x for row in reply.rows for x in row), *(x.value for x in reply.steps))
-        return any(isinstance(each, str) and each.startswith(places) for each in cells)
+        shown = (x for row in reply.rows for x in zip(reply.columns, row, strict=True))
+        return (
+            any(isinstance(each, str) and each.startswith(places) for each in cells),
+            any(column.type == "entity" and str(cell).isdigit() for column, cell in shown),
+        )
 
-    return by_place(saved) and not by_place(fresh)
+    return saved.row_count == fresh.row_count and manner(saved) != manner(fresh)
 
 
 class AcrossReleases:

@@ -68,6 +68,11 @@ def _in_one_row(c: Context, formula: Calculation) -> Measure:
     )
 
 
+def _is_a_rate(quantity: Quantity) -> bool:
+    totals = all(leaf.function == "sum" for leaf in leaves(quantity))
+    return isinstance(quantity, Calculation) and quantity.operator == "/" and totals
+
+
 def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
     splits = [split for leaf in leaves(quantity) for split in leaf.thing.limit.splits]
     if isinstance(quantity, Measure) and quantity.function is None:
@@ -82,6 +87,8 @@ def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
         return quantity
     elif isinstance(quantity, Calculation) and not any(x.function for x in leaves(quantity)):
         return replace(_in_one_row(c, quantity), function=function)
+    elif _is_a_rate(quantity) and function == "average" and not any(x.rate for x in splits):
+        return quantity  # "the average cost per click" is the cost per click
     if not splits and isinstance(quantity, Measure):
         quantity = per_spoken(c, quantity)
     return _of_totals(c, function, quantity)

@@ -7,12 +7,13 @@ from askgraph.router import costs, sets
 from askgraph.router.ages import in_years
 from askgraph.router.conditions import attribute_of, equals
 from askgraph.router.context import Context, decline, require
-from askgraph.router.frames import amounts
+from askgraph.router.frames import amounts, clause
 from askgraph.router.grammar.amounts import is_kind
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.functions import function_of
 from askgraph.router.grammar.questions import said_of
 from askgraph.router.limits import limited, merge, narrowed
+from askgraph.router.linking import relate
 from askgraph.router.meanings import (
     NO_LIMIT,
     Limit,
@@ -35,6 +36,7 @@ from askgraph.router.phrases import (
     is_in_unit,
     is_uncountable,
     per_spoken,
+    quantities,
     so_many,
     summed,
     worth,
@@ -58,7 +60,7 @@ def how_much_was(c: Context, predicate: Phrase[Limit]) -> Request:
     require(
         not any(each.path and each.where is None and not each.pinned for each in limit.conditions)
     )
-    require(typed(c, predicate).words[0].endswith(("ed", "id")))
+    require(typed(c, predicate).words[0].endswith(("ed", "id", "spent")))
     return figure(c, replace(narrowed(c, measure, limit), function="sum"))
 
 
@@ -236,3 +238,30 @@ def how_many_for_each(c: Context, noun: Phrase[Thing]) -> Request:
     kind = noun()
     require(kind.facet is not None and sets.is_plain(kind) and is_kind(c, kind))
     return figure(c, counted(Thing(kind.type, Limit(splits=(Split((), kind),)))))
+
+
+@ASKED.rule(
+    "how_many NAMED aux doer=OBJECT? aux? VERB ARGUMENTS?",
+    "How much Sencha was bought in 2024?",
+    cost=costs.UNUSUAL,
+)
+def how_many_of_it(
+    c: Context,
+    named: Phrase[Thing],
+    doer: Phrase[Limit] | None,
+    word: Phrase[Verb],
+    rest: Phrase[Limit] | None,
+) -> Request:
+    """Of one product, "how many were sold" adds up the quantities on its lines."""
+    goods, verb = named(), word()
+    require(
+        is_named(goods) and (verb.frame.entire or verb.frame.taught) and verb.frame.state is None
+    )
+    lines = [hop.end for hop in c.schema.hops(goods.type) if c.schema.to_many(hop)]
+    measure = c.choose([each for owner in lines for each in quantities(c, Thing(owner))])
+    site = site_of(measure.thing)
+    parents = [hop.end for hop in c.schema.hops(site.type) if not hop.inverse]
+    require(verb.frame.event in (site.type, *parents))
+    measure = narrowed(c, measure, replace(relate(c, site, goods), head=None))
+    said = clause(c, site, verb, "", [(doer, "subject"), (rest, "")], denied=False)
+    return figure(c, narrowed(c, measure, replace(said, head=None)))

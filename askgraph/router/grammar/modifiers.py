@@ -54,11 +54,11 @@ def prepositional(c: Context, site: Site, word: str, thing: Phrase[Limit]) -> Li
     return limit
 
 
-@ADJUNCT.rule("out of FIELD", "Which products are out of stock?")
-def out_of(c: Context, site: Site, field: Phrase[Measure]) -> Limit:
+@ADJUNCT.rule("$stocked FIELD", "Which products are out of stock?", cost=costs.UNUSUAL)
+def stocked(c: Context, site: Site, operator: Operator, field: Phrase[Measure]) -> Limit:
     measure = field()
-    require(typed(c, field).reads("stock|inventory") and is_number(c, measure))
-    return tested(c, site, measure, Test("<=", (number(0),)))
+    require(typed(c, field).reads("stock") and is_number(c, measure) and site.spoken)
+    return tested(c, site, measure, Test(operator, (number(0),)))
 
 
 @ADJUNCT.rule("shared OBJECT", "List the segments shared by French customers and German customers")

@@ -130,7 +130,7 @@ def members(c: Context, named: Phrase[Thing]) -> Thing:
     """The name of a category, as a noun for what is in it: "the cheapest lamp"."""
     kind = named()
     if not is_named(kind):
-        require(c.world.words(kind.type, attribute_in(kind) or decline()) & nouns("kind"))
+        require(c.world.words(kind.type, attribute_in(kind) or decline()) & nouns("sort"))
         return replace(kind, spoken=True, plural=typed(c).is_plural)
     require(c.world.type_words(kind.type) & nouns("kind"))
     owner = c.choose([x.name for x in c.schema.types if x.naming and x.name != kind.type])

@@ -1,7 +1,7 @@
 """How many of something a head has: none, only, every, more than five."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import Operator
+from askgraph.reasoning.plan import Apply, Operator
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs, sets
 from askgraph.router.conditions import attribute_of, joint, negation
@@ -212,6 +212,8 @@ def _at_least_one(test: Test) -> bool:
 @OBJECT.rule("COUNT of|number_of? THING", "Which customers placed more than 5 orders?")
 def how_many(c: Context, site: Site, amount: Phrase[Test], things: Phrase[Thing]) -> Limit:
     test, thing = amount(), things()
+    # "Within 3 days" and "for over 3 days" are lengths of time, and count no dates.
+    require(not (isinstance(thing.facet, Apply) and typed(c).before.ends("within|for")))
     if _at_least_one(test) and thing.facet is None:
         c.floating("other")
         return relate(c, site, thing)

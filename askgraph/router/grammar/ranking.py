@@ -6,7 +6,7 @@ from askgraph.retrieval.english import nouns
 from askgraph.router import costs
 from askgraph.router.ages import in_years
 from askgraph.router.conditions import attribute_of
-from askgraph.router.context import Context, Remark, decline, require
+from askgraph.router.context import Applied, Context, Remark, decline, require
 from askgraph.router.frames import amounts, clause, event_of
 from askgraph.router.grammar.arguments import events
 from askgraph.router.grammar.arguments import latest as done_last
@@ -40,6 +40,7 @@ from askgraph.router.meanings import (
     leaves,
     site_of,
 )
+from askgraph.router.periods import containing, moved
 from askgraph.router.phrases import added_up, anyone, count_of, direction_of, own_value
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale, Verb
@@ -256,6 +257,11 @@ def comparative(c: Context, site: Site, adjective: Phrase[Scale], other: Phrase[
     if isinstance(operand, Value) and operand.number is not None:
         measure, rising = in_years(c, measure, rising)
     dated = is_dated(c, measure)
+    if dated and isinstance(operand, Value) and operand.unit in ("day", "week", "month", "year"):
+        require(typed(c, adjective).reads("older|newer|younger"))
+        c.mark(Applied("today"))
+        then = moved(c.setting.today, operand.unit, -count_of(replace(operand, unit=None)))
+        operand = Value(operand.text, operand.span, period=containing(then, "day"))
     require(not (dated and isinstance(operand, Value) and operand.period is None))
     return tested(c, site, measure, Test(">" if rising else "<", (operand,)))
 

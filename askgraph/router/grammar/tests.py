@@ -9,9 +9,19 @@ from askgraph.retrieval.english import nouns
 from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import OPERAND, TEST, VALUE
-from askgraph.router.meanings import Measure, Operand, Other, Test, Thing, Typical, Value, is_named
+from askgraph.router.meanings import (
+    NO_LIMIT,
+    Measure,
+    Operand,
+    Other,
+    Test,
+    Thing,
+    Typical,
+    Value,
+    is_named,
+)
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import number
+from askgraph.router.traits import is_number, number
 from askgraph.router.typed import typed
 
 VALUE.includes("NUMBER|NAME|UNKNOWN", "List the products with a price over 20")
@@ -75,6 +85,16 @@ def typical_of_peers(
     return Typical(function, noun(), field().value if field else None)
 
 
+@OPERAND.rule(
+    "NOUN average", "Which products cost more than the category average?", cost=costs.UNUSUAL
+)
+def typical_of_kind(c: Context, noun: Phrase[Thing]) -> Operand:
+    peers = noun()
+    require(peers.limit == NO_LIMIT and not peers.plural)
+    require(peers.facet is None or not is_number(c, Measure(peers, peers.facet)))
+    return Typical("average", peers)
+
+
 @OPERAND.rule("average NOUN 's?", "Which employees earn more than the average employee?")
 @OPERAND.rule(
     "average TYPE 's? prep its NOUN",
@@ -97,7 +117,7 @@ def comparison(c: Context, operator: Operator, other: Phrase[Operand]) -> Test:
     return Test(operator, (other(),))
 
 
-@TEST.rule("NUMBER 'to NUMBER", "List the products with a price of 10 to 20")
+@TEST.rule("NUMBER 'to|- NUMBER", "List the products with a price of 10 to 20")
 @TEST.rule(
     "between|from OPERAND 'and|until|- OPERAND", "List the products with a price between 10 and 20"
 )
