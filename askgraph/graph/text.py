@@ -8,6 +8,7 @@ _WORD = re.compile(r"[^\W_]+")
 _SEAM = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[a-zA-Z]{2})(?=\d)|(?<=\d)(?=[A-Z][a-z])"
 )
+_SYMBOL = re.compile(r"(?<![^\W_])([kMG]Wh?|[kMG]Hz|k[VJ]|kPa|mAh|mL|dB|pH|mmHg|CO2e?)(?![^\W_])")
 
 
 def fold(text: str) -> str:
@@ -25,4 +26,6 @@ def name_key(text: str) -> str:
 
 def split_identifier(identifier: str) -> tuple[str, ...]:
     """The folded words of `unit_price`, `UnitPrice` or `Unit Price`."""
-    return tuple(_WORD.findall(fold(_SEAM.sub(" ", identifier))))
+    parts = _SYMBOL.split(identifier)  # every second one is a symbol
+    spaced = (part if at % 2 else _SEAM.sub(" ", part) for at, part in enumerate(parts))
+    return tuple(_WORD.findall(fold(" ".join(spaced))))

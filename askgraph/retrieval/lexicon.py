@@ -50,7 +50,6 @@ class _Name(NamedTuple):
     fit: Fit = Fit.WHOLE  # the best that this name can give
     glue: frozenset[str] = frozenset()
     entire: bool = False  # not the schema's own wording, so no part of it counts
-    synonym: bool = False
 
 
 class _Said(NamedTuple):
@@ -165,6 +164,8 @@ class Lexicon:
                 if found and (found.sense not in best or _rank(found) < _rank(best[found.sense])):
                     best[found.sense] = found
         own = list(by_via[Via.ITSELF].values())
+        if any(x.sense.kind == "type" and x.fit < Fit.PIECE and not x.derived for x in own):
+            own = [x for x in own if not x.derived]  # "readings" are not who they were `read_by`
         if any(found.fit < Fit.PIECE and not found.derived for found in own):
             whole = any(found.fit == Fit.WHOLE and not found.derived for found in own)
             worst = {"type": Fit.SHORT, "role": Fit.SHORT}
@@ -216,13 +217,15 @@ class Lexicon:
         self._add(Sense("type", entity.name), names, light=light)
         if len(entity.key) == 1 and (entity.name, *entity.key) not in self._foreign:
             # A key's name says what the rows are: `branch_id`.
-            for spelling in spellings(entity.key[0]):
-                rest = [word for word in content(spelling) if word not in nouns("generic")]
+            for spelling in spellings(entity.key[0].replace("#", " id")):
+                rest = [
+                    word for word in content(spelling) if word not in nouns("generic") | {"ref"}
+                ]
                 if (
-                    spelling[-1] == "id"
+                    spelling[-1] in ("id", "no", "number", "ref")
                     and rest
                     and not any(words <= set(rest) for words in self._type_words.values())
-                    and all(len(w) > 3 and is_english(w) for w in rest)
+                    and all(_is_noun(word) for word in rest)
                 ):
                     self._add(Sense("type", entity.name), [" ".join(rest)], fit=Fit.SHORT)
                     self._add(
@@ -236,7 +239,7 @@ class Lexicon:
         ):
             # So does the attribute that names them, if it is not just "name": `school`.
             self._add(Sense("type", entity.name), [" ".join(called)], fit=Fit.SHORT)
-        free = frozenset(content(split_identifier(entity.label))) | (own - light)
+        free = (own - light).union(content(split_identifier(entity.label)), _initials(entity))
         for attribute in entity.attributes:
             self._add_attribute(entity, attribute, free)
         for definition in entity.measures:
@@ -260,10 +263,6 @@ class Lexicon:
         self._add(sense, names, own, light)
         if attribute.kind == "number" and _is_the_grade(entity, attribute, own):
             self._add(sense, [entity.label.split()[-1]], fit=Fit.SHORT)
-        if attribute.kind == "number" and _is_what_was_spent(entity, attribute, own):
-            for word in map(noun, sorted(nouns("spending"))):
-                said = _Name(sense, (word,), word, own, light, Fit.SHORT, entire=True, synonym=True)
-                self._names.append(said)
         self._add(sense, _other_names(attribute, own), own, fit=Fit.SHORT, entire=True)
         if attribute.name == entity.naming:
             self._add(sense, ["name"], fit=Fit.WHOLE if entity.name_parts else Fit.SHORT)
@@ -283,6 +282,10 @@ class Lexicon:
         for hop, said in ((relation.hop, names), (relation.hop.back(), inverse)):
             said = [name for name in said if not set(content(name.split())) <= target]
             self._add(Sense("role", hop.end, relation.name, hop), said, target, nouns("generic"))
+
+
+def _is_noun(word: str) -> bool:
+    return is_english(word) and (len(word) > 3 or (len(word) == 3 and is_english(f"{word}s")))
 
 
 def _head(spelling: Words, units: frozenset[str]) -> str:
@@ -320,15 +323,22 @@ def _is_the_grade(entity: EntityType, attribute: Attribute, own: frozenset[str])
     return noun(entity.label.split()[-1]) in nouns("graded") and words <= nouns("grade")
 
 
-def _is_what_was_spent(entity: EntityType, attribute: Attribute, own: frozenset[str]) -> bool:
-    words = set(content(attribute.label.split())) - own
-    return noun(entity.label.split()[-1]) in nouns("outlay") and words <= nouns("worth")
-
-
 def _type_names(entity: EntityType) -> tuple[str, ...]:
     """A label that the model gave replaces the table's name."""
     renamed = not set(content(entity.label.split())) <= set(content(split_identifier(entity.name)))
-    return (entity.label, *(() if renamed else (entity.name,)), *entity.words)
+    return (entity.label, *(() if renamed else (entity.name,)), *entity.words, *_initials(entity))
+
+
+def _initials(entity: EntityType) -> set[str]:
+    """The "PO" of `PO Number`, where the rows are purchase orders or that is their key."""
+    initials = "".join(word[0] for word in entity.label.split())
+    opening = {x.name: x.label.split()[0] for x in entity.attributes if " " in x.label}
+    keyed = {
+        word
+        for name, word in opening.items()
+        if (name,) == entity.key and not is_english(word) and list(opening.values()).count(word) > 1
+    }
+    return {x for x in opening.values() if x == initials and len(x) > 1} - nouns("glue") or keyed
 
 
 def is_hierarchy(relation: Relation) -> bool:
@@ -370,7 +380,7 @@ def _fit(name: _Name, way: _Said) -> Found | None:
     heard = set(name.words).difference(unsaid)
     missing = set(unsaid) - name.free
     if (unsaid and heard <= name.free - nouns("generic")) or (
-        name.entire and (missing or len(said) < 2 - name.synonym)
+        name.entire and (missing or len(said) < 2)
     ):
         return None
     # A `favourite_shop` is no "favourite", though an `amount_payment` is an "amount".
@@ -397,4 +407,4 @@ def _fit(name: _Name, way: _Said) -> Found | None:
         fit = Fit.PIECE
     if synonym and fit == Fit.PIECE:
         return None
-    return Found(name.sense, max(fit, name.fit), derived, synonym or name.synonym)
+    return Found(name.sense, max(fit, name.fit), derived, synonym)

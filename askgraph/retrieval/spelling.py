@@ -18,6 +18,9 @@ def spellings(name: str, owner: Collection[str] = ()) -> list[Words]:
     `owner` holds the words of the type that it belongs to, which it may cut short.
     """
     choices = []
+    own = [word for word in split_identifier(name) if word not in nouns("glue")]
+    if len(own) == 1 and is_english(own[0]) and own != list(split_identifier(name)):
+        owner = ()  # `read_by` is not short for the readings that have it
     for word in (part for whole in split_identifier(name) for part in _split(whole, owner)):
         long = [tuple(each.split()) for each in table("abbreviations").get(word, ())]
         cut = [(each,) for each in sorted(owner) if each.startswith(word) and each != word]

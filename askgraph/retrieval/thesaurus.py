@@ -55,6 +55,11 @@ def _roots() -> dict[str, str]:
     return {made: root for root, words in table("derivations").items() for made in words}
 
 
+def roots(word: str) -> frozenset[str]:
+    """The word, and the verbs that it may come from."""
+    return verbs_behind(word) | {_roots().get(word, word)}
+
+
 @cache
 def _fields() -> dict[str, set[str]]:
     """For each word, the lines of the word lists that it is on."""
@@ -92,7 +97,7 @@ class Thesaurus:
         )
         self._derived: dict[str, list[str]] = defaultdict(list)
         for word in sorted(vocabulary):
-            verbs = verbs_behind(word) | {_roots().get(word, word)}
+            verbs = roots(word)
             for verb in verbs.union(*map(respelt, verbs)):
                 self._derived[verb].append(word)
 
@@ -104,7 +109,7 @@ class Thesaurus:
         """The word itself, then the schema's words that are forms of the same verb."""
         own = noun(word)
         inflected = word.endswith(("ed", "ing"))
-        verbs = verb_bases(word) if inflected else verbs_behind(own) | {_roots().get(own, own)}
+        verbs = verb_bases(word) if inflected else roots(own)
         action = own in _roots() or own.endswith(("ion", "ment", "al", "ure"))
         related = {
             other

@@ -40,7 +40,7 @@ def fillers(
         if words[start : start + 2] == ["together", "with"]:  # may be no more than "and"
             value = "also"
         # "Still" adds nothing to a state, but "still buy" asks about the present.
-        if words[start] == "still" and not set(table("grammar")["aux"]).intersection(
+        if words[start] == "still" and not {*table("grammar")["aux"], "'s"}.intersection(
             words[max(start - 1, 0) : start + 2]
         ):
             name = ""

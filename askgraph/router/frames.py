@@ -33,6 +33,7 @@ from askgraph.router.periods import containing
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Verb
 from askgraph.router.traits import (
+    adds_up,
     attribute,
     is_flag,
     is_grade,
@@ -195,9 +196,16 @@ def amounts(c: Context, site: Site) -> list[Measure]:
     names = [name for name in frame.attributes if not c.world.is_dated(site.type, name)]
     names = [name for name in names if is_number(c, attribute(site.type, name))]
     if frame.entire and not names:
+        names = c.world.worth(site.type, money_only=False)
+    if frame.entire and not names:
         every = c.schema.by_name[site.type].attributes
         names = [x.name for x in every if c.world.words(site.type, x.name) & nouns("worth")]
     measures = [attribute(site.type, name, ()) for name in names]
     measures = [each for each in measures if is_number(c, each) and not is_flag(c, each)]
-    many = spreads(c, site, ()) and frame.entire
-    return [replace(x, implied="sum") if many and not is_grade(c, x) else x for x in measures]
+
+    def is_added(measure: Measure) -> bool:
+        whole = (frame.entire and not is_grade(c, measure)) or (sheet and adds_up(c, measure))
+        return whole and spreads(c, site, ())
+
+    sheet = c.world.stands_alone(site.type)
+    return [replace(each, implied="sum") if is_added(each) else each for each in measures]

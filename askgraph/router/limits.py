@@ -17,6 +17,7 @@ from askgraph.router.meanings import (
     Measure,
     Quantity,
     Ranking,
+    Split,
     Tally,
     Thing,
     leaves,
@@ -228,12 +229,19 @@ def _same_subject(one: Condition, other: Condition, ranges_too: bool) -> bool:
     return ranges_too or operators <= {"=", "between"}
 
 
+def _is_per_row(leaf: Measure, split: Split) -> bool:
+    """ "The average cost per run" is just the average cost of the runs."""
+    own = not split.path and split.key.facet is None and split.key.limit == NO_LIMIT
+    return own and split.rate and leaf.function == "average"
+
+
 def hoisted(c: Context, quantity: Quantity, grouped: bool) -> tuple[Limit, Quantity]:
     """Takes out of a quantity what is really about the head that it is read for."""
     splits = [
         replace(split, path=joined(leaf.path or (), split.path))
         for leaf in leaves(quantity)
         for split in leaf.thing.limit.splits
+        if not _is_per_row(leaf, split)
     ]
     outer = Limit(splits=tuple(dict.fromkeys(splits)))
 

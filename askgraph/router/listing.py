@@ -4,6 +4,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.plan import (
     THIS,
     Aggregate,
+    Apply,
     Function,
     Get,
     Key,
@@ -39,6 +40,7 @@ from askgraph.router.meanings import (
     map_leaves,
 )
 from askgraph.router.requests import asked_for, identifies, is_own
+from askgraph.router.traits import is_number
 
 _ENDS: tuple[Function, ...] = ("minimum", "maximum")
 
@@ -50,6 +52,10 @@ def listing(c: Context, request: Request) -> Project:
     if ranking and splits and (subject.facet or any(c.world.joins.to_many(s.path) for s in splits)):
         return _ranked_in_groups(c, request)
     if not ranking and splits:
+        # "Monthly litres" is no list of every row's.
+        timed = any(isinstance(split.key.facet, Apply) for split in splits)
+        figures_ = (x for each in request.columns for x in leaves(each))
+        require(not (timed and all(x.value != THIS and is_number(c, x) for x in figures_)))
         keys = [
             Measure(bare(split.key), split.key.facet or THIS, path=split.path) for split in splits
         ]

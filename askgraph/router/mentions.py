@@ -11,7 +11,7 @@ from askgraph.graph.inflection import singular
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.lexicon import Fit
 from askgraph.retrieval.morphology import is_english
-from askgraph.router import costs
+from askgraph.router import costs, implied
 from askgraph.router.ages import ages
 from askgraph.router.asides import dating_aside, fillers
 from askgraph.router.context import Applied, Mark, Reading, Remark, Taken
@@ -35,6 +35,10 @@ from askgraph.router.wordlist import grammar_phrases
 from askgraph.router.world import World
 
 T = TypeVar("T")
+_FINDERS = (
+    *(schema_senses, shared_heads, verbs, agents, events, adjectives),
+    *(opposites, implied.amounts, implied.dated_rows, implied.statuses),
+)
 
 
 @dataclass
@@ -75,6 +79,9 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
         start, end, dating = found
         dropped.update(range(start, end))
         floats["dating"] = typed[start].start, typed[end - 1].end
+    happened = {each for word in words for each in implied.happenings(world, word)}
+    if dating is None and len(happened) == 1:  # "interviews in May" are dated by their own date
+        (dating,) = happened
     mentions = Mentions([t for at, t in enumerate(typed) if at not in dropped], floats, dating)
     place = [0, *accumulate(at not in dropped for at in range(len(typed)))]
     _add_words(world, question, mentions, today)
@@ -134,7 +141,7 @@ def _add_words(world: World, question: str, mentions: Mentions, today: date) -> 
                 bound and end == start + 1 and words[start] in ("most", "least")
             ):
                 mentions.add(name, start, end, Reading(value))
-        for finder in (schema_senses, shared_heads, opposites, verbs, agents, events, adjectives):
+        for finder in _FINDERS:
             for length, symbol, meaning, cost, told, remark in finder(world, words[start:]):
                 marks: list[Mark] = [Taken(mentions.span(start, start + length), told)]
                 marks += [Remark("synonym", remark)] if remark else []

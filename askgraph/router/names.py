@@ -48,7 +48,8 @@ def _spellings(world: World, key: str) -> Iterator[tuple[str, float, frozenset[s
     stem, space, last = key.rpartition(" ")
     forms = [key]
     if last.isalpha() and len(last) > 2:
-        forms += [stem + space + form(last) for form in (singular, plural) if form(last) != last]
+        others = dict.fromkeys((singular(last), plural(last), last.removesuffix("s")))
+        forms += [stem + space + form for form in others if form != last]
     for form in forms[1:]:
         yield form, costs.INFLECTED, None
     for form in forms:
@@ -80,7 +81,10 @@ def find_names(
                     matches.setdefault(match, cost)
         if matches:
             typed = question[tokens[start].start : tokens[end - 1].end]
-            names += _whole(tokens, start, end, typed, matches, common)
+            # Several words that spell a status are that status: "in repair".
+            status = any(world.words(x.type, x.attribute) & nouns("status") for x in matches)
+            spoken_for = set() if status and end - start > 1 else common
+            names += _whole(tokens, start, end, typed, matches, spoken_for)
     kinds = {word for entity in world.schema.types for word in world.type_words(entity.name)}
     names += [  # "dairy", of "Dairy Products"
         Name(
@@ -205,4 +209,6 @@ def _short(
 
 def _is_name(world: World, match: Match) -> bool:
     entity = world.schema.by_name[match.type]
-    return match.attribute == entity.naming or "name" in world.words(match.type, match.attribute)
+    words = world.words(match.type, match.attribute)
+    last = singular(entity.by_name[match.attribute].label.split()[-1])
+    return match.attribute == entity.naming or "name" in words or last in nouns("person")

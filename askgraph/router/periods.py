@@ -47,6 +47,10 @@ def containing(day: date, grain: str, shift: int = 0) -> Period:
     return Period(first, after - _DAY, grain if grain in _GRAINS else None)
 
 
+def is_year(word: str) -> bool:
+    return _year(word) is not None
+
+
 def is_month(word: str) -> bool:
     return word in _MONTHS
 

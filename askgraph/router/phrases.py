@@ -64,7 +64,7 @@ def anyone(c: Context, person: bool) -> Thing:
             for each in types
             for x in each.attributes
             if x.kind == "text" and x.name != each.naming
-            if singular(x.label.removesuffix(" name").split()[-1]) in nouns("person")
+            if singular(x.label.removesuffix(" name").split()[-1]) in nouns("person") | {"by"}
         ]
     return c.pick(things)
 
@@ -260,11 +260,13 @@ def added_up(c: Context, quantity: Quantity) -> Quantity:
     """ "The most hours" are a total, where "the highest fee" may be a single one."""
     if not isinstance(quantity, Measure) or quantity.function or quantity.implied:
         return quantity
-    if adds_up(c, quantity):
-        return summed(c, quantity)
-    words = c.world.words(quantity.thing.type, attribute_of(quantity.value) or "")
+    counts = quantity.thing.plural and is_tally(c, replace(quantity.thing, facet=quantity.value))
+    if adds_up(c, quantity) or (counts and not is_grade(c, quantity)):
+        return summed(c, quantity, always=True)
+    name = attribute_of(quantity.value)
     unsure = is_number(c, quantity) and not is_dated(c, quantity) and not is_grade(c, quantity)
-    if unsure and typed(c).opens("'most|'least") and not words & nouns("intensive"):
+    unsure = unsure and name is not None and not c.world.is_intensive(quantity.thing.type, name)
+    if unsure and typed(c).opens("'most|'least"):
         return c.choose([quantity, replace(quantity, implied="sum")])
     return quantity
 

@@ -56,6 +56,8 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
             senses = [found for found in senses if found.fit == Fit.WHOLE]
         if length > 1 and said[0] in table("grammar")["ask"]:  # "name the rivers"
             senses = [found for found in senses if not found.derived]
+        if said[0] in nouns("spending"):  # an amount, though "expenses" may be rows
+            senses = [x for x in senses if not (x.synonym and x.sense.kind == "type")]
         typed = {
             x.sense.type
             for x in senses
@@ -150,8 +152,7 @@ def _meanings(
         if _is_other_word(world, found, said) or _is_its_target(world, found, said, entity_too):
             return
         # "The total amount of the bookings" is one figure, though each has a `total_amount`.
-        whole = said[0] == "total" or said[0] in nouns("spending")
-        total = whole and not plural and world.adds_up(owner, attribute)
+        total = said[0] == "total" and not plural and world.adds_up(owner, attribute)
         owned = said[-2:-1] == ["of"] and singular(said[-1]) in world.type_words(owner)
         measure = Measure(
             replace(implied, spoken=owned),
@@ -203,6 +204,15 @@ def _is_other_word(world: World, found: Found, said: Sequence[str]) -> bool:
     things = _is_plural(said) and singular(said[-1]) not in nouns("generic")
     key = attribute.identifier and "id" in world.words(owner, name)
     if things and key and found.fit > Fit.WHOLE:
+        return True
+    # Nor are "gifts" their `gift #` or `gift_amount`, nor "applicants" an `applied_date`.
+    senses = (x.sense for _, each in world.lexicon.find(said) for x in each)
+    own_type = any(sense[:2] == ("type", owner) for sense in senses)
+    keyed = (name,) == world.schema.by_name[owner].key
+    summed = found.fit == Fit.SHORT and world.words(owner, name) & nouns("worth")
+    if things and len(said) == 1 and own_type and (keyed or summed):
+        return True
+    if found.derived and world.is_dated(owner, name) and singular(said[-1]) in nouns("person"):
         return True
     # "The number of trains" counts them, and is not their `train_number`.
     numbered = attribute.label.split()[-1] in ("number", "num", "no")

@@ -1,6 +1,6 @@
 """What a head is said to have: a value that passes a test, or the most or least of something."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import cast
 
@@ -163,7 +163,7 @@ def tested(c: Context, site: Site, quantity: Quantity, test: Test) -> Limit:
 def _may_add(c: Context, site: Site, measure: Measure) -> bool:
     """ "Tasks whose hours exceed 8" may have one long entry, or several."""
     many = measure.thing.plural and c.world.joins.to_many(joined(site.taken, measure.path or ()))
-    many = many or (site.grouped and not c.schema.by_name[site.type].key)
+    many = many or (site.grouped and c.world.stands_alone(site.type))
     return many and measure.function is None and not measure.thing.spoken and adds_up(c, measure)
 
 
@@ -349,3 +349,12 @@ def is_tally(c: Context, thing: Thing) -> bool:
         singular(word) != word or word in ("num", "no", "capacity", "enrollment", "attendance")
         for word in label
     )
+
+
+def is_worth_of(c: Context, measure: Measure, said: Sequence[str]) -> bool:
+    """Whether it is what the things that were said came to: a `refund_amount` counts no refunds."""
+    owner, name = measure.thing.type, attribute_of(measure.value)
+    if name is None or " of " in c.schema.attribute(owner, name).label:  # "amount of sales"
+        return False
+    money = c.world.words(owner, name) & (nouns("currency") | {"amount", "value"})
+    return bool(money) and money.isdisjoint(map(singular, said))

@@ -1,6 +1,7 @@
 """What the router knows of one source: its schema, its words, its joins, and a look-up."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache, lru_cache
 
@@ -13,6 +14,8 @@ from askgraph.reasoning.shapes import Shape, shape
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.lexicon import Lexicon, Sense
 from askgraph.retrieval.lookup import Lookup, Match
+from askgraph.retrieval.morphology import is_participle, is_verb
+from askgraph.retrieval.thesaurus import roots
 from askgraph.retrieval.verbs import Verbs
 from askgraph.router import costs
 from askgraph.router.joins import Joins
@@ -39,6 +42,12 @@ class World:
         self.repeated_id = cache(self._repeated_id)
         self.shape = lru_cache(10_000)(self._shape)
         self.words = cache(self._words)
+        self._status_columns = [
+            (entity.name, x.name)
+            for entity in schema.types
+            for x in entity.attributes
+            if x.kind == "text" and self.words(entity.name, x.name) & nouns("status")
+        ]
         self._by_label: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for entity in schema.types:
             for attribute in entity.attributes:
@@ -104,6 +113,10 @@ class World:
         keyless = not self.schema.by_name[owner].key
         return own[0] if keyless and self.lookup.is_filled(owner, own[0]) else None
 
+    def stands_alone(self, owner: str) -> bool:
+        """Whether the type is a sheet on its own, whose columns stand in for other types."""
+        return not any(self.schema.hops(owner))
+
     def is_place(self, owner: str, name: str) -> bool:
         return bool(self.words(owner, name) & nouns("place"))
 
@@ -140,21 +153,47 @@ class World:
         extent = self.lookup.extent(owner, name) if name else None
         return extent is not None and extent[0] == 0
 
+    def is_intensive(self, owner: str, name: str) -> bool:
+        """Whether adding the attribute up would mean nothing: a price, a rate, an age."""
+        words, entity = self.words(owner, name), self.schema.by_name[owner]
+        spared = {"price"} if "total" in words else set()
+        if entity.by_name[name].label.endswith(" min") and "max" not in self.lexicon.vocabulary:
+            spared |= {"min", "minimum"}  # minutes
+        return bool(words & nouns("intensive") - spared) or {"unit", "cost"} <= words
+
     def adds_up(self, owner: str, attribute: Attribute) -> bool:
-        words = self.words(owner, attribute.name)
-        quantity = attribute.kind == "number" and not attribute.identifier
-        quantity = quantity and not {"unit", "cost"} <= words
-        return quantity and bool(words & nouns("additive")) and not words & nouns("intensive")
+        if attribute.kind != "number" or attribute.identifier:
+            return False
+        words, last = self.words(owner, attribute.name), attribute.label.split()[-1]
+        # In a log of what happened, a column in the plural counts what each row added.
+        logged = self.stands_alone(owner) and any(not cost for _, cost in self.dates(owner))
+        counts = logged and singular(last) != last and words.isdisjoint(nouns("state"))
+        additive = counts or bool(words & nouns("additive"))
+        return additive and not self.is_intensive(owner, attribute.name)
 
     def worth(self, owner: str, money_only: bool = True) -> list[str]:
         """The attributes that say what a row came to."""
-        words = self.type_words(owner)
-        return [
-            x.name
-            for x in self.schema.by_name[owner].attributes
-            if self.words(owner, x.name) - words <= nouns("worth") and self.adds_up(owner, x)
-            if words & nouns("money") or not money_only
-        ]
+        words, entity = self.type_words(owner), self.schema.by_name[owner]
+        spare = words.union(nouns("currency"), *(self.words(owner, x) for x in entity.key))
+        said = {
+            x.name: self.words(owner, x.name) - spare
+            for x in entity.attributes
+            if self.adds_up(owner, x) and (words & nouns("money") or not money_only)
+        }
+        plain = [name for name, own in said.items() if own <= nouns("worth")]
+        priced = ({"total", each} for each in ("price", "cost", "value", "amount"))
+        full = [name for each in priced for name, own in said.items() if own == each]
+        ending = [x for x in said if entity.by_name[x].label.endswith((" total", " amount"))]
+        return plain or full or ending * (len(ending) == 1 and "sale" in said[ending[0]])
+
+    def statuses(self) -> Iterator[tuple[str, str, str, str]]:
+        """Each status that is a participle: its type, attribute and value, and that word."""
+        for owner, name in self._status_columns:
+            result = "result" in self.words(owner, name)  # "Pass" or "Fail"
+            for value in map(str, self.lookup.few_values(owner, name)):
+                said = name_key(value).removeprefix("closed ")
+                if (is_participle(said) or (result and is_verb(said))) and not said.endswith("ing"):
+                    yield owner, name, value, said
 
     def _yes(self, owner: str, name: str) -> Value | None:
         """The value that means yes, in an attribute that holds nothing but yes and no."""
@@ -176,8 +215,10 @@ class World:
         if entity.date is not None:
             return [(entity.date, 0.0)] if entity.date in entity.by_name else []
         dated = [each.name for each in entity.attributes if self.is_dated(owner, each.name)]
-        dated = [name for name in dated if not self.words(owner, name) & nouns("lifetime")]
-        own = {verb for word in self.type_words(owner) for verb in self.lexicon.derivatives(word)}
+        lifetime = nouns("lifetime") - self.type_words(owner)  # a hire is dated by its `hire_date`
+        dated = [name for name in dated if not self.words(owner, name) & lifetime]
+        verbs = {verb for word in self.type_words(owner) for verb in roots(word)}
+        own = {word for verb in verbs for word in self.lexicon.derivatives(verb)}
         plain = self.type_words(owner) | own | nouns("happening")
         main = [name for name in dated if self.words(owner, name) <= plain]
         main = [name for name in main if entity.by_name[name].kind != "number"] or main

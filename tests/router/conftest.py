@@ -35,7 +35,8 @@ def world(trading_folder, tmp_path_factory):
                 writer.writerow([*row, *(cell(place) for cell in columns.values())])
     (folder / "parcel_kinds.csv").write_text("parcel_kind_id,name\n1,Express\n2,Economy\n")
     parcels = (
-        "parcel_id,name,parcel_kind_id,girth,tier\n1,Crate,1,90,1\n2,Tube,1,30,2\n3,Sack,2,120,2\n"
+        "parcel_id,name,parcel_kind_id,girth,tier,sender,sender_type\n"
+        "1,Crate,1,90,1,Zip,Courier\n2,Tube,1,30,2,Zip,Courier\n3,Sack,2,120,2,Uma,Private\n"
     )
     (folder / "parcels.csv").write_text(parcels)
     refunds = (

@@ -68,8 +68,61 @@ N-2,Orla,2024-06-01,250,overdue
 N-3,Pim,2025-01-01,40,overdue
 N-4,Pim,2024-02-01,7,issued
 """,
+    "purchase_orders": """\
+PO Number,PO Date,Due Date,Vendor,PO Amount,Refund Amount,Status
+PO-1,2025-05-02,2025-06-01,Quill,100,,Open
+PO-2,2025-04-02,2025-05-01,Quill,250,20,Cancelled
+PO-3,2025-05-09,2025-07-01,Reed,40,5,Open
+""",
+    "deals": """\
+Deal,Owner,Stage,Amount,Close Date,Demo Date
+Apex,Ida,Closed Won,500,2025-01-10,2024-12-01
+Birch,Ida,Closed Lost,300,2025-02-10,
+Crest,Jon,Closed Won,200,2024-03-10,2024-02-01
+""",
+    "gifts": """\
+Gift ID,Donor Name,Donor Type,Amount,Date
+1,Oakco,Business,900,2024-01-05
+2,Oakco,Business,100,2025-01-05
+3,Pia Quist,Individual,50,2025-02-05
+""",
+    "vans": "Van,Year,Status,Energy kWh\nAda,2016,In Service,5\nBea,2019,In Repair,7\n"
+    "Cy,2022,In Service,9\n",
+    "runs": "Run No,Line,QC Result\n1,A,Fail\n2,A,Pass\n3,B,Fail\n",
+    "hires": "hire_id,hire_date,fare\n1,2025-05-02,4\n2,2024-05-02,6\n",
+    "order_list": "Order No,Region,Order Total\n1,North,5\n2,North,7\n3,South,1\n",
 }
 ANSWERS = {
+    "purchase_orders": {
+        "how many open POs": [(2,)],
+        "number of POs per vendor": [("Quill", 2), ("Reed", 1)],
+        "how many purchase orders did we raise last month": [(2,)],
+        "total PO amount, leaving out cancelled ones": [(140,)],
+        "total refunds": [(25,)],
+        "how many POs have a PO amount between 40 and 100 inclusive": [(2,)],
+    },
+    "deals": {
+        "how many deals did we win": [(2,)],
+        "average deal size for Ida": [(400,)],
+        "total value of won deals": [(700,)],
+        "how many demos were there in 2024": [(2,)],
+        "how many rows are there": [(3,)],
+        "top 2 deals by amount, with the amounts": [("Apex", 500), ("Birch", 300)],
+    },
+    "gifts": {
+        "which businesses gave in 2025": [("Oakco",)],
+        "total amount for everything except Oakco": [(50,)],
+        "gifts in 2025 - how many?": [(2,)],
+    },
+    "vans": {
+        "how many vans are in repair": [(1,)],
+        "how many vans are 2019 or older": [(2,)],
+        "how many vans are 2022 or newer": [(1,)],
+        "total energy kWh": [(21,)],
+    },
+    "runs": {"how many runs failed": [(2,)]},
+    "hires": {"how many hires last month": [(1,)], "total fares 2024": [(6,)]},
+    "order_list": {"order total by region": [("North", 12), ("South", 1)]},
     "orders": {
         "how many orders are there": [(4,)],
         "How many orders are there?": [(4,)],
@@ -150,6 +203,8 @@ ANSWERS = {
     },
 }
 REFUSALS = [
+    ("purchase_orders", "how many refunds", "unsupported"),
+    ("purchase_orders", "number of refunds per vendor", "unsupported"),
     ("orders", "average sales per order", "unsupported"),
     ("expenses", "which employees spent within 2 days", "unsupported"),
     ("expenses", "what did Ida spend the most on", "unsupported"),

@@ -44,6 +44,7 @@ from askgraph.router.traits import (
     is_number,
     is_takings,
     is_tally,
+    is_worth_of,
     totalled,
 )
 from askgraph.router.typed import Typed, typed
@@ -114,9 +115,10 @@ def measured_in(c: Context, unit: Phrase[str]) -> Measure:
     ]
     measure = c.choose([each for each in every if is_in_unit(c, each, word)])
     require(word in nouns("unit") and is_number(c, measure))
-    own = c.world.words(measure.thing.type, attribute_of(measure.value) or "")
-    require(word != "unit" or not own & (nouns("intensive") | {"cost"}))  # a unit price is no units
-    require(word not in ("year", "month", "week", "day") and typed(c).is_plural)
+    # A price per kg is no number of them.
+    require(not c.world.is_intensive(measure.thing.type, attribute_of(measure.value) or ""))
+    require(word not in ("year", "month", "week", "day"))
+    require(typed(c).is_plural or word in nouns("symbol"))
     c.mark(Taken(c.span, f"the attribute in {word}"))
     return replace(measure, implied="sum")
 
@@ -147,6 +149,8 @@ def _of(c: Context, measure: Measure, thing: Thing) -> Measure:
 def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure:
     thing, measure = noun(), field()
     require((thing.spoken or len(typed(c, noun).words) > 1) and not measure.thing.spoken)
+    # "Runs failed inspection" is a clause, and names no inspections.
+    require(not (thing.plural and measure.thing.limit.conditions and not is_number(c, measure)))
     c.charge(costs.UNLIKELY * (thing.limit.ranking is not None))
     c.charge(costs.UNUSUAL * (thing.plural and is_dated(c, measure)))  # "invoices due" are invoices
     if thing.limit == NO_LIMIT and thing.type != measure.thing.type:
@@ -213,7 +217,8 @@ def _is_about_values(c: Context, before: Measure, after: Measure, modifier: Type
         for x in limit.conditions
         if not x.path and (name := attribute_of(x.where))
     ]
-    totalled = is_takings if c.schema.by_name[after.thing.type].key else adds_up
+    sheet = c.world.stands_alone(after.thing.type) or "total" in c.setting.floats
+    totalled = adds_up if sheet else is_takings
     takings = any(isinstance(x, Measure) and totalled(c, x) for x in compared)
     counts = bool(both or limit.clauses or by_total or takings)
     return counts and not identifies(c, before) and not is_number(c, before)
@@ -260,5 +265,6 @@ def headcount(c: Context) -> Quantity:
 def amount_of(c: Context, field: Phrase[Measure]) -> Quantity:
     measure = field()
     require(not is_dated(c, measure))
+    require(typed(c).opens("amount") or not is_worth_of(c, measure, typed(c, field).words))
     c.charge(costs.LOOSE * is_uncountable(c, measure))
     return summed(c, measure, always=True)

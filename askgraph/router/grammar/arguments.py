@@ -1,14 +1,16 @@
 """What follows a verb: its object, and how much, how often or how lately it was done."""
 
 from askgraph.frozen import replace
+from askgraph.graph.inflection import singular
 from askgraph.reasoning.plan import THIS, Get, Operator
+from askgraph.retrieval.english import nouns
 from askgraph.router import costs
 from askgraph.router.context import Context, decline, require
 from askgraph.router.frames import amounts
 from askgraph.router.grammar.categories import ARGUMENT, ARGUMENTS, COMPLEMENT
 from askgraph.router.joins import end_of
-from askgraph.router.limits import alone, merge
-from askgraph.router.linking import date_of
+from askgraph.router.limits import alone, merge, narrowed
+from askgraph.router.linking import date_of, relate
 from askgraph.router.meanings import (
     Calculation,
     Limit,
@@ -16,10 +18,12 @@ from askgraph.router.meanings import (
     Site,
     Test,
     Thing,
+    is_named,
     negated,
     site_of,
 )
-from askgraph.router.phrases import beyond, compares_with_total, pair
+from askgraph.router.periods import is_month, is_year
+from askgraph.router.phrases import beyond, compares_with_total, pair, quantities
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import (
     attribute,
@@ -73,6 +77,9 @@ def how_much(c: Context, site: Site, test: Phrase[Test]) -> Limit:
         require(found.operator == "=" and not (frame.taught or frame.entire))
     c.charge(costs.LOOSE * (found.operator in ("=", "or") and not frame.attributes))
     before = typed(c).before.words[-1:]
+    if found.operator in ("=", "or") and typed(c).opens("in|for"):
+        require(not is_year(typed(c, test).words[0]))
+    require(not any(map(is_month, before)))  # "April 30"
     if typed(c).words[0].isdigit() and any(map(c.world.names_a_type, before)):
         c.charge(costs.UNLIKELY * (found.operator == "="))  # "order 7" is one order
     if typed(c, test).opens("in_sequence"):
@@ -133,8 +140,26 @@ def most_often(c: Context, site: Site, end: str) -> Limit:
 @ARGUMENT.rule("$most", "Which product sold the most?")
 @ARGUMENT.rule("$more", "Which sold more, Sencha or Matcha?", cost=costs.LOOSE)
 def the_most(c: Context, site: Site, end: str) -> Limit:
+    after = typed(c).after.words  # "the most in payments" is what they came to
+    require(not (after[:1] == ["in"] and nouns("money").intersection(map(singular, after[1:2]))))
     measured = amounts(c, site) if site.frame and site.frame.event else []
     return ranked(c, site, c.choose(measured or [events(c, site)]), end == "+")
+
+
+@ARGUMENT.rule("$most NAMED", "Who sold the most Sencha?", cost=costs.MENTION)
+def most_of_it(c: Context, site: Site, end: str, named: Phrase[Thing]) -> Limit:
+    """ "The most diesel" is an amount of it, and no number of rows."""
+    require(site.link == "object" and site.frame and site.frame.event)
+    goods = named()
+    last = typed(c, named).words[-1]
+    require(is_named(goods) or singular(last) == last)
+    lines = {hop.end for hop in c.schema.hops(goods.type) if is_named(goods) and hop.inverse}
+    own = {site.type} | {hop.end for hop in c.schema.hops(site.type) if hop.inverse}
+    counts = [x for each in sorted(own & lines) for x in quantities(c, Thing(each, spoken=False))]
+    measure = c.choose(counts or quantities(c, Thing(site.type, spoken=False)) or amounts(c, site))
+    of_goods = relate(c, Site(measure.thing.type, spoken=False), goods)
+    measure = narrowed(c, measure, replace(of_goods, head=None))
+    return ranked(c, site, replace(measure, function="sum"), end == "+")
 
 
 @ARGUMENT.rule("$extreme", "Which product costs the highest?", cost=costs.UNUSUAL)

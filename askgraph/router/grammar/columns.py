@@ -20,10 +20,12 @@ from askgraph.router.phrases import row_count
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Verb
 from askgraph.router.traits import adds_up, attribute, counted
+from askgraph.router.typed import typed
 
 
 @COLUMN.rule("AMOUNTS", "Show the name and price of each product")
 def amounts_column(c: Context, site: Site, quantities: Phrase[Columns]) -> Columns:
+    require(not typed(c).opens("'any"))  # "any status" is no column
     found = quantities()
     site = replace(site, link="column")
     first = bound(c, site, found[0])

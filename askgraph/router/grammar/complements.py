@@ -81,3 +81,9 @@ def is_at(
         (link,) = limit.conditions
         require(link.where is not None or not link.path or link.path[-1].end != site.type)
     return negated(alone(limit)) if denied else limit
+
+
+@PREDICATE.rule("do we 'do ADJUNCT?", "How many orders did we do last year?")
+def done(c: Context, site: Site, modifier: Phrase[Limit] | None) -> Limit:
+    require(not site.link and site.facet is None and typed(c).opens("do speaker"))
+    return modifier(site) if modifier else Limit()

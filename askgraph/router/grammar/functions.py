@@ -89,6 +89,7 @@ def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
         return replace(_in_one_row(c, quantity), function=function)
     elif _is_a_rate(quantity) and function == "average" and not any(x.rate for x in splits):
         return quantity  # "the average cost per click" is the cost per click
+    c.charge(costs.UNUSUAL * (getattr(quantity, "function", None) in ("minimum", "maximum")))
     if not splits and isinstance(quantity, Measure):
         quantity = per_spoken(c, quantity)
     return _of_totals(c, function, quantity)
@@ -99,6 +100,7 @@ def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
 )
 @AMOUNT.rule("FIELD function=function", "salary average")
 def function_first(c: Context, function: Function, amount: Phrase[Quantity]) -> Quantity:
+    require(not (typed(c).ends("'summed|'averaged") and typed(c).after.opens("'over")))
     return function_of(c, function, amount())
 
 

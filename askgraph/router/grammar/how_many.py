@@ -43,7 +43,7 @@ from askgraph.router.phrases import (
 )
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Scale, Verb
-from askgraph.router.traits import counted, is_dated, is_number, is_tally, scaled
+from askgraph.router.traits import counted, is_dated, is_number, is_tally, is_worth_of, scaled
 from askgraph.router.typed import typed
 
 
@@ -108,7 +108,9 @@ def how_many(
 def how_much(c: Context, amount: Phrase[Quantity], predicate: Phrase[Limit] | None) -> Request:
     quantity = amount()
     require(not any(is_dated(c, x) for x in leaves(quantity)))
-    c.charge(costs.UNLIKELY * (typed(c).until(amount).has("many") and is_uncountable(c, quantity)))
+    if typed(c).until(amount).has("many"):
+        require(not any(is_worth_of(c, x, typed(c, amount).words) for x in leaves(quantity)))
+        c.charge(costs.UNLIKELY * is_uncountable(c, quantity))
     quantity = summed(c, quantity, always=True)
 
     return figure(c, applied(c, quantity, predicate) if predicate else quantity)
@@ -265,3 +267,10 @@ def how_many_of_it(
     measure = narrowed(c, measure, replace(relate(c, site, goods), head=None))
     said = clause(c, site, verb, "", [(doer, "subject"), (rest, "")], denied=False)
     return figure(c, narrowed(c, measure, replace(said, head=None)))
+
+
+@ASKED.rule("how 'much do we VERB 'in THING", "How much did we make in refunds in 2024?")
+def how_much_in(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Request:
+    thing, frame = things(), word().frame
+    require(frame.event is None or (frame.entire and frame.event == thing.type and not frame.state))
+    return figure(c, replace(c.choose(worth(c, thing)), function="sum"))

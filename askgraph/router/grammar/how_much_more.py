@@ -127,14 +127,18 @@ def how_much_above(
 
 
 @ASKED.rule(
-    "by? how_many $more aux SIDE VERB than SIDE aux?", "How much more does Reyl earn than Ferrand?"
+    "by? how_many $more aux SIDE VERB us? than SIDE aux? LIMIT?",
+    "How much more does Reyl earn than Ferrand?",
 )
 def how_much_more_done(
-    c: Context, sign: str, first: Phrase[Limit], word: Phrase[Verb], second: Phrase[Limit]
-) -> Request:
+    c: Context, sign: str, first: Phrase[Limit], word: Phrase[Verb], second: Phrase[Limit],
+    both: Phrase[Limit] | None,
+) -> Request:  # fmt: skip
     frame = word().frame
     measure = c.choose(amounts(c, Site(frame.event or decline(), spoken=False, frame=frame)))
-    return gap(c, sign, pair(c, summed(c, replace(measure, path=None), always=True), first, second))
+    require(not frame.state)
+    quantity = summed(c, replace(measure, path=None), always=True)
+    return gap(c, sign, pair(c, applied(c, quantity, both) if both else quantity, first, second))
 
 
 @ASKED.rule("how_many GREATER be THING than THING", "How much cheaper is Sencha than Matcha?")

@@ -98,6 +98,7 @@ def without(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
 
 
 @ADJUNCT.rule("except OBJECT", "List the suppliers except Fjellsalt")
+@ADJUNCT.rule("for|of everything except|'but OBJECT", "total stock for everything except Tea")
 def excepting(c: Context, site: Site, thing: Phrase[Limit]) -> Limit:
     return negated(alone(thing(replace(site, link="among", near=False))))
 
@@ -270,6 +271,7 @@ def called(c: Context, site: Site, value: Phrase[Value]) -> Limit:
 
 
 @LIMIT.rule("TEST", "List the products starting with S", cost=costs.UNUSUAL)
+@LIMIT.rule("'of|worth TEST", "List the products worth 20 or more", cost=costs.UNUSUAL)
 @COMPLEMENT.rule("TEST", "Which salaries are over 60000?", cost=costs.UNUSUAL)
 @PREDICATE.rule("TEST", "Which categories end with ee?", cost=costs.UNUSUAL)
 def bare_test(c: Context, site: Site, test: Phrase[Test]) -> Limit:
@@ -313,10 +315,12 @@ def _compared(c: Context, owner: str, unit: str | None) -> list[Measure]:
     every = {x.name: attribute(owner, x.name, ()) for x in c.schema.by_name[owner].attributes}
     numbers = {name: each for name, each in every.items() if is_number(c, each)}
     in_unit = [each for each in numbers.values() if unit and is_in_unit(c, each, unit)]
-    meant = nouns("priced") - {"age"} if unit else nouns("priced")
+    meant = nouns("priced") - {"age"} if unit or typed(c).opens("worth") else nouns("priced")
     if unit and not same_units(unit) & nouns("currency"):
         meant = frozenset({"age"} if unit == "year" else ())
-    return in_unit or [x for name, x in numbers.items() if c.world.words(owner, name) & meant]
+    names = [name for name in numbers if c.world.words(owner, name) & meant]
+    main = [name for name in c.world.worth(owner, money_only=False) if name in names]
+    return in_unit if in_unit and not main else [numbers[name] for name in main or names]
 
 
 @ADJUNCT.rule("prep? 'there", "Show each city and the number of customers there")

@@ -2,11 +2,11 @@
 
 from askgraph.frozen import replace
 from askgraph.graph.inflection import singular
-from askgraph.reasoning.plan import THIS, Apply, Filter, Follow
+from askgraph.reasoning.plan import THIS, Apply, Const, Filter, Follow, Get
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs, sets
-from askgraph.router.conditions import exists, joint
+from askgraph.router.conditions import equals, exists, joint
 from askgraph.router.context import Context, Taken, decline, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import ARGUMENT, NOUN, PREFIX, THING
@@ -143,6 +143,23 @@ def members(c: Context, named: Phrase[Thing]) -> Thing:
     return limited(c, thing, along(c, site_of(thing), path, kind))
 
 
+@NOUN.rule("NAME", "Which couriers have a tier of 2?", cost=-costs.UNUSUAL)
+def of_that_kind(c: Context, words: Phrase[Value]) -> Thing:
+    """Where a `donor_type` is Business, "which businesses" asks for donors, and not for gifts."""
+    require(typed(c).is_plural and typed(c).before.ends("what|many|ask all? the?"))
+    match = c.pick(words().matches)
+    said = c.world.words(match.type, match.attribute)
+    subject = said - nouns("kind")
+    require(subject and subject != said and not subject & c.world.type_words(match.type))
+    names = [
+        x.name
+        for x in c.schema.by_name[match.type].attributes
+        if x.kind == "text" and c.world.words(match.type, x.name) - {"name"} == subject
+    ]
+    own = where(equals(Get(THIS, match.attribute), Const((match.value,))))
+    return Thing(match.type, own, facet=Get(THIS, c.choose(names)), plural=True)
+
+
 @NOUN.rule("people", "How many people are under Tomas Reyl?", cost=costs.LOOSE)
 def people(c: Context) -> Thing:
     types = [
@@ -165,6 +182,8 @@ def modified(c: Context, head: Phrase[Thing], modifier: Phrase[Limit]) -> Thing:
     thing = head()
     if thing.modified:
         c.charge(skipping(c, modifier) + costs.HIGH_ATTACHMENT * compares_with_total(thing.limit))
+    named = thing.facet and thing.modified and identifies(c, Measure(thing, thing.facet))
+    c.charge(costs.UNUSUAL * bool(named))  # in "the names of people who...", it is the people
     c.charge(costs.UNUSUAL * (is_named(thing) or not thing.spoken))  # a name seldom needs more
     limit = modifier(site_of(thing))
     if typed(c, modifier).opens("'of"):

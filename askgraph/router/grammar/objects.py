@@ -85,6 +85,12 @@ def _is_cut_short(thing: Thing, lone: bool, words: Typed) -> bool:
     return lone and words.before.ends("the") and words.after.opens("describing")
 
 
+@OBJECT.rule("PREFIX 'ones", "How many orders are there, excluding late ones?")
+def those_that_are(c: Context, site: Site, prefix: Phrase[Limit]) -> Limit:
+    require(site.link == "among")
+    return prefix(replace(site, link=""))
+
+
 @OBJECT.rule("we|them", "How many suppliers do we have?")
 def pronoun(c: Context, site: Site) -> Limit:
     pointing = not typed(c).reads("speaker")

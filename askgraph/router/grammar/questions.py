@@ -5,6 +5,7 @@ from askgraph.reasoning.plan import THIS, Path, Query
 from askgraph.retrieval.english import nouns
 from askgraph.router import costs, sets
 from askgraph.router.cautions import cautions
+from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, Earlier, require
 from askgraph.router.frames import clause
 from askgraph.router.grammar.categories import ASKED, QUESTION
@@ -21,12 +22,13 @@ from askgraph.router.meanings import (
     Request,
     Thing,
     is_named,
+    leaves,
     site_of,
 )
 from askgraph.router.phrases import anyone, asking
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Verb
-from askgraph.router.traits import attribute
+from askgraph.router.traits import attribute, is_dated, is_number
 from askgraph.router.typed import Typed, typed
 
 
@@ -42,9 +44,19 @@ def question(c: Context, asked: Phrase[Request]) -> Query:
 
 ASKED.includes("REQUEST", "suppliers in Japan")
 ASKED.includes("ask|lead ASKED", "Can you list the suppliers?")
-ASKED.includes("what|who be REQUEST named?", "Who are the suppliers?")
 ASKED.includes("REQUEST be what|who?", "The supplier of Sencha is who?", cost=costs.UNUSUAL)
 ASKED.includes("what REQUEST be?", "Tell me what the price of Sencha is", cost=costs.LOOSE)
+
+
+@ASKED.rule("$what|who be REQUEST named?", "Who are the suppliers?")
+def what_is(c: Context, pronoun: str, wanted: Phrase[Request]) -> Request:
+    request = wanted()
+    if pronoun == "who":  # is no date or figure
+        first = list(leaves(request.columns[0]))
+        figures = (x for x in first if x.value != THIS and (is_number(c, x) or is_dated(c, x)))
+        named = (c.world.words(x.thing.type, attribute_of(x.value) or "") for x in figures)
+        require(all(words & nouns("person") for words in named))  # an `advisor` may be a number
+    return request
 
 
 def said_of(c: Context, thing: Thing, predicate: Phrase[Limit], link: str | None = None) -> Thing:
@@ -140,8 +152,8 @@ def who(c: Context, word: str | None, pronoun: str, predicate: Phrase[Limit]) ->
         stranded = word or words.words[-1] in nouns("function word")
         require(stranded or not words.opens("be the"))
     thing = said_of(c, anyone(c, pronoun == "who"), predicate, word)
-    if words.ends("prep"):  # "what did Ann spend the most on" is no one expense
-        require(thing.facet or c.schema.by_name[thing.type].naming or not thing.limit.ranking)
+    if pronoun == "what" and not copula:  # "what did Ann buy" is no list of order numbers
+        require(c.schema.by_name[thing.type].naming and not words.ends("'cost"))
     require(thing.limit != NO_LIMIT and not is_named(thing))
     return asking(thing)
 

@@ -37,6 +37,7 @@ from askgraph.router.meanings import (
     Test,
     Thing,
     Value,
+    is_total,
     leaves,
     site_of,
 )
@@ -113,7 +114,15 @@ def latest_done(c: Context, site: Site, end: str, word: Phrase[Verb]) -> Limit:
 
 @PREFIX.rule("$common", "What is the most common segment?")
 def commonest(c: Context, site: Site, end: str) -> Limit:
-    return ranked(c, site, events(c, site), end == "+")
+    limit = ranked(c, site, events(c, site), end == "+")
+    return replace(limit, ranking=replace(limit.ranking or decline(), vague=c.span))
+
+
+@PREFIX.rule("single PREFIX", "What is the single most expensive product?", cost=-costs.UNUSUAL)
+def single(c: Context, site: Site, superlative: Phrase[Limit]) -> Limit:
+    limit = superlative(site)
+    require(limit.ranking and limit.ranking.by and not is_total(limit.ranking.by))
+    return limit
 
 
 @PREFIX.rule("$extreme|most VERB", "What is the best selling product?")
@@ -203,6 +212,7 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
 
 
 @OBJECT.rule("$most STUFF", "Which supplier has the most products?")
+@OBJECT.rule("$most 'in AMOUNT", "Which product has the most in quantity?", cost=costs.UNUSUAL)
 @OBJECT.rule("$extreme|latest AMOUNT", "Which product has the highest price?")
 @OBJECT.rule("$more|higher STUFF", "Who handled more orders, Reyl or Ferrand?", cost=costs.LOOSE)
 def having_most(c: Context, site: Site, end: str, stuff: Phrase[Quantity]) -> Limit:

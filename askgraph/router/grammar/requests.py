@@ -25,7 +25,7 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import asking, counted_or_summed, each_of, row_count
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import adds_up, is_flag
+from askgraph.router.traits import adds_up, is_flag, is_unique
 from askgraph.router.typed import Typed, typed
 
 
@@ -143,5 +143,6 @@ def columns_of(
     if each:
         thing = limited(c, thing, Limit(splits=(Split((), bare(thing)),)))
     if each and thing.facet is not None and not any(map(is_total, found)):
+        require(not all(adds_up(c, x) for x in plain) or is_unique(c, thing))  # those are totals
         found = tuple(dict.fromkeys((itself(thing), *found)))
     return Request(thing, found, distinct=thing.distinct and thing.facet is not None)

@@ -8,11 +8,12 @@ from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.how_many import figure
+from askgraph.router.grammar.questions import said_of
 from askgraph.router.grammar.requests import with_columns
 from askgraph.router.grammar.tables import about, is_figures
 from askgraph.router.grouping import with_limit
 from askgraph.router.joins import back, end_of
-from askgraph.router.limits import alone, itself, narrowed
+from askgraph.router.limits import alone, itself, limited, narrowed
 from askgraph.router.linking import bound, date_of, way
 from askgraph.router.meanings import (
     NO_LIMIT,
@@ -24,12 +25,13 @@ from askgraph.router.meanings import (
     Site,
     Thing,
     bare,
+    is_named,
     is_total,
     leaves,
     map_leaves,
     site_of,
 )
-from askgraph.router.phrases import anyone, applied, row_count, summed
+from askgraph.router.phrases import anyone, applied, row_count, so_many, summed
 from askgraph.router.rules import Phrase
 from askgraph.router.senses import Verb
 from askgraph.router.totals import of_subject
@@ -49,9 +51,31 @@ def two_figures(c: Context, first: Phrase[Request], second: Phrase[Request]) -> 
     require(is_figures(one))
     other = second()
     require(is_figures(other))
+    # In "how many cats and how many dogs came in May", the end is said of both.
+    require(typed(c, first).has("aux") or not words.has("aux") or words.ends("be there"))
     return Request(
         Thing(one.subject.type, spoken=False), _standing_alone(c, one) + _standing_alone(c, other)
     )
+
+
+@ASKED.rule(
+    "'how many NOUN 'and 'how many NOUN PREDICATE",
+    "How many French customers and how many German customers have a phone?",
+)
+@ASKED.rule(
+    "'how many kind=PREFIX 'and 'how many other=PREFIX second=NOUN predicate=PREDICATE?",
+    "How many late and how many shipped orders are there?",
+)
+def both_counted(
+    c: Context, first: Phrase[Thing] | None, second: Phrase[Thing], predicate: Phrase[Limit] | None,
+    kind: Phrase[Limit] | None, other: Phrase[Limit] | None,
+) -> Request:  # fmt: skip
+    last = second()
+    things = [first(), last] if first else []
+    things += [limited(c, last, prefix(site_of(last))) for prefix in (kind, other) if prefix]
+    require(all(x.facet is None and not is_named(x) for x in things) and things[0] != things[1])
+    counts = (counted(said_of(c, x, predicate) if predicate else x) for x in things)
+    return Request(Thing(last.type, spoken=False), tuple(counts))
 
 
 def _standing_alone(c: Context, request: Request) -> Columns:
@@ -111,6 +135,9 @@ def and_show_of(
     "ASKED and|. how_many aux we VERB",
     "Which customer placed the most orders, and how many did they place?",
 )
+@ASKED.rule(
+    "ASKED , with its? figures", "top 3 products by price, with the amounts", cost=-costs.LOOSE
+)
 def and_how_many(c: Context, asked: Phrase[Request], word: Phrase[Verb] | None) -> Request:
     request = asked()
     ranking = request.subject.limit.ranking or decline()
@@ -144,6 +171,9 @@ def and_how_much(
     "ASKED and|. how_many of? them|anaphor? PREDICATE",
     "How many orders are there, and how many of them are late?",
 )
+@ASKED.rule(
+    "ASKED and 'how many ADJUNCT", "How many customers are in France and how many in Germany?"
+)
 def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[Limit]) -> Request:
     request = asked()
     first = request.columns[-1]
@@ -156,6 +186,11 @@ def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[L
         others = tuple(
             x for x in first.thing.limit.conditions if x.path or attribute_of(x.where) not in tested
         )
+        when = tuple(x for x in said.conditions if x.period)
+        parallel = others != first.thing.limit.conditions
+        if when and parallel and not any(x.period for x in first.thing.limit.conditions):
+            earlier = narrowed(c, first, Limit(when))  # "...and how many were lost in May?"
+            request = replace(request, columns=(*request.columns[:-1], earlier))
         first = with_limit(first, replace(first.thing.limit, conditions=others))
     part = narrowed(c, first, said)
     return replace(request, columns=(*request.columns, part))
@@ -186,11 +221,21 @@ def and_how_many_each(c: Context, asked: Phrase[Request], noun: Phrase[Thing] | 
 
 
 @ASKED.rule("ask? THING as|,|with count", "orders per employee, as a count")
+@ASKED.rule("THING ,|-? 'count", "late orders in 2024 count", cost=costs.UNUSUAL)
+@ASKED.rule("THING ,|- 'how many", "late orders in 2024 - how many?", cost=costs.UNUSUAL)
 def as_count(c: Context, things: Phrase[Thing]) -> Request:
     thing = things()
-    require(thing.limit.splits)
+    require(
+        thing.limit.splits or ((thing.plural or not thing.spoken) and typed(c).ends("'count|many"))
+    )
+    require(thing.limit.splits or not (thing.facet or typed(c, things).after.opens("with")))
     c.charge(-costs.UNUSUAL)
-    return figure(c, counted(thing))
+    return figure(c, so_many(c, thing))
+
+
+@ASKED.rule("AMOUNT ,|-? 'total", "revenue in Germany in 2024, total", cost=costs.UNUSUAL)
+def as_total(c: Context, amount: Phrase[Quantity]) -> Request:
+    return figure(c, summed(c, amount(), always=True))
 
 
 @ASKED.rule(

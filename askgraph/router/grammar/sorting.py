@@ -132,6 +132,8 @@ def ordered(c: Context, asked: Phrase[Request], sort: Phrase[tuple[Ordering, ...
 def sort_these(
     c: Context, wanted: Phrase[Request], column: Phrase[Columns], after: Phrase[Ordering] | None
 ) -> Request:
+    if c.world.names_a_type(typed(c).words[0]):  # "order total by region" sorts nothing
+        require(typed(c).words[1] in ("the", "all") or typed(c, wanted).is_plural or after)
     request = wanted()
     return replace(request, order=sorted_by(c, site_of(request.subject), None, column, after))
 

@@ -69,6 +69,8 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
         request = about(request)
     more = with_columns(c, request.subject, columns(site_of(request.subject)))
     require(not {shown(x) for x in more} & {shown(x) for x in request.columns})
+    # In "candidates, count by status", it is the candidates that are counted.
+    require(not (typed(c, columns).opens("'count") and typed(c, columns).whole.has(", 'count per")))
     split = request.subject.limit.splits or any(
         x.thing.limit.splits for each in request.columns for x in leaves(each)
     )

@@ -20,6 +20,7 @@ from askgraph.router.meanings import (
     Value,
     is_named,
 )
+from askgraph.router.periods import is_year
 from askgraph.router.rules import Phrase
 from askgraph.router.traits import is_number, number
 from askgraph.router.typed import typed
@@ -119,7 +120,8 @@ def comparison(c: Context, operator: Operator, other: Phrase[Operand]) -> Test:
 
 @TEST.rule("NUMBER 'to|- NUMBER", "List the products with a price of 10 to 20")
 @TEST.rule(
-    "between|from OPERAND 'and|until|- OPERAND", "List the products with a price between 10 and 20"
+    "between|from OPERAND 'and|until|- OPERAND 'inclusive?",
+    "List the products with a price between 10 and 20",
 )
 def within(c: Context, low: Phrase[Operand], high: Phrase[Operand]) -> Test:
     return Test("between", (low(), high()))
@@ -127,7 +129,11 @@ def within(c: Context, low: Phrase[Operand], high: Phrase[Operand]) -> Test:
 
 @TEST.rule("VALUE $or_more", "List the products with a price of 20 or more")
 def or_more(c: Context, value: Phrase[Value], operator: Operator) -> Test:
-    return Test(operator, (value(),))
+    found = value()
+    if is_year(found.text) and typed(c).ends("older|younger"):  # older is then earlier
+        operator = "<=" if operator == ">=" else ">="
+    require(is_year(found.text) or not typed(c).ends("newer"))
+    return Test(operator, (found,))
 
 
 @TEST.rule("VALUE", "List the customers whose city is Paris")

@@ -42,6 +42,7 @@ _LIFETIME = range(150)
 
 @WHEN.rule("during? DATE", "How many orders were placed in 2024?")
 def period(c: Context, when: Phrase[Value]) -> Test:
+    require(not (typed(c).opens("over") and c.said(when.span).isdigit()))  # that compares
     return Test("=", (when(),))
 
 
@@ -70,6 +71,8 @@ def before(c: Context, operator: Operator, when: Phrase[Value]) -> Test:
 
 @WHEN.rule("during? DATE $or_more", "How many orders were placed in 2025 or later?")
 def or_later(c: Context, when: Phrase[Value], operator: Operator) -> Test:
+    if typed(c).ends("older|younger"):
+        operator = "<=" if operator == ">=" else ">="
     return Test(operator, (when(),))
 
 
@@ -96,10 +99,16 @@ def in_period(c: Context, site: Site, when: Phrase[Test]) -> Limit:
 
 
 @ADJUNCT.rule("'on|'at $days_of_week", "How many orders were placed on a Monday?", cost=costs.LOOSE)
-def on_days(c: Context, site: Site, days: str) -> Limit:
+@ADJUNCT.rule(
+    "'on $days_of_week or|'and $days_of_week",
+    "How many orders were placed on a Monday or Friday?",
+    cost=costs.LOOSE,
+)
+def on_days(c: Context, site: Site, first: str, second: str | None) -> Limit:
+    days = dict.fromkeys(f"{first} {second or ''}".split())
     path, column = date_of(c, site)
     require(c.schema.attribute(end_of(path, site.type), column).kind != "number")
-    test = equals(Apply("weekday", (Get(THIS, column),)), Const(tuple(days.split())))
+    test = equals(Apply("weekday", (Get(THIS, column),)), Const(tuple(days)))
     return Limit((Condition(path, test, period=True),))
 
 
@@ -147,6 +156,7 @@ def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure
 
 @KEYS.rule("$grain", "How many orders are there by month?", cost=costs.FACET + costs.MENTION)
 @PREFIX.rule("$periodic", "monthly revenue in Germany in 2024")
+@ADJUNCT.rule("'each|'every $grain", "number of orders each year", cost=costs.RARE)
 @ADJUNCT.rule("$periodic", "revenue in Germany in 2024, month by month")
 def by_period(c: Context, site: Site, grain: Operator) -> Limit:
     path, column = date_of(c, site)

@@ -134,7 +134,7 @@ def how_long_to(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Reques
 
 
 @ASKED.rule(
-    "how_many 'days aux? there|elapsed? from|between MOMENT until|'and MOMENT LIMIT?",
+    "how_many 'days aux? dummy|there|elapsed? from|between MOMENT until|'and MOMENT LIMIT?",
     "How many days are there between the order date and the shipped date of order 1003?",
 )
 def how_many_days(
@@ -142,6 +142,5 @@ def how_many_days(
 ) -> Request:
     measure = days_between(c, first(), last())
     measure = narrowed(c, measure, rest(site_of(measure.thing))) if rest else measure
-    return Request(
-        measure.thing, (Measure(Thing(measure.thing.type, spoken=False), measure.value, path=()),)
-    )
+    own = Measure(Thing(measure.thing.type, spoken=False), measure.value, path=())
+    return Request(measure.thing, (own,))

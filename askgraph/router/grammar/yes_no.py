@@ -2,18 +2,21 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import Apply, Plan, Project, Query
-from askgraph.router import sets
+from askgraph.router import costs, sets
 from askgraph.router.conditions import equals, exists, negation
-from askgraph.router.context import Context, Earlier, require
+from askgraph.router.context import Context, Earlier, decline, require
+from askgraph.router.frames import amounts, clause
 from askgraph.router.grammar.categories import QUESTION
 from askgraph.router.grammar.how_many import figure
-from askgraph.router.limits import alone, limited
+from askgraph.router.limits import alone, limited, narrowed
 from askgraph.router.meanings import (
     NO_LIMIT,
     Columns,
     Limit,
     Logic,
+    Measure,
     Quantity,
+    Site,
     Test,
     Thing,
     bare,
@@ -24,7 +27,9 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import pair, summed, tested_as_one
 from askgraph.router.rules import Phrase
+from askgraph.router.senses import Verb
 from askgraph.router.traits import counted
+from askgraph.router.typed import typed
 
 
 def _whether(test: Plan) -> Query:
@@ -50,6 +55,7 @@ def is_it(
     c: Context, quantifier: str | None, things: Phrase[Thing], predicate: Phrase[Limit]
 ) -> Query:
     thing = things()
+    require(thing.spoken or not typed(c, predicate).has("'than"))  # see `did_more`
     ranking = thing.limit.ranking
     require(quantifier or is_named(thing) or not thing.plural or (ranking and ranking.count == 1))
 
@@ -107,3 +113,40 @@ def more_then(
 @QUESTION.rule("do we have $more STUFF than STUFF", "Do we have more customers than suppliers?")
 def more_of_them(c: Context, sign: str, first: Phrase[Quantity], second: Phrase[Quantity]) -> Query:
     return _greater(c, sign, (summed(c, first()), summed(c, second())))
+
+
+@QUESTION.rule(
+    "do|have we VERB $more STUFF? both=ADJUNCT? first=SIDE than second=SIDE",
+    "Did we ship more orders in 2025 than in 2024?",
+    cost=costs.UNUSUAL,
+)
+@QUESTION.rule(
+    "do|have first=SIDE VERB $more STUFF? than second=SIDE aux? both=LIMIT?",
+    "Did Germany have more orders than France in 2024?",
+    cost=costs.UNUSUAL,
+)
+@QUESTION.rule(
+    "be|do sign=more stuff=STUFF word=VERB first=SIDE than second=SIDE",
+    "Were more orders shipped in 2025 than in 2024?",
+    cost=costs.UNUSUAL,
+)
+def did_more(
+    c: Context, word: Phrase[Verb], sign: str, stuff: Phrase[Quantity] | None,
+    first: Phrase[Limit], second: Phrase[Limit], both: Phrase[Limit] | None,
+) -> Query:  # fmt: skip
+    verb = word()
+    event = Site(verb.frame.event or "", spoken=False, frame=verb.frame)
+    said = stuff() if stuff else replace(c.choose(amounts(c, event)), path=None)
+    measure = summed(c, said, always=True)
+    if not isinstance(measure, Measure):
+        decline()
+    require(stuff or not verb.frame.state)
+
+    def done(side: Phrase[Limit]) -> Quantity:
+        parts = [(side, "" if typed(c).opens("aux we|more") else "subject"), (both, "")]
+        limit = clause(c, site_of(measure.thing), verb, "object", parts, denied=False)
+        return narrowed(c, measure, replace(limit, head=None))
+
+    sides = done(first), done(second)
+    require(sides[0] != sides[1] and measure not in sides)
+    return _greater(c, sign, sides)
