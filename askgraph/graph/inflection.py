@@ -72,6 +72,8 @@ def plural(word: str) -> str:
     """The plural of a lower-case noun. A plural comes back unchanged."""
     if word in _IRREGULAR:
         return _IRREGULAR[word]
+    if word in ("sold", "paid", "spent", "won", "lost"):  # as in `tickets_sold`
+        return word
     if word in _UNCHANGING or singular(word) != word or not word[-1:].isalpha():
         return word
     if word.endswith("man") and word not in _NOT_A_MAN:

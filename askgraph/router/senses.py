@@ -58,6 +58,7 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
             senses = [found for found in senses if not found.derived]
         if said[0] in nouns("spending"):  # an amount, though "expenses" may be rows
             senses = [x for x in senses if not (x.synonym and x.sense.kind == "type")]
+        senses = [x for x in senses if not _is_counted_in_a_column(world, x, said)]
         typed = {
             x.sense.type
             for x in senses
@@ -95,6 +96,14 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
                 yield Sense(
                     length, symbol, meaning, cost + more + costs.UNLIKELY * counting, told, remark
                 )
+
+
+def _is_counted_in_a_column(world: World, found: Found, said: Sequence[str]) -> bool:
+    """Ticket sales are not "tickets", where each has a number of `tickets_sold`."""
+    if found.sense.kind != "type" or found.fit == Fit.WHOLE or singular(said[-1]) == said[-1]:
+        return False
+    attributes = world.schema.by_name[found.sense.type].attributes
+    return any(x.kind == "number" and x.label.split()[0] == said[-1] for x in attributes)
 
 
 def _cost(world: World, found: Found, said: Sequence[str], beside_type: bool) -> float:

@@ -84,7 +84,8 @@ def understand(
     """With `earlier`, the readings are those that build on it. Raises `OverBudgetError`."""
     tokens = without_cues(tokenize(question)) if earlier else tokenize(question)
     mentions, chart = _charted(world, question, tokens, today, earlier)
-    readings, dropped = [], []
+    readings: list[Reading[Query]] = []
+    dropped = []
     for reading in chart.readings("QUESTION", 0, chart.size, None) if chart.size else ():
         idle = [w for w in _MUST_APPLY if w in mentions.floats and Applied(w) not in reading.marks]
         try:
@@ -97,10 +98,15 @@ def understand(
         if idle:
             start, end = mentions.floats[idle[0]]
             dropped.append((reading, f"it has no use for {question[start:end]!r}"))
-        elif _is_strained(reading):
+        elif _is_strained(reading) and not (readings and _rivals(readings[0], reading)):
             dropped.append(
                 (reading, "only by leaving too much unsaid. Say how its parts are linked")
             )
         else:
             readings.append(reading)
     return Understanding(mentions, chart, tuple(readings), tuple(dropped))
+
+
+def _rivals(best: Reading[Query], other: Reading[Query]) -> bool:
+    """A rival is not dropped for being just past the strain that the best is just within."""
+    return other.cost - best.cost < costs.MARGIN

@@ -168,6 +168,8 @@ class World:
         # In a log of what happened, a column in the plural counts what each row added.
         logged = self.stands_alone(owner) and any(not cost for _, cost in self.dates(owner))
         counts = logged and singular(last) != last and words.isdisjoint(nouns("state"))
+        first = attribute.label.split()[0]
+        counts |= singular(first) != first and is_participle(last)  # `tickets_sold`
         additive = counts or bool(words & nouns("additive"))
         return additive and not self.is_intensive(owner, attribute.name)
 

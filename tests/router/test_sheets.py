@@ -90,6 +90,9 @@ Gift ID,Donor Name,Donor Type,Amount,Date
     "Cy,2022,In Service,9\n",
     "runs": "Run No,Line,QC Result\n1,A,Fail\n2,A,Pass\n3,B,Fail\n",
     "hires": "hire_id,hire_date,fare\n1,2025-05-02,4\n2,2024-05-02,6\n",
+    "ticket_sales": "sale_id,channel,tickets_sold\n1,Online,30\n2,Online,10\n3,Desk,10\n",
+    "drugs": "Drug,Price,Packs In Stock,Reorder Level\nAlva,5,90,40\nBorin,70,3,10\n",
+    "bookings": "Booking No,Service,Amount\n1,Trim,5\n2,Trim,6\n3,Perm,90\n",
     "order_list": "Order No,Region,Order Total\n1,North,5\n2,North,7\n3,South,1\n",
 }
 ANSWERS = {
@@ -122,6 +125,15 @@ ANSWERS = {
     },
     "runs": {"how many runs failed": [(2,)]},
     "hires": {"how many hires last month": [(1,)], "total fares 2024": [(6,)]},
+    "ticket_sales": {
+        "how many tickets were sold": [(50,)],
+        "tickets sold by channel": [("Desk", 10), ("Online", 40)],
+    },
+    "drugs": {"which drugs are below their reorder level": [("Borin",)]},
+    "bookings": {
+        "what is the most booked service": [("Trim", 2)],
+        "Trim booking numbers": [(1,), (2,)],
+    },
     "order_list": {"order total by region": [("North", 12), ("South", 1)]},
     "orders": {
         "how many orders are there": [(4,)],

@@ -54,6 +54,8 @@ AMOUNT.includes("FIELD", "What is the price of Sencha?")
 AMOUNT.includes("all AMOUNT", "List all the prices of products", cost=costs.MENTION)
 STUFF.includes("AMOUNT", "What is the ratio of German revenue to French revenue?")
 
+_NUMBERED = ("#", "no", "no.", "num", "number")
+
 
 @FIELD.rule("ATTRIBUTE SUFFIX", "What is the stock level of Sencha?", cost=costs.UNUSUAL)
 def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Measure:
@@ -237,6 +239,9 @@ def is_kind(c: Context, thing: Thing) -> bool:
 def count(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
     require(not is_named(thing) or thing.plural)
+    if typed(c).ends("'number|'numbers") and not thing.plural:  # "invoice numbers" name them
+        entity = c.schema.by_name[thing.type]
+        require(not any(x.name.lower().endswith(_NUMBERED) for x in entity.attributes if x.unique))
     if thing.facet is not None and not thing.distinct:
         require(things.span[1] == c.span[1] or is_kind(c, thing))
         # "The number of seats" is an amount, where the data has one.

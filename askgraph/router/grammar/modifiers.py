@@ -7,7 +7,8 @@ from askgraph.reasoning.shapes import ORDERINGS, TEXT_TESTS
 from askgraph.retrieval.english import nouns
 from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs, sets
-from askgraph.router.context import Context, require
+from askgraph.router.conditions import attribute_of
+from askgraph.router.context import Context, decline, require
 from askgraph.router.grammar.categories import (
     ADJUNCT,
     ARGUMENT,
@@ -38,7 +39,7 @@ from askgraph.router.meanings import (
 )
 from askgraph.router.phrases import by_name, is_in_unit, names_rivals, own_value
 from askgraph.router.rules import Phrase
-from askgraph.router.traits import attribute, is_number, number, tested
+from askgraph.router.traits import adds_up, attribute, is_number, number, tested
 from askgraph.router.typed import typed
 
 
@@ -89,7 +90,11 @@ def together(c: Context, site: Site, things: Phrase[Thing]) -> Limit:
 
 @ADJUNCT.rule("$per KEYS", "number of orders by employee")
 def per(c: Context, site: Site, word: str, keys: Phrase[Limit]) -> Limit:
-    return keys(replace(site, link="" if word == "each" else word))
+    limit = keys(replace(site, link="" if word == "each" else word))
+    if word == "by" and typed(c).before.ends("most|more"):  # "sold most by weight" says how
+        facets = (Measure(x.key, x.key.facet) for x in limit.splits if x.key.facet)
+        require(not any(adds_up(c, x) for x in facets))
+    return limit
 
 
 @ADJUNCT.rule("without OBJECT", "List the customers without orders")
@@ -293,7 +298,19 @@ def bare_test(c: Context, site: Site, test: Phrase[Test]) -> Limit:
     )
     unit = next((x.unit for x in inner.operands if isinstance(x, Value) and x.unit), None)
     c.charge(costs.LOOSE)
-    return tested(c, site, c.choose(_compared(c, site.type, unit)), found)
+    bound = next((x for x in inner.operands if isinstance(x, Measure) and not x.function), None)
+    options = _bounded(c, site.type, bound) if bound else _compared(c, site.type, unit)
+    return tested(c, site, c.choose(options), found)
+
+
+def _bounded(c: Context, owner: str, bound: Measure) -> list[Measure]:
+    """What a column is a bound on: "below the reorder level" is stock, "over budget" is cost."""
+    name = attribute_of(bound.value) or decline()
+    words = c.world.words(bound.thing.type, name)
+    meant = next((set(nouns(f"under {x}")) for x in ("reorder", "budget") if x in words), set())
+    others = (x.name for x in c.schema.by_name[owner].attributes if x.name != name)
+    found = (attribute(owner, x, ()) for x in others if c.world.words(owner, x) & meant)
+    return [x for x in found if is_number(c, x)]
 
 
 def _mentioned(c: Context, site: Site, test: Test) -> Limit:

@@ -42,7 +42,7 @@ from askgraph.router.meanings import (
     site_of,
 )
 from askgraph.router.periods import containing, moved
-from askgraph.router.phrases import added_up, anyone, count_of, direction_of, own_value
+from askgraph.router.phrases import added_up, anyone, count_of, direction_of, own_value, quantities
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale, Verb
 from askgraph.router.traits import (
@@ -132,7 +132,10 @@ def best_doing(c: Context, site: Site, end: str, word: Phrase[Verb]) -> Limit:
     c.charge(costs.UNLIKELY * (typed(c).opens("'most") and typed(c).before.ends("with|have the?")))
     require(verb.form != "plain" and verb.frame.event and verb.frame.state is None)
     event = event_of(c, site, verb.frame, c.choose(["object", "subject"]))
-    measure = c.choose(amounts(c, event) or [events(c, event)])
+    measured = amounts(c, event)
+    if typed(c).opens("'most|'least") and not (verb.frame.measure or verb.frame.attributes):
+        measured = quantities(c, Thing(event.type, spoken=False))  # "most booked" is how often
+    measure = c.choose(measured or [events(c, event)])
     return lifted(c, event.taken, ranked(c, event, measure, end == "+"))
 
 
