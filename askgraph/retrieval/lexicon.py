@@ -264,11 +264,8 @@ class Lexicon:
         if attribute.kind == "number" and _is_the_grade(entity, attribute, own):
             self._add(sense, [entity.label.split()[-1]], fit=Fit.SHORT)
         first, *rest = attribute.label.split() or [""]
-        if (
-            attribute.kind == "number"
-            and noun(first) in own - {first}
-            and any(map(is_participle, rest))
-        ):
+        counts = noun(first) in own - {first} and any(map(is_participle, rest))
+        if attribute.kind == "number" and counts:
             self._add(sense, [first], fit=Fit.SHORT)  # `tickets_sold`, of ticket sales
         self._add(sense, _other_names(attribute, own), own, fit=Fit.SHORT, entire=True)
         if attribute.name == entity.naming:

@@ -4,7 +4,7 @@ from datetime import date
 from itertools import pairwise
 
 from askgraph.graph.inflection import singular
-from askgraph.retrieval.english import table
+from askgraph.retrieval.english import nouns, table
 from askgraph.retrieval.lexicon import Fit
 from askgraph.router.names import Name
 from askgraph.router.periods import periods
@@ -44,6 +44,9 @@ def fillers(
             words[max(start - 1, 0) : start + 2]
         ):
             name = ""
+        # "At all" closes a phrase. In "at all branches", it opens one.
+        if words[start:end] == ["at", "all"] and words[end : end + 1] not in ([], ["."], [","]):
+            name = name if words[end] in nouns("function word") - {"the", "our", "of"} else ""
         following = singular(words[end]) if end < len(words) else ""
         if (
             name == "float"

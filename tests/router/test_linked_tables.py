@@ -60,6 +60,7 @@ def gym(tmp_path_factory):
         ("which courses have no prerequisites", ["Stretch"]),
         ("who teaches Rowing", ["Jon Sato"]),
         ("how many payments were paid", [2]),
+        ("which courses have no prerequisites at all", ["Stretch"]),
         ("which members have a total amount over 32", ["Kai Teo"]),
         ("how many chores does each member have", ["Kai Teo", "Lia Ulm", "Mo Vidal"]),
         (

@@ -127,6 +127,7 @@ ANSWERS = {
     "hires": {"how many hires last month": [(1,)], "total fares 2024": [(6,)]},
     "ticket_sales": {
         "how many tickets were sold": [(50,)],
+        "on average, how many tickets do we sell per channel": [(25,)],
         "tickets sold by channel": [("Desk", 10), ("Online", 40)],
     },
     "drugs": {"which drugs are below their reorder level": [("Borin",)]},

@@ -80,10 +80,18 @@ def figure(c: Context, quantity: Quantity) -> Request:
     if isinstance(quantity, Measure) and quantity.function == "count" and c.floating("average"):
         each = quantity if quantity.thing.limit.splits else per_spoken(c, quantity)
         quantity = function_of(c, "average", each)
+    elif isinstance(quantity, Measure) and _is_a_rate(quantity) and c.floating("average"):
+        # "On average, how many units do we sell per day?" is an average of totals.
+        quantity = function_of(c, "average", replace(quantity, function="sum", implied=None))
     first = next(leaves(quantity), None)
     owner = first.thing.type if first else c.schema.types[0].name
     own = map_leaves(quantity, lambda x: replace(x, path=() if x.thing.type == owner else None))
     return Request(Thing(owner, spoken=False), (own,))
+
+
+def _is_a_rate(measure: Measure) -> bool:
+    added = measure.implied == "sum" and not measure.function
+    return added and any(x.rate for x in measure.thing.limit.splits)
 
 
 @ASKED.rule("$prep? how_many of? THING PREDICATE?", "How many customers are in France?")
