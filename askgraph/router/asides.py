@@ -61,6 +61,9 @@ def fillers(
             name = ""  # "in the system", where the data has systems
         if words[start] == "before" and following in ("", ".") and "never" in words[:start]:
             name = "filler"
+        opens = any(x.start == start and x.end > end and not x.short for x in names)
+        if opens and name == "filler" and words[start] not in nouns("function word"):
+            name = ""  # "direct debit"
         if name == "filler" or (name == "float" and start not in spelt):
             if not (start in alone or quoted or dated or (ours and end == start + 1)):
                 dropped.update(range(start, end))

@@ -111,6 +111,8 @@ def swaps(
     if any(x.lead in ("with", "by", "per") for x in nouns) or len(nouns) > 1:
         return None
     words = Typed(question, (0, len(question)))
+    if nouns and words.has("only"):  # "active contracts only" narrows, and asks for no contracts
+        return None
     adds = words.has("too") or words.opens("cue? 'or")  # "Spain too" keeps France
     if adds and any(slot.kind != "value" for slot in fresh):
         return None

@@ -218,6 +218,11 @@ class World:
             return [(entity.date, 0.0)] if entity.date in entity.by_name else []
         dated = [each.name for each in entity.attributes if self.is_dated(owner, each.name)]
         lifetime = nouns("lifetime") - self.type_words(owner)  # a hire is dated by its `hire_date`
+        said = {word for name in dated for word in self.words(owner, name)}
+        if "closed" in said:  # what is opened and closed is dated by its opening
+            lifetime -= {"opened"}
+        if said & lifetime:  # where a start is no default, its end is none either
+            lifetime |= nouns("ending")
         dated = [name for name in dated if not self.words(owner, name) & lifetime]
         verbs = {verb for word in self.type_words(owner) for verb in roots(word)}
         own = {word for verb in verbs for word in self.lexicon.derivatives(verb)}

@@ -37,6 +37,10 @@ WHOLE = {
     f"{PLACED} > List the suppliers in Japan": "List the suppliers in Japan",
     "How many orders were placed before 2025? > and 2024?":
         "How many orders were placed before 2024?",
+    "top 2 employees by total quantity > late orders only":
+        "top 2 employees by total quantity of late orders",
+    "How many orders were shipped in 2024? > by month":
+        "How many orders were shipped in 2024 by month?",
     "customers in France > Germany too": "customers in France or Germany",
     "average freight in Germany > max instead of average": "highest freight in Germany",
     "How many orders were placed in March 2024? > same month in 2025":

@@ -93,6 +93,13 @@ Gift ID,Donor Name,Donor Type,Amount,Date
     "ticket_sales": "sale_id,channel,tickets_sold\n1,Online,30\n2,Online,10\n3,Desk,10\n",
     "drugs": "Drug,Price,Packs In Stock,Reorder Level\nAlva,5,90,40\nBorin,70,3,10\n",
     "bookings": "Booking No,Service,Amount\n1,Trim,5\n2,Trim,6\n3,Perm,90\n",
+    "jobs": """\
+Job No,Date Opened,Date Closed,Method,Site,Cost
+1,2024-12-20,2025-01-05,Direct Debit,Mill,5
+2,2025-01-10,2025-02-01,Cash,Quay,9
+3,2025-02-10,,Direct Debit,Mill,1
+4,2025-03-10,,Direct Debit,Mill,1
+""",
     "order_list": "Order No,Region,Order Total\n1,North,5\n2,North,7\n3,South,1\n",
 }
 ANSWERS = {
@@ -135,6 +142,7 @@ ANSWERS = {
         "what is the most booked service": [("Trim", 2)],
         "Trim booking numbers": [(1,), (2,)],
     },
+    "jobs": {"how many jobs in 2025": [(3,)], "how many direct debit jobs": [(3,)]},
     "order_list": {"order total by region": [("North", 12), ("South", 1)]},
     "orders": {
         "how many orders are there": [(4,)],
@@ -253,3 +261,11 @@ def test_is_answered(sheets, sheet, question):
 def test_is_refused(sheets, sheet, question, code):
     reply = sheets[sheet].ask(question, today=TODAY)
     assert reply.refusal and reply.refusal.code == code, reply.reading
+
+
+def test_a_follow_up_does_not_list_what_it_asks_to_add_or_rank(sheets):
+    def after(first, question):
+        return sheets["jobs"].ask(question, context=sheets["jobs"].ask(first).context)
+
+    assert after("How many jobs are at Mill?", "what's their combined cost?").rows == ((7,),)
+    assert after("Which site has the highest total cost?", "and which method?").refusal

@@ -29,7 +29,7 @@ from askgraph.router.meanings import (
     negated,
     site_of,
 )
-from askgraph.router.phrases import asking
+from askgraph.router.phrases import asking, summed
 from askgraph.router.rules import Phrase, Said
 from askgraph.router.traits import counted, tested
 from askgraph.router.typed import typed
@@ -66,10 +66,13 @@ def their_things(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Thin
 @AMOUNT.rule("THEIR AMOUNT", "Tea products > What is their average price?")
 def their_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) -> Quantity:
     quantity = amounts.possessed(c, Said(c.span, lambda _: things_of(c, last())), amount)
+    if typed(c).has("'combined") and c.floating("total"):
+        quantity = summed(c, quantity, always=True)
     require(all(leaf.function or leaf.implied for leaf in leaves(quantity)))
     return quantity
 
 
+@ASKED.rule("LAST 'which ones be 'they", "How many orders are late? > Which ones are they?")
 @ASKED.rule("LAST what|who ones? PREDICATE?", "How many orders are late? > Which ones?")
 def which_ones(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None) -> Request:
     thing = things_of(c, last())
@@ -101,6 +104,7 @@ def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) ->
     return narrower
 
 
+@ASKED.rule("LAST not|leaving_out|drop PREFIX ones", "List the orders > without the late ones")
 @ASKED.rule("LAST not|leaving_out|drop ones LIMIT", "List the suppliers > not the ones in Japan")
 def but_not(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
     return narrowed_down(c, last, Said(modifier.span, lambda site: negated(alone(modifier(site)))))

@@ -4,8 +4,10 @@ from functools import partial
 
 from askgraph.frozen import replace
 from askgraph.reasoning.plan import Function
+from askgraph.retrieval.verbs import Frame
 from askgraph.router import costs
 from askgraph.router.antecedents import figure_of, rows_of, splits_of, things_of, unsplit
+from askgraph.router.conditions import attribute_of
 from askgraph.router.context import Context, Remark, decline, require
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.follow_ups import shown_for
@@ -34,14 +36,14 @@ from askgraph.router.meanings import (
     site_of,
 )
 from askgraph.router.phrases import added_up, count_of, counted_or_summed
-from askgraph.router.rules import Phrase
+from askgraph.router.rules import Phrase, Said
 from askgraph.router.senses import Scale
 from askgraph.router.traits import is_unique, ranked
 from askgraph.router.typed import typed
 
 
 @ASKED.rule(
-    "LAST ask|break|group? results|'that|this? down? ADJUNCT",
+    "LAST ask|break|group? results|'that|this? down? ADJUNCT 'breakdown?",
     "How many orders were placed in 2024? > by month",
 )
 def regrouped(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request:
@@ -56,11 +58,27 @@ def regrouped(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request
     elif splits_of(request) and not (c.floating("also") or typed(c).whole.has("further")):
         c.mark(Remark("follow_up", "This grouping replaces the earlier one."))
         request = replace(unsplit(request), order=())
-    grouped = restricted(c, request, keys)
+    grouped = restricted(c, request, _on_the_same_date(c, request, keys))
     things = [grouped.subject, *(x.thing for each in grouped.columns for x in leaves(each))]
     splits = [split for thing in things for split in thing.limit.splits]
     require(splits and not any(is_unique(c, x.key) and not x.path for x in splits))
     return grouped
+
+
+def _on_the_same_date(c: Context, request: Request, keys: Phrase[Limit]) -> Phrase[Limit]:
+    """After "shipped in 2024", "by month" is the month of shipping."""
+    things = [request.subject, *(x.thing for each in request.columns for x in leaves(each))]
+    dates = {
+        (thing.type, attribute_of(x.where))
+        for thing in things
+        for x in thing.limit.conditions
+        if x.period and not x.path
+    }
+    if len(dates) != 1 or not typed(c, keys).has("grain|periodic"):
+        return keys
+    ((owner, name),) = dates
+    frame = Frame(owner, date=name)
+    return Said(keys.span, lambda x: keys(replace(x, frame=frame) if x.type == owner else x))
 
 
 def _as_many(c: Context, rows: Thing) -> int:
@@ -197,6 +215,9 @@ def next_in_rank(c: Context, last: Phrase[Request], place: Phrase[int]) -> Reque
     return _with_count(last(), place(), nth=place() > 1)
 
 
+@ASKED.rule(
+    "LAST what? be? $function 'for|'of those", "total freight in Germany > the average for those?"
+)
 @ASKED.rule("LAST what? be? $function", "total freight in Germany > and the average?")
 def other_function(c: Context, last: Phrase[Request], function: Function) -> Request:
     request = last()
@@ -251,6 +272,9 @@ def with_more(c: Context, last: Phrase[Request], columns: Phrase[Columns]) -> Re
         require(typed(c).has("its|them"))
         request = Request(thing, (itself(thing),))
     thing, by = rows_of(c, request)
+    # After "which site costs most?", "and which team?" asks the same of teams.
+    require(not (typed(c).has("'which") and thing.facet and thing.limit.ranking))
+    require(not typed(c).has("'combined"))
     request = shown_for(request, thing, by)
     more = with_columns(c, thing, columns(site_of(thing)), request.order)
     # "Their total pay" is one figure, unless it is asked for beside each of them.
