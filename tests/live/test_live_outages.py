@@ -56,19 +56,20 @@ def test_stopping_the_server_during_a_question(own):
     import psycopg
 
     beds = askgraph.load(own.url)
-    with ThreadPoolExecutor(1) as pool, psycopg.connect(own.url) as holder:
-        # The lock keeps the question waiting on the server until that stops.
-        holder.execute("LOCK TABLE beds")
+    asleep = "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+    with ThreadPoolExecutor(1) as pool, psycopg.connect(own.url, autocommit=True) as other:
+        # A lock would not do: its holder may be stopped first, which lets the question finish.
+        other.execute("ALTER TABLE beds RENAME TO kept")
+        other.execute("CREATE VIEW beds AS SELECT kept.* FROM kept, pg_sleep(50)")
         asked = pool.submit(beds.ask, QUESTION)
-        while not (
-            asked.done() or holder.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount
-        ):
+        while not (asked.done() or other.execute(asleep).rowcount):
             time.sleep(0.01)
         own.do("stop")
-        holder.close()
         with pytest.raises(ServerError, match="Lost the connection"):
             asked.result()
     own.do("start")
+    with psycopg.connect(own.url) as other:
+        other.execute("DROP VIEW beds; ALTER TABLE kept RENAME TO beds")
     assert beds.ask(QUESTION).rows == ((3,),)
 
 

@@ -203,12 +203,12 @@ class Fit:
         denies = plan.negations or any(map(is_denial, plan.uses))
         if said and not denies:
             yield f"it has no negation for {wants.quote(said[0].start, said[0].end)}"
-        for at in () if denies else self._loose:
-            # "Uninsured" is not met by a test that `insured` is yes.
-            word = wants.mentions.tokens[at].word
-            if wants.is_unknown(at) and not said and self._affirms(_negated_stems(word)):
-                yield f"it has no negation for {wants.quote(at, at + 1)}"
-        hidden = any(_is_negative(wants.mentions.tokens[at].word) for at in self._loose) or bool(
+        # "Uninsured" is not met by a test that `insured` is yes.
+        words = [token.word for token in wants.mentions.tokens]
+        opposed = [at for at, word in enumerate(words) if self._affirms(_negated_stems(word))]
+        for at in () if denies or said else opposed:
+            yield f"it has no negation for {wants.quote(at, at + 1)}"
+        hidden = any(_is_negative(words[at]) for at in (*opposed, *self._loose)) or bool(
             {"other", "also"} & set(wants.mentions.floats)
         )
         twice = wants.says("every", "only") and plan.negations > 1

@@ -189,8 +189,9 @@ def _sense(
         parts = [own] if isinstance(own, Get | Defined) else walk(own)  # an age reads a date
         return Sense(start, end, not (loose or value.generic), members=_members(value.thing, parts))
     if symbol == "CONDITION":
-        parts = [each.where for each in value.limit.conditions]
-        return Sense(start, end, True, members=_members(value, parts))
+        tests = [each.where for each in value.limit.conditions]
+        read = [x for test in tests for x in ([test] if isinstance(test, Defined) else walk(test))]
+        return Sense(start, end, True, members=_members(value, read))
     if symbol == "NAME":
         spelt = value.quoted or (tokens[start].start > 0 and value.text[:1].isupper())
         matches = tuple(match for match, _ in value.matches)
