@@ -224,6 +224,8 @@ ANSWERS = {
     },
 }
 REFUSALS = [
+    ("staff", "top 2 staff by salary, with the counts", "ambiguous"),
+    ("staff", "top 2 staff by salary, with the totals", "unsupported"),
     ("purchase_orders", "how many refunds", "unsupported"),
     ("purchase_orders", "number of refunds per vendor", "unsupported"),
     ("orders", "average sales per order", "unsupported"),

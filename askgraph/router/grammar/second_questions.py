@@ -145,7 +145,12 @@ def and_how_many(c: Context, asked: Phrase[Request], word: Phrase[Verb] | None) 
         verb = word()
         earlier = typed(c, asked).words
         require(verb.frame.event is None or any(verb.base in verb_bases(each) for each in earlier))
-    require(ranking.by and all(is_number(c, leaf) for leaf in leaves(ranking.by)))
+    by = ranking.by or decline()
+    require(all(is_number(c, leaf) for leaf in leaves(by)))
+    # The closing noun must be what was ranked by: prices are no "counts", nor counts "amounts".
+    words, counts = typed(c), all(leaf.function == "count" for leaf in leaves(by))
+    require(not words.ends("'amount|'amounts|'values" if counts else "'count|'counts"))
+    require(is_total(by) or not words.ends("'total|'totals"))
     return request
 
 
