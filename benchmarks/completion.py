@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import askgraph
-from askgraph.answering.completion import Completer
+from askgraph.answering.browsing.completion import Completer
 from askgraph.answering.knowledge import reader_of
 
 TARGET = 50  # ms

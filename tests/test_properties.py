@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 import askgraph
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.model import Reply
 
 # For each type: a condition and its negation, with {} for a value drawn from a column.
 CONDITIONS = {

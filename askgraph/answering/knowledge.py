@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
-from askgraph.answering.dialogue import Dialogue
-from askgraph.answering.explanation import explanation
+from askgraph.answering.browsing.explanation import explanation
+from askgraph.answering.dialogue.turns import Dialogue
 from askgraph.answering.reader import Reader
-from askgraph.answering.replies import reply_to
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.making import reply_to
+from askgraph.answering.reply.model import Reply
 from askgraph.errors import AskgraphError
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.schema import Schema

@@ -8,14 +8,14 @@ from datetime import date
 from decimal import Decimal
 
 from askgraph.answering.verdict import Refused
+from askgraph.english.folding import fold, name_key
 from askgraph.graph.live.forms import folded, value
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.live.tables import CHECKED, LiveColumn
 from askgraph.graph.schema import Hop, Kind, Scalar
 from askgraph.graph.snapshot import spelled
-from askgraph.graph.text import fold, name_key
-from askgraph.reasoning.plan import All, Apply, Const, Follow, Get, Path, Query, This, walk
-from askgraph.retrieval.lookup import Lookup
+from askgraph.reasoning.algebra.plan import All, Apply, Const, Follow, Get, Path, Query, This, walk
+from askgraph.retrieval.names.lookup import Lookup
 
 Premise = tuple[str, tuple[LiveColumn, ...], bool]  # a type, its unique columns, and if a key
 

@@ -3,26 +3,27 @@
 from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import date
 
-from askgraph.answering.diagnosis import declined, diagnose, reconsidered
 from askgraph.answering.premises import broken_premise
-from askgraph.answering.quoting import Quoter
+from askgraph.answering.quoting.quoter import Quoter
+from askgraph.answering.refusing.diagnosis import declined, diagnose, reconsidered
 from askgraph.answering.survivor import Survivors, chosen
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.errors import AskgraphError
 from askgraph.graph.live.connection import SECONDS, QueryTimeout
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.snapshot import Snapshot
+from askgraph.reasoning.algebra.plan import Aggregate, All, Filter, Follow, Members, Query, walk
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.plan import Aggregate, All, Filter, Follow, Members, Query, walk
 from askgraph.reasoning.wording import Wording
-from askgraph.retrieval.live_names import LiveNames
-from askgraph.retrieval.names import NameIndex
-from askgraph.router import costs
-from askgraph.router.context import Earlier, OverBudgetError
-from askgraph.router.exact import ExactReader
+from askgraph.reasoning.wording.reader import ExactReader
+from askgraph.retrieval.names.live import LiveNames
+from askgraph.retrieval.names.snapshot import NameIndex
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Earlier
+from askgraph.router.meaning.world import World
+from askgraph.router.parser.context import OverBudgetError
 from askgraph.router.understand import Understanding, understand
-from askgraph.router.world import World
 
 MAX_LENGTH = 1000
 _UNREAD = ("unknown_term", "unknown_entity", "unsupported")

@@ -6,19 +6,38 @@ from decimal import Decimal
 from itertools import islice, product
 from typing import Any, cast
 
-from askgraph.answering.reply import Candidate
+from askgraph.answering.reply.model import Candidate
 from askgraph.answering.verdict import Chosen, Refused
+from askgraph.english.folding import name_key
 from askgraph.graph.schema import EntityType, Scalar
-from askgraph.graph.text import name_key
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    All,
+    Apply,
+    Const,
+    Filter,
+    Get,
+    Project,
+    Query,
+    This,
+    walk,
+)
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Rows, Unanswerable
-from askgraph.reasoning.plan import THIS, All, Apply, Const, Filter, Get, Project, Query, This, walk
 from askgraph.reasoning.scopes import exists, missing, restrict
 from askgraph.reasoning.wording import Wording
-from askgraph.router import costs
-from askgraph.router.context import Applied, Earlier, Fault, Named, Reading, Remark, Taken
-from askgraph.router.tokens import Span
-from askgraph.router.world import World
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import (
+    Applied,
+    Earlier,
+    Fault,
+    Named,
+    Reading,
+    Remark,
+    Taken,
+)
+from askgraph.router.meaning.world import World
+from askgraph.router.text.tokens import Span
 
 
 class Survivors:
@@ -27,7 +46,7 @@ class Survivors:
         self._executor = executor
         self._wording = wording
 
-    def choose(self, question: str, rivals: list[Reading[Query]]) -> Chosen | Refused:
+    def choose(self, question: str, rivals: list[Reading]) -> Chosen | Refused:
         faults = [[mark for mark in each.marks if isinstance(mark, Fault)] for each in rivals]
         if faults[0]:
             return self._faulted(question, faults[0][0], rivals)
@@ -77,7 +96,7 @@ class Survivors:
         candidates = tuple(Candidate(text=text, question=text) for text in texts)
         return Refused("ambiguous", message, span, candidates, texts, choices=choices)
 
-    def _faulted(self, question: str, fault: Fault, rivals: list[Reading[Query]]) -> Refused:
+    def _faulted(self, question: str, fault: Fault, rivals: list[Reading]) -> Refused:
         if fault.code == "ambiguous":
             choices = self._ambiguous(question, fault.span, [chosen(each) for each in rivals])
             return replace(choices, message=fault.message)
@@ -95,7 +114,7 @@ class Survivors:
         )
 
     def _singled_out(
-        self, question: str, reading: Reading[Query]
+        self, question: str, reading: Reading
     ) -> list[tuple[Chosen, Span | None]] | Refused:
         """The reading's query or, where a name fits several entities, one for each of them."""
         for mark in {x.span: x for x in reading.marks if isinstance(x, Named)}.values():
@@ -129,12 +148,12 @@ class Survivors:
         return keys
 
 
-def chosen(reading: Reading[Query]) -> Chosen:
+def chosen(reading: Reading) -> Chosen:
     remarks = tuple(dict.fromkeys(mark for mark in reading.marks if isinstance(mark, Remark)))
     return Chosen(reading.value, remarks, Applied("today") in reading.marks, reading.marks)
 
 
-def _namesake(reading: Reading[Query], named: Named, key: str, value: Any) -> Chosen:
+def _namesake(reading: Reading, named: Named, key: str, value: Any) -> Chosen:
     marks = tuple(
         x._replace(request=_keyed(x.request, named, key, value)) if isinstance(x, Earlier) else x
         for x in reading.marks
@@ -188,7 +207,7 @@ def _placings(narrow: Rows, wide: Rows) -> Iterator[tuple[int, ...]]:
     return islice(product(*options), 24)
 
 
-def _difference(rivals: list[Reading[Query]]) -> Span | None:
+def _difference(rivals: list[Reading]) -> Span | None:
     """The first words that the rivals take for different things."""
     taken = [{mark for mark in each.marks if isinstance(mark, Taken)} for each in rivals]
     spans = (mark.span for mark in set.union(*taken) - set.intersection(*taken))

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from askgraph.answering.reply import Candidate, RefusalCode
-from askgraph.reasoning.plan import Query
-from askgraph.router.context import Mark, Remark
-from askgraph.router.tokens import Span
+from askgraph.answering.reply.model import Candidate, RefusalCode
+from askgraph.reasoning.algebra.plan import Query
+from askgraph.router.meaning.marks import Mark, Remark
+from askgraph.router.text.tokens import Span
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.model import Reply
 from askgraph.cli.logs import warn
 from askgraph.cli.printable import printable
 from askgraph.errors import ServerError

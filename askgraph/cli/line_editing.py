@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
 
-from askgraph.answering.completion import Completion
+from askgraph.answering.browsing.completion import Completion
 from askgraph.cli.printable import printable
 
 Complete = Callable[[str, int], Sequence[Completion]]

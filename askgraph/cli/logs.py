@@ -9,7 +9,7 @@ from askgraph.cli.printable import printable
 from askgraph.errors import AskgraphError
 
 if TYPE_CHECKING:
-    from askgraph.answering.decision_log import DecisionLog
+    from askgraph.answering.log.file import DecisionLog
 
 
 def warn(message: str) -> None:
@@ -19,7 +19,7 @@ def warn(message: str) -> None:
 def open_log(path: Path | None, source: str, model: Path | None) -> "DecisionLog | None":
     if path is None:
         return None
-    from askgraph.answering.decision_log import DecisionLog
+    from askgraph.answering.log.file import DecisionLog
 
     target = Path(os.path.realpath(path))
     # In a source folder, the log would be read as a table, and change the data with each question.

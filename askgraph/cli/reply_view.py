@@ -7,7 +7,7 @@ from itertools import groupby
 from rich.cells import cell_len
 from rich.text import Text
 
-from askgraph.answering.reply import Cell, Citation, Evidence, Refusal, Reply
+from askgraph.answering.reply.model import Cell, Citation, Evidence, Refusal, Reply
 from askgraph.cli.layout import line, table
 from askgraph.cli.printable import printable
 

@@ -4,7 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from askgraph.answering.description import AttributeDescription, Description, TypeDescription
+from askgraph.answering.browsing.description import (
+    AttributeDescription,
+    Description,
+    TypeDescription,
+)
 from askgraph.cli.layout import line, table
 
 

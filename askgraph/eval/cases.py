@@ -19,7 +19,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from askgraph.answering.reply import Cell, RefusalCode, RouteKind
+from askgraph.answering.reply.model import Cell, RefusalCode, RouteKind
 from askgraph.errors import AskgraphError
 
 Metric = Literal[

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Literal
 
 from askgraph.answering.knowledge import KnowledgeBase, reader_of
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.model import Reply
 from askgraph.answering.verifier.checks import Verifier
 from askgraph.eval.cases import Case, Metric, Suite
 from askgraph.eval.matching import difference

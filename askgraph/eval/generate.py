@@ -7,12 +7,12 @@ from random import Random
 from typing import Any
 
 from askgraph.answering.knowledge import KnowledgeBase, reader_of
-from askgraph.answering.reply import RefusalCode
+from askgraph.answering.reply.model import RefusalCode
+from askgraph.english.inflection import singular
 from askgraph.eval.cases import Case
 from askgraph.eval.generate_facts import MOST_ROWS, Column, Facts, children
-from askgraph.graph.inflection import singular
 from askgraph.graph.snapshot import spelled
-from askgraph.router.world import World
+from askgraph.router.meaning.world import World
 
 Wordings = tuple[Case, ...]  # one question, put in several ways
 

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple
 
-from askgraph.graph.inflection import singular
-from askgraph.graph.layout import ROW
+from askgraph.english.inflection import singular
+from askgraph.english.lists import nouns
 from askgraph.graph.schema import Attribute, EntityType
 from askgraph.graph.snapshot import Snapshot
-from askgraph.retrieval.english import nouns
+from askgraph.graph.storage import ROW
 
 MOST_ROWS = 200  # that a case may expect
 _WORDS = re.compile(r"[a-z]{2,}( [a-z]{2,}){0,3}")

@@ -6,8 +6,8 @@ from decimal import Decimal
 from itertools import islice
 from xml.etree import ElementTree
 
-from askgraph.answering import exact_json
 from askgraph.answering.knowledge import KnowledgeBase
+from askgraph.answering.reply import json as exact_json
 from askgraph.errors import AskgraphError
 from askgraph.eval.cases import Metric, Suite
 from askgraph.eval.gate import Report, run_gate

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from itertools import islice
 
-from askgraph.answering import exact_json
-from askgraph.answering.reply import Cell, Column, Reply
+from askgraph.answering.reply import json as exact_json
+from askgraph.answering.reply.model import Cell, Column, Reply
 from askgraph.eval.cases import Case
 
 Row = tuple[Cell, ...]

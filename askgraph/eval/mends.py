@@ -11,12 +11,12 @@ from typing import TypeVar
 
 import simplemma
 
-from askgraph.answering.decisions import Entry, Guess, named_types
 from askgraph.answering.knowledge import KnowledgeBase, reader_of
-from askgraph.graph.inflection import plural, singular
+from askgraph.answering.log.entry import Entry, Guess, named_types
+from askgraph.english.folding import fold
+from askgraph.english.inflection import plural, singular
+from askgraph.english.morphology import is_participle, is_verb
 from askgraph.graph.schema import Attribute, Definition, EntityType, Schema, Verb
-from askgraph.graph.text import fold
-from askgraph.retrieval.morphology import is_participle, is_verb
 
 _OFFERED = 3  # mends for one word
 _TRIED = 6  # of each kind

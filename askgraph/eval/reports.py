@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from xml.etree import ElementTree
 
-from askgraph.answering import exact_json
+from askgraph.answering.reply import json as exact_json
 from askgraph.eval.gate import Report, Score, Verdict
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from askgraph.answering import exact_json
-from askgraph.answering.decisions import UNKNOWN, Entry, decide
 from askgraph.answering.knowledge import KnowledgeBase
-from askgraph.answering.reply import Cell
+from askgraph.answering.log.entry import UNKNOWN, Entry, decide
+from askgraph.answering.reply import json as exact_json
+from askgraph.answering.reply.model import Cell
+from askgraph.english.folding import fold
+from askgraph.english.inflection import singular
 from askgraph.errors import AskgraphError
 from askgraph.eval.mends import checked_mends, quoted, unchecked_mends
-from askgraph.graph.inflection import singular
-from askgraph.graph.text import fold
 
 _CAUSES = 20  # shown in full; the rest get a line each
 _EXAMPLES = 3

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
-from askgraph.graph.draft import distinct_name
-from askgraph.graph.layout import ROW
+from askgraph.graph.building.draft import distinct_name
 from askgraph.graph.schema import Attribute, EntityType
 from askgraph.graph.snapshot import Snapshot, spelled
+from askgraph.graph.storage import ROW
 
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # in XML, even as escapes
 _CONTROL = re.compile("[\r\x7f-\x9f]")

@@ -12,12 +12,12 @@ import duckdb
 
 from askgraph.errors import ModelError, SourceError
 from askgraph.graph.cache import SETTINGS, cached
-from askgraph.graph.catalog import Catalog
-from askgraph.graph.layout import ROW, Layout
 from askgraph.graph.live.address import is_url, parse_address
 from askgraph.graph.merges import Merges
 from askgraph.graph.readers import find_source
 from askgraph.graph.schema import Scalar
+from askgraph.graph.storage import ROW, Layout
+from askgraph.graph.stored_schema import Catalog
 
 # Raise it whenever the same source would give another snapshot: a change to the layout, to
 # `text.fold`, to a reader or to inference. Cached snapshots are then rebuilt.
@@ -129,7 +129,7 @@ def open_snapshot(source: Any, model: str | os.PathLike[str] | None = None) -> S
         digest.update(os.fsencode(model_file[1]) + b"\0" + model_file[0])
 
     def build_at(target: Path) -> None:
-        from askgraph.graph.build import build
+        from askgraph.graph.building.build import build
 
         build(found, model_file, target)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from askgraph.graph.schema import Hop
-from askgraph.reasoning.plan import Plan, Project, Tabular
-from askgraph.reasoning.values import Entity, Value
+from askgraph.reasoning.algebra.plan import Plan, Project, Tabular
+from askgraph.reasoning.algebra.values import Entity, Value
 
 Item = Entity | Hop | Value | None
 T = TypeVar("T")

@@ -8,24 +8,23 @@ from typing import TYPE_CHECKING, Any
 from askgraph.errors import AskgraphError
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.snapshot import Snapshot
-from askgraph.reasoning import unmixing
-from askgraph.reasoning.blanks import Blanks
-from askgraph.reasoning.columns import columns
-from askgraph.reasoning.conflicts import Conflicts
-from askgraph.reasoning.duplicates import Duplicates
+from askgraph.reasoning.algebra.plan import THIS, Passage, Path, Project, Query, Tabular
+from askgraph.reasoning.algebra.shapes import column_shapes
+from askgraph.reasoning.checks import unmixing
+from askgraph.reasoning.checks.blanks import Blanks
+from askgraph.reasoning.checks.conflicts import Conflicts
+from askgraph.reasoning.checks.duplicates import Duplicates
+from askgraph.reasoning.checks.facts import Facts
+from askgraph.reasoning.checks.notes import Notes
+from askgraph.reasoning.checks.reach import reads
+from askgraph.reasoning.checks.units import Mix, Units
 from askgraph.reasoning.engine import Engine, Inquiry, Probe, Select, Table, table, together
-from askgraph.reasoning.facts import Facts
-from askgraph.reasoning.memory import MemoryEngine
-from askgraph.reasoning.notes import Notes
+from askgraph.reasoning.memory.engine import MemoryEngine
 from askgraph.reasoning.outcome import Note, Outcome, Rows, Unanswerable
-from askgraph.reasoning.plan import THIS, Passage, Path, Project, Query, Tabular
-from askgraph.reasoning.presentation import Presenter
-from askgraph.reasoning.quotation import Quotations
-from askgraph.reasoning.reach import reads
 from askgraph.reasoning.scopes import Site, sites
-from askgraph.reasoning.shapes import column_shapes
-from askgraph.reasoning.steps import Steps
-from askgraph.reasoning.units import Mix, Units
+from askgraph.reasoning.showing.cells import Presenter, columns
+from askgraph.reasoning.showing.quotation import Quotations
+from askgraph.reasoning.showing.steps import Steps
 
 if TYPE_CHECKING:
     from askgraph.reasoning.sql.embedded import SqlEngine

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from askgraph.errors import AskgraphError
-from askgraph.reasoning.plan import Query
-from askgraph.reasoning.values import Cell
+from askgraph.reasoning.algebra.plan import Query
+from askgraph.reasoning.algebra.values import Cell
 
 Rows = tuple[tuple[Cell, ...], ...]
 ColumnType = Literal["entity", "text", "number", "date", "datetime", "period", "boolean"]

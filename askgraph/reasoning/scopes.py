@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from askgraph.graph.schema import Hop, Schema
-from askgraph.reasoning.engine import Inquiry, count, scalars
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     Apply,
@@ -27,7 +26,8 @@ from askgraph.reasoning.plan import (
     is_closed,
     map_free,
 )
-from askgraph.reasoning.shapes import Shape, shape
+from askgraph.reasoning.algebra.shapes import Shape, shape
+from askgraph.reasoning.engine import Inquiry, count, scalars
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 
 import simplemma
 
+from askgraph.english.inflection import singular
+from askgraph.english.lists import table
+from askgraph.english.morphology import is_english, verb_bases
 from askgraph.graph.documents.passage import Excerpt, words_of
 from askgraph.graph.documents.words import CONTRACTS
-from askgraph.graph.inflection import singular
 from askgraph.graph.snapshot import Snapshot
-from askgraph.retrieval.english import table
-from askgraph.retrieval.morphology import is_english, verb_bases
 
 Row = tuple[str, int]  # an entity: its type and row id
 Term = tuple[frozenset[str], ...]  # words in a row, each as the forms that the documents have

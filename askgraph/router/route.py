@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from askgraph.graph.schema import Schema
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     All,
@@ -26,7 +26,7 @@ from askgraph.reasoning.plan import (
     free_parts,
     is_closed,
 )
-from askgraph.reasoning.shapes import ARITHMETIC, column_shapes
+from askgraph.reasoning.algebra.shapes import ARITHMETIC, column_shapes
 from askgraph.reasoning.wording.headings import noun
 from askgraph.reasoning.wording.scope import Scope
 from askgraph.reasoning.wording.vocabulary import hop_forms

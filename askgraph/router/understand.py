@@ -4,25 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from askgraph.reasoning.plan import Get, Query
-from askgraph.reasoning.shapes import PlanError, column_shapes
-from askgraph.router import costs, grammar  # noqa: F401 (importing the grammar declares it)
-from askgraph.router.chart import Chart
-from askgraph.router.context import (
-    Applied,
-    Earlier,
-    Fault,
-    OverBudgetError,
-    Reading,
-    Setting,
-    Taken,
-)
-from askgraph.router.leaning import LEANS, after_earlier, without_cues
-from askgraph.router.meanings import Measure
-from askgraph.router.mentions import Mentions, find_mentions
-from askgraph.router.senses import Verb
-from askgraph.router.tokens import Token, tokenize
-from askgraph.router.world import World
+from askgraph.reasoning.algebra.plan import Get
+from askgraph.reasoning.algebra.shapes import PlanError, column_shapes
+from askgraph.router.follow_ups.cues import LEANS, after_earlier, without_cues
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Applied, Earlier, Fault, Reading, Taken
+from askgraph.router.meaning.values import Measure, Verb
+from askgraph.router.meaning.world import World
+from askgraph.router.mentions.finding import find_mentions
+from askgraph.router.parser.chart import Chart
+from askgraph.router.parser.context import OverBudgetError, Setting
+from askgraph.router.parser.lattice import Mentions
+from askgraph.router.rulebook import load_rules
+from askgraph.router.text.tokens import Token, tokenize
+
+load_rules()
 
 _MUST_APPLY = ("other", "deep", "average", "dating")
 
@@ -31,11 +27,11 @@ _MUST_APPLY = ("other", "deep", "average", "dating")
 class Understanding:
     mentions: Mentions
     chart: Chart
-    readings: tuple[Reading[Query], ...]
-    dropped: tuple[tuple[Reading[Query], str], ...]  # each with the reason
+    readings: tuple[Reading, ...]
+    dropped: tuple[tuple[Reading, str], ...]  # each with the reason
 
     @property
-    def rivals(self) -> list[Reading[Query]]:
+    def rivals(self) -> list[Reading]:
         ceiling = self.readings[0].cost + costs.MARGIN - 1e-9 if self.readings else 0.0
         return [reading for reading in self.readings if reading.cost < ceiling]
 
@@ -50,7 +46,7 @@ def _attributes(mentions: Mentions) -> Iterator[tuple[str, str]]:
                 yield from ((value.frame.event or "", name) for name in value.frame.attributes)
 
 
-def _is_strained(reading: Reading[Query]) -> bool:
+def _is_strained(reading: Reading) -> bool:
     mentioned = {mark.span for mark in reading.marks if isinstance(mark, Taken | Fault)}
     faulted = any(isinstance(mark, Fault) for mark in reading.marks)
     leaning = 2 * (LEANS in reading.marks)  # the earlier question mentions things too
@@ -84,7 +80,7 @@ def understand(
     """With `earlier`, the readings are those that build on it. Raises `OverBudgetError`."""
     tokens = without_cues(tokenize(question)) if earlier else tokenize(question)
     mentions, chart = _charted(world, question, tokens, today, earlier)
-    readings: list[Reading[Query]] = []
+    readings: list[Reading] = []
     dropped = []
     for reading in chart.readings("QUESTION", 0, chart.size, None) if chart.size else ():
         idle = [w for w in _MUST_APPLY if w in mentions.floats and Applied(w) not in reading.marks]
@@ -107,6 +103,6 @@ def understand(
     return Understanding(mentions, chart, tuple(readings), tuple(dropped))
 
 
-def _rivals(best: Reading[Query], other: Reading[Query]) -> bool:
+def _rivals(best: Reading, other: Reading) -> bool:
     """A rival is not dropped for being just past the strain that the best is just within."""
     return other.cost - best.cost < costs.MARGIN

@@ -12,11 +12,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from starlette.middleware.cors import CORSMiddleware
 
-from askgraph.answering.completion import Hints
-from askgraph.answering.decision_log import DecisionLog
-from askgraph.answering.description import Description
+from askgraph.answering.browsing.completion import Hints
+from askgraph.answering.browsing.description import Description
 from askgraph.answering.knowledge import KnowledgeBase
-from askgraph.answering.reply import Reply
+from askgraph.answering.log.file import DecisionLog
+from askgraph.answering.reply.model import Reply
 from askgraph.errors import AskgraphError, ServerError
 from askgraph.server.access import HEADERS, Access, HostCheck, SafeHeaders, TokenCheck
 from askgraph.server.body_limit import BodyLimit

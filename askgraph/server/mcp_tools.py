@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from askgraph.answering import exact_json
-from askgraph.answering.decision_log import DecisionLog
-from askgraph.answering.description import Description, describe
-from askgraph.answering.evidence import expand
+from askgraph.answering.browsing.description import Description, describe
+from askgraph.answering.browsing.evidence import expand
 from askgraph.answering.knowledge import KnowledgeBase, reader_of
+from askgraph.answering.log.file import DecisionLog
 from askgraph.answering.proposals.judging import propose
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply import json as exact_json
+from askgraph.answering.reply.model import Reply
 from askgraph.errors import AskgraphError
 from askgraph.server.shapes import Expansion, Proposal, Question
 

@@ -16,7 +16,7 @@ from askgraph.graph.cache import cached
 from askgraph.graph.documents.finding import documents_in, is_document
 from askgraph.graph.readers import SUFFIXES
 from askgraph.graph.snapshot import Snapshot
-from askgraph.retrieval.prefixes import index_name
+from askgraph.retrieval.names.prefixes import index_name
 
 Stamp = list[tuple[Path, int, int, int, int]]
 _KEPT = 3  # snapshots, so that a worker that lags behind still finds its own

@@ -8,14 +8,14 @@ from typing import TypeVar
 
 from fastapi import HTTPException
 
-from askgraph.answering import exact_json
-from askgraph.answering.completion import Completer
-from askgraph.answering.csv_rows import to_csv
-from askgraph.answering.decision_log import DecisionLog
-from askgraph.answering.description import describe
-from askgraph.answering.evidence import expand
+from askgraph.answering.browsing.completion import Completer
+from askgraph.answering.browsing.description import describe
+from askgraph.answering.browsing.evidence import expand
 from askgraph.answering.knowledge import KnowledgeBase, reader_of
+from askgraph.answering.log.file import DecisionLog
 from askgraph.answering.proposals.judging import propose
+from askgraph.answering.reply import json as exact_json
+from askgraph.answering.reply.csv import to_csv
 from askgraph.errors import AskgraphError
 from askgraph.server.shapes import Download, Expansion, Proposal, Question, Typing
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from askgraph.answering.evidence import MAX_OFFSET, MAX_PAGE
+from askgraph.answering.browsing.evidence import MAX_OFFSET, MAX_PAGE
 from askgraph.answering.proposals.candidates import MAX_CANDIDATES
-from askgraph.answering.reply import Cell, Citation, Reply
+from askgraph.answering.reply.model import Cell, Citation, Reply
 
 MAX_BATCH = 100
 MAX_TEXT = 20_000  # characters: the longest reading that can be asked

@@ -10,7 +10,7 @@ from datetime import date
 
 import pytest
 
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.model import Reply
 
 COUNT = "How many customers are there?"
 TYPO = "How many custmers are there?"

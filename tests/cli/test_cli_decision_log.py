@@ -9,8 +9,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from askgraph.answering import reader
-from askgraph.answering.decision_log import DecisionLog, read_log
-from askgraph.answering.decisions import decide
+from askgraph.answering.log.entry import decide
+from askgraph.answering.log.file import DecisionLog, read_log
 from askgraph.server.app import create_app
 
 TODAY = date(2025, 6, 30)

@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 from typer.main import get_command
 
-from askgraph.answering import reply
+from askgraph.answering.reply import model as reply
 from askgraph.cli.main import app
 from askgraph.eval.cases import Case, Metric
 

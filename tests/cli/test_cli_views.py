@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.model import Reply
 from askgraph.cli.conversation import show_reply
 from askgraph.cli.printable import printable
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.model import Reply
 from askgraph.eval.cases import Case, Suite
 from askgraph.eval.gate import run_gate
 from askgraph.eval.matching import difference

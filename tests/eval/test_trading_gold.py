@@ -8,7 +8,7 @@ from typing import get_args
 
 import pytest
 
-from askgraph.answering.reply import RefusalCode, RouteKind
+from askgraph.answering.reply.model import RefusalCode, RouteKind
 from askgraph.eval.gate import run_gate
 from askgraph.eval.reports import text_report
 

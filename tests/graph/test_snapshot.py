@@ -41,7 +41,7 @@ def test_a_warm_open_builds_nothing_and_imports_little(folder, cache):
     script = (
         "import sys; from askgraph.graph.snapshot import open_snapshot as o; "
         "from dataclasses import asdict; print(asdict(o(sys.argv[1]).schema)); "
-        "print({'askgraph.graph.build', 'ruamel.yaml'} & set(sys.modules))"
+        "print({'askgraph.graph.building.build', 'ruamel.yaml'} & set(sys.modules))"
     )
     warm = subprocess.run([sys.executable, "-c", script, source], capture_output=True, text=True)
     assert warm.stdout.splitlines() == [str(asdict(cold.schema)), "set()"]

@@ -5,9 +5,9 @@ from datetime import date
 import pytest
 
 import askgraph
-from askgraph.answering.completion import Completer
+from askgraph.answering.browsing.completion import Completer
 from askgraph.answering.knowledge import reader_of
-from askgraph.retrieval import live_index
+from askgraph.retrieval.names import live_index
 
 TODAY = date(2025, 6, 30)
 

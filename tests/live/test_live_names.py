@@ -7,11 +7,12 @@ import pytest
 
 from askgraph.graph.live.loading import open_live
 from askgraph.graph.snapshot import open_snapshot
-from askgraph.retrieval import live_index, live_names
-from askgraph.retrieval.live_index import LiveIndex
-from askgraph.retrieval.live_names import LiveNames
-from askgraph.retrieval.lookup import Match
-from askgraph.retrieval.names import NameIndex
+from askgraph.retrieval.names import live as live_names
+from askgraph.retrieval.names import live_index
+from askgraph.retrieval.names.live import LiveNames
+from askgraph.retrieval.names.live_index import LiveIndex
+from askgraph.retrieval.names.lookup import Match
+from askgraph.retrieval.names.snapshot import NameIndex
 
 KEYS = [
     "asa s ferns",

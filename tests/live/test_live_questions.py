@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import askgraph
-from askgraph.answering.evidence import expand
+from askgraph.answering.browsing.evidence import expand
 from askgraph.answering.knowledge import reader_of
 from askgraph.answering.verifier.checks import Verifier
 from askgraph.graph.live.connection import Transaction

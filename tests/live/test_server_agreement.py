@@ -1,18 +1,13 @@
 """The memory engine is each server's oracle, as it is DuckDB's."""
 
-import sys
-from pathlib import Path
-
 import pytest
+from engine_worlds import outcome, values_in
+from random_plans import RandomPlans
+from server_worlds import by_key, copied_world
 
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Outcome
 from askgraph.reasoning.wording import Wording
-
-sys.path.append(str(Path(__file__).parents[1] / "reasoning"))
-from engine_worlds import outcome, values_in
-from random_plans import RandomPlans
-from server_worlds import by_key, copied_world
 
 
 @pytest.mark.parametrize(

@@ -7,17 +7,14 @@ from decimal import Decimal
 
 import pytest
 
+from askgraph.english.folding import fold
 from askgraph.graph.live import forms
 from askgraph.graph.live.address import parse_address
 from askgraph.graph.live.drivers import server_at
 from askgraph.graph.live.loading import open_live
 from askgraph.graph.live.tables import literal
 from askgraph.graph.schema import Hop
-from askgraph.graph.text import fold
-from askgraph.reasoning.engine import Select
-from askgraph.reasoning.execute import Executor
-from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     All,
@@ -33,6 +30,9 @@ from askgraph.reasoning.plan import (
     Rank,
     Sort,
 )
+from askgraph.reasoning.engine import Select
+from askgraph.reasoning.execute import Executor
+from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.sql.live.engine import LiveEngine
 from askgraph.reasoning.sql.session import Budget
 

@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from askgraph.answering.reply import RefusalCode
+from askgraph.answering.reply.model import RefusalCode
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 

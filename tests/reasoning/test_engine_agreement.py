@@ -6,9 +6,9 @@ from random_plans import RandomPlans
 from sqlglot import parse
 from sqlglot.optimizer.scope import traverse_scope
 
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, Apply, Filter, Project
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Outcome
-from askgraph.reasoning.plan import THIS, Aggregate, Apply, Filter, Project
 from askgraph.reasoning.wording import Wording
 
 

@@ -12,11 +12,7 @@ from engine_worlds import write_tables
 from askgraph.errors import AskgraphError
 from askgraph.graph.network import build_network
 from askgraph.graph.schema import Hop
-from askgraph.reasoning.engine import Sample, Select
-from askgraph.reasoning.execute import Executor
-from askgraph.reasoning.memory import MemoryEngine
-from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     All,
@@ -28,6 +24,10 @@ from askgraph.reasoning.plan import (
     Project,
     Rank,
 )
+from askgraph.reasoning.engine import Sample, Select
+from askgraph.reasoning.execute import Executor
+from askgraph.reasoning.memory.engine import MemoryEngine
+from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.sql import sortable
 from askgraph.reasoning.sql.embedded import SqlEngine
 from askgraph.reasoning.sql.session import Budget

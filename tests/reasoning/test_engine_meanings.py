@@ -8,10 +8,7 @@ import pytest
 from engine_worlds import write_tables
 
 from askgraph.graph.schema import Hop
-from askgraph.reasoning.definitions import compile_definitions
-from askgraph.reasoning.execute import Executor
-from askgraph.reasoning.outcome import Citation, Unanswerable
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     All,
@@ -28,7 +25,10 @@ from askgraph.reasoning.plan import (
     Rank,
     Sort,
 )
-from askgraph.reasoning.serial import from_json
+from askgraph.reasoning.algebra.serial import from_json
+from askgraph.reasoning.definitions.compiler import compile_definitions
+from askgraph.reasoning.execute import Executor
+from askgraph.reasoning.outcome import Citation, Unanswerable
 
 MODEL = """
 version: 1

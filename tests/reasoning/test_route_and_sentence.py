@@ -6,9 +6,8 @@ import pytest
 from random_plans import RandomPlans
 from wording_worlds import CUSTOMERS, ORDERS, PRODUCTS, SHOP, count, equals, get, has, named, to
 
-from askgraph.answering.sentence import sentence
-from askgraph.reasoning.outcome import Column, Outcome
-from askgraph.reasoning.plan import (
+from askgraph.answering.reply.sentence import sentence
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     Apply,
@@ -21,7 +20,8 @@ from askgraph.reasoning.plan import (
     Project,
     Rank,
 )
-from askgraph.reasoning.shapes import shape
+from askgraph.reasoning.algebra.shapes import shape
+from askgraph.reasoning.outcome import Column, Outcome
 from askgraph.reasoning.wording import Wording
 from askgraph.router.route import route
 

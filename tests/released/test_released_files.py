@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import askgraph
-from askgraph.answering import exact_json
 from askgraph.answering.knowledge import reader_of
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply import json as exact_json
+from askgraph.answering.reply.model import Reply
 from askgraph.answering.verifier import releases
 from askgraph.answering.verifier.checks import Verifier
 from askgraph.eval.cases import read_suite

@@ -21,7 +21,7 @@ EXTRA = {
 
 
 @pytest.fixture(scope="session")
-def world(trading_folder, tmp_path_factory):
+def world_folder(trading_folder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("world") / "trading"
     shutil.copytree(trading_folder, folder)
     for table, columns in EXTRA.items():
@@ -44,4 +44,9 @@ def world(trading_folder, tmp_path_factory):
     )
     (folder / "refunds.csv").write_text(refunds)
     (folder / "visits.csv").write_text("shop,jan,feb,mar\nQuay,4,5,6\nMarket,9,2,3\n")
-    return askgraph.load(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def world(world_folder):
+    return askgraph.load(world_folder)

@@ -1,21 +1,16 @@
 """Questions where a misreading gives a plausible number, checked against SQLite on invented data.
 
-`test_meanings.txt` has the cases. Each is a question, then on indented lines:
-
-    = SQL       the rows that are due, in any order; numbers to four places
-    ! SQL       a tempting misreading, which must differ on this data or the case proves nothing
-    ? code      the refusal that is due
+`test_meanings.txt` has the cases, in the format of `sql_cases.py`.
 """
 
 import random
 import sqlite3
-from collections import Counter
 from contextlib import closing
 from datetime import date, timedelta
-from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from sql_cases import check, read_cases
 
 import askgraph
 
@@ -117,37 +112,13 @@ def shop(tmp_path_factory):
         yield askgraph.load(folder / "shop.sqlite", folder / "model.yaml"), oracle
 
 
-def read_cases() -> dict[str, dict[str, str]]:
-    cases: dict[str, dict[str, str]] = {}
-    case: dict[str, str] = {}
-    for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines():
-        if line.startswith(" "):
-            sign, text = line.split(maxsplit=1)
-            case[sign] = text
-        elif line and not line.startswith("#"):
-            case = cases[line] = {}
-    return cases
-
-
-CASES = read_cases()
-
-
-def bag(rows) -> Counter:
-    numbers = int | float | Decimal
-    return Counter(
-        tuple(round(float(cell), 4) if isinstance(cell, numbers) else cell for cell in row)
-        for row in rows
-    )
+CASES = read_cases(Path(__file__).with_suffix(".txt"))
 
 
 @pytest.mark.parametrize("question", CASES)
 def test_meaning(shop, question):
     knowledge, oracle = shop
-    case, reply = CASES[question], knowledge.ask(question, today=TODAY, limit=0)
-    assert (reply.refusal and reply.refusal.code) == case.get("?"), reply.text
-    if "?" not in case:
-        due = bag(oracle.execute(case["="]))
-        assert due, "the data gives this case no rows"
-        assert "!" not in case or bag(oracle.execute(case["!"])) != due, "the data has no decoy"
-        assert bag(reply.rows) == due, reply.reading
+    reply = knowledge.ask(question, today=TODAY, limit=0)
+    check(reply, CASES[question], oracle)
+    if not reply.refusal:
         assert knowledge.ask(reply.reading).plan == reply.plan

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from askgraph.router.numerals import numerals, ordinal
-from askgraph.router.periods import moved, periods
-from askgraph.router.tokens import tokenize
+from askgraph.router.text.numerals import numerals, ordinal
+from askgraph.router.text.periods import moved, periods
+from askgraph.router.text.tokens import tokenize
 
 TODAY = date(2024, 3, 31)  # a Sunday, at the end of a month and a quarter, in a leap year
 

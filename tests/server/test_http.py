@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.model import Reply
 from askgraph.server.app import MAX_BODY_BYTES, Question
 
 TODAY = date(2025, 6, 30)

@@ -9,7 +9,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 import askgraph
-from askgraph.answering.decision_log import DecisionLog, read_log
+from askgraph.answering.log.file import DecisionLog, read_log
 from askgraph.server.app import create_app
 
 TODAY = date(2025, 6, 30)

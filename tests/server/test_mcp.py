@@ -12,10 +12,10 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 import askgraph
-from askgraph.answering import exact_json
-from askgraph.answering.decision_log import read_log
 from askgraph.answering.knowledge import reader_of
-from askgraph.answering.reply import Reply
+from askgraph.answering.log.file import read_log
+from askgraph.answering.reply import json as exact_json
+from askgraph.answering.reply.model import Reply
 from askgraph.answering.verifier.checks import Verifier
 from askgraph.server.mcp_tools import MAX_RESULT, Ask, Describe, Evidence, Tools
 

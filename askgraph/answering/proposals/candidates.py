@@ -3,13 +3,13 @@
 from datetime import date
 from typing import Any
 
-from askgraph.answering import exact_json
-from askgraph.answering.evidence import read_query
+from askgraph.answering.browsing.evidence import read_query
 from askgraph.answering.reader import Reader
+from askgraph.answering.reply import json as exact_json
 from askgraph.answering.verdict import Refused
-from askgraph.reasoning import serial
-from askgraph.reasoning.plan import Query
-from askgraph.reasoning.shapes import PlanError
+from askgraph.reasoning.algebra import serial
+from askgraph.reasoning.algebra.plan import Query
+from askgraph.reasoning.algebra.shapes import PlanError
 
 MAX_CANDIDATES = 8
 MAX_CHARACTERS = 20_000  # of one candidate, as compact JSON

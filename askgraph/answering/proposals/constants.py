@@ -6,13 +6,13 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from askgraph.answering.proposals.contents import Use
-from askgraph.answering.proposals.wants import Sense, Wants
-from askgraph.graph.text import name_key
-from askgraph.reasoning.shapes import TEXT_TESTS
-from askgraph.reasoning.values import day_of
-from askgraph.retrieval.english import nouns
-from askgraph.router.periods import Period, containing
-from askgraph.router.world import World
+from askgraph.answering.proposals.wants import Want, Wants
+from askgraph.english.folding import name_key
+from askgraph.english.lists import nouns
+from askgraph.reasoning.algebra.shapes import TEXT_TESTS
+from askgraph.reasoning.algebra.values import day_of
+from askgraph.router.meaning.world import World
+from askgraph.router.text.periods import Period, containing
 
 _DAY = timedelta(days=1)
 
@@ -50,7 +50,7 @@ def is_denial(use: Use) -> bool:
     return no and use.role in ("=", "<=")
 
 
-def is_used(sense: Sense, uses: Sequence[Use], wants: Wants, world: World) -> bool:
+def is_used(sense: Want, uses: Sequence[Use], wants: Wants, world: World) -> bool:
     """Whether the plan uses the name, number or period as the words beside it say."""
     if sense.periods:
         return any(_is_bounded(sense, period, uses, wants) for period in sense.periods)
@@ -64,7 +64,7 @@ def is_used(sense: Sense, uses: Sequence[Use], wants: Wants, world: World) -> bo
     return any(test in (None, use.role, use.effect) or use.role == "arithmetic" for use in found)
 
 
-def _spells(use: Use, sense: Sense) -> bool:
+def _spells(use: Use, sense: Want) -> bool:
     value = use.value
     if isinstance(value, str):
         digits = value.isascii() and value.isdigit()
@@ -74,7 +74,7 @@ def _spells(use: Use, sense: Sense) -> bool:
     return isinstance(value, Decimal) and value in sense.numbers
 
 
-def _is_placed(use: Use, sense: Sense, world: World) -> bool:
+def _is_placed(use: Use, sense: Want, world: World) -> bool:
     """A value tested against an attribute that could not hold it would just find nothing."""
     if not (use.against and use.against.attribute and use.role in ("=", "!=")):
         return True
@@ -82,7 +82,7 @@ def _is_placed(use: Use, sense: Sense, world: World) -> bool:
     return any(place == x[:2] or place in world.alike(x.type, x.attribute) for x in sense.matches)
 
 
-def _is_bounded(sense: Sense, period: Period, uses: Sequence[Use], wants: Wants) -> bool:
+def _is_bounded(sense: Want, period: Period, uses: Sequence[Use], wants: Wants) -> bool:
     if period.moment:
         return any(use.value == period.moment for use in uses)
     ranges = [each for use in uses for each in _ranges(use)]

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from askgraph.graph.schema import Scalar, Schema
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     Aggregate,
     All,
     Apply,
@@ -24,7 +24,7 @@ from askgraph.reasoning.plan import (
     bound_parts,
     free_parts,
 )
-from askgraph.reasoning.shapes import (
+from askgraph.reasoning.algebra.shapes import (
     ARITHMETIC,
     ORDERINGS,
     PERIODS,

@@ -5,20 +5,20 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from askgraph.answering.decisions import Entry, entry_for
-from askgraph.answering.diagnosis import declined
 from askgraph.answering.knowledge import KnowledgeBase, answer, reader_of
+from askgraph.answering.log.entry import Entry, entry_for
 from askgraph.answering.proposals.candidates import MAX_CANDIDATES, read_candidate
 from askgraph.answering.proposals.rules import Fit
 from askgraph.answering.proposals.wants import Wants, wants_of
 from askgraph.answering.reader import Reader
-from askgraph.answering.replies import reply_to
-from askgraph.answering.reply import Note, Reply
+from askgraph.answering.refusing.diagnosis import declined
+from askgraph.answering.reply.making import reply_to
+from askgraph.answering.reply.model import Note, Reply
 from askgraph.answering.survivor import Survivors
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.errors import AskgraphError
-from askgraph.reasoning.shapes import PlanError
-from askgraph.router.context import Reading, Remark
+from askgraph.reasoning.algebra.shapes import PlanError
+from askgraph.router.meaning.marks import Reading, Remark
 from askgraph.router.understand import Understanding
 
 _OPEN = ("unknown_term", "unsupported")

@@ -6,14 +6,14 @@ from itertools import groupby
 
 from askgraph.answering.proposals.constants import is_denial, is_given, is_neutral, is_used
 from askgraph.answering.proposals.contents import contents_of
-from askgraph.answering.proposals.wants import Phrase, Sense, Wants
-from askgraph.graph.text import name_key, split_identifier
-from askgraph.reasoning.plan import Query
-from askgraph.reasoning.shapes import PERIODS
-from askgraph.retrieval.english import table
-from askgraph.retrieval.morphology import is_english
-from askgraph.router.context import Named
-from askgraph.router.world import World
+from askgraph.answering.proposals.wants import Phrase, Want, Wants
+from askgraph.english.folding import name_key, split_identifier
+from askgraph.english.lists import table
+from askgraph.english.morphology import is_english
+from askgraph.reasoning.algebra.plan import Query
+from askgraph.reasoning.algebra.shapes import PERIODS
+from askgraph.router.meaning.marks import Named
+from askgraph.router.meaning.world import World
 
 # The parts of a plan that one run of unknown words may stand for at no cost: a type, an attribute
 # and an operation. Without it, the plan that ignores those words would always win.
@@ -128,7 +128,7 @@ class Fit:
                         if name_key(str(text)) == name_key(value):
                             yield Named(owner, name, text, span)
 
-    def _uses(self, sense: Sense) -> bool:
+    def _uses(self, sense: Want) -> bool:
         plan = self._plan
         if sense.type:
             keys = (self._world.references.get(each) for each in plan.members)

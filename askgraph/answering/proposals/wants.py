@@ -5,16 +5,17 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from askgraph.graph.text import name_key
-from askgraph.reasoning.plan import Defined, Get, walk
-from askgraph.retrieval.english import nouns
-from askgraph.retrieval.lookup import Match
-from askgraph.router.context import Reading, Remark
-from askgraph.router.meanings import Measure, Thing
-from askgraph.router.mentions import Mentions, is_term
-from askgraph.router.periods import Period, in_year
-from askgraph.router.tokens import Span, tokenize
-from askgraph.router.wordlist import grammar_phrases
+from askgraph.english.folding import name_key
+from askgraph.english.lists import nouns
+from askgraph.reasoning.algebra.plan import Defined, Get, walk
+from askgraph.retrieval.names.lookup import Match
+from askgraph.router.meaning.marks import Candidate, Remark
+from askgraph.router.meaning.values import Measure, Thing
+from askgraph.router.mentions.unknown import is_term
+from askgraph.router.parser.lattice import Mentions
+from askgraph.router.parser.word_classes import grammar_phrases
+from askgraph.router.text.periods import Period, in_year
+from askgraph.router.text.tokens import Span, tokenize
 
 _DAY = timedelta(days=1)
 _ENDS = ("highest", "lowest")
@@ -31,7 +32,7 @@ class Phrase(NamedTuple):
     value: str
 
 
-class Sense(NamedTuple):
+class Want(NamedTuple):
     """One thing that a run of tokens may stand for."""
 
     start: int
@@ -50,7 +51,7 @@ class Wants:
     today: date
     mentions: Mentions
     phrases: tuple[Phrase, ...]  # only the longest, where they overlap
-    senses: tuple[Sense, ...]
+    senses: tuple[Want, ...]
     texts: frozenset[str]  # the key of every run of its words
 
     def quote(self, start: int, end: int) -> str:
@@ -100,7 +101,7 @@ class Wants:
                 found.append((Phrase(start, end, symbol, ""), _ENDS))
         return found
 
-    def test_of(self, sense: Sense) -> str | None:
+    def test_of(self, sense: Want) -> str | None:
         """The comparator that is said right beside a number or a period."""
         before = ("before", "compare") if sense.periods else ("compare",)
         for each in self.phrases:
@@ -115,7 +116,7 @@ class Wants:
         closes = words[-1:] == ["and"] and any(words[x.start - 1] == "between" for x in lows)
         return "<=" if sense.numbers and closes else None
 
-    def bounds(self, sense: Sense, period: Period) -> list[tuple[date | None, date | None]]:
+    def bounds(self, sense: Want, period: Period) -> list[tuple[date | None, date | None]]:
         """The ways to use a period: the first and last days that a plan must then let in."""
         first, last, test = period.first, period.last, self.test_of(sense)
         opens = sense.start > 0 and self.mentions.tokens[sense.start - 1].word
@@ -172,8 +173,8 @@ def _within(inner: Phrase, outer: Phrase) -> bool:
 
 
 def _sense(
-    symbol: str, start: int, end: int, reading: Reading[Any], mentions: Mentions
-) -> Sense | None:
+    symbol: str, start: int, end: int, reading: Candidate[Any], mentions: Mentions
+) -> Want | None:
     value, tokens = reading.value, mentions.tokens
     words = [token.word for token in tokens]
     grammatical = words[start] in nouns("function word") and end == start + 1
@@ -183,27 +184,27 @@ def _sense(
     loose = grammatical or any(isinstance(mark, Remark) for mark in reading.marks)
     loose |= ("VERB", start, end) in mentions.found and words[end - 1].endswith(("ed", "ing"))
     if symbol == "TYPE":
-        return Sense(start, end, not loose, type=value.type)
+        return Want(start, end, not loose, type=value.type)
     if isinstance(value, Measure) and symbol == "ATTRIBUTE" and value.value is not None:
         own = value.value
         parts = [own] if isinstance(own, Get | Defined) else walk(own)  # an age reads a date
-        return Sense(start, end, not (loose or value.generic), members=_members(value.thing, parts))
+        return Want(start, end, not (loose or value.generic), members=_members(value.thing, parts))
     if symbol == "CONDITION":
         tests = [each.where for each in value.limit.conditions]
         read = [x for test in tests for x in ([test] if isinstance(test, Defined) else walk(test))]
-        return Sense(start, end, True, members=_members(value, read))
+        return Want(start, end, True, members=_members(value, read))
     if symbol == "NAME":
         spelt = value.quoted or (tokens[start].start > 0 and value.text[:1].isupper())
         matches = tuple(match for match, _ in value.matches)
-        return Sense(start, end, spelt or not (value.short or grammatical), matches=matches)
+        return Want(start, end, spelt or not (value.short or grammatical), matches=matches)
     if symbol == "NUMBER":
         share = value.unit in ("%", "percent") or words[end : end + 1] in (["%"], ["percent"])
         numbers = {value.number, *[value.number.scaleb(-2)] * share}
-        return Sense(start, end, value.number not in (0, 1), numbers=frozenset(numbers))
+        return Want(start, end, value.number not in (0, 1), numbers=frozenset(numbers))
     if symbol in ("ORDINAL", "so_often", "factor"):
-        return Sense(start, end, Decimal(value) != 1, numbers=frozenset({Decimal(value)}))
+        return Want(start, end, Decimal(value) != 1, numbers=frozenset({Decimal(value)}))
     if symbol == "DATE":
-        return Sense(start, end, not grammatical, periods=(value.period,))
+        return Want(start, end, not grammatical, periods=(value.period,))
     return None
 
 

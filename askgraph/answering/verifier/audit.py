@@ -9,17 +9,15 @@ from functools import partial
 from pathlib import Path as Folder
 from typing import Any
 
-from askgraph.answering import evidence
+from askgraph.answering.browsing import evidence
 from askgraph.answering.reader import Reader
-from askgraph.answering.reply import Evidence, Reply
+from askgraph.answering.reply.model import Evidence, Reply
 from askgraph.answering.verifier.findings import Findings, counted, quoted
 from askgraph.answering.verifier.quotes import check_passages
 from askgraph.answering.verifier.recount.cells import MAX_ROWS, Cells, Held, TooLargeError
 from askgraph.answering.verifier.recount.evaluator import Evaluator
 from askgraph.answering.verifier.recount.sums import Bunch, Row, order, rounded, same, written
-from askgraph.reasoning.engine import Item, Probe, Request, Sample, Table
-from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     Passage,
@@ -31,11 +29,13 @@ from askgraph.reasoning.plan import (
     is_closed,
     walk,
 )
-from askgraph.reasoning.presentation import Presenter
+from askgraph.reasoning.algebra.shapes import PlanError, shape
+from askgraph.reasoning.algebra.values import Cell, entity_of
+from askgraph.reasoning.engine import Item, Probe, Request, Sample, Table
+from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.scopes import sites
-from askgraph.reasoning.shapes import PlanError, shape
-from askgraph.reasoning.steps import Steps
-from askgraph.reasoning.values import Cell, entity_of
+from askgraph.reasoning.showing.cells import Presenter
+from askgraph.reasoning.showing.steps import Steps
 
 
 class Audit:

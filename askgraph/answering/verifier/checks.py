@@ -4,11 +4,11 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
-from askgraph.answering.dialogue import NEW_QUESTION, Dialogue
-from askgraph.answering.evidence import read_query
+from askgraph.answering.browsing.evidence import read_query
+from askgraph.answering.dialogue.turns import NEW_QUESTION, Dialogue
 from askgraph.answering.reader import Reader
-from askgraph.answering.replies import reply_to
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.making import reply_to
+from askgraph.answering.reply.model import Reply
 from askgraph.answering.verdict import Chosen
 from askgraph.answering.verifier.audit import Audit
 from askgraph.answering.verifier.comparison import (
@@ -22,7 +22,7 @@ from askgraph.answering.verifier.proposed import check_proposal
 from askgraph.answering.verifier.quotes import check_conflict
 from askgraph.answering.verifier.recount.cells import Held
 from askgraph.answering.verifier.releases import earlier_ids
-from askgraph.reasoning.shapes import PlanError
+from askgraph.reasoning.algebra.shapes import PlanError
 
 _SUMMARIES: dict[Verdict, str] = {
     "verified": "Verified: the data gives this reply.",

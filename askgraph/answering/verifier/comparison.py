@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.model import Reply
 from askgraph.answering.verifier.findings import Finding, Findings, quoted
 
 # A figure, a date, or a word with a capital that does not merely open a sentence.

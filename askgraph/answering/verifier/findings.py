@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
-from askgraph.answering import exact_json
+from askgraph.answering.reply import json as exact_json
 
 Verdict = Literal["verified", "false", "changed", "unconfirmed"]
 

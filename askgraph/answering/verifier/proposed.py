@@ -4,8 +4,8 @@ from datetime import date
 
 from askgraph.answering.proposals.judging import is_open, judge
 from askgraph.answering.reader import Reader
-from askgraph.answering.replies import reply_to
-from askgraph.answering.reply import Reply
+from askgraph.answering.reply.making import reply_to
+from askgraph.answering.reply.model import Reply
 from askgraph.answering.verdict import Refused
 from askgraph.answering.verifier.findings import Findings
 

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from askgraph.answering.reader import Reader
-from askgraph.answering.reply import Citation, Refusal, Reply
+from askgraph.answering.reply.model import Citation, Refusal, Reply
 from askgraph.answering.verifier.findings import Findings, counted, quoted
 from askgraph.graph.documents.passage import Excerpt, words_of
-from askgraph.reasoning.reach import parsed
-from askgraph.reasoning.values import cell
+from askgraph.reasoning.algebra.values import cell
+from askgraph.reasoning.checks.reach import parsed
 from askgraph.retrieval.passages import _bases
 
 

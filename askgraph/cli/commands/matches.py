@@ -9,7 +9,7 @@ from askgraph.cli.progress import progress
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from askgraph.answering.matches import Matches
+    from askgraph.answering.browsing.matches import Matches
 
 _HEADINGS = {"merged": "Merged", "possible": "Possible duplicates", "apart": "Kept apart"}
 
@@ -22,7 +22,7 @@ def matches(
     engine: Engine = EngineName.auto,
 ) -> None:
     """List merged records and near misses, with reasons."""
-    from askgraph.answering.matches import matches_of
+    from askgraph.answering.browsing.matches import matches_of
     from askgraph.cli.layout import show
     from askgraph.graph.snapshot import open_snapshot
 

@@ -48,7 +48,7 @@ def ask(
     elif sys.stdin is None:
         raise AskgraphError("There is no question, and standard input is closed.")
     elif sys.stdin.isatty():
-        from askgraph.answering.completion import Completer
+        from askgraph.answering.browsing.completion import Completer
         from askgraph.answering.knowledge import reader_of
 
         completer = cache(lambda: Completer(reader_of(knowledge)))

@@ -32,7 +32,7 @@ def review(
     engine: Engine = EngineName.auto,
 ) -> None:
     """Rank a log's refusals, and list the replies that changed."""
-    from askgraph.answering.decision_log import read_log
+    from askgraph.answering.log.file import read_log
     from askgraph.eval.review import gather, gold_cases, loses_answers, replay, review_lines
 
     for flag, given in (("--cases", cases), ("--model", model), ("--today", today)):

@@ -20,7 +20,7 @@ def describe(
     engine: Engine = EngineName.auto,
 ) -> None:
     """Show what was inferred or skipped, and questions to try."""
-    from askgraph.answering import description
+    from askgraph.answering.browsing import description
 
     described = description.describe(load(source, model, engine), today)
     if as_json:
@@ -43,7 +43,7 @@ def init(
     engine: Engine = EngineName.auto,
 ) -> None:
     """Write a commented model file from what was inferred."""
-    from askgraph.graph.starter import starter_model
+    from askgraph.graph.model.starter import starter_model
 
     text = starter_model(load(source, model, engine).schema)
     if output is None:

@@ -15,7 +15,7 @@ from askgraph.cli.printable import printable
 from askgraph.errors import AskgraphError
 
 if TYPE_CHECKING:
-    from askgraph.answering.reply import Reply
+    from askgraph.answering.reply.model import Reply
     from askgraph.answering.verifier.findings import Verification
 
 MAX_REPLY = 256 << 20  # bytes
@@ -33,8 +33,8 @@ def verify(
     engine: Engine = EngineName.auto,
 ) -> None:
     """Check a saved reply against the data."""
-    from askgraph.answering import exact_json
     from askgraph.answering.knowledge import reader_of
+    from askgraph.answering.reply import json as exact_json
     from askgraph.answering.verifier.checks import Verifier
 
     saved = _read(reply)
@@ -48,7 +48,7 @@ def verify(
 def _read(path: str) -> "Reply":
     from pydantic import ValidationError
 
-    from askgraph.answering.reply import Reply
+    from askgraph.answering.reply.model import Reply
 
     name = "Standard input" if path == "-" else path
     try:

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from askgraph.english.folding import name_key
 from askgraph.graph.documents.naming import Key, Names, key_of
 from askgraph.graph.documents.passage import Excerpt
-from askgraph.graph.text import name_key
 
 _OPENING = 2  # passages in which the parties may be named
 _BETWEEN = r"\bbetween\b(?:[^.]|\.(?!\s+(?:The|This|It)\b)(?!\s*\n\s*\n)){0,400}"

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from askgraph.english.folding import name_key
+from askgraph.english.inflection import singular
 from askgraph.graph.documents.words import BESIDE_A_NAME, PAPERS
-from askgraph.graph.inflection import singular
-from askgraph.graph.text import name_key
 
 Key = tuple[str, ...]
 

@@ -5,8 +5,8 @@ import re
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from askgraph.english.folding import fold
 from askgraph.graph.documents.words import CONTRACTS
-from askgraph.graph.text import fold
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*(?![^\W_])|[^\W_]+|%")
 _NOT = re.compile(r"\b(?:can'?t|cannot|won't)\b|n't\b")

@@ -8,13 +8,13 @@ _passage_links  passage, type, row, belongs, certain: see `linking.py`
 from collections import defaultdict
 from typing import Any
 
+from askgraph.english.folding import name_key
+from askgraph.graph.building.draft import Draft
 from askgraph.graph.documents.linking import Named, link
 from askgraph.graph.documents.naming import Key, key_of
 from askgraph.graph.documents.passage import Excerpt, words_of
-from askgraph.graph.draft import Draft
-from askgraph.graph.layout import ROW, Layout
 from askgraph.graph.schema import EntityType, Schema
-from askgraph.graph.text import name_key
+from askgraph.graph.storage import ROW, Layout
 
 _MOST_NAMESAKES = 20  # a text that more rows share is a kind of thing, and no name
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from askgraph.graph.draft import Column, Draft, Table, distinct_name
+from askgraph.english.folding import fold
+from askgraph.graph.building.draft import Column, Draft, Table, distinct_name
 from askgraph.graph.inference.kinds import decide_kinds
 from askgraph.graph.inference.profiles import Profile, Survey
-from askgraph.graph.model import Model
-from askgraph.graph.text import fold
+from askgraph.graph.model.shape import Model
 
 _SQL_TYPES = {"text": "VARCHAR", "date": "DATE", "datetime": "TIMESTAMP", "boolean": "BOOLEAN"}
 _ASCII = "regexp_full_match(text, '[ -~]*')"

@@ -1,6 +1,6 @@
 """Finds what tells the rows of a table apart, and the column that a row is shown by."""
 
-from askgraph.graph.draft import Column, Draft, Table, distinct_name
+from askgraph.graph.building.draft import Column, Draft, Table, distinct_name
 from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.made import columns_named
 from askgraph.graph.inference.roles import (
@@ -12,7 +12,7 @@ from askgraph.graph.inference.roles import (
     parts_of,
     type_words,
 )
-from askgraph.graph.model import Model
+from askgraph.graph.model.shape import Model
 
 _NAME_LENGTH = 80
 _MOSTLY_DISTINCT = 0.8

@@ -6,7 +6,7 @@ and needs nearly every value to be found.
 
 from collections.abc import Iterator
 
-from askgraph.graph.draft import Column, Draft, Link, Table
+from askgraph.graph.building.draft import Column, Draft, Link, Table
 from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.guesses import undecided
 from askgraph.graph.inference.overlap import key_gaps, overlaps, sharing_values
@@ -18,7 +18,7 @@ from askgraph.graph.inference.roles import (
     parts_of,
     type_words,
 )
-from askgraph.graph.model import Model
+from askgraph.graph.model.shape import Model
 
 Columns = tuple[Column, ...]
 

@@ -1,8 +1,8 @@
 """Types made from the distinct rows of other tables' columns."""
 
-from askgraph.graph.draft import Column, Draft, Part, Table
+from askgraph.graph.building.draft import Column, Draft, Part, Table
 from askgraph.graph.inference.conversion import convert
-from askgraph.graph.model import Model, PartModel, Place, remedy
+from askgraph.graph.model.shape import Model, PartModel, Place, remedy
 
 
 def make_types(draft: Draft, model: Model) -> None:

@@ -1,6 +1,6 @@
 """Works out each column of numbers: its decimal mark, its exact DECIMAL, and its currency."""
 
-from askgraph.graph.draft import Mark
+from askgraph.graph.building.draft import Mark
 from askgraph.graph.inference.profiles import Profile, Survey
 from askgraph.graph.inference.roles import is_code
 

@@ -1,6 +1,6 @@
 """What the values say of a proposed relation."""
 
-from askgraph.graph.draft import Draft, Link, Table
+from askgraph.graph.building.draft import Draft, Link, Table
 
 _ENOUGH = 50_000  # distinct values to judge an overlap by
 _SAMPLE = 2000  # rows tried, before all are, for a relation that only values propose

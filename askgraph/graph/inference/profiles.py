@@ -10,9 +10,9 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import Column, Draft, Table
+from askgraph.graph.building.draft import Column, Draft, Table
 from askgraph.graph.inference.cues import cues
-from askgraph.graph.model import AttributeModel, Model
+from askgraph.graph.model.shape import AttributeModel, Model
 from askgraph.graph.schema import Kind
 
 

@@ -1,13 +1,13 @@
 """Gathers the relations: those the source declares, those inferred, and the model's corrections."""
 
-from askgraph.graph.draft import Column, Draft, ForeignKey, Link, Table, distinct_name
+from askgraph.graph.building.draft import Column, Draft, ForeignKey, Link, Table, distinct_name
 from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.guesses import guess_links
 from askgraph.graph.inference.kinship import add_kindred_links
 from askgraph.graph.inference.made import columns_named
 from askgraph.graph.inference.overlap import is_tree, overlaps
 from askgraph.graph.inference.roles import is_named_for, is_short_for, parts_of, type_words
-from askgraph.graph.model import Model, RelationModel
+from askgraph.graph.model.shape import Model, RelationModel
 
 
 def find_relations(draft: Draft, model: Model) -> None:

@@ -3,10 +3,10 @@
 from functools import lru_cache
 from itertools import groupby
 
-from askgraph.graph.draft import Column, Table
+from askgraph.english.folding import split_identifier
+from askgraph.english.inflection import singular
+from askgraph.graph.building.draft import Column, Table
 from askgraph.graph.inference.cues import cues
-from askgraph.graph.inflection import singular
-from askgraph.graph.text import split_identifier
 
 Words = tuple[str, ...]
 

@@ -2,10 +2,10 @@
 
 from unicodedata import category
 
-from askgraph.graph.draft import Column, Draft, Link, Table
+from askgraph.english.inflection import singular
+from askgraph.graph.building.draft import Column, Draft, Link, Table
 from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.roles import Words, is_code, parts_of
-from askgraph.graph.inflection import singular
 
 
 def find_units(table: Table, draft: Draft) -> None:

@@ -7,10 +7,10 @@ from pathlib import Path
 import duckdb
 
 from askgraph.errors import SourceError
-from askgraph.graph.assembly import assemble
-from askgraph.graph.build import hide, infer
+from askgraph.graph.building.assembly import assemble
+from askgraph.graph.building.build import hide, infer
+from askgraph.graph.building.draft import MAX_COLUMNS, Table, distinct_name
 from askgraph.graph.cache import SETTINGS
-from askgraph.graph.draft import MAX_COLUMNS, Table, distinct_name
 from askgraph.graph.inference.profiles import define_forms
 from askgraph.graph.live.address import parse_address
 from askgraph.graph.live.catalogue import Entry, read_catalogue
@@ -18,9 +18,9 @@ from askgraph.graph.live.drivers import server_at
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.live.survey import LiveDraft
 from askgraph.graph.live.tables import LiveLink, LiveTable
-from askgraph.graph.model import Model, Place
-from askgraph.graph.model_file import parse_model
-from askgraph.graph.paths import check_paths
+from askgraph.graph.model.checks import check_paths
+from askgraph.graph.model.file import parse_model
+from askgraph.graph.model.shape import Model, Place
 from askgraph.graph.snapshot import FORMAT, read_model
 
 

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from threading import Lock
 
-from askgraph.graph.draft import batches
+from askgraph.graph.building.draft import batches
 from askgraph.graph.live.connection import Row, Server, Transaction
 from askgraph.graph.live.tables import BRANCHES, LiveTable, union
 from askgraph.graph.schema import Scalar, Schema

@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from duckdb import DuckDBPyConnection
 
-from askgraph.graph.draft import Column, Draft, ForeignKey, Link, Origin, Table
+from askgraph.graph.building.draft import Column, Draft, ForeignKey, Link, Origin, Table
 from askgraph.graph.inference.conversion import convert
 from askgraph.graph.inference.dates import DATES
 from askgraph.graph.inference.numbers import NUMBERS
@@ -19,7 +19,7 @@ from askgraph.graph.live.catalogue import Entry
 from askgraph.graph.live.connection import QueryFailed, QueryTimeout, Row, Server
 from askgraph.graph.live.forms import folded, value
 from askgraph.graph.live.tables import CHECKED, LiveColumn, quoted
-from askgraph.graph.model import Model
+from askgraph.graph.model.shape import Model
 from askgraph.graph.snapshot import spelled
 
 SAMPLE = 1_000  # rows of a table

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from askgraph.english.folding import fold, name_key
 from askgraph.graph.inference.cues import word_lists
-from askgraph.graph.text import fold, name_key
 
 Words = tuple[str, ...]
 

@@ -4,8 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from askgraph.graph.assembly import label_of
-from askgraph.graph.draft import Column, Draft, Link, Table, distinct_name
+from askgraph.english.folding import fold
+from askgraph.graph.building.assembly import label_of
+from askgraph.graph.building.draft import Column, Draft, Link, Table, distinct_name
 from askgraph.graph.inference.conversion import convert
 from askgraph.graph.inference.keys import find_key, find_naming
 from askgraph.graph.inference.relations import correct_relations
@@ -14,8 +15,7 @@ from askgraph.graph.matching.pairs import MAX_PAIRS, Comparer, Entry, Field
 from askgraph.graph.matching.sources import Shared, Sources
 from askgraph.graph.matching.values import Chooser, Difference
 from askgraph.graph.merges import TABLES, Record
-from askgraph.graph.model import Model
-from askgraph.graph.text import fold
+from askgraph.graph.model.shape import Model
 
 
 def merge_sources(draft: Draft, model: Model) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from askgraph.english.folding import fold
 from askgraph.errors import ModelError
-from askgraph.graph.draft import Column, Draft, Table, distinct_name
+from askgraph.graph.building.draft import Column, Draft, Table, distinct_name
 from askgraph.graph.inference.made import columns_named
 from askgraph.graph.matching.forms import ROLES
 from askgraph.graph.merges import Record
-from askgraph.graph.model import Model, Place
-from askgraph.graph.text import fold
+from askgraph.graph.model.shape import Model, Place
 
 # What a source's own entry under `types` may say. The rest is for the merged type.
 _OF_A_SOURCE = {"key", "name", "hide", "attributes", "relations", "parts"}

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from askgraph.graph.draft import Column
+from askgraph.english.folding import fold
+from askgraph.graph.building.draft import Column
 from askgraph.graph.matching.forms import is_placeholder, is_respelling
 from askgraph.graph.matching.sources import Sources
 from askgraph.graph.merges import Record, Standing
-from askgraph.graph.model import Model
-from askgraph.graph.text import fold
+from askgraph.graph.model.shape import Model
 
 
 class Difference(NamedTuple):

@@ -14,8 +14,8 @@ from askgraph.errors import SourceError
 from askgraph.graph.documents import finding
 
 if TYPE_CHECKING:
-    from askgraph.graph.draft import Draft
-    from askgraph.graph.model import Model
+    from askgraph.graph.building.draft import Draft
+    from askgraph.graph.model.shape import Model
 
 _MODEL_NAME = "askgraph.yaml"
 KINDS = (

@@ -11,9 +11,16 @@ import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
 from askgraph.errors import SourceError
+from askgraph.graph.building.draft import (
+    MAX_COLUMNS,
+    Draft,
+    ForeignKey,
+    Origin,
+    Table,
+    distinct_name,
+)
 from askgraph.graph.cache import SETTINGS
-from askgraph.graph.draft import MAX_COLUMNS, Draft, ForeignKey, Origin, Table, distinct_name
-from askgraph.graph.model import Model
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.nested import Item, stage_items
 from askgraph.graph.readers.staging import column_names, file_name
 from askgraph.graph.schema import Kind

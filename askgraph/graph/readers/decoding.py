@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import Draft
-from askgraph.graph.model import Model
+from askgraph.graph.building.draft import Draft
+from askgraph.graph.model.shape import Model
 
 # Reads each byte that is not UTF-8 as Windows-1252, so a file that mixes the two is right too.
 LENIENT = "askgraph-windows-1252"

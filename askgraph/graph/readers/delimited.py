@@ -9,8 +9,8 @@ from pathlib import Path
 
 import duckdb
 
-from askgraph.graph.draft import Draft, Origin, Table
-from askgraph.graph.model import Model
+from askgraph.graph.building.draft import Draft, Origin, Table
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers import grid
 from askgraph.graph.readers.decoding import encoding_of, lines_of, note_encoding
 from askgraph.graph.readers.grid import ENDINGS, LABELS

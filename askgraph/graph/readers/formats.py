@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import Draft, Table
-from askgraph.graph.model import Model
+from askgraph.graph.building.draft import Draft, Table
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers import KINDS, SUFFIXES, UNREAD, neo4j, reading, triples
 
 # A module of this package, and its function that stages one file.

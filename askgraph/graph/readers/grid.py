@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import MAX_COLUMNS, Draft, Origin, Table, distinct_name
+from askgraph.graph.building.draft import MAX_COLUMNS, Draft, Origin, Table, distinct_name
 from askgraph.graph.readers.sheet import Record, Sheet
 from askgraph.graph.readers.staging import column_names
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import Draft, distinct_name
+from askgraph.graph.building.draft import Draft, distinct_name
 from askgraph.graph.inference.cues import cues
-from askgraph.graph.model import Model
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.decoding import encoding_of, lines_of, note_encoding
 from askgraph.graph.readers.nested import Item, stage_items, too_deep
 from askgraph.graph.readers.staging import MAX_TYPES, column_names, file_name

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import Draft
-from askgraph.graph.model import Model
+from askgraph.graph.building.draft import Draft
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.decoding import encoding_of, lines_of, note_encoding
 from askgraph.graph.readers.property_graph import Place, PropertyGraph
 from askgraph.graph.readers.sheet import Record, records

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from askgraph.english.inflection import singular
 from askgraph.errors import SourceError
-from askgraph.graph.draft import MAX_COLUMNS, Draft, ForeignKey, Table, distinct_name
+from askgraph.graph.building.draft import MAX_COLUMNS, Draft, ForeignKey, Table, distinct_name
 from askgraph.graph.inference.roles import type_words
-from askgraph.graph.inflection import singular
 from askgraph.graph.readers.staging import Row, stage_rows
 
 MAX_DEPTH = 100

@@ -12,8 +12,8 @@ from typing import Any
 import networkx as nx
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import Draft
-from askgraph.graph.model import Model
+from askgraph.graph.building.draft import Draft
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.property_graph import (
     EDGE_TYPE,
     NODE_TYPE,

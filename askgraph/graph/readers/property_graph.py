@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
+from askgraph.english.folding import fold
+from askgraph.english.inflection import singular
 from askgraph.errors import SourceError
-from askgraph.graph.draft import Column, Draft, ForeignKey, Table, distinct_name
-from askgraph.graph.inflection import singular
+from askgraph.graph.building.draft import Column, Draft, ForeignKey, Table, distinct_name
 from askgraph.graph.readers.staging import Row, stage_rows
-from askgraph.graph.text import fold
 
 Values = Mapping[str, str | list[str] | None]
 

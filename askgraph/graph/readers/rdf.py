@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from networkx.utils import UnionFind
 
-from askgraph.graph.draft import Draft, ForeignKey, Table, distinct_name
+from askgraph.english.folding import fold
+from askgraph.graph.building.draft import Draft, ForeignKey, Table, distinct_name
 from askgraph.graph.inference.cues import cues
-from askgraph.graph.model import Model
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.rdf_files import Literal, Statement, parse
 from askgraph.graph.readers.rdf_vocabulary import LABEL, TYPE, Vocabulary, local_name, preferred
 from askgraph.graph.readers.staging import Row, stage_rows
-from askgraph.graph.text import fold
 
 _KEY = "iri"
 _NAMES = ("label", "pref_label", "name", "title")  # what a thing is shown by, the surest first

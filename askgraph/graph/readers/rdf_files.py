@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pyoxigraph as oxigraph
 
 from askgraph.errors import SourceError
-from askgraph.graph.model import Model
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.json_file import values_of
 from askgraph.graph.readers.nested import MAX_DEPTH, check_depth
 from askgraph.graph.readers.staging import file_name

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 import networkx as nx
 
+from askgraph.english.folding import split_identifier
 from askgraph.graph.readers.rdf_files import Literal, Statement
-from askgraph.graph.text import split_identifier
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"

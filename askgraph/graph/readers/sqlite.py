@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import Path
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import Draft, ForeignKey, Origin, Table, distinct_name
-from askgraph.graph.model import Model
+from askgraph.graph.building.draft import Draft, ForeignKey, Origin, Table, distinct_name
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.decoding import LENIENT
 from askgraph.graph.schema import Kind
 

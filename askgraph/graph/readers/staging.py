@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import MAX_COLUMNS, Draft, Origin, Table, distinct_name
+from askgraph.graph.building.draft import MAX_COLUMNS, Draft, Origin, Table, distinct_name
 
 MAX_TYPES = 1000
 

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 from pathlib import Path
 
+from askgraph.english.folding import split_identifier
+from askgraph.english.inflection import singular
 from askgraph.errors import SourceError
-from askgraph.graph.draft import Draft, ForeignKey, Origin, Part, Table, distinct_name
+from askgraph.graph.building.draft import Draft, ForeignKey, Origin, Part, Table, distinct_name
 from askgraph.graph.inference.cues import cues
-from askgraph.graph.inflection import singular
-from askgraph.graph.model import Model
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.decoding import encoding_of, lines_of
-from askgraph.graph.text import split_identifier
 
 End = tuple[str, str]  # a relation, and "subject" or "object"
 

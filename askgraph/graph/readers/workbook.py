@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 
 from askgraph.errors import SourceError
-from askgraph.graph.draft import MAX_COLUMNS, Draft, Origin
-from askgraph.graph.model import Model
+from askgraph.graph.building.draft import MAX_COLUMNS, Draft, Origin
+from askgraph.graph.model.shape import Model
 from askgraph.graph.readers import grid
 from askgraph.graph.readers.sheet import SAMPLE, Record, arrange
 from askgraph.graph.readers.staging import file_name

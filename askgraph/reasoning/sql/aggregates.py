@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     Group,
@@ -18,7 +18,7 @@ from askgraph.reasoning.plan import (
     is_closed,
     walk,
 )
-from askgraph.reasoning.shapes import shape
+from askgraph.reasoning.algebra.shapes import shape
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame, Relation, Rows, Scope, plain
 from askgraph.reasoning.sql.known import FEW, SAMPLE, Summary

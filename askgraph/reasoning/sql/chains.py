@@ -1,15 +1,15 @@
 """The shortest chain between two sets, searched from both ends a whole level at a time."""
 
 from askgraph.graph.schema import Hop
+from askgraph.reasoning.algebra.plan import Combine, Path, Plan
+from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.engine import Item, Table
-from askgraph.reasoning.plan import Combine, Path, Plan
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.compiler import Compiler
 from askgraph.reasoning.sql.frames import Frame, Relation, Rows
 from askgraph.reasoning.sql.projection import Projection
 from askgraph.reasoning.sql.syntax import Sql
 from askgraph.reasoning.sql.terms import Term
-from askgraph.reasoning.values import Entity
 
 Level = dict[str, Relation]  # for each type that has any, the stored ids at one distance
 

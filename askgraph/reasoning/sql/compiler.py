@@ -8,8 +8,8 @@ element is never a correlated subquery: it is worked out for all elements at onc
 from collections.abc import Sequence
 from dataclasses import replace
 
-from askgraph.reasoning.plan import Plan, is_closed
-from askgraph.reasoning.shapes import Shape, shape
+from askgraph.reasoning.algebra.plan import Plan, is_closed
+from askgraph.reasoning.algebra.shapes import Shape, shape
 from askgraph.reasoning.sql.aggregates import Aggregates
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.conditions import Conditions

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from askgraph.graph.text import fold
-from askgraph.reasoning.plan import (
+from askgraph.english.folding import fold
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     All,
@@ -17,14 +17,14 @@ from askgraph.reasoning.plan import (
     Plan,
     is_closed,
 )
+from askgraph.reasoning.algebra.shapes import LOGIC, TESTS, TEXT_TESTS
+from askgraph.reasoning.algebra.values import period_of, span_of
 from askgraph.reasoning.scopes import exists
-from askgraph.reasoning.shapes import LOGIC, TESTS, TEXT_TESTS
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame, Scope
 from askgraph.reasoning.sql.rewriting import split_at_fan_out
 from askgraph.reasoning.sql.syntax import Sql
 from askgraph.reasoning.sql.terms import Term, as_day, as_text
-from askgraph.reasoning.values import period_of, span_of
 
 if TYPE_CHECKING:
     from askgraph.reasoning.sql.compiler import Compiler

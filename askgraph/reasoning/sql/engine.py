@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
+from askgraph.reasoning.algebra.plan import THIS, Path, Plan, Project, Sort, Tabular, walk
+from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.engine import Request, Sample, Select, Table
 from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.plan import THIS, Path, Plan, Project, Sort, Tabular, walk
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.chains import Chains
 from askgraph.reasoning.sql.compiler import Compiler
 from askgraph.reasoning.sql.known import FEW
 from askgraph.reasoning.sql.projection import Projection
 from askgraph.reasoning.sql.session import Session, TooWide
-from askgraph.reasoning.values import Entity
 
 
 class SqlRun:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
-from askgraph.graph.layout import ROW
-from askgraph.reasoning.plan import Plan
-from askgraph.reasoning.shapes import Shape
+from askgraph.graph.storage import ROW
+from askgraph.reasoning.algebra.plan import Plan
+from askgraph.reasoning.algebra.shapes import Shape
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.session import Need, Session
 from askgraph.reasoning.sql.syntax import Sql

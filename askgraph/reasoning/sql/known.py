@@ -3,8 +3,7 @@
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from askgraph.reasoning.operators import CALCULATIONS, TESTS
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     Aggregate,
     All,
     Apply,
@@ -16,6 +15,7 @@ from askgraph.reasoning.plan import (
     Plan,
     Rank,
 )
+from askgraph.reasoning.memory.operators import CALCULATIONS, TESTS
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from askgraph.reasoning.arithmetic import Number
-from askgraph.reasoning.operators import CALCULATIONS
+from askgraph.reasoning.algebra.arithmetic import Number
+from askgraph.reasoning.memory.operators import CALCULATIONS
 from askgraph.reasoning.sql import sortable
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame, Relation, plain

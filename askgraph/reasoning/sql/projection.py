@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, Plan, Project, Rank, Sort
+from askgraph.reasoning.algebra.values import entity_of
 from askgraph.reasoning.engine import Item, Table
-from askgraph.reasoning.plan import THIS, Aggregate, Plan, Project, Rank, Sort
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.compiler import Compiler
 from askgraph.reasoning.sql.frames import Frame, Scope, plain
 from askgraph.reasoning.sql.syntax import Sql
 from askgraph.reasoning.sql.terms import Term
-from askgraph.reasoning.values import entity_of
 
 Ordering = list[tuple[Sql, bool]]  # each key, and whether it descends
 

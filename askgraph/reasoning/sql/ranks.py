@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from askgraph.reasoning.plan import THIS, Aggregate, Plan, Rank, is_closed
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, Plan, Rank, is_closed
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame, Relation, Rows, Scope, plain
 from askgraph.reasoning.sql.terms import Term

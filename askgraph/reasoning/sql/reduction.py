@@ -6,8 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from askgraph.reasoning import arithmetic
-from askgraph.reasoning.arithmetic import ZERO, Number
+from askgraph.reasoning.algebra import arithmetic
+from askgraph.reasoning.algebra.arithmetic import ZERO, Number
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import COUNT_SIZE, Frame, Relation, plain
 from askgraph.reasoning.sql.numbers import Numbers, is_quotient, uploaded

@@ -1,7 +1,7 @@
 """What the shape of a plan says about how to compile it."""
 
 from askgraph.graph.schema import Schema
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     All,

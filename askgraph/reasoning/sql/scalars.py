@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     Apply,
@@ -17,8 +17,8 @@ from askgraph.reasoning.plan import (
     This,
     is_closed,
 )
+from askgraph.reasoning.algebra.shapes import LOGIC, PERIODS, TESTS, Shape, shape
 from askgraph.reasoning.scopes import lift
-from askgraph.reasoning.shapes import LOGIC, PERIODS, TESTS, Shape, shape
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame, Scope
 from askgraph.reasoning.sql.rewriting import split_at_fan_out

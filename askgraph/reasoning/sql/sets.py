@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     All,
@@ -23,8 +23,8 @@ from askgraph.reasoning.plan import (
     This,
     is_closed,
 )
+from askgraph.reasoning.algebra.shapes import LOGIC, TESTS
 from askgraph.reasoning.scopes import conjuncts, lift, restrict
-from askgraph.reasoning.shapes import LOGIC, TESTS
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame, Relation, Rows, Scope
 from askgraph.reasoning.sql.rewriting import fans_out, narrowing

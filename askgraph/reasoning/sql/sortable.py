@@ -7,7 +7,7 @@ continued fraction: such fractions compare term by term, in a direction that fli
 from collections.abc import Callable
 from fractions import Fraction
 
-from askgraph.reasoning.arithmetic import Number
+from askgraph.reasoning.algebra.arithmetic import Number
 
 _FLIPPED = str.maketrans("0123456789abcdef", "fedcba9876543210")
 _ENDS = "~!"  # an infinite last term, where larger terms sort later and where they sort earlier

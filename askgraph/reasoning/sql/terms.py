@@ -20,12 +20,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from askgraph.graph.text import fold
-from askgraph.reasoning import arithmetic
+from askgraph.english.folding import fold
+from askgraph.reasoning.algebra import arithmetic
+from askgraph.reasoning.algebra.values import WEEKDAYS, Value, Weekday, period_of
 from askgraph.reasoning.sql import sortable
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.values import WEEKDAYS, Value, Weekday, period_of
 
 Form = Literal[
     "row", "number", "ratio", "big", "text", "month", "quarter", "weekday",

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from askgraph.graph.schema import Schema
-from askgraph.reasoning.plan import Plan, Query, Rank
-from askgraph.reasoning.shapes import Shape
+from askgraph.reasoning.algebra.plan import Plan, Query, Rank
+from askgraph.reasoning.algebra.shapes import Shape
 from askgraph.reasoning.wording.headings import heading
 from askgraph.reasoning.wording.scope import Scope
 from askgraph.reasoning.wording.vocabulary import Vocabulary

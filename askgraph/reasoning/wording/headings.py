@@ -1,6 +1,6 @@
 """Short names for columns. They need not be exact, since the reading beside them is."""
 
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     All,
@@ -22,9 +22,9 @@ from askgraph.reasoning.plan import (
     is_closed,
 )
 from askgraph.reasoning.scopes import conjuncts
-from askgraph.reasoning.wording.grammar.terms import EXTREMES, INFIXES, PERIODS, SUMMARIES
 from askgraph.reasoning.wording.literals import printable, spell
 from askgraph.reasoning.wording.scope import Scope
+from askgraph.reasoning.wording.templates.terms import EXTREMES, INFIXES, PERIODS, SUMMARIES
 from askgraph.reasoning.wording.vocabulary import Forms, hop_forms, inflected, key_forms
 
 _MOST_CONSTANTS = 3

@@ -6,7 +6,7 @@ from typing import Any
 
 from askgraph.frozen import frozen
 from askgraph.graph.schema import Schema
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     All,
@@ -24,7 +24,7 @@ from askgraph.reasoning.plan import (
     Rank,
     is_closed,
 )
-from askgraph.reasoning.shapes import PlanError, Shape, shape
+from askgraph.reasoning.algebra.shapes import PlanError, Shape, shape
 from askgraph.reasoning.wording.views import Member, listing
 
 

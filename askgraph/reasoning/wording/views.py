@@ -3,7 +3,7 @@
 from typing import Any
 
 from askgraph.frozen import replace
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
     Defined,
@@ -17,7 +17,7 @@ from askgraph.reasoning.plan import (
     Project,
     Rank,
 )
-from askgraph.reasoning.shapes import PlanError
+from askgraph.reasoning.algebra.shapes import PlanError
 from askgraph.reasoning.wording.patterns import View
 
 Member = Get | Follow | Defined | Key | Members

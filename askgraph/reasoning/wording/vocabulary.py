@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from askgraph.graph.inflection import plural, singular
+from askgraph.english.inflection import plural, singular
 from askgraph.graph.schema import Attribute, EntityType, Hop, Schema
-from askgraph.reasoning.plan import THIS, All, Defined, Follow, Get, Key, Members, Plan
-from askgraph.reasoning.shapes import Shape
-from askgraph.reasoning.wording.grammar import GRAMMAR
-from askgraph.reasoning.wording.grammar.terms import EXTREMES, PERIODS, SUMMARIES
+from askgraph.reasoning.algebra.plan import THIS, All, Defined, Follow, Get, Key, Members, Plan
+from askgraph.reasoning.algebra.shapes import Shape
 from askgraph.reasoning.wording.literals import printable
 from askgraph.reasoning.wording.rules import LISTS, Word
+from askgraph.reasoning.wording.templates import GRAMMAR
+from askgraph.reasoning.wording.templates.terms import EXTREMES, PERIODS, SUMMARIES
 
 DEEP = "direct or indirect"
 KINDS = {"value": ("value", "values"), "group": ("group", "groups")}

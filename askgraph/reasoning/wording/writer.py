@@ -3,13 +3,13 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from askgraph.reasoning.plan import All
-from askgraph.reasoning.shapes import PlanError
+from askgraph.reasoning.algebra.plan import All
+from askgraph.reasoning.algebra.shapes import PlanError
 from askgraph.reasoning.wording import literals
-from askgraph.reasoning.wording.grammar import GRAMMAR
 from askgraph.reasoning.wording.patterns import Bindings, match, may_match
 from askgraph.reasoning.wording.rules import End, Rule, Slot, Word
 from askgraph.reasoning.wording.scope import Scope
+from askgraph.reasoning.wording.templates import GRAMMAR
 from askgraph.reasoning.wording.vocabulary import NAMING, Vocabulary
 
 

@@ -1,40 +1,4 @@
-"""The grammar. Importing a module declares its rules."""
+"""Stage 7. The rules: phrases come in, and the meaning of a longer phrase goes out.
 
-from askgraph.router.grammar import (  # noqa: F401
-    amounts,
-    arguments,
-    arithmetic,
-    asked_last,
-    changes,
-    choices,
-    clauses,
-    columns,
-    complements,
-    durations,
-    follow_ups,
-    functions,
-    how_many,
-    how_much_more,
-    keys,
-    modifiers,
-    month_columns,
-    names,
-    nouns,
-    objects,
-    pooled,
-    quantifiers,
-    questions,
-    ranking,
-    requests,
-    reshaping,
-    sameness,
-    second_questions,
-    shares,
-    sorting,
-    tables,
-    tests,
-    times,
-    versus,
-    when_where,
-    yes_no,
-)
+Every module below this package is found and loaded, so a new one needs no registering.
+"""

@@ -5,20 +5,20 @@ UNKNOWN (a name that is not), TEXT, NUMBER, ORDINAL, DATE, UNIT and SUFFIX; VERB
 for one with "un-"; and adjectives as PLAIN, MORE and MOST.
 """
 
-from askgraph.reasoning.plan import Function, Query
-from askgraph.router.meanings import (
+from askgraph.reasoning.algebra.plan import Function, Query
+from askgraph.router.meaning.values import (
     Limit,
     Measure,
     Operand,
     Ordering,
     Quantity,
     Request,
+    Scale,
     Test,
     Thing,
     Value,
 )
-from askgraph.router.rules import Category
-from askgraph.router.senses import Scale
+from askgraph.router.parser.rules import Category
 
 NAMED = Category[Thing]("NAMED")  # Ann, Tea or Coffee
 NOUN = Category[Thing]("NOUN")  # late French orders
@@ -40,19 +40,19 @@ GREATER = Category[Scale]("GREATER")  # older, more expensive
 GREATEST = Category[Scale]("GREATEST")  # oldest, most expensive
 DIRECTION = Category[Ordering]("DIRECTION")  # in descending order
 
-PREFIX = Category[Limit]("PREFIX", sited=True)  # late, French, top 3
-OBJECT = Category[Limit]("OBJECT", sited=True)  # no orders, a price over 12, the most revenue
-ADJUNCT = Category[Limit]("ADJUNCT", sited=True)  # in France, last year, by month
-LIMIT = Category[Limit]("LIMIT", sited=True)  # any modifier after its head
-KEYS = Category[Limit]("KEYS", sited=True)  # [by] country and year
-SIDE = Category[Limit]("SIDE", sited=True)  # one side of a comparison
-ARGUMENT = Category[Limit]("ARGUMENT", sited=True)  # one of the things that follow a verb
-ARGUMENTS = Category[Limit]("ARGUMENTS", sited=True)
-COMPLEMENT = Category[Limit]("COMPLEMENT", sited=True)  # what follows "is"
-PREDICATE = Category[Limit]("PREDICATE", sited=True)  # bought tea, did Ann handle
-COLUMNS = Category[tuple[Quantity, ...]]("COLUMNS", sited=True)  # name, city and revenue
-COLUMN = Category[tuple[Quantity, ...]]("COLUMN", sited=True)
-SORT = Category[tuple[Ordering, ...]]("SORT", sited=True)  # sorted by price
+PREFIX = Category[Limit]("PREFIX", headed=True)  # late, French, top 3
+OBJECT = Category[Limit]("OBJECT", headed=True)  # no orders, a price over 12, the most revenue
+ADJUNCT = Category[Limit]("ADJUNCT", headed=True)  # in France, last year, by month
+LIMIT = Category[Limit]("LIMIT", headed=True)  # any modifier after its head
+KEYS = Category[Limit]("KEYS", headed=True)  # [by] country and year
+SIDE = Category[Limit]("SIDE", headed=True)  # one side of a comparison
+ARGUMENT = Category[Limit]("ARGUMENT", headed=True)  # one of the things that follow a verb
+ARGUMENTS = Category[Limit]("ARGUMENTS", headed=True)
+COMPLEMENT = Category[Limit]("COMPLEMENT", headed=True)  # what follows "is"
+PREDICATE = Category[Limit]("PREDICATE", headed=True)  # bought tea, did Ann handle
+COLUMNS = Category[tuple[Quantity, ...]]("COLUMNS", headed=True)  # name, city and revenue
+COLUMN = Category[tuple[Quantity, ...]]("COLUMN", headed=True)
+SORT = Category[tuple[Ordering, ...]]("SORT", headed=True)  # sorted by price
 
 REQUEST = Category[Request]("REQUEST")  # the names of the suppliers
 TABLE = Category[Request]("TABLE")  # a request for several columns

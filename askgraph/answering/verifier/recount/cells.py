@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import Any
 
 from askgraph.answering.verifier.recount.sums import Row
-from askgraph.graph.layout import ROW
 from askgraph.graph.schema import Hop
 from askgraph.graph.snapshot import Snapshot
+from askgraph.graph.storage import ROW
 
 MAX_ROWS = 100_000  # of a table that is read whole, or of one set of rows from a larger table
 MAX_WORK = 5_000_000  # values worked out for one reply

@@ -19,7 +19,7 @@ from askgraph.answering.verifier.recount.sums import (
     same,
 )
 from askgraph.graph.schema import Hop
-from askgraph.reasoning.plan import (
+from askgraph.reasoning.algebra.plan import (
     Aggregate,
     All,
     Apply,

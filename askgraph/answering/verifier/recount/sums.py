@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from askgraph.graph.text import fold
+from askgraph.english.folding import fold
 
 DIGITS = 28  # of a quotient as it is shown
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

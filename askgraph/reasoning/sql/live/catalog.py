@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from askgraph.graph.layout import ROW
+from askgraph.english.folding import fold
 from askgraph.graph.live import forms
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.live.tables import LiveColumn, LiveLink, literal, quoted
 from askgraph.graph.schema import Hop
-from askgraph.graph.text import fold
+from askgraph.graph.storage import ROW
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.dialects.writer import Dialect

@@ -9,7 +9,7 @@ import struct
 from decimal import Decimal
 
 from askgraph.graph.live.tables import LiveColumn
-from askgraph.reasoning.arithmetic import Number
+from askgraph.reasoning.algebra.arithmetic import Number
 from askgraph.reasoning.sql.terms import Size
 
 OUTGROWN = "askgraph met a float with more digits"

@@ -11,10 +11,10 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from askgraph.graph.layout import ROW
 from askgraph.graph.live.connection import QueryFailed, QueryTimeout, Server
 from askgraph.graph.live.forms import UNFOLDABLE
 from askgraph.graph.live.tables import quoted
+from askgraph.graph.storage import ROW
 from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.dialects.writer import Dialect, Writer, quoted_text

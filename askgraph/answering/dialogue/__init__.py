@@ -1,0 +1,1 @@
+"""A question and the earlier turns come in, and one verdict goes out."""

@@ -1,0 +1,1 @@
+"""A question for the documents comes in, and a query for passages goes out."""

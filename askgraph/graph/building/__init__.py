@@ -1,0 +1,1 @@
+"""A source and its model come in, and a snapshot goes out."""

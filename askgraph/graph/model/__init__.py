@@ -1,0 +1,1 @@
+"""The model file: YAML comes in, and a checked `Model` goes out."""

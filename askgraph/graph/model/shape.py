@@ -1,0 +1,219 @@
+"""The shape of the model file. `docs/model.schema.json` is generated from these classes."""
+
+import json
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, StringConstraints
+
+from askgraph.errors import ModelError
+from askgraph.graph.building.draft import Mark, Order
+from askgraph.graph.schema import Kind
+
+Place = tuple[str | int, ...]  # the keys that lead to a part of the file
+
+PREPOSITIONS = (
+    "about", "across", "after", "against", "along", "among", "around", "as", "at", "before",
+    "between", "by", "during", "for", "from", "in", "inside", "into", "near", "of", "off", "on",
+    "onto", "over", "per", "through", "to", "toward", "towards", "under", "until", "upon", "via",
+    "with", "within",
+)  # fmt: skip
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Texts = Annotated[
+    list[Text],
+    BeforeValidator(
+        lambda given: [given] if isinstance(given, str) else given,
+        json_schema_input_type=Text | list[Text],
+    ),
+]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
+
+
+class AttributeModel(_Section):
+    label: Text | None = None
+    """What replies call it."""
+    words: Texts = []
+    """Other words for it."""
+    kind: Kind | None = None
+    identifier: bool | None = None
+    """Whether it is a key or code, which is never added or averaged."""
+    unit: Text | Literal[False] | None = None
+    """The unit of every row, or false for none."""
+    unit_from: Text | None = None
+    """The path to the attribute that holds each row's unit."""
+    dates: Order | None = None
+    """How to read 01/02/2024 in this column."""
+    decimal: Mark | None = None
+    """The decimal mark of this column."""
+
+
+class RelationModel(_Section):
+    to: Text | None = None
+    """The target type."""
+    columns: Texts = []
+    """The columns that refer to the target."""
+    target_columns: Texts = []
+    """The columns that they match; by default the target's key."""
+    label: Text | None = None
+    """What replies call the target."""
+    words: Texts = []
+    """Nouns for the target: manager."""
+    inverse: Texts = []
+    """Nouns for the source, as seen from the target: subordinate."""
+    one_to_one: bool | None = None
+
+
+class ConditionModel(_Section):
+    expression: Text = Field(alias="is")
+    words: Texts = []
+
+
+class MeasureModel(ConditionModel):
+    unit: Text | None = None
+
+
+class PartModel(_Section):
+    table: Text
+    columns: Texts | dict[Text, Text] = []
+    """A list of columns, or a map from new names to old; by default all."""
+
+
+class TypeModel(_Section):
+    label: Text | None = None
+    """What replies call one of them."""
+    words: Texts = []
+    """Other nouns for it."""
+    parts: list[PartModel | Text] = Field([], alias="from")
+    """Makes the type from the distinct rows of tables, or from ends of triples: `rel.object`."""
+    key: Texts | None = None
+    name: Texts | None = None
+    """The column that an entity is shown by, or several to join; [] for none."""
+    hide: Texts | bool = False
+    """Columns to leave out, or true for the whole type."""
+    date: Text | None = None
+    """The path to its default date."""
+    place: Text | None = None
+    """The path to its default place."""
+    size: Text | None = None
+    """The path or measure that "large" and "small" go by."""
+    attributes: dict[Text, AttributeModel] = {}
+    relations: dict[Text, RelationModel | Literal[False]] = {}
+    """Corrects or adds relations; false removes one."""
+    measures: dict[Text, MeasureModel | Text] = {}
+    conditions: dict[Text, ConditionModel | Text] = {}
+    adjectives: dict[Text, Text] = {}
+    """What each adjective measures; a minus sign in front turns it round."""
+
+
+class VerbModel(_Section):
+    """Any other key is a preposition, with the path to what follows it."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Text]
+
+    words: Texts = Field(min_length=1)
+    """Base forms, perhaps with a particle: report to."""
+    event: Text
+    """The type with a row for each time it happened."""
+    subject: Text | None = None
+    """The path from the event to who does it; `self` is the event itself."""
+    object: Text | None = None
+    measure: Text | None = None
+    """What "the most" and "how much" measure."""
+    date: Text | None = None
+    """The path to when it happened."""
+
+
+class MatchingModel(_Section):
+    sources: Texts
+    """The tables that describe the type. An entity is spelt as in the first that has it."""
+    columns: dict[Text, dict[Text, Text]] = {}
+    """For a source, the column that holds each attribute, where their names differ."""
+    name: Text | None = None
+    """The attribute with the name; by default the one that each source is shown by."""
+    identifier: Texts = []
+    """Attributes that merge records where they agree, and keep them apart where they differ."""
+    phone: Texts = []
+    email: Texts = []
+    address: Texts = []
+    place: Texts = []
+    """Attributes that many entities share, such as a city."""
+    other: Texts = []
+    """Other attributes that confirm a name, such as a date of birth."""
+    prefer: Texts | dict[Text, Texts] = []
+    """The sources to believe where records disagree, the best first; or those by attribute."""
+    merge: list[dict[Text, Text]] = []
+    """Pairs of records that are one entity, each as {source: key, other source: key}."""
+    apart: list[dict[Text, Text]] = []
+    """Pairs of records that are not."""
+
+
+class Model(_Section):
+    """Corrects the schema that askgraph infers, and teaches it words."""
+
+    model_config = ConfigDict(title="askgraph model")
+
+    version: Literal[1]
+    encoding: Text | None = None
+    """The encoding of text files that are neither Unicode nor Windows-1252."""
+    dates: Order | None = None
+    """How to read 01/02/2024."""
+    decimal: Mark | None = None
+    """The decimal mark, which says how to read 1.234 and 1,234."""
+    blanks: Texts = []
+    """Cell texts that stand for a blank."""
+    types: dict[Text, TypeModel] = {}
+    matching: dict[Text, MatchingModel] = {}
+    """The types that several tables describe, and how their records are matched."""
+    verbs: list[VerbModel] = []
+    aliases: dict[Text, Texts] = {}
+    """For a value in the data, what people say."""
+
+    _file: str = PrivateAttr("")
+    _lines: Mapping[Place, int] = PrivateAttr({})
+
+    def located(self, file: str, lines: Mapping[Place, int]) -> "Model":
+        self._file, self._lines = file, lines
+        return self
+
+    def of(self, type_name: str) -> TypeModel:
+        return self.types.get(type_name, _NO_TYPE)
+
+    def attribute(self, type_name: str, name: str) -> AttributeModel:
+        return self.of(type_name).attributes.get(name, _NO_ATTRIBUTE)
+
+    def where(self, *place: str | int) -> str:
+        while place and place not in self._lines:
+            place = place[:-1]
+        return f"{self._file}, line {self._lines.get(place, 1)}"
+
+    def error(self, place: Place, problem: str) -> ModelError:
+        return ModelError(f"{self.where(*place)}: {problem}")
+
+    def unknown(self, place: Place, what: str, name: str, known: Iterable[str]) -> ModelError:
+        return self.error(place, f"there is no {what} {name!r}. {remedy(name, known)}")
+
+
+_NO_TYPE = TypeModel.model_validate({})
+_NO_ATTRIBUTE = AttributeModel()
+
+
+def remedy(name: str, known: Iterable[str]) -> str:
+    choices = {each.lower(): each for each in known}
+    if near := get_close_matches(name.lower(), choices, 1):
+        return f"Did you mean {choices[near[0]]!r}?"
+    shown = ", ".join(list(choices.values())[:20]) + (", ..." if len(choices) > 20 else "")
+    return f"Use one of: {shown}." if choices else "Remove it."
+
+
+def json_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | Model.model_json_schema()
+
+
+if __name__ == "__main__":
+    print(json.dumps(json_schema(), indent=2))

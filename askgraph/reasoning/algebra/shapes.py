@@ -1,0 +1,249 @@
+"""The type of a plan: what its elements are, and whether there can be more than one."""
+
+from dataclasses import field
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Literal
+
+from askgraph.errors import AskgraphError
+from askgraph.frozen import frozen, replace
+from askgraph.graph.schema import Attribute, Kind, Scalar, Schema
+from askgraph.reasoning.algebra.plan import (
+    Aggregate,
+    All,
+    Apply,
+    Combine,
+    Const,
+    Defined,
+    Filter,
+    Follow,
+    Get,
+    Group,
+    Key,
+    Members,
+    Passage,
+    Path,
+    Plan,
+    Query,
+    Rank,
+    This,
+    is_closed,
+)
+
+ORDERINGS = ("<", "<=", ">", ">=", "between")
+TEXT_TESTS = ("contains", "starts_with", "ends_with")
+TESTS = ("=", "!=", *ORDERINGS, *TEXT_TESTS)
+LOGIC = ("and", "or", "not", "exists")
+ARITHMETIC = ("+", "-", "*", "/", "abs", "percent", "growth", "days", "years")
+SPANS = ("days", "years")  # from one date to another
+# The kind of constant that each period is compared with.
+PERIODS: dict[str, Kind] = {
+    "year": "number", "quarter": "text", "month": "text",
+    "week": "date", "day": "date", "weekday": "text",
+}  # fmt: skip
+_ARITY = {"between": 3, **dict.fromkeys(("not", "exists", "abs", *PERIODS), 1)}
+
+
+class PlanError(AskgraphError):
+    """A plan that is malformed, or does not fit the schema."""
+
+
+@frozen
+class Shape:
+    sort: Literal["entity", "group", "value"]
+    type: str | None = None  # of the entities, a group's members, or the owner of `attribute`
+    kind: Kind | None = None  # values only
+    attribute: Attribute | None = None  # where the values are this attribute's, unchanged
+    period: str | None = None  # the operator, where the values are periods
+    keys: tuple["Shape", ...] = ()  # groups only
+    single: bool = False  # at most one element, whatever the data
+    grouping: Group | None = field(default=None, compare=False)  # groups only: what made them
+
+    def one(self) -> "Shape":
+        """The shape of one element, which is what `This` has where the set binds it."""
+        return self if self.single else replace(self, single=True)
+
+    @property
+    def dated(self) -> bool:
+        return self.kind in ("date", "datetime")
+
+
+def kind_of(value: Scalar) -> Kind:
+    if isinstance(value, bool):
+        return "boolean"
+    if isinstance(value, Decimal):
+        return "number"
+    if isinstance(value, datetime):
+        return "datetime"
+    if isinstance(value, date):
+        return "date"
+    _require(isinstance(value, str), f"a constant cannot be of type {type(value).__name__}")
+    return "text"
+
+
+def comparable(left: Shape, right: Shape) -> bool:
+    if left.sort == right.sort == "value":
+        return left.kind == right.kind or (left.dated and right.dated)
+    return left.sort == right.sort == "entity" and left.type == right.type
+
+
+def shape(plan: Plan, schema: Schema, this: Shape | None = None) -> Shape:
+    """The shape of a plan whose current element is one of `this`. Raises `PlanError`."""
+    if isinstance(plan, This):
+        if this is None:
+            raise PlanError("the plan uses the current element where there is none")
+        return this.one()
+    if isinstance(plan, All):
+        _require(plan.type in schema.by_name, f"there is no type {plan.type!r}")
+        return Shape("entity", plan.type)
+    if isinstance(plan, Const):
+        kinds = {kind_of(value) for value in plan.values}
+        _require(len(kinds) == 1, "a constant needs values of exactly one kind")
+        return Shape("value", kind=kinds.pop(), single=len(plan.values) == 1)
+    if isinstance(plan, Apply):
+        return _apply(plan, [shape(operand, schema, this) for operand in plan.operands])
+    if isinstance(plan, Combine):
+        return _combine(plan, shape(plan.left, schema, this), shape(plan.right, schema, this))
+
+    of = shape(plan.of, schema, this)
+    match plan:
+        case Get(_, name):
+            attribute = schema.by_name[_entity_type(of)].by_name.get(name)
+            if attribute is None:
+                raise PlanError(f"type {of.type!r} has no attribute {name!r}")
+            return Shape("value", of.type, attribute.kind, attribute, single=of.single)
+        case Follow(_, hop, deep):
+            known = hop in schema.hops(_entity_type(of))
+            _require(known, f"no relation {hop.relation!r} leads from {of.type!r} to {hop.end!r}")
+            _require(not deep or hop.start == hop.end, "only a hop within one type can repeat")
+            return Shape("entity", hop.end, single=of.single and not (deep or schema.to_many(hop)))
+        case Filter(_, where):
+            _require(shape(where, schema, of).kind == "boolean", "a filter needs a condition")
+            return _sized(of, of.single or _picks_one(where, of, schema))
+        case Group(_, keys):
+            _require(is_closed(plan.of) and bool(keys), "a grouping needs a closed set and a key")
+            return Shape("group", _entity_type(of), keys=_keys(keys, schema, of), grouping=plan)
+        case Members():
+            _require(of.sort == "group", "only a group has members")
+            return Shape("entity", of.type)
+        case Key(_, index):
+            _require(0 <= index < len(of.keys), f"there is no group key {index}")
+            return _sized(of.keys[index], of.single)
+        case Aggregate():
+            return _aggregate(plan, of, schema, this)
+        case Rank():
+            _require(shape(plan.by, schema, of).sort == "value", "a ranking needs a value")
+            _require(plan.count >= 1, "a ranking needs a count of at least 1")
+            _keys(plan.within, schema, of)
+            return of
+        case Defined():
+            # With no label it is the reasoner's own way to read a plan for each element of a set.
+            if plan.label:
+                _entity_type(of)
+            body = shape(plan.body, schema, of)
+            return _sized(body, body.single and of.single)
+
+
+def column_shapes(query: Query, schema: Schema) -> tuple[Shape, ...]:
+    """Checks a whole query, and gives the shape of each column, or of each set that it reads."""
+    if isinstance(query, Passage):
+        worded = bool(query.words) and all(isinstance(each, str) for each in query.words)
+        _require(worded, "a passage is found by words")
+        about = (shape(query.about, schema),) if query.about else ()
+        _require(all(each.sort == "entity" for each in about), "a passage is about entities")
+        return about
+    if isinstance(query, Path):
+        ends = (shape(query.start, schema), shape(query.end, schema))
+        _require(all(end.sort == "entity" for end in ends), "a path joins two sets of entities")
+        return ends
+    _require(bool(query.columns), "a query needs a column")
+    this = None if query.of is None else shape(query.of, schema)
+    _keys(tuple(sort.by for sort in query.order), schema, this)
+    return _keys(query.columns, schema, this)
+
+
+def _require(holds: bool, problem: str) -> None:
+    if not holds:
+        raise PlanError(problem)
+
+
+def _sized(base: Shape, single: bool) -> Shape:
+    return base if base.single == single else replace(base, single=single)
+
+
+def _entity_type(of: Shape) -> str:
+    if of.sort != "entity" or of.type is None:
+        raise PlanError(f"entities are needed where the plan has {of.sort}s")
+    return of.type
+
+
+def _keys(plans: tuple[Plan, ...], schema: Schema, this: Shape | None) -> tuple[Shape, ...]:
+    shapes = tuple(shape(plan, schema, this) for plan in plans)
+    _require(all(each.sort != "group" for each in shapes), "a group cannot be a key or a column")
+    return shapes
+
+
+def _picks_one(where: Plan, of: Shape, schema: Schema) -> bool:
+    match where:
+        case Apply("and", operands):
+            return any(_picks_one(operand, of, schema) for operand in operands)
+        case Apply("=", (Get(This(), name), Const((_,)))):
+            attribute = schema.attribute(_entity_type(of), name)
+            # A date matches every datetime of its day.
+            return attribute.unique and attribute.kind != "datetime"
+    return False
+
+
+def _combine(plan: Combine, left: Shape, right: Shape) -> Shape:
+    alike = comparable(left, right) and left.kind == right.kind
+    _require(alike, f"the {plan.operator} needs two sets of one type of entity or value")
+    if left.sort == "value" and (left.type, left.attribute) != (right.type, right.attribute):
+        left = replace(left, type=None, attribute=None)
+    return _sized(left, left.single and plan.operator != "union")
+
+
+def _aggregate(plan: Aggregate, of: Shape, schema: Schema, this: Shape | None) -> Shape:
+    if plan.within:
+        peers = this is not None and (comparable(this, of) or this.one() == of.one())
+        _require(
+            peers and is_closed(plan.of), "`within` needs a closed set like the current element"
+        )
+        _keys(plan.within, schema, of)
+    _require((plan.function == "count") == (plan.value is None), "only a count has no value")
+    if plan.value is None:
+        return Shape("value", kind="number", single=True)
+    value = shape(plan.value, schema, of)
+    if plan.function in ("minimum", "maximum"):
+        _require(value.sort == "value", f"entities have no {plan.function}")
+        return value.one()
+    coded = value.attribute is not None and value.attribute.identifier
+    _require(value.kind == "number" and not coded, f"the {plan.function} needs quantities")
+    return Shape("value", kind="number", single=True)
+
+
+def _apply(plan: Apply, operands: list[Shape]) -> Shape:
+    operator = plan.operator
+    counted = (
+        bool(operands) if operator in ("and", "or") else len(operands) == _ARITY.get(operator, 2)
+    )
+    _require(counted, f"{operator!r} cannot take {len(operands)} operands")
+    if operator in TEXT_TESTS:
+        fits = all(each.kind == "text" for each in operands)
+    elif operator in TESTS:
+        fits = all(comparable(operands[0], each) for each in operands[1:])
+        fits = fits and (operator not in ORDERINGS or operands[0].sort == "value")
+    elif operator in LOGIC:
+        fits = operator == "exists" or all(each.kind == "boolean" for each in operands)
+    elif operator in SPANS or operator in PERIODS:
+        fits = all(each.dated for each in operands)
+    else:
+        fits = operator in ARITHMETIC and all(each.kind == "number" for each in operands)
+    if not fits:
+        given = " and ".join(each.kind or f"{each.type} {each.sort}" for each in operands)
+        raise PlanError(f"{operator!r} does not apply to {given}")
+    if operator in TESTS or operator in LOGIC:
+        return Shape("value", kind="boolean", single=True)
+    single = all(each.single for each in operands)
+    if operator in PERIODS:
+        return Shape("value", kind=PERIODS[operator], period=operator, single=single)
+    return Shape("value", kind="number", single=single)

@@ -1,0 +1,1 @@
+"""The model's expressions come in, and plans go out."""

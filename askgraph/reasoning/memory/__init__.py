@@ -1,0 +1,1 @@
+"""The engine that defines what a plan means: a plan comes in, and a table goes out."""

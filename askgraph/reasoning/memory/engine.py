@@ -1,0 +1,392 @@
+"""The memory engine: the definition of what a plan means, evaluated on the networkx graph.
+
+A plan becomes a function from the current element to a tuple of distinct elements, which is in
+key order unless it is a ranking.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from itertools import groupby, product
+from math import prod
+from typing import Any
+
+from askgraph.graph.schema import Hop, Schema
+from askgraph.reasoning.algebra.arithmetic import ZERO
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    Aggregate,
+    All,
+    Apply,
+    Combine,
+    Const,
+    Defined,
+    Filter,
+    Follow,
+    Get,
+    Group,
+    Key,
+    Members,
+    Path,
+    Plan,
+    Project,
+    Rank,
+    This,
+    is_closed,
+    walk,
+)
+from askgraph.reasoning.algebra.values import Entity
+from askgraph.reasoning.engine import Item, Request, Sample, Table
+from askgraph.reasoning.memory.operators import (
+    CALCULATIONS,
+    FUNCTIONS,
+    TESTS,
+    Bucket,
+    Element,
+    Elements,
+    as_set,
+    blanks_last,
+    identity,
+    is_timed_against_day,
+    position,
+)
+from askgraph.reasoning.memory.seek import Seeker
+from askgraph.reasoning.memory.traversal import Traversal
+from askgraph.reasoning.outcome import Unanswerable
+
+BUDGET = 10_000_000  # elements read for one question
+
+Reader = Callable[[Element], Elements]
+Transform = Callable[[Elements], Elements]
+
+_TRUE, _FALSE = (True,), (False,)
+_FEW = 8  # up to this many elements, trying each is quicker than indexing them
+
+
+class MemoryEngine:
+    def __init__(self, graph: Any, schema: Schema, budget: int = BUDGET) -> None:
+        self._graph = Traversal(graph, schema)
+        self._budget = budget
+
+    def start(self) -> "MemoryRun":
+        return MemoryRun(self._graph, self._budget)
+
+
+class MemoryRun:
+    def __init__(self, graph: Traversal, budget: int) -> None:
+        self._graph = graph
+        self._budget = budget
+        self._spent = 0
+        self._readers: dict[Plan, Reader] = {}
+        self._identities = _remembered(self._identify)
+        self._extremes = _remembered(self._find_extremes)
+
+    def fetch(self, requests: Sequence[Request]) -> list[Table]:
+        return [self._table(request) for request in requests]
+
+    def close(self) -> None:
+        # The readers refer back to the run, so they would otherwise wait for the cycle collector.
+        self._readers.clear()
+
+    def _table(self, request: Request) -> Table:
+        rows: Sequence[Elements]
+        if isinstance(request, Sample):
+            elements = self._evaluate(request.plan)
+            first = heapq.nsmallest(request.limit, elements, key=position)
+            items = [
+                Entity(each[0], each[1], None) if type(each) is tuple else each for each in first
+            ]
+            return Table(tuple((item,) for item in items), len(elements))
+        if isinstance(request.query, Path):
+            ends = self._evaluate(request.query.start), self._evaluate(request.query.end)
+            rows = self._graph.chain(*ends, self._spend)
+        else:
+            rows = self._project(request.query)
+        return Table(tuple(tuple(map(self._item, row)) for row in rows[: request.limit]), len(rows))
+
+    def _item(self, element: Element) -> Item:
+        item: Item = self._graph.entity(element) if type(element) is tuple else element
+        return item
+
+    def _spend(self, work: int) -> None:
+        self._spent += work
+        if self._spent > self._budget:
+            message = f"The question needs more than the limit of {self._budget:,} reads."
+            raise Unanswerable("over_budget", message)
+
+    def _project(self, query: Project) -> list[Elements]:
+        elements = (None,) if query.of is None else self._evaluate(query.of)
+        columns = [self._reader(column) for column in query.columns]
+        rows = [(each, row) for each in elements for row in self._choices(columns, each)]
+        for sort in reversed(query.order):
+            if sort.by in query.columns:
+                index = query.columns.index(sort.by)
+                keys = [None if row[index] is None else self._sorts(row[index]) for _, row in rows]
+            else:
+                read, pick = self._reader(sort.by), max if sort.descending else min
+                keys = [pick(map(self._sorts, read(each)), default=None) for each, _ in rows]
+            known = [(key, row) for key, row in zip(keys, rows, strict=True) if key is not None]
+            known.sort(key=lambda pair: pair[0], reverse=sort.descending)
+            blank = [row for key, row in zip(keys, rows, strict=True) if key is None]
+            rows = [row for _, row in known] + blank
+        if not query.distinct:
+            return [row for _, row in rows]
+        firsts: dict[Elements, Elements] = {}
+        for _, row in rows:
+            firsts.setdefault(tuple(map(identity, row)), row)
+        firsts.pop((None,) * len(columns), None)
+        return list(firsts.values())
+
+    def _sorts(self, element: Element) -> Any:
+        """What an explicit sort goes by: for an entity, its name before its key."""
+        if type(element) is not tuple:
+            return position(element)
+        naming = self._graph.schema.by_name[element[0]].naming
+        return blanks_last([self._graph.values[element].get(naming or ""), element])
+
+    def _choices(self, readers: Sequence[Reader], element: Element) -> Iterator[Elements]:
+        """Every way to take one value from each reader, with None for a blank."""
+        options = [read(element) or (None,) for read in readers]
+        self._spend(prod(map(len, options)))
+        return product(*options)
+
+    def _evaluate(self, plan: Plan) -> Elements:
+        return self._reader(plan)(None)
+
+    def _reader(self, plan: Plan) -> Reader:
+        if plan not in self._readers:
+            read = self._build(plan)
+            self._readers[plan] = _once(read) if is_closed(plan) else read
+        return self._readers[plan]
+
+    def _build(self, plan: Plan) -> Reader:
+        match plan:
+            case This():
+                return lambda this: (this,)
+            case All(type_name):
+                return lambda _: self._graph.all(type_name)
+            case Const(values):
+                return lambda _: as_set(values)
+            case Apply():
+                return self._apply(plan)
+            case Combine():
+                return self._combine(plan)
+            case Aggregate() if plan.within:
+                return self._among_peers(plan)
+            case Get(This(), name):
+                held = self._graph.values
+                return lambda this: () if (value := held[this].get(name)) is None else (value,)
+            case Follow(This(), hop, False):
+                neighbours = self._graph.neighbours(hop)
+                return lambda this: neighbours.get(this, ())
+            case Filter(All(type_name), where):
+                keep = self._transform(plan)
+                return lambda _: keep(self._seek(type_name, where))
+        # Elements often share their input, as all the orders of one customer share the customer.
+        of, transform = self._reader(plan.of), _remembered(self._transform(plan))
+        return lambda this: transform(of(this))
+
+    def _seek(self, type_name: str, where: Plan) -> Elements:
+        found = Seeker(self._graph, self._evaluate, self._follow).candidates(type_name, where)
+        return self._graph.all(type_name) if found is None else found
+
+    def _transform(
+        self, plan: Get | Follow | Filter | Group | Members | Key | Aggregate | Rank | Defined
+    ) -> Transform:
+        """How a node's result follows from the elements of its `of`."""
+        match plan:
+            case Get(_, name):
+                return self._union(self._reader(Get(THIS, name)))
+            case Defined(_, _, body):
+                read = self._reader(body)
+                ranks = any(isinstance(each, Rank) for each in (body, *walk(body)))
+                return self._union((lambda this: as_set(read(this))) if ranks else read)
+            case Members():
+                return self._union(lambda group: group.members)
+            case Key(_, index):
+                return self._union(lambda of: () if of.keys[index] is None else (of.keys[index],))
+            case Follow(_, hop, deep):
+                return lambda elements: self._follow(elements, hop, deep)
+            case Filter(_, where):
+                return self._filter(self._reader(where))
+            case Group(_, keys):
+                return lambda elements: self._group(elements, keys)
+            case Aggregate():
+                return lambda elements: self._aggregate(plan, elements)
+            case Rank():
+                return lambda elements: self._rank(plan, elements)
+
+    def _union(self, read: Reader) -> Transform:
+        def union(elements: Elements) -> Elements:
+            if len(elements) == 1:
+                return read(elements[0])
+            # Elements that share one remembered result must not each add it again.
+            parts = {id(part): part for part in map(read, elements)}.values()
+            self._spend(len(elements) + sum(map(len, parts)))
+            return as_set([each for part in parts for each in part])
+
+        return union
+
+    def _follow(self, elements: Elements, hop: Hop, deep: bool) -> Elements:
+        if deep:
+            return self._graph.closure(elements, hop, self._spend)
+        neighbours = self._graph.neighbours(hop)
+        return self._union(lambda node: neighbours.get(node, ()))(elements)
+
+    def _filter(self, where: Reader) -> Transform:
+        def keep(elements: Elements) -> Elements:
+            self._spend(len(elements))
+            return tuple([each for each in elements if True in where(each)])
+
+        return keep
+
+    def _group(self, elements: Elements, keys: tuple[Plan, ...]) -> tuple[Bucket, ...]:
+        if not keys:
+            return (Bucket((), elements, 0),)
+        readers = [self._reader(key) for key in keys]
+        spellings: dict[Elements, Elements] = {}
+        members: dict[Elements, list[Element]] = defaultdict(list)
+        for element in elements:
+            for choice in self._choices(readers, element):
+                same = tuple(map(identity, choice))
+                spellings.setdefault(same, choice)
+                members[same].append(element)
+        ordered = sorted(spellings, key=lambda same: blanks_last(spellings[same]))
+        return tuple(
+            Bucket(spellings[same], as_set(members[same]), place)
+            for place, same in enumerate(ordered)
+        )
+
+    def _aggregate(self, plan: Aggregate, elements: Elements) -> Elements:
+        if plan.value is None:
+            return (Decimal(len(elements)),)
+        if not elements:
+            return (ZERO,) if plan.function == "sum" else ()
+        parts = list(map(self._reader(plan.value), elements))
+        self._spend(len(parts) + sum(map(len, parts)))
+        values = [value for part in parts for value in part]
+        return (FUNCTIONS[plan.function](values),) if values else ()
+
+    def _among_peers(self, plan: Aggregate) -> Reader:
+        def by_keys(elements: Elements) -> dict[Elements, Elements]:
+            groups = self._group(elements, plan.within)
+            return {tuple(map(identity, group.keys)): group.members for group in groups}
+
+        of, peers = self._reader(plan.of), _remembered(by_keys)
+        keys = [self._reader(key) for key in plan.within]
+        aggregate = _remembered(lambda elements: self._aggregate(plan, elements))
+
+        def read(this: Element) -> Elements:
+            groups = peers(of(None))
+            own = tuple(tuple(map(identity, choice)) for choice in self._choices(keys, this))
+            found: Elements = aggregate(self._union(lambda same: groups.get(same, ()))(own))
+            return found
+
+        return read
+
+    def _rank(self, plan: Rank, elements: Elements) -> Elements:
+        self._spend(len(elements))
+        by, pick = self._reader(plan.by), max if plan.descending else min
+        scores = {each: pick(map(position, found)) for each in elements if (found := by(each))}
+        ranked: list[Element] = []
+        for group in self._group(as_set(list(scores)), plan.within):
+            ordered = sorted(group.members, key=scores.__getitem__, reverse=plan.descending)
+            taken = 0
+            for level, (_, tied) in enumerate(groupby(ordered, scores.__getitem__), 1):
+                if (level if plan.nth else taken + 1) > plan.count:
+                    break
+                if not plan.nth or level == plan.count:
+                    equals = list(tied)
+                    ranked += equals
+                    taken += len(equals)
+        return tuple(dict.fromkeys(ranked))
+
+    def _combine(self, plan: Combine) -> Reader:
+        read_left, read_right = self._reader(plan.left), self._reader(plan.right)
+
+        def read(this: Element) -> Elements:
+            left, right = read_left(this), read_right(this)
+            if plan.operator == "union":
+                self._spend(len(left) + len(right))
+                return as_set(left + right)
+            shared = plan.operator == "intersection"
+            if shared and len(right) < len(left):
+                left, right = right, left
+            self._spend(len(left))
+            others = self._identities(right)
+            return as_set([each for each in left if (identity(each) in others) == shared])
+
+        return read
+
+    def _apply(self, plan: Apply) -> Reader:
+        operands = [self._reader(operand) for operand in plan.operands]
+        first = operands[0]
+        match plan.operator:
+            case "and":
+                return lambda this: (all(True in read(this) for read in operands),)
+            case "or":
+                return lambda this: (any(True in read(this) for read in operands),)
+            case "not":
+                return lambda this: _FALSE if True in first(this) else _TRUE
+            case "exists":
+                return lambda this: _TRUE if first(this) else _FALSE
+            case test if test in TESTS:
+                return lambda this: (self._holds(test, [read(this) for read in operands]),)
+        calculate = CALCULATIONS[plan.operator]
+
+        def read(this: Element) -> Elements:
+            sets = [operand(this) for operand in operands]
+            self._spend(prod(map(len, sets)))
+            results = [calculate(*choice) for choice in product(*sets)]
+            return as_set([result for result in results if result is not None])
+
+        return read
+
+    def _holds(self, test: str, sets: list[Elements]) -> bool:
+        choices = prod(map(len, sets))
+        if choices > _FEW:
+            if test == "=" and not is_timed_against_day(sets[0][0], sets[1][0]):
+                fewer, more = sorted(sets, key=len)
+                self._spend(len(fewer))
+                return not self._identities(more).isdisjoint(map(identity, fewer))
+            if test in ("!=", "<", "<=", ">", ">="):
+                sets = [self._extremes(each) for each in sets]
+                choices = _FEW
+        self._spend(choices)
+        holds = TESTS[test]
+        return any(holds(*choice) for choice in product(*sets))
+
+    def _identify(self, elements: Elements) -> frozenset[Element]:
+        self._spend(len(elements))
+        return frozenset(map(identity, elements))
+
+    def _find_extremes(self, elements: Elements) -> Elements:
+        self._spend(len(elements))
+        return min(elements, key=identity), max(elements, key=identity)
+
+
+def _once(read: Reader) -> Reader:
+    known: list[Elements] = []
+
+    def once(_: Element) -> Elements:
+        if not known:
+            known.append(read(None))
+        return known[0]
+
+    return once
+
+
+def _remembered(compute: Callable[[Elements], Any]) -> Callable[[Elements], Any]:
+    """Remembers a result for each input: by its element if it has one, else by the very tuple."""
+    known: dict[object, tuple[Elements, Any]] = {}
+
+    def remembered(elements: Elements) -> Any:
+        # The entry keeps the tuple alive, so that no other can take its id.
+        key = elements if len(elements) < 2 else id(elements)
+        entry = known.get(key)
+        if entry is None:
+            entry = known[key] = elements, compute(elements)
+        return entry[1]
+
+    return remembered

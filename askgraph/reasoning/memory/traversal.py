@@ -1,0 +1,106 @@
+"""Moving through the networkx graph: hops, closures, shortest chains and look-ups by value."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from askgraph.graph.schema import Hop, Scalar, Schema
+from askgraph.reasoning.algebra.values import Entity, entity_of
+from askgraph.reasoning.memory.operators import Element, identity
+
+Node = tuple[str, int]
+Nodes = tuple[Node, ...]
+Link = tuple[Node, Hop, Node]
+Spend = Callable[[int], None]
+
+
+class Traversal:
+    """Indexes are built on first use and stored only when whole, so threads need no lock."""
+
+    def __init__(self, graph: Any, schema: Schema) -> None:
+        self.schema = schema
+        self.values: dict[Node, dict[str, Scalar]] = dict(graph.nodes(data="values"))
+        self._successors = dict(graph.adjacency())
+        self._nodes: dict[str, list[Node]] = {entity.name: [] for entity in schema.types}
+        for node in sorted(graph):
+            self._nodes[node[0]].append(node)
+        self._neighbours: dict[Hop, dict[Node, Nodes]] = {}
+        self._holders: dict[tuple[str, str], dict[Element, Nodes]] = {}
+
+    def all(self, type_name: str) -> Nodes:
+        return tuple(self._nodes[type_name])
+
+    def neighbours(self, hop: Hop) -> dict[Node, Nodes]:
+        """Where a hop leads from each node that has it, in key order."""
+        if hop not in self._neighbours:
+            edges = (
+                (target, source) if hop.inverse else (source, target)
+                for source in self._nodes[hop.end if hop.inverse else hop.start]
+                for target, relations in self._successors[source].items()
+                if hop.relation in relations
+            )
+            self._neighbours[hop] = _gather(edges)
+        return self._neighbours[hop]
+
+    def holders(self, type_name: str, attribute: str) -> dict[Element, Nodes]:
+        """The nodes that hold each value of an attribute."""
+        if (type_name, attribute) not in self._holders:
+            self._holders[type_name, attribute] = _gather(
+                (identity(self.values[node][attribute]), node)
+                for node in self._nodes[type_name]
+                if attribute in self.values[node]
+            )
+        return self._holders[type_name, attribute]
+
+    def closure(self, starts: Nodes, hop: Hop, spend: Spend) -> Nodes:
+        """All that a hop, repeated, reaches from some start other than itself."""
+        neighbours = self.neighbours(hop)
+        # Two origins a node are enough to tell whether one of them is not the node itself.
+        origins: dict[Node, list[Node]] = defaultdict(list)
+        queue = deque((start, start) for start in starts)
+        while queue:
+            node, origin = queue.popleft()
+            onward = neighbours.get(node, ())
+            spend(1 + len(onward))
+            for reached in onward:
+                known = origins[reached]
+                if len(known) < 2 and origin not in known:
+                    known.append(origin)
+                    queue.append((reached, origin))
+        return tuple(sorted(node for node, known in origins.items() if known != [node]))
+
+    def chain(self, starts: Nodes, ends: Nodes, spend: Spend) -> list[Link]:
+        """The first shortest chain, trying hops in schema order and nodes in key order."""
+        goals = set(ends)
+        arrivals: dict[Node, Link | None] = dict.fromkeys(starts)
+        queue = deque(sorted(starts))
+        while queue:
+            node = queue.popleft()
+            for hop in self.schema.hops(node[0]):
+                onward = self.neighbours(hop).get(node, ())
+                spend(1 + len(onward))
+                for reached in onward:
+                    if reached not in arrivals:
+                        arrivals[reached] = (node, hop, reached)
+                        if reached in goals:
+                            return _links_to(reached, arrivals)
+                        queue.append(reached)
+        return []
+
+    def entity(self, node: Node) -> Entity:
+        return entity_of(self.schema.by_name[node[0]], node[1], self.values[node])
+
+
+def _gather(pairs: Iterable[tuple[Element, Node]]) -> dict[Element, Nodes]:
+    gathered: dict[Element, list[Node]] = defaultdict(list)
+    for key, node in pairs:
+        gathered[key].append(node)
+    return {key: tuple(nodes) for key, nodes in gathered.items()}
+
+
+def _links_to(node: Node, arrivals: dict[Node, Link | None]) -> list[Link]:
+    links = []
+    while link := arrivals[node]:
+        links.append(link)
+        node = link[0]
+    return links[::-1]

@@ -1,0 +1,1 @@
+"""A result comes in, and its cells, steps and quotations go out."""

@@ -1,0 +1,13 @@
+"""The templates, by category. A plan is worded by the first rule whose every part can be worded.
+
+`rules.py` explains the notation. The categories with no rules here are single labels
+(`vocabulary.py`) and constants (`literals.py`). No category may begin with itself, and no two
+queries may come out as the same text: the round-trip test finds those that do.
+"""
+
+from askgraph.reasoning.wording.templates.conditions import CONDITIONS
+from askgraph.reasoning.wording.templates.measures import MEASURES
+from askgraph.reasoning.wording.templates.nouns import NOUNS
+from askgraph.reasoning.wording.templates.questions import QUESTIONS
+
+GRAMMAR = QUESTIONS | NOUNS | MEASURES | CONDITIONS

@@ -1,0 +1,185 @@
+"""The names of a live source that are held in memory, and how they are kept true to the server.
+
+A column is held if its values are few enough. Each question first asks the server for a checksum
+of every held column, and reads again those that have changed.
+"""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from threading import Lock
+from typing import NamedTuple
+
+from askgraph.english.folding import fold, name_key
+from askgraph.graph.building.draft import batches
+from askgraph.graph.inference.cues import cues
+from askgraph.graph.live.forms import stored
+from askgraph.graph.live.snapshot import LiveSnapshot
+from askgraph.graph.live.tables import BRANCHES, union
+from askgraph.graph.schema import Attribute, EntityType
+from askgraph.retrieval.names.lookup import Match
+
+PER_COLUMN = 20_000  # distinct values
+PER_NAME_COLUMN = 200_000  # these are searched for parts of names too, so holding them saves more
+IN_ALL = 400_000
+_FREE_TEXTS = 1000
+LONGEST = 1000  # characters; no question quotes a longer text
+
+_CHECKSUM = {
+    "postgres": "concat(count({0}), ' ', sum(hashtextextended({0}, 0)))",
+    "trino": "to_hex(checksum({0}))",
+}
+
+
+class Text(NamedTuple):
+    """A text attribute. These sort in the order in which matches are given."""
+
+    plain: bool  # it does not name its entities
+    owner_place: int
+    place: int
+    owner: str
+    attribute: str
+    cell: str  # SQL, of the table `t`
+    table: str  # SQL
+    of_names: bool
+
+    @property
+    def bound(self) -> int:
+        return PER_NAME_COLUMN if self.of_names else PER_COLUMN
+
+
+class Names:
+    """Values of one attribute, each in its commonest spelling."""
+
+    def __init__(self, text: Text, counts: Sequence[tuple[str, int]], checksum: str = "") -> None:
+        self.checksum = checksum
+        self.spellings = len(counts)
+        self.by_key: dict[str, list[Match]] = {}
+        for value, rows in commonest(counts).items():
+            if key := name_key(value):
+                match = Match(text.owner, text.attribute, value, rows)
+                self.by_key.setdefault(key, []).append(match)
+        for matches in self.by_key.values():
+            matches.sort()
+
+    @cached_property
+    def by_word(self) -> dict[str, list[str]]:
+        keys = defaultdict(list)
+        for key in self.by_key:
+            for word in set(key.split()):
+                keys[word].append(key)
+        return dict(keys)
+
+
+def commonest(counts: Iterable[tuple[str, int]]) -> dict[str, int]:
+    """How many rows have each text, whatever its case and accents, under its commonest spelling."""
+    spellings: dict[str, dict[str, int]] = defaultdict(dict)
+    for raw, rows in counts:
+        if form := fold(raw):
+            found, text = spellings[form], unicodedata.normalize("NFC", raw.strip())
+            found[text] = found.get(text, 0) + rows
+    shown: dict[str, int] = {}
+    for found in spellings.values():
+        if len(found) == 1:
+            shown |= found
+        else:
+            shown[min(found.items(), key=_rarity)[0]] = sum(found.values())
+    return shown
+
+
+def _rarity(spelling: tuple[str, int]) -> tuple[int, bool, bool, int, int, str]:
+    """As in a snapshot, "Late" is preferred to "late" where they are as common, then "LATE"."""
+    text, rows = spelling
+    return -rows, text == text.upper(), text == text.lower(), len(text), -len(text.encode()), text
+
+
+class LiveIndex:
+    """Safe to share between threads, whose transactions may see different rows."""
+
+    def __init__(self, snapshot: LiveSnapshot) -> None:
+        self._snapshot = snapshot
+        self.texts = sorted(_texts(snapshot))
+        self._lock = Lock()
+        self._held: dict[Text, Names] = {}
+        self._wanted: list[Text] = []
+        sizes = {each: snapshot.distinct[each.owner, each.attribute] for each in self.texts}
+        room = IN_ALL
+        for text in sorted(self.texts, key=lambda each: (each.plain, sizes[each])):
+            if sizes[text] <= min(text.bound, room):
+                self._wanted.append(text)
+                room -= sizes[text]
+
+    def current(self) -> Mapping[Text, Names]:
+        """What is held, as the thread's transaction sees it. The rest must be asked for."""
+        with self._snapshot.server.transaction() as transaction:
+            if self not in transaction.memo:
+                transaction.memo[self] = self._refreshed()
+            held: Mapping[Text, Names] = transaction.memo[self]
+            return held
+
+    def last(self) -> Mapping[Text, Names]:
+        """What was held for the latest question. It asks the server nothing, and may be stale."""
+        return self._held
+
+    def _refreshed(self) -> dict[Text, Names]:
+        with self._lock:
+            wanted, before = list(self._wanted), self._held
+        sums = self._checksums(wanted)
+        held = {x: before[x] for x in wanted if x in before and before[x].checksum == sums[x]}
+        room = IN_ALL - sum(names.spellings for names in held.values())
+        for batch in batches((text for text in wanted if text not in held), BRANCHES):
+            for text, counts in zip(batch, self._read(batch), strict=True):
+                if len(counts) <= min(text.bound, room):
+                    held[text] = Names(text, counts, sums[text])
+                    room -= len(counts)
+        with self._lock:
+            self._held = held
+            self._wanted = [text for text in self._wanted if text in held]
+        return held
+
+    def _checksums(self, texts: list[Text]) -> dict[Text, str]:
+        by_table: dict[int, list[Text]] = defaultdict(list)
+        for text in texts:
+            by_table[text.owner_place].append(text)
+        template = _CHECKSUM[self._snapshot.server.dialect]
+        selects = {
+            f"SELECT {place}, ARRAY[{', '.join(template.format(x.cell) for x in alike)}] "
+            f"FROM {alike[0].table} AS t": alike[0].owner
+            for place, alike in by_table.items()
+        }
+        return {
+            text: checksum
+            for place, sums in self._snapshot.gather(selects)
+            for text, checksum in zip(by_table[place], sums, strict=True)
+        }
+
+    def _read(self, texts: list[Text]) -> list[list[tuple[str, int]]]:
+        found: list[list[tuple[str, int]]] = [[] for _ in texts]
+        selects = (
+            f"SELECT {at}, {text.cell}, count(*) FROM {text.table} AS t "
+            f"WHERE length({text.cell}) <= {LONGEST} GROUP BY 2 LIMIT {text.bound + 1}"
+            for at, text in enumerate(texts)
+        )
+        for at, raw, rows in self._snapshot.server.rows(union(selects)):
+            found[at].append((raw, rows))
+        return found
+
+
+def _texts(snapshot: LiveSnapshot) -> Iterable[Text]:
+    for owner_place, entity in enumerate(snapshot.schema.types):
+        table = snapshot.tables[entity.name]
+        for place, attribute in enumerate(entity.attributes):
+            if attribute.kind == "text" and not _is_free_text(snapshot, entity, attribute):
+                cell = stored(snapshot.server.dialect, table.columns[attribute.name], "t")
+                plain = attribute.name != entity.naming
+                places = plain, owner_place, place
+                of_names = not plain or "name" in attribute.label
+                yield Text(*places, entity.name, attribute.name, cell, table.sql, of_names)
+
+
+def _is_free_text(snapshot: LiveSnapshot, entity: EntityType, attribute: Attribute) -> bool:
+    """Many remarks that mostly differ: the costliest columns to search, and no one's name."""
+    called = attribute.label.split()[-1] in cues("free text") and attribute.name != entity.naming
+    distinct = snapshot.distinct[entity.name, attribute.name]
+    return called and distinct > max(_FREE_TEXTS, entity.rows / 2)

@@ -1,0 +1,1 @@
+"""Words come in, and the types, attributes and verbs that they may name go out."""

@@ -1,0 +1,1 @@
+"""Stage 4. Two meanings come in, and what the one says of the other goes out."""

@@ -1,0 +1,266 @@
+"""Completes a test with the quantity that it is about."""
+
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from askgraph.english.folding import split_identifier
+from askgraph.english.lists import nouns
+from askgraph.english.morphology import scales
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, Apply, Const, Function, Operator, Plan
+from askgraph.reasoning.algebra.shapes import (
+    ORDERINGS,
+    TEXT_TESTS,
+    PlanError,
+    Shape,
+    comparable,
+    shape,
+)
+from askgraph.router.composing import linking, paths, sets
+from askgraph.router.composing.conditions import at, exists, follow, joint, negation
+from askgraph.router.composing.limits import narrowed
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Fault, Remark, Taken
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Head,
+    Measure,
+    Operand,
+    Other,
+    Quantity,
+    Test,
+    Thing,
+    Typical,
+    Value,
+    bare,
+    head_of,
+    is_named,
+    is_total,
+    leaves,
+    map_leaves,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.text.numerals import SCALES
+from askgraph.router.text.periods import Period
+
+
+class Subject(NamedTuple):
+    plan: Plan  # of one element of `head`
+    head: Thing
+    quantity: Quantity
+
+
+def _shape(c: Context, plan: Plan, head: Thing) -> Shape:
+    this = Shape("entity", head.type)
+    if head.facet is not None:
+        this = Shape("group", head.type, keys=(c.world.shape(head.facet, head.type),))
+    try:
+        return shape(plan, c.schema, this)
+    except PlanError:
+        decline()
+
+
+def judge(c: Context, test: Test, subject: Subject) -> Plan:
+    operator = test.operator
+    if operator in ("and", "or", "not"):
+        parts = [judge(c, each, subject) for each in test.tests]
+        return negation(parts[0]) if operator == "not" else joint(operator, parts)
+    if operator == "exists":
+        return exists(subject.plan)
+    own = _shape(c, subject.plan, subject.head)
+    if test.about and test.about not in nouns("vague"):
+        words = c.world.words(own.type, own.attribute.name) if own.type and own.attribute else ()
+        require(any(word in words for word in scales().get(test.about, ())))
+    if operator in ORDERINGS:
+        check_order(c, own)
+    periods = [each.period for each in test.operands if isinstance(each, Value) and each.period]
+    if periods:
+        require(len(periods) == len(test.operands))
+        return _in_time(c, operator, subject.plan, own, periods)
+    operands = [_operand(c, operator, each, subject, own) for each in test.operands]
+    require(subject.plan not in operands)
+    require(all(comparable(own, _shape(c, each, subject.head)) for each in operands))
+    require(operator not in ORDERINGS or (own.sort == "value" and own.kind != "boolean"))
+    if operator == "between" and all(isinstance(each, Const) for each in operands):
+        operands.sort(key=lambda each: getattr(each, "values"))  # noqa: B009
+    plan = Apply("=" if operator == "!=" else operator, (subject.plan, *operands))
+    if operator == "!=":
+        return negation(plan) if isinstance(operands[0], Const) else replace(plan, operator="!=")
+    return plan
+
+
+def check_order(c: Context, found: Shape) -> None:
+    """Text that looks like numbers or dates would be put in an order that nobody means."""
+    if found.attribute and found.attribute.doubt:
+        message = (
+            f"The {found.attribute.label} is text, so it has no order: {found.attribute.doubt}"
+        )
+        c.mark(Fault("type_mismatch", message, c.span))
+
+
+def _in_time(c: Context, operator: Operator, plan: Plan, own: Shape, periods: list[Period]) -> Plan:
+    require(operator not in TEXT_TESTS)
+    first, last = periods[0].first, periods[-1].last
+    require(first <= last)
+    for period in periods:
+        if period.yearless:
+            message = f"No year was given, so {period.first} to {period.last} was taken."
+            c.mark(Remark("assumed_year", message))
+    ends: tuple[date | Decimal, ...] = (periods[0].moment or first, periods[-1].moment or last)
+    if not own.dated:
+        whole = (first.month, first.day, last.month, last.day) == (1, 1, 12, 31)
+        yearly = own.attribute and own.type and c.world.is_year(own.type, own.attribute.name)
+        require(whole and (yearly or own.period == "year"))
+        ends = Decimal(first.year), Decimal(last.year)
+    low, high = (Const((end,)) for end in ends)
+    if operator in ("=", "!=", "between"):
+        inside = Apply("=", (plan, low)) if low == high else Apply("between", (plan, low, high))
+        return negation(inside) if operator == "!=" else inside
+    return Apply(operator, (plan, low if operator in ("<", ">=") else high))
+
+
+def _operand(
+    c: Context, operator: Operator, operand: Operand, subject: Subject, own: Shape
+) -> Plan:
+    if isinstance(operand, Value):
+        return _constant(c, operator, operand, subject, own)
+    require(operator not in TEXT_TESTS)
+    if isinstance(operand, Typical):
+        typical = _typical(c, operand, subject, own)
+        return typical if operand.factor == 1 else Apply("*", (Const((operand.factor,)), typical))
+    if isinstance(operand, Other):
+        return _of_other(c, operator, operand, subject)
+    require(subject.head.facet is None or is_total(operand))
+    if is_total(operand):
+        return sets.closed(c, operand)
+    if all(leaf.thing.limit == NO_LIMIT or leaf.thing.role for leaf in leaves(operand)):
+        bound = linking.bound(c, Head(subject.head.type, spoken=False), operand)
+        require(not any(c.world.joins.to_many(leaf.path or ()) for leaf in leaves(bound)))
+        return sets.value_for(c, bound, THIS)
+    return _one_value(c, operator, operand, "one")
+
+
+def _one_value(c: Context, operator: Operator, quantity: Quantity, quantifier: str) -> Plan:
+    """The value of something else. To exceed several values may be to exceed any, or all."""
+
+    def single(leaf: Measure) -> Measure:
+        ranking = leaf.thing.limit.ranking
+        if leaf.function or is_named(leaf.thing) or (ranking and ranking.count == 1):
+            return leaf
+        if leaf.implied or operator not in ORDERINGS:
+            return replace(leaf, function=leaf.implied)
+        ends: tuple[Function, ...] = ("maximum", "minimum")
+        ends = ends if operator[0] == ">" else ends[::-1]
+        options = {"all": ends[:1], "any": ends[1:]}.get(
+            leaf.thing.quantifier if quantifier == "one" else quantifier, ends
+        )
+        return replace(leaf, function=c.choose(options))
+
+    return sets.closed(c, map_leaves(quantity, single))
+
+
+def _of_other(c: Context, operator: Operator, other: Other, subject: Subject) -> Plan:
+    thing, head = other.thing, subject.head
+    if other.quantifier == "own":
+        path = paths.way(c, head_of(replace(head, spoken=True)), thing)
+        require(head.facet is None and thing.type == head.type and not c.world.joins.to_many(path))
+        return at(subject.plan, follow(c, THIS, path))
+    require(thing.limit != NO_LIMIT)
+    if is_total(subject.quantity) and other.quantifier != "one":
+        require(bare(thing) == bare(head) and operator in ORDERINGS)
+        highest = (operator[0] == ">") == (other.quantifier == "all")
+        return Aggregate("maximum" if highest else "minimum", sets.elements(c, thing), subject.plan)
+    if is_total(subject.quantity):
+        require(not thing.plural and thing.type == head.type)
+
+    def of_thing(leaf: Measure) -> Measure:
+        if leaf.function is None:
+            leaf = replace(leaf, thing=Thing(leaf.thing.type, spoken=False))
+        return narrowed(c, leaf, linking.relate(c, head_of(leaf.thing), thing))
+
+    return _one_value(c, operator, map_leaves(subject.quantity, of_thing), other.quantifier)
+
+
+def _typical(c: Context, typical: Typical, subject: Subject, own: Shape) -> Plan:
+    require(own.kind == "number" and not (own.attribute and own.attribute.identifier))
+    require(typical.of is None or [typical.of] == [x.value for x in leaves(subject.quantity)])
+    head = subject.head
+    among = typical.among or bare(head)
+    require(bare(among) == bare(head))
+    figure, overall = subject.quantity, typical.peers is None and typical.among is None
+    if overall and isinstance(figure, Measure) and figure.function == typical.function:
+        return sets.closed(c, figure)  # an average is set against the overall one
+    if typical.peers is None:
+        return Aggregate(typical.function, sets.elements(c, among), subject.plan)
+    path = paths.way(c, head_of(head), typical.peers)
+    require(head.facet is None and not c.world.joins.to_many(path))
+    key = at(typical.peers.facet or THIS, follow(c, THIS, path))
+    return Aggregate(typical.function, sets.elements(c, among), subject.plan, (key,))
+
+
+def _constant(c: Context, operator: Operator, value: Value, subject: Subject, own: Shape) -> Plan:
+    if operator in TEXT_TESTS:
+        require(own.kind == "text" and value.text)
+        c.mark(Taken(value.span, f"the text {value.text!r}"))
+        return Const((value.text,))
+    if own.kind == "number":
+        c.mark(Taken(value.span, f"the number {value.number}"))
+        return Const((_in_units(c, value, subject, own),))
+    if own.kind == "boolean":
+        word = value.text.lower()
+        require(word in nouns("true") | nouns("false"))
+        return Const((word in nouns("true"),))
+    if own.kind != "text" or own.attribute is None or own.type is None:
+        decline()
+    require(operator not in ORDERINGS or value.quoted)
+    here = own.type, own.attribute.name
+    alike = c.world.alike(*here)
+    options = [(m.value, cost) for m, cost in value.matches if m[:2] == here]
+    like = costs.LIKE_ATTRIBUTE
+    options = options or [(m.value, cost + like) for m, cost in value.matches if m[:2] in alike]
+    if options or operator in ORDERINGS:
+        text = c.pick(options or [(value.text, 0.0)])
+        c.mark(Taken(value.span, f"the {own.attribute.label} {text!r}"))
+        return Const((text,))
+    c.charge(costs.UNKNOWN_VALUE * bool(value.matches or value.number is not None))
+    label = c.schema.by_name[own.type].label
+    message = f"No {label} has the {own.attribute.label} {value.text!r}."
+    c.mark(Fault("unknown_entity", message, value.span, own.type))
+    return Const((value.text,))
+
+
+def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal:
+    """The number, checked against the unit of what it is compared with."""
+    if value.number is None:
+        decline()
+    yearly = own.attribute and own.type and c.world.is_year(own.type, own.attribute.name)
+    require(not yearly or value.number >= 100)  # "opened at least 2" counts something
+    leaf = next(leaves(subject.quantity), None)
+    source = _shape(c, leaf.value, bare(leaf.thing)) if leaf and leaf.value else own
+    words: set[str] = set()
+    if source.attribute and source.type:
+        words = {*c.world.words(source.type, source.attribute.name)}
+        words.update(split_identifier(source.attribute.unit or ""))
+    if isinstance(subject.plan, Apply) and subject.plan.operator == "years":
+        words = {"year"}
+    scale = next((SCALES[word] for word in sorted(words) if len(word) > 2 and word in SCALES), 1)
+    number = value.number / scale if value.number >= scale else value.number
+    if value.unit is not None:
+        said = linking.same_units(value.unit)
+        counted = leaf is not None and leaf.value is None and isinstance(subject.quantity, Measure)
+        require(not counted and not (source.attribute and source.attribute.unit_from))
+        if not said & words:
+            require(value.unit in nouns("unit") | {"jpy"})
+            require(not (words & nouns("unit")) - {*SCALES, "unit"})
+            if not (value.unit == "year" and "age" in words) and value.unit != "percent":
+                message = f"The data states no unit here, so {number} was taken as it stands."
+                c.mark(Remark("assumed_unit", message))
+            fractions = source.attribute and source.type and _is_fraction(c, source)
+            return number / 100 if value.unit == "percent" and fractions else number
+    return number
+
+
+def _is_fraction(c: Context, source: Shape) -> bool:
+    extent = c.world.lookup.extent(source.type or "", getattr(source.attribute, "name", ""))
+    return extent is not None and isinstance(extent[1], Decimal) and extent[1] <= 1

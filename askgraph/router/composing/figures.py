@@ -1,0 +1,133 @@
+"""Amounts as figures: counted, added up, and narrowed by what is said of them."""
+
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Get
+from askgraph.router.composing.attributes import (
+    adds_up,
+    counted,
+    is_dated,
+    is_grade,
+    is_number,
+    is_tally,
+)
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.limits import narrowed
+from askgraph.router.composing.paths import attribute_in
+from askgraph.router.meaning.values import (
+    Head,
+    Limit,
+    Measure,
+    Quantity,
+    Split,
+    Thing,
+    head_of,
+    leaves,
+    map_leaves,
+)
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+
+
+def applied(c: Context, quantity: Quantity, modifier: Phrase[Limit]) -> Quantity:
+    """The quantity, with each of its measures narrowed by the modifier."""
+    require(any(leaves(quantity)))
+    said: dict[Head, Limit] = {}
+
+    def narrow(leaf: Measure) -> Measure:
+        near = leaf.generic and not leaf.thing.spoken
+        head = replace(head_of(leaf.thing), near=near, facet=None, grouped=False)
+        if head not in said:
+            said[head] = modifier(head)
+        limit = replace(said[head], splits=()) if leaf.whole else said[head]
+        # "The average revenue per customer" is an average of totals.
+        rate = any(split.rate and (split.path or split.key.facet) for split in limit.splits)
+        require(not (rate and leaf.implied and leaf.function not in (None, "sum")))
+        # An amount that belongs to a parent is not each child's: that is a rate.
+        shared = any(x.rate and c.world.joins.owns(x.path) for x in limit.splits)
+        require(leaf.value is None or not shared)
+        return narrowed(c, leaf, limit)
+
+    return map_leaves(quantity, narrow)
+
+
+def summed(c: Context, quantity: Quantity, always: bool = False) -> Quantity:
+    """The quantity as one figure: amounts that add up are added up."""
+
+    def total(leaf: Measure) -> Measure:
+        require(is_number(c, leaf))
+        if leaf.function is None and (leaf.implied or always or adds_up(c, leaf)):
+            return replace(leaf, implied=leaf.implied or "sum")
+        return leaf
+
+    return map_leaves(quantity, total)
+
+
+def per_spoken(c: Context, measure: Measure) -> Measure:
+    """Splits a total by the things that it was said to be of: "the orders of a customer"."""
+    limit = measure.thing.limit
+    owners = [x for x in limit.conditions if x.where is None and x.pinned == len(x.path)]
+    owner = c.choose(owners)
+    split = Split(owner.path, Thing(owner.path[-1].end), rate=True)
+    rest = tuple(each for each in limit.conditions if each != owner)
+    return replace(
+        measure,
+        thing=replace(measure.thing, limit=replace(limit, conditions=rest, splits=(split,))),
+    )
+
+
+def row_count(owner: str) -> Measure:
+    """A column that counts the rows of the request's own subject."""
+    return replace(counted(Thing(owner, spoken=False)), path=())
+
+
+def added_up(c: Context, quantity: Quantity) -> Quantity:
+    """ "The most hours" are a total, where "the highest fee" may be a single one."""
+    if not isinstance(quantity, Measure) or quantity.function or quantity.implied:
+        return quantity
+    counts = quantity.thing.plural and is_tally(c, replace(quantity.thing, facet=quantity.value))
+    if adds_up(c, quantity) or (counts and not is_grade(c, quantity)):
+        return summed(c, quantity, always=True)
+    name = attribute_of(quantity.value)
+    unsure = is_number(c, quantity) and not is_dated(c, quantity) and not is_grade(c, quantity)
+    unsure = unsure and name is not None and not c.world.is_intensive(quantity.thing.type, name)
+    if unsure and typed(c).opens("'most|'least"):
+        return c.choose([quantity, replace(quantity, implied="sum")])
+    return quantity
+
+
+def worth(c: Context, thing: Thing, money_only: bool = True) -> list[Measure]:
+    """The amount that the thing's name may stand for: what "payments" come to."""
+    names = c.world.worth(thing.type, money_only) if thing.facet is None else []
+    return [Measure(thing, Get(THIS, name)) for name in names]
+
+
+def quantities(c: Context, thing: Thing) -> list[Measure]:
+    """The totals of whatever says how many of something each of the rows is about."""
+    return [
+        Measure(thing, Get(THIS, x.name), "sum")
+        for x in c.schema.by_name[thing.type].attributes
+        if "quantity" in c.world.words(thing.type, x.name) or "units" in x.label.split()
+        if c.world.adds_up(thing.type, x)
+    ]
+
+
+def so_many(c: Context, thing: Thing, head: Thing | None = None) -> Measure:
+    """Where a row has a product and a quantity, "how many chairs" adds the quantities up.
+
+    `head` is the thing before a verb said more of it.
+    """
+    head, owner = head or thing, thing.type
+    column = attribute_in(head) if head.facet is None else None
+    words = c.world.words(owner, column) if column else frozenset()
+    if head.spoken and head.facet is None and not head.plural:
+        words = c.world.type_words(owner) & {"stock", "inventory"}  # "the most stock"
+    amounts = quantities(c, thing) if words & (nouns("goods") | nouns("kind")) else []
+    sure = amounts and not words & nouns("kind")  # "how many tools" may be how many products
+    return c.choose(amounts if sure else [counted(thing), *amounts])
+
+
+def counted_or_summed(c: Context, thing: Thing) -> Measure:
+    """ "Payments by month" may be how many or how much."""
+    return c.choose([counted(thing), *(replace(each, function="sum") for each in worth(c, thing))])

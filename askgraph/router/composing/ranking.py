@@ -1,0 +1,148 @@
+"""The most or least of something, and what an adjective measures."""
+
+from askgraph.english.morphology import scales
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Apply, Function
+from askgraph.retrieval.schema_words.verbs import Hops
+from askgraph.router.composing.attributes import (
+    adds_up,
+    attribute,
+    is_dated,
+    is_grade,
+    is_number,
+    spreads,
+)
+from askgraph.router.composing.comparisons import check_order
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.limits import hoisted
+from askgraph.router.composing.testing import for_head
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import end_of
+from askgraph.router.meaning.values import (
+    Head,
+    Limit,
+    Measure,
+    Quantity,
+    Ranking,
+    Scale,
+    Value,
+    leaves,
+    map_leaves,
+)
+from askgraph.router.meaning.world import defined_measure
+from askgraph.router.parser.context import Context, decline, require
+
+
+def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limit:
+    quantity = for_head(c, head, quantity)
+
+    def one_value(leaf: Measure) -> Measure:
+        if leaf.function is not None or not spreads(c, head, leaf.path):
+            return leaf
+        require(isinstance(quantity, Measure))
+        extreme: Function = "maximum" if descending else "minimum"
+        options: list[Function] = [extreme, "sum"] if adds_up(c, leaf) else [extreme]
+        options += ["average"] if is_grade(c, leaf) else []
+        timed = isinstance(head.facet, Apply)  # a month's amount is its total
+        return replace(leaf, function=c.choose(options[-1:] if timed else options))
+
+    for leaf in leaves(quantity):
+        require(leaf.value is None or c.world.shape(leaf.value, leaf.thing.type).sort == "value")
+        require(leaf.thing.limit.ranking is None)
+        if leaf.value is not None:
+            found = c.world.shape(leaf.value, leaf.thing.type)
+            # Doubtful text goes on to `check_order`, which says why it has no order.
+            doubtful = found.attribute and found.attribute.doubt
+            require(found.kind != "text" or found.period or doubtful)
+            check_order(c, found)
+    require(any(leaves(quantity)))
+    outer, quantity = hoisted(c, map_leaves(quantity, one_value), head.grouped)
+    return replace(outer, ranking=Ranking(quantity, descending))
+
+
+def scaled(c: Context, head: Head, scale: Scale) -> list[tuple[tuple[Measure, bool], float]]:
+    """What an adjective may measure in the head, and whether more of that is more of it."""
+    for path, cost in [((), 0.0), *_parents(c, head.type)]:
+        owner = end_of(path, head.type)
+        for spelt, rising in _measured(c, owner, scale.adjective):
+            found = [
+                ((measure, rising == scale.rising), cost)
+                for measure in _called(c, owner, spelt, path)
+            ]
+            if found:
+                return found
+    return []
+
+
+def _parents(c: Context, owner: str) -> list[tuple[Hops, float]]:
+    """A thing with no name of its own is described by what it stands for."""
+    hops = [hop for hop in c.schema.hops(owner) if not c.schema.to_many(hop) and hop.end != owner]
+    nameless = c.schema.by_name[owner].naming is None
+    fits = [hop for hop in hops if nameless or c.schema.relation(hop).one_to_one]
+    return [((hop,), costs.TO_ONE) for hop in fits]
+
+
+def _measured(c: Context, owner: str, adjective: str) -> list[tuple[str, bool]]:
+    entity = c.schema.by_name[owner]
+    taught = [
+        (f"={each.measure}", each.rising) for each in entity.adjectives if each.word == adjective
+    ]
+    general = [(word.lstrip("-"), word[0] != "-") for word in scales().get(adjective, ())]
+    defaults = {"size": entity.size, "date": entity.date}
+    return taught + [(f"={defaults[w]}" if defaults.get(w) else w, rising) for w, rising in general]
+
+
+def _called(c: Context, owner: str, spelt: str, path: Hops) -> list[Measure]:
+    """The measures with these words in their name or, after "=", at this dotted path."""
+    if spelt.startswith("="):
+        return [taught_measure(c, owner, spelt[1:], path)]
+    if spelt == "date":
+        return [attribute(owner, name, path) for name, cost in c.world.dates(owner) if not cost]
+    words = set(spelt.split())
+    if (owner, spelt) in c.world.definitions:
+        return [taught_measure(c, owner, spelt, path)]
+    found = {
+        each.name: c.world.words(owner, each.name)
+        for each in c.schema.by_name[owner].attributes
+        if each.kind in ("number", "date", "datetime") and not each.identifier
+    }
+    names = [name for name, own in found.items() if words <= own]
+    return [
+        attribute(owner, name, path) for name in [n for n in names if found[n] == words] or names
+    ]
+
+
+def taught_measure(c: Context, owner: str, dotted: str, path: Hops = ()) -> Measure:
+    """The measure that a model names: a definition's label, or a dotted path to an attribute."""
+    for other, label in (
+        c.world.definitions if dotted not in c.schema.by_name[owner].by_name else ()
+    ):
+        if label == dotted and (other == owner or (owner, label) not in c.world.definitions):
+            for more, _ in c.world.joins.ways(owner, other)[:1]:
+                return replace(defined_measure(c.world, other, label), path=path + more)
+    hops, name = c.schema.resolve(owner, dotted)
+    return attribute(end_of(hops, owner), name or "", path + hops)
+
+
+def count_of(value: Value) -> int:
+    number = value.number
+    if number is None or value.unit or number != int(number) or not 1 <= number < 1500:
+        decline()
+    return int(number)
+
+
+def direction_of(c: Context, scale: Scale, quantity: Quantity) -> bool:
+    """Whether the adjective means more of this quantity: "oldest" of an age, not of a date."""
+    if not isinstance(quantity, Measure):
+        decline()
+    found = c.world.shape(quantity.value or THIS, quantity.thing.type)
+    dated = found.dated or is_dated(c, quantity)
+    require(dated or is_number(c, quantity))
+    if dated:
+        require("date" in [word.lstrip("-") for word in scales().get(scale.adjective, ())])
+        return scale.rising == ("date" in scales()[scale.adjective])
+    if quantity.value is None:
+        return scale.rising
+    words = c.world.words(quantity.thing.type, attribute_of(quantity.value) or "")
+    listed = [word for word in scales().get(scale.adjective, ()) if word.lstrip("-") in words]
+    return scale.rising != (bool(listed) and listed[0].startswith("-"))

@@ -1,0 +1,211 @@
+"""Turns things into the plans of their sets, and quantities into the plans of their values."""
+
+from collections.abc import Iterator
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    Aggregate,
+    All,
+    Apply,
+    Get,
+    Group,
+    Key,
+    Members,
+    Plan,
+    Rank,
+)
+from askgraph.router.composing import comparisons
+from askgraph.router.composing.conditions import (
+    at,
+    attribute_of,
+    behind,
+    equals,
+    exists,
+    filtered,
+    follow,
+    holds,
+    joint,
+    negation,
+    reach,
+)
+from askgraph.router.meaning.marks import Fault
+from askgraph.router.meaning.values import (
+    Calculation,
+    Condition,
+    Fixed,
+    Limit,
+    Logic,
+    Measure,
+    Quantity,
+    Ranking,
+    Split,
+    Tally,
+    Thing,
+)
+from askgraph.router.parser.context import Context, decline, require
+
+
+def rows_of(thing: Thing) -> Plan:
+    """The rows behind the current element of `elements(thing)`."""
+    return THIS if thing.facet is None else Members(THIS)
+
+
+def is_plain(thing: Thing) -> bool:
+    return not thing.limit.clauses and thing.limit.ranking is None
+
+
+def elements(c: Context, thing: Thing) -> Plan:
+    """The thing's entities or, for a kind of value, a group for each value."""
+    limit = thing.limit
+    if thing.facet is None:
+        found = filtered(c, All(thing.type), tests(c, thing, limit))
+    else:
+        together = tuple(each for each in limit.conditions if each.joiner == "both")
+        name = attribute_of(thing.facet)
+        filled = name is not None and c.world.lookup.is_filled(thing.type, name)
+        always = filled and len(getattr(thing.facet, "operands", ())) < 2
+        present = [] if always else [exists(thing.facet)]
+        rows = filtered(c, All(thing.type), [*holds(c, limit.conditions), *present])
+        found = Group(rows, (thing.facet,))
+        found = filtered(c, found, tests(c, thing, replace(limit, conditions=together)))
+    if limit.ranking is None:
+        return found
+    by = _ranked_by(c, thing, limit.ranking)
+    within: tuple[Plan, ...] = ()
+    if limit.splits:
+        require(thing.facet is None)
+        require(not any(c.world.joins.to_many(split.path) for split in limit.splits))
+        within = tuple(key_plan(c, split) for split in limit.splits)
+        found = filtered(
+            c, found, holds(c, [x for s in limit.splits for x in key_conditions(c, s)])
+        )
+    return Rank(found, by, limit.ranking.descending, limit.ranking.count, limit.ranking.nth, within)
+
+
+def _ranked_by(c: Context, thing: Thing, ranking: Ranking) -> Plan:
+    if ranking.by is not None:
+        return value_for(c, ranking.by, rows_of(thing))
+    if ranking.vague is None:
+        decline()
+    if thing.facet is None and len(worth := c.world.worth(thing.type)) == 1:
+        return Get(THIS, worth[0])  # "the top expenses"
+    word, label = c.said(ranking.vague), c.schema.by_name[thing.type].plural
+    c.mark(Fault("ambiguous", f"{word!r} does not say by what to rank {label}.", ranking.vague))
+    return c.choose(list(_sizes(c, thing))[:4])
+
+
+def _sizes(c: Context, thing: Thing) -> Iterator[Plan]:
+    """What the user might want to rank by."""
+    rows = rows_of(thing)
+    if thing.facet is not None:
+        yield Aggregate("count", rows)
+    for (owner, label), implied in c.world.implied.items():
+        for path, _ in c.world.joins.ways(thing.type, owner)[:1] if implied else ():
+            yield Aggregate("sum", follow(c, rows, path), c.world.definitions[owner, label])
+    for hop in filter(c.schema.to_many, c.schema.hops(thing.type)):
+        yield Aggregate("count", follow(c, rows, (hop,)))
+    for attribute in c.schema.by_name[thing.type].attributes:
+        if attribute.kind == "number" and not attribute.identifier and thing.facet is None:
+            yield Get(THIS, attribute.name)
+
+
+def values(c: Context, thing: Thing) -> Plan:
+    """The entities, or the values themselves."""
+    if thing.facet is None:
+        return elements(c, thing)
+    if is_plain(thing) and not any(each.joiner == "both" for each in thing.limit.conditions):
+        return at(thing.facet, elements(c, replace(thing, facet=None)))
+    return Key(elements(c, thing))
+
+
+def conditions_of(c: Context, thing: Thing) -> list[Condition]:
+    """What makes a row one of the thing's entities, or gives it one of the thing's values."""
+    limit = thing.limit
+    if thing.facet is not None and (limit.conditions or not is_plain(thing)):
+        chosen = replace(thing, limit=limit if limit.ranking else replace(limit, splits=()))
+        return [Condition((), equals(thing.facet, values(c, chosen)))]
+    if limit.ranking is not None:
+        return [Condition((), equals(THIS, elements(c, thing)))]
+    clauses = tests(c, thing, Limit(clauses=limit.clauses))
+    return [*limit.conditions, *(Condition((), test) for test in clauses)]
+
+
+def key_plan(c: Context, split: Split) -> Plan:
+    return at(split.key.facet or THIS, follow(c, THIS, split.path))
+
+
+def key_conditions(c: Context, split: Split) -> list[Condition]:
+    key = split.key
+    own = list(key.limit.conditions) if is_plain(key) else conditions_of(c, key)
+    return [behind(c, split.path, replace(each, joiner="")) for each in own]
+
+
+def tests(c: Context, thing: Thing, limit: Limit) -> list[Plan]:
+    """The tests of one element of the thing that say what the limit does."""
+    if thing.facet is None:
+        both = [each.path for each in limit.conditions if each.joiner == "both"]
+        require(all(map(c.world.joins.to_many, both)))  # one row cannot have both values
+        found = holds(c, limit.conditions)
+    else:
+        found = [exists(rows) for rows in _passing_rows(c, limit)]
+    return found + [_clause(c, thing, clause) for clause in limit.clauses]
+
+
+def _passing_rows(c: Context, limit: Limit) -> list[Plan]:
+    together = next((each for each in limit.conditions if each.joiner == "both"), None)
+    cases = [limit.conditions]
+    if together is not None:
+        rest = [each for each in limit.conditions if each != together]
+        cases = [(*rest, Condition(together.path, part)) for part in together.parts]
+    return [filtered(c, Members(THIS), holds(c, case)) for case in cases if case]
+
+
+def _clause(c: Context, thing: Thing, clause: Tally | Logic) -> Plan:
+    if isinstance(clause, Tally):
+        plan = value_for(c, clause.quantity, rows_of(thing))
+        return comparisons.judge(c, clause.test, comparisons.Subject(plan, thing, clause.quantity))
+    parts = [tests(c, thing, limit) for limit in clause.limits]
+    require(all(parts))
+    if [exists(Members(THIS))] in parts:  # true of every group
+        require(clause.operator == "and" and len(parts) > 1)
+        parts.remove([exists(Members(THIS))])
+    joined = [joint("and", part) for part in parts]
+    return negation(joined[0]) if clause.operator == "not" else joint(clause.operator, joined)
+
+
+def closed(c: Context, quantity: Quantity) -> Plan:
+    """The quantity's value over all of its things."""
+    if isinstance(quantity, Fixed):
+        return quantity.plan
+    if isinstance(quantity, Calculation):
+        return Apply(quantity.operator, tuple(closed(c, each) for each in quantity.operands))
+    thing = quantity.thing
+    require(quantity.whole or thing.limit.ranking or not thing.limit.splits)
+    if thing.facet is not None and quantity.value is None:
+        return Aggregate("count", values(c, thing) if is_plain(thing) else elements(c, thing))
+    return _applied(c, quantity, elements(c, thing))
+
+
+def value_for(c: Context, quantity: Quantity, rows: Plan) -> Plan:
+    """The quantity's value for one head, whose rows its paths start from."""
+    if isinstance(quantity, Calculation):
+        return Apply(quantity.operator, tuple(value_for(c, x, rows) for x in quantity.operands))
+    if isinstance(quantity, Fixed) or quantity.whole:
+        return closed(c, quantity)
+    thing, path = quantity.thing, quantity.path or ()
+    require(not thing.limit.splits)
+    own = conditions_of(c, replace(thing, facet=None) if is_plain(thing) else thing)
+    found = reach(c, rows, path, [behind(c, path, each) for each in own])
+    if thing.facet is not None:
+        return Aggregate("count", at(thing.facet, found))
+    return _applied(c, quantity, found)
+
+
+def _applied(c: Context, measure: Measure, rows: Plan) -> Plan:
+    if measure.value is None:
+        shared = c.world.repeated_id(measure.thing.type)
+        return Aggregate("count", Get(rows, shared) if shared else rows)
+    if measure.function is None:
+        return at(measure.value, rows)
+    return Aggregate(measure.function, rows, measure.value)

@@ -1,0 +1,64 @@
+"""A figure on two sides of a comparison, or as a part of its whole."""
+
+from askgraph.frozen import replace
+from askgraph.router.composing.attributes import (
+    is_number,
+)
+from askgraph.router.composing.figures import (
+    applied,
+    summed,
+)
+from askgraph.router.composing.limits import narrowed
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    Calculation,
+    Limit,
+    Measure,
+    Quantity,
+    leaves,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+
+
+def pair(
+    c: Context, quantity: Quantity, first: Phrase[Limit], second: Phrase[Limit]
+) -> tuple[Quantity, Quantity]:
+    """The quantity on each side of a comparison. The sides are alike."""
+    quantity = summed(c, quantity)
+    sides = applied(c, quantity, first), applied(c, quantity, second)
+    paths = [
+        {x.path for leaf in leaves(side) for x in leaf.thing.limit.conditions} for side in sides
+    ]
+    require(sides[0] != sides[1] and quantity not in sides)
+    c.charge(costs.LOOSE * (paths[0] != paths[1]))
+    return sides
+
+
+def share(c: Context, whole: Quantity, part: Limit) -> Quantity:
+    """The percentage of the whole that is in the part.
+
+    A period or a split beside some other condition holds for the whole too: "the share of
+    orders that were late in May".
+    """
+    if not isinstance(whole, Measure):
+        decline()
+    if whole.thing.facet is not None and not whole.thing.distinct:  # an amount is not counted
+        require(not is_number(c, Measure(whole.thing, whole.thing.facet)))
+    require(whole.function in ("count", "sum", None) and part.ranking is None)
+    whole = replace(whole, function=whole.function or "sum")
+    require(is_number(c, whole))
+    when = tuple(x for x in part.conditions if x.period and not c.world.joins.to_many(x.path))
+    rest = replace(part, conditions=tuple(x for x in part.conditions if x not in when), splits=())
+    if rest.clauses or any(each.where for each in rest.conditions) or (when and rest.conditions):
+        whole, part = narrowed(c, whole, Limit(when, splits=part.splits)), rest
+    elif part.splits:
+        c.charge(costs.UNUSUAL * whole.thing.modified)
+        whole, part = narrowed(c, whole, Limit(when)), replace(rest, splits=part.splits)
+    own = narrowed(c, whole, replace(part, head=None))
+    if any(not split.path and split.key.facet is None for split in part.splits):
+        own = replace(own, function=None, implied=None)  # each row's own share
+    if not (part.conditions or part.clauses):
+        unsplit = replace(whole.thing, limit=replace(whole.thing.limit, splits=()))
+        whole = replace(whole, thing=unsplit, whole=True)
+    return Calculation("percent", (own, whole))

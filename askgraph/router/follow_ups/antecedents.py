@@ -1,0 +1,137 @@
+"""What an earlier request offers a follow-up: its things, its rows, and its parts to undo."""
+
+from collections.abc import Callable
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Apply
+from askgraph.router.composing import sets
+from askgraph.router.composing.attributes import adds_up, is_number
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.meaning.joins import back
+from askgraph.router.meaning.values import (
+    Condition,
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Tally,
+    Thing,
+    is_named,
+    is_total,
+    leaves,
+    map_leaves,
+)
+from askgraph.router.parser.context import Context, require
+from askgraph.router.planning.grouping import with_limit
+from askgraph.router.planning.totals import of_subject
+
+
+def splits_of(request: Request) -> int:
+    own = (leaf.thing.limit.splits for each in request.columns for leaf in leaves(each))
+    return len(request.subject.limit.splits) + max(map(len, own), default=0)
+
+
+def figure_of(c: Context, request: Request) -> Measure | None:
+    """The one total that the request asks for, with all that its subject says, if it is such."""
+    column, *others = request.columns
+    if others or not isinstance(column, Measure) or request.subject.limit.splits:
+        return None
+    split = bool(column.thing.limit.splits or request.subject.limit.splits)
+    function = (
+        column.function or column.implied or ("sum" if split and adds_up(c, column) else None)
+    )
+    if function is None:
+        return None
+    return replace(of_subject(c, request.subject, column), function=function, path=())
+
+
+def rows_of(c: Context, request: Request) -> tuple[Thing, Quantity | None]:
+    """What each row of the answer is about, and the figure that it shows or is ranked by."""
+    subject = request.subject
+    if subject.limit.splits and len(request.columns) == 1 and not subject.spoken:
+        column = request.columns[0]
+        if isinstance(column, Measure) and not column.path:
+            request = Request(Thing(subject.type), (replace(column, thing=subject),))
+    if (figure := figure_of(c, request)) is not None:
+        splits = figure.thing.limit.splits
+        require(len(splits) == 1)
+        unsplit = with_limit(figure, replace(figure.thing.limit, splits=()))
+        return replace(splits[0].key, plural=True), replace(unsplit, path=back(splits[0].path))
+    own = tuple(x for x in subject.limit.splits if not x.path and x.key.facet == subject.facet)
+    require(subject.limit.ranking or own == subject.limit.splits)
+    require(not any(x.thing.limit.splits for each in request.columns for x in leaves(each)))
+    require(subject.spoken or not any(map(is_total, request.columns)))
+    limit = subject.limit if subject.limit.ranking else replace(subject.limit, splits=())
+    told = [limit.ranking.by] if limit.ranking and limit.ranking.by else []
+    told += [each.by for each in request.order if each.by]
+    shown = [
+        each
+        for each in request.columns
+        if all(x.value != THIS and is_number(c, x) for x in leaves(each))
+    ]
+    by = told[0] if told else shown[0] if len(shown) == 1 else None
+    return replace(subject, limit=limit, spoken=True, plural=True), by
+
+
+def things_of(c: Context, request: Request) -> Thing:
+    """What "those" stands for: the things that were listed, counted or added up."""
+    figure = figure_of(c, request)
+    whole = figure is not None and not figure.thing.limit.splits
+    thing = figure.thing if figure and whole else rows_of(c, request)[0]
+    if thing.facet is not None and is_named(thing) and not whole:
+        # After "which city is Ann in?", "they" may be the city or Ann.
+        thing = c.choose([thing, replace(thing, facet=None)])
+    if thing.limit.ranking and thing.facet is None:  # the top few stay those few
+        thing = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
+    require(thing.limit.ranking is None or not whole)
+    return replace(thing, spoken=True, plural=True, modified=False, distinct=False)
+
+
+def unsplit(request: Request) -> Request:
+    return _with_limits(request, lambda thing: replace(thing.limit, splits=()))
+
+
+def without(c: Context, request: Request, kind: Thing | None) -> Request:
+    """The request less its conditions on one kind of thing: in any country. None is time."""
+
+    def is_on(owner: str, condition: Condition) -> bool:
+        end = condition.path[-1].end if condition.path else owner
+        if kind is None or isinstance(kind.facet, Apply):
+            return condition.period
+        if (name := attribute_of(kind.facet)) is None:
+            return condition.named and end == kind.type
+        alike = [(kind.type, name), *c.world.alike(kind.type, name)]
+        return (end, attribute_of(condition.where)) in alike
+
+    def less(thing: Thing) -> Limit:
+        gone = [x for x in thing.limit.conditions if is_on(thing.type, x)]
+        dropped.extend(gone)
+        kept = [x for x in thing.limit.conditions if x not in gone]
+        # "Customers with orders in May" still have orders, in whatever month.
+        kept += [replace(x, where=None, period=False, parts=(), joiner="", named=False)
+                 for x in gone if c.world.joins.to_many(x.path)]  # fmt: skip
+        return replace(thing.limit, conditions=tuple(kept))
+
+    dropped: list[Condition] = []
+    result = _with_limits(request, less)
+    require(dropped)
+    return result
+
+
+def _with_limits(request: Request, change: Callable[[Thing], Limit]) -> Request:
+    """Changes the limit of the subject, and of every figure that is shown, tested or ranked by."""
+
+    def quantity(each: Quantity) -> Quantity:
+        return map_leaves(each, lambda leaf: with_limit(leaf, change(leaf.thing)))
+
+    limit = change(request.subject)
+    clauses = tuple(
+        replace(x, quantity=quantity(x.quantity)) if isinstance(x, Tally) else x
+        for x in limit.clauses
+    )
+    ranking = limit.ranking
+    if ranking and ranking.by:
+        ranking = replace(ranking, by=quantity(ranking.by))
+    subject = replace(request.subject, limit=replace(limit, clauses=clauses, ranking=ranking))
+    order = tuple(replace(each, by=each.by and quantity(each.by)) for each in request.order)
+    return Request(subject, tuple(map(quantity, request.columns)), order, request.distinct)

@@ -1,0 +1,180 @@
+"""Follow-ups that point at the earlier answer's things, or narrow them.
+
+`LAST` is the earlier request, and so are the pronouns `THOSE` and `THEIR`. An example gives the
+earlier question before a ">".
+"""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import Query
+from askgraph.router.composing.attributes import counted
+from askgraph.router.composing.figures import summed
+from askgraph.router.composing.limits import alone, itself, limited
+from askgraph.router.composing.linking import relate
+from askgraph.router.composing.testing import tested
+from askgraph.router.follow_ups.antecedents import rows_of, splits_of, things_of, unsplit, without
+from askgraph.router.grammar.amounts import fields as amounts
+from askgraph.router.grammar.categories import AMOUNT, ASKED, NOUN, QUESTION, THING
+from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.grammar.questions.which import said_of
+from askgraph.router.grammar.requests.tables import is_figures, restricted
+from askgraph.router.grammar.things import nouns
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Remark
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Head,
+    Limit,
+    Quantity,
+    Request,
+    Test,
+    Thing,
+    bare,
+    head_of,
+    leaves,
+    negated,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.requests import asking
+
+
+@QUESTION.rule("AFTER QUESTION", "orders in 2024 > Which of those are late?")
+def with_pronoun(c: Context, _: Phrase[None], question: Phrase[Query]) -> Query:
+    require(not typed(c).opens("'any"))  # "any in Spain among them?" may want a yes or a list
+    return question()
+
+
+@NOUN.rule("THOSE TYPE?", "German orders > What is the total freight of those orders?")
+@NOUN.rule(
+    "noun=TYPE of last=THOSE",
+    "French customers > Which customer of those has the most orders?",
+    cost=costs.LOOSE,
+)
+def those(c: Context, last: Phrase[Request], noun: Phrase[Thing] | None) -> Thing:
+    thing = things_of(c, last())
+    require(noun is None or noun().type == thing.type)
+    require(c.world.is_person(thing.type) or not typed(c).has("he|she|him"))
+    ranking = last().subject.limit.ranking
+    require(not (ranking and ranking.count > 1 and not ranking.nth and typed(c).has("one_of_them")))
+    return thing
+
+
+@THING.rule("THEIR NOUN", "French customers > How many of their orders were late?")
+def their_things(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Thing:
+    thing = nouns.possessed(c, Said(c.span, lambda _: things_of(c, last())), noun)
+    require(thing.facet is None)
+    return thing
+
+
+@AMOUNT.rule("THEIR AMOUNT", "Tea products > What is their average price?")
+def their_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) -> Quantity:
+    quantity = amounts.possessed(c, Said(c.span, lambda _: things_of(c, last())), amount)
+    if typed(c).has("'combined") and c.floating("total"):
+        quantity = summed(c, quantity, always=True)
+    require(all(leaf.function or leaf.implied for leaf in leaves(quantity)))
+    return quantity
+
+
+@ASKED.rule("LAST 'which ones be 'they", "How many orders are late? > Which ones are they?")
+@ASKED.rule("LAST what|who ones? PREDICATE?", "How many orders are late? > Which ones?")
+def which_ones(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None) -> Request:
+    thing = things_of(c, last())
+    # "Who handled them?" asks for others.
+    require(predicate is None or not typed(c, predicate).has("those|its"))
+    require(not typed(c).has("who") or c.world.is_person(thing.type))
+    return asking(said_of(c, thing, predicate) if predicate else thing)
+
+
+@ASKED.rule("LAST how_many be 'that|this", "French customers > How many is that?")
+@ASKED.rule("LAST how_many PREDICATE?", "orders in 2024 > How many were late?")
+def how_many(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None) -> Request:
+    thing = things_of(c, last())
+    require(
+        not typed(c).has("much") and (predicate is None or not typed(c, predicate).has("those"))
+    )
+    return figure(c, counted(said_of(c, thing, predicate) if predicate else thing))
+
+
+@ASKED.rule("LAST ask? only? ones? LIMIT alone?", "List the orders > only those in 2025")
+@ASKED.rule(
+    "LAST ask? only? ask|'count? PREFIX ones|'s? only?", "List the orders > just the late ones"
+)
+def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
+    request = last()
+    narrower = restricted(c, request, modifier)
+    require(splits_of(narrower) == splits_of(request) and narrower != request)
+    require(not typed(c, modifier).has("per|periodic"))
+    return narrower
+
+
+@ASKED.rule("LAST not|leaving_out|drop PREFIX ones", "List the orders > without the late ones")
+@ASKED.rule("LAST not|leaving_out|drop ones LIMIT", "List the suppliers > not the ones in Japan")
+def but_not(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
+    return narrowed_down(c, last, Said(modifier.span, lambda head: negated(alone(modifier(head)))))
+
+
+@ASKED.rule("LAST ask|'count? only ask|'count? THING", "revenue in 2024 > only French customers")
+@ASKED.rule("LAST but=leaving_out THING", "number of orders by year > without the late orders")
+@ASKED.rule("LAST THING alone", "revenue in 2024 > French customers only")
+def only_these(
+    c: Context, last: Phrase[Request], things: Phrase[Thing], but: str | None
+) -> Request:
+    thing = things()
+    require(thing.limit != NO_LIMIT and thing.facet is None)
+
+    def among(head: Head) -> Limit:
+        limit = alone(relate(c, replace(head, link="among"), thing))
+        return negated(limit) if but else limit
+
+    return narrowed_down(c, last, Said(things.span, among))
+
+
+@ASKED.rule(
+    "LAST ask? only? ones? that|with? be? TEST only?",
+    "number of orders by customer > only those over 5",
+    cost=-costs.UNUSUAL,
+)
+def only_passing(c: Context, last: Phrase[Request], test: Phrase[Test]) -> Request:
+    """A bare test is of the figure that each row shows."""
+    request, found = last(), test()
+    thing, by = rows_of(c, request)
+    require(found.operator not in ("=", "or") and thing.limit.ranking is None)
+    thing = limited(c, thing, tested(c, head_of(thing), by or decline(), found))
+    return shown_for(request, thing, by)
+
+
+def shown_for(request: Request, rows: Thing, by: Quantity | None) -> Request:
+    """The request's columns, for just some of its rows."""
+    if by is not None and is_figures(request):
+        return Request(rows, (itself(rows), by))
+    return replace(request, subject=rows)
+
+
+@ASKED.rule(
+    "LAST regardless NOUN filter|condition?",
+    "orders with freight over 20 > regardless of freight",
+    cost=-costs.LOOSE,
+)
+@ASKED.rule("LAST prep? every|any NOUN", "late orders in 2024 > for all years", cost=-costs.LOOSE)
+def widened(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Request:
+    kind = noun()
+    require(kind.limit == NO_LIMIT and (kind.plural or not typed(c).has("'every|'each")))
+    c.mark(Remark("follow_up", f"The earlier condition on {c.said(noun.span)} was dropped."))
+    return without(c, last(), bare(kind))
+
+
+@ASKED.rule("LAST prep|over?", "late orders in 2024 > and over all time?")
+def at_any_time(c: Context, last: Phrase[Request]) -> Request:
+    require(typed(c).whole.has("'all 'time"))
+    c.mark(Remark("follow_up", "The earlier period was dropped."))
+    return without(c, last(), None)
+
+
+@ASKED.rule("LAST what? be?", "number of orders by year > and in total?")
+def ungrouped(c: Context, last: Phrase[Request]) -> Request:
+    request = last()
+    require(typed(c).whole.has("float") and c.floating("total"))
+    require(splits_of(request) and is_figures(request))
+    c.mark(Remark("follow_up", "The earlier grouping was dropped."))
+    return unsplit(request)

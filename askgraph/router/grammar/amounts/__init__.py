@@ -1,0 +1,1 @@
+"""Rules for figures: attributes and functions come in, and a `Quantity` goes out."""

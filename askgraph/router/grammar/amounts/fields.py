@@ -1,0 +1,309 @@
+"""Amounts: attributes and measures, counts, and functions of them."""
+
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Apply, Get, Operator
+from askgraph.router.composing import sets
+from askgraph.router.composing.attachment import has_antecedent, skipping
+from askgraph.router.composing.attributes import (
+    adds_up,
+    attribute,
+    counted,
+    is_dated,
+    is_in_unit,
+    is_number,
+    is_takings,
+    is_tally,
+    is_uncountable,
+    is_worth_of,
+    number,
+    totalled,
+)
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.figures import applied, so_many, summed
+from askgraph.router.composing.limits import limited, narrowed
+from askgraph.router.composing.linking import along, relate
+from askgraph.router.composing.paths import way
+from askgraph.router.composing.testing import beyond, tested
+from askgraph.router.grammar.amounts.arithmetic import rate
+from askgraph.router.grammar.categories import AMOUNT, FIELD, FORMULA, OBJECT, OPERAND, STUFF
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import back
+from askgraph.router.meaning.marks import Taken
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Calculation,
+    Head,
+    Limit,
+    Measure,
+    Quantity,
+    Thing,
+    Verb,
+    head_of,
+    is_named,
+    is_total,
+    leaves,
+    map_leaves,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import Typed, typed
+from askgraph.router.planning.requests import identifies
+from askgraph.router.text.periods import is_month
+
+FIELD.includes("ATTRIBUTE", "What is the price of Sencha?")
+AMOUNT.includes("FIELD", "What is the price of Sencha?")
+AMOUNT.includes("all AMOUNT", "List all the prices of products", cost=costs.MENTION)
+STUFF.includes("AMOUNT", "What is the ratio of German revenue to French revenue?")
+
+_NUMBERED = ("#", "no", "no.", "num", "number")
+
+
+@FIELD.rule("ATTRIBUTE SUFFIX", "What is the stock level of Sencha?", cost=costs.UNUSUAL)
+def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Measure:
+    measure, word = field(), suffix()
+    # The word is likelier itself, where the data has an attribute of just that name.
+    c.charge(costs.UNUSUAL * (word not in ("name", "number") and c.world.names_an_attribute(word)))
+    require(not identifies(c, measure) or word in ("name", "title", "number"))
+    if word not in ("number", "level", "value"):  # these suit any attribute
+        require(not measure.generic or typed(c, field).reads("'total"))
+        require((word in nouns("figure")) == is_number(c, measure))
+    if word == "name":
+        require(c.world.shape(measure.value or THIS, measure.thing.type).kind == "text")
+    return measure
+
+
+@FIELD.rule(
+    "SUFFIX of ATTRIBUTE", "What are the names of the cities of the suppliers?", cost=costs.UNUSUAL
+)
+def suffix_first(c: Context, suffix: Phrase[str], field: Phrase[Measure]) -> Measure:
+    require(suffix() not in ("number", "count", "amount"))
+    return with_suffix(c, field, suffix)
+
+
+@FORMULA.rule("AMOUNT 'per UNIT", "total stock per euro", cost=costs.UNUSUAL)
+def per_unit(c: Context, amount: Phrase[Quantity], unit: Phrase[str]) -> Quantity:
+    """ "Per kg" is per the attribute that is in kg."""
+    above = amount()
+    owner = above.thing.type if isinstance(above, Measure) else decline()
+    measures = [attribute(owner, each.name) for each in c.schema.by_name[owner].attributes]
+    below = c.choose([each for each in measures if is_in_unit(c, each, unit())])
+    return rate(
+        c, Said(c.span, lambda _: above), Said(c.span, lambda _: replace(below, implied="sum"))
+    )
+
+
+@FORMULA.rule("AMOUNT 'per NOUN", "Molen Markt's credit limit per order")
+def per_thing(c: Context, amount: Phrase[Quantity], noun: Phrase[Thing]) -> Quantity:
+    """ "A shop's rent per employee": the amount belongs to something that has many of them."""
+    above, thing = amount(), noun()
+    if not isinstance(above, Measure):
+        decline()
+    require(thing.facet is None and not thing.plural and not is_named(thing))
+    require(above.function in (None, "sum"))
+    path = way(c, head_of(above.thing), thing)
+    require(c.world.joins.owns(path))
+    owners = along(c, head_of(thing), back(path), replace(above.thing, spoken=False))
+    below = counted(limited(c, thing, owners) if above.thing.limit != NO_LIMIT else thing)
+    return Calculation("/", (totalled(c, "sum", above, c.span), below))
+
+
+@FIELD.rule("UNIT", "How many kilos are there?", cost=costs.RARE)
+def measured_in(c: Context, unit: Phrase[str]) -> Measure:
+    word = unit()
+    every = [
+        attribute(entity.name, each.name)
+        for entity in c.schema.types
+        for each in entity.attributes
+        if each.kind == "number"
+    ]
+    measure = c.choose([each for each in every if is_in_unit(c, each, word)])
+    require(word in nouns("unit") and is_number(c, measure))
+    # A price per kg is no number of them.
+    require(not c.world.is_intensive(measure.thing.type, attribute_of(measure.value) or ""))
+    require(word not in ("year", "month", "week", "day"))
+    require(typed(c).is_plural or word in nouns("symbol"))
+    c.mark(Taken(c.span, f"the attribute in {word}"))
+    return replace(measure, implied="sum")
+
+
+@FIELD.rule("FIELD in UNIT", "What is the price in euros of Sencha?")
+def in_unit(c: Context, field: Phrase[Measure], unit: Phrase[str]) -> Measure:
+    measure = field()
+    require(is_in_unit(c, measure, unit()))
+    return measure
+
+
+@FIELD.rule("PREFIX FIELD", "What is the 2024 German revenue?")
+def prefixed(c: Context, prefix: Phrase[Limit], field: Phrase[Measure]) -> Measure:
+    measure = field()
+    limit = prefix(replace(head_of(measure.thing), near=measure.generic))
+    require(limit.ranking is None)
+    return narrowed(c, measure, limit)
+
+
+def _of(c: Context, measure: Measure, thing: Thing) -> Measure:
+    require(thing.facet is None)
+    near = measure.generic and not measure.thing.spoken
+    head = replace(head_of(measure.thing, "of"), near=near)
+    return narrowed(c, measure, relate(c, head, thing))
+
+
+@FIELD.rule("NOUN FIELD", "What is the total order freight in Germany?", cost=costs.MENTION)
+def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure:
+    thing, measure = noun(), field()
+    require((thing.spoken or len(typed(c, noun).words) > 1) and not measure.thing.spoken)
+    # "Runs failed inspection" is a clause, and names no inspections.
+    require(not (thing.plural and measure.thing.limit.conditions and not is_number(c, measure)))
+    c.charge(costs.UNLIKELY * (thing.limit.ranking is not None))
+    c.charge(costs.UNUSUAL * (thing.plural and is_dated(c, measure)))  # "invoices due" are invoices
+    if thing.limit == NO_LIMIT and thing.type != measure.thing.type:
+        ways = c.world.joins.ways(thing.type, measure.thing.type)
+        require(measure.implied or any(len(path) == 1 for path, _ in ways))
+    return _of(c, measure, thing)
+
+
+@FIELD.rule(
+    "$grain|time when|that|where? we aux? VERB",
+    "What is the date they were hired for the Sales Managers?",
+    cost=costs.UNUSUAL,
+)
+def moment_of(c: Context, grain: Operator, word: Phrase[Verb]) -> Measure:
+    frame = word().frame
+    owner = frame.event or decline()
+    column = c.choose([name for name in frame.attributes if c.world.is_dated(owner, name)])
+    measure = attribute(owner, column)
+    dated = c.world.shape(Get(THIS, column), owner).dated
+    return (
+        replace(measure, value=Apply(grain, (Get(THIS, column),)))
+        if dated and grain not in ("day", "time")
+        else measure
+    )
+
+
+@AMOUNT.rule("THING 's AMOUNT", "What is Luc Ferrand's salary?")
+def possessed(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -> Quantity:
+    thing, quantity = owner(), amount()
+    if isinstance(quantity, Measure) and not (quantity.function or quantity.implied):
+        c.charge(costs.UNUSUAL * (quantity.thing.type != thing.type))  # likelier the owner's own
+    return map_leaves(quantity, lambda leaf: _of(c, leaf, thing))
+
+
+@AMOUNT.rule("AMOUNT LIMIT", "What is the revenue in Germany?")
+def modified(c: Context, amount: Phrase[Quantity], modifier: Phrase[Limit]) -> Quantity:
+    before = amount()
+    c.charge(skipping(c, modifier) * any(leaf.thing.modified for leaf in leaves(before)))
+    after = applied(c, before, modifier)
+    if isinstance(before, Measure) and not before.thing.spoken:
+        words = typed(c, modifier)
+        # In "the city whose name is...", the name is the city's, and not its row's.
+        own_name = words.opens("whose|with a? name|names") and not identifies(c, before)
+        c.charge(costs.UNLIKELY * own_name)
+        plain = before.function is None and not before.implied
+        if plain and isinstance(after, Measure):
+            require(not _is_about_values(c, before, after, words))
+    return map_leaves(after, lambda leaf: replace(leaf, thing=replace(leaf.thing, modified=True)))
+
+
+def _is_about_values(c: Context, before: Measure, after: Measure, modifier: Typed) -> bool:
+    """ "The city with the most shops" is about cities, and not about the rows that have one."""
+    if after.thing.spoken and not modifier.opens("describing|shared"):
+        return False
+    refers = (before.thing.type, attribute_of(before.value)) in c.world.references
+    if refers and modifier.opens("who|'that|'without"):
+        return True
+    limit = after.thing.limit
+    both = any(x.joiner in ("and", "both") and not x.named for x in limit.conditions)
+    by_total = limit.ranking and limit.ranking.by and is_total(limit.ranking.by)
+    compared = [limit.ranking.by] if limit.ranking else []
+    compared += [
+        attribute(after.thing.type, name)
+        for x in limit.conditions
+        if not x.path and (name := attribute_of(x.where))
+    ]
+    sheet = c.world.stands_alone(after.thing.type) or "total" in c.setting.floats
+    totalled = adds_up if sheet else is_takings
+    takings = any(isinstance(x, Measure) and totalled(c, x) for x in compared)
+    counts = bool(both or limit.clauses or by_total or takings)
+    return counts and not identifies(c, before) and not is_number(c, before)
+
+
+def is_kind(c: Context, thing: Thing) -> bool:
+    """Whether the values are of a kind that repeats: cities, not phone numbers."""
+    found = c.world.shape(thing.facet or THIS, thing.type).attribute
+    return found is not None and not found.identifier and not found.unique
+
+
+@AMOUNT.rule("number_of THING", "What is the number of suppliers?")
+@AMOUNT.rule("amount of THING", "What is the amount of suppliers?", cost=costs.RARE)
+@AMOUNT.rule("NOUN count", "supplier count", cost=costs.MENTION)
+@STUFF.rule("THING", "Which supplier has the most products?")
+def count(c: Context, things: Phrase[Thing]) -> Quantity:
+    thing = things()
+    require(not is_named(thing) or thing.plural)
+    if typed(c).ends("'number|'numbers") and not thing.plural:  # "invoice numbers" name them
+        entity = c.schema.by_name[thing.type]
+        require(not any(x.name.lower().endswith(_NUMBERED) for x in entity.attributes if x.unique))
+    if thing.facet is not None and not thing.distinct:
+        require(things.span[1] == c.span[1] or is_kind(c, thing))
+        # "The number of seats" is an amount, where the data has one.
+        require(not is_tally(c, thing))
+    return so_many(c, replace(thing, distinct=False))
+
+
+@AMOUNT.rule(
+    "number_of times that? we aux? aux? VERB",
+    "Show each product and the number of times it was ordered",
+)
+def times_done(c: Context, word: Phrase[Verb]) -> Quantity:
+    frame = word().frame
+    require(has_antecedent(c) and (frame.entire or frame.taught))
+    return counted(Thing(frame.event or decline()))
+
+
+@AMOUNT.rule("headcount", "headcount by city")
+def headcount(c: Context) -> Quantity:
+    staff = [each.name for each in c.schema.types if c.world.type_words(each.name) & nouns("staff")]
+    return counted(Thing(c.choose(staff)))
+
+
+@AMOUNT.rule("amount of FIELD", "amount of stock of Sencha", cost=costs.UNUSUAL)
+@AMOUNT.rule("number_of FIELD", "number of quantity sold in 2024", cost=costs.MENTION)
+def amount_of(c: Context, field: Phrase[Measure]) -> Quantity:
+    measure = field()
+    require(not is_dated(c, measure))
+    require(typed(c).opens("amount") or not is_worth_of(c, measure, typed(c, field).words))
+    c.charge(costs.LOOSE * is_uncountable(c, measure))
+    return summed(c, measure, always=True)
+
+
+@OPERAND.rule("'that? 'in|for ATTRIBUTE", "List the visits whose Feb is lower than that in January")
+def month(c: Context, field: Phrase[Measure]) -> Measure:
+    require(is_month(" ".join(typed(c, field).words)))
+    measure = field()
+    require(is_number(c, measure))
+    return measure
+
+
+@FIELD.rule("THING 'in|for ATTRIBUTE", "What are the total visits in March?")
+def in_month(c: Context, things: Phrase[Thing], field: Phrase[Measure]) -> Measure:
+    measure, thing = month(c, field), things()
+    require(thing.type == measure.thing.type and thing.spoken)
+    require(thing.facet is None and thing.role is None and sets.is_plain(thing))
+    return replace(
+        measure, thing=replace(thing, spoken=False), implied="sum" if thing.plural else None
+    )
+
+
+@OBJECT.rule(
+    "$more|higher FIELD than 'in|for ATTRIBUTE",
+    "Which shops have more visits in March than in January?",
+    cost=-costs.UNUSUAL,
+)
+def more_than_in(
+    c: Context, head: Head, sign: str, first: Phrase[Measure], second: Phrase[Measure]
+) -> Limit:
+    one, other = first(), month(c, second)
+    require(is_month(typed(c, first).words[-1]) and one.thing.type == other.thing.type)
+    gap = Calculation("-", (one, replace(one, value=other.value)))
+    return tested(c, head, gap, beyond(sign, number(0)))

@@ -1,0 +1,230 @@
+"""Totals, averages and extremes of an amount."""
+
+from typing import cast
+
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, Apply, Function, Get
+from askgraph.router.composing import sets
+from askgraph.router.composing.attributes import adds_up, counted, is_dated, is_number, totalled
+from askgraph.router.composing.conditions import equals
+from askgraph.router.composing.figures import applied, per_spoken, worth
+from askgraph.router.composing.limits import limited
+from askgraph.router.composing.linking import along, bound
+from askgraph.router.composing.ranking import direction_of
+from askgraph.router.grammar.amounts.fields import prefixed
+from askgraph.router.grammar.categories import AMOUNT, AMOUNTS, FUNCTIONS
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Remark
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Calculation,
+    Columns,
+    Fixed,
+    Limit,
+    Measure,
+    Quantity,
+    Scale,
+    Thing,
+    head_of,
+    is_total,
+    leaves,
+    map_leaves,
+    settled,
+    where,
+)
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.grouping import Grouping, with_limit
+
+
+def _of_totals(c: Context, function: Function, quantity: Quantity) -> Quantity:
+    """ "The average number of orders per customer": one figure, from a total for each."""
+    quantity = settled(quantity)
+    require(is_total(quantity) and function != "sum")
+    grouping = Grouping(c, [quantity])
+    value = grouping.value(quantity)
+    if grouping.keys != [THIS]:
+        message = f"The {function} is over the groups that have rows. One with none is not counted."
+        c.mark(Remark("empty_groups", message))
+        return Fixed(Aggregate(function, grouping.of, value))
+    key = Thing(grouping.things[0].type, where(equals(THIS, grouping.of)))
+    return Measure(key, value, function)
+
+
+def _in_one_row(c: Context, formula: Calculation) -> Measure:
+    """Arithmetic on the values of one row, and of those that it refers to."""
+    thing = Thing(
+        c.choose(list(dict.fromkeys(x.thing.type for x in leaves(formula)))), spoken=False
+    )
+    head = head_of(thing)
+    row = bound(c, head, formula)
+    if len({leaf.thing.type for leaf in leaves(row)}) == 1:  # unlike limits are about unlike rows
+        require(len({leaf.thing.limit for leaf in leaves(row)} - {NO_LIMIT}) <= 1)
+    for leaf in leaves(row):
+        require(not c.world.joins.to_many(leaf.path or ()))
+        if leaf.thing.limit != NO_LIMIT:
+            thing = limited(c, thing, along(c, head, leaf.path or (), leaf.thing))
+    return Measure(
+        thing, sets.value_for(c, map_leaves(row, lambda x: with_limit(x, NO_LIMIT)), THIS)
+    )
+
+
+def _is_a_rate(quantity: Quantity) -> bool:
+    totals = all(leaf.function == "sum" for leaf in leaves(quantity))
+    return isinstance(quantity, Calculation) and quantity.operator == "/" and totals
+
+
+def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
+    splits = [split for leaf in leaves(quantity) for split in leaf.thing.limit.splits]
+    if isinstance(quantity, Measure) and quantity.function is None:
+        rates = [split for split in splits if split.rate and function != "sum"]
+        if any(isinstance(x.key.facet, Apply) for x in rates) and adds_up(c, quantity):
+            # "Average monthly pay" is of each month's total. "Average pay per month" may not be.
+            options: list[Function | None] = ["sum"] if typed(c).has("periodic") else ["sum", None]
+            quantity = replace(quantity, implied=quantity.implied or c.choose(options))
+        if not (quantity.implied and any(x.path or x.key.facet for x in rates)):
+            return totalled(c, function, quantity, c.span)
+    elif isinstance(quantity, Measure) and function == "sum" and quantity.function == "count":
+        return quantity
+    elif isinstance(quantity, Calculation) and not any(x.function for x in leaves(quantity)):
+        return replace(_in_one_row(c, quantity), function=function)
+    elif _is_a_rate(quantity) and function == "average" and not any(x.rate for x in splits):
+        return quantity  # "the average cost per click" is the cost per click
+    c.charge(costs.UNUSUAL * (getattr(quantity, "function", None) in ("minimum", "maximum")))
+    if not splits and isinstance(quantity, Measure):
+        quantity = per_spoken(c, quantity)
+    return _of_totals(c, function, quantity)
+
+
+@AMOUNT.rule(
+    "$function AMOUNT", "What is the average salary?", "average number of orders per customer"
+)
+@AMOUNT.rule("FIELD function=function", "salary average")
+def function_first(c: Context, function: Function, amount: Phrase[Quantity]) -> Quantity:
+    require(not (typed(c).ends("'summed|'averaged") and typed(c).after.opens("'over")))
+    return function_of(c, function, amount())
+
+
+@AMOUNT.rule("PREFIX $function FIELD", "Tea average price")
+def function_within(
+    c: Context, prefix: Phrase[Limit], function: Function, field: Phrase[Measure]
+) -> Quantity:
+    return function_of(c, function, prefixed(c, prefix, field))
+
+
+@AMOUNT.rule("'total NOUN", "total orders in 2024", cost=costs.LOOSE)
+def total_things(c: Context, things: Phrase[Thing]) -> Quantity:
+    thing = things()
+    words = c.world.type_words(thing.type)
+    require(thing.facet is None and thing.plural and not words & nouns("money"))
+    amounts = worth(c, thing, money_only=False) if words & nouns("billed") else []
+    return c.choose([counted(thing), *(replace(each, function="sum") for each in amounts)])
+
+
+@AMOUNT.rule("NOUN totals", "refund totals by month", cost=costs.UNUSUAL)
+def totals_of_things(c: Context, noun: Phrase[Thing]) -> Quantity:
+    return replace(c.choose(worth(c, noun(), money_only=False)), function="sum")
+
+
+@AMOUNT.rule("$function THING", "sum of refunds in 2024", cost=costs.LOOSE)
+def total_worth(c: Context, function: Function, things: Phrase[Thing]) -> Quantity:
+    thing = things()
+    require(thing.spoken and function in ("sum", "average", "median"))
+    # "Total orders" and "average orders" are about how many, unless the things are money.
+    may_count = typed(c).opens("total") or (thing.plural and function != "sum")
+    measure = c.choose(worth(c, thing, money_only=may_count))
+    if any(split.rate and split.path for split in thing.limit.splits):
+        measure = replace(measure, implied=c.choose(["sum"] if thing.plural else ["sum", None]))
+    return function_of(c, function, measure)
+
+
+@AMOUNT.rule("average THING", "average orders per customer", cost=costs.LOOSE)
+def average_things(c: Context, things: Phrase[Thing]) -> Quantity:
+    thing = things()
+    require(not worth(c, thing))
+    require(thing.plural and any(split.rate for split in thing.limit.splits))
+    return _of_totals(c, "average", counted(thing))
+
+
+@FUNCTIONS.rule("$latest", "What are the earliest and latest order date?", cost=costs.LOOSE)
+@FUNCTIONS.rule("$extreme", "What are the lowest and highest salary?")
+def end_of_scale(c: Context, end: str) -> tuple[Function, ...]:
+    return ("maximum" if end == "+" else "minimum",)
+
+
+@AMOUNT.rule("$extreme|latest AMOUNT", "What is the highest salary?")
+def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
+    quantity = amount()
+    if isinstance(quantity, Measure) and quantity.function is None:
+        require(c.world.shape(quantity.value or THIS, quantity.thing.type).kind != "text")
+        dated = is_dated(c, quantity)
+        require(dated or not typed(c).opens("first|last"))
+        if quantity.implied:  # "the highest revenue" needs something to be the revenue of
+            require(quantity.thing.limit.splits or isinstance(quantity.value, Get))
+    return function_of(c, end_of_scale(c, end)[0], quantity)
+
+
+@AMOUNT.rule("GREATEST AMOUNT", "What is the cheapest list price?")
+def measured_extreme(c: Context, adjective: Phrase[Scale], amount: Phrase[Quantity]) -> Quantity:
+    quantity = amount()
+    return function_of(
+        c, "maximum" if direction_of(c, adjective(), quantity) else "minimum", quantity
+    )
+
+
+@FUNCTIONS.rule("$function", "What are the median and average salary?")
+def one_function(c: Context, function: Function) -> tuple[Function, ...]:
+    return (function,)
+
+
+@FUNCTIONS.rule("FUNCTIONS and|, FUNCTIONS", "What are the lowest, average and highest salary?")
+def functions(
+    c: Context, first: Phrase[tuple[Function, ...]], rest: Phrase[tuple[Function, ...]]
+) -> tuple[Function, ...]:
+    return first() + rest()
+
+
+@AMOUNTS.rule("FUNCTIONS AMOUNT", "What are the lowest and highest salary?")
+def several_functions(
+    c: Context, names: Phrase[tuple[Function, ...]], amount: Phrase[Quantity]
+) -> Columns:
+    each = names()
+    require(len(each) > 1)
+    quantity = amount()
+    return tuple(function_of(c, function, quantity) for function in each)
+
+
+@AMOUNTS.rule(
+    "$function FIELD and FIELD", "What is the average price and stock?", cost=-costs.UNUSUAL
+)
+def shared_function(
+    c: Context, function: Function, first: Phrase[Measure], second: Phrase[Measure]
+) -> Columns:
+    fields = first(), second()
+    require(
+        all(is_number(c, each) for each in fields) and fields[0].thing.type == fields[1].thing.type
+    )
+    return tuple(function_of(c, function, each) for each in fields)
+
+
+@AMOUNTS.rule(
+    "$function FIELD and FIELD LIMIT",
+    "What is the average list price and stock in Tea?",
+    cost=-costs.UNUSUAL,
+)
+def shared_function_of(
+    c: Context,
+    function: Function,
+    first: Phrase[Measure],
+    second: Phrase[Measure],
+    modifier: Phrase[Limit],
+) -> Columns:
+    both = Calculation("+", shared_function(c, function, first, second))
+    return cast(Calculation, applied(c, both, modifier)).operands
+
+
+@AMOUNTS.rule("AMOUNT", "What is the average salary?")
+def one_amount(c: Context, amount: Phrase[Quantity]) -> Columns:
+    return (amount(),)

@@ -1,0 +1,107 @@
+"""A part as a percentage of its whole."""
+
+from askgraph.router.composing.attributes import counted
+from askgraph.router.composing.figures import summed
+from askgraph.router.composing.limits import alone
+from askgraph.router.composing.linking import relate
+from askgraph.router.composing.sides import share
+from askgraph.router.grammar.amounts.arithmetic import calculated
+from askgraph.router.grammar.categories import FORMULA
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Calculation,
+    Limit,
+    Measure,
+    Quantity,
+    Thing,
+    head_of,
+    settled,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+
+
+@FORMULA.rule("STUFF as percent of STUFF", "German freight as a percentage of German revenue")
+def as_percentage(c: Context, part: Phrase[Quantity], whole: Phrase[Quantity]) -> Quantity:
+    above, below = summed(c, part(), always=True), summed(c, whole(), always=True)
+    if isinstance(above, Measure) and isinstance(below, Measure):
+        if above.value == below.value:
+            return Calculation("percent", (settled(above), settled(below)))
+        if above.value is None:  # "tea as a percentage of revenue" is the revenue from tea
+            require(not typed(c, part).opens("number_of"))
+            return share(c, below, alone(relate(c, head_of(below.thing), above.thing)))
+    return calculated(c, "percent", above, below)
+
+
+def _only_dates(limit: Limit) -> bool:
+    """A period is likelier said of both the part and the whole."""
+    return all(each.period for each in limit.conditions) and not limit.clauses
+
+
+@FORMULA.rule("percent of STUFF LIMIT", "What is the percentage of orders that are late?")
+def share_in(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
+    whole = amount()
+    limit = part(head_of(whole.thing)) if isinstance(whole, Measure) else decline()
+    c.charge(costs.LOOSE * (_only_dates(limit) and not limit.splits))
+    return share(c, whole, limit)
+
+
+@FORMULA.rule("STUFF percent LIMIT", "order share by employee")
+def share_after(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
+    require(typed(c, part).opens("per") or typed(c, part).has("'each"))
+    return share_in(c, amount, part)
+
+
+@FORMULA.rule("percent of PREFIX NOUN", "What is the percentage of late orders?")
+def share_of_kind(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Quantity:
+    thing = noun()
+    limit = prefix(head_of(thing))
+    require(not _only_dates(limit))
+    return share(c, counted(thing), limit)
+
+
+@FORMULA.rule("PREFIX 'rate|percent", "late percentage")
+def rate_of_kind(c: Context, prefix: Phrase[Limit]) -> Quantity:
+    require(not c.is_followed_by("'of"))
+    thing = Thing(c.choose([each.name for each in c.schema.types]))
+    limit = prefix(head_of(thing))
+    require(
+        limit.conditions
+        and not any(each.path or each.period or each.named for each in limit.conditions)
+    )
+    return share(c, counted(thing), limit)
+
+
+@FORMULA.rule("PREFIX percent of STUFF", "late share of orders")
+def kind_share(c: Context, prefix: Phrase[Limit], amount: Phrase[Quantity]) -> Quantity:
+    whole = amount()
+    if not isinstance(whole, Measure):
+        decline()
+    limit = alone(prefix(head_of(whole.thing)))
+    require(not _only_dates(limit))
+    return share(c, whole, limit)
+
+
+@FORMULA.rule("THING 's? percent of STUFF", "What is Luc Ferrand's share of orders?")
+def share_of_thing(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -> Quantity:
+    whole = amount()
+    if not isinstance(whole, Measure):
+        decline()
+    thing = owner()
+    require(thing.limit != NO_LIMIT)
+    return share(c, whole, alone(relate(c, head_of(whole.thing), thing)))
+
+
+@FORMULA.rule("each KEYS 's percent of STUFF", "each employee's share of orders")
+def share_of_every(c: Context, keys: Phrase[Limit], amount: Phrase[Quantity]) -> Quantity:
+    whole = amount()
+    return share(c, whole, keys(head_of(whole.thing))) if isinstance(whole, Measure) else decline()
+
+
+@FORMULA.rule(
+    "percent of STUFF", "For each employee, what is the share of orders?", cost=costs.RARE
+)
+def share_of_each(c: Context, amount: Phrase[Quantity]) -> Quantity:
+    return share(c, amount(), Limit())

@@ -1,0 +1,179 @@
+"""What follows a verb: its object, and how much, how often or how lately it was done."""
+
+from askgraph.english.inflection import singular
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Get, Operator
+from askgraph.router.composing.attachment import compares_with_total
+from askgraph.router.composing.attributes import attribute, counted, is_unique, number, spreads
+from askgraph.router.composing.clauses import amounts
+from askgraph.router.composing.figures import quantities
+from askgraph.router.composing.limits import alone, merge, narrowed
+from askgraph.router.composing.linking import date_of, relate
+from askgraph.router.composing.ranking import ranked
+from askgraph.router.composing.sides import pair
+from askgraph.router.composing.testing import beyond, in_time, tested
+from askgraph.router.grammar.categories import ARGUMENT, ARGUMENTS, COMPLEMENT
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import end_of
+from askgraph.router.meaning.values import (
+    Calculation,
+    Head,
+    Limit,
+    Measure,
+    Test,
+    Thing,
+    head_of,
+    is_named,
+    negated,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+from askgraph.router.text.periods import is_month, is_year
+
+
+@ARGUMENT.rule("OBJECT", "Which customers bought Sencha?")
+def verb_object(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
+    require(head.link == "object")
+    return thing(head)
+
+
+@ARGUMENT.rule("not OBJECT", "Which customers bought Sencha but not Matcha?")
+def not_object(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
+    return negated(alone(verb_object(c, head, thing)))
+
+
+@ARGUMENT.rule("ADJUNCT", "Which customers ordered in 2024?")
+@COMPLEMENT.rule("PREFIX one|ones", "Which product is the cheapest one?")
+@ARGUMENTS.rule("ARGUMENT", "Which customers ordered in 2024?")
+@COMPLEMENT.rule("ADJUNCT|PREFIX", "Which customers are in France?", "Which orders are late?")
+def adjunct(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
+    if head.frame is not None:
+        # ", excluding returns" is about the whole question, and not the verb before it.
+        words = typed(c, modifier)
+        c.charge(costs.UNLIKELY * (words.before.ends(",") and words.opens("except|'not")))
+    return modifier(head)
+
+
+@ARGUMENTS.rule("ARGUMENT ARGUMENTS", "Which customers bought Sencha in 2024?")
+def arguments(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit]) -> Limit:
+    one = first(head)
+    nested = compares_with_total(one)
+    c.charge(costs.HIGH_ATTACHMENT * (nested or head.frame is None or head.frame.event is None))
+    return merge(c, one, rest(replace(head, link="")))
+
+
+@ARGUMENT.rule("at|for|in? TEST", "Which employees earn at least 60000?")
+def how_much(c: Context, head: Head, test: Phrase[Test]) -> Limit:
+    found, frame = test(), head.frame or decline()
+    require(frame.event and not any(getattr(x, "period", None) for x in found.operands))
+    if typed(c).opens("in"):  # "in" gives a value, where the verb is an attribute's
+        require(found.operator == "=" and not (frame.taught or frame.entire))
+    c.charge(costs.LOOSE * (found.operator in ("=", "or") and not frame.attributes))
+    before = typed(c).before.words[-1:]
+    if found.operator in ("=", "or") and typed(c).opens("in|for"):
+        require(not is_year(typed(c, test).words[0]))
+    require(not any(map(is_month, before)))  # "April 30"
+    if typed(c).words[0].isdigit() and any(map(c.world.names_a_type, before)):
+        c.charge(costs.UNLIKELY * (found.operator == "="))  # "order 7" is one order
+    if typed(c, test).opens("in_sequence"):
+        return in_time(c, head, found)
+    texts = [
+        attribute(head.type, name, ())
+        for name in frame.attributes
+        if c.schema.attribute(head.type, name).kind == "text"
+    ]
+    return tested(c, head, c.choose(amounts(c, head) + texts), found)
+
+
+@ARGUMENT.rule("$more SIDE than we? aux? SIDE", "Which customers bought more in 2025 than in 2024?")
+def more_then(
+    c: Context, head: Head, sign: str, first: Phrase[Limit], second: Phrase[Limit]
+) -> Limit:
+    gap = Calculation("-", pair(c, c.choose(amounts(c, head) or [events(c, head)]), first, second))
+    return tested(c, head, gap, beyond(sign, number(0)))
+
+
+def events(c: Context, head: Head) -> Measure:
+    """How many times the verb's event happened."""
+    if head.frame and head.frame.event:
+        require(spreads(c, head, ()))
+        return replace(counted(Thing(head.type)), path=())
+    if head.grouped and not is_unique(c, head):
+        return replace(counted(Thing(head.type)), path=())
+    hop = c.choose([hop for hop in c.schema.hops(head.type) if c.schema.to_many(hop)])
+    return replace(counted(Thing(hop.end)), path=(hop,))
+
+
+def how_often(c: Context, head: Head) -> Measure:
+    names = head.frame.attributes if head.frame else ()
+    kept = [
+        name
+        for name in names
+        if c.world.words(head.type, name) & {"count", "number", "time"}
+        and c.schema.attribute(head.type, name).kind == "number"
+    ]
+    return attribute(head.type, kept[0], ()) if kept else events(c, head)
+
+
+@ARGUMENT.rule("for? COUNT times", "Which products were ordered more than 10 times?")
+def times(c: Context, head: Head, count: Phrase[Test]) -> Limit:
+    return tested(c, head, how_often(c, head), count())
+
+
+@ARGUMENT.rule("$compare? $so_often", "Which products were ordered more than once?")
+def once(c: Context, head: Head, operator: Operator | None, count: str) -> Limit:
+    return tested(c, head, events(c, head), Test(operator or "=", (number(int(count)),)))
+
+
+@ARGUMENT.rule("$often", "Which product was ordered most often?")
+def most_often(c: Context, head: Head, end: str) -> Limit:
+    return ranked(c, head, how_often(c, head), end == "+")
+
+
+@ARGUMENT.rule("$most", "Which product sold the most?")
+@ARGUMENT.rule("$more", "Which sold more, Sencha or Matcha?", cost=costs.LOOSE)
+def the_most(c: Context, head: Head, end: str) -> Limit:
+    after = typed(c).after.words  # "the most in payments" is what they came to
+    require(not (after[:1] == ["in"] and nouns("money").intersection(map(singular, after[1:2]))))
+    measured = amounts(c, head) if head.frame and head.frame.event else []
+    return ranked(c, head, c.choose(measured or [events(c, head)]), end == "+")
+
+
+@ARGUMENT.rule("$most NAMED", "Who sold the most Sencha?", cost=costs.MENTION)
+def most_of_it(c: Context, head: Head, end: str, named: Phrase[Thing]) -> Limit:
+    """ "The most diesel" is an amount of it, and no number of rows."""
+    require(head.link == "object" and head.frame and head.frame.event)
+    goods = named()
+    last = typed(c, named).words[-1]
+    require(is_named(goods) or singular(last) == last)
+    lines = {hop.end for hop in c.schema.hops(goods.type) if is_named(goods) and hop.inverse}
+    own = {head.type} | {hop.end for hop in c.schema.hops(head.type) if hop.inverse}
+    counts = [x for each in sorted(own & lines) for x in quantities(c, Thing(each, spoken=False))]
+    measure = c.choose(counts or quantities(c, Thing(head.type, spoken=False)) or amounts(c, head))
+    of_goods = relate(c, Head(measure.thing.type, spoken=False), goods)
+    measure = narrowed(c, measure, replace(of_goods, head=None))
+    return ranked(c, head, replace(measure, function="sum"), end == "+")
+
+
+@ARGUMENT.rule("$extreme", "Which product costs the highest?", cost=costs.UNUSUAL)
+def to_the_extreme(c: Context, head: Head, end: str) -> Limit:
+    require(not c.is_followed_by("NUMBER"))
+    return ranked(c, head, c.choose(amounts(c, head)), end == "+")
+
+
+@ARGUMENT.rule("at|on? $latest time|date?", "Which employee was hired last?")
+def latest(c: Context, head: Head, end: str) -> Limit:
+
+    path, column = date_of(c, head)
+    return ranked(c, head, attribute(end_of(path, head.type), column, path), end == "+")
+
+
+@ARGUMENT.rule("THING $latest", "Which employee has a late order most recently?")
+def had_last(c: Context, head: Head, things: Phrase[Thing], end: str) -> Limit:
+    require(head.link == "object" and head.frame and head.frame.event is None)
+    thing = things()
+    path, column = date_of(c, head_of(thing))
+    require(not path)
+    return ranked(c, head, Measure(thing, Get(THIS, column)), end == "+")

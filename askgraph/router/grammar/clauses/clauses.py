@@ -1,0 +1,231 @@
+"""Clauses: a verb with what surrounds it, said of the one thing that is missing from it."""
+
+from askgraph.frozen import replace
+from askgraph.retrieval.schema_words.verbs import Frame
+from askgraph.router.composing import sets
+from askgraph.router.composing.clauses import clause, event_of
+from askgraph.router.composing.limits import alone, firm, lifted, merge
+from askgraph.router.composing.linking import along, relate
+from askgraph.router.composing.paths import way
+from askgraph.router.grammar.categories import COMPLEMENT, LIMIT, PREDICATE
+from askgraph.router.grammar.clauses.arguments import latest
+from askgraph.router.grammar.limits.quantifiers import only
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Head,
+    Limit,
+    Logic,
+    Measure,
+    Quantity,
+    Thing,
+    Verb,
+    is_named,
+    negated,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import typed
+
+
+@PREDICATE.rule(
+    "$aux? $not? $aux? once? VERB ARGUMENTS?", "Which customers have never bought Sencha?"
+)
+def subject_missing(
+    c: Context, head: Head, first: str | None, denied: str | None, second: str | None,
+    word: Phrase[Verb], rest: Phrase[Limit] | None,
+) -> Limit:  # fmt: skip
+    verb = word()
+    require(not head.link)
+    passive = verb.form == "past" and typed(c).until(word).has("passive")
+    if verb.form == "past" and not (first or second):
+        passive = c.pick([(False, 0.0), (True, costs.MENTION)])
+    if not passive:
+        return firm(clause(c, head, verb, "subject", [(rest, "object")], bool(denied)))
+    given = rest is not None and c.pick([(False, 0.0), (True, costs.UNUSUAL)])  # "was sent a bill"
+    role, link = ("to", "object") if given else ("object", "")
+    return clause(c, head, verb, role, [(rest, link)], bool(denied))
+
+
+@PREDICATE.rule(
+    "$aux? $aux? either|both? VERB $or|and VERB ARGUMENTS",
+    "Which orders were placed or shipped in March 2024?",
+)
+def two_verbs(
+    c: Context, head: Head, first: str | None, second: str | None, one: Phrase[Verb], joiner: str,
+    other: Phrase[Verb], rest: Phrase[Limit],
+) -> Limit:  # fmt: skip
+    """What follows the second verb is said of both."""
+    c.charge(-costs.LOOSE)
+    sides = [subject_missing(c, head, first, None, second, word, rest) for word in (one, other)]
+    return Limit(clauses=(Logic("or" if joiner == "or" else "and", tuple(map(alone, sides))),))
+
+
+@PREDICATE.rule("aux? $latest VERB ARGUMENTS?", "Which customer most recently bought Sencha?")
+def did_last(
+    c: Context, head: Head, end: str, word: Phrase[Verb], rest: Phrase[Limit] | None
+) -> Limit:
+    verb = word()
+    require(not head.link and verb.frame.event)
+    when = Said(c.span, lambda event: latest(c, event, end))
+    role = c.pick([("subject", 0.0), ("object", costs.UNUSUAL)])
+    return clause(
+        c, head, verb, role, [(rest, "object" if role == "subject" else ""), (when, "")], False
+    )
+
+
+@PREDICATE.rule("aux? only VERB $prep? THING", "Which suppliers only supply Tea?")
+def only_verb(
+    c: Context, head: Head, word: Phrase[Verb], link: str | None, things: Phrase[Thing]
+) -> Limit:
+    verb = word()
+    require(verb.frame.state is None)
+    lasting = verb.frame.entire or (verb.frame.taught and not verb.frame.date)
+    require(verb.frame.event is None or lasting)
+    event = event_of(c, head, verb.frame, "subject")
+    return lifted(c, event.taken, only(c, replace(event, link=link or "object"), things))
+
+
+@PREDICATE.rule(
+    "aux? OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?",
+    "Which products did Molen Markt buy?",
+)
+@LIMIT.rule(
+    "OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?",
+    "List the products Molen Markt bought",
+    cost=costs.UNUSUAL,
+)
+def object_missing(
+    c: Context, head: Head, doer: Phrase[Limit], denied: str | None, word: Phrase[Verb],
+    rest: Phrase[Limit] | None, stranded: str | None, more: Phrase[Limit] | None,
+) -> Limit:  # fmt: skip
+    verb = word()
+    require(head.link in ("", stranded or head.link) and (stranded or not more))
+    opener, middle = typed(c).until(doer), typed(c, doer).after.until(word)
+    if verb.form == "plain" and verb.base != "have":  # "did Ann buy", but never "has Ann buy"
+        require(not opener.opens("have|be"))
+    role = stranded or head.link or "object"
+    passive = verb.form == "past" and (opener.has("passive") or middle.has("passive"))
+    c.charge(costs.LOOSE * (passive and role == "object"))
+    unknown_role = verb.frame.roles and role not in dict(verb.frame.roles)
+    if role == "by":
+        role = "subject"
+    elif unknown_role and not rest and not passive:
+        role = "object"
+    others = "object" if role != "object" and not passive else ""
+    parts = [
+        (doer, ("to" if role == "object" else "object") if passive else "subject"),
+        (rest, others),
+        (more, ""),
+    ]
+    return clause(c, replace(head, link=""), verb, role, parts, bool(denied))
+
+
+@PREDICATE.rule(
+    "aux? OBJECT aux? VERB STUFF prep", "Which employees has Molen Markt had orders with?"
+)
+def through_object(
+    c: Context, head: Head, doer: Phrase[Limit], word: Phrase[Verb], stuff: Phrase[Quantity]
+) -> Limit:
+    """After a light verb the object is the event: "has Ann logged hours for"."""
+    verb, made = word(), stuff()
+    if not isinstance(made, Measure):
+        decline()
+    require(verb.frame.event is None and not head.link)
+    require(made.thing.facet is None and made.thing.type != head.type)
+    require(sets.is_plain(made.thing) and not is_named(made.thing))
+    require(made.function in (None, "count"))
+    event = verb._replace(frame=Frame(made.thing.type, entire=True))
+    parts = [(doer, "subject"), (Said(c.span, lambda _: made.thing.limit), "")]
+    return clause(c, head, event, "", parts, False)
+
+
+@LIMIT.rule("$not? being? VERB ARGUMENTS?", "List the orders handled by Luc Ferrand")
+@COMPLEMENT.rule(
+    "$not? VERB ARGUMENTS?", "Is order 1001 handled by Luc Ferrand?", cost=costs.UNUSUAL
+)
+def participle(
+    c: Context, head: Head, denied: str | None, word: Phrase[Verb], rest: Phrase[Limit] | None
+) -> Limit:
+    verb = word()
+    require(verb.form != "plain" and not head.link)
+    role, link = ("object", "") if verb.form == "past" else ("subject", "object")
+    return clause(c, head, verb, role, [(rest, link)], bool(denied))
+
+
+@COMPLEMENT.rule("THING", "Which employees are managers?")
+def identity(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
+    thing = things()
+    require(thing.quantifier != "all" and (thing.facet is None or thing.facet == head.facet))
+    if thing.spoken and thing.type != head.type and head.facet is None and thing.facet is None:
+        # "People who are pilots": the pilots' rows extend those of people.
+        path = way(c, replace(head, link=""), thing)
+        require(len(path) == 1 and not is_named(thing))
+        nameless = path[0].inverse and c.schema.by_name[thing.type].naming is None
+        is_role = nameless and c.world.is_person(head.type)
+        of_people = "person" in c.world.type_words(head.type)
+        require(c.schema.relation(path[0]).one_to_one or is_role or of_people)
+        return along(c, head, path, thing)
+    again = thing.spoken and thing.type == head.type and not (thing.role or is_named(thing))
+    c.charge(costs.LOOSE * (again and typed(c).before.ends("'and a|an")))  # likelier another one
+    limit = relate(c, replace(head, link="be"), thing)
+    require(
+        not any(c.world.joins.to_many(x.path) for x in limit.conditions) or thing.type == head.type
+    )
+    return replace(limit, head=None)
+
+
+@COMPLEMENT.rule("COMPLEMENT LIMIT", "Which orders were late in 2024?", cost=costs.HIGH_ATTACHMENT)
+def further(c: Context, head: Head, first: Phrase[Limit], modifier: Phrase[Limit]) -> Limit:
+    return merge(c, first(head), modifier(head))
+
+
+@COMPLEMENT.rule("not COMPLEMENT", "Which products are not discontinued?")
+def is_not(c: Context, head: Head, complement: Phrase[Limit]) -> Limit:
+    limit = complement(head)
+    when = tuple(
+        x for x in limit.conditions if x.period and not x.path and len(limit.conditions) > 1
+    )
+    rest = tuple(each for each in limit.conditions if each not in when)
+    return replace(negated(alone(replace(limit, conditions=rest))), conditions=when)
+
+
+@PREDICATE.rule("have? once? be once? COMPLEMENT", "Which customers are in France?")
+@PREDICATE.rule("be? there LIMIT", "How many customers are there in France?")
+def being(c: Context, head: Head, complement: Phrase[Limit]) -> Limit:
+    require(not head.link)
+    return complement(head)
+
+
+@PREDICATE.rule("be there", "How many customers are there?")
+@PREDICATE.rule("'there be", "Tell me how many customers there are")
+def existing(c: Context, head: Head) -> Limit:
+    return Limit()
+
+
+@PREDICATE.rule("be there OBJECT", "In which city are there the most customers?")
+def there_are(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
+    require(head.link)
+    return thing(replace(head, link="with"))
+
+
+@PREDICATE.rule("be OBJECT $not? $prep?", "Which city is Molen Markt in?")
+@LIMIT.rule("OBJECT be $not? $prep", "List the cities the suppliers are in", cost=costs.UNUSUAL)
+@PREDICATE.rule("OBJECT be $not? $prep?", "List the cities that suppliers are in")
+def is_at(
+    c: Context, head: Head, thing: Phrase[Limit], denied: str | None, stranded: str | None
+) -> Limit:
+    if not (stranded or head.link):
+        c.charge(costs.UNUSUAL * (head.facet is None) + costs.MENTION)
+    limit = thing(replace(head, link="of"))
+    require(limit != NO_LIMIT)
+    if len(limit.conditions) == 1:  # a bare link to the head's own type says nothing
+        (link,) = limit.conditions
+        require(link.where is not None or not link.path or link.path[-1].end != head.type)
+    return negated(alone(limit)) if denied else limit
+
+
+@PREDICATE.rule("do we 'do ADJUNCT?", "How many orders did we do last year?")
+def done(c: Context, head: Head, modifier: Phrase[Limit] | None) -> Limit:
+    require(not head.link and head.facet is None and typed(c).opens("do speaker"))
+    return modifier(head) if modifier else Limit()

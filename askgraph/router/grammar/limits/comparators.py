@@ -1,0 +1,208 @@
+"""Tests of a value: comparisons, ranges, lists, text patterns and blanks."""
+
+from decimal import Decimal
+from typing import Literal
+
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import Function, Operator
+from askgraph.router.composing.attributes import is_number, number
+from askgraph.router.grammar.categories import OPERAND, TEST, VALUE
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Measure,
+    Operand,
+    Other,
+    Test,
+    Thing,
+    Typical,
+    Value,
+    is_named,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+from askgraph.router.text.periods import is_year
+
+VALUE.includes("NUMBER|NAME|UNKNOWN", "List the products with a price over 20")
+
+
+@VALUE.rule("NUMBER UNIT", "List the products with a price over 20 euros")
+def measured(c: Context, digits: Phrase[Value], unit: Phrase[str]) -> Value:
+    return replace(digits(), unit=unit())
+
+
+@VALUE.rule("$true|false|yes", "List the products where discontinued is true")
+def truth(c: Context, word: str) -> Value:
+    return Value(word, c.span)
+
+
+OPERAND.includes("VALUE|DATE", "List the products with a price over 20")
+OPERAND.includes("AMOUNT", "List the products with a price above the price of Sencha")
+OPERAND.includes("its AMOUNT", "List the orders whose shipped date is after their due date")
+
+
+@OPERAND.rule(
+    "that_of? $every|any? THING 's|do|be?",
+    "Which employees have a salary higher than Luc Ferrand's?",
+    cost=costs.MENTION,
+)
+def another(c: Context, quantifier: str | None, thing: Phrase[Thing]) -> Operand:
+    # "Than any" is said for "than some" and for "than every" alike.
+    vague = not quantifier or typed(c).until(thing).has("'any")
+    kind: Literal["one", "all", "any"] = (
+        "one" if vague else "all" if quantifier == "every" else "any"
+    )
+    other = thing()
+    require(other.facet is None)
+    return Other(other, kind)
+
+
+@OPERAND.rule("that_of? its NOUN 's?", "Which employees were hired before their manager?")
+def own(c: Context, noun: Phrase[Thing]) -> Operand:
+    return Other(noun(), "own")
+
+
+@OPERAND.rule("$function", "Which products have a price above average?")
+def typical(c: Context, function: Function) -> Operand:
+    require(function != "sum")
+    return Typical(function)
+
+
+@OPERAND.rule(
+    "$function FIELD? prep its NOUN",
+    "Which products have a price above the average for their category?",
+)
+@OPERAND.rule(
+    "its noun=NOUN 's? $function FIELD?",
+    "Which products have a price above their category's average?",
+)
+def typical_of_peers(
+    c: Context, function: Function, field: Phrase[Measure] | None, noun: Phrase[Thing]
+) -> Operand:
+    require(function != "sum")
+    c.charge(-costs.UNUSUAL)
+    return Typical(function, noun(), field().value if field else None)
+
+
+@OPERAND.rule(
+    "NOUN average", "Which products cost more than the category average?", cost=costs.UNUSUAL
+)
+def typical_of_kind(c: Context, noun: Phrase[Thing]) -> Operand:
+    peers = noun()
+    require(peers.limit == NO_LIMIT and not peers.plural)
+    require(peers.facet is None or not is_number(c, Measure(peers, peers.facet)))
+    return Typical("average", peers)
+
+
+@OPERAND.rule("average NOUN 's?", "Which employees earn more than the average employee?")
+@OPERAND.rule(
+    "average TYPE 's? prep its NOUN",
+    "Which employees earn more than the average employee in their city?",
+)
+def typical_one(c: Context, kind: Phrase[Thing], peers: Phrase[Thing] | None) -> Operand:
+    among = kind()
+    require(among.facet is None and not is_named(among) and not among.plural)
+    return Typical("average", peers() if peers else None, among=among)
+
+
+@OPERAND.rule("$factor of? OPERAND", "Which products have a price over twice the average?")
+def twice_typical(c: Context, factor: str, other: Phrase[Operand]) -> Operand:
+    found = other()
+    return replace(found, factor=Decimal(factor)) if isinstance(found, Typical) else decline()
+
+
+@TEST.rule("$compare|before OPERAND", "List the products with a price of at least 20")
+def comparison(c: Context, operator: Operator, other: Phrase[Operand]) -> Test:
+    return Test(operator, (other(),))
+
+
+@TEST.rule("NUMBER 'to|- NUMBER", "List the products with a price of 10 to 20")
+@TEST.rule(
+    "between|from OPERAND 'and|until|- OPERAND 'inclusive?",
+    "List the products with a price between 10 and 20",
+)
+def within(c: Context, low: Phrase[Operand], high: Phrase[Operand]) -> Test:
+    return Test("between", (low(), high()))
+
+
+@TEST.rule("VALUE $or_more", "List the products with a price of 20 or more")
+def or_more(c: Context, value: Phrase[Value], operator: Operator) -> Test:
+    found = value()
+    if is_year(found.text) and typed(c).ends("older|younger"):  # older is then earlier
+        operator = "<=" if operator == ">=" else ">="
+    require(is_year(found.text) or not typed(c).ends("newer"))
+    return Test(operator, (found,))
+
+
+@TEST.rule("VALUE", "List the customers whose city is Paris")
+@TEST.rule(
+    "in|'at|named|from VALUE", "List the customers whose city is in Paris", cost=costs.UNUSUAL
+)
+def equal(c: Context, value: Phrase[Value]) -> Test:
+    found = value()
+    require(found.number is None or not typed(c).until(value).opens("in"))
+    return Test("=", (found,))
+
+
+TEST.includes("WHEN", "List the orders whose due date is in March 2024")
+
+
+@TEST.rule(
+    "$both|either? VALUE $and|or|,|versus TEST", "List the customers whose city is Paris or Lyon"
+)
+def listed(
+    c: Context, both: str | None, first: Phrase[Value], joiner: str, rest: Phrase[Test]
+) -> Test:
+    others = rest()
+    require(others.joiner or (others.operator == "=" and isinstance(others.operands[0], Value)))
+    joiner = "both" if both == "both" else others.joiner or ("and" if joiner == "," else joiner)
+    return Test("or", tests=(Test("=", (first(),)), *(others.tests or (others,))), joiner=joiner)
+
+
+@TEST.rule("either? TEST $but|or be? TEST", "List the products with a price under 7 or over 40")
+def joined_tests(c: Context, first: Phrase[Test], joiner: str, second: Phrase[Test]) -> Test:
+    tests = first(), second()
+    require(tests[0].operator != "=" or tests[1].operator != "=")
+    return Test("or" if joiner == "or" else "and", tests=tests)
+
+
+@TEST.rule("do? not be? TEST", "List the customers whose city is not Paris")
+def denied(c: Context, test: Phrase[Test]) -> Test:
+    return Test("not", tests=(test(),))
+
+
+@TEST.rule("neither VALUE nor VALUE", "List the customers whose city is neither Paris nor Lyon")
+def neither(c: Context, first: Phrase[Value], second: Phrase[Value]) -> Test:
+    return Test("not", tests=(Test("or", tests=(equal(c, first), equal(c, second))),))
+
+
+@TEST.rule("$sign", "List the products with a positive stock", cost=costs.UNUSUAL)
+def signed(c: Context, operator: Operator) -> Test:
+    return Test(operator, (number(0),))
+
+
+@TEST.rule("blank", "List the customers whose phone is missing")
+def blank(c: Context) -> Test:
+    return Test("not", tests=(Test("exists"),))
+
+
+@TEST.rule("$text letter? letter? TEXT|NAME", "List the products whose name starts with S")
+def text_pattern(c: Context, operator: Operator, words: Phrase[Value]) -> Test:
+    value = words()
+    require(value.quoted or value.text.lower() not in nouns("function word") - {"a", "i"})
+    c.charge(costs.UNUSUAL * (not value.quoted and operator == "contains"))
+    return Test(operator, (Value(value.text, value.span),))
+
+
+@TEST.rule("$text letter? TEXT or letter? TEXT", "List the products whose name starts with S or M")
+def text_patterns(
+    c: Context, operator: Operator, first: Phrase[Value], second: Phrase[Value]
+) -> Test:
+    return Test("or", tests=(text_pattern(c, operator, first), text_pattern(c, operator, second)))
+
+
+@TEST.rule("have|with letter TEXT", "List the products whose name has the word honey")
+def has_text(c: Context, words: Phrase[Value]) -> Test:
+    return text_pattern(c, "contains", words)

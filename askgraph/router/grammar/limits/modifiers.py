@@ -1,0 +1,371 @@
+"""What may follow a noun: prepositional phrases, relative clauses, exceptions."""
+
+from askgraph.english.inflection import singular
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import Operator
+from askgraph.reasoning.algebra.shapes import ORDERINGS, TEXT_TESTS
+from askgraph.retrieval.schema_words.verbs import Frame
+from askgraph.router.composing import sets
+from askgraph.router.composing.attachment import names_rivals
+from askgraph.router.composing.attributes import adds_up, attribute, is_in_unit, is_number, number
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.limits import alone, coordinated, firm, lifted, limited, merge
+from askgraph.router.composing.linking import along, best_of_each, relate, same_units
+from askgraph.router.composing.paths import way
+from askgraph.router.composing.testing import tested
+from askgraph.router.composing.things import by_name, own_value
+from askgraph.router.grammar.categories import (
+    ADJUNCT,
+    ARGUMENT,
+    COMPLEMENT,
+    LIMIT,
+    OBJECT,
+    PREDICATE,
+)
+from askgraph.router.grammar.limits.quantifiers import only
+from askgraph.router.grammar.things.nouns import named_condition
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import back
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Head,
+    Limit,
+    Logic,
+    Measure,
+    Other,
+    Test,
+    Thing,
+    Value,
+    bare,
+    head_of,
+    is_named,
+    negated,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+
+
+@ADJUNCT.rule("$prep OBJECT", "List the customers in France")
+def prepositional(c: Context, head: Head, word: str, thing: Phrase[Limit]) -> Limit:
+    roles = dict(head.frame.roles) if head.frame else {}
+    require(word != "of" or not head.frame or "of" in roles)
+    require(word != "under" or not typed(c, thing).words[0][:1].isdigit())  # that compares
+    link = "subject" if word == "by" and head.frame and "by" not in roles else word
+    limit = thing(replace(head, link=link, near=head.near and word in ("of", "for")))
+    if typed(c).opens("out of") and not typed(c, thing).is_plural:  # "out of stock" is not from it
+        require(any(each.where for each in limit.conditions) or limit.clauses)
+    return limit
+
+
+@ADJUNCT.rule("$stocked FIELD", "Which products are out of stock?", cost=costs.UNUSUAL)
+def stocked(c: Context, head: Head, operator: Operator, field: Phrase[Measure]) -> Limit:
+    measure = field()
+    require(typed(c, field).reads("stock") and is_number(c, measure) and head.spoken)
+    return tested(c, head, measure, Test(operator, (number(0),)))
+
+
+@ADJUNCT.rule("shared OBJECT", "List the segments shared by French customers and German customers")
+def shared_by(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
+    require(head.spoken)
+    return thing(replace(head, link="with", near=False))
+
+
+@ADJUNCT.rule("$below|above THING", "List everyone under Tomas Reyl")
+def in_hierarchy(c: Context, head: Head, word: str, things: Phrase[Thing]) -> Limit:
+    thing = things()
+    require(thing.type == head.type and thing.spoken)
+    link = c.choose([x for x in c.schema.relations if x.source == x.target == head.type])
+    return along(c, head, (link.hop if word == "below" else link.hop.back(),), thing)
+
+
+@ADJUNCT.rule("with THING", "Who also bought with Molen Markt?")
+def together(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
+    """ "Co-wrote with Ann": Ann plays the head's own role, toward the same object."""
+    roles = dict(head.frame.roles) if head.frame else {}
+    require(head.taken and {"subject", "object"} <= roles.keys())
+    require(c.floating("other") or c.floating("also"))
+    thing, own = things(), back(head.taken)
+    require(own[-1].end == thing.type)
+    common = roles["object" if own == roles["subject"] else "subject"]
+    return along(c, head, common + back(common) + own, thing)
+
+
+@ADJUNCT.rule("$per KEYS", "number of orders by employee")
+def per(c: Context, head: Head, word: str, keys: Phrase[Limit]) -> Limit:
+    limit = keys(replace(head, link="" if word == "each" else word))
+    if word == "by" and typed(c).before.ends("most|more"):  # "sold most by weight" says how
+        facets = (Measure(x.key, x.key.facet) for x in limit.splits if x.key.facet)
+        require(not any(adds_up(c, x) for x in facets))
+    return limit
+
+
+@ADJUNCT.rule("without OBJECT", "List the customers without orders")
+def without(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
+    return negated(alone(thing(replace(head, link="with", near=False))))
+
+
+@ADJUNCT.rule("except OBJECT", "List the suppliers except Fjellsalt")
+@ADJUNCT.rule("for|of everything except|'but OBJECT", "total stock for everything except Tea")
+def excepting(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
+    return negated(alone(thing(replace(head, link="among", near=False))))
+
+
+@ADJUNCT.rule("except those|ones LIMIT", "List the suppliers except those in Japan")
+@ADJUNCT.rule("not|except ADJUNCT", "List the suppliers not in Japan")
+def denied(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
+    return negated(alone(modifier(replace(head, near=False))))
+
+
+@ADJUNCT.rule("only $prep THING", "Which customers bought only from Kirishima Leaf?")
+def only_there(c: Context, head: Head, word: str, things: Phrase[Thing]) -> Limit:
+    return only(c, replace(head, link=word), things)
+
+
+@ADJUNCT.rule(
+    "$both|either? ADJUNCT $but|or ADJUNCT",
+    "Which customers ordered in 2024 but not in 2025?",
+    cost=costs.MENTION,
+)
+@LIMIT.rule(
+    "$both|either? LIMIT $but|or LIMIT",
+    "List the customers in France or whose segment is Hotel",
+    cost=costs.UNUSUAL,
+)
+@LIMIT.rule(
+    "$both|either? LIMIT $but|or PREDICATE",
+    "List the products whose price is over 20 and are discontinued",
+    cost=costs.RARE,
+)
+@PREDICATE.rule(
+    "$both|either? PREDICATE $but|or|, that? PREDICATE",
+    "Which products are discontinued or have no stock?",
+)
+@ARGUMENT.rule(
+    "$both|either? ARGUMENT $but|or ARGUMENT",
+    "Which customers bought Sencha but not Matcha?",
+    cost=costs.UNUSUAL,
+)
+@COMPLEMENT.rule(
+    "$both|either? COMPLEMENT $but|or COMPLEMENT", "Which orders are late or unshipped?"
+)
+def two(
+    c: Context,
+    head: Head,
+    opener: str | None,
+    first: Phrase[Limit],
+    joiner: str,
+    second: Phrase[Limit],
+) -> Limit:
+
+    joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
+    one, other = first(head), second(head)
+    require(one != NO_LIMIT and other != NO_LIMIT)
+    # In "opened or closed in May", what follows the verbs may be about both: see `two_verbs`.
+    early, late = typed(c, first), typed(c, second)
+    verbs = early.words[-1].endswith("ed") and late.words[0].endswith("ed")
+    require(not (verbs and len(late.words) > 1))
+    require(joiner == "or" or not early.has(", or"))  # "A, or B and C"
+    if joiner == "or":  # "not in A or B" is in neither
+        c.charge(costs.LOOSE * (early.opens("'not") and not late.opens("'not")))
+    return coordinated(c, one, joiner, other, head.grouped or c.world.joins.to_many(head.taken))
+
+
+LIMIT.includes("ADJUNCT", "List the customers in France")
+LIMIT.includes("that PREDICATE", "List the customers who bought Sencha")
+
+
+@LIMIT.rule("$prep that PREDICATE", "List the customers to whom Luc Ferrand sold Sencha")
+def fronted(c: Context, head: Head, word: str, predicate: Phrase[Limit]) -> Limit:
+    return predicate(replace(head, link=word))
+
+
+@LIMIT.rule("where PREDICATE", "List the cities where more than one customer is")
+def place_of(c: Context, head: Head, predicate: Phrase[Limit]) -> Limit:
+    require(not typed(c).opens("when|if"))
+    require(not (typed(c).before.ends("'and") and typed(c, predicate).opens("aux")))  # a question
+    return predicate(replace(head, link="in"))
+
+
+@PREDICATE.rule("'s OBJECT", "Which customer's credit limit is over 20000?")
+@LIMIT.rule("whose|where OBJECT", "List the products whose price is over 20")
+@LIMIT.rule(
+    "where there? have? be OBJECT", "List the cities where there are more than one customer"
+)
+def whose(c: Context, head: Head, trait: Phrase[Limit]) -> Limit:
+    there = typed(c).opens("where there? have? be")
+    limit = trait(replace(head, link="with" if there else "whose", near=False))
+    require(limit.clauses or limit.ranking or any(each.where for each in limit.conditions))
+    return limit
+
+
+@OBJECT.rule("$no|its? THING PREDICATE", "List the employees whose manager is in London")
+def statement(
+    c: Context, head: Head, none: str | None, things: Phrase[Thing], predicate: Phrase[Limit]
+) -> Limit:
+    require(head.link == "whose")
+    thing = things()
+    require(thing.spoken and not is_named(thing) and thing.facet is None)
+    said = predicate(head_of(thing))
+    require(said != NO_LIMIT)
+    path = way(c, replace(head, spoken=head.spoken and thing.role is not None), thing)
+    limit = along(c, head, path, limited(c, best_of_each(c, path, thing), replace(said, head=None)))
+    return negated(alone(limit)) if none == "no" else limit
+
+
+@OBJECT.rule(
+    "NOUN have OBJECT",
+    "List the suppliers whose products have an average list price over 20",
+    cost=-costs.UNUSUAL,
+)
+def together_have(c: Context, head: Head, noun: Phrase[Thing], trait: Phrase[Limit]) -> Limit:
+    """A total or an average is of all the head's things together."""
+    require(head.link == "whose" and typed(c, trait).has("summing"))
+    thing = noun()
+    path = way(c, head, thing)
+    require(thing.facet is None and sets.is_plain(thing) and c.world.joins.to_many(path))
+    event = Head(
+        thing.type, spoken=False, link="object", frame=Frame(), taken=path, grouped=head.grouped
+    )
+    limit = trait(event)
+    require(limit.ranking or limit.clauses)
+    return lifted(c, path, merge(c, thing.limit, limit))
+
+
+@LIMIT.rule(
+    "where|that NOUN prep its NOUN PREDICATE",
+    "List the suppliers where the customers of their products are in France",
+)
+def of_their(
+    c: Context, head: Head, far: Phrase[Thing], near: Phrase[Thing], predicate: Phrase[Limit]
+) -> Limit:
+    """The head comes back as "their", inside the subject of the clause."""
+    inner, thing = far(), near()
+    path = way(c, head_of(thing), inner)
+    # The path stands for the role. All else that was said of the noun still holds.
+    own = tuple(
+        x
+        for x in inner.limit.conditions
+        if x.where or not inner.role or x.path != (inner.role.back(),)
+    )
+    subject = replace(bare(inner), limit=replace(inner.limit, conditions=own))
+    subject = limited(c, subject, predicate(head_of(inner)))
+    return relate(c, head, limited(c, thing, firm(along(c, head_of(thing), path, subject))))
+
+
+@ADJUNCT.rule("$before|compare ATTRIBUTE NUMBER", "List the orders after order id 1070")
+def after_value(
+    c: Context, head: Head, operator: Operator, field: Phrase[Measure], value: Phrase[Value]
+) -> Limit:
+    return tested(c, head, field(), Test(operator, (value(),)))
+
+
+@LIMIT.rule("FIELD be|of? TEST", "products price > 20", cost=costs.LOOSE)
+def loose_test(c: Context, head: Head, field: Phrase[Measure], test: Phrase[Test]) -> Limit:
+    return tested(c, head, field(), test())
+
+
+@LIMIT.rule("named VALUE", "List the customers named Corner Pantry")
+@COMPLEMENT.rule("named VALUE", "How many customers are called Corner Pantry?")
+def called(c: Context, head: Head, value: Phrase[Value]) -> Limit:
+    entity = c.schema.by_name[head.type]
+    c.charge(-costs.MENTION)
+    if head.facet is not None:
+        own = own_value(head)
+        return tested(c, replace(head, grouped=False), own, Test("=", (value(),)))
+    column = c.choose([name for name in (entity.naming, *entity.name_parts) if name])
+    limit = tested(c, head, attribute(head.type, column, ()), Test("=", (value(),)))
+    return replace(limit, conditions=tuple(replace(x, named=True) for x in limit.conditions))
+
+
+@LIMIT.rule("TEST", "List the products starting with S", cost=costs.UNUSUAL)
+@LIMIT.rule("'of|worth TEST", "List the products worth 20 or more", cost=costs.UNUSUAL)
+@COMPLEMENT.rule("TEST", "Which salaries are over 60000?", cost=costs.UNUSUAL)
+@PREDICATE.rule("TEST", "Which categories end with ee?", cost=costs.UNUSUAL)
+def bare_test(c: Context, head: Head, test: Phrase[Test]) -> Limit:
+    found = inner = test()
+    while inner.tests:
+        inner = inner.tests[0]
+    text = inner.operator in TEXT_TESTS
+    require(text or inner.operator != "=" or typed(c).opens("'not|named"))
+    require(not any(isinstance(each, Other) for each in inner.operands))
+    if head.facet is not None:
+        return tested(c, replace(head, grouped=False), own_value(head), found)
+    require(head.spoken)
+    if text and typed(c).has("mention|mentions|mentioning"):
+        return _mentioned(c, head, found)
+    if text:
+        return tested(c, head, by_name(c, head.type), found)
+    require(
+        inner.operator in ORDERINGS and not any(getattr(x, "period", None) for x in inner.operands)
+    )
+    unit = next((x.unit for x in inner.operands if isinstance(x, Value) and x.unit), None)
+    c.charge(costs.LOOSE)
+    bound = next((x for x in inner.operands if isinstance(x, Measure) and not x.function), None)
+    options = _bounded(c, head.type, bound) if bound else _compared(c, head.type, unit)
+    return tested(c, head, c.choose(options), found)
+
+
+def _bounded(c: Context, owner: str, bound: Measure) -> list[Measure]:
+    """What a column is a bound on: "below the reorder level" is stock, "over budget" is cost."""
+    name = attribute_of(bound.value) or decline()
+    words = c.world.words(bound.thing.type, name)
+    meant = next((set(nouns(f"under {x}")) for x in ("reorder", "budget") if x in words), set())
+    others = (x.name for x in c.schema.by_name[owner].attributes if x.name != name)
+    found = (attribute(owner, x, ()) for x in others if c.world.words(owner, x) & meant)
+    return [x for x in found if is_number(c, x)]
+
+
+def _mentioned(c: Context, head: Head, test: Test) -> Limit:
+    """A row mentions what any of its prose holds."""
+    require(test.operator == "contains")
+    entity = c.schema.by_name[head.type]
+    prose = [
+        tested(c, head, attribute(head.type, x.name, ()), test)
+        for x in entity.attributes
+        if x.kind == "text"
+        and (x.name == entity.naming or singular(x.label.split()[-1]) in nouns("written"))
+    ]
+    require(prose)
+    return Limit(clauses=(Logic("or", tuple(prose)),)) if prose[1:] else prose[0]
+
+
+def _compared(c: Context, owner: str, unit: str | None) -> list[Measure]:
+    """What "over 50" or "over 50 minutes" may compare, where nothing says."""
+    every = {x.name: attribute(owner, x.name, ()) for x in c.schema.by_name[owner].attributes}
+    numbers = {name: each for name, each in every.items() if is_number(c, each)}
+    in_unit = [each for each in numbers.values() if unit and is_in_unit(c, each, unit)]
+    meant = nouns("priced") - {"age"} if unit or typed(c).opens("worth") else nouns("priced")
+    if unit and not same_units(unit) & nouns("currency"):
+        meant = frozenset({"age"} if unit == "year" else ())
+    names = [name for name in numbers if c.world.words(owner, name) & meant]
+    main = [name for name in c.world.worth(owner, money_only=False) if name in names]
+    return in_unit if in_unit and not main else [numbers[name] for name in main or names]
+
+
+@ADJUNCT.rule("prep? 'there", "Show each city and the number of customers there")
+@LIMIT.rule("that? we be prep", "Show the products and the categories they are in")
+def theirs(c: Context, head: Head) -> Limit:
+    c.charge(costs.LOOSE)
+    return Limit()
+
+
+@LIMIT.rule("whose|with SUFFIX be? TEST", "List the segments whose name starts with C")
+def value_itself(c: Context, head: Head, suffix: Phrase[str], test: Phrase[Test]) -> Limit:
+    require(head.facet is not None and suffix() in ("name", "value"))
+    c.charge(-costs.UNUSUAL)
+    own = own_value(head)
+    return tested(c, replace(head, grouped=False), own, test())
+
+
+@LIMIT.rule("CONDITION", "List the orders unshipped", cost=costs.UNUSUAL)
+def condition_after(c: Context, head: Head, condition: Phrase[Thing]) -> Limit:
+    return named_condition(c, head, condition)
+
+
+@LIMIT.rule("NAMED", "revenue Germany 2024", cost=costs.LOOSE)
+def value_after(c: Context, head: Head, named: Phrase[Thing]) -> Limit:
+    thing = named()
+    require(not names_rivals(c, named, thing))
+    return relate(c, replace(head, near=False), thing)

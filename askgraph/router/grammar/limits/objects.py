@@ -1,0 +1,260 @@
+"""What a head has or is linked to: things, counted or quantified, and tested amounts."""
+
+from askgraph.english.inflection import singular
+from askgraph.english.lists import nouns, table
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.shapes import ORDERINGS
+from askgraph.router.composing import sets
+from askgraph.router.composing.attachment import has_antecedent, names_rivals
+from askgraph.router.composing.attributes import (
+    adds_up,
+    counted,
+    is_flag,
+    is_number,
+    is_tally,
+    number,
+)
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.figures import summed
+from askgraph.router.composing.limits import alone, coordinated, limited
+from askgraph.router.composing.linking import relate
+from askgraph.router.composing.paths import way
+from askgraph.router.composing.ranking import ranked
+from askgraph.router.composing.sides import pair
+from askgraph.router.composing.testing import beyond, present, tested
+from askgraph.router.composing.things import own_value
+from askgraph.router.grammar.categories import OBJECT, PREFIX
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Calculation,
+    Head,
+    Limit,
+    Measure,
+    Operand,
+    Other,
+    Quantity,
+    Test,
+    Thing,
+    Value,
+    is_named,
+    negated,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import Typed, typed
+
+
+@OBJECT.rule(
+    "its THING", "For each supplier, what is the highest price of its products?", cost=costs.UNUSUAL
+)
+@OBJECT.rule("THING", "List the products from Kirishima Leaf")
+def related(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
+    require(head.link != "whose")
+    thing = things()
+    require(not names_rivals(c, things, thing))
+    if typed(c).opens("its"):  # "its manager" and "its latest order" differ from row to row
+        own_kind = thing.role is not None and thing.role.start == thing.type
+        require(not thing.limit.ranking if thing.modified else not own_kind)
+    if thing.facet is not None and head.link == "object":
+        thing = _as_object(c, head, thing)
+    lone = thing.limit == NO_LIMIT and not thing.plural
+    if head.link == "by":  # "by customer" and "by city" split
+        require(not lone and not (thing.facet and sets.is_plain(thing)))
+    c.charge(costs.UNLIKELY * _is_cut_short(thing, lone, typed(c, things)))
+    if lone and head.link == "subject":  # "sold by employee" splits, unlike "by an employee"
+        c.charge(costs.LOOSE * (not typed(c).before.ends("a|an")))
+    c.charge(costs.LOOSE * (thing.quantifier == "all" and thing.facet is not None))
+    if thing.distinct:  # "for different shops" splits
+        require(not head.spoken)
+        c.charge(costs.UNUSUAL * (head.link != "of"))
+    return relate(c, head, thing)
+
+
+def _as_object(c: Context, head: Head, values: Thing) -> Thing:
+    """As a verb's object, "hours in May" are the rows that have some."""
+    narrowed = sets.is_plain(values) and values.limit.conditions
+    if (narrowed and values.type != head.type and not head.grouped) or is_tally(c, values):
+        require(sets.is_plain(values) and c.world.joins.to_many(way(c, head, values)))
+        return replace(values, facet=None)
+    require(values.limit.clauses or values.limit.ranking)
+    return values
+
+
+def _is_cut_short(thing: Thing, lone: bool, words: Typed) -> bool:
+    """Whether the noun wants the phrase after it: "the author of Emma", "the shop that..."."""
+    role = thing.role is not None and not thing.modified and not is_named(thing)
+    if role and words.after.opens("of|in|for"):
+        return True
+    return lone and words.before.ends("the") and words.after.opens("describing")
+
+
+@OBJECT.rule("PREFIX 'ones", "How many orders are there, excluding late ones?")
+def those_that_are(c: Context, head: Head, prefix: Phrase[Limit]) -> Limit:
+    require(head.link == "among")
+    return prefix(replace(head, link=""))
+
+
+@OBJECT.rule("we|them", "How many suppliers do we have?")
+def pronoun(c: Context, head: Head) -> Limit:
+    pointing = not typed(c).reads("speaker")
+    require(not pointing or has_antecedent(c))
+    c.charge(costs.LOOSE * pointing)
+    return Limit()
+
+
+@OBJECT.rule("no AMOUNT", "Which customers have no phone?")
+def no_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
+    return negated(alone(has_value(c, head, field)))
+
+
+@OBJECT.rule("any? AMOUNT", "Which customers have a phone?", cost=costs.UNUSUAL)
+def has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
+    measure = field()
+    require(isinstance(measure, Measure) and measure.function is None)
+    require(head.link != "by")  # "orders by shipped" are split by it
+    words = typed(c, field)
+    if words.opens("extreme") and words.before.ends("the"):  # of a `max_speed`, it still ranks
+        require(is_number(c, measure))
+        return ranked(c, head, measure, words.words[0] in table("grammar")["extreme:+"])
+    if not is_flag(c, measure):
+        require(head.link in ("with", "object") and not (head.frame and head.frame.event))
+        require(not measure.thing.spoken and not measure.generic and sets.is_plain(measure.thing))
+        require(not c.is_followed_by("text", "compare", "VALUE", "'between"))
+        name = attribute_of(measure.value)
+        c.charge(costs.LOOSE * bool(name and c.world.lookup.is_filled(measure.thing.type, name)))
+    if is_number(c, measure) and c.world.has_zeros(measure.thing.type, attribute_of(measure.value)):
+        return tested(c, head, replace(measure, implied=None), Test(">", (number(0),)))
+    return present(c, head, measure)
+
+
+@OBJECT.rule(
+    "its? AMOUNT be|of|as|that? be? TEST",
+    "List the products with a price over 20",
+    "List the products with their price over 20",
+)
+def passing(c: Context, head: Head, amount: Phrase[Quantity], test: Phrase[Test]) -> Limit:
+    require(head.link != "by")
+    return tested(c, head, amount(), test())
+
+
+@OBJECT.rule("count be|of? COUNT", "Which segments have a count over 3?", cost=costs.UNUSUAL)
+def how_frequent(c: Context, head: Head, test: Phrase[Test]) -> Limit:
+    require(head.grouped)
+    return tested(c, head, replace(counted(Thing(head.type)), path=()), test())
+
+
+@PREFIX.rule("ORDINAL ATTRIBUTE", "How many second tier parcels are there?", cost=costs.UNUSUAL)
+@OBJECT.rule("ORDINAL ATTRIBUTE", "Which parcels are in the second tier?", cost=costs.UNUSUAL)
+def ordinal_value(c: Context, head: Head, place: Phrase[int], field: Phrase[Measure]) -> Limit:
+    measure = field()
+    require(is_number(c, measure) and not adds_up(c, measure) and not measure.thing.plural)
+    extent = c.world.lookup.extent(measure.thing.type, attribute_of(measure.value) or decline())
+    require(extent and extent[0] in (0, 1) and extent[1] in range(20))
+    return tested(c, head, measure, Test("=", (number(place()),)))
+
+
+@OBJECT.rule("TEST FIELD", "Which products have more than 100 stock?")
+@OBJECT.rule(
+    "TEST number_of|'total FIELD",
+    "Which products have more than 100 total stock?",
+    cost=costs.UNUSUAL,
+)
+@OBJECT.rule("TEST as|for|in|of its? FIELD", "Which customers have Paris as their city?")
+def test_first(c: Context, head: Head, test: Phrase[Test], field: Phrase[Measure]) -> Limit:
+    measure, found = field(), test()
+    if found.operator in ORDERINGS and measure.thing.plural and adds_up(c, measure):
+        measure = replace(measure, implied="sum")  # "more than 40 hours" are all of them together
+    require(not any(isinstance(each, Other | Measure) for each in found.operands))
+    return tested(c, head, measure, found)
+
+
+@OBJECT.rule(
+    "letter? TEXT in its? part? of? its? FIELD", "List the products with honey in the name"
+)
+def text_within(c: Context, head: Head, words: Phrase[Value], field: Phrase[Measure]) -> Limit:
+    value = words()
+    require(head.link in ("with", "object"))
+    prose = typed(c, field).words[-1].removesuffix("s") in nouns("prose")
+    require(value.quoted or prose or typed(c).opens("letter"))
+    c.charge(costs.UNUSUAL * (not value.quoted))
+    if head.facet is not None and typed(c, field).reads("name|names"):
+        own = own_value(head)
+        return tested(
+            c, replace(head, grouped=False), own, Test("contains", (Value(value.text, value.span),))
+        )
+    return tested(c, head, field(), Test("contains", (Value(value.text, value.span),)))
+
+
+@OBJECT.rule("THING as its? TYPE", "Which employees have Tomas Reyl as their manager?")
+def in_role(c: Context, head: Head, things: Phrase[Thing], kind: Phrase[Thing]) -> Limit:
+    role, thing = kind(), things()
+    require(role.type == thing.type and thing.facet is None)
+    return relate(c, head, limited(c, role, thing.limit))
+
+
+@OBJECT.rule("$higher AMOUNT than OPERAND", "Which products have a higher price than Sencha?")
+@OBJECT.rule(
+    "$more STUFF than OPERAND do|have?",
+    "Which customers have more orders than Molen Markt?",
+    "Which customers have more orders than Molen Markt has?",
+)
+def more_than(
+    c: Context, head: Head, sign: str, stuff: Phrase[Quantity], other: Phrase[Operand]
+) -> Limit:
+    return tested(c, head, stuff(), beyond(sign, other()))
+
+
+@OBJECT.rule(
+    "$more|higher STUFF SIDE than we? aux? SIDE",
+    "Which customers had more orders in 2025 than in 2024?",
+)
+def more_than_before(
+    c: Context,
+    head: Head,
+    sign: str,
+    stuff: Phrase[Quantity],
+    first: Phrase[Limit],
+    second: Phrase[Limit],
+) -> Limit:
+    gap = Calculation("-", pair(c, stuff(), first, second))
+    return tested(c, head, gap, beyond(sign, number(0)))
+
+
+@OBJECT.rule(
+    "$more STUFF than STUFF",
+    "Which customers have more late orders than unshipped orders?",
+    cost=costs.UNUSUAL,
+)
+def more_than_other(
+    c: Context, head: Head, sign: str, first: Phrase[Quantity], second: Phrase[Quantity]
+) -> Limit:
+    gap = Calculation("-", (summed(c, first()), summed(c, second())))
+    return tested(c, head, gap, beyond(sign, number(0)))
+
+
+@OBJECT.rule(
+    "$both|either? OBJECT $but|or|, OBJECT",
+    "List the products with a price over 20 and a stock under 50",
+)
+def two(
+    c: Context,
+    head: Head,
+    opener: str | None,
+    first: Phrase[Limit],
+    joiner: str,
+    second: Phrase[Limit],
+) -> Limit:
+    c.charge(costs.UNUSUAL * (joiner == ",") + costs.MENTION)
+    listed = joiner == ","
+    joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
+    rows = c.world.type_words(head.type) if head.grouped and joiner == "and" else frozenset()
+    if all(rows.intersection(map(singular, typed(c, side).words)) for side in (first, second)):
+        joiner = "both"  # "a red car and a fast car" need not be one car
+    one, other = first(head), second(head)
+    require(
+        one != NO_LIMIT and other != NO_LIMIT and not one.splits and not (one.head or other.head)
+    )
+    require(not (listed and one.ranking))
+    require(joiner == "or" or not typed(c, first).has(", or"))  # "A, or B and C"
+    return coordinated(c, one, joiner, other, head.grouped)

@@ -1,0 +1,92 @@
+"""Questions in the order of a statement, whose question word comes at the end."""
+
+from askgraph.frozen import replace
+from askgraph.router.composing.attributes import counted
+from askgraph.router.composing.clauses import clause
+from askgraph.router.composing.limits import limited
+from askgraph.router.composing.linking import along, relate
+from askgraph.router.composing.paths import way
+from askgraph.router.composing.things import anyone
+from askgraph.router.grammar.categories import ASKED
+from askgraph.router.grammar.limits.modifiers import together
+from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import back
+from askgraph.router.meaning.values import Limit, Request, Thing, Verb, head_of, is_named
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.requests import asking
+
+
+@ASKED.rule("OBJECT aux? VERB $prep? what THING", "Molen Markt bought which products?")
+@ASKED.rule("OBJECT aux? VERB $prep? who|what", "Sencha is supplied by whom?")
+def which_last(
+    c: Context,
+    doer: Phrase[Limit],
+    word: Phrase[Verb],
+    link: str | None,
+    things: Phrase[Thing] | None,
+) -> Request:
+    verb = word()
+
+    thing = things() if things else anyone(c, person=not typed(c).ends("'what"))
+    passive = verb.form == "past" and typed(c, doer).after.until(word).ends("passive")
+    role = "subject" if link == "by" else link or "object"
+    said = clause(
+        c, head_of(thing), verb, role, [(doer, "object" if passive else "subject")], False
+    )
+    return asking(limited(c, thing, said))
+
+
+@ASKED.rule(
+    "OBJECT aux? VERB $prep? TYPE",
+    "The supplier of Sencha also supplies products",
+    cost=costs.UNLIKELY,
+)
+def which_unsaid(
+    c: Context, doer: Phrase[Limit], word: Phrase[Verb], link: str | None, things: Phrase[Thing]
+) -> Request:
+    """A statement with "also" that ends in a bare noun asks which ones."""
+    require("also" in c.setting.floats)
+    return which_last(c, doer, word, link, things)
+
+
+@ASKED.rule("THING VERB ARGUMENTS? with who", "Molen Markt also bought products with whom?")
+def with_whom(
+    c: Context, things: Phrase[Thing], word: Phrase[Verb], rest: Phrase[Limit] | None
+) -> Request:
+    head = Thing(things().type)
+    parts = [(rest, "object"), (Said(c.span, lambda event: together(c, event, things)), "")]
+    return asking(limited(c, head, clause(c, head_of(head), word(), "subject", parts, False)))
+
+
+@ASKED.rule("THING be prep what THING", "Molen Markt is in which city?")
+def is_in_which(c: Context, first: Phrase[Thing], things: Phrase[Thing]) -> Request:
+    thing = things()
+    return asking(limited(c, thing, replace(relate(c, head_of(thing), first()), head=None)))
+
+
+@ASKED.rule("THING be NOUN of|for what THING", "Tomas Reyl is the manager of which employees?")
+@ASKED.rule("THING be TYPE of who", "Tomas Reyl is the manager of whom?")
+def is_role_of(
+    c: Context, named: Phrase[Thing], noun: Phrase[Thing], things: Phrase[Thing] | None
+) -> Request:
+    thing, role, filler = things() if things else anyone(c, person=True), noun(), named()
+    require(role.type == filler.type)
+    require(role.facet is None and filler.facet is None)
+    require("other" not in c.setting.floats or thing.type == role.type)
+    path = way(c, head_of(thing), role) if "other" not in c.setting.floats else ()
+    if thing.type == role.type and "other" in c.setting.floats:
+        path = back(way(c, head_of(role), thing))
+    require(path[-1:] == (role.role,) or not role.role or thing.type != role.type)
+    return asking(limited(c, thing, along(c, head_of(thing), path, filler)))
+
+
+@ASKED.rule("OBJECT aux? VERB $prep? 'how many THING", "Luc Ferrand handled how many orders?")
+def how_many_last(
+    c: Context, doer: Phrase[Limit], word: Phrase[Verb], link: str | None, things: Phrase[Thing]
+) -> Request:
+    thing = which_last(c, doer, word, link, things).subject
+    require(thing.facet is None and not is_named(thing))
+    return figure(c, counted(thing))

@@ -1,0 +1,283 @@
+"""Two questions in one, where the second leans on the first."""
+
+from askgraph.english.morphology import verb_bases
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS
+from askgraph.router.composing import sets
+from askgraph.router.composing.attributes import attribute, counted, is_number
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.figures import applied, row_count, so_many, summed
+from askgraph.router.composing.limits import alone, itself, limited, narrowed
+from askgraph.router.composing.linking import bound, date_of
+from askgraph.router.composing.paths import way
+from askgraph.router.composing.things import anyone
+from askgraph.router.grammar.categories import ASKED
+from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.grammar.questions.which import said_of
+from askgraph.router.grammar.requests.requests import with_columns
+from askgraph.router.grammar.requests.tables import about, is_figures
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import back, end_of
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Columns,
+    Head,
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Thing,
+    Verb,
+    bare,
+    head_of,
+    is_named,
+    is_total,
+    leaves,
+    map_leaves,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.grouping import with_limit
+from askgraph.router.planning.totals import of_subject
+
+
+@ASKED.rule(
+    "ASKED and|.|, and? ASKED",
+    "How many customers are there, and how many suppliers?",
+    cost=costs.UNUSUAL,
+)
+def two_figures(c: Context, first: Phrase[Request], second: Phrase[Request]) -> Request:
+    words = typed(c, second)
+    require(words.opens("how|'what") and not words.has("pronoun|its|those"))
+    one = first()
+    require(is_figures(one))
+    other = second()
+    require(is_figures(other))
+    # In "how many cats and how many dogs came in May", the end is said of both.
+    require(typed(c, first).has("aux") or not words.has("aux") or words.ends("be there"))
+    return Request(
+        Thing(one.subject.type, spoken=False), _standing_alone(c, one) + _standing_alone(c, other)
+    )
+
+
+@ASKED.rule(
+    "'how many NOUN 'and 'how many NOUN PREDICATE",
+    "How many French customers and how many German customers have a phone?",
+)
+@ASKED.rule(
+    "'how many kind=PREFIX 'and 'how many other=PREFIX second=NOUN predicate=PREDICATE?",
+    "How many late and how many shipped orders are there?",
+)
+def both_counted(
+    c: Context, first: Phrase[Thing] | None, second: Phrase[Thing], predicate: Phrase[Limit] | None,
+    kind: Phrase[Limit] | None, other: Phrase[Limit] | None,
+) -> Request:  # fmt: skip
+    last = second()
+    things = [first(), last] if first else []
+    things += [limited(c, last, prefix(head_of(last))) for prefix in (kind, other) if prefix]
+    require(all(x.facet is None and not is_named(x) for x in things) and things[0] != things[1])
+    counts = (counted(said_of(c, x, predicate) if predicate else x) for x in things)
+    return Request(Thing(last.type, spoken=False), tuple(counts))
+
+
+def _standing_alone(c: Context, request: Request) -> Columns:
+    def whole(leaf: Measure) -> Measure:
+        return replace(of_subject(c, request.subject, leaf), path=None)
+
+    return tuple(map_leaves(column, whole) for column in request.columns)
+
+
+@ASKED.rule(
+    "ASKED and|. prep? what COLUMNS aux we VERB? prep?",
+    "Which is the cheapest product, and what category is it in?",
+)
+@ASKED.rule(
+    "ASKED and|. and? only? ask|what|who be? ask? only? each? COLUMNS",
+    "Which supplier has the most products? Show the name and country.",
+)
+@ASKED.rule("ASKED showing only? each? COLUMNS", "List the suppliers in Japan, showing the city")
+@ASKED.rule(
+    "ASKED . prep 'each of? them? ask COLUMNS",
+    "Which suppliers are in Japan? For each, show the city.",
+)
+def and_show(
+    c: Context, asked: Phrase[Request], columns: Phrase[Columns], verb: Phrase[Verb] | None
+) -> Request:
+    require(verb is None or verb().frame.event is None)
+    request = about(asked(), per_key=not typed(c, columns).opens("its"))
+    figures = [each for each in request.columns if is_total(each)]
+    more = with_columns(c, request.subject, columns(head_of(request.subject)), request.order)
+    count = row_count(request.subject.type)
+    more = tuple(figures[0] if each == count and figures else each for each in more)
+
+    adds = "also" in c.setting.floats or typed(c, asked).after.until(columns).has("'and")
+    unnamed = request.columns == (itself(request.subject),) and request.subject.facet is None
+    if unnamed and not adds and not all(map(is_total, more)):
+        return replace(request, columns=more)
+    return replace(request, columns=tuple(dict.fromkeys(request.columns + more)))
+
+
+@ASKED.rule(
+    "ASKED and|. and? ask|what be? ask? COLUMNS of|for anaphor|each? NOUN",
+    "Which supplier has the most products? Show the country of this supplier.",
+)
+def and_show_of(
+    c: Context, asked: Phrase[Request], columns: Phrase[Columns], noun: Phrase[Thing]
+) -> Request:
+    request, thing = and_show(c, asked, columns, None), noun()
+    require(bare(thing) == bare(request.subject) and thing.limit == NO_LIMIT)
+    return request
+
+
+@ASKED.rule(
+    "ASKED and|. and? how_many be? anaphor|it|'there?",
+    "Which supplier has the most products, and how many?",
+)
+@ASKED.rule(
+    "ASKED and|. how_many aux we VERB",
+    "Which customer placed the most orders, and how many did they place?",
+)
+@ASKED.rule(
+    "ASKED , with its? figures", "top 3 products by price, with the amounts", cost=-costs.LOOSE
+)
+def and_how_many(c: Context, asked: Phrase[Request], word: Phrase[Verb] | None) -> Request:
+    request = asked()
+    ranking = request.subject.limit.ranking or decline()
+    if word:
+        verb = word()
+        earlier = typed(c, asked).words
+        require(verb.frame.event is None or any(verb.base in verb_bases(each) for each in earlier))
+    by = ranking.by or decline()
+    require(all(is_number(c, leaf) for leaf in leaves(by)))
+    # The closing noun must be what was ranked by: prices are no "counts", nor counts "amounts".
+    words, counts = typed(c), all(leaf.function == "count" for leaf in leaves(by))
+    require(not words.ends("'amount|'amounts|'values" if counts else "'count|'counts"))
+    require(is_total(by) or not words.ends("'total|'totals"))
+    return request
+
+
+@ASKED.rule(
+    "ASKED and|. how_many STUFF PREDICATE?",
+    "Which German customer placed the most orders, and how much revenue did they bring in?",
+)
+def and_how_much(
+    c: Context, asked: Phrase[Request], stuff: Phrase[Quantity], predicate: Phrase[Limit] | None
+) -> Request:
+    request = asked()
+    require(not is_figures(request))
+    quantity = summed(c, stuff(), always=True)
+    quantity = bound(
+        c,
+        head_of(request.subject, "column"),
+        applied(c, quantity, predicate) if predicate else quantity,
+    )
+    return replace(request, columns=(*request.columns, quantity))
+
+
+@ASKED.rule(
+    "ASKED and|. how_many of? them|anaphor? PREDICATE",
+    "How many orders are there, and how many of them are late?",
+)
+@ASKED.rule(
+    "ASKED and 'how many ADJUNCT", "How many customers are in France and how many in Germany?"
+)
+def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[Limit]) -> Request:
+    request = asked()
+    first = request.columns[-1]
+    if not isinstance(first, Measure) or first.function != "count":
+        decline()
+    said = alone(predicate(head_of(first.thing)))
+    tested = {attribute_of(x.where) for x in said.conditions if not x.path} - {None}
+    if not typed(c).has("'them|those|these"):
+        # "How many are male and how many are female?"
+        others = tuple(
+            x for x in first.thing.limit.conditions if x.path or attribute_of(x.where) not in tested
+        )
+        when = tuple(x for x in said.conditions if x.period)
+        parallel = others != first.thing.limit.conditions
+        if when and parallel and not any(x.period for x in first.thing.limit.conditions):
+            earlier = narrowed(c, first, Limit(when))  # "...and how many were lost in May?"
+            request = replace(request, columns=(*request.columns[:-1], earlier))
+        first = with_limit(first, replace(first.thing.limit, conditions=others))
+    part = narrowed(c, first, said)
+    return replace(request, columns=(*request.columns, part))
+
+
+@ASKED.rule("ASKED and|. 'when aux we VERB", "Who has the highest salary and when were they hired?")
+def and_when(c: Context, asked: Phrase[Request], word: Phrase[Verb]) -> Request:
+    request, frame = asked(), word().frame
+    require(not is_figures(request) and request.subject.facet is None)
+    require(frame.event == request.subject.type or frame.idle)
+    path, column = date_of(c, Head(request.subject.type, frame=frame))
+    require(not path and (frame.taught or frame.entire or frame.idle or column in frame.attributes))
+    return replace(request, columns=(*request.columns, attribute(request.subject.type, column, ())))
+
+
+@ASKED.rule(
+    "ASKED and|. how_many be? there? prep 'each NOUN?",
+    "What are the segments of the customers, and how many are in each?",
+)
+def and_how_many_each(c: Context, asked: Phrase[Request], noun: Phrase[Thing] | None) -> Request:
+    request = asked()
+    kind, *others = request.columns
+    if others or not isinstance(kind, Measure) or kind.function or kind.value == THIS:
+        decline()
+    require(noun is None or noun().facet == kind.value)
+    count = row_count(request.subject.type)
+    return replace(request, subject=replace(request.subject, spoken=False), columns=(kind, count))
+
+
+@ASKED.rule("ask? THING as|,|with count", "orders per employee, as a count")
+@ASKED.rule("THING ,|-? 'count", "late orders in 2024 count", cost=costs.UNUSUAL)
+@ASKED.rule("THING ,|- 'how many", "late orders in 2024 - how many?", cost=costs.UNUSUAL)
+def as_count(c: Context, things: Phrase[Thing]) -> Request:
+    thing = things()
+    require(
+        thing.limit.splits or ((thing.plural or not thing.spoken) and typed(c).ends("'count|many"))
+    )
+    require(thing.limit.splits or not (thing.facet or typed(c, things).after.opens("with")))
+    c.charge(-costs.UNUSUAL)
+    return figure(c, so_many(c, thing))
+
+
+@ASKED.rule("AMOUNT ,|-? 'total", "revenue in Germany in 2024, total", cost=costs.UNUSUAL)
+def as_total(c: Context, amount: Phrase[Quantity]) -> Request:
+    return figure(c, summed(c, amount(), always=True))
+
+
+@ASKED.rule(
+    "ASKED and|. how_many PREFIX ones?",
+    "How many late orders are there, and how many unshipped ones?",
+)
+def and_how_many_ones(c: Context, asked: Phrase[Request], prefix: Phrase[Limit]) -> Request:
+    request = asked()
+    first = request.columns[-1]
+    if not isinstance(first, Measure) or first.function != "count":
+        decline()
+    require(len(first.thing.limit.conditions) == 1 and sets.is_plain(first.thing))
+    others = with_limit(first, alone(prefix(head_of(first.thing))))
+    return replace(request, columns=(*request.columns, others))
+
+
+@ASKED.rule(
+    "ASKED and|. prep? what NOUN PREDICATE", "Who handled order 1001 and which customer placed it?"
+)
+@ASKED.rule("ASKED and|. who NOUN? PREDICATE", "Which is the cheapest product and who supplies it?")
+def and_which(
+    c: Context, asked: Phrase[Request], noun: Phrase[Thing] | None, predicate: Phrase[Limit]
+) -> Request:
+    """The pronoun is the thing that the first question named, or else the one it asked for."""
+    request = asked()
+    require(typed(c, predicate).has("pronoun"))
+    require(not is_figures(request) and request.subject.facet is None)
+    thing = noun() if noun else anyone(c, person=True)
+    said = predicate(head_of(thing))
+    require(not said.clauses and not said.ranking and all(x.where is None for x in said.conditions))
+    named = [each for each in request.subject.limit.conditions if each.named and each.path]
+    start = named[0].path if named and typed(c, predicate).has("it") else ()
+    owner = end_of(start, request.subject.type)
+    path = way(c, Head(owner, spoken=thing.facet is None), thing)
+    require(all(x.path[: len(path)] == back(path)[: len(x.path)] for x in said.conditions))
+    column = Measure(Thing(thing.type, spoken=False), thing.facet or THIS, path=start + path)
+    return replace(request, columns=(*request.columns, column))

@@ -1,0 +1,154 @@
+"""Questions that ask for a time, a length of time or a place."""
+
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Function, Get
+from askgraph.router.composing.attributes import attribute
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.limits import limited, narrowed
+from askgraph.router.composing.linking import date_of, relate
+from askgraph.router.grammar.amounts.durations import days_between, days_to, moment_of_verb
+from askgraph.router.grammar.categories import ASKED
+from askgraph.router.grammar.questions.how_many import figure, whole_event
+from askgraph.router.grammar.things.nouns import possessed
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import end_of
+from askgraph.router.meaning.values import (
+    Calculation,
+    Limit,
+    Measure,
+    Request,
+    Thing,
+    Verb,
+    head_of,
+    is_named,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.requests import asking
+
+
+@ASKED.rule(
+    "'when aux OBJECT aux? $latest? VERB ARGUMENTS? $latest?",
+    "When did order 1001 ship?",
+    "When did Molen Markt last place an order?",
+)
+def when(
+    c: Context,
+    doer: Phrase[Limit],
+    before: str | None,
+    word: Phrase[Verb],
+    rest: Phrase[Limit] | None,
+    after: str | None,
+) -> Request:
+    head, thing = whole_event(c, doer, word, rest)
+    path, column = date_of(c, head)
+    frame = head.frame or decline()
+    require(frame.taught or frame.entire or column in frame.attributes)
+    moment = attribute(end_of(path, head.type), column, path)
+    if end := before or after:
+        moment = replace(moment, function="maximum" if end == "+" else "minimum")
+    return Request(thing, (moment,), distinct=not (is_named(thing) or thing.spoken))
+
+
+@ASKED.rule(
+    "'when aux NOUN VERB LIMIT",
+    "When did the orders ship whose customer is in Spain?",
+    cost=costs.UNUSUAL,
+)
+def when_those(
+    c: Context, noun: Phrase[Thing], word: Phrase[Verb], later: Phrase[Limit]
+) -> Request:
+    thing = noun()
+    require(typed(c, later).opens("that|whose"))
+    thing = limited(c, thing, later(head_of(thing)))
+    return when(c, Said(noun.span, lambda head: relate(c, head, thing)), None, word, None, None)
+
+
+@ASKED.rule("'when aux THING VERB its NOUN", "When did Molen Markt have its first order?")
+def when_had(c: Context, owner: Phrase[Thing], word: Phrase[Verb], noun: Phrase[Thing]) -> Request:
+    require(word().frame.event is None)
+    return when_was(c, Said(c.span, lambda _: possessed(c, owner, noun)), None)
+
+
+@ASKED.rule("'when aux THING VERB?", "When was the latest order?", cost=costs.UNUSUAL)
+def when_was(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Request:
+    thing = things()
+    require(thing.facet is None and (word is None or word().frame.idle))
+    path, column = date_of(c, head_of(thing))
+    require(not c.world.joins.to_many(path))
+    return Request(thing, (attribute(end_of(path, thing.type), column, path),))
+
+
+@ASKED.rule("'where be REQUEST", "Where is the city of Molen Markt?", cost=costs.UNUSUAL)
+def which_place(c: Context, wanted: Phrase[Request]) -> Request:
+    request = wanted()
+    for column in request.columns:
+        name = attribute_of(column.value) if isinstance(column, Measure) else None
+        require(isinstance(column, Measure) and name and c.world.is_place(column.thing.type, name))
+    return request
+
+
+@ASKED.rule("'where aux THING VERB? prep?", "Where is Molen Markt based?")
+def where_is(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Request:
+    thing = things()
+    require(thing.facet is None and (word is None or word().frame.event is None))
+    entity = c.schema.by_name[thing.type]
+    hops, column = c.schema.resolve(thing.type, entity.place or "")
+    owner = c.schema.by_name[hops[-1].end] if hops else entity
+    names = [
+        x.name
+        for x in owner.attributes
+        if c.world.is_place(owner.name, x.name) and x.kind == "text" and x.name != owner.naming
+    ]
+    said = any(each.path == hops and each.named for each in thing.limit.conditions)
+    if hops and said and thing.limit.ranking:
+        return asking(thing)  # "where is the deepest lake in Peru": the country has been said
+    if column is None and hops and c.world.type_words(owner.name) & nouns("place"):
+        return Request(thing, (Measure(Thing(owner.name, spoken=False), THIS, path=hops),))
+    require(column or names)
+    return Request(
+        thing, tuple(attribute(owner.name, name, hops) for name in ([column] if column else names))
+    )
+
+
+@ASKED.rule(
+    "how_many|how 'days|long aux? there|elapsed? between THING 's 'first 'and its? latest NOUN",
+    "How many days passed between Molen Markt's first and last orders?",
+)
+def first_to_last(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Request:
+    thing = possessed(c, owner, noun)
+    path, column = date_of(c, head_of(thing))
+    require(not path)
+    ends: tuple[Function, ...] = ("minimum", "maximum")
+    return figure(
+        c, Calculation("days", tuple(Measure(thing, Get(THIS, column), end) for end in ends))
+    )
+
+
+@ASKED.rule(
+    "how_many|how 'days|long aux it? take to VERB THING",
+    "How many days did it take to ship order 1003?",
+)
+@ASKED.rule(
+    "how_many|how 'days|long aux THING take to be|get? word=VERB",
+    "How long did order 1003 take to ship?",
+)
+def how_long_to(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Request:
+    measure, thing = days_to(c, Said(c.span, lambda _: moment_of_verb(c, word))), things()
+    require(thing.type == measure.thing.type)
+    return Request(thing, (replace(measure, path=()),))
+
+
+@ASKED.rule(
+    "how_many 'days aux? dummy|there|elapsed? from|between MOMENT until|'and MOMENT LIMIT?",
+    "How many days are there between the order date and the shipped date of order 1003?",
+)
+def how_many_days(
+    c: Context, first: Phrase[Measure], last: Phrase[Measure], rest: Phrase[Limit] | None
+) -> Request:
+    measure = days_between(c, first(), last())
+    measure = narrowed(c, measure, rest(head_of(measure.thing))) if rest else measure
+    own = Measure(Thing(measure.thing.type, spoken=False), measure.value, path=())
+    return Request(measure.thing, (own,))

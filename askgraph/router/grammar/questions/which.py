@@ -1,0 +1,295 @@
+"""Whole questions that ask for things, figures, times, places and connections."""
+
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Path, Query
+from askgraph.router.composing import sets
+from askgraph.router.composing.attributes import attribute, is_dated, is_number
+from askgraph.router.composing.clauses import clause
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.limits import limited
+from askgraph.router.composing.ranking import ranked
+from askgraph.router.composing.things import anyone, each_of
+from askgraph.router.grammar.categories import ASKED, QUESTION
+from askgraph.router.grammar.limits.quantifiers import both
+from askgraph.router.grammar.requests.requests import columns_of
+from askgraph.router.grammar.requests.tables import is_figures, restricted
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Earlier
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Columns,
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Thing,
+    Verb,
+    bare,
+    head_of,
+    is_named,
+    leaves,
+)
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import Typed, typed
+from askgraph.router.planning.cautions import cautions
+from askgraph.router.planning.query import layout
+from askgraph.router.planning.requests import asking
+
+
+@QUESTION.rule("ASKED", "List the suppliers")
+def question(c: Context, asked: Phrase[Request]) -> Query:
+    request = asked()
+    c.mark(Earlier(request, c.setting.floats & {"deep", "total", "average"}, c.setting.dating))
+    query = layout(c, request)
+    for fault in cautions(c, query):
+        c.mark(fault)
+    return query
+
+
+ASKED.includes("REQUEST", "suppliers in Japan")
+ASKED.includes("ask|lead ASKED", "Can you list the suppliers?")
+ASKED.includes("REQUEST be what|who?", "The supplier of Sencha is who?", cost=costs.UNUSUAL)
+ASKED.includes("what REQUEST be?", "Tell me what the price of Sencha is", cost=costs.LOOSE)
+
+
+@ASKED.rule("$what|who be REQUEST named?", "Who are the suppliers?")
+def what_is(c: Context, pronoun: str, wanted: Phrase[Request]) -> Request:
+    request = wanted()
+    if pronoun == "who":  # is no date or figure
+        first = list(leaves(request.columns[0]))
+        figures = (x for x in first if x.value != THIS and (is_number(c, x) or is_dated(c, x)))
+        named = (c.world.words(x.thing.type, attribute_of(x.value) or "") for x in figures)
+        require(all(words & nouns("person") for words in named))  # an `advisor` may be a number
+    return request
+
+
+def said_of(c: Context, thing: Thing, predicate: Phrase[Limit], link: str | None = None) -> Thing:
+    """The thing, with a main verb. That narrows a list of the top few, and does not join it."""
+    limit = predicate(head_of(thing, link or ""))
+    ranking = thing.limit.ranking
+    require(limit.ranking or not limit.splits or not typed(c, predicate).has("'every"))
+    require(not (limit.ranking and is_named(thing)) or thing.plural)
+    if ranking and ranking.by and thing.facet is None and (ranking.count > 1 or limit.ranking):
+        thing = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
+    return limited(c, thing, replace(limit, head=None))
+
+
+@ASKED.rule(
+    "$prep? what of? THING PREDICATE",
+    "Which customers bought Sencha?",
+    "In which city is Molen Markt?",
+)
+def which(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
+    thing = things()
+    require(thing.spoken or thing.modified or typed(c, things).is_plural)
+    require(typed(c, things).words[1:2] != ["'s"])  # "which shop's sales" asks for the shop
+    require(not _ends_in_choices(typed(c, predicate)))
+    return asking(said_of(c, thing, predicate, word))
+
+
+def _ends_in_choices(predicate: Typed) -> bool:
+    """ "...has more orders, Ann or Bob?" is for `which_of_them` to read."""
+    compares = predicate.has("more") and not predicate.has("'than")
+    words = predicate.words
+    return compares and words.count(",") == 1 and "or" in words[words.index(",") :]
+
+
+@ASKED.rule(
+    "what NOUN PREDICATE that PREDICATE",
+    "Which products come from Japanese suppliers that are discontinued?",
+    cost=costs.LOOSE,
+)
+def which_that(
+    c: Context, noun: Phrase[Thing], main: Phrase[Limit], relative: Phrase[Limit]
+) -> Request:
+    """A relative clause that was put off until after the main verb."""
+    thing = noun()
+    return asking(said_of(c, limited(c, thing, relative(head_of(thing))), main))
+
+
+@ASKED.rule("what COLUMNS aux THING VERB? prep?", "Which city and country is Molen Markt in?")
+def which_columns(
+    c: Context, columns: Phrase[Columns], things: Phrase[Thing], word: Phrase[Verb] | None
+) -> Request:
+    require(typed(c, columns).has("'and") and (word is None or word().frame.event is None))
+    return columns_of(c, columns, "of", None, things)
+
+
+@ASKED.rule(
+    "what kind_of NOUN PREDICATE", "What kind of customer is Molen Markt?", cost=costs.UNUSUAL
+)
+def what_kind(c: Context, noun: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
+    thing = noun()
+    require(thing.facet is None)
+    thing = said_of(c, thing, predicate)
+    kinds = [
+        (attribute(thing.type, x.name, ()), 0.0)
+        for x in c.schema.by_name[thing.type].attributes
+        if c.world.words(thing.type, x.name) & nouns("kind")
+    ]
+    for other in c.schema.types:
+        is_kind = c.world.type_words(other.name) & nouns("kind")
+        if is_kind and other.naming and other.name not in c.world.joins.links:
+            ways = c.world.joins.ways(thing.type, other.name)
+            kinds += [
+                (Measure(Thing(other.name, spoken=False), THIS, path=path), cost)
+                for path, cost in ways
+                if 0 < len(path) <= 2
+            ]
+    return Request(thing, (c.pick(kinds),), distinct=True)
+
+
+@ASKED.rule(
+    "$prep? $who|what PREDICATE",
+    "Who supplies Sencha?",
+    "What did Molen Markt buy?",
+    cost=costs.MENTION,
+)
+def who(c: Context, word: str | None, pronoun: str, predicate: Phrase[Limit]) -> Request:
+    words = typed(c, predicate)
+    copula = words.opens("be")
+    c.charge(costs.LOOSE * copula)
+    if pronoun == "what":
+        require(copula or not typed(c).opens("which"))
+        require(copula or words.opens("aux|we") or words.is_capitalised)
+        # "What are the..." asks for the things that it goes on to name.
+        stranded = word or words.words[-1] in nouns("function word")
+        require(stranded or not words.opens("be the"))
+    thing = said_of(c, anyone(c, pronoun == "who"), predicate, word)
+    if pronoun == "what" and not copula:  # "what did Ann buy" is no list of order numbers
+        require(c.schema.by_name[thing.type].naming and not words.ends("'cost"))
+    require(thing.limit != NO_LIMIT and not is_named(thing))
+    return asking(thing)
+
+
+@ASKED.rule("who aux? VERB THING", "Who blended Sencha?", cost=costs.UNUSUAL)
+@ASKED.rule("who be THING word=VERB by", "Who is Sencha blended by?", cost=costs.UNUSUAL)
+def who_is_written(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Request:
+    """The doer is only a name in a column: a book's `author`."""
+    verb, thing = word(), things()
+    require(verb.frame.event == thing.type and not verb.frame.taught)
+    names = [n for n in verb.frame.attributes if c.schema.attribute(thing.type, n).kind == "text"]
+    names = [
+        n
+        for n in names
+        if any(w.endswith(("er", "or", "ed")) for w in c.world.words(thing.type, n))
+    ]
+    return Request(thing, (attribute(thing.type, c.choose(names), ()),))
+
+
+@ASKED.rule(
+    "prep each THING ask|what be? COLUMNS",
+    "For each supplier, show its country and its number of products",
+)
+def for_each(c: Context, things: Phrase[Thing], columns: Phrase[Columns]) -> Request:
+    return columns_of(c, columns, "of", "each", things)
+
+
+@ASKED.rule(
+    "ASKED , ADJUNCT",
+    "How many orders were not shipped, excluding French customers?",
+    cost=costs.UNUSUAL,
+)
+def trailing(c: Context, asked: Phrase[Request], adjunct: Phrase[Limit]) -> Request:
+
+    return restricted(c, asked(), adjunct)
+
+
+@ASKED.rule(
+    "ask|what be? REQUEST PREDICATE",
+    "List the suppliers have more than 2 products",
+    cost=costs.UNLIKELY,
+)
+def without_that(c: Context, wanted: Phrase[Request], predicate: Phrase[Limit]) -> Request:
+    """A relative clause that lacks its "that"."""
+    require(typed(c, predicate).opens("aux"))
+    require(not typed(c).until(wanted).ends("what"))
+    request = wanted()
+    require(not request.subject.modified and not is_figures(request))
+    return replace(request, subject=said_of(c, request.subject, predicate))
+
+
+@ASKED.rule(
+    "what THING aux NAMED VERB in 'common",
+    "Which products do Molen Markt and Maison Perrault have in common?",
+)
+def in_common(
+    c: Context, things: Phrase[Thing], owners: Phrase[Thing], word: Phrase[Verb]
+) -> Request:
+    thing, verb = things(), word()
+    doers = Said(c.span, lambda event: both(c, event, owners))
+    return asking(
+        limited(c, thing, clause(c, head_of(thing), verb, "object", [(doers, "subject")], False))
+    )
+
+
+@ASKED.rule("ADJUNCT ASKED", "In 2024, which customer placed the most orders?")
+def fronted(c: Context, adjunct: Phrase[Limit], asked: Phrase[Request]) -> Request:
+    # A comma most often ends the opening phrase, and seldom stands inside it.
+    set_off = typed(c, adjunct).after.until(asked).has(",")
+    c.charge(costs.LOOSE * (typed(c, adjunct).has(",") and not set_off))
+    c.charge(costs.UNUSUAL * (not set_off))
+    return restricted(c, asked(), adjunct)
+
+
+@ASKED.rule(
+    "prep THING what|who ones? PREDICATE",
+    "Among the French customers, who has the highest credit limit?",
+)
+def among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
+    return asking(said_of(c, things(), predicate))
+
+
+@QUESTION.rule("ask? how be THING connected THING", "How is Molen Markt connected to Sencha?")
+@QUESTION.rule(
+    "ask? how be THING 'and THING 'connected|related|linked",
+    "How are Molen Markt and Sencha related?",
+)
+@QUESTION.rule(
+    "ask|what? be? connection between|from THING 'and|to THING",
+    "What is the link between Molen Markt and Sencha?",
+)
+def connection(c: Context, first: Phrase[Thing], second: Phrase[Thing]) -> Query:
+    ends = first(), second()
+    require(all(map(is_named, ends)))
+    return Path(*(sets.elements(c, end) for end in ends))
+
+
+@ASKED.rule(
+    "what|who NOUN? PREDICATE THING",
+    "Which is cheaper, Sencha or Matcha?",
+    "Which product has more stock, Sencha or Matcha?",
+)
+@ASKED.rule("aux rivals=THING predicate=PREDICATE", "Does Reyl or Ferrand have more orders?")
+@ASKED.rule("be rivals=THING predicate=COMPLEMENT", "Is Sencha or Matcha cheaper?")
+@ASKED.rule(
+    "between|'of|among rivals=THING what|who ones? predicate=PREDICATE",
+    "Between Sencha and Matcha, which is cheaper?",
+)
+def which_of_them(
+    c: Context, noun: Phrase[Thing] | None, predicate: Phrase[Limit], rivals: Phrase[Thing]
+) -> Request:
+    thing = each_of(rivals())
+    joiners = ("or", "and") if typed(c).opens("between|of|among") else ("or",)
+    require(any(each.joiner in joiners and not each.path for each in thing.limit.conditions))
+    if noun:
+        head = noun()
+        require(bare(head) == bare(thing))
+        thing = replace(limited(c, head, thing.limit), plural=True)
+
+    thing = said_of(c, thing, predicate)
+    require(thing.limit.ranking)
+    return asking(thing)
+
+
+@ASKED.rule("be there $more STUFF prep THING", "Are there more customers in France or Germany?")
+@ASKED.rule(
+    "aux we have|get|make $more STUFF prep THING", "Do we have more customers in France or Germany?"
+)
+@ASKED.rule("$higher|more STUFF THING", "higher price: Sencha or Matcha?")
+def more_where(c: Context, sign: str, stuff: Phrase[Quantity], rivals: Phrase[Thing]) -> Request:
+    return which_of_them(
+        c, None, Said(c.span, lambda head: ranked(c, head, stuff(), sign == "+")), rivals
+    )

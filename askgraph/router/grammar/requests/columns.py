@@ -1,0 +1,106 @@
+"""Columns, and lists of them."""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Apply
+from askgraph.router.composing.attributes import adds_up, attribute, counted
+from askgraph.router.composing.figures import row_count
+from askgraph.router.composing.linking import bound
+from askgraph.router.grammar.categories import COLUMN, COLUMNS
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Columns,
+    Head,
+    Measure,
+    Quantity,
+    Thing,
+    Verb,
+    is_named,
+    leaves,
+)
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+
+
+@COLUMN.rule("AMOUNTS", "Show the name and price of each product")
+def amounts_column(c: Context, head: Head, quantities: Phrase[Columns]) -> Columns:
+    require(not typed(c).opens("'any"))  # "any status" is no column
+    found = quantities()
+    head = replace(head, link="column")
+    first = bound(c, head, found[0])
+    if len(found) > 1 and isinstance(first, Measure):
+        return tuple(replace(x, path=first.path) if isinstance(x, Measure) else x for x in found)
+    return (first, *(bound(c, head, each) for each in found[1:]))
+
+
+@COLUMN.rule("THING", "Show the product and supplier of each order line", cost=costs.MENTION)
+def thing_column(c: Context, head: Head, things: Phrase[Thing]) -> Columns:
+    thing = things()
+    require(thing.spoken and not is_named(thing) and thing.limit.ranking is None)
+    require(thing.facet is None or isinstance(thing.facet, Apply))
+    column = Measure(replace(thing, facet=None), thing.facet or THIS)
+    return (bound(c, replace(head, link="column"), column),)
+
+
+@COLUMN.rule(
+    "number_of NOUN VERB prep?",
+    "Show each employee and the number of orders affected",
+    cost=costs.UNUSUAL,
+)
+def linked_count(c: Context, head: Head, noun: Phrase[Thing], word: Phrase[Verb]) -> Columns:
+    """The light verb is the link between the row and what is counted for it."""
+    thing, verb = noun(), word()
+    require(verb.frame.event is None and verb.form != "plain" and thing.facet is None)
+    require(thing.spoken and thing.type != head.type)
+    return (bound(c, replace(head, link="column"), counted(thing)),)
+
+
+@COLUMN.rule("count", "Show each segment and its count")
+def count_column(c: Context, head: Head) -> Columns:
+    c.charge(costs.UNUSUAL)
+    return (row_count(head.type),)
+
+
+@COLUMN.rule("all? details", "Show all details of Sencha", cost=costs.LOOSE)
+def every_attribute(c: Context, head: Head) -> Columns:
+    entity = c.schema.by_name[head.type]
+    made = entity.naming if entity.name_parts else None
+    return tuple(attribute(head.type, x.name, ()) for x in entity.attributes if x.name != made)
+
+
+COLUMN.includes("its|anaphor COLUMN", "Show the products and their prices")
+COLUMN.includes("COLUMN of|for 'each", "Show the segments and the count of each")
+COLUMNS.includes("COLUMN", "Show the name and price of each product")
+
+
+@COLUMNS.rule("both? COLUMN and|, COLUMNS", "Show the name, category and price of each product")
+def listed(c: Context, head: Head, first: Phrase[Columns], rest: Phrase[Columns]) -> Columns:
+    one, others = first(head), rest(head)
+    require(not {shown(x) for x in one} & {shown(x) for x in others})
+    charge_unshared(c, one, others)
+    return one + others
+
+
+def shown(column: Quantity) -> object:
+    """What a column holds, however it was said."""
+    if isinstance(column, Measure) and column.function is None:
+        return column.path, column.value
+    return column
+
+
+def charge_unshared(c: Context, earlier: Columns, later: Columns) -> None:
+    """A modifier among several figures is likelier said of them all."""
+    first, rest = ([x for each in side for x in leaves(each)] for side in (earlier, later))
+    if not all(x.implied or x.function or adds_up(c, x) for x in first + rest):
+        return
+    c.charge(costs.UNSHARED * (any(map(_is_modified, rest)) and not any(map(_is_modified, first))))
+    # "The number of late orders and the total freight": of the late ones, or of all?
+    counts = [x.thing for x in first if x.value is None and x.thing.spoken]
+    narrow = {thing.type for thing in counts if any(x.where for x in thing.limit.conditions)}
+    unsaid = {x.thing.type for x in rest if x.thing.limit == NO_LIMIT and not x.thing.spoken}
+    require(not narrow & unsaid)
+
+
+def _is_modified(leaf: Measure) -> bool:
+    return leaf.thing.modified and leaf.thing.limit != NO_LIMIT

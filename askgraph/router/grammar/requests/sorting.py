@@ -1,0 +1,170 @@
+"""The order in which rows are shown."""
+
+from askgraph.frozen import replace
+from askgraph.router.composing.attributes import adds_up, is_number
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.limits import itself, limited
+from askgraph.router.composing.linking import bound
+from askgraph.router.composing.ranking import direction_of, ranked, scaled
+from askgraph.router.grammar.categories import ASKED, DIRECTION, REQUEST, SORT
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    Columns,
+    Head,
+    Measure,
+    Ordering,
+    Quantity,
+    Request,
+    Scale,
+    Thing,
+    head_of,
+    leaves,
+)
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import typed
+
+
+@DIRECTION.rule("in|by? $direction order?", "List the products by price in descending order")
+def direction(c: Context, sign: str) -> Ordering:
+    return Ordering(None, sign == "+", typed(c).has("alphabetical"))
+
+
+@SORT.rule(
+    "and|.|that? and? be? sorted results|first? DIRECTION? by COLUMN DIRECTION?",
+    "List the products sorted by price",
+)
+@SORT.rule("DIRECTION by COLUMN DIRECTION?", "List the products in descending order of price")
+@SORT.rule("and|.? sorted? results? by DIRECTION COLUMN", "List the products by descending price")
+def sorted_by(
+    c: Context,
+    head: Head,
+    before: Phrase[Ordering] | None,
+    column: Phrase[Columns],
+    after: Phrase[Ordering] | None,
+) -> tuple[Ordering, ...]:
+    require(not (before and after))
+    way_up = before or after
+    order = way_up() if way_up else Ordering(None, typed(c).has("ranks|ranking"))
+    scale = Scale(order.adjective, order.descending)
+    return tuple(
+        Ordering(each, direction_of(c, scale, each) if order.adjective else order.descending)
+        for each in column(head)
+    )
+
+
+@SORT.rule("by COLUMN DIRECTION", "List the products by price in descending order")
+@SORT.rule("and|.? sorted? in order by COLUMN DIRECTION?", "List the products in order of price")
+def by_column(
+    c: Context, head: Head, column: Phrase[Columns], after: Phrase[Ordering] | None
+) -> tuple[Ordering, ...]:
+    require(not typed(c).opens("of|on"))
+    return sorted_by(c, head, None, column, after)
+
+
+@SORT.rule(
+    "and|.? sorted? results? DIRECTION",
+    "List the suppliers in alphabetical order",
+    cost=costs.MENTION,
+)
+def in_order(c: Context, head: Head, order: Phrase[Ordering]) -> tuple[Ordering, ...]:
+    said = order()
+    if said.adjective:
+        return (Ordering(*c.pick(scaled(c, head, Scale(said.adjective, said.descending)))),)
+    return (said,)
+
+
+@DIRECTION.rule(
+    "from? $latest|extreme to latest|extreme|oldest",
+    "List the orders by order date from latest to earliest",
+)
+def from_end(c: Context, end: str) -> Ordering:
+    return Ordering(None, end == "+")
+
+
+@DIRECTION.rule(
+    "starting|beginning with|from GREATEST one?", "List the products starting with the cheapest"
+)
+@DIRECTION.rule("GREATEST first", "List the products, cheapest first")
+@DIRECTION.rule(
+    "from? GREATEST|PLAIN to GREATEST|PLAIN", "List the products from cheapest to most expensive"
+)
+def along_scale(c: Context, first: Phrase[Scale], last: Phrase[Scale] | None) -> Ordering:
+    scale = first()
+    require(last is None or last().rising != scale.rising)
+    c.charge(costs.UNUSUAL * (last is None))
+    return Ordering(None, scale.rising, adjective=scale.adjective)
+
+
+@SORT.rule(
+    "SORT and|,|then then? by? COLUMN DIRECTION?", "List the products sorted by category and price"
+)
+def then_by(
+    c: Context,
+    head: Head,
+    first: Phrase[tuple[Ordering, ...]],
+    column: Phrase[Columns],
+    after: Phrase[Ordering] | None,
+) -> tuple[Ordering, ...]:
+    earlier, later = first(head), sorted_by(c, head, None, column, after)
+    if after is None and typed(c, first).opens("'in"):  # "in descending order of A and B"
+        later = tuple(replace(each, descending=earlier[-1].descending) for each in later)
+    return earlier + later
+
+
+@ASKED.rule("ASKED SORT", "List the products sorted by price")
+@ASKED.rule("sorted REQUEST SORT", "Sort the products in descending order of price")
+def ordered(c: Context, asked: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
+    request = asked()
+    require(not request.order)
+    order, subject = sort(head_of(request.subject)), request.subject
+    top = subject.limit.ranking
+    if top and top.by is None and top.vague and top.count > 1 and order[0].by:
+        # "The top 3 sorted by price" are the top 3 by price.
+        descending = order[0].descending if typed(c, sort).has("direction") else top.descending
+        require(descending == top.descending and len(order) == 1)
+        limit = ranked(c, head_of(subject), order[0].by, descending)
+        return replace(request, subject=limited(c, subject, limit))
+    return replace(request, order=order)
+
+
+@ASKED.rule("sorted REQUEST by COLUMN DIRECTION?", "Rank the products by price")
+def sort_these(
+    c: Context, wanted: Phrase[Request], column: Phrase[Columns], after: Phrase[Ordering] | None
+) -> Request:
+    if c.world.names_a_type(typed(c).words[0]):  # "order total by region" sorts nothing
+        require(typed(c).words[1] in ("the", "all") or typed(c, wanted).is_plural or after)
+    request = wanted()
+    return replace(request, order=sorted_by(c, head_of(request.subject), None, column, after))
+
+
+@ASKED.rule("ask DIRECTION REQUEST", "List in alphabetical order the suppliers")
+def order_first(c: Context, order: Phrase[Ordering], wanted: Phrase[Request]) -> Request:
+    return ordered(c, wanted, Said(c.span, lambda head: in_order(c, head, order)))
+
+
+@REQUEST.rule("DIRECTION? sorted? 'list of REQUEST", "Give an alphabetical list of the suppliers")
+def sorted_list(c: Context, order: Phrase[Ordering] | None, wanted: Phrase[Request]) -> Request:
+    require(not typed(c).opens("'list"))
+    return order_first(
+        c, order or Said(c.span, lambda _: Ordering(None, alphabetical=True)), wanted
+    )
+
+
+@REQUEST.rule("THING 'by STUFF", "products by stock", cost=costs.MENTION)
+def listed_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Request:
+    thing, quantity = things(), stuff()
+    require(thing.plural and thing.limit.ranking is None)
+    require(all(_is_a_size(c, leaf) for leaf in leaves(quantity)))
+    column = bound(c, head_of(thing), quantity)
+    return Request(thing, (itself(thing), column), (Ordering(column, True),))
+
+
+def _is_a_size(c: Context, leaf: Measure) -> bool:
+    """Whether "by" sorts by it, as with "by price", where "by tier" and "by customer" split."""
+    if not is_number(c, leaf):
+        return False
+    if leaf.value is None:
+        return leaf.thing.plural
+    total = leaf.function or leaf.implied or adds_up(c, leaf)
+    return bool(total) or c.world.is_continuous(leaf.thing.type, attribute_of(leaf.value))

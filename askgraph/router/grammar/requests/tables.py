@@ -1,0 +1,157 @@
+"""Requests that gain columns, or a modifier that bears on all of their columns."""
+
+from typing import cast
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Apply
+from askgraph.router.composing.attributes import adds_up, counted, is_number
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.figures import applied, summed
+from askgraph.router.composing.limits import hoisted, itself, limited
+from askgraph.router.composing.linking import bound
+from askgraph.router.grammar.categories import ASKED, REQUEST, TABLE
+from askgraph.router.grammar.requests.columns import charge_unshared, shown
+from askgraph.router.grammar.requests.requests import figures, with_columns
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import back
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Calculation,
+    Columns,
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Thing,
+    head_of,
+    is_total,
+    leaves,
+)
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.grouping import with_limit
+from askgraph.router.planning.requests import identifies
+
+
+def is_figures(request: Request) -> bool:
+    return all(leaf.function or leaf.implied for each in request.columns for leaf in leaves(each))
+
+
+def about(request: Request, per_key: bool = False) -> Request:
+    """The request, with the things that it counted as its subject, for "their" to refer to."""
+    first = request.columns[0]
+    own_figure = is_figures(request) and not request.subject.spoken
+    if own_figure and isinstance(first, Measure) and first.path == ():
+        require(len(request.columns) == 1)
+        limit = first.thing.limit
+        if per_key and len(limit.splits) == 1 and first.function:
+            # "...in each shop? Show the name."
+            unsplit = with_limit(first, replace(limit, splits=()))
+            key, path = limit.splits[0].key, back(limit.splits[0].path)
+            return Request(key, (itself(key), replace(unsplit, path=path)))
+        own = replace(first, thing=Thing(first.thing.type, facet=first.thing.facet))
+        return Request(replace(first.thing, facet=None), (own,))
+    return request
+
+
+def _lists_owners(c: Context, column: Quantity, added: Quantity) -> bool:
+    """ "The phones of the clients and the staff" asks for the staff's phones, and not for them."""
+    if not (isinstance(column, Measure) and isinstance(added, Measure) and added.value == THIS):
+        return False
+    name = attribute_of(column.value) if not identifies(c, column) else None
+    kin = c.world.alike(column.thing.type, name) if name else []
+    return any(owner == added.thing.type for owner, _ in kin)
+
+
+def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
+    if typed(c, columns).opens("its"):
+        request = about(request)
+    more = with_columns(c, request.subject, columns(head_of(request.subject)))
+    require(not {shown(x) for x in more} & {shown(x) for x in request.columns})
+    # In "candidates, count by status", it is the candidates that are counted.
+    require(not (typed(c, columns).opens("'count") and typed(c, columns).whole.has(", 'count per")))
+    split = request.subject.limit.splits or any(
+        x.thing.limit.splits for each in request.columns for x in leaves(each)
+    )
+    if split:  # what is added to a breakdown is likelier a figure
+        c.charge(costs.LOOSE * (not any(is_number(c, x) for each in more for x in leaves(each))))
+    require(not any(isinstance(x, Measure) and x.value == THIS and not x.path for x in more))
+    require(not any(_lists_owners(c, request.columns[-1], each) for each in more))
+    # In "the name and flag of the ships", the name is the ship's too.
+    ownerless = not request.subject.spoken and request.subject.limit == NO_LIMIT
+    owned = [x for x in more if isinstance(x, Measure) and x.thing.spoken]
+    elsewhere = any(x.value not in (None, THIS) and not x.function for x in owned)
+    c.charge(costs.LOOSE * (ownerless and elsewhere and not is_figures(request)))
+    charge_unshared(c, request.columns, more)
+    return replace(request, columns=request.columns + more)
+
+
+@TABLE.rule("REQUEST and|, COLUMNS", "Show the suppliers and their countries", cost=costs.MENTION)
+@TABLE.rule("REQUEST with COLUMNS", "top 3 products by price, with their stock", cost=costs.UNUSUAL)
+def and_columns(c: Context, request: Phrase[Request], columns: Phrase[Columns]) -> Request:
+    if typed(c, request).after.opens("with"):  # "with the highest price" narrows, and adds nothing
+        words = typed(c, columns)
+        require(words.has("its|summing|'number|'count") and not words.opens("extreme"))
+    return extended(c, request(), columns)
+
+
+def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request:
+    """The request, with a modifier that bears on all of it."""
+    every = [leaf for each in request.columns for leaf in leaves(each)]
+    mixed = not request.subject.spoken and any(leaf.function or leaf.implied for leaf in every)
+    if all(leaf.function or leaf.implied or (mixed and adds_up(c, leaf)) for leaf in every):
+        together = applied(c, Calculation("+", request.columns), modifier)
+        return replace(request, columns=cast(Calculation, together).operands)
+    subject, ranking = request.subject, request.subject.limit.ranking
+    by_total = ranking is not None and ranking.by is not None and is_total(ranking.by)
+    if ranking and ranking.by and by_total and c.choose([False, True]):
+        outer, by = hoisted(c, applied(c, ranking.by, modifier), subject.facet is not None)
+        subject = replace(subject, limit=replace(subject.limit, ranking=replace(ranking, by=by)))
+        return replace(request, subject=limited(c, subject, outer))
+    limit = modifier(head_of(subject))
+    timed = any(x.period for x in limit.conditions) or any(
+        isinstance(x.key.facet, Apply) for x in limit.splits
+    )
+    require(not (by_total and timed))
+    return replace(request, subject=limited(c, subject, limit))
+
+
+@TABLE.rule("TABLE LIMIT", "revenue and freight in Germany in 2024", cost=costs.MENTION)
+def all_limited(c: Context, wanted: Phrase[Request], modifier: Phrase[Limit]) -> Request:
+    request = wanted()
+    c.charge(costs.HIGH_ATTACHMENT * request.subject.modified)
+    return restricted(c, request, modifier)
+
+
+REQUEST.includes("list|table of REQUEST", "What is the list of suppliers?")
+REQUEST.includes("its REQUEST", "In Tea, what is its average price?", cost=costs.LOOSE)
+REQUEST.includes("TABLE", "Show the suppliers and their countries")
+
+
+@ASKED.rule("THING , AMOUNTS", "orders in Germany in 2024, total freight")
+def figures_after(c: Context, wanted: Phrase[Thing], quantities: Phrase[Columns]) -> Request:
+    thing, found = wanted(), quantities()
+    require(thing.facet is None and all(map(is_total, found)) and not typed(c).opens("'each"))
+    return Request(thing, tuple(bound(c, head_of(thing, "column"), each) for each in found))
+
+
+@ASKED.rule(
+    "break|split THING down? per KEYS with? count?",
+    "Break the orders down by employee, with counts",
+)
+def broken_down(c: Context, wanted: Phrase[Thing], keys: Phrase[Limit]) -> Request:
+    thing = wanted()
+    require(thing.facet is None and thing.spoken)
+    thing = limited(c, thing, keys(head_of(thing)))
+    return Request(Thing(thing.type, spoken=False), (replace(counted(thing), path=()),))
+
+
+@ASKED.rule("break AMOUNT down per KEYS", "Break German revenue down by year")
+def amount_broken_down(c: Context, amount: Phrase[Quantity], keys: Phrase[Limit]) -> Request:
+    return figures(c, Said(c.span, lambda _: (applied(c, summed(c, amount()), keys),)))
+
+
+@REQUEST.rule("all? distinct REQUEST", "List the distinct cities and countries of customers")
+def distinct(c: Context, wanted: Phrase[Request]) -> Request:
+    return replace(wanted(), distinct=True)

@@ -1,0 +1,1 @@
+"""Rules for noun phrases: names and nouns come in, and a `Thing` goes out."""

@@ -1,0 +1,387 @@
+"""Things: names, types, kinds of value, and what may stand before and after them."""
+
+from askgraph.english.inflection import singular
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    Apply,
+    Combine,
+    Const,
+    Filter,
+    Follow,
+    Get,
+    Project,
+    Query,
+)
+from askgraph.retrieval.schema_words.verbs import Frame
+from askgraph.router.composing import sets
+from askgraph.router.composing.attachment import compares_with_total, skipping
+from askgraph.router.composing.attributes import adds_up, is_flag
+from askgraph.router.composing.clauses import clause
+from askgraph.router.composing.conditions import at, attribute_of, equals, exists, joint
+from askgraph.router.composing.limits import alone, coordinated, limited
+from askgraph.router.composing.linking import along, relate
+from askgraph.router.composing.paths import attribute_in, way
+from askgraph.router.composing.testing import present, tested
+from askgraph.router.composing.things import anyone
+from askgraph.router.grammar.categories import ARGUMENT, NOUN, PREFIX, QUESTION, THING
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import back, end_of
+from askgraph.router.meaning.marks import Taken
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Condition,
+    Head,
+    Limit,
+    Measure,
+    Split,
+    Test,
+    Thing,
+    Value,
+    Verb,
+    head_of,
+    is_named,
+    negated,
+    where,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.requests import identifies
+
+NOUN.includes("NAMED", "Who supplies Sencha?")
+NOUN.includes("TYPE", "List the suppliers")
+THING.includes("NOUN", "List the suppliers")
+
+
+@THING.rule("all THING", "List all suppliers")
+def determined(c: Context, things: Phrase[Thing]) -> Thing:
+    words = typed(c)
+    return replace(
+        things(),
+        quantifier="all" if words.opens("'all") else "any" if words.opens("any") else "one",
+    )
+
+
+@NOUN.rule("TYPE SUFFIX", "How many supplier names are there?", cost=costs.LOOSE)
+@NOUN.rule("TYPE rows", "How many supplier records are there?")
+def type_and_noun(c: Context, thing: Phrase[Thing], suffix: Phrase[str] | None) -> Thing:
+    require(suffix is None or suffix() == "name")
+    return thing()
+
+
+@NOUN.rule("FIELD", "Which countries have more than 2 customers?", cost=costs.FACET)
+@NOUN.rule("kind_of FIELD", "What kinds of segment are there?", cost=costs.FACET + costs.UNUSUAL)
+def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
+    measure = field()
+    require(measure.function is None and measure.implied is None and measure.value != THIS)
+    c.charge(costs.LOOSE * (measure.thing.plural and is_flag(c, measure)))
+    c.charge(costs.LOOSE * (measure.generic or identifies(c, measure) or adds_up(c, measure)))
+    return replace(
+        measure.thing,
+        facet=measure.value,
+        spoken=True,
+        role=None,
+        near=measure.generic and not measure.thing.spoken,
+    )
+
+
+@NOUN.rule("PREFIX NOUN", "List the late orders")
+def prefixed(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Thing:
+    thing = noun()
+    require(thing.spoken or not typed(c, noun).is_capitalised)
+    c.charge(costs.LOOSE * is_named(thing))
+    limit = prefix(head_of(thing))
+    require(not is_named(thing) or not any(c.world.joins.to_many(x.path) for x in limit.conditions))
+    return _narrower(c, thing, limit)
+
+
+@NOUN.rule("AGENT", "How many handlers are there?", cost=costs.UNUSUAL)
+def doer(c: Context, word: Phrase[Verb]) -> Thing:
+    require(singular(c.said(c.span).lower()) not in c.world.lexicon.vocabulary)
+    frame = word().frame
+    path = dict(frame.roles).get("subject") or decline()
+    return Thing(path[-1].end, Limit((Condition(back(path)),)), plural=typed(c).is_plural)
+
+
+@NOUN.rule("ATTRIBUTE", "List the wholesalers")
+def flagged(c: Context, field: Phrase[Measure]) -> Thing:
+    """ "Smokers", for the rows where `smoker` is true."""
+    measure = field()
+    require(measure.thing.plural and is_flag(c, measure))
+    thing = Thing(measure.thing.type, plural=True)
+    return limited(c, thing, present(c, head_of(thing), replace(measure, path=())))
+
+
+@THING.rule(
+    "new NOUN aux? we|there? have? when=ADJUNCT", "How many new employees were there in 2025?"
+)
+@THING.rule("new NOUN aux? we? VERB ADJUNCT", "How many new employees hired in 2025?")
+def newcomers(
+    c: Context, noun: Phrase[Thing], word: Phrase[Verb] | None, when: Phrase[Limit]
+) -> Thing:
+    thing = noun()
+    names = [
+        x.name
+        for x in c.schema.by_name[thing.type].attributes
+        if c.world.is_dated(thing.type, x.name)
+        and c.world.words(thing.type, x.name) & nouns("joining")
+    ]
+    frame = Frame(thing.type, attributes=tuple(names))
+    if word:
+        told = word().frame
+        frame = told if told.event else frame
+        require(frame.event == thing.type)
+    limit = when(replace(head_of(thing), frame=frame))
+    in_period = any(x.period and not x.path for x in limit.conditions)
+    by_period = any(isinstance(x.key.facet, Apply) and not x.path for x in limit.splits)
+    require(in_period or by_period)
+    return replace(limited(c, thing, limit), modified=True)
+
+
+@NOUN.rule("NAMED item|items?", "Which Express has the highest girth?", cost=costs.UNUSUAL)
+def members(c: Context, named: Phrase[Thing]) -> Thing:
+    """The name of a category, as a noun for what is in it: "the cheapest lamp"."""
+    kind = named()
+    if not is_named(kind):
+        require(c.world.words(kind.type, attribute_in(kind) or decline()) & nouns("sort"))
+        return replace(kind, spoken=True, plural=typed(c).is_plural)
+    require(c.world.type_words(kind.type) & nouns("kind"))
+    owner = c.choose([x.name for x in c.schema.types if x.naming and x.name != kind.type])
+    path = c.pick(
+        (p, 0.0)
+        for p, _ in c.world.joins.ways(owner, kind.type)
+        if (len(p) == 1 and not p[0].inverse) or (len(p) == 2 and p[0].end in c.world.joins.links)
+    )
+    thing = Thing(owner, plural=typed(c).is_plural)
+    return limited(c, thing, along(c, head_of(thing), path, kind))
+
+
+@NOUN.rule("NAME", "Which couriers have a tier of 2?", cost=-costs.UNUSUAL)
+def of_that_kind(c: Context, words: Phrase[Value]) -> Thing:
+    """Where a `donor_type` is Business, "which businesses" asks for donors, and not for gifts."""
+    require(typed(c).is_plural and typed(c).before.ends("what|many|ask all? the?"))
+    match = c.pick(words().matches)
+    said = c.world.words(match.type, match.attribute)
+    subject = said - nouns("kind")
+    require(subject and subject != said and not subject & c.world.type_words(match.type))
+    names = [
+        x.name
+        for x in c.schema.by_name[match.type].attributes
+        if x.kind == "text" and c.world.words(match.type, x.name) - {"name"} == subject
+    ]
+    own = where(equals(Get(THIS, match.attribute), Const((match.value,))))
+    return Thing(match.type, own, facet=Get(THIS, c.choose(names)), plural=True)
+
+
+@NOUN.rule("people", "How many people are under Tomas Reyl?", cost=costs.LOOSE)
+def people(c: Context) -> Thing:
+    types = [
+        each.name
+        for each in c.schema.types
+        if each.name_parts or c.world.type_words(each.name) & nouns("staff")
+    ]
+    require("person" not in c.world.lexicon.vocabulary)
+    c.mark(Taken(c.span, "people"))
+    return Thing(c.choose(types), plural=not typed(c).reads("person"))
+
+
+@NOUN.rule("distinct NOUN", "How many different countries are there among customers?")
+def distinct(c: Context, noun: Phrase[Thing]) -> Thing:
+    return replace(noun(), distinct=True)
+
+
+@THING.rule("THING LIMIT", "List the customers in France")
+def modified(c: Context, head: Phrase[Thing], modifier: Phrase[Limit]) -> Thing:
+    thing = head()
+    if thing.modified:
+        c.charge(skipping(c, modifier) + costs.HIGH_ATTACHMENT * compares_with_total(thing.limit))
+    named = thing.facet and thing.modified and identifies(c, Measure(thing, thing.facet))
+    c.charge(costs.UNUSUAL * bool(named))  # in "the names of people who...", it is the people
+    c.charge(costs.UNUSUAL * (is_named(thing) or not thing.spoken))  # a name seldom needs more
+    limit = modifier(head_of(thing))
+    if typed(c, modifier).opens("'of"):
+        limit = _one_for_each(c, thing, limit)
+    return replace(_narrower(c, thing, limit), modified=True)
+
+
+def _one_for_each(c: Context, thing: Thing, limit: Limit) -> Limit:
+    """ "The tallest towers of the cities" are the tallest of each."""
+    ranking = thing.limit.ranking
+    owners = [x.path for x in limit.conditions if x.where is None and x.pinned == len(x.path) == 1]
+    if not (ranking and ranking.count == 1 and thing.plural and owners) or thing.modified:
+        return limit
+    if c.schema.to_many(owners[0][0]) or any(
+        x.named and len(x.path) == 1 for x in limit.conditions
+    ):
+        return limit
+    return replace(limit, splits=(Split(owners[0], Thing(owners[0][0].end)),))
+
+
+def _narrower(c: Context, thing: Thing, limit: Limit) -> Thing:
+    narrower = limited(c, thing, replace(limit, head=None))
+    if is_named(thing):
+        ends = [end_of(x.path, thing.type) for x in limit.conditions if x.named]
+        require(thing.type not in ends and (thing.plural or not (limit.clauses or limit.ranking)))
+        c.charge(costs.LOOSE * any(x.period and not x.path for x in limit.conditions))
+        if thing.facet is None:
+            c.single_out(thing.type, lambda: sets.elements(c, narrower))
+    return narrower
+
+
+@THING.rule("THING 's NOUN", "Who is Luc Ferrand's manager?")
+def possessed(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
+    thing = noun()
+    require(not is_named(thing) and thing.spoken)
+    return limited(c, thing, replace(relate(c, head_of(thing, "of"), owner()), head=None))
+
+
+@THING.rule("each NOUN 's NOUN", "What percentage of each employee's orders were late?")
+def of_each(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
+    thing, key = noun(), owner()
+    require(thing.facet is None and thing.spoken and not is_named(key) and not key.limit.splits)
+    split = Split(way(c, head_of(thing), key), Thing(key.type, key.limit, key.facet))
+    return limited(c, thing, Limit(splits=(split,)))
+
+
+@THING.rule(
+    "NOUN including|and|with|plus all? its TYPE",
+    "What is the total salary of Tomas Reyl and all his subordinates?",
+)
+def with_descendants(c: Context, top: Phrase[Thing], below: Phrase[Thing]) -> Thing:
+    thing, role = top(), below().role
+    if role is None or not role.inverse or not role.start == role.end == thing.type:
+        decline()
+    require(is_named(thing) and not thing.plural)
+    deep = c.floating("deep") or typed(c).has("'all") or "parent" in role.relation
+    own = joint("and", sets.tests(c, thing, thing.limit))
+    under = exists(Filter(Follow(THIS, role.back(), deep), own))
+    return Thing(thing.type, where(joint("or", [own, under])), plural=True)
+
+
+@THING.rule("everyone", "What is the salary of everyone?", cost=costs.UNUSUAL)
+def everybody(c: Context) -> Thing:
+    thing = anyone(c, person=True)
+    require(c.world.is_person(thing.type))
+    return replace(thing, plural=True)
+
+
+@THING.rule("ones LIMIT", "List those who report to Tomas Reyl", cost=costs.LOOSE)
+def someone(c: Context, modifier: Phrase[Limit]) -> Thing:
+    require(not typed(c).opens("'one"))
+    thing = everybody(c)
+    return replace(limited(c, thing, modifier(head_of(thing))), modified=True)
+
+
+@PREFIX.rule("NAMED", "List the French customers")
+def value_before(c: Context, head: Head, named: Phrase[Thing]) -> Limit:
+    return relate(c, replace(head, near=False), named())
+
+
+@PREFIX.rule("NOUN", "How many French customer orders are there?", cost=costs.UNUSUAL)
+def noun_before(c: Context, head: Head, noun: Phrase[Thing]) -> Limit:
+    thing = noun()
+    require(
+        head.spoken and thing.facet is None and thing.limit.ranking is None and not thing.plural
+    )
+    path = way(c, head, thing)
+    # "Train stations" are a kind of station, and not just those that have a train.
+    require(thing.limit != NO_LIMIT or len(path) <= 2 - c.world.joins.to_many(path))
+    return along(c, head, path, thing)
+
+
+@PREFIX.rule("NUMBER ATTRIBUTE", "List the 2 tier parcels")
+@PREFIX.rule("field=ATTRIBUTE NUMBER", "List the tier 2 parcels", cost=costs.UNUSUAL)
+def amount_before(c: Context, head: Head, digits: Phrase[Value], field: Phrase[Measure]) -> Limit:
+    """ "Five star hotels", "2 bedroom flats"."""
+    measure = field()
+    require(head.spoken and not measure.thing.plural and not measure.generic)
+    return tested(c, replace(head, near=False), measure, Test("=", (digits(),)))
+
+
+@PREFIX.rule("CONDITION", "List the late orders")
+@ARGUMENT.rule("CONDITION", "Which orders shipped late?")
+def named_condition(c: Context, head: Head, condition: Phrase[Thing]) -> Limit:
+    thing = condition()
+    path = way(c, replace(head, link="", near=False), thing)
+    require(not c.world.joins.to_many(path))
+    return along(c, head, path, thing)
+
+
+@PREFIX.rule("ATTRIBUTE", "List the discontinued products")
+def flag(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
+    measure = field()
+    require(is_flag(c, measure))
+    path = way(c, replace(head, link="", near=False), measure.thing)
+    require(not c.world.joins.to_many(path))
+    return present(c, head, replace(measure, path=path))
+
+
+@PREFIX.rule("VERB", "How many shipped orders are there?", cost=costs.UNUSUAL)
+def participle(c: Context, head: Head, word: Phrase[Verb]) -> Limit:
+    verb = word()
+    if verb.base in ("list", "record") and verb.form == "past" and verb.frame.event is None:
+        require(not verb.links)
+        return NO_LIMIT
+    require(verb.form == "past" and verb.frame.event is not None)
+    return alone(clause(c, head, verb, "object", (), denied=False))
+
+
+@PREFIX.rule("UNDONE", "How many unhired employees are there?", cost=costs.UNUSUAL)
+def undone(c: Context, head: Head, word: Phrase[Verb]) -> Limit:
+    verb = word()
+    require(verb.frame.event == head.type and verb.form == "past")
+    require(verb.frame.state or verb.frame.attributes)
+    return negated(alone(participle(c, head, Said(word.span, lambda _: verb))))
+
+
+@PREFIX.rule("NAMED VERB", "List the Kirishima Leaf supplied products")
+def done_by(c: Context, head: Head, named: Phrase[Thing], word: Phrase[Verb]) -> Limit:
+    verb = word()
+    require(verb.form == "past")
+    doer = Said(named.span, lambda event: relate(c, event, named()))
+    return clause(c, head, verb, "object", [(doer, "subject")], denied=False)
+
+
+@PREFIX.rule("non PREFIX", "List the non-French customers")
+def non(c: Context, head: Head, prefix: Phrase[Limit]) -> Limit:
+    return negated(alone(prefix(head)))
+
+
+@PREFIX.rule("PREFIX or PREFIX", "How many late or unshipped orders are there?", cost=costs.UNUSUAL)
+def either_prefix(c: Context, head: Head, first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
+    return coordinated(c, first(head), "or", second(head), head.grouped)
+
+
+@QUESTION.rule(
+    "ask|what? be? all? distinct? ATTRIBUTE of|for all? NOUN 'and|or of|for? all? NOUN LIMIT?",
+    "List the cities of customers and suppliers",
+    "What are the names of the customers and suppliers in France?",
+)
+def of_both(
+    c: Context,
+    field: Phrase[Measure],
+    first: Phrase[Thing],
+    second: Phrase[Thing],
+    modifier: Phrase[Limit] | None,
+) -> Query:
+    """Each type has an attribute of its own for the word."""
+    things = first(), second()
+    require(things[0].type != things[1].type and things[0].plural)
+    require(all(x.facet is None and x.spoken and x.limit == NO_LIMIT for x in things))
+    require(modifier is None or not typed(c, modifier).has("pronoun|its"))
+    ways = c.world.joins.ways(things[0].type, things[1].type)
+    # "The names of the authors and their books" are pairs.
+    paired = any(len(path) == 1 or path[0].end in c.world.joins.links for path, _ in ways[:1])
+    c.charge(-costs.LOOSE)
+    sides = []
+    for thing in things:
+        measure = field()
+        require(measure.thing.type == thing.type and attribute_of(measure.value))
+        require(not (paired and measure.generic))
+        require(c.world.shape(measure.value or THIS, thing.type).kind == "text")
+        thing = limited(c, thing, modifier(head_of(thing))) if modifier else thing
+        require(not thing.limit.splits and not thing.limit.ranking)
+        sides.append(at(measure.value or THIS, sets.elements(c, thing)))
+    return Project(Combine("union", *sides), (THIS,))

@@ -1,0 +1,301 @@
+"""Superlatives, comparatives and top-N lists."""
+
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import Apply
+from askgraph.router.composing.attributes import (
+    adds_up,
+    attribute,
+    in_years,
+    is_dated,
+    is_measurement,
+    is_unique,
+    spreads,
+)
+from askgraph.router.composing.clauses import amounts, clause, event_of
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.figures import added_up, quantities
+from askgraph.router.composing.limits import lifted, limited
+from askgraph.router.composing.linking import bound, date_of
+from askgraph.router.composing.ranking import count_of, direction_of, ranked, scaled
+from askgraph.router.composing.testing import tested
+from askgraph.router.composing.things import anyone, own_value
+from askgraph.router.grammar.categories import (
+    ARGUMENT,
+    COMPLEMENT,
+    GREATER,
+    GREATEST,
+    LIMIT,
+    NOUN,
+    OBJECT,
+    PREDICATE,
+    PREFIX,
+    TEST,
+    THING,
+)
+from askgraph.router.grammar.clauses.arguments import events
+from askgraph.router.grammar.clauses.arguments import latest as done_last
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import end_of
+from askgraph.router.meaning.marks import Applied, Remark
+from askgraph.router.meaning.values import (
+    Head,
+    Limit,
+    Measure,
+    Operand,
+    Other,
+    Quantity,
+    Ranking,
+    Scale,
+    Test,
+    Thing,
+    Value,
+    Verb,
+    head_of,
+    is_total,
+    leaves,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import Typed, typed
+from askgraph.router.text.periods import containing, moved
+
+GREATEST.includes("MOST", "What is the cheapest product?")
+GREATER.includes("MORE", "Which products are cheaper than Sencha?")
+
+
+@GREATEST.rule("$most PLAIN", "What is the most expensive product?")
+@GREATER.rule("$more PLAIN", "Which products are more expensive than Sencha?")
+def graded(c: Context, sign: str, adjective: Phrase[Scale]) -> Scale:
+    scale = adjective()
+    c.charge(costs.LOOSE * (len(c.said(adjective.span)) < 6))  # a short one has forms of its own
+    return scale._replace(rising=scale.rising == (sign == "+"))
+
+
+@PREFIX.rule("GREATEST", "What is the cheapest product?", "!What is the biggest supplier?")
+@COMPLEMENT.rule("GREATER", "Which is cheaper, Sencha or Matcha?", cost=costs.LOOSE)
+def superlative(c: Context, head: Head, adjective: Phrase[Scale]) -> Limit:
+    scale = adjective()
+    options = scaled(c, head, scale)
+    if head.facet is not None and scale.adjective in nouns("vague") and is_measurement(c, head):
+        c.charge(costs.UNUSUAL)
+        return ranked(c, head, own_value(head), scale.rising)  # "the second highest salary"
+    if not options or (head.facet is not None and scale.adjective in nouns("vague")):
+        require(scale.adjective in nouns("vague"))
+        c.charge(costs.UNUSUAL)
+        return Limit(ranking=Ranking(None, scale.rising, vague=adjective.span))
+    measure, rising = c.pick(options)
+    figure = measure.implied or adds_up(c, measure) or is_dated(c, measure)
+    if head.grouped and not is_unique(c, head) and not figure:
+        # One dear house does not make the dearest street.
+        measure = c.choose([measure, replace(measure, function="average")])
+    limit = ranked(c, head, measure, rising)
+    return replace(limit, ranking=replace(limit.ranking or decline(), vague=adjective.span))
+
+
+@PREFIX.rule("$latest", "What is the latest order?")
+def latest(c: Context, head: Head, end: str) -> Limit:
+    if head.facet is not None:
+        own = own_value(head)
+        require(c.world.is_dated(head.type, attribute_of(head.facet) or ""))
+        require(not isinstance(head.facet, Apply) or not typed(c).reads("last"))
+        return ranked(c, head, own, end == "+")
+    path, column = date_of(c, head)
+    c.charge(costs.LOOSE * c.world.joins.to_many(path))
+    return ranked(c, head, attribute(end_of(path, head.type), column, path), end == "+")
+
+
+@PREFIX.rule("$latest VERB", "Who is the most recently hired employee?")
+def latest_done(c: Context, head: Head, end: str, word: Phrase[Verb]) -> Limit:
+    verb = word()
+    require(verb.form == "past" and verb.frame.event)
+    return clause(
+        c, head, verb, "object", [(Said(c.span, lambda event: done_last(c, event, end)), "")], False
+    )
+
+
+@PREFIX.rule("$common", "What is the most common segment?")
+def commonest(c: Context, head: Head, end: str) -> Limit:
+    limit = ranked(c, head, events(c, head), end == "+")
+    return replace(limit, ranking=replace(limit.ranking or decline(), vague=c.span))
+
+
+@PREFIX.rule("single PREFIX", "What is the single most expensive product?", cost=-costs.UNUSUAL)
+def single(c: Context, head: Head, superlative: Phrase[Limit]) -> Limit:
+    limit = superlative(head)
+    require(limit.ranking and limit.ranking.by and not is_total(limit.ranking.by))
+    return limit
+
+
+@PREFIX.rule("$extreme|most VERB", "What is the best selling product?")
+def best_doing(c: Context, head: Head, end: str, word: Phrase[Verb]) -> Limit:
+    verb = word()
+    # "With the most registered students" counts them.
+    c.charge(costs.UNLIKELY * (typed(c).opens("'most") and typed(c).before.ends("with|have the?")))
+    require(verb.form != "plain" and verb.frame.event and verb.frame.state is None)
+    event = event_of(c, head, verb.frame, c.choose(["object", "subject"]))
+    measured = amounts(c, event)
+    if typed(c).opens("'most|'least") and not (verb.frame.measure or verb.frame.attributes):
+        measured = quantities(c, Thing(event.type, spoken=False))  # "most booked" is how often
+    measure = c.choose(measured or [events(c, event)])
+    return lifted(c, event.taken, ranked(c, event, measure, end == "+"))
+
+
+@NOUN.rule("$extreme NUMBER? AGENT", "Who is the top seller?")
+def top_doer(c: Context, end: str, digits: Phrase[Value] | None, word: Phrase[Verb]) -> Thing:
+    frame = word().frame
+    thing = anyone(c, person=True)
+    event = event_of(c, head_of(thing), frame, "subject")
+    measure = c.choose(amounts(c, event))
+    limit = lifted(c, event.taken, ranked(c, event, measure, end == "+"))
+    ranking = replace(
+        limit.ranking or decline(), count=count_of(digits()) if digits else 1, vague=c.span
+    )
+    return limited(c, thing, replace(limit, ranking=ranking))
+
+
+@PREFIX.rule("$extreme FIELD", "What is the highest revenue German customer?", cost=costs.UNUSUAL)
+def highest_valued(c: Context, head: Head, end: str, field: Phrase[Measure]) -> Limit:
+    require(head.spoken)
+    return ranked(c, head, field(), end == "+")
+
+
+@PREFIX.rule("NUMBER", "Which 3 products have the highest price?")
+def how_many(c: Context, head: Head, digits: Phrase[Value]) -> Limit:
+    return Limit(ranking=Ranking(None, count=count_of(digits())))
+
+
+@PREFIX.rule(
+    "$top NUMBER?", "top 3 products by price", "Who is the top employee by number of orders?"
+)
+def top_n(c: Context, head: Head, end: str, digits: Phrase[Value] | None) -> Limit:
+    count = count_of(digits()) if digits else 1
+    return Limit(ranking=Ranking(None, end == "+", count, vague=c.span))
+
+
+@PREFIX.rule("ORDINAL PREFIX", "What is the second cheapest product?")
+@OBJECT.rule("ORDINAL OBJECT", "Which product has the second highest price?")
+@ARGUMENT.rule("ORDINAL ARGUMENT", "Which product sold the second most?")
+def nth(c: Context, head: Head, place: Phrase[int], superlative: Phrase[Limit]) -> Limit:
+    limit, count = superlative(head), place()
+    ranking = limit.ranking or decline()
+    require(ranking.count == 1 and count > 1)
+    return replace(limit, ranking=replace(ranking, count=count, nth=True))
+
+
+@OBJECT.rule("top? NUMBER OBJECT", "Which products have the 3 highest prices?", cost=costs.UNUSUAL)
+def first_n(c: Context, head: Head, digits: Phrase[Value], superlative: Phrase[Limit]) -> Limit:
+    limit = superlative(head)
+    ranking = limit.ranking or decline()
+    require(ranking.count == 1 and not limit.head)
+    return replace(limit, ranking=replace(ranking, count=count_of(digits())))
+
+
+@OBJECT.rule("$extreme NUMBER AMOUNT", "Which products have the top 3 prices?")
+def top_n_values(
+    c: Context, head: Head, end: str, digits: Phrase[Value], amount: Phrase[Quantity]
+) -> Limit:
+    limit = ranked(c, head, amount(), end == "+")
+    return replace(limit, ranking=replace(limit.ranking or decline(), count=count_of(digits())))
+
+
+@THING.rule("THING by|in|for STUFF", "top 3 products by price")
+def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thing:
+    thing = things()
+    said = thing.limit.ranking or decline()
+    require(said.by is None or said.vague)
+    require(not typed(c, things).after.until(stuff).reads("of|on"))
+    limit = ranked(c, head_of(thing), added_up(c, stuff()), said.descending)
+    count = said.count
+    top = said.vague and Typed(c.setting.question, said.vague).reads("top")
+    if top and count == 1 and thing.plural:
+        count = 10
+        c.mark(Remark("assumed_count", "No number was given, so the first 10 are shown."))
+    ranking = replace(limit.ranking or decline(), count=count, nth=said.nth)
+    unranked = replace(thing, limit=replace(thing.limit, ranking=None), modified=True)
+    return limited(c, unranked, replace(limit, ranking=ranking))
+
+
+@OBJECT.rule("$most STUFF", "Which supplier has the most products?")
+@OBJECT.rule("$most 'in AMOUNT", "Which product has the most in quantity?", cost=costs.UNUSUAL)
+@OBJECT.rule("$extreme|latest AMOUNT", "Which product has the highest price?")
+@OBJECT.rule("$more|higher STUFF", "Who handled more orders, Reyl or Ferrand?", cost=costs.LOOSE)
+def having_most(c: Context, head: Head, end: str, stuff: Phrase[Quantity]) -> Limit:
+    quantity, words = stuff(), typed(c)
+    if words.opens("latest"):
+        require(all(is_dated(c, leaf) for leaf in leaves(quantity)))
+    elif words.opens("most|more|'higher|lower"):
+        quantity = added_up(c, quantity)
+    elif words.opens("best|worst"):
+        quantity = _on_the_whole(c, head, quantity)
+    return ranked(c, replace(head, near=False), quantity, end == "+")
+
+
+def _on_the_whole(c: Context, head: Head, quantity: Quantity) -> Quantity:
+    """One good review does not make the best."""
+    if not isinstance(quantity, Measure) or quantity.function or quantity.implied:
+        return quantity
+    own = bound(c, head, quantity)
+    if isinstance(own, Measure) and spreads(c, head, own.path):
+        return replace(own, function="sum" if adds_up(c, own) else "average")
+    return own
+
+
+@OBJECT.rule("GREATEST AMOUNT", "Which product has the cheapest list price?")
+def having_extreme(
+    c: Context, head: Head, adjective: Phrase[Scale], amount: Phrase[Quantity]
+) -> Limit:
+    quantity = amount()
+    return ranked(c, head, quantity, direction_of(c, adjective(), quantity))
+
+
+@PREDICATE.rule("be|comes|ranks ORDINAL in|by|for STUFF", "Which product ranks third by price?")
+def placed(c: Context, head: Head, place: Phrase[int], stuff: Phrase[Quantity]) -> Limit:
+    limit = ranked(c, head, stuff(), True)
+    return replace(
+        limit, ranking=replace(limit.ranking or decline(), count=place(), nth=place() > 1)
+    )
+
+
+@PREDICATE.rule("ranks $extreme in|by|for STUFF", "Which product ranks highest by price?")
+@COMPLEMENT.rule("$extreme in|by AMOUNT", "Which product is highest in price?")
+@OBJECT.rule("AMOUNT be end=extreme|most", "List the product whose price is the highest")
+def highest_in(c: Context, head: Head, end: str, amount: Phrase[Quantity]) -> Limit:
+    return ranked(c, head, amount(), end == "+")
+
+
+@LIMIT.rule("GREATER than OPERAND", "List the products cheaper than Sencha")
+@COMPLEMENT.rule("GREATER than OPERAND", "Which products are cheaper than 10?")
+def comparative(c: Context, head: Head, adjective: Phrase[Scale], other: Phrase[Operand]) -> Limit:
+    measure, rising = c.pick(scaled(c, head, adjective()))
+    operand = other()
+    if isinstance(operand, Value) and operand.number is not None:
+        measure, rising = in_years(c, measure, rising)
+    dated = is_dated(c, measure)
+    if dated and isinstance(operand, Value) and operand.unit in ("day", "week", "month", "year"):
+        require(typed(c, adjective).reads("older|newer|younger"))
+        c.mark(Applied("today"))
+        then = moved(c.setting.today, operand.unit, -count_of(replace(operand, unit=None)))
+        operand = Value(operand.text, operand.span, period=containing(then, "day"))
+    require(not (dated and isinstance(operand, Value) and operand.period is None))
+    return tested(c, head, measure, Test(">" if rising else "<", (operand,)))
+
+
+@TEST.rule(
+    "GREATER than OPERAND", "List the products whose price is cheaper than 10", cost=costs.UNUSUAL
+)
+def comparative_test(c: Context, adjective: Phrase[Scale], other: Phrase[Operand]) -> Test:
+    scale, operand = adjective(), other()
+    require(
+        operand.number is not None if isinstance(operand, Value) else not isinstance(operand, Other)
+    )
+    require(scale.adjective not in ("new", "senior"))
+    return Test(">" if scale.rising else "<", (operand,), about=scale.adjective)
+
+
+@LIMIT.rule("TEST PLAIN", "List the products over 20 euros expensive")
+@COMPLEMENT.rule("TEST PLAIN", "Which products are over 20 euros expensive?")
+def this_much(c: Context, head: Head, test: Phrase[Test], adjective: Phrase[Scale]) -> Limit:
+    measure, rising = in_years(c, *c.pick(scaled(c, head, adjective())))
+    require(rising)
+    return tested(c, head, measure, test())

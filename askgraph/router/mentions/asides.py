@@ -1,0 +1,121 @@
+"""The words that rules never see: fillers, and those that bear on the whole question."""
+
+from datetime import date
+from itertools import pairwise
+
+from askgraph.english.inflection import singular
+from askgraph.english.lists import nouns, table
+from askgraph.retrieval.schema_words.lexicon import Fit
+from askgraph.router.meaning.world import World
+from askgraph.router.mentions.names import Name
+from askgraph.router.parser.word_classes import grammar_phrases
+from askgraph.router.text.periods import periods
+from askgraph.router.text.tokens import Span, Token
+
+_BEYOND = ("in", "on", "for", "from", "by", "at", "did", "do", "were", "are", "last")
+_GRAINS = ("year", "quarter", "month", "week", "monthly", "quarterly", "yearly")
+
+
+def fillers(
+    world: World, typed: list[Token], names: list[Name]
+) -> tuple[set[int], dict[str, Span]]:
+    """The positions that the grammar does not see, and the floating words among them."""
+    words = [token.word for token in typed]
+    spelt = {at for name in names if name.exact for at in range(name.start, name.end)}
+    alone = {name.start for name in names if name.exact and name.end == name.start + 1}
+    dropped: set[int] = set()
+    floats: dict[str, Span] = {}
+    start = 0
+    while start < len(words):
+        end, name, value = next(grammar_phrases(words, start), (start + 1, "", ""))
+        senses = (x for _, found in world.lexicon.find(words[start:]) for x in found)
+        ours = name and (
+            any(x.fit < Fit.PIECE and not (x.synonym or x.derived) for x in senses)
+            or world.verbs.taught(words[start])
+        )
+        quoted = start and words[start - 1] in table("grammar")["letter"] and len(words[start]) == 1
+        ends = words[start + 1 : start + 2] in ([], ["."], [","], ["or"], ["and"])
+        quoted = quoted or (start and typed[start].text == "A" and ends)
+        dated = words[start : start + 3] == ["so", "far", "this"]
+        if words[start : start + 2] == ["together", "with"]:  # may be no more than "and"
+            value = "also"
+        # "Still" adds nothing to a state, but "still buy" asks about the present.
+        if words[start] == "still" and not {*table("grammar")["aux"], "'s"}.intersection(
+            words[max(start - 1, 0) : start + 2]
+        ):
+            name = ""
+        # "At all" closes a phrase. In "at all branches", it opens one.
+        if words[start:end] == ["at", "all"] and words[end : end + 1] not in ([], ["."], [","]):
+            name = name if words[end] in nouns("function word") - {"the", "our", "of"} else ""
+        following = singular(words[end]) if end < len(words) else ""
+        if (
+            name == "float"
+            and words[end - 1] in ("total", "average")
+            and following in world.lexicon.vocabulary
+            and not world.verbs.is_listed(following)
+        ):
+            name = ""  # "growth in total sales"
+        if words[start:end] == ["in", "all"] and following not in ("", ",", ".", *_BEYOND):
+            name = ""  # "in all the shops"
+        if name == "filler" and end > start + 1 and world.names_a_type(words[end - 1]):
+            name = ""  # "in the system", where the data has systems
+        if words[start] == "before" and following in ("", ".") and "never" in words[:start]:
+            name = "filler"
+        opens = any(x.start == start and x.end > end and not x.short for x in names)
+        if opens and name == "filler" and words[start] not in nouns("function word"):
+            name = ""  # "direct debit"
+        if name == "filler" or (name == "float" and start not in spelt):
+            if not (start in alone or quoted or dated or (ours and end == start + 1)):
+                dropped.update(range(start, end))
+                if name == "float":
+                    floats[value] = typed[start].start, typed[end - 1].end
+            start = end
+        else:
+            start += 1
+    previous = "."
+    for at in reversed(range(len(words))):  # stops that end nothing
+        if at not in dropped:
+            if words[at] in (",", ".") and previous in (",", "."):
+                dropped.add(at)
+            else:
+                previous = words[at]
+    first = next((at for at in range(len(words)) if at not in dropped), 0)
+    return dropped | ({first} if words and words[first] in (",", ".") else set()), floats
+
+
+def dating_aside(
+    world: World, typed: list[Token], today: date
+) -> tuple[int, int, tuple[str, str]] | None:
+    """An aside that says which date is meant: "in May, by due date"."""
+    words = [token.word for token in typed]
+    for start in range(1, len(words)):
+        for after, name, _ in grammar_phrases(words, start):
+            aside = (
+                words[start - 1] == ","
+                or words[start] != "by"
+                or any(
+                    a in ("per", "by", "each") and b in _GRAINS for a, b in pairwise(words[:start])
+                )
+            )
+            after += words[after : after + 1] == ["the"]
+            if name != "going_by" or not aside or words[start - 1] in table("grammar")["sorted"]:
+                continue
+            for length, senses in world.lexicon.find(words[after:]):
+                dated = [
+                    x.sense
+                    for x in senses
+                    if x.sense.kind == "attribute"
+                    and x.fit < Fit.PIECE
+                    and world.is_dated(x.sense.type, x.sense.name)
+                ]
+                ends = words[after + length : after + length + 1] in ([], [","], ["."])
+                timed = any(
+                    periods(typed, at, today) or words[at] in _GRAINS for at in range(start)
+                )
+                if len(dated) == 1 and ends and timed and length > 1:
+                    return (
+                        start - (words[start - 1] == ","),
+                        after + length,
+                        (dated[0].type, dated[0].name),
+                    )
+    return None

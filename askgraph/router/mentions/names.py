@@ -1,0 +1,214 @@
+"""Finds the runs of words that spell a value in the data: whole, inflected, by alias or in part."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from askgraph.english.folding import name_key
+from askgraph.english.inflection import plural, singular
+from askgraph.english.lists import nouns, table
+from askgraph.english.morphology import is_english
+from askgraph.retrieval.names.lookup import Match
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.world import World
+from askgraph.router.text.tokens import Token
+
+_LONGEST = 16
+_LONGEST_INFLECTED = 3  # spaces in a name that may be in the plural, or an alias
+_SHORT_NAMES = 8
+
+
+class Name(NamedTuple):
+    start: int
+    end: int
+    matches: tuple[tuple[Match, float], ...]
+    exact: bool  # typed with the capitals that the data has
+    short: bool = False
+
+
+@cache
+def _general_aliases() -> dict[str, list[tuple[str, frozenset[str]]]]:
+    """For each name, the other names of its value, and the columns in which they hold."""
+    aliases: dict[str, list[tuple[str, frozenset[str]]]] = defaultdict(list)
+    for heading, others in table("aliases").items():
+        kind, _, first = heading.partition(": ")
+        if first:
+            names = [name_key(name) for name in (first, *others)]
+            for name in names:
+                columns = frozenset(table("aliases")[kind])
+                aliases[name] += [(other, columns) for other in names if other != name]
+    return dict(aliases)
+
+
+def _spellings(world: World, key: str) -> Iterator[tuple[str, float, frozenset[str] | None]]:
+    yield key, 0.0, None
+    if key.count(" ") > _LONGEST_INFLECTED:
+        return
+    stem, space, last = key.rpartition(" ")
+    forms = [key]
+    if last.isalpha() and len(last) > 2:
+        others = dict.fromkeys((singular(last), plural(last), last.removesuffix("s")))
+        forms += [stem + space + form for form in others if form != last]
+    for form in forms[1:]:
+        yield form, costs.INFLECTED, None
+    for form in forms:
+        for name in world.aliases.get(form, ()):
+            yield name, costs.ALIAS, None
+        for name, columns in _general_aliases().get(form, ()):
+            yield name, costs.ALIAS, columns
+
+
+def find_names(
+    world: World, question: str, tokens: Sequence[Token], common: set[int]
+) -> list[Name]:
+    """`common` holds the positions of words that the grammar or the schema has."""
+    keys = [name_key(token.text) for token in tokens]
+    runs = {
+        (start, end): name_key(question[tokens[start].start : tokens[end - 1].end])
+        for start in range(len(tokens))
+        for end in range(start + 1, min(start + _LONGEST, len(tokens)) + 1)
+        if keys[start] and keys[end - 1] and tokens[start].word != "'s"
+    }
+    spellings = {run: list(_spellings(world, key)) for run, key in runs.items()}
+    known = world.lookup.whole(list({s[0]: None for each in spellings.values() for s in each}))
+    names: list[Name] = []
+    for (start, end), each in spellings.items():
+        matches: dict[Match, float] = {}
+        for key, cost, columns in each:
+            for match in known.get(key, ()):
+                if columns is None or columns & _words(world, match):
+                    matches.setdefault(match, cost)
+        if matches:
+            typed = question[tokens[start].start : tokens[end - 1].end]
+            # Several words that spell a status are that status: "in repair".
+            status = any(world.words(x.type, x.attribute) & nouns("status") for x in matches)
+            spoken_for = set() if status and end - start > 1 else common
+            names += _whole(tokens, start, end, typed, matches, spoken_for)
+    kinds = {word for entity in world.schema.types for word in world.type_words(entity.name)}
+    names += [  # "dairy", of "Dairy Products"
+        Name(
+            x.start, x.end - 1, tuple((m, c + costs.SHORT_NAME) for m, c in x.matches), False, True
+        )
+        for x in names
+        if x.end - x.start > 1
+        and singular(tokens[x.end - 1].word) in kinds
+        and x.end - 2 not in common
+    ]
+    names += [each for name in names for each in _with_label(world, tokens, name)]
+    return names + list(_short(world, question, tokens, runs, names, common))
+
+
+def _with_label(world: World, tokens: Sequence[Token], name: Name) -> Iterator[Name]:
+    """A value and a word of its attribute's name: "king bed", where a `bed_type` is King."""
+    word = singular(tokens[name.end].word) if name.end < len(tokens) else ""
+    matches = tuple(
+        (match, cost + costs.MENTION)
+        for match, cost in name.matches
+        if word in world.words(match.type, match.attribute) - world.type_words(match.type)
+    )
+    if matches and not name.short and not world.names_a_type(word):
+        yield Name(name.start, name.end + 1, matches, False)
+
+
+def _words(world: World, match: Match) -> frozenset[str]:
+    words = world.words(match.type, match.attribute)
+    naming = world.schema.by_name[match.type].naming == match.attribute
+    return words | world.type_words(match.type) if naming else words
+
+
+def _whole(
+    tokens: Sequence[Token],
+    start: int,
+    end: int,
+    typed: str,
+    matches: dict[Match, float],
+    common: set[int],
+) -> Iterator[Name]:
+    opens = start == 0 or tokens[start - 1].word == "."
+    capital = typed[opens:] != typed[opens:].lower()
+    exact = tokens[start].kind == "quoted" or (capital and any(typed in m.value for m in matches))
+    # Signs tell some values apart: "A+" and "A-", "C" and "C++".
+    spelt = {
+        m: c for m, c in matches.items() if m.value.casefold() == typed.strip("\"'").casefold()
+    }
+    owners = {(m.type, m.attribute) for m in spelt}
+    matches = {
+        m: c for m, c in matches.items() if m in spelt or (m.type, m.attribute) not in owners
+    }
+    if not exact and common.issuperset(range(start, end)):
+        if all(token.word in nouns("function word") for token in tokens[start:end]) and not capital:
+            return
+        matches = {match: cost + costs.COMMON_WORD for match, cost in matches.items()}
+    if end < len(tokens) and tokens[end].kind == "sign":
+        closed = {m: c for m, c in matches.items() if m.value.endswith(tokens[end].text)}
+        if closed and tokens[end].start == tokens[end - 1].end:
+            yield Name(start, end + 1, tuple(closed.items()), exact)
+    yield Name(start, end, tuple(matches.items()), exact)
+
+
+def _short(
+    world: World,
+    question: str,
+    tokens: Sequence[Token],
+    runs: dict[tuple[int, int], str],
+    whole: list[Name],
+    common: set[int],
+) -> Iterator[Name]:
+    """Whole words, in order, of a name. Only words that mean nothing else are tried."""
+    settled = {
+        at
+        for name in whole
+        if name.end - name.start > 1 and not name.short
+        for at in range(name.start, name.end)
+    }
+    for (start, end), key in runs.items():
+        if end - start > 5:
+            continue
+        own = [at for at in range(start, end) if at not in common and tokens[at].kind != "sign"]
+        capitals = start > 0 and all(
+            t.text[0].isupper() or t.word == "'s" for t in (tokens[start], tokens[end - 1])
+        )
+        edges = (tokens[start], tokens[end - 1])
+        if not (own or capitals) or settled.issuperset(range(start, end)):
+            continue
+        if (
+            end < len(tokens)
+            and tokens[end].kind == "number"
+            and tokens[end].start - tokens[end - 1].end == 1
+            and question[tokens[end].start - 1] == "-"
+        ):
+            continue  # half of a code
+        if any(t.word in nouns("function word") - {"'s"} for t in edges) or key.isdigit():
+            continue
+        found = [m for m in world.lookup.containing(key, _SHORT_NAMES * 3) if _is_name(world, m)]
+        taken = {m[:2] for n in whole if (n.start, n.end) == (start, end) for m, _ in n.matches}
+        if not capitals and tokens[start].kind != "quoted" and all(map(is_english, key.split())):
+            # An everyday word is a short name only where a name starts with it: "dairy".
+            near = {singular(token.word) for token in tokens[max(start - 2, 0) : end + 1]}
+            casual = not any(token.text[:1].isupper() for token in tokens)
+            found = [
+                m
+                for m in found
+                if name_key(m.value).startswith(key)
+                and (
+                    casual
+                    or near & world.type_words(m.type)
+                    or end == len(tokens)
+                    or tokens[end].word in nouns("function word")
+                    or tokens[end].kind == "sign"
+                )
+            ]
+        owners = {owner for owner, _ in taken}
+        found = [match for match in found if match.type not in owners][:_SHORT_NAMES]
+        naming = [m for m in found if world.schema.by_name[m.type].naming == m.attribute]
+        if found:
+            matches = tuple((match, costs.SHORT_NAME) for match in naming or found)
+            yield Name(start, end, matches, False, short=True)
+
+
+def _is_name(world: World, match: Match) -> bool:
+    entity = world.schema.by_name[match.type]
+    words = world.words(match.type, match.attribute)
+    last = singular(entity.by_name[match.attribute].label.split()[-1])
+    return match.attribute == entity.naming or "name" in words or last in nouns("person")

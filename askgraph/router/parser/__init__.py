@@ -1,0 +1,1 @@
+"""Stage 3. Mentions and rules come in, and candidates go out. It holds no rule."""

@@ -1,0 +1,1 @@
+"""Stage 6. A request comes in, and a query goes out."""

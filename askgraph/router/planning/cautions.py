@@ -1,0 +1,40 @@
+"""Queries that say what the words do, but cannot be what was meant."""
+
+from collections.abc import Iterator
+
+from askgraph.english.lists import nouns
+from askgraph.graph.schema import Attribute
+from askgraph.reasoning.algebra.plan import Aggregate, All, Defined, Follow, Get, Query, walk
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.meaning.marks import Fault
+from askgraph.router.parser.context import Context
+
+
+def cautions(c: Context, query: Query) -> Iterator[Fault]:
+    nodes = list(walk(query))
+    owners = {x.type for x in nodes if isinstance(x, All)}
+    owners |= {x.hop.end for x in nodes if isinstance(x, Follow)}
+    read = {x.attribute for x in nodes if isinstance(x, Get)}
+    sums = [x.value for x in nodes if isinstance(x, Aggregate) and x.function == "sum"]
+    summed = set(map(attribute_of, sums))
+    for entity in (each for each in c.schema.types if each.name in owners):
+        words = {x.name: c.world.words(entity.name, x.name) for x in entity.attributes}
+        dates = [x for x in entity.attributes if c.world.is_dated(entity.name, x.name)]
+        own = [entity.by_name[name] for name, _ in c.world.dates(entity.name)]
+        series = not entity.key and not entity.naming and own and read.isdisjoint(_names(own))
+        for each in entity.attributes if series else ():
+            if each.name in summed and words[each.name] & nouns("level"):
+                when = own[0].label
+                message = f"The {each.label} is given again for each {when}, so it cannot be added"
+                message += f" up. Name one {when}, or split by it."
+                yield Fault("unsupported", message, c.span)
+        ends = [x for x in dates if words[x.name] & nouns("ending")]
+        states = {name for name, said in words.items() if said & {"status", "active", "current"}}
+        told = read & {*_names(ends), *states} or any(isinstance(x, Defined) for x in nodes)
+        if "now" in c.setting.floats and ends and not told:
+            message = f"Say which {entity.plural} are current, such as those whose"
+            yield Fault("unsupported", f"{message} {ends[0].label!r} is blank.", c.span)
+
+
+def _names(attributes: list[Attribute]) -> set[str]:
+    return {each.name for each in attributes}

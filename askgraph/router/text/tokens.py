@@ -1,0 +1,68 @@
+"""Splits a question into words, numbers, dates, quoted text and signs."""
+
+import re
+from typing import Literal, NamedTuple
+
+from askgraph.english.folding import fold
+
+Span = tuple[int, int]
+
+
+class Token(NamedTuple):
+    kind: Literal["word", "number", "date", "quoted", "sign"]
+    text: str  # as typed, without quotes
+    word: str  # folded; empty for quoted text, which is never a word of the grammar
+    start: int
+    end: int
+
+
+_TOKEN = re.compile(
+    r"""
+      (?:["“”]|``)(?P<double>[^"“”]+?)(?:["“”]|'')
+    | (?<!\w)'(?P<single>(?!s\b(?!'))(?:[^']|'(?=\w))+?)'(?!\w)
+    | (?P<date>\d{4}[-/]\d\d?[-/]\d\d?(?:[ T]\d\d:\d\d(?::\d\d)?)?|\d{4}-(?:0\d|1[0-2])|\d\d?[/.]\d\d?[/.]\d{4})(?!\w)
+    | (?P<number>(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?)(?!\w|\.\d+[a-z])
+    | (?P<word>\d+\.\d+[a-zA-Z]+|[^\W_]+?(?=n't\b)|n't\b|'(?:s|re|ve|d)\b|[^\W_]+)
+    | (?P<joint>(?<=\w)[-.'_/](?=[^\W\d])|(?<=[^\W\d])[-._](?=\d)|_|["“”`])
+    | (?P<sign>[<>!=]=|<>|\S)
+    """,  # noqa: E501
+    re.VERBOSE | re.IGNORECASE,
+)
+_APOSTROPHES = str.maketrans("\u2018\u2019", "''")
+_SPELT_OUT = {
+    "n't": "not", "'": "'s", "ca": "can", "wo": "will",
+    "?": ".", "!": ".", ";": ".", ":": ",", "(": ",", ")": ",", "\u2014": ",", "\u2013": "-",
+}  # fmt: skip
+_RUN_TOGETHER = {
+    "whats": ("what", "'s"), "whos": ("who", "'s"), "wheres": ("where", "'s"),
+    **{f"{verb}nt": (verb, "not") for verb in ("do", "does", "did", "is", "are", "was", "were")},
+    "cannot": ("can", "not"),
+    **{f"{verb}nt": (verb, "not") for verb in ("has", "have", "had")},
+}  # fmt: skip
+
+
+def tokenize(question: str) -> list[Token]:
+    tokens = []
+    for match in _TOKEN.finditer(question.translate(_APOSTROPHES)):
+        group = match.lastgroup or ""
+        text, (start, end) = match[group], match.span()
+        word = fold(text)
+        if group in ("double", "single"):
+            tokens.append(Token("quoted", text.strip(), "", start, end))
+        elif group == "date":
+            tokens.append(Token("date", text, word, start, end))
+        elif group == "number":
+            tokens.append(Token("number", text, word, start, end))
+        elif group == "sign":
+            tokens.append(Token("sign", text, _SPELT_OUT.get(word, word), start, end))
+        elif word in _RUN_TOGETHER:
+            first, second = _RUN_TOGETHER[word]
+            cut = start + len(first)
+            tokens.append(Token("word", question[start:cut], first, start, cut))
+            tokens.append(Token("word", question[cut:end], second, cut, end))
+        elif group == "word":
+            clipped = word == "n't" or question[end : end + 3].lower() in ("n't", "n\u2019t")
+            tokens.append(
+                Token("word", text, _SPELT_OUT.get(word, word) if clipped else word, start, end)
+            )
+    return tokens

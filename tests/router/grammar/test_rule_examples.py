@@ -1,0 +1,79 @@
+"""Every rule has an example, every example needs its rule, and each gives the rows that it states.
+
+The rows of the examples in `askgraph/router/grammar/things/nouns.py` are in
+`tests/router/grammar/things/nouns.txt`, and so on. `sql_cases.py` has the format.
+"""
+
+from contextlib import closing
+from datetime import date
+from functools import cache
+from pathlib import Path
+
+import pytest
+from sql_cases import check, in_sqlite, read_cases
+
+from askgraph.answering.knowledge import answer, reader_of
+from askgraph.router.meaning.marks import Fault, Used
+from askgraph.router.parser.rules import RULES
+from askgraph.router.understand import understand
+
+TODAY = date(2025, 6, 15)
+HERE = Path(__file__).parent
+HOMES = sorted({rule.home.removeprefix("askgraph.router.") for rule in RULES})
+
+
+def rules_of(home):
+    return [rule for rule in RULES if rule.home == f"askgraph.router.{home}"]
+
+
+@cache
+def cases_of(home):
+    return read_cases(HERE.parent / f"{home.replace('.', '/')}.txt")
+
+
+@pytest.fixture(scope="module")
+def oracle(world_folder):
+    with closing(in_sqlite(world_folder)) as database:
+        database.executescript((HERE / "views.sql").read_text("utf-8"))
+        yield database
+
+
+def test_every_rule_has_an_example_and_a_pattern_of_its_own():
+    assert [x.name for x in RULES if all(each.startswith("!") for each in x.examples)] == []
+    assert len({rule.name for rule in RULES}) == len(RULES)
+
+
+@pytest.mark.parametrize("home", HOMES)
+def test_rows_are_stated_for_just_the_examples(home):
+    examples = {each.removeprefix("!") for rule in rules_of(home) for each in rule.examples}
+    assert examples == set(cases_of(home))
+
+
+@pytest.mark.parametrize(
+    ("home", "rule", "example"),
+    [
+        pytest.param(home, rule, example, id=f"{home}: {example}")
+        for home in HOMES
+        for rule in rules_of(home)
+        for example in rule.examples
+    ],
+)
+def test_example(world, oracle, home, rule, example):
+    typed = example.removeprefix("!")
+    *earlier, question = typed.split(" > ", 1) if home.startswith("follow_ups") else [typed]
+    reply, understanding = answer(world, question, TODAY, 0, earlier)
+    check(reply, cases_of(home)[typed], oracle)
+    understanding = understanding or understand(reader_of(world).world, question, TODAY)
+    marks = understanding.readings[0].marks if understanding.readings else ()
+    if example == typed:
+        assert reply.status == "answered"
+        assert Used(rule.name) in marks
+    else:
+        faulted = Used(rule.name) in marks and Fault in map(type, marks)
+        assert faulted or rule in {each.rule for each in understanding.chart.objections}
+    if reply.status == "answered":
+        assert world.ask(reply.reading, today=TODAY).plan == reply.plan
+
+
+def test_a_flag_after_by_splits(world):
+    assert len(world.ask("number of customers by wholesaler").rows) == 2
