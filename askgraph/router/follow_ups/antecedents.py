@@ -54,13 +54,22 @@ def rows_of(c: Context, request: Request) -> tuple[Thing, Quantity | None]:
             request = Request(Thing(subject.type), (replace(column, thing=subject),))
     if (figure := figure_of(c, request)) is not None:
         splits = figure.thing.limit.splits
-        require(len(splits) == 1)
+        require(len(splits) == 1, "the earlier figure is not split by just one thing")
         unsplit = with_limit(figure, replace(figure.thing.limit, splits=()))
         return replace(splits[0].key, plural=True), replace(unsplit, path=back(splits[0].path))
     own = tuple(x for x in subject.limit.splits if not x.path and x.key.facet == subject.facet)
-    require(subject.limit.ranking or own == subject.limit.splits)
-    require(not any(x.thing.limit.splits for each in request.columns for x in leaves(each)))
-    require(subject.spoken or not any(map(is_total, request.columns)))
+    require(
+        subject.limit.ranking or own == subject.limit.splits,
+        "the earlier rows are split by something else",
+    )
+    require(
+        not any(x.thing.limit.splits for each in request.columns for x in leaves(each)),
+        "an earlier column is split",
+    )
+    require(
+        subject.spoken or not any(map(is_total, request.columns)),
+        "the earlier answer is one total, with no rows",
+    )
     limit = subject.limit if subject.limit.ranking else replace(subject.limit, splits=())
     told = [limit.ranking.by] if limit.ranking and limit.ranking.by else []
     told += [each.by for each in request.order if each.by]
@@ -83,7 +92,7 @@ def things_of(c: Context, request: Request) -> Thing:
         thing = c.choose([thing, replace(thing, facet=None)])
     if thing.limit.ranking and thing.facet is None:  # the top few stay those few
         thing = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
-    require(thing.limit.ranking is None or not whole)
+    require(thing.limit.ranking is None or not whole, "the earlier total is of ranked values")
     return replace(thing, spoken=True, plural=True, modified=False, distinct=False)
 
 
@@ -114,7 +123,7 @@ def without(c: Context, request: Request, kind: Thing | None) -> Request:
 
     dropped: list[Condition] = []
     result = _with_limits(request, less)
-    require(dropped)
+    require(dropped, "the earlier question has no such condition")
     return result
 
 

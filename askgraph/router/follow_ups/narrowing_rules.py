@@ -39,13 +39,23 @@ from askgraph.router.parser.typed import typed
 from askgraph.router.planning.requests import asking
 
 
-@QUESTION.rule("AFTER QUESTION", "orders in 2024 > Which of those are late?")
+@QUESTION.rule(
+    "AFTER QUESTION",
+    "orders in 2024 > Which of those are late?",
+    "!French customers > any hotels among them?",
+)
 def with_pronoun(c: Context, _: Phrase[None], question: Phrase[Query]) -> Query:
-    require(not typed(c).opens("'any"))  # "any in Spain among them?" may want a yes or a list
+    require(
+        not typed(c).opens("'any"), "'any' may want a yes or a list"
+    )  # "any in Spain among them?" may want a yes or a list
     return question()
 
 
-@NOUN.rule("THOSE TYPE?", "German orders > What is the total freight of those orders?")
+@NOUN.rule(
+    "THOSE TYPE?",
+    "German orders > What is the total freight of those orders?",
+    "!top 3 products by price > who supplies it?",
+)
 @NOUN.rule(
     "noun=TYPE of last=THOSE",
     "French customers > Which customer of those has the most orders?",
@@ -53,17 +63,23 @@ def with_pronoun(c: Context, _: Phrase[None], question: Phrase[Query]) -> Query:
 )
 def those(c: Context, last: Phrase[Request], noun: Phrase[Thing] | None) -> Thing:
     thing = things_of(c, last())
-    require(noun is None or noun().type == thing.type)
-    require(c.world.is_person(thing.type) or not typed(c).has("he|she|him"))
+    require(noun is None or noun().type == thing.type, "the earlier answer is about other things")
+    require(
+        c.world.is_person(thing.type) or not typed(c).has("he|she|him"),
+        "the earlier things are not people",
+    )
     ranking = last().subject.limit.ranking
-    require(not (ranking and ranking.count > 1 and not ranking.nth and typed(c).has("one_of_them")))
+    require(
+        not (ranking and ranking.count > 1 and not ranking.nth and typed(c).has("one_of_them")),
+        "the earlier answer has several things, not one",
+    )
     return thing
 
 
 @THING.rule("THEIR NOUN", "French customers > How many of their orders were late?")
 def their_things(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Thing:
     thing = nouns.possessed(c, Said(c.span, lambda _: things_of(c, last())), noun)
-    require(thing.facet is None)
+    require(thing.facet is None, "a value is an amount, not a thing that they have")
     return thing
 
 
@@ -72,26 +88,44 @@ def their_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) ->
     quantity = amounts.possessed(c, Said(c.span, lambda _: things_of(c, last())), amount)
     if typed(c).has("'combined") and c.floating("total"):
         quantity = summed(c, quantity, always=True)
-    require(all(leaf.function or leaf.implied for leaf in leaves(quantity)))
+    require(
+        all(leaf.function or leaf.implied for leaf in leaves(quantity)),
+        "each has its own value, so it is a column",
+    )
     return quantity
 
 
 @ASKED.rule("LAST 'which ones be 'they", "How many orders are late? > Which ones are they?")
-@ASKED.rule("LAST what|who ones? PREDICATE?", "How many orders are late? > Which ones?")
+@ASKED.rule(
+    "LAST what|who ones? PREDICATE?",
+    "How many orders are late? > Which ones?",
+    "!How many orders are late? > Who?",
+)
 def which_ones(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None) -> Request:
     thing = things_of(c, last())
     # "Who handled them?" asks for others.
-    require(predicate is None or not typed(c, predicate).has("those|its"))
-    require(not typed(c).has("who") or c.world.is_person(thing.type))
+    require(
+        predicate is None or not typed(c, predicate).has("those|its"),
+        "a pronoun in the predicate asks for other things",
+    )
+    require(
+        not typed(c).has("who") or c.world.is_person(thing.type),
+        "the earlier things are not people",
+    )
     return asking(said_of(c, thing, predicate) if predicate else thing)
 
 
 @ASKED.rule("LAST how_many be 'that|this", "French customers > How many is that?")
-@ASKED.rule("LAST how_many PREDICATE?", "orders in 2024 > How many were late?")
+@ASKED.rule(
+    "LAST how_many PREDICATE?",
+    "orders in 2024 > How many were late?",
+    "!orders in 2024 > How much?",
+)
 def how_many(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None) -> Request:
     thing = things_of(c, last())
     require(
-        not typed(c).has("much") and (predicate is None or not typed(c, predicate).has("those"))
+        not typed(c).has("much") and (predicate is None or not typed(c, predicate).has("those")),
+        "it asks for an amount, or for other things",
     )
     return figure(c, counted(said_of(c, thing, predicate) if predicate else thing))
 
@@ -103,8 +137,11 @@ def how_many(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None)
 def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
     request = last()
     narrower = restricted(c, request, modifier)
-    require(splits_of(narrower) == splits_of(request) and narrower != request)
-    require(not typed(c, modifier).has("per|periodic"))
+    require(
+        splits_of(narrower) == splits_of(request) and narrower != request,
+        "it changes nothing, or splits the answer",
+    )
+    require(not typed(c, modifier).has("per|periodic"), "a split narrows nothing")
     return narrower
 
 
@@ -114,14 +151,18 @@ def but_not(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Reque
     return narrowed_down(c, last, Said(modifier.span, lambda head: negated(alone(modifier(head)))))
 
 
-@ASKED.rule("LAST ask|'count? only ask|'count? THING", "revenue in 2024 > only French customers")
+@ASKED.rule(
+    "LAST ask|'count? only ask|'count? THING", "total quantity in 2024 > only French customers"
+)
 @ASKED.rule("LAST but=leaving_out THING", "number of orders by year > without the late orders")
-@ASKED.rule("LAST THING alone", "revenue in 2024 > French customers only")
+@ASKED.rule("LAST THING alone", "total quantity in 2024 > French customers only")
 def only_these(
     c: Context, last: Phrase[Request], things: Phrase[Thing], but: str | None
 ) -> Request:
     thing = things()
-    require(thing.limit != NO_LIMIT and thing.facet is None)
+    require(
+        thing.limit != NO_LIMIT and thing.facet is None, "the things are not narrowed themselves"
+    )
 
     def among(head: Head) -> Limit:
         limit = alone(relate(c, replace(head, link="among"), thing))
@@ -133,14 +174,22 @@ def only_these(
 @ASKED.rule(
     "LAST ask? only? ones? that|with? be? TEST only?",
     "number of orders by customer > only those over 5",
+    "!List the suppliers > only those over 30",
     cost=-costs.UNUSUAL,
 )
 def only_passing(c: Context, last: Phrase[Request], test: Phrase[Test]) -> Request:
     """A bare test is of the figure that each row shows."""
     request, found = last(), test()
     thing, by = rows_of(c, request)
-    require(found.operator not in ("=", "or") and thing.limit.ranking is None)
-    thing = limited(c, thing, tested(c, head_of(thing), by or decline(), found))
+    require(
+        found.operator not in ("=", "or") and thing.limit.ranking is None,
+        "a bare value, or a ranked list, is no test of the figure",
+    )
+    thing = limited(
+        c,
+        thing,
+        tested(c, head_of(thing), by or decline("the earlier rows show no one figure"), found),
+    )
     return shown_for(request, thing, by)
 
 
@@ -156,25 +205,35 @@ def shown_for(request: Request, rows: Thing, by: Quantity | None) -> Request:
     "orders with freight over 20 > regardless of freight",
     cost=-costs.LOOSE,
 )
-@ASKED.rule("LAST prep? every|any NOUN", "late orders in 2024 > for all years", cost=-costs.LOOSE)
+@ASKED.rule(
+    "LAST prep? every|any NOUN",
+    "late orders in 2024 > for all years",
+    "!late orders > for all years",
+    cost=-costs.LOOSE,
+)
 def widened(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Request:
     kind = noun()
-    require(kind.limit == NO_LIMIT and (kind.plural or not typed(c).has("'every|'each")))
+    require(
+        kind.limit == NO_LIMIT and (kind.plural or not typed(c).has("'every|'each")),
+        "the noun is narrowed, or asks for a split",
+    )
     c.mark(Remark("follow_up", f"The earlier condition on {c.said(noun.span)} was dropped."))
     return without(c, last(), bare(kind))
 
 
 @ASKED.rule("LAST prep|over?", "late orders in 2024 > and over all time?")
 def at_any_time(c: Context, last: Phrase[Request]) -> Request:
-    require(typed(c).whole.has("'all 'time"))
+    require(typed(c).whole.has("'all 'time"), "it does not say 'all time'")
     c.mark(Remark("follow_up", "The earlier period was dropped."))
     return without(c, last(), None)
 
 
-@ASKED.rule("LAST what? be?", "number of orders by year > and in total?")
+@ASKED.rule(
+    "LAST what? be?", "number of orders by year > and in total?", "!Tea products > and in total?"
+)
 def ungrouped(c: Context, last: Phrase[Request]) -> Request:
     request = last()
-    require(typed(c).whole.has("float") and c.floating("total"))
-    require(splits_of(request) and is_figures(request))
+    require(typed(c).whole.has("float") and c.floating("total"), "it does not say 'in total'")
+    require(splits_of(request) and is_figures(request), "the earlier answer is not split")
     c.mark(Remark("follow_up", "The earlier grouping was dropped."))
     return unsplit(request)

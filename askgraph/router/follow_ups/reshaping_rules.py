@@ -48,15 +48,19 @@ from askgraph.router.parser.typed import typed
 @ASKED.rule(
     "LAST ask|break|group? results|'that|this? down? ADJUNCT 'breakdown?",
     "How many orders were placed in 2024? > by month",
+    "!top 3 products by price > by category",
 )
 def regrouped(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request:
     request = last()
-    require(typed(c, keys).opens("per|periodic"))
+    require(typed(c, keys).opens("per|periodic"), "it is no split")
     if figure_of(c, request) is None and not is_figures(request):
         thing, by = rows_of(c, request)
-        require(thing.limit.ranking is None and thing.facet is None)
+        require(
+            thing.limit.ranking is None and thing.facet is None,
+            "a ranked list, or a list of values, cannot be split",
+        )
         shown = by if isinstance(by, Measure) and by in request.columns else None
-        require(shown is None or not shown.path)
+        require(shown is None or not shown.path, "the figure shown belongs to other rows")
         request = figure(c, replace(shown, thing=thing) if shown else counted_or_summed(c, thing))
     elif splits_of(request) and not (c.floating("also") or typed(c).whole.has("further")):
         c.mark(Remark("follow_up", "This grouping replaces the earlier one."))
@@ -64,7 +68,10 @@ def regrouped(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request
     grouped = restricted(c, request, _on_the_same_date(c, request, keys))
     things = [grouped.subject, *(x.thing for each in grouped.columns for x in leaves(each))]
     splits = [split for thing in things for split in thing.limit.splits]
-    require(splits and not any(is_unique(c, x.key) and not x.path for x in splits))
+    require(
+        splits and not any(is_unique(c, x.key) and not x.path for x in splits),
+        "each group would hold one row",
+    )
     return grouped
 
 
@@ -96,16 +103,23 @@ def _is_same_kind(said: Thing, rows: Thing) -> bool:
     return said.limit == NO_LIMIT and bare(said) == bare(rows)
 
 
-@ASKED.rule("LAST ask? only? NUMBER", "top 3 products by price > make it 5")
+@ASKED.rule(
+    "LAST ask? only? NUMBER", "top 3 products by price > make it 5", "!Tea products > make it 5"
+)
 def so_many(c: Context, last: Phrase[Request], digits: Phrase[Value]) -> Request:
     request = last()
-    require(not (request.subject.limit.ranking or decline()).nth)
+    require(
+        not (request.subject.limit.ranking or decline("the earlier question ranks nothing")).nth,
+        "the earlier question asks for one place",
+    )
     return _with_count(request, count_of(digits()), nth=False)
 
 
 def _with_count(request: Request, count: int, nth: bool) -> Request:
     limit = request.subject.limit
-    ranking = replace(limit.ranking or decline(), count=count, nth=nth)
+    ranking = replace(
+        limit.ranking or decline("the earlier question ranks nothing"), count=count, nth=nth
+    )
     return replace(request, subject=replace(request.subject, limit=replace(limit, ranking=ranking)))
 
 
@@ -117,7 +131,9 @@ def _ranked(
 
 
 @ASKED.rule(
-    "LAST ask? only? $top|extreme NUMBER ones? NOUN? only?", "number of orders by customer > top 3"
+    "LAST ask? only? $top|extreme NUMBER ones? NOUN? only?",
+    "number of orders by customer > top 3",
+    "!How many orders are late? > top 3",
 )
 @ASKED.rule("ASKED , only? $top NUMBER only?", "number of orders by customer, top 3")
 @ASKED.rule("LAST only? digits=NUMBER end=extreme ones?", "prices of products > the 2 lowest")
@@ -138,21 +154,30 @@ def at_the_end(
     picks = digits is not None or words.has("'which|who|top|those")
     ends = whole is not None and whole.function in ("maximum", "minimum")
     if whole is not None and (not splits_of(request) or (ends and not picks)):
-        require(not picks)
+        require(not picks, "one total has no rows to pick from")
         return _with_function(c, whole, "maximum" if end == "+" else "minimum")
     thing, by = rows_of(c, request)
-    require(noun is None or _is_same_kind(noun(), thing))
-    require(not (words.has("function") and splits_of(request)))  # "max" is each group's
+    require(
+        noun is None or _is_same_kind(noun(), thing), "the noun is not what the earlier rows are"
+    )
+    require(
+        not (words.has("function") and splits_of(request)), "it may be the function of each group"
+    )  # "max" is each group's
     old = thing.limit.ranking
     descending = end == "+"
     if words.has("top"):  # the top of a list is where it starts
         starts = old.descending if old else request.order[0].descending if request.order else True
         descending = starts == descending
-    limit = ranked(c, head_of(thing), by or decline(), descending)
+    limit = ranked(
+        c, head_of(thing), by or decline("the earlier rows show no one figure"), descending
+    )
     # After the top three, "which is the lowest?" may be of those three or of all.
-    require(old is None or old.count == 1 or not words.has("what|who|those"))
+    require(
+        old is None or old.count == 1 or not words.has("what|who|those"),
+        "it may be of the top few, or of all",
+    )
     count = count_of(digits()) if digits else _as_many(c, thing)
-    ranking = replace(limit.ranking or decline(), count=count)
+    ranking = replace(limit.ranking or decline("the figure gives no ranking"), count=count)
     return _ranked(c, request, replace(limit, ranking=ranking), thing, by)
 
 
@@ -164,12 +189,16 @@ def most_so(
     c: Context, last: Phrase[Request], adjective: Phrase[Scale], digits: Phrase[Value] | None
 ) -> Request:
     request = last()
-    require(not is_figures(request))
+    require(not is_figures(request), "figures have no adjective")
     thing, by = rows_of(c, request)
-    require(by is None or not typed(c, adjective).reads("extreme"))
+    require(
+        by is None or not typed(c, adjective).reads("extreme"),
+        "the word is an end of the earlier figure",
+    )
     limit = superlative(c, head_of(thing), adjective)
     ranking = replace(
-        limit.ranking or decline(), count=count_of(digits()) if digits else _as_many(c, thing)
+        limit.ranking or decline("the adjective gives no ranking"),
+        count=count_of(digits()) if digits else _as_many(c, thing),
     )
     return _ranked(c, request, replace(limit, ranking=ranking), thing, None)
 
@@ -182,15 +211,17 @@ def most_so(
 def ranked_otherwise(c: Context, last: Phrase[Request], stuff: Phrase[Quantity]) -> Request:
     request = last()
     thing, _ = rows_of(c, request)
-    old: Ranking = thing.limit.ranking or decline()
+    old: Ranking = thing.limit.ranking or decline("the earlier question ranks nothing")
     new = added_up(c, stuff())
-    for leaf in leaves(old.by or decline()):
+    for leaf in leaves(old.by or decline("the earlier ranking is by nothing")):
         limit = leaf.thing.limit
         if limit.clauses or any(each.where for each in limit.conditions):
             # What narrowed the old figure, such as a period, must narrow the new one.
             new = map_leaves(new, partial(_over, c, leaf.thing))
     limit = ranked(c, head_of(thing), new, old.descending)
-    ranking = replace(limit.ranking or decline(), count=old.count, nth=old.nth)
+    ranking = replace(
+        limit.ranking or decline("the figure gives no ranking"), count=old.count, nth=old.nth
+    )
     request = replace(request, columns=tuple(x for x in request.columns if x != old.by))
     return _ranked(c, request, replace(limit, ranking=ranking), thing, None)
 
@@ -199,20 +230,28 @@ def ranked_otherwise(c: Context, last: Phrase[Request], stuff: Phrase[Quantity])
 def sorted_again(c: Context, last: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
     request = last()
     # Of a top three, "ranked by cost instead" picks three others.
-    require(request.subject.limit.ranking is None or not typed(c).whole.has("'instead|rank|ranked"))
+    require(
+        request.subject.limit.ranking is None or not typed(c).whole.has("'instead|rank|ranked"),
+        "ranking again would pick other things",
+    )
     return replace(request, order=sort(head_of(request.subject)))
 
 
-@ASKED.rule("LAST reversal", "List the products sorted by price > the other way round")
+@ASKED.rule(
+    "LAST reversal",
+    "List the Tea products sorted by price > the other way round",
+    "!Tea products > the other way round",
+)
 def reversed_order(c: Context, last: Phrase[Request]) -> Request:
     request = last()
-    require(request.order)
+    require(request.order, "the earlier question sorts nothing")
     order = tuple(replace(each, descending=not each.descending) for each in request.order)
     return replace(request, order=order)
 
 
 @ASKED.rule(
-    "LAST what|who? be|comes|came? ORDINAL ones?", "What is the cheapest product? > and the second?"
+    "LAST what|who? be|comes|came? ORDINAL ones?",
+    "What is the most expensive product? > and the second?",
 )
 def next_in_rank(c: Context, last: Phrase[Request], place: Phrase[int]) -> Request:
     return _with_count(last(), place(), nth=place() > 1)
@@ -221,26 +260,36 @@ def next_in_rank(c: Context, last: Phrase[Request], place: Phrase[int]) -> Reque
 @ASKED.rule(
     "LAST what? be? $function 'for|'of those", "total freight in Germany > the average for those?"
 )
-@ASKED.rule("LAST what? be? $function", "total freight in Germany > and the average?")
+@ASKED.rule(
+    "LAST what? be? $function",
+    "total freight in Germany > and the average?",
+    "!total quantity by category > and the maximum?",
+)
 def other_function(c: Context, last: Phrase[Request], function: Function) -> Request:
     request = last()
     measure = figure_of(c, request)
     if measure is None:
         thing, by = things_of(c, request), rows_of(c, request)[1]
         if not isinstance(by, Measure) or by.path or by.function:
-            decline()
+            decline("the earlier rows show no plain figure")
         measure = replace(by, thing=thing)
     elif function == "sum" and measure.function in ("sum", "count"):
         c.mark(Remark("follow_up", "The earlier grouping was dropped."))
-        return unsplit(request) if splits_of(request) else decline()
+        return unsplit(request) if splits_of(request) else decline("the earlier total is not split")
     else:  # of a breakdown, it may be each group's or that of the groups
         of_totals = splits_of(request) and measure.function == "sum" and function != "average"
-        require(not of_totals or typed(c).whole.has("'instead"))
+        require(
+            not of_totals or typed(c).whole.has("'instead"),
+            "it may be of each group, or of the groups",
+        )
     return _with_function(c, measure, function)
 
 
 def _with_function(c: Context, measure: Measure, function: Function) -> Request:
-    require(measure.value is not None and measure.implied in (None, "sum"))
+    require(
+        measure.value is not None and measure.implied in (None, "sum"),
+        "a count or a defined measure takes no other function",
+    )
     return figure(c, function_of(c, function, replace(measure, function=None)))
 
 
@@ -248,11 +297,17 @@ def _with_function(c: Context, measure: Measure, function: Function) -> Request:
 def other_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) -> Request:
     """Another total of the same things, in the same groups."""
     request, quantity = last(), amount()
-    require(all(leaf.function or leaf.implied for leaf in leaves(quantity)))
-    require(not typed(c, amount).has("those|its") and not typed(c).whole.has("too"))
+    require(
+        all(leaf.function or leaf.implied for leaf in leaves(quantity)),
+        "it is a column, not a total",
+    )
+    require(
+        not typed(c, amount).has("those|its") and not typed(c).whole.has("too"),
+        "it is asked beside the earlier figure",
+    )
     old = figure_of(c, request)
     thing = old.thing if old else things_of(c, request)
-    require(old or not (splits_of(request) or thing.facet))
+    require(old or not (splits_of(request) or thing.facet), "the earlier rows are groups or values")
     return figure(c, map_leaves(quantity, partial(_over, c, thing)))
 
 
@@ -269,25 +324,32 @@ def _over(c: Context, thing: Thing, leaf: Measure) -> Measure:
 )
 def with_more(c: Context, last: Phrase[Request], columns: Phrase[Columns]) -> Request:
     request = last()
-    require(not typed(c).opens("any|every"))
+    require(not typed(c).opens("any|every"), "'all' widens, and adds no column")
     if figure_of(c, request) is not None and not splits_of(request):
         thing = things_of(c, request)
-        require(typed(c).has("its|them"))
+        require(typed(c).has("its|them"), "nothing points at the things counted")
         request = Request(thing, (itself(thing),))
     thing, by = rows_of(c, request)
     # After "which head costs most?", "and which team?" asks the same of teams.
-    require(not (typed(c).has("'which") and thing.facet and thing.limit.ranking))
-    require(not typed(c).has("'combined"))
+    require(
+        not (typed(c).has("'which") and thing.facet and thing.limit.ranking),
+        "it asks the same of other things",
+    )
+    require(not typed(c).has("'combined"), "a combined figure is no column")
     request = shown_for(request, thing, by)
     more = with_columns(c, thing, columns(head_of(thing)), request.order)
     # "Their total pay" is one figure, unless it is asked for beside each of them.
     totals = any(leaf.function or leaf.implied for each in more for leaf in leaves(each))
-    require(not totals or typed(c).whole.has("adding|too|'each"))
+    require(
+        not totals or typed(c).whole.has("adding|too|'each"),
+        "a total is one figure, unless asked beside each row",
+    )
     require(
         not any(
             x.where for each in more for leaf in leaves(each) for x in leaf.thing.limit.conditions
         )
-        or totals
+        or totals,
+        "a column's condition would narrow the rows",
     )
     kept = () if typed(c).has("only") else request.columns
     return replace(request, columns=tuple(dict.fromkeys(kept + more)))

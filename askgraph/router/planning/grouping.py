@@ -67,16 +67,19 @@ class Grouping:
             elif leaf.thing.type != widest.thing.type:
                 same = Split(way(self._c, head_of(leaf.thing), split.key), split.key)
             paths.append((same or split).path)
-        require(not own)
+        require(not own, "two totals are split by different keys")
         return paths
 
     def _by_entity(self, paths: dict[Measure, list[Hops]]) -> Plan:
         """Every entity has a row, even one with nothing to add up."""
         key = self.things[0]
-        require(not key.limit.splits)
+        require(not key.limit.splits, "a key is itself split")
         for leaf, (path,) in paths.items():
             rate = any(split.rate for split in leaf.thing.limit.splits)
-            require(path and not (rate and not self._c.world.joins.to_many(back(path))))
+            require(
+                path and not (rate and not self._c.world.joins.to_many(back(path))),
+                "each thing would be a group of one",
+            )
             unsplit = with_limit(leaf, replace(leaf.thing.limit, splits=()))
             self._bound[leaf] = replace(unsplit, path=back(path))
         about_key = [hoisted(self._c, each, False)[0].conditions for each in self._bound.values()]
@@ -98,7 +101,7 @@ class Grouping:
         approach = {}
         for leaf, own in paths.items():
             heads = {route[: len(route) - tail] for route, tail in zip(own, tails, strict=True)}
-            require(len(heads) == 1)
+            require(len(heads) == 1, "the keys are reached by different ways")
             approach[leaf] = heads.pop()
         pivot = approach[first][-1].end if approach[first] else first.thing.type
         splits = [Split(route, key) for route, key in zip(onward, self.things, strict=True)]

@@ -55,7 +55,10 @@ def listing(c: Context, request: Request) -> Project:
         # "Monthly litres" is no list of every row's.
         timed = any(isinstance(split.key.facet, Apply) for split in splits)
         figures_ = (x for each in request.columns for x in leaves(each))
-        require(not (timed and all(x.value != THIS and is_number(c, x) for x in figures_)))
+        require(
+            not (timed and all(x.value != THIS and is_number(c, x) for x in figures_)),
+            "amounts by period are totals, not a list",
+        )
         keys = [
             Measure(bare(split.key), split.key.facet or THIS, path=split.path) for split in splits
         ]
@@ -142,8 +145,11 @@ def _at_finest_grain(c: Context, request: Request) -> Request:
     if not grains or subject.facet is not None:
         return request
     grain = max(grains, key=len)
-    require(all(shared(each, grain) == len(each) for each in grains))
-    require(not any(map(is_total, asked_for(request))))
+    require(
+        all(shared(each, grain) == len(each) for each in grains),
+        "the columns come from unrelated rows",
+    )
+    require(not any(map(is_total, asked_for(request))), "a total cannot stand beside finer rows")
     up = back(grain)
     own = (Condition(()), *sets.conditions_of(c, subject))
     conditions = tuple(behind(c, up, each, bind=each.joiner not in ("and", "both")) for each in own)
@@ -213,7 +219,7 @@ def _ranked_in_groups(c: Context, request: Request) -> Project:
     subject = request.subject
     ranking = subject.limit.ranking
     if ranking is None or ranking.by is None or not is_total(ranking.by):
-        decline()
+        decline("groups can only be ranked by a total")
     key = replace(subject, limit=replace(subject.limit, ranking=None, splits=()))
 
     def split(leaf: Measure) -> Measure:
@@ -229,14 +235,20 @@ def _ranked_in_groups(c: Context, request: Request) -> Project:
     columns = []
     for column in request.columns:
         if not isinstance(column, Measure):
-            decline()
+            decline("arithmetic cannot stand beside a ranking in groups")
         if column.function is not None:
-            require(value == grouping.value(map_leaves(column, split)))
+            require(
+                value == grouping.value(map_leaves(column, split)),
+                "the total shown is not the one ranked by",
+            )
         elif subject.facet is not None:
-            require(column.value == subject.facet)
+            require(column.value == subject.facet, "the column is not the value that is ranked")
             columns.append(own)
         else:
-            require(not c.world.joins.to_many(column.path or ()))
+            require(
+                not c.world.joins.to_many(column.path or ()),
+                "the column has several values for one thing",
+            )
             columns.append(sets.value_for(c, column, own))
-    require(not request.order)
+    require(not request.order, "a ranking in groups cannot be sorted")
     return Project(of, (*within, *columns, value))

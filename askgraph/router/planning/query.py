@@ -43,7 +43,7 @@ def _between_entities(c: Context, column: Quantity) -> Quantity:
         return column
     if all(is_named(leaf.thing) or leaf.thing.limit.ranking for leaf in plain):
         return Fixed(sets.closed(c, settled(column)))
-    require(len(limits - {NO_LIMIT}) == 1)
+    require(len(limits - {NO_LIMIT}) == 1, "the two sides are of different rows")
     return column
 
 

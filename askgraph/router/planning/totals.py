@@ -100,8 +100,10 @@ def totals_of(c: Context, request: Request) -> Project:
         own = [split for split in splits if not split.path and split.key.facet is None]
         limit = replace(leaf.thing.limit, splits=tuple(s for s in splits if s not in own))
         for split in own:  # "the average freight per order"
-            require(leaf.function not in ("count", "sum"))
-            require(not c.world.repeated_id(leaf.thing.type))
+            require(
+                leaf.function not in ("count", "sum"), "a count or a sum for each row says nothing"
+            )
+            require(not c.world.repeated_id(leaf.thing.type), "several rows make one thing")
             limit = merge(c, limit, split.key.limit)
         leaf = with_limit(leaf, limit)
         for column in plain if not leaf.whole else ():
@@ -110,7 +112,9 @@ def totals_of(c: Context, request: Request) -> Project:
 
     totals = {each: map_leaves(each, prepared) for each in asked_for(request) if is_total(each)}
     if not splits_in(list(totals.values())):
-        require(not plain and not request.order)
+        require(
+            not plain and not request.order, "one row of totals has no plain column and no order"
+        )
         return Project(None, tuple(sets.closed(c, totals[column]) for column in request.columns))
     grouping = Grouping(c, list(totals.values()))
     fact = next(leaf for each in totals.values() for leaf in leaves(each) if not leaf.whole)
@@ -144,7 +148,7 @@ def _total_of(quantity: Quantity, totals: dict[Quantity, Quantity], grouping: Gr
     """ "Sorted by revenue", where the revenue is one of the totals."""
     value = getattr(quantity, "value", None)
     same = [each for said, each in totals.items() if getattr(said, "value", THIS) == value]
-    require(len(same) == 1)
+    require(len(same) == 1, "it is not just one of the totals")
     return grouping.value(same[0])
 
 
@@ -174,7 +178,7 @@ def _of_key(c: Context, fact: Measure, column: Quantity) -> tuple[Split, Plan] |
 def _keyed_by(c: Context, leaf: Measure, column: Quantity) -> Measure:
     """A plain column beside a total splits it: "each city and its number of shops"."""
     if not isinstance(column, Measure) or leaf.path is None or isinstance(column.value, Apply):
-        decline()
+        decline("the column cannot split the total")
     path = joined(back(leaf.path), column.path or ())
     own = along(c, Head(leaf.thing.type, spoken=False), path, replace(column.thing, facet=None))
     if column.thing.limit != NO_LIMIT:
@@ -182,12 +186,20 @@ def _keyed_by(c: Context, leaf: Measure, column: Quantity) -> Measure:
     if _of_key(c, leaf, column) is not None:
         return leaf
     if is_number(c, column) and not is_dated(c, column):  # a price is no key, though a year is
-        require(not c.world.is_continuous(column.thing.type, attribute_of(column.value)))
-    require(not (column.generic and leaf.thing.limit.splits))  # "its name" is the key's
+        require(
+            not c.world.is_continuous(column.thing.type, attribute_of(column.value)),
+            "a continuous number is no key",
+        )
+    require(
+        not (column.generic and leaf.thing.limit.splits), "the column belongs to the key"
+    )  # "its name" is the key's
     entity = identifies(c, column) and bool(path)
     if leaf.value is None and column.value != THIS and not c.world.joins.to_many(back(path)):
         entity = False  # each would count just one
-    require(entity or column.value != THIS)
-    require(entity or not (identifies(c, column) and leaf.function != "count"))
+    require(entity or column.value != THIS, "the thing itself cannot split its own total")
+    require(
+        entity or not (identifies(c, column) and leaf.function != "count"),
+        "a name would put each row in a group alone",
+    )
     key = Thing(column.thing.type, facet=None if entity else column.value)
     return narrowed(c, leaf, Limit(splits=(Split(path, key),)))
