@@ -33,7 +33,10 @@ def changed(
     if isinstance(quantity, Measure) and quantity.value is None and not typed(c).has("count"):
         quantity = counted_or_summed(c, quantity.thing)
     before, after = pair(c, quantity, old, new)
-    require(any(x.period for leaf in leaves(before) for x in leaf.thing.limit.conditions))
+    require(
+        any(x.period for leaf in leaves(before) for x in leaf.thing.limit.conditions),
+        "a change is between periods",
+    )
     if operator in ("fall", "shrink"):
         gap = Calculation("-", (before, after))
         return gap if operator == "fall" else Calculation("percent", (gap, before))
@@ -47,6 +50,7 @@ def changed(
 @FORMULA.rule(
     "$change in|of STUFF from|between? SIDE until|'and SIDE",
     "What is the growth in German revenue from 2024 to 2025?",
+    "!growth in orders from Germany to France",
 )
 @FORMULA.rule(
     "STUFF operator=change from|between? SIDE until|'and SIDE",
@@ -77,8 +81,11 @@ def change_against(
     if not earlier.operands:
         value = later.operands[0] if later.operator == "=" else None
         if not isinstance(value, Value) or value.period is None or value.period.grain is None:
-            decline()
-        require(earlier.joiner in ("", value.period.grain))
+            decline("only a calendar period has one before it")
+        require(
+            earlier.joiner in ("", value.period.grain),
+            "the period is of another length than the one before",
+        )
         period = containing(value.period.first, value.period.grain, -1)
         earlier = Test("=", (replace(value, period=period),))
     sides = (Said(c.span, partial(in_time, c, test=each)) for each in (earlier, later))
@@ -91,7 +98,9 @@ def change_against(
     cost=costs.UNUSUAL,
 )
 @FORMULA.rule(
-    "$on_previous $change in|of STUFF WHEN", "month over month change in orders in March 2024"
+    "$on_previous $change in|of STUFF WHEN",
+    "month over month change in orders in March 2024",
+    "!month over month change in orders in 2024",
 )
 def change_on_previous(
     c: Context,
@@ -128,7 +137,7 @@ def grown(
     old: Phrase[Limit],
     new: Phrase[Limit],
 ) -> Limit:
-    require(head.link == "whose")
+    require(head.link == "whose", "the change must be the head's own")
     change = changed(c, "growth" if most == "fastest" else "-", stuff(), old, new)
     if most:
         return ranked(c, head, change, sign == "+")

@@ -42,18 +42,19 @@ from askgraph.router.planning.grouping import with_limit
 def what_share(c: Context, stuff: Phrase[Quantity], predicate: Phrase[Limit]) -> Request:
     whole = stuff()
     if not isinstance(whole, Measure):
-        decline()
+        decline("a share is of one figure")
     return figure(c, share(c, whole, predicate(head_of(whole.thing))))
 
 
 @ASKED.rule(
     "THING VERB for|up? what percent of STUFF",
     "French customers account for what percentage of orders?",
+    "!French customers shipped what percentage of orders?",
 )
 def share_last(
     c: Context, things: Phrase[Thing], word: Phrase[Verb], stuff: Phrase[Quantity]
 ) -> Request:
-    require(word().frame.event is None)
+    require(word().frame.event is None, "the verb says more than 'accounts for'")
     return figure(c, share_of_thing(c, things, stuff))
 
 
@@ -78,6 +79,7 @@ def how_much_more(
 @ASKED.rule(
     "by? how_many $more STUFF aux SIDE VERB ADJUNCT? than SIDE aux? LIMIT?",
     "How many more orders did Reyl handle than Ferrand?",
+    "!How many more orders did Reyl ship than Ferrand?",
 )
 def how_many_more_done(
     c: Context, sign: str, stuff: Phrase[Quantity], first: Phrase[Limit], word: Phrase[Verb],
@@ -88,7 +90,10 @@ def how_many_more_done(
     own = all(leaf.thing.type == frame.event for leaf in leaves(quantity))
     whole = (frame.taught or frame.entire) and not frame.state
     dated = frame.date not in (None, c.schema.by_name[frame.event].date) if frame.event else False
-    require(frame.event is None or (own and whole and not dated))
+    require(
+        frame.event is None or (own and whole and not dated),
+        "the verb says more than that these things happened",
+    )
     for modifier in filter(None, (adjunct, both)):
         quantity = applied(c, quantity, modifier)
     return gap(c, sign, pair(c, quantity, first, second))
@@ -138,20 +143,33 @@ def how_much_more_done(
     both: Phrase[Limit] | None,
 ) -> Request:  # fmt: skip
     frame = word().frame
-    measure = c.choose(amounts(c, Head(frame.event or decline(), spoken=False, frame=frame)))
-    require(not frame.state)
+    measure = c.choose(
+        amounts(
+            c, Head(frame.event or decline("a light verb has no amount"), spoken=False, frame=frame)
+        )
+    )
+    require(not frame.state, "a state has no amount")
     quantity = summed(c, replace(measure, path=None), always=True)
     return gap(c, sign, pair(c, applied(c, quantity, both) if both else quantity, first, second))
 
 
-@ASKED.rule("how_many GREATER be THING than THING", "How much cheaper is Sencha than Matcha?")
+@ASKED.rule(
+    "how_many GREATER be THING than THING",
+    "How much cheaper is Sencha than Matcha?",
+    "!How much cheaper is Sencha than Reyl?",
+)
 def how_much_adjective(
     c: Context, adjective: Phrase[Scale], first: Phrase[Thing], second: Phrase[Thing]
 ) -> Request:
     one, other = first(), second()
-    require(one.type == other.type and is_named(one) and is_named(other))
+    require(
+        one.type == other.type and is_named(one) and is_named(other),
+        "two named things of one type are compared",
+    )
     measure, rising = c.pick(scaled(c, head_of(one), adjective()))
-    require(not measure.path and is_number(c, measure))
+    require(
+        not measure.path and is_number(c, measure), "the adjective measures no number of theirs"
+    )
     return gap(
         c, "+" if rising else "-", (replace(measure, thing=one), replace(measure, thing=other))
     )
@@ -204,7 +222,11 @@ def how_much_grown_against(
     return figure(c, change_against(c, _change(sign, percent or unit), stuff, new, old))
 
 
-@ASKED.rule("ASKED in_percent", "What share of orders were late, in percent?")
+@ASKED.rule(
+    "ASKED in_percent",
+    "What share of orders were late, in percent?",
+    "!number of orders in percent",
+)
 def in_percent(c: Context, asked: Phrase[Request]) -> Request:
     request = asked()
     last = request.columns[-1]
@@ -212,7 +234,7 @@ def in_percent(c: Context, asked: Phrase[Request]) -> Request:
     if any(getattr(each, "operator", "") in ("percent", "growth") for each in (last, ranked_by)):
         return request
     if len(request.columns) > 1 or not isinstance(last, Measure) or not last.thing.limit.splits:
-        decline()
+        decline("only one figure with a split can be put in percent")
     c.charge(costs.UNUSUAL)
     splits = last.thing.limit.splits
     return figure(

@@ -56,11 +56,14 @@ def _one_by_one(leaf: Measure) -> Measure:
     return with_limit(leaf, replace(limit, conditions=conditions))
 
 
-@REQUEST.rule("'compare STUFF", "Compare the revenue of Germany and France")
+@REQUEST.rule("'compare STUFF", "Compare the revenue of Germany and France", "!Compare the revenue")
 def compared(c: Context, stuff: Phrase[Quantity]) -> Request:
     quantity = map_leaves(summed(c, stuff()), _one_by_one)
-    first = next(leaves(quantity), None) or decline()
-    require(first.thing.limit.splits or any(each.parts for each in first.thing.limit.conditions))
+    first = next(leaves(quantity), None) or decline("a constant has no sides")
+    require(
+        first.thing.limit.splits or any(each.parts for each in first.thing.limit.conditions),
+        "nothing is named to compare",
+    )
     return Request(
         Thing(first.thing.type, spoken=False),
         (
@@ -78,6 +81,9 @@ def compared_on(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> R
     thing = each_of(things())
     joiners = {each.joiner for each in thing.limit.conditions if not each.path}
     compares = typed(c).has("'compare") or typed(c).whole.has("side 'by side")
-    require("versus" in joiners or ("and" in joiners and compares))
+    require(
+        "versus" in joiners or ("and" in joiners and compares),
+        "nothing sets the things against each other",
+    )
     column = bound(c, head_of(thing), summed(c, stuff()))
     return Request(thing, (itself(thing), column))

@@ -25,7 +25,7 @@ from askgraph.router.parser.typed import typed
 
 @COLUMN.rule("AMOUNTS", "Show the name and price of each product")
 def amounts_column(c: Context, head: Head, quantities: Phrase[Columns]) -> Columns:
-    require(not typed(c).opens("'any"))  # "any status" is no column
+    require(not typed(c).opens("'any"), "'any' opens no column")  # "any status" is no column
     found = quantities()
     head = replace(head, link="column")
     first = bound(c, head, found[0])
@@ -34,11 +34,22 @@ def amounts_column(c: Context, head: Head, quantities: Phrase[Columns]) -> Colum
     return (first, *(bound(c, head, each) for each in found[1:]))
 
 
-@COLUMN.rule("THING", "Show the product and supplier of each order line", cost=costs.MENTION)
+@COLUMN.rule(
+    "THING",
+    "Show the product and supplier of each order line",
+    "!Show the suppliers and Sencha",
+    cost=costs.MENTION,
+)
 def thing_column(c: Context, head: Head, things: Phrase[Thing]) -> Columns:
     thing = things()
-    require(thing.spoken and not is_named(thing) and thing.limit.ranking is None)
-    require(thing.facet is None or isinstance(thing.facet, Apply))
+    require(
+        thing.spoken and not is_named(thing) and thing.limit.ranking is None,
+        "a column is a kind of thing, not a name or a ranking",
+    )
+    require(
+        thing.facet is None or isinstance(thing.facet, Apply),
+        "an attribute is a column by its own rule",
+    )
     column = Measure(replace(thing, facet=None), thing.facet or THIS)
     return (bound(c, replace(head, link="column"), column),)
 
@@ -51,8 +62,13 @@ def thing_column(c: Context, head: Head, things: Phrase[Thing]) -> Columns:
 def linked_count(c: Context, head: Head, noun: Phrase[Thing], word: Phrase[Verb]) -> Columns:
     """The light verb is the link between the row and what is counted for it."""
     thing, verb = noun(), word()
-    require(verb.frame.event is None and verb.form != "plain" and thing.facet is None)
-    require(thing.spoken and thing.type != head.type)
+    require(
+        verb.frame.event is None and verb.form != "plain" and thing.facet is None,
+        "the verb says more than that they are linked",
+    )
+    require(
+        thing.spoken and thing.type != head.type, "what is counted must be another kind of thing"
+    )
     return (bound(c, replace(head, link="column"), counted(thing)),)
 
 
@@ -74,10 +90,14 @@ COLUMN.includes("COLUMN of|for 'each", "Show the segments and the count of each"
 COLUMNS.includes("COLUMN", "Show the name and price of each product")
 
 
-@COLUMNS.rule("both? COLUMN and|, COLUMNS", "Show the name, category and price of each product")
+@COLUMNS.rule(
+    "both? COLUMN and|, COLUMNS",
+    "Show the name, category and price of each product",
+    "!Show the name and name of each product",
+)
 def listed(c: Context, head: Head, first: Phrase[Columns], rest: Phrase[Columns]) -> Columns:
     one, others = first(head), rest(head)
-    require(not {shown(x) for x in one} & {shown(x) for x in others})
+    require(not {shown(x) for x in one} & {shown(x) for x in others}, "a column is asked for twice")
     charge_unshared(c, one, others)
     return one + others
 
@@ -99,7 +119,7 @@ def charge_unshared(c: Context, earlier: Columns, later: Columns) -> None:
     counts = [x.thing for x in first if x.value is None and x.thing.spoken]
     narrow = {thing.type for thing in counts if any(x.where for x in thing.limit.conditions)}
     unsaid = {x.thing.type for x in rest if x.thing.limit == NO_LIMIT and not x.thing.spoken}
-    require(not narrow & unsaid)
+    require(not narrow & unsaid, "unclear whether the second figure is narrowed as the count is")
 
 
 def _is_modified(leaf: Measure) -> bool:

@@ -34,7 +34,10 @@ from askgraph.router.planning.requests import asking
 @REQUEST.rule("each? THING", "List the suppliers")
 def things(c: Context, wanted: Phrase[Thing]) -> Request:
     thing, words = wanted(), typed(c, wanted)
-    require(thing.spoken or thing.modified or words.is_plural or typed(c).opens("'each|'every"))
+    require(
+        thing.spoken or thing.modified or words.is_plural or typed(c).opens("'each|'every"),
+        "a lone attribute names no things",
+    )
     if thing.facet is not None:
         return asking(thing)
     opposed = any(x.joiner == "versus" for x in thing.limit.conditions) and not is_named(thing)
@@ -48,7 +51,9 @@ def _whether_counted(thing: Thing, words: Typed) -> list[bool]:
     """ "Orders by month" are counted, and "the orders of each customer" are listed."""
     if not thing.limit.splits or thing.limit.ranking:
         return [False]
-    require(not (words.has("'every") and words.has("describing")))  # that "every" is no split
+    require(
+        not (words.has("'every") and words.has("describing")), "'every' in a clause is no split"
+    )  # that "every" is no split
     timed = any(isinstance(split.key.facet, Apply) for split in thing.limit.splits)
     if timed or words.has("'per") or (words.has("'by") and not words.before.words):
         return [True]
@@ -57,7 +62,10 @@ def _whether_counted(thing: Thing, words: Typed) -> list[bool]:
 
 @REQUEST.rule("each? AMOUNTS", "What is the average salary?")
 def figures(c: Context, quantities: Phrase[Columns]) -> Request:
-    require(not typed(c).opens("'most") or typed(c).opens("latest"))
+    require(
+        not typed(c).opens("'most") or typed(c).opens("latest"),
+        "'most' opens a ranking, not a figure",
+    )
     found = quantities()
     first = next((leaf for each in found for leaf in leaves(each)), None)
     if first is None:
@@ -119,32 +127,56 @@ def with_columns(
     return tuple(map(meant, columns))
 
 
-@REQUEST.rule("COLUMNS $prep? $each? THING", "Show the name and price of each product")
+@REQUEST.rule(
+    "COLUMNS $prep? $each? THING",
+    "Show the name and price of each product",
+    "!products with the highest price",
+)
 def columns_of(
     c: Context, columns: Phrase[Columns], word: str | None, each: str | None, things: Phrase[Thing]
 ) -> Request:
-    require(word in (None, "of", "for", "about", "on", "in", "from", "among"))
-    require(word or typed(c, columns).after.until(things).ends("'the|'all"))
+    require(
+        word in (None, "of", "for", "about", "on", "in", "from", "among"),
+        "this preposition does not say whose the columns are",
+    )
+    require(
+        word or typed(c, columns).after.until(things).ends("'the|'all"),
+        "nothing links the columns to their things",
+    )
     thing = things()
     thing = each_of(thing) if each and not thing.spoken else thing
     if word is None:
-        require(columns.span[0] > 0)
+        require(columns.span[0] > 0, "the columns cannot open the question without a preposition")
         c.charge(costs.UNUSUAL)
         word = "of"
-    require(thing.spoken or thing.modified or word == "of")
+    require(thing.spoken or thing.modified or word == "of", "the things are only implied")
     found = with_columns(c, thing, columns(head_of(thing)))
     plain = [x for x in found if isinstance(x, Measure) and x.function is None and not x.implied]
-    require(len(found) > 1 or (plain and word in ("of", "for", "about") and plain[0].value != THIS))
-    require(thing.facet is None or each or thing.limit.ranking or thing.limit.clauses)
-    require(not any(x.value == THIS and not x.path for x in plain))
+    require(
+        len(found) > 1 or (plain and word in ("of", "for", "about") and plain[0].value != THIS),
+        "a lone total or link is no column of things",
+    )
+    require(
+        thing.facet is None or each or thing.limit.ranking or thing.limit.clauses,
+        "values have columns only one by one, or when picked",
+    )
+    require(
+        not any(x.value == THIS and not x.path for x in plain), "a thing is no column of itself"
+    )
     # "The name of Ann's friend of Bob": a column has one owner.
-    require(not any(x.thing.spoken and x.thing.modified and not x.path for x in plain))
+    require(
+        not any(x.thing.spoken and x.thing.modified and not x.path for x in plain),
+        "a column has one owner",
+    )
     c.charge(costs.UNUSUAL * (word not in ("of", "for", "about")))
     # In "the ids and names of shops in towns", the first "of" says whose the columns are.
     c.charge(costs.LOOSE * any(x.thing.spoken and x.value != THIS for x in plain[1:]))
     if each:
         thing = limited(c, thing, Limit(splits=(Split((), bare(thing)),)))
     if each and thing.facet is not None and not any(map(is_total, found)):
-        require(not all(adds_up(c, x) for x in plain) or is_unique(c, thing))  # those are totals
+        require(
+            not all(adds_up(c, x) for x in plain) or is_unique(c, thing),
+            "amounts for each value are totals, not columns",
+        )  # those are totals
         found = tuple(dict.fromkeys((itself(thing), *found)))
     return Request(thing, found, distinct=thing.distinct and thing.facet is not None)

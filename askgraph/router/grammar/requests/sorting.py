@@ -34,7 +34,11 @@ def direction(c: Context, sign: str) -> Ordering:
     "and|.|that? and? be? sorted results|first? DIRECTION? by COLUMN DIRECTION?",
     "List the products sorted by price",
 )
-@SORT.rule("DIRECTION by COLUMN DIRECTION?", "List the products in descending order of price")
+@SORT.rule(
+    "DIRECTION by COLUMN DIRECTION?",
+    "List the products in descending order of price",
+    "!List the products in descending order of price ascending",
+)
 @SORT.rule("and|.? sorted? results? by DIRECTION COLUMN", "List the products by descending price")
 def sorted_by(
     c: Context,
@@ -43,7 +47,7 @@ def sorted_by(
     column: Phrase[Columns],
     after: Phrase[Ordering] | None,
 ) -> tuple[Ordering, ...]:
-    require(not (before and after))
+    require(not (before and after), "two directions for one order")
     way_up = before or after
     order = way_up() if way_up else Ordering(None, typed(c).has("ranks|ranking"))
     scale = Scale(order.adjective, order.descending)
@@ -58,7 +62,7 @@ def sorted_by(
 def by_column(
     c: Context, head: Head, column: Phrase[Columns], after: Phrase[Ordering] | None
 ) -> tuple[Ordering, ...]:
-    require(not typed(c).opens("of|on"))
+    require(not typed(c).opens("of|on"), "'of' or 'on' alone does not sort")
     return sorted_by(c, head, None, column, after)
 
 
@@ -87,11 +91,13 @@ def from_end(c: Context, end: str) -> Ordering:
 )
 @DIRECTION.rule("GREATEST first", "List the products, cheapest first")
 @DIRECTION.rule(
-    "from? GREATEST|PLAIN to GREATEST|PLAIN", "List the products from cheapest to most expensive"
+    "from? GREATEST|PLAIN to GREATEST|PLAIN",
+    "List the products from cheapest to most expensive",
+    "!List the products from cheapest to least expensive",
 )
 def along_scale(c: Context, first: Phrase[Scale], last: Phrase[Scale] | None) -> Ordering:
     scale = first()
-    require(last is None or last().rising != scale.rising)
+    require(last is None or last().rising != scale.rising, "both ends of the order are the same")
     c.charge(costs.UNUSUAL * (last is None))
     return Ordering(None, scale.rising, adjective=scale.adjective)
 
@@ -112,17 +118,23 @@ def then_by(
     return earlier + later
 
 
-@ASKED.rule("ASKED SORT", "List the products sorted by price")
+@ASKED.rule(
+    "ASKED SORT",
+    "List the products sorted by price",
+    "!List the products sorted by price sorted by stock",
+)
 @ASKED.rule("sorted REQUEST SORT", "Sort the products in descending order of price")
 def ordered(c: Context, asked: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
     request = asked()
-    require(not request.order)
+    require(not request.order, "the rows are sorted already")
     order, subject = sort(head_of(request.subject)), request.subject
     top = subject.limit.ranking
     if top and top.by is None and top.vague and top.count > 1 and order[0].by:
         # "The top 3 sorted by price" are the top 3 by price.
         descending = order[0].descending if typed(c, sort).has("direction") else top.descending
-        require(descending == top.descending and len(order) == 1)
+        require(
+            descending == top.descending and len(order) == 1, "the order goes against the ranking"
+        )
         limit = ranked(c, head_of(subject), order[0].by, descending)
         return replace(request, subject=limited(c, subject, limit))
     return replace(request, order=order)
@@ -133,7 +145,10 @@ def sort_these(
     c: Context, wanted: Phrase[Request], column: Phrase[Columns], after: Phrase[Ordering] | None
 ) -> Request:
     if c.world.names_a_type(typed(c).words[0]):  # "order total by region" sorts nothing
-        require(typed(c).words[1] in ("the", "all") or typed(c, wanted).is_plural or after)
+        require(
+            typed(c).words[1] in ("the", "all") or typed(c, wanted).is_plural or after,
+            "the first word names a type, and sorts nothing",
+        )
     request = wanted()
     return replace(request, order=sorted_by(c, head_of(request.subject), None, column, after))
 
@@ -145,17 +160,20 @@ def order_first(c: Context, order: Phrase[Ordering], wanted: Phrase[Request]) ->
 
 @REQUEST.rule("DIRECTION? sorted? 'list of REQUEST", "Give an alphabetical list of the suppliers")
 def sorted_list(c: Context, order: Phrase[Ordering] | None, wanted: Phrase[Request]) -> Request:
-    require(not typed(c).opens("'list"))
+    require(not typed(c).opens("'list"), "'list' is the verb here")
     return order_first(
         c, order or Said(c.span, lambda _: Ordering(None, alphabetical=True)), wanted
     )
 
 
-@REQUEST.rule("THING 'by STUFF", "products by stock", cost=costs.MENTION)
+@REQUEST.rule("THING 'by STUFF", "products by stock", "!products by category", cost=costs.MENTION)
 def listed_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Request:
     thing, quantity = things(), stuff()
-    require(thing.plural and thing.limit.ranking is None)
-    require(all(_is_a_size(c, leaf) for leaf in leaves(quantity)))
+    require(thing.plural and thing.limit.ranking is None, "only several unranked things are sorted")
+    require(
+        all(_is_a_size(c, leaf) for leaf in leaves(quantity)),
+        "'by' splits by this, and does not sort",
+    )
     column = bound(c, head_of(thing), quantity)
     return Request(thing, (itself(thing), column), (Ordering(column, True),))
 

@@ -43,7 +43,7 @@ def about(request: Request, per_key: bool = False) -> Request:
     first = request.columns[0]
     own_figure = is_figures(request) and not request.subject.spoken
     if own_figure and isinstance(first, Measure) and first.path == ():
-        require(len(request.columns) == 1)
+        require(len(request.columns) == 1, "'their' could mean any of several figures")
         limit = first.thing.limit
         if per_key and len(limit.splits) == 1 and first.function:
             # "...in each shop? Show the name."
@@ -68,16 +68,28 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     if typed(c, columns).opens("its"):
         request = about(request)
     more = with_columns(c, request.subject, columns(head_of(request.subject)))
-    require(not {shown(x) for x in more} & {shown(x) for x in request.columns})
+    require(
+        not {shown(x) for x in more} & {shown(x) for x in request.columns},
+        "a column is asked for twice",
+    )
     # In "candidates, count by status", it is the candidates that are counted.
-    require(not (typed(c, columns).opens("'count") and typed(c, columns).whole.has(", 'count per")))
+    require(
+        not (typed(c, columns).opens("'count") and typed(c, columns).whole.has(", 'count per")),
+        "it is the things that are counted by the key",
+    )
     split = request.subject.limit.splits or any(
         x.thing.limit.splits for each in request.columns for x in leaves(each)
     )
     if split:  # what is added to a breakdown is likelier a figure
         c.charge(costs.LOOSE * (not any(is_number(c, x) for each in more for x in leaves(each))))
-    require(not any(isinstance(x, Measure) and x.value == THIS and not x.path for x in more))
-    require(not any(_lists_owners(c, request.columns[-1], each) for each in more))
+    require(
+        not any(isinstance(x, Measure) and x.value == THIS and not x.path for x in more),
+        "a thing is no column of itself",
+    )
+    require(
+        not any(_lists_owners(c, request.columns[-1], each) for each in more),
+        "the second thing is another owner of the column",
+    )
     # In "the name and flag of the ships", the name is the ship's too.
     ownerless = not request.subject.spoken and request.subject.limit == NO_LIMIT
     owned = [x for x in more if isinstance(x, Measure) and x.thing.spoken]
@@ -87,12 +99,25 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     return replace(request, columns=request.columns + more)
 
 
-@TABLE.rule("REQUEST and|, COLUMNS", "Show the suppliers and their countries", cost=costs.MENTION)
-@TABLE.rule("REQUEST with COLUMNS", "top 3 products by price, with their stock", cost=costs.UNUSUAL)
+@TABLE.rule(
+    "REQUEST and|, COLUMNS",
+    "Show the suppliers and their countries",
+    "!number of late orders and total freight",
+    cost=costs.MENTION,
+)
+@TABLE.rule(
+    "REQUEST with COLUMNS",
+    "top 3 products by price, with their stock",
+    "!customers with orders",
+    cost=costs.UNUSUAL,
+)
 def and_columns(c: Context, request: Phrase[Request], columns: Phrase[Columns]) -> Request:
     if typed(c, request).after.opens("with"):  # "with the highest price" narrows, and adds nothing
         words = typed(c, columns)
-        require(words.has("its|summing|'number|'count") and not words.opens("extreme"))
+        require(
+            words.has("its|summing|'number|'count") and not words.opens("extreme"),
+            "'with' narrows here, and adds no column",
+        )
     return extended(c, request(), columns)
 
 
@@ -113,7 +138,7 @@ def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request
     timed = any(x.period for x in limit.conditions) or any(
         isinstance(x.key.facet, Apply) for x in limit.splits
     )
-    require(not (by_total and timed))
+    require(not (by_total and timed), "a time belongs to the total that ranks")
     return replace(request, subject=limited(c, subject, limit))
 
 
@@ -132,17 +157,21 @@ REQUEST.includes("TABLE", "Show the suppliers and their countries")
 @ASKED.rule("THING , AMOUNTS", "orders in Germany in 2024, total freight")
 def figures_after(c: Context, wanted: Phrase[Thing], quantities: Phrase[Columns]) -> Request:
     thing, found = wanted(), quantities()
-    require(thing.facet is None and all(map(is_total, found)) and not typed(c).opens("'each"))
+    require(
+        thing.facet is None and all(map(is_total, found)) and not typed(c).opens("'each"),
+        "only totals of things follow the comma",
+    )
     return Request(thing, tuple(bound(c, head_of(thing, "column"), each) for each in found))
 
 
 @ASKED.rule(
     "break|split THING down? per KEYS with? count?",
     "Break the orders down by employee, with counts",
+    "!Break the segments down by country",
 )
 def broken_down(c: Context, wanted: Phrase[Thing], keys: Phrase[Limit]) -> Request:
     thing = wanted()
-    require(thing.facet is None and thing.spoken)
+    require(thing.facet is None and thing.spoken, "only things that were named are broken down")
     thing = limited(c, thing, keys(head_of(thing)))
     return Request(Thing(thing.type, spoken=False), (replace(counted(thing), path=()),))
 
