@@ -53,7 +53,7 @@ def calculation(
 def calculated(c: Context, operator: Operator, left: Quantity, right: Quantity) -> Quantity:
     operands = summed(c, left), summed(c, right)
     first, second = ([leaf.thing.limit for leaf in leaves(each)] for each in operands)
-    require(operands[0] != operands[1])
+    require(operands[0] != operands[1], "both operands are the same figure")
     if first and second and not any(leaf.whole for leaf in leaves(operands[1])):
         modified = any(leaf.thing.modified for leaf in leaves(operands[1]))
         periods = [
@@ -100,7 +100,13 @@ def of_sides(
     "NUMBER 'times AMOUNT", "List the products with a stock over 2 times the average stock"
 )
 def multiple(c: Context, factor: Phrase[Value], amount: Phrase[Quantity]) -> Quantity:
-    return Calculation("*", (Fixed(Const((factor().number or decline(),))), summed(c, amount())))
+    return Calculation(
+        "*",
+        (
+            Fixed(Const((factor().number or decline("the factor is zero or no number"),))),
+            summed(c, amount()),
+        ),
+    )
 
 
 @FORMULA.rule("$factor of? AMOUNT", "List the products with a stock over twice the average stock")
@@ -109,22 +115,33 @@ def twice(c: Context, factor: str, amount: Phrase[Quantity]) -> Quantity:
 
 
 @FORMULA.rule(
-    "ratio of|between STUFF to|'and|versus STUFF", "What is the ratio of customers to suppliers?"
+    "ratio of|between STUFF to|'and|versus STUFF",
+    "What is the ratio of customers to suppliers?",
+    "!What is the ratio of customers to customers?",
 )
 @FORMULA.rule("STUFF to STUFF ratio", "customer to supplier ratio")
 def ratio(c: Context, left: Phrase[Quantity], right: Phrase[Quantity]) -> Quantity:
     operands = left(), right()
-    require(all(x.thing.spoken or x.value is not None for each in operands for x in leaves(each)))
+    require(
+        all(x.thing.spoken or x.value is not None for each in operands for x in leaves(each)),
+        "a side of the ratio is neither an amount nor things that were spoken of",
+    )
     return calculated(c, "/", *operands)
 
 
-@FORMULA.rule("AMOUNT 'per FIELD", "German revenue per quantity")
+@FORMULA.rule("AMOUNT 'per FIELD", "German revenue per quantity", "!highest salary per stock")
 def rate(c: Context, left: Phrase[Quantity], right: Phrase[Measure]) -> Quantity:
     above, below = left(), right()
     values = replace(below.thing, facet=below.value)
-    require(below.implied or adds_up(c, below) or is_tally(c, values) or is_measurement(c, values))
+    require(
+        below.implied or adds_up(c, below) or is_tally(c, values) or is_measurement(c, values),
+        "what follows 'per' is no quantity to divide by",
+    )
     below = replace(below, implied=below.implied or "sum")
-    require(all(leaf.function in (None, "sum", "count") for leaf in leaves(above)))
+    require(
+        all(leaf.function in (None, "sum", "count") for leaf in leaves(above)),
+        "only a total or a count is divided by what follows 'per'",
+    )
     same_rows = below.thing.limit == NO_LIMIT
     if same_rows and isinstance(above, Measure) and above.thing.type == below.thing.type:
         below = replace(below, thing=above.thing)
@@ -141,11 +158,13 @@ def difference(c: Context, left: Phrase[Quantity], right: Phrase[Quantity]) -> Q
 
 
 @FORMULA.rule(
-    "difference between AMOUNTS", "What is the difference between the highest and lowest salary?"
+    "difference between AMOUNTS",
+    "What is the difference between the highest and lowest salary?",
+    "!What is the difference between the lowest, average and highest salary?",
 )
 def spread(c: Context, both: Phrase[Columns]) -> Quantity:
     operands = both()
-    require(len(operands) == 2)
+    require(len(operands) == 2, "a difference needs just two amounts")
     return Calculation("abs", (Calculation("-", operands),))
 
 

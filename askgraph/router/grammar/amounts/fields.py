@@ -59,17 +59,33 @@ STUFF.includes("AMOUNT", "What is the ratio of German revenue to French revenue?
 _NUMBERED = ("#", "no", "no.", "num", "number")
 
 
-@FIELD.rule("ATTRIBUTE SUFFIX", "What is the stock level of Sencha?", cost=costs.UNUSUAL)
+@FIELD.rule(
+    "ATTRIBUTE SUFFIX",
+    "What is the stock level of Sencha?",
+    cost=costs.UNUSUAL,
+)
 def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Measure:
     measure, word = field(), suffix()
     # The word is likelier itself, where the data has an attribute of just that name.
     c.charge(costs.UNUSUAL * (word not in ("name", "number") and c.world.names_an_attribute(word)))
-    require(not identifies(c, measure) or word in ("name", "title", "number"))
+    require(
+        not identifies(c, measure) or word in ("name", "title", "number"),
+        "the suffix does not suit what identifies a thing",
+    )
     if word not in ("number", "level", "value"):  # these suit any attribute
-        require(not measure.generic or typed(c, field).reads("'total"))
-        require((word in nouns("figure")) == is_number(c, measure))
+        require(
+            not measure.generic or typed(c, field).reads("'total"),
+            "many types have this attribute, so a suffix does not settle it",
+        )
+        require(
+            (word in nouns("figure")) == is_number(c, measure),
+            "the suffix and the attribute are not both figures, or both not",
+        )
     if word == "name":
-        require(c.world.shape(measure.value or THIS, measure.thing.type).kind == "text")
+        require(
+            c.world.shape(measure.value or THIS, measure.thing.type).kind == "text",
+            "only text is a name",
+        )
     return measure
 
 
@@ -77,7 +93,7 @@ def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Meas
     "SUFFIX of ATTRIBUTE", "What are the names of the cities of the suppliers?", cost=costs.UNUSUAL
 )
 def suffix_first(c: Context, suffix: Phrase[str], field: Phrase[Measure]) -> Measure:
-    require(suffix() not in ("number", "count", "amount"))
+    require(suffix() not in ("number", "count", "amount"), "the word before 'of' asks for a count")
     return with_suffix(c, field, suffix)
 
 
@@ -85,9 +101,15 @@ def suffix_first(c: Context, suffix: Phrase[str], field: Phrase[Measure]) -> Mea
 def per_unit(c: Context, amount: Phrase[Quantity], unit: Phrase[str]) -> Quantity:
     """ "Per kg" is per the attribute that is in kg."""
     above = amount()
-    owner = above.thing.type if isinstance(above, Measure) else decline()
+    owner = (
+        above.thing.type
+        if isinstance(above, Measure)
+        else decline("a calculation has no type whose attribute could have the unit")
+    )
     measures = [attribute(owner, each.name) for each in c.schema.by_name[owner].attributes]
-    below = c.choose([each for each in measures if is_in_unit(c, each, unit())])
+    below = c.choose(
+        [each for each in measures if is_in_unit(c, each, unit())], "no attribute has that unit"
+    )
     return rate(
         c, Said(c.span, lambda _: above), Said(c.span, lambda _: replace(below, implied="sum"))
     )
@@ -98,17 +120,20 @@ def per_thing(c: Context, amount: Phrase[Quantity], noun: Phrase[Thing]) -> Quan
     """ "A shop's rent per employee": the amount belongs to something that has many of them."""
     above, thing = amount(), noun()
     if not isinstance(above, Measure):
-        decline()
-    require(thing.facet is None and not thing.plural and not is_named(thing))
-    require(above.function in (None, "sum"))
+        decline("a calculation belongs to no one type")
+    require(
+        thing.facet is None and not thing.plural and not is_named(thing),
+        "what follows 'per' is not one unnamed thing",
+    )
+    require(above.function in (None, "sum"), "only a plain or total amount is shared among things")
     path = way(c, head_of(above.thing), thing)
-    require(c.world.joins.owns(path))
+    require(c.world.joins.owns(path), "the amount's owner does not have many of those things")
     owners = along(c, head_of(thing), back(path), replace(above.thing, spoken=False))
     below = counted(limited(c, thing, owners) if above.thing.limit != NO_LIMIT else thing)
     return Calculation("/", (totalled(c, "sum", above, c.span), below))
 
 
-@FIELD.rule("UNIT", "How many kilos are there?", cost=costs.RARE)
+@FIELD.rule("UNIT", "How many kilos are there?", "!How many kilo are there?", cost=costs.RARE)
 def measured_in(c: Context, unit: Phrase[str]) -> Measure:
     word = unit()
     every = [
@@ -117,20 +142,31 @@ def measured_in(c: Context, unit: Phrase[str]) -> Measure:
         for each in entity.attributes
         if each.kind == "number"
     ]
-    measure = c.choose([each for each in every if is_in_unit(c, each, word)])
-    require(word in nouns("unit") and is_number(c, measure))
+    measure = c.choose(
+        [each for each in every if is_in_unit(c, each, word)], "no attribute has that unit"
+    )
+    require(word in nouns("unit") and is_number(c, measure), "the word is no unit of a number")
     # A price per kg is no number of them.
-    require(not c.world.is_intensive(measure.thing.type, attribute_of(measure.value) or ""))
-    require(word not in ("year", "month", "week", "day"))
-    require(typed(c).is_plural or word in nouns("symbol"))
+    require(
+        not c.world.is_intensive(measure.thing.type, attribute_of(measure.value) or ""),
+        "an amount per unit is no number of those units",
+    )
+    require(
+        word not in ("year", "month", "week", "day"), "a unit of the calendar is likelier a period"
+    )
+    require(typed(c).is_plural or word in nouns("symbol"), "one unit is no amount")
     c.mark(Taken(c.span, f"the attribute in {word}"))
     return replace(measure, implied="sum")
 
 
-@FIELD.rule("FIELD in UNIT", "What is the price in euros of Sencha?")
+@FIELD.rule(
+    "FIELD in UNIT",
+    "What is the price in euros of Sencha?",
+    "!What is the price in dollars of Sencha?",
+)
 def in_unit(c: Context, field: Phrase[Measure], unit: Phrase[str]) -> Measure:
     measure = field()
-    require(is_in_unit(c, measure, unit()))
+    require(is_in_unit(c, measure, unit()), "the attribute is not in that unit")
     return measure
 
 
@@ -138,12 +174,12 @@ def in_unit(c: Context, field: Phrase[Measure], unit: Phrase[str]) -> Measure:
 def prefixed(c: Context, prefix: Phrase[Limit], field: Phrase[Measure]) -> Measure:
     measure = field()
     limit = prefix(replace(head_of(measure.thing), near=measure.generic))
-    require(limit.ranking is None)
+    require(limit.ranking is None, "a ranking cannot stand before an attribute")
     return narrowed(c, measure, limit)
 
 
 def _of(c: Context, measure: Measure, thing: Thing) -> Measure:
-    require(thing.facet is None)
+    require(thing.facet is None, "a value has no attributes")
     near = measure.generic and not measure.thing.spoken
     head = replace(head_of(measure.thing, "of"), near=near)
     return narrowed(c, measure, relate(c, head, thing))
@@ -152,14 +188,23 @@ def _of(c: Context, measure: Measure, thing: Thing) -> Measure:
 @FIELD.rule("NOUN FIELD", "What is the total order freight in Germany?", cost=costs.MENTION)
 def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure:
     thing, measure = noun(), field()
-    require((thing.spoken or len(typed(c, noun).words) > 1) and not measure.thing.spoken)
+    require(
+        (thing.spoken or len(typed(c, noun).words) > 1) and not measure.thing.spoken,
+        "the noun was not spoken, or the attribute has its owner already",
+    )
     # "Runs failed inspection" is a clause, and names no inspections.
-    require(not (thing.plural and measure.thing.limit.conditions and not is_number(c, measure)))
+    require(
+        not (thing.plural and measure.thing.limit.conditions and not is_number(c, measure)),
+        "a plural before a condition is likelier a clause",
+    )
     c.charge(costs.UNLIKELY * (thing.limit.ranking is not None))
     c.charge(costs.UNUSUAL * (thing.plural and is_dated(c, measure)))  # "invoices due" are invoices
     if thing.limit == NO_LIMIT and thing.type != measure.thing.type:
         ways = c.world.joins.ways(thing.type, measure.thing.type)
-        require(measure.implied or any(len(path) == 1 for path, _ in ways))
+        require(
+            measure.implied or any(len(path) == 1 for path, _ in ways),
+            "the noun is too far from the attribute's type",
+        )
     return _of(c, measure, thing)
 
 
@@ -170,8 +215,11 @@ def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure
 )
 def moment_of(c: Context, grain: Operator, word: Phrase[Verb]) -> Measure:
     frame = word().frame
-    owner = frame.event or decline()
-    column = c.choose([name for name in frame.attributes if c.world.is_dated(owner, name)])
+    owner = frame.event or decline("the verb has no event to date")
+    column = c.choose(
+        [name for name in frame.attributes if c.world.is_dated(owner, name)],
+        "the verb names no date",
+    )
     measure = attribute(owner, column)
     dated = c.world.shape(Get(THIS, column), owner).dated
     return (
@@ -201,7 +249,10 @@ def modified(c: Context, amount: Phrase[Quantity], modifier: Phrase[Limit]) -> Q
         c.charge(costs.UNLIKELY * own_name)
         plain = before.function is None and not before.implied
         if plain and isinstance(after, Measure):
-            require(not _is_about_values(c, before, after, words))
+            require(
+                not _is_about_values(c, before, after, words),
+                "the modifier is about the values, not about the rows that have them",
+            )
     return map_leaves(after, lambda leaf: replace(leaf, thing=replace(leaf.thing, modified=True)))
 
 
@@ -234,20 +285,28 @@ def is_kind(c: Context, thing: Thing) -> bool:
     return found is not None and not found.identifier and not found.unique
 
 
-@AMOUNT.rule("number_of THING", "What is the number of suppliers?")
+@AMOUNT.rule(
+    "number_of THING", "What is the number of suppliers?", "!What is the number of Sencha?"
+)
 @AMOUNT.rule("amount of THING", "What is the amount of suppliers?", cost=costs.RARE)
 @AMOUNT.rule("NOUN count", "supplier count", cost=costs.MENTION)
 @STUFF.rule("THING", "Which supplier has the most products?")
 def count(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
-    require(not is_named(thing) or thing.plural)
+    require(not is_named(thing) or thing.plural, "one named thing is not counted")
     if typed(c).ends("'number|'numbers") and not thing.plural:  # "invoice numbers" name them
         entity = c.schema.by_name[thing.type]
-        require(not any(x.name.lower().endswith(_NUMBERED) for x in entity.attributes if x.unique))
+        require(
+            not any(x.name.lower().endswith(_NUMBERED) for x in entity.attributes if x.unique),
+            "the things have an attribute that is their number",
+        )
     if thing.facet is not None and not thing.distinct:
-        require(things.span[1] == c.span[1] or is_kind(c, thing))
+        require(
+            things.span[1] == c.span[1] or is_kind(c, thing),
+            "values that never repeat are not counted by a word after them",
+        )
         # "The number of seats" is an amount, where the data has one.
-        require(not is_tally(c, thing))
+        require(not is_tally(c, thing), "the data holds this number as an amount")
     return so_many(c, replace(thing, distinct=False))
 
 
@@ -257,39 +316,55 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
 )
 def times_done(c: Context, word: Phrase[Verb]) -> Quantity:
     frame = word().frame
-    require(has_antecedent(c) and (frame.entire or frame.taught))
-    return counted(Thing(frame.event or decline()))
+    require(
+        has_antecedent(c) and (frame.entire or frame.taught),
+        "nothing earlier is what was done, or the verb is only guessed",
+    )
+    return counted(Thing(frame.event or decline("the verb has no event to count")))
 
 
 @AMOUNT.rule("headcount", "headcount by city")
 def headcount(c: Context) -> Quantity:
     staff = [each.name for each in c.schema.types if c.world.type_words(each.name) & nouns("staff")]
-    return counted(Thing(c.choose(staff)))
+    return counted(Thing(c.choose(staff, "no type is staff")))
 
 
 @AMOUNT.rule("amount of FIELD", "amount of stock of Sencha", cost=costs.UNUSUAL)
-@AMOUNT.rule("number_of FIELD", "number of quantity sold in 2024", cost=costs.MENTION)
+@AMOUNT.rule(
+    "number_of FIELD",
+    "number of quantity sold in 2024",
+    cost=costs.MENTION,
+)
 def amount_of(c: Context, field: Phrase[Measure]) -> Quantity:
     measure = field()
-    require(not is_dated(c, measure))
-    require(typed(c).opens("amount") or not is_worth_of(c, measure, typed(c, field).words))
+    require(not is_dated(c, measure), "a date is no amount")
+    require(
+        typed(c).opens("amount") or not is_worth_of(c, measure, typed(c, field).words),
+        "what things came to is not the number of them",
+    )
     c.charge(costs.LOOSE * is_uncountable(c, measure))
     return summed(c, measure, always=True)
 
 
 @OPERAND.rule("'that? 'in|for ATTRIBUTE", "List the visits whose Feb is lower than that in January")
 def month(c: Context, field: Phrase[Measure]) -> Measure:
-    require(is_month(" ".join(typed(c, field).words)))
+    require(is_month(" ".join(typed(c, field).words)), "the attribute is not named for a month")
     measure = field()
-    require(is_number(c, measure))
+    require(is_number(c, measure), "the month's column is no number")
     return measure
 
 
 @FIELD.rule("THING 'in|for ATTRIBUTE", "What are the total visits in March?")
 def in_month(c: Context, things: Phrase[Thing], field: Phrase[Measure]) -> Measure:
     measure, thing = month(c, field), things()
-    require(thing.type == measure.thing.type and thing.spoken)
-    require(thing.facet is None and thing.role is None and sets.is_plain(thing))
+    require(
+        thing.type == measure.thing.type and thing.spoken,
+        "the things are not the rows that have the month's column",
+    )
+    require(
+        thing.facet is None and thing.role is None and sets.is_plain(thing),
+        "the things are not plain rows",
+    )
     return replace(
         measure, thing=replace(thing, spoken=False), implied="sum" if thing.plural else None
     )
@@ -304,6 +379,9 @@ def more_than_in(
     c: Context, head: Head, sign: str, first: Phrase[Measure], second: Phrase[Measure]
 ) -> Limit:
     one, other = first(), month(c, second)
-    require(is_month(typed(c, first).words[-1]) and one.thing.type == other.thing.type)
+    require(
+        is_month(typed(c, first).words[-1]) and one.thing.type == other.thing.type,
+        "the two are not months of the same rows",
+    )
     gap = Calculation("-", (one, replace(one, value=other.value)))
     return tested(c, head, gap, beyond(sign, number(0)))

@@ -42,7 +42,10 @@ from askgraph.router.planning.grouping import Grouping, with_limit
 def _of_totals(c: Context, function: Function, quantity: Quantity) -> Quantity:
     """ "The average number of orders per customer": one figure, from a total for each."""
     quantity = settled(quantity)
-    require(is_total(quantity) and function != "sum")
+    require(
+        is_total(quantity) and function != "sum",
+        "only a total for each group has an average or extreme, and totals have no total",
+    )
     grouping = Grouping(c, [quantity])
     value = grouping.value(quantity)
     if grouping.keys != [THIS]:
@@ -61,9 +64,14 @@ def _in_one_row(c: Context, formula: Calculation) -> Measure:
     head = head_of(thing)
     row = bound(c, head, formula)
     if len({leaf.thing.type for leaf in leaves(row)}) == 1:  # unlike limits are about unlike rows
-        require(len({leaf.thing.limit for leaf in leaves(row)} - {NO_LIMIT}) <= 1)
+        require(
+            len({leaf.thing.limit for leaf in leaves(row)} - {NO_LIMIT}) <= 1,
+            "the operands are limited to unlike rows",
+        )
     for leaf in leaves(row):
-        require(not c.world.joins.to_many(leaf.path or ()))
+        require(
+            not c.world.joins.to_many(leaf.path or ()), "an operand has many values for one row"
+        )
         if leaf.thing.limit != NO_LIMIT:
             thing = limited(c, thing, along(c, head, leaf.path or (), leaf.thing))
     return Measure(
@@ -103,7 +111,10 @@ def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
 )
 @AMOUNT.rule("FIELD function=function", "salary average")
 def function_first(c: Context, function: Function, amount: Phrase[Quantity]) -> Quantity:
-    require(not (typed(c).ends("'summed|'averaged") and typed(c).after.opens("'over")))
+    require(
+        not (typed(c).ends("'summed|'averaged") and typed(c).after.opens("'over")),
+        "the function belongs with 'over'",
+    )
     return function_of(c, function, amount())
 
 
@@ -114,37 +125,48 @@ def function_within(
     return function_of(c, function, prefixed(c, prefix, field))
 
 
-@AMOUNT.rule("'total NOUN", "total orders in 2024", cost=costs.LOOSE)
+@AMOUNT.rule("'total NOUN", "total orders in 2024", "!total refunds in 2024", cost=costs.LOOSE)
 def total_things(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
     words = c.world.type_words(thing.type)
-    require(thing.facet is None and thing.plural and not words & nouns("money"))
+    require(
+        thing.facet is None and thing.plural and not words & nouns("money"),
+        "the total is not a count of these things",
+    )
     amounts = worth(c, thing, money_only=False) if words & nouns("billed") else []
     return c.choose([counted(thing), *(replace(each, function="sum") for each in amounts)])
 
 
 @AMOUNT.rule("NOUN totals", "refund totals by month", cost=costs.UNUSUAL)
 def totals_of_things(c: Context, noun: Phrase[Thing]) -> Quantity:
-    return replace(c.choose(worth(c, noun(), money_only=False)), function="sum")
+    return replace(
+        c.choose(worth(c, noun(), money_only=False), "the things come to no amount"), function="sum"
+    )
 
 
 @AMOUNT.rule("$function THING", "sum of refunds in 2024", cost=costs.LOOSE)
 def total_worth(c: Context, function: Function, things: Phrase[Thing]) -> Quantity:
     thing = things()
-    require(thing.spoken and function in ("sum", "average", "median"))
+    require(
+        thing.spoken and function in ("sum", "average", "median"),
+        "things have only a total, average or median",
+    )
     # "Total orders" and "average orders" are about how many, unless the things are money.
     may_count = typed(c).opens("total") or (thing.plural and function != "sum")
-    measure = c.choose(worth(c, thing, money_only=may_count))
+    measure = c.choose(worth(c, thing, money_only=may_count), "the things come to no amount")
     if any(split.rate and split.path for split in thing.limit.splits):
         measure = replace(measure, implied=c.choose(["sum"] if thing.plural else ["sum", None]))
     return function_of(c, function, measure)
 
 
-@AMOUNT.rule("average THING", "average orders per customer", cost=costs.LOOSE)
+@AMOUNT.rule("average THING", "average orders per customer", "!average orders", cost=costs.LOOSE)
 def average_things(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
-    require(not worth(c, thing))
-    require(thing.plural and any(split.rate for split in thing.limit.splits))
+    require(not worth(c, thing), "the things come to an amount, which is likelier meant")
+    require(
+        thing.plural and any(split.rate for split in thing.limit.splits),
+        "things have an average number only per something",
+    )
     return _of_totals(c, "average", counted(thing))
 
 
@@ -154,15 +176,25 @@ def end_of_scale(c: Context, end: str) -> tuple[Function, ...]:
     return ("maximum" if end == "+" else "minimum",)
 
 
-@AMOUNT.rule("$extreme|latest AMOUNT", "What is the highest salary?")
+@AMOUNT.rule(
+    "$extreme|latest AMOUNT",
+    "What is the highest salary?",
+    "!What is the last salary?",
+)
 def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
     quantity = amount()
     if isinstance(quantity, Measure) and quantity.function is None:
-        require(c.world.shape(quantity.value or THIS, quantity.thing.type).kind != "text")
+        require(
+            c.world.shape(quantity.value or THIS, quantity.thing.type).kind != "text",
+            "text has no highest or lowest",
+        )
         dated = is_dated(c, quantity)
-        require(dated or not typed(c).opens("first|last"))
+        require(dated or not typed(c).opens("first|last"), "only a date is first or last")
         if quantity.implied:  # "the highest revenue" needs something to be the revenue of
-            require(quantity.thing.limit.splits or isinstance(quantity.value, Get))
+            require(
+                quantity.thing.limit.splits or isinstance(quantity.value, Get),
+                "a total has no extreme unless it is split",
+            )
     return function_of(c, end_of_scale(c, end)[0], quantity)
 
 
@@ -191,20 +223,23 @@ def several_functions(
     c: Context, names: Phrase[tuple[Function, ...]], amount: Phrase[Quantity]
 ) -> Columns:
     each = names()
-    require(len(each) > 1)
+    require(len(each) > 1, "one function is a single amount")
     quantity = amount()
     return tuple(function_of(c, function, quantity) for function in each)
 
 
 @AMOUNTS.rule(
-    "$function FIELD and FIELD", "What is the average price and stock?", cost=-costs.UNUSUAL
+    "$function FIELD and FIELD",
+    "What is the average price and stock?",
+    cost=-costs.UNUSUAL,
 )
 def shared_function(
     c: Context, function: Function, first: Phrase[Measure], second: Phrase[Measure]
 ) -> Columns:
     fields = first(), second()
     require(
-        all(is_number(c, each) for each in fields) and fields[0].thing.type == fields[1].thing.type
+        all(is_number(c, each) for each in fields) and fields[0].thing.type == fields[1].thing.type,
+        "the two are not numbers of the same rows",
     )
     return tuple(function_of(c, function, each) for each in fields)
 

@@ -30,7 +30,10 @@ def as_percentage(c: Context, part: Phrase[Quantity], whole: Phrase[Quantity]) -
         if above.value == below.value:
             return Calculation("percent", (settled(above), settled(below)))
         if above.value is None:  # "tea as a percentage of revenue" is the revenue from tea
-            require(not typed(c, part).opens("number_of"))
+            require(
+                not typed(c, part).opens("number_of"),
+                "a count of things is no part of another amount",
+            )
             return share(c, below, alone(relate(c, head_of(below.thing), above.thing)))
     return calculated(c, "percent", above, below)
 
@@ -43,14 +46,21 @@ def _only_dates(limit: Limit) -> bool:
 @FORMULA.rule("percent of STUFF LIMIT", "What is the percentage of orders that are late?")
 def share_in(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
     whole = amount()
-    limit = part(head_of(whole.thing)) if isinstance(whole, Measure) else decline()
+    limit = (
+        part(head_of(whole.thing))
+        if isinstance(whole, Measure)
+        else decline("a calculation has no rows to take a part of")
+    )
     c.charge(costs.LOOSE * (_only_dates(limit) and not limit.splits))
     return share(c, whole, limit)
 
 
 @FORMULA.rule("STUFF percent LIMIT", "order share by employee")
 def share_after(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quantity:
-    require(typed(c, part).opens("per") or typed(c, part).has("'each"))
+    require(
+        typed(c, part).opens("per") or typed(c, part).has("'each"),
+        "what follows a share is not a split",
+    )
     return share_in(c, amount, part)
 
 
@@ -58,18 +68,19 @@ def share_after(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Qu
 def share_of_kind(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Quantity:
     thing = noun()
     limit = prefix(head_of(thing))
-    require(not _only_dates(limit))
+    require(not _only_dates(limit), "a period alone is likelier said of the whole too")
     return share(c, counted(thing), limit)
 
 
-@FORMULA.rule("PREFIX 'rate|percent", "late percentage")
+@FORMULA.rule("PREFIX 'rate|percent", "late percentage", "!2024 percentage")
 def rate_of_kind(c: Context, prefix: Phrase[Limit]) -> Quantity:
-    require(not c.is_followed_by("'of"))
+    require(not c.is_followed_by("'of"), "the share is of what follows 'of'")
     thing = Thing(c.choose([each.name for each in c.schema.types]))
     limit = prefix(head_of(thing))
     require(
         limit.conditions
-        and not any(each.path or each.period or each.named for each in limit.conditions)
+        and not any(each.path or each.period or each.named for each in limit.conditions),
+        "the kind is not a condition on the row's own values",
     )
     return share(c, counted(thing), limit)
 
@@ -78,9 +89,9 @@ def rate_of_kind(c: Context, prefix: Phrase[Limit]) -> Quantity:
 def kind_share(c: Context, prefix: Phrase[Limit], amount: Phrase[Quantity]) -> Quantity:
     whole = amount()
     if not isinstance(whole, Measure):
-        decline()
+        decline("a calculation has no rows to take a part of")
     limit = alone(prefix(head_of(whole.thing)))
-    require(not _only_dates(limit))
+    require(not _only_dates(limit), "a period alone is likelier said of the whole too")
     return share(c, whole, limit)
 
 
@@ -88,16 +99,20 @@ def kind_share(c: Context, prefix: Phrase[Limit], amount: Phrase[Quantity]) -> Q
 def share_of_thing(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -> Quantity:
     whole = amount()
     if not isinstance(whole, Measure):
-        decline()
+        decline("a calculation has no rows to take a part of")
     thing = owner()
-    require(thing.limit != NO_LIMIT)
+    require(thing.limit != NO_LIMIT, "the owner is all of its type, so it has no share")
     return share(c, whole, alone(relate(c, head_of(whole.thing), thing)))
 
 
 @FORMULA.rule("each KEYS 's percent of STUFF", "each employee's share of orders")
 def share_of_every(c: Context, keys: Phrase[Limit], amount: Phrase[Quantity]) -> Quantity:
     whole = amount()
-    return share(c, whole, keys(head_of(whole.thing))) if isinstance(whole, Measure) else decline()
+    return (
+        share(c, whole, keys(head_of(whole.thing)))
+        if isinstance(whole, Measure)
+        else decline("a calculation has no rows to take a part of")
+    )
 
 
 @FORMULA.rule(
