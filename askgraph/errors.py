@@ -1,5 +1,9 @@
 """The errors that a caller can mend. Each message is one line that names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 
 class AskgraphError(Exception):
     """Input that askgraph cannot use."""
@@ -15,3 +19,11 @@ class ModelError(AskgraphError):
 
 class ServerError(SourceError):
     """A database server cannot be reached, or failed. The next question connects again."""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SourceError(f"Cannot read {path}: {error.strerror}.") from None

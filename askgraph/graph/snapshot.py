@@ -14,7 +14,7 @@ from askgraph.errors import ModelError, SourceError
 from askgraph.graph.cache import SETTINGS, cached
 from askgraph.graph.live.address import is_url, parse_address
 from askgraph.graph.merges import Merges
-from askgraph.graph.readers import find_source
+from askgraph.graph.readers.source import find_source
 from askgraph.graph.schema import Scalar
 from askgraph.graph.storage import ROW, Layout
 from askgraph.graph.stored_schema import Catalog

@@ -14,7 +14,7 @@ from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.errors import AskgraphError, SourceError
 from askgraph.graph.cache import cached
 from askgraph.graph.documents.finding import documents_in, is_document
-from askgraph.graph.readers import SUFFIXES
+from askgraph.graph.readers.suffixes import SUFFIXES
 from askgraph.graph.snapshot import Snapshot
 from askgraph.retrieval.names.prefixes import index_name
 

@@ -8,7 +8,8 @@ import hashlib
 import os
 from pathlib import Path
 
-from askgraph.graph.readers import find_source, reading
+from askgraph.errors import reading
+from askgraph.graph.readers.source import find_source
 from askgraph.graph.snapshot import FORMAT
 
 _FIRST = 2  # the format of the first release

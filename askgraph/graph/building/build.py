@@ -19,8 +19,8 @@ from askgraph.graph.matching.merging import merge_sources
 from askgraph.graph.model.checks import check_paths
 from askgraph.graph.model.file import parse_model
 from askgraph.graph.model.shape import Model
-from askgraph.graph.readers import Source
 from askgraph.graph.readers.nested import shorten_names
+from askgraph.graph.readers.source import Source
 
 _MEMORY = "2500MB"  # beyond it, DuckDB spills to disk
 

@@ -4,12 +4,11 @@ import json
 import logging
 from pathlib import Path
 
-from askgraph.errors import SourceError
+from askgraph.errors import SourceError, reading
 from askgraph.graph.building.draft import Draft, Origin
 from askgraph.graph.documents.finding import MAX_BYTES
 from askgraph.graph.documents.splitting import Document, Line, split
 from askgraph.graph.model.shape import Model
-from askgraph.graph.readers import reading
 from askgraph.graph.readers.decoding import encoding_of, lines_of, note_encoding
 
 MAX_PAGES = 2000

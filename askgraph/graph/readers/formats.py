@@ -4,10 +4,11 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-from askgraph.errors import SourceError
+from askgraph.errors import SourceError, reading
 from askgraph.graph.building.draft import Draft, Table
 from askgraph.graph.model.shape import Model
-from askgraph.graph.readers import KINDS, SUFFIXES, UNREAD, neo4j, reading, triples
+from askgraph.graph.readers import neo4j, triples
+from askgraph.graph.readers.suffixes import KINDS, SUFFIXES, UNREAD
 
 # A module of this package, and its function that stages one file.
 _READERS = {
