@@ -2,46 +2,17 @@
 
 from functools import lru_cache
 
-_IRREGULAR = {
-    "person": "people", "man": "men", "woman": "women", "child": "children", "foot": "feet",
-    "tooth": "teeth", "mouse": "mice", "goose": "geese", "ox": "oxen", "criterion": "criteria",
-    "phenomenon": "phenomena", "alumnus": "alumni", "fungus": "fungi", "cactus": "cacti",
-    "matrix": "matrices", "vertex": "vertices", "appendix": "appendices", "quiz": "quizzes",
-    "analysis": "analyses", "diagnosis": "diagnoses", "thesis": "theses", "crisis": "crises",
-    "hypothesis": "hypotheses", "axis": "axes", "life": "lives", "wife": "wives",
-    "knife": "knives", "leaf": "leaves", "loaf": "loaves", "half": "halves", "calf": "calves",
-    "shelf": "shelves", "wolf": "wolves", "thief": "thieves", "hero": "heroes", "echo": "echoes",
-    "potato": "potatoes", "tomato": "tomatoes", "volcano": "volcanoes", "cargo": "cargoes",
-    "curriculum": "curricula", "bacterium": "bacteria",
-}  # fmt: skip
-# "Leaves" in a database are far more often days off than foliage.
-_SINGULARS = {many: one for one, many in _IRREGULAR.items()} | {
-    "leaves": "leave",
-    "indices": "index",
+from askgraph.english.lists import listed, pairs
+
+_IRREGULAR = pairs("forms", "irregular plural")
+_SINGULARS = {
+    many: one for one, many in (_IRREGULAR | pairs("forms", "irregular singular")).items()
 }
-_UNCHANGING = frozenset(
-    """
-    series species news staff aircraft sheep fish deer data media equipment information info
-    software hardware personnel furniture feedback headquarters physics mathematics economics
-    politics athletics logistics analytics premises chassis diabetes police cattle livestock
-    music research
-    """.split()  # noqa: SIM905
-)
-_SINGULAR_IN_S = frozenset(
-    """
-    gas alias atlas bias canvas lens bus status campus bonus census virus syllabus surplus genus
-    radius corpus focus circus apparatus thesaurus chorus stylus plus minus iris tennis this
-    yes has was
-    """.split()  # noqa: SIM905
-)
-_ENDS_IN_E = frozenset(
-    """
-    movie cookie calorie tie pie rookie zombie genie brownie selfie smoothie goalie prairie
-    sortie hoodie lie cache niche ache headache tranche avalanche quiche
-    """.split()  # noqa: SIM905
-)
-_PLURAL_IN_US_OR_IS = frozenset({"menus", "skus", "cpus", "gpus", "taxis", "skis", "apis", "kpis"})
-_NOT_A_MAN = frozenset({"human", "german", "roman", "specimen", "abdomen", "regimen", "omen"})
+_UNCHANGING = listed("forms", "unchanging")
+_SINGULAR_IN_S = listed("forms", "singular in s")
+_ENDS_IN_E = listed("forms", "singular in e")
+_PLURAL_IN_US_OR_IS = listed("forms", "plural in us or is")
+_NOT_A_MAN = listed("forms", "not a man")
 _HISSING = ("s", "x", "z", "ch", "sh")
 
 
@@ -72,7 +43,7 @@ def plural(word: str) -> str:
     """The plural of a lower-case noun. A plural comes back unchanged."""
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    if word in ("sold", "paid", "spent", "won", "lost"):  # as in `tickets_sold`
+    if word in listed("forms", "no plural"):
         return word
     if word in _UNCHANGING or singular(word) != word or not word[-1:].isalpha():
         return word

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 import simplemma
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import table
+from askgraph.english.lists import listed, pairs, table
 
-_SUFFIXES = ("er", "or", "ing", "ed", "ment", "ion", "ation", "al", "ance", "ee", "ant", "ure", "y")
+_SUFFIXES = table("forms")["suffix"]
 _REMEMBERED = 50_000
 
 
@@ -41,29 +41,13 @@ def verb_bases(word: str) -> frozenset[str]:
         return frozenset()
     regular = (stem for suffix in ("ed", "ing") for stem in _stems(word, suffix))
     lemma = simplemma.lemmatize(word, lang="en").lower()
-    irregular = {"born": ("bear",), "won": ("win",), "lost": ("lose",), "left": ("leave",)}.get(
-        word, ()
-    )
+    irregular = (verb for verb, past in pairs("forms", "irregular past").items() if past == word)
     return frozenset((word, noun(word), lemma, *regular, *irregular))
 
 
 def is_participle(word: str) -> bool:
     """Whether the word, taken as a verb, is in a past or an "-ing" form, or could be."""
-    unchanged = (
-        "put",
-        "run",
-        "set",
-        "cost",
-        "found",
-        "come",
-        "responsible",
-        "in",
-        "born",
-        "won",
-        "lost",
-        "left",
-    )
-    if word in unchanged or word.endswith(("ed", "ing")):
+    if word in listed("forms", "participle") or word.endswith(("ed", "ing")):
         return True
     return word.isalpha() and simplemma.lemmatize(word, lang="en").lower() not in (word, noun(word))
 
@@ -89,7 +73,7 @@ def unjoined(word: str) -> tuple[str, ...]:
     for cut in middle_first:
         if stands(word[:cut]) and stands(word[cut:]):
             return word[:cut], word[cut:]
-    for ending in ("id", "name", "no", "type", "code", "date"):
+    for ending in table("forms")["ending"]:
         if word.endswith(ending) and word != ending:
             return word.removesuffix(ending), ending
     return (word,)

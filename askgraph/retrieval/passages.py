@@ -14,10 +14,9 @@ from typing import Any, NamedTuple
 import simplemma
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import table
+from askgraph.english.lists import listed, table
 from askgraph.english.morphology import is_english, verb_bases
 from askgraph.graph.documents.passage import Excerpt, words_of
-from askgraph.graph.documents.words import CONTRACTS
 from askgraph.graph.snapshot import Snapshot
 
 Row = tuple[str, int]  # an entity: its type and row id
@@ -69,7 +68,8 @@ def _bases(word: str) -> frozenset[str]:
     bases = {word, singular(word), simplemma.lemmatize(word, lang="en").lower()}
     if word.endswith("ing") and len(bases) == 1:
         bases.update(each for each in verb_bases(word) if is_english(each) and len(each) > 3)
-    return frozenset(CONTRACTS if bases & CONTRACTS else bases)
+    contracts = listed("documents", "contract")
+    return frozenset(contracts if bases & contracts else bases)
 
 
 class PassageIndex:

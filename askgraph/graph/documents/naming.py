@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from askgraph.english.folding import name_key
 from askgraph.english.inflection import singular
-from askgraph.graph.documents.words import BESIDE_A_NAME, PAPERS
+from askgraph.english.lists import listed
 
 Key = tuple[str, ...]
 
@@ -34,7 +34,7 @@ class Names:
     def __init__(self, keys: Iterable[Key], roles: Iterable[str]) -> None:
         self._keys = {key for key in keys if 0 < len(key) <= _LONGEST}
         self._first = {key[0] for key in self._keys}
-        self._beside = BESIDE_A_NAME.union(roles)
+        self._beside = listed("documents", "beside a name", "paper").union(roles)
 
     def in_text(self, text: str) -> tuple[set[Key], set[Key]]:
         """The names in running text, and the longer names that only hold one."""
@@ -56,7 +56,7 @@ class Names:
         keys = [word.key for word in words]
         found = set()
         for start, end in self._spans(words):
-            titled = any(singular(key) in PAPERS for key in keys[end:])
+            titled = any(singular(key) in listed("documents", "paper") for key in keys[end:])
             if self._runs_back(words, start) or (self._runs_on(words, end) and not titled):
                 continue
             if not {tuple(keys[start : end + 1]), tuple(keys[max(start - 1, 0) : end])} & longer:

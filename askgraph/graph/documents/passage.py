@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from askgraph.english.folding import fold
-from askgraph.graph.documents.words import CONTRACTS
+from askgraph.english.lists import listed
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*(?![^\W_])|[^\W_]+|%")
 _NOT = re.compile(r"\b(?:can'?t|cannot|won't)\b|n't\b")
@@ -37,7 +37,8 @@ class Excerpt(NamedTuple):
 
     @property
     def in_contract(self) -> bool:
-        return not CONTRACTS.isdisjoint(words_of(f"{self.file_words} {self.title}"))
+        words = words_of(f"{self.file_words} {self.title}")
+        return not listed("documents", "contract").isdisjoint(words)
 
 
 def words_of(text: str) -> list[str]:

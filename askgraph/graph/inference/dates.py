@@ -1,6 +1,6 @@
 """Works out how each column of dates is written, and whether it has times."""
 
-from askgraph.graph.inference.cues import cues
+from askgraph.english.lists import cues
 from askgraph.graph.inference.profiles import Profile, Survey
 
 DATES = frozenset({"iso", "zoned", "numeric date", "spelled date"})

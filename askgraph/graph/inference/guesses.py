@@ -6,8 +6,8 @@ of the values must match. Values alone count only for text: small integers overl
 
 from enum import IntEnum
 
+from askgraph.english.lists import cues
 from askgraph.graph.building.draft import Column, Draft, Link, Table
-from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.overlap import is_tree, overlaps, sharing_values
 from askgraph.graph.inference.roles import (
     Words,

@@ -1,7 +1,7 @@
 """Finds what tells the rows of a table apart, and the column that a row is shown by."""
 
+from askgraph.english.lists import cues
 from askgraph.graph.building.draft import Column, Draft, Table, distinct_name
-from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.made import columns_named
 from askgraph.graph.inference.roles import (
     is_code,

@@ -6,8 +6,8 @@ and needs nearly every value to be found.
 
 from collections.abc import Iterator
 
+from askgraph.english.lists import cues
 from askgraph.graph.building.draft import Column, Draft, Link, Table
-from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.guesses import undecided
 from askgraph.graph.inference.overlap import key_gaps, overlaps, sharing_values
 from askgraph.graph.inference.roles import (

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import NamedTuple
 
+from askgraph.english.lists import cues
 from askgraph.errors import SourceError
 from askgraph.graph.building.draft import Column, Draft, Table
-from askgraph.graph.inference.cues import cues
 from askgraph.graph.model.shape import AttributeModel, Model
 from askgraph.graph.schema import Kind
 

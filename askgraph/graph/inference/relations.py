@@ -1,7 +1,7 @@
 """Gathers the relations: those the source declares, those inferred, and the model's corrections."""
 
+from askgraph.english.lists import cues
 from askgraph.graph.building.draft import Column, Draft, ForeignKey, Link, Table, distinct_name
-from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.guesses import guess_links
 from askgraph.graph.inference.kinship import add_kindred_links
 from askgraph.graph.inference.made import columns_named

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.inflection import singular
+from askgraph.english.lists import cues
 from askgraph.graph.building.draft import Column, Table
-from askgraph.graph.inference.cues import cues
 
 Words = tuple[str, ...]
 

@@ -3,8 +3,8 @@
 from unicodedata import category
 
 from askgraph.english.inflection import singular
+from askgraph.english.lists import cues
 from askgraph.graph.building.draft import Column, Draft, Link, Table
-from askgraph.graph.inference.cues import cues
 from askgraph.graph.inference.roles import Words, is_code, parts_of
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from askgraph.english.folding import fold, name_key
-from askgraph.graph.inference.cues import word_lists
+from askgraph.english.lists import listed, table
 
 Words = tuple[str, ...]
 
@@ -23,14 +23,18 @@ _PUNCTUATION = re.compile(r"(?<!\d)[.,']|[.,](?!\d)")
 _HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 
 
-@cache
 def _listed(heading: str) -> frozenset[str]:
-    return frozenset(word_lists(__package__, "words.txt")[heading])
+    return listed("matching", heading)
 
 
 @cache
 def _long_forms(heading: str) -> dict[str, str]:
-    return dict(pair.split("=") for pair in _listed(heading))
+    return {
+        short: key.removeprefix(f"{heading}:")
+        for key, forms in table("matching").items()
+        if key.startswith(f"{heading}:")
+        for short in forms
+    }
 
 
 def is_placeholder(text: str) -> bool:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import partial
 
-from askgraph.graph.inference.cues import cues
+from askgraph.english.lists import cues
 
 # The formats that a workbook may use by number, without spelling them out.
 BUILT_IN = {

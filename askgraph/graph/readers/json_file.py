@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from askgraph.english.lists import cues
 from askgraph.errors import SourceError
 from askgraph.graph.building.draft import Draft, distinct_name
-from askgraph.graph.inference.cues import cues
 from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.decoding import encoding_of, lines_of, note_encoding
 from askgraph.graph.readers.nested import Item, stage_items, too_deep

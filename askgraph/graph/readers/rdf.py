@@ -13,8 +13,8 @@ from typing import NamedTuple
 from networkx.utils import UnionFind
 
 from askgraph.english.folding import fold
+from askgraph.english.lists import cues
 from askgraph.graph.building.draft import Draft, ForeignKey, Table, distinct_name
-from askgraph.graph.inference.cues import cues
 from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.rdf_files import Literal, Statement, parse
 from askgraph.graph.readers.rdf_vocabulary import LABEL, TYPE, Vocabulary, local_name, preferred

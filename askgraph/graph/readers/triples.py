@@ -12,9 +12,9 @@ from pathlib import Path
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.inflection import singular
+from askgraph.english.lists import cues
 from askgraph.errors import SourceError
 from askgraph.graph.building.draft import Draft, ForeignKey, Origin, Part, Table, distinct_name
-from askgraph.graph.inference.cues import cues
 from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.decoding import encoding_of, lines_of
 

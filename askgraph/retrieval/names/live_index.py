@@ -12,8 +12,8 @@ from threading import Lock
 from typing import NamedTuple
 
 from askgraph.english.folding import fold, name_key
+from askgraph.english.lists import cues
 from askgraph.graph.building.draft import batches
-from askgraph.graph.inference.cues import cues
 from askgraph.graph.live.forms import stored
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.live.tables import BRANCHES, union

@@ -1,38 +1,24 @@
 """Finds everything that each run of words in a question might refer to."""
 
-from collections.abc import Callable, Iterable, Sequence
 from datetime import date
-from functools import partial
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import Any
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns
-from askgraph.retrieval.schema_words.lexicon import Fit
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.marks import Applied, Candidate, Mark, Remark, Taken
+from askgraph.router.meaning.marks import Candidate
 from askgraph.router.meaning.values import Measure, Value, Verb
-from askgraph.router.meaning.world import World, ages
+from askgraph.router.meaning.world import World
 from askgraph.router.mentions import implied
-from askgraph.router.mentions.adjectives import adjectives
 from askgraph.router.mentions.asides import dating_aside, fillers
 from askgraph.router.mentions.homonyms import beside_role, with_states
-from askgraph.router.mentions.implied import opposites
 from askgraph.router.mentions.names import Name, find_names
-from askgraph.router.mentions.nouns import schema_senses, shared_heads
 from askgraph.router.mentions.unknown import add_unknown
-from askgraph.router.mentions.verbs import agents, events, verbs
+from askgraph.router.mentions.verbs import verbs
+from askgraph.router.mentions.words import add_words
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.word_classes import grammar_phrases
-from askgraph.router.text.numerals import numerals, ordinal
-from askgraph.router.text.periods import periods
-from askgraph.router.text.tokens import Token, tokenize
-
-T = TypeVar("T")
-_FINDERS = (
-    *(schema_senses, shared_heads, verbs, agents, events, adjectives),
-    *(opposites, implied.amounts, implied.dated_rows, implied.statuses),
-)
+from askgraph.router.text.tokens import Token
 
 
 def find_mentions(world: World, question: str, typed: list[Token], today: date) -> Mentions:
@@ -63,7 +49,7 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
         (dating,) = happened
     mentions = Mentions([t for at, t in enumerate(typed) if at not in dropped], floats, dating)
     place = [0, *accumulate(at not in dropped for at in range(len(typed)))]
-    _add_words(world, question, mentions, today)
+    add_words(world, question, mentions, today)
     _add_names(world, mentions, question, typed, names, place)
     for (symbol, start, end), readings in list(mentions.found.items()):
         if symbol == "NAME" and end == start + 1:
@@ -80,115 +66,6 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
 
 def _in_schema(world: World, word: str) -> bool:
     return singular(word) in world.lexicon.vocabulary or any(verbs(world, [word]))
-
-
-def _add_words(world: World, question: str, mentions: Mentions, today: date) -> None:
-    tokens = mentions.tokens
-    words = [token.word for token in tokens]
-    whole = [
-        (start, start + length)
-        for start in range(len(words))
-        for length, senses in world.lexicon.find(words[start:])
-        if any(each.fit == Fit.WHOLE and not each.derived and not each.synonym for each in senses)
-        and not nouns("glue").intersection(words[start : start + length])
-    ]
-    whole += [(at, end) for at in range(len(words)) for end, _ in periods(tokens, at, today)]
-    for start, token in enumerate(tokens):
-        after_article = question[: token.start].lower().endswith((" the ", " a ", " an "))
-        inner = (
-            [t.word for t in tokenize(token.text) if t.word != "the"]
-            if token.kind == "quoted"
-            else []
-        )
-        for sense in schema_senses(world, inner):
-            if sense.length == len(inner) and sense.symbol == "ATTRIBUTE":
-                mentions.add(
-                    sense.symbol,
-                    start,
-                    start + 1,
-                    Candidate(sense.meaning, sense.cost + costs.UNUSUAL),
-                )
-        for end, name, value in grammar_phrases(words, start):
-            bound = name in ("most", "extreme") and words[start - 1 : start] == ["at"]
-            if name == "ask" and not _asks(world, tokens, start, end):
-                continue
-            if name in ("we", "them") and (after_article or _is_initials(question, token)):
-                continue  # "the US"
-            if name == "sorted" and after_article and token.word in world.lexicon.vocabulary:
-                continue  # "the rank"
-            if name not in ("filler", "float", "declined") and not (
-                bound and end == start + 1 and words[start] in ("most", "least")
-            ):
-                mentions.add(name, start, end, Candidate(value))
-        for finder in _FINDERS:
-            for length, symbol, meaning, cost, told, remark in finder(world, words[start:]):
-                marks: list[Mark] = [Taken(mentions.span(start, start + length), told)]
-                marks += [Remark("synonym", remark)] if remark else []
-                if symbol == "VERB" and after_article and getattr(meaning, "form", "") == "plain":
-                    continue
-                inside = any(
-                    a <= start and start + length <= b and b - a > length for a, b in whole
-                )
-                cost += costs.INSIDE_TERM * inside
-                mentions.add(symbol, start, start + length, Candidate(meaning, cost, tuple(marks)))
-        if singular(token.word) == "age":
-            _add_ages(world, mentions, start, today)
-        if place := ordinal(token.word):
-            mentions.add("ORDINAL", start, start + 1, Candidate(place))
-        for heading in ("unit", "suffix"):
-            counted = heading == "unit" and start and tokens[start - 1].kind == "number"
-            if singular(token.word) in nouns(heading) or (
-                counted and singular(token.word) in world.lexicon.vocabulary
-            ):
-                mentions.add(heading.upper(), start, start + 1, Candidate(singular(token.word)))
-        for end, (number, unit) in _also_quoted(numerals, tokens, start):
-            value_ = Value(token.text, mentions.span(start, end), number, unit)
-            mentions.add("NUMBER", start, end, Candidate(value_))
-        for end, period in _also_quoted(partial(periods, today=today), tokens, start):
-            span = mentions.span(start, end)
-            marks = [Taken(span, f"the period {period.first} to {period.last}")]
-            marks += [Applied("today")] if period.relative else []
-            value_ = Value(token.text, span, period=period)
-            mentions.add("DATE", start, end, Candidate(value_, costs.MENTION, tuple(marks)))
-
-
-def _is_initials(question: str, token: Token) -> bool:
-    return len(token.text) > 1 and token.text.isupper() and not question.isupper()
-
-
-def _add_ages(world: World, mentions: Mentions, at: int, today: date) -> None:
-    for entity in world.schema.types:
-        for age in ages(world, entity.name, today):
-            taken = Taken(
-                mentions.span(at, at + 1), f"the age of {entity.plural}, from their birth"
-            )
-            mentions.add(
-                "ATTRIBUTE", at, at + 1, Candidate(age, costs.MENTION, (taken, Applied("today")))
-            )
-
-
-def _asks(world: World, tokens: list[Token], start: int, end: int) -> bool:
-    """Whether "name" or "report" is the verb that opens a request here, and not a column."""
-    word = tokens[start].word
-    if end > start + 1 or (word not in world.lexicon.vocabulary and word != "name"):
-        return True
-    before = [token.word for token in tokens[max(start - 1, 0) : start]]
-    after = [token.word for token in tokens[end : end + 1]]
-    article = start > 0 and tokens[start].start - tokens[start - 1].end > 2
-    return (
-        before in ([], ["."], [","], ["you"], ["to"])
-        and not article
-        and after not in ([","], ["and"], ["of"])
-    )
-
-
-def _also_quoted(
-    find: Callable[[Sequence[Token], int], Iterable[tuple[int, T]]], tokens: list[Token], start: int
-) -> Iterable[tuple[int, T]]:
-    inner = tokenize(tokens[start].text) if tokens[start].kind == "quoted" else []
-    if not inner:
-        return find(tokens, start)
-    return [(start + 1, value) for end, value in find(inner, 0) if end == len(inner)]
 
 
 def _add_names(

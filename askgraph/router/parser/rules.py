@@ -3,7 +3,7 @@
 A pattern is a row of parts, each of which may end in `?` to be optional:
 
     THING       a category. The rule receives a `Phrase`, and calls it for one of its meanings.
-    prep        a word class of `askgraph/english/grammar.txt`, or else that very word.
+    prep        a word class of `askgraph/english/grammar/`, or else that very word.
     'by         that very word, though a class has its name.
     a|b         either.
     $compare    as `compare`, and the rule receives the class's value, or the class's name.

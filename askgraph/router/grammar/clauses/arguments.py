@@ -35,7 +35,7 @@ from askgraph.router.text.periods import is_month, is_year
 
 @ARGUMENT.rule("OBJECT", "Which customers bought Sencha?")
 def verb_object(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
-    require(head.link == "object")
+    require(head.link == "object", "the verb takes no object here")
     return thing(head)
 
 
@@ -64,17 +64,25 @@ def arguments(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit])
     return merge(c, one, rest(replace(head, link="")))
 
 
-@ARGUMENT.rule("at|for|in? TEST", "Which employees earn at least 60000?")
+@ARGUMENT.rule(
+    "at|for|in? TEST", "Which employees earn at least 60000?", "!Which customers bought in 2024?"
+)
 def how_much(c: Context, head: Head, test: Phrase[Test]) -> Limit:
-    found, frame = test(), head.frame or decline()
-    require(frame.event and not any(getattr(x, "period", None) for x in found.operands))
+    found, frame = test(), head.frame or decline("there is no verb to measure")
+    require(
+        frame.event and not any(getattr(x, "period", None) for x in found.operands),
+        "the verb has no event, or a period is no amount",
+    )
     if typed(c).opens("in"):  # "in" gives a value, where the verb is an attribute's
-        require(found.operator == "=" and not (frame.taught or frame.entire))
+        require(
+            found.operator == "=" and not (frame.taught or frame.entire),
+            "a value after 'in' is not how much",
+        )
     c.charge(costs.LOOSE * (found.operator in ("=", "or") and not frame.attributes))
     before = typed(c).before.words[-1:]
     if found.operator in ("=", "or") and typed(c).opens("in|for"):
-        require(not is_year(typed(c, test).words[0]))
-    require(not any(map(is_month, before)))  # "April 30"
+        require(not is_year(typed(c, test).words[0]), "a year is not an amount")
+    require(not any(map(is_month, before)), "the number is a day of the month")  # "April 30"
     if typed(c).words[0].isdigit() and any(map(c.world.names_a_type, before)):
         c.charge(costs.UNLIKELY * (found.operator == "="))  # "order 7" is one order
     if typed(c, test).opens("in_sequence"):
@@ -84,7 +92,7 @@ def how_much(c: Context, head: Head, test: Phrase[Test]) -> Limit:
         for name in frame.attributes
         if c.schema.attribute(head.type, name).kind == "text"
     ]
-    return tested(c, head, c.choose(amounts(c, head) + texts), found)
+    return tested(c, head, c.choose(amounts(c, head) + texts, "the verb has no amount"), found)
 
 
 @ARGUMENT.rule("$more SIDE than we? aux? SIDE", "Which customers bought more in 2025 than in 2024?")
@@ -98,11 +106,14 @@ def more_then(
 def events(c: Context, head: Head) -> Measure:
     """How many times the verb's event happened."""
     if head.frame and head.frame.event:
-        require(spreads(c, head, ()))
+        require(spreads(c, head, ()), "the event happens once to each")
         return replace(counted(Thing(head.type)), path=())
     if head.grouped and not is_unique(c, head):
         return replace(counted(Thing(head.type)), path=())
-    hop = c.choose([hop for hop in c.schema.hops(head.type) if c.schema.to_many(hop)])
+    hop = c.choose(
+        [hop for hop in c.schema.hops(head.type) if c.schema.to_many(hop)],
+        "it has no rows to count",
+    )
     return replace(counted(Thing(hop.end)), path=(hop,))
 
 
@@ -136,7 +147,10 @@ def most_often(c: Context, head: Head, end: str) -> Limit:
 @ARGUMENT.rule("$more", "Which sold more, Sencha or Matcha?", cost=costs.LOOSE)
 def the_most(c: Context, head: Head, end: str) -> Limit:
     after = typed(c).after.words  # "the most in payments" is what they came to
-    require(not (after[:1] == ["in"] and nouns("money").intersection(map(singular, after[1:2]))))
+    require(
+        not (after[:1] == ["in"] and nouns("money").intersection(map(singular, after[1:2]))),
+        "the money that follows is the measure",
+    )
     measured = amounts(c, head) if head.frame and head.frame.event else []
     return ranked(c, head, c.choose(measured or [events(c, head)]), end == "+")
 
@@ -144,14 +158,19 @@ def the_most(c: Context, head: Head, end: str) -> Limit:
 @ARGUMENT.rule("$most NAMED", "Who sold the most Sencha?", cost=costs.MENTION)
 def most_of_it(c: Context, head: Head, end: str, named: Phrase[Thing]) -> Limit:
     """ "The most diesel" is an amount of it, and no number of rows."""
-    require(head.link == "object" and head.frame and head.frame.event)
+    require(
+        head.link == "object" and head.frame and head.frame.event, "the verb takes no object here"
+    )
     goods = named()
     last = typed(c, named).words[-1]
-    require(is_named(goods) or singular(last) == last)
+    require(is_named(goods) or singular(last) == last, "a plural is counted, not measured")
     lines = {hop.end for hop in c.schema.hops(goods.type) if is_named(goods) and hop.inverse}
     own = {head.type} | {hop.end for hop in c.schema.hops(head.type) if hop.inverse}
     counts = [x for each in sorted(own & lines) for x in quantities(c, Thing(each, spoken=False))]
-    measure = c.choose(counts or quantities(c, Thing(head.type, spoken=False)) or amounts(c, head))
+    measure = c.choose(
+        counts or quantities(c, Thing(head.type, spoken=False)) or amounts(c, head),
+        "the event has no quantity",
+    )
     of_goods = relate(c, Head(measure.thing.type, spoken=False), goods)
     measure = narrowed(c, measure, replace(of_goods, head=None))
     return ranked(c, head, replace(measure, function="sum"), end == "+")
@@ -159,21 +178,23 @@ def most_of_it(c: Context, head: Head, end: str, named: Phrase[Thing]) -> Limit:
 
 @ARGUMENT.rule("$extreme", "Which product costs the highest?", cost=costs.UNUSUAL)
 def to_the_extreme(c: Context, head: Head, end: str) -> Limit:
-    require(not c.is_followed_by("NUMBER"))
-    return ranked(c, head, c.choose(amounts(c, head)), end == "+")
+    require(not c.is_followed_by("NUMBER"), "the number that follows is a count")
+    return ranked(c, head, c.choose(amounts(c, head), "the verb has no amount"), end == "+")
 
 
 @ARGUMENT.rule("at|on? $latest time|date?", "Which employee was hired last?")
 def latest(c: Context, head: Head, end: str) -> Limit:
-
     path, column = date_of(c, head)
     return ranked(c, head, attribute(end_of(path, head.type), column, path), end == "+")
 
 
 @ARGUMENT.rule("THING $latest", "Which employee has a late order most recently?")
 def had_last(c: Context, head: Head, things: Phrase[Thing], end: str) -> Limit:
-    require(head.link == "object" and head.frame and head.frame.event is None)
+    require(
+        head.link == "object" and head.frame and head.frame.event is None,
+        "only a light verb leaves the date to its object",
+    )
     thing = things()
     path, column = date_of(c, head_of(thing))
-    require(not path)
+    require(not path, "the things have no date of their own")
     return ranked(c, head, Measure(thing, Get(THIS, column)), end == "+")

@@ -36,7 +36,7 @@ def subject_missing(
     word: Phrase[Verb], rest: Phrase[Limit] | None,
 ) -> Limit:  # fmt: skip
     verb = word()
-    require(not head.link)
+    require(not head.link, "a preposition leaves the head no subject")
     passive = verb.form == "past" and typed(c).until(word).has("passive")
     if verb.form == "past" and not (first or second):
         passive = c.pick([(False, 0.0), (True, costs.MENTION)])
@@ -66,7 +66,7 @@ def did_last(
     c: Context, head: Head, end: str, word: Phrase[Verb], rest: Phrase[Limit] | None
 ) -> Limit:
     verb = word()
-    require(not head.link and verb.frame.event)
+    require(not head.link and verb.frame.event, "the verb has no event to date")
     when = Said(c.span, lambda event: latest(c, event, end))
     role = c.pick([("subject", 0.0), ("object", costs.UNUSUAL)])
     return clause(
@@ -79,9 +79,9 @@ def only_verb(
     c: Context, head: Head, word: Phrase[Verb], link: str | None, things: Phrase[Thing]
 ) -> Limit:
     verb = word()
-    require(verb.frame.state is None)
+    require(verb.frame.state is None, "a status has no object")
     lasting = verb.frame.entire or (verb.frame.taught and not verb.frame.date)
-    require(verb.frame.event is None or lasting)
+    require(verb.frame.event is None or lasting, "'only' needs a lasting link, not an event")
     event = event_of(c, head, verb.frame, "subject")
     return lifted(c, event.taken, only(c, replace(event, link=link or "object"), things))
 
@@ -89,6 +89,7 @@ def only_verb(
 @PREDICATE.rule(
     "aux? OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?",
     "Which products did Molen Markt buy?",
+    "!Which products has Molen Markt buy?",
 )
 @LIMIT.rule(
     "OBJECT aux? $not? aux? VERB ARGUMENTS? $prep? ARGUMENTS?",
@@ -100,10 +101,13 @@ def object_missing(
     rest: Phrase[Limit] | None, stranded: str | None, more: Phrase[Limit] | None,
 ) -> Limit:  # fmt: skip
     verb = word()
-    require(head.link in ("", stranded or head.link) and (stranded or not more))
+    require(
+        head.link in ("", stranded or head.link) and (stranded or not more),
+        "the head has another preposition",
+    )
     opener, middle = typed(c).until(doer), typed(c, doer).after.until(word)
     if verb.form == "plain" and verb.base != "have":  # "did Ann buy", but never "has Ann buy"
-        require(not opener.opens("have|be"))
+        require(not opener.opens("have|be"), "'has' and 'is' take no plain verb")
     role = stranded or head.link or "object"
     passive = verb.form == "past" and (opener.has("passive") or middle.has("passive"))
     c.charge(costs.LOOSE * (passive and role == "object"))
@@ -130,17 +134,25 @@ def through_object(
     """After a light verb the object is the event: "has Ann logged hours for"."""
     verb, made = word(), stuff()
     if not isinstance(made, Measure):
-        decline()
-    require(verb.frame.event is None and not head.link)
-    require(made.thing.facet is None and made.thing.type != head.type)
-    require(sets.is_plain(made.thing) and not is_named(made.thing))
-    require(made.function in (None, "count"))
+        decline("the object is not a kind of row")
+    require(verb.frame.event is None and not head.link, "the verb is not light")
+    require(
+        made.thing.facet is None and made.thing.type != head.type,
+        "the object is a column, or the head itself",
+    )
+    require(
+        sets.is_plain(made.thing) and not is_named(made.thing), "the object is narrowed or named"
+    )
+    require(made.function in (None, "count"), "the object is an amount")
     event = verb._replace(frame=Frame(made.thing.type, entire=True))
     parts = [(doer, "subject"), (Said(c.span, lambda _: made.thing.limit), "")]
     return clause(c, head, event, "", parts, False)
 
 
-@LIMIT.rule("$not? being? VERB ARGUMENTS?", "List the orders handled by Luc Ferrand")
+@LIMIT.rule(
+    "$not? being? VERB ARGUMENTS?",
+    "List the orders handled by Luc Ferrand",
+)
 @COMPLEMENT.rule(
     "$not? VERB ARGUMENTS?", "Is order 1001 handled by Luc Ferrand?", cost=costs.UNUSUAL
 )
@@ -148,7 +160,7 @@ def participle(
     c: Context, head: Head, denied: str | None, word: Phrase[Verb], rest: Phrase[Limit] | None
 ) -> Limit:
     verb = word()
-    require(verb.form != "plain" and not head.link)
+    require(verb.form != "plain" and not head.link, "the verb is no participle")
     role, link = ("object", "") if verb.form == "past" else ("subject", "object")
     return clause(c, head, verb, role, [(rest, link)], bool(denied))
 
@@ -156,21 +168,28 @@ def participle(
 @COMPLEMENT.rule("THING", "Which employees are managers?")
 def identity(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     thing = things()
-    require(thing.quantifier != "all" and (thing.facet is None or thing.facet == head.facet))
+    require(
+        thing.quantifier != "all" and (thing.facet is None or thing.facet == head.facet),
+        "a column, or all of them, is not what a thing is",
+    )
     if thing.spoken and thing.type != head.type and head.facet is None and thing.facet is None:
         # "People who are pilots": the pilots' rows extend those of people.
         path = way(c, replace(head, link=""), thing)
-        require(len(path) == 1 and not is_named(thing))
+        require(len(path) == 1 and not is_named(thing), "the two kinds are not directly linked")
         nameless = path[0].inverse and c.schema.by_name[thing.type].naming is None
         is_role = nameless and c.world.is_person(head.type)
         of_people = "person" in c.world.type_words(head.type)
-        require(c.schema.relation(path[0]).one_to_one or is_role or of_people)
+        require(
+            c.schema.relation(path[0]).one_to_one or is_role or of_people,
+            "one kind does not extend the other",
+        )
         return along(c, head, path, thing)
     again = thing.spoken and thing.type == head.type and not (thing.role or is_named(thing))
     c.charge(costs.LOOSE * (again and typed(c).before.ends("'and a|an")))  # likelier another one
     limit = relate(c, replace(head, link="be"), thing)
     require(
-        not any(c.world.joins.to_many(x.path) for x in limit.conditions) or thing.type == head.type
+        not any(c.world.joins.to_many(x.path) for x in limit.conditions) or thing.type == head.type,
+        "a thing is not its many rows",
     )
     return replace(limit, head=None)
 
@@ -193,7 +212,7 @@ def is_not(c: Context, head: Head, complement: Phrase[Limit]) -> Limit:
 @PREDICATE.rule("have? once? be once? COMPLEMENT", "Which customers are in France?")
 @PREDICATE.rule("be? there LIMIT", "How many customers are there in France?")
 def being(c: Context, head: Head, complement: Phrase[Limit]) -> Limit:
-    require(not head.link)
+    require(not head.link, "a preposition leaves the head no subject")
     return complement(head)
 
 
@@ -203,29 +222,42 @@ def existing(c: Context, head: Head) -> Limit:
     return Limit()
 
 
-@PREDICATE.rule("be there OBJECT", "In which city are there the most customers?")
+@PREDICATE.rule(
+    "be there OBJECT",
+    "In which city are there the most customers?",
+)
 def there_are(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
-    require(head.link)
+    require(head.link, "no preposition ties the head to them")
     return thing(replace(head, link="with"))
 
 
 @PREDICATE.rule("be OBJECT $not? $prep?", "Which city is Molen Markt in?")
-@LIMIT.rule("OBJECT be $not? $prep", "List the cities the suppliers are in", cost=costs.UNUSUAL)
-@PREDICATE.rule("OBJECT be $not? $prep?", "List the cities that suppliers are in")
+@LIMIT.rule("OBJECT be $not? $prep", "List the categories Sencha is in", cost=costs.UNUSUAL)
+@PREDICATE.rule("OBJECT be $not? $prep?", "List the cities that Molen Markt is in")
 def is_at(
     c: Context, head: Head, thing: Phrase[Limit], denied: str | None, stranded: str | None
 ) -> Limit:
     if not (stranded or head.link):
         c.charge(costs.UNUSUAL * (head.facet is None) + costs.MENTION)
     limit = thing(replace(head, link="of"))
-    require(limit != NO_LIMIT)
+    require(limit != NO_LIMIT, "nothing is said of the head")
     if len(limit.conditions) == 1:  # a bare link to the head's own type says nothing
         (link,) = limit.conditions
-        require(link.where is not None or not link.path or link.path[-1].end != head.type)
+        require(
+            link.where is not None or not link.path or link.path[-1].end != head.type,
+            "a bare link to its own type says nothing",
+        )
     return negated(alone(limit)) if denied else limit
 
 
-@PREDICATE.rule("do we 'do ADJUNCT?", "How many orders did we do last year?")
+@PREDICATE.rule(
+    "do we 'do ADJUNCT?",
+    "How many orders did we do last year?",
+    "!How many orders did they do last year?",
+)
 def done(c: Context, head: Head, modifier: Phrase[Limit] | None) -> Limit:
-    require(not head.link and head.facet is None and typed(c).opens("do speaker"))
+    require(
+        not head.link and head.facet is None and typed(c).opens("do speaker"),
+        "only 'we' do things that no verb names",
+    )
     return modifier(head) if modifier else Limit()

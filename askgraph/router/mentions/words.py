@@ -1,0 +1,189 @@
+"""The senses of a question's words, names aside: one finder for each kind of word."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from askgraph.english.inflection import singular
+from askgraph.english.lists import nouns
+from askgraph.retrieval.schema_words.lexicon import Fit
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Applied, Candidate, Mark, Remark, Taken
+from askgraph.router.meaning.values import Value
+from askgraph.router.meaning.world import World, ages
+from askgraph.router.mentions import implied
+from askgraph.router.mentions.adjectives import adjectives
+from askgraph.router.mentions.nouns import schema_senses, shared_heads
+from askgraph.router.mentions.verbs import agents, events, verbs
+from askgraph.router.parser.lattice import Mentions
+from askgraph.router.parser.word_classes import grammar_phrases
+from askgraph.router.text.numerals import numerals, ordinal
+from askgraph.router.text.periods import periods
+from askgraph.router.text.tokens import Token, tokenize
+
+T = TypeVar("T")
+Found = Iterator[tuple[str, int, Candidate[Any]]]  # a symbol, where it ends, and its meaning
+
+_SENSES = (
+    *(schema_senses, shared_heads, verbs, agents, events, adjectives),
+    *(implied.opposites, implied.amounts, implied.dated_rows, implied.statuses),
+)
+
+
+class Sentence(NamedTuple):
+    """What a finder looks at."""
+
+    world: World
+    question: str
+    mentions: Mentions
+    words: list[str]
+    today: date
+    terms: list[tuple[int, int]]  # the runs that are a whole name in the schema, or a period
+
+    def follows_article(self, at: int) -> bool:
+        before = self.question[: self.mentions.tokens[at].start]
+        return before.lower().endswith((" the ", " a ", " an "))
+
+
+def add_words(world: World, question: str, mentions: Mentions, today: date) -> None:
+    words = [token.word for token in mentions.tokens]
+    terms = [
+        (start, start + length)
+        for start in range(len(words))
+        for length, senses in world.lexicon.find(words[start:])
+        if any(each.fit == Fit.WHOLE and not each.derived and not each.synonym for each in senses)
+        and not nouns("glue").intersection(words[start : start + length])
+    ]
+    terms += [
+        (at, end) for at in range(len(words)) for end, _ in periods(mentions.tokens, at, today)
+    ]
+    sentence = Sentence(world, question, mentions, words, today, terms)
+    for start in range(len(words)):
+        for finder in _FINDERS:
+            for symbol, end, candidate in finder(sentence, start):
+                mentions.add(symbol, start, end, candidate)
+
+
+def _quoted_columns(s: Sentence, start: int) -> Found:
+    token = s.mentions.tokens[start]
+    if token.kind == "quoted":
+        inner = [each.word for each in tokenize(token.text) if each.word != "the"]
+        for sense in schema_senses(s.world, inner):
+            if sense.length == len(inner) and sense.symbol == "ATTRIBUTE":
+                yield sense.symbol, start + 1, Candidate(sense.meaning, sense.cost + costs.UNUSUAL)
+
+
+def _word_classes(s: Sentence, start: int) -> Found:
+    token, words = s.mentions.tokens[start], s.words
+    after_article = s.follows_article(start)
+    for end, name, value in grammar_phrases(words, start):
+        if name == "ask" and not _asks(s.world, s.mentions.tokens, start, end):
+            continue
+        if name in ("we", "them") and (after_article or _is_initials(s.question, token)):
+            continue  # "the US"
+        if name == "sorted" and after_article and token.word in s.world.lexicon.vocabulary:
+            continue  # "the rank"
+        if name in ("most", "extreme") and words[start - 1 : end] in (
+            ["at", "most"],
+            ["at", "least"],
+        ):
+            continue
+        if name not in ("filler", "float", "declined"):
+            yield name, end, Candidate(value)
+
+
+def _schema_words(s: Sentence, start: int) -> Found:
+    after_article = s.follows_article(start)
+    for senses in _SENSES:
+        for length, symbol, meaning, cost, told, remark in senses(s.world, s.words[start:]):
+            if symbol == "VERB" and after_article and getattr(meaning, "form", "") == "plain":
+                continue
+            end = start + length
+            marks: list[Mark] = [Taken(s.mentions.span(start, end), told)]
+            marks += [Remark("synonym", remark)] if remark else []
+            inside = any(a <= start and end <= b and b - a > length for a, b in s.terms)
+            yield symbol, end, Candidate(meaning, cost + costs.INSIDE_TERM * inside, tuple(marks))
+
+
+def _ages(s: Sentence, start: int) -> Found:
+    if singular(s.words[start]) == "age":
+        span = s.mentions.span(start, start + 1)
+        for entity in s.world.schema.types:
+            for age in ages(s.world, entity.name, s.today):
+                marks = (
+                    Taken(span, f"the age of {entity.plural}, from their birth"),
+                    Applied("today"),
+                )
+                yield "ATTRIBUTE", start + 1, Candidate(age, costs.MENTION, marks)
+
+
+def _ordinals(s: Sentence, start: int) -> Found:
+    if place := ordinal(s.words[start]):
+        yield "ORDINAL", start + 1, Candidate(place)
+
+
+def _units(s: Sentence, start: int) -> Found:
+    word = singular(s.words[start])
+    counted = start and s.mentions.tokens[start - 1].kind == "number"
+    if word in nouns("unit") or (counted and word in s.world.lexicon.vocabulary):
+        yield "UNIT", start + 1, Candidate(word)
+    if word in nouns("suffix"):
+        yield "SUFFIX", start + 1, Candidate(word)
+
+
+def _numbers(s: Sentence, start: int) -> Found:
+    tokens = s.mentions.tokens
+    for end, (number, unit) in _also_quoted(numerals, tokens, start):
+        value = Value(tokens[start].text, s.mentions.span(start, end), number, unit)
+        yield "NUMBER", end, Candidate(value)
+
+
+def _periods(s: Sentence, start: int) -> Found:
+    tokens = s.mentions.tokens
+    for end, period in _also_quoted(partial(periods, today=s.today), tokens, start):
+        span = s.mentions.span(start, end)
+        marks: list[Mark] = [Taken(span, f"the period {period.first} to {period.last}")]
+        marks += [Applied("today")] if period.relative else []
+        value = Value(tokens[start].text, span, period=period)
+        yield "DATE", end, Candidate(value, costs.MENTION, tuple(marks))
+
+
+_FINDERS = (
+    _quoted_columns,
+    _word_classes,
+    _schema_words,
+    _ages,
+    _ordinals,
+    _units,
+    _numbers,
+    _periods,
+)
+
+
+def _is_initials(question: str, token: Token) -> bool:
+    return len(token.text) > 1 and token.text.isupper() and not question.isupper()
+
+
+def _asks(world: World, tokens: list[Token], start: int, end: int) -> bool:
+    """Whether "name" or "report" is the verb that opens a request here, and not a column."""
+    word = tokens[start].word
+    if end > start + 1 or (word not in world.lexicon.vocabulary and word != "name"):
+        return True
+    before = [token.word for token in tokens[max(start - 1, 0) : start]]
+    after = [token.word for token in tokens[end : end + 1]]
+    article = start > 0 and tokens[start].start - tokens[start - 1].end > 2
+    return (
+        before in ([], ["."], [","], ["you"], ["to"])
+        and not article
+        and after not in ([","], ["and"], ["of"])
+    )
+
+
+def _also_quoted(
+    find: Callable[[Sequence[Token], int], Iterable[tuple[int, T]]], tokens: list[Token], start: int
+) -> Iterable[tuple[int, T]]:
+    inner = tokenize(tokens[start].text) if tokens[start].kind == "quoted" else []
+    if not inner:
+        return find(tokens, start)
+    return [(start + 1, value) for end, value in find(inner, 0) if end == len(inner)]
