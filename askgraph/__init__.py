@@ -1,14 +1,24 @@
 """Exact, cited answers to English questions about your own data, or a reasoned refusal."""
 
 import os
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from askgraph.errors import AskgraphError, ModelError, SourceError
 
 if TYPE_CHECKING:
     from askgraph.answering.knowledge import KnowledgeBase
+    from askgraph.answering.reply import Reply
 
-__all__ = ["AskgraphError", "ModelError", "SourceError", "load"]
+__all__ = ["AskgraphError", "KnowledgeBase", "ModelError", "Reply", "SourceError", "load"]
+_HOMES = {"KnowledgeBase": "askgraph.answering.knowledge", "Reply": "askgraph.answering.reply"}
+
+
+def __getattr__(name: str) -> Any:
+    """The classes are imported when first used, for the reason given in `load`."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'askgraph' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
 
 
 def load(

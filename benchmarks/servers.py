@@ -20,7 +20,7 @@ from statistics import median
 from typing import Any
 
 import askgraph
-from askgraph.answering.knowledge import KnowledgeBase, reader_of
+from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.graph.live.address import parse_address
 from askgraph.graph.live.drivers import server_at
 from benchmarks import server_questions as asked
@@ -117,7 +117,7 @@ def _round(
     marks = [time.perf_counter()]
     baseline(question.sql)
     marks.append(time.perf_counter())
-    for reader in map(reader_of, (checking, trusting)):
+    for reader in (checking._reader, trusting._reader):
         with reader.transaction():
             query = reader.read(question.text, date.today())[0].query
         marks.append(time.perf_counter())

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
-from askgraph.answering.knowledge import KnowledgeBase, reader_of
+from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.answering.reply.model import Reply
 from askgraph.answering.verifier.checks import Verifier
 from askgraph.eval.cases import Case, Metric, Suite
@@ -69,7 +69,7 @@ def run_gate(knowledge: KnowledgeBase, suite: Suite, today: date | None = None) 
     """A case's own date comes first, then `today`, then the file's, then the local date."""
     default = today or suite.today or date.today()
     # A stand-in that can only be asked has no data to verify against.
-    verifier = Verifier(reader_of(knowledge)) if isinstance(knowledge, KnowledgeBase) else None
+    verifier = knowledge.verifier() if isinstance(knowledge, KnowledgeBase) else None
     verdicts = tuple(
         _judge(knowledge, verifier, line, case, case.today or default) for line, case in suite.cases
     )

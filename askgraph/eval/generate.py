@@ -6,13 +6,11 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from askgraph.answering.knowledge import KnowledgeBase, reader_of
+from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.answering.reply.model import RefusalCode
-from askgraph.english.inflection import singular
 from askgraph.eval.cases import Case
 from askgraph.eval.generate_facts import MOST_ROWS, Column, Facts, children
 from askgraph.graph.snapshot import spelled
-from askgraph.router.meaning.world import World
 
 Wordings = tuple[Case, ...]  # one question, put in several ways
 
@@ -30,14 +28,13 @@ _SYLLABLES = ("zor", "quil", "vath", "brum", "xen", "olk", "thra", "wim", "dus",
 
 
 def generate(knowledge: KnowledgeBase, seed: int) -> list[Wordings]:
-    reader = reader_of(knowledge)
-    snapshot = reader.copy_for("generating cases")
+    snapshot = knowledge.copy_for("generating cases")
     found: list[Wordings] = []
     for template in _ANSWERABLE:
         facts = Facts(snapshot, Random(f"{seed} {template.__name__}"))
         found += islice(filter(None, template(facts)), _EACH)
     facts = Facts(snapshot, Random(seed))
-    return found + [(case,) for case in dict.fromkeys(_unanswerable(facts, reader.world))]
+    return found + [(case,) for case in dict.fromkeys(_unanswerable(facts, knowledge))]
 
 
 def _cases(rows: list[tuple[Any, ...]], *questions: str, places: int | None = None) -> Wordings:
@@ -235,10 +232,10 @@ _ANSWERABLE: tuple[Callable[[Facts], Iterator[Wordings]], ...] = (
 )  # fmt: skip
 
 
-def _unanswerable(facts: Facts, world: World) -> Iterator[Case]:
+def _unanswerable(facts: Facts, knowledge: KnowledgeBase) -> Iterator[Case]:
     def absent(*texts: str) -> list[str]:
         """One of them, if there is one of which neither the schema nor the data has a word."""
-        strange = [text for text in texts if not any(_is_known(world, x) for x in text.split())]
+        strange = [text for text in texts if not any(knowledge.knows(x) for x in text.split())]
         return facts.chance.sample(strange, min(len(strange), 1))
 
     def refused(code: RefusalCode, *questions: str) -> list[Case]:
@@ -262,11 +259,3 @@ def _unanswerable(facts: Facts, world: World) -> Iterator[Case]:
         for name in absent(invented):
             question = f"What is the {column.label} of the {column.table.one} {name.title()}?"
             yield from refused("unknown_entity", question)
-
-
-def _is_known(world: World, word: str) -> bool:
-    lookup = world.lookup
-    taught = any(word in said.split() for said in world.aliases)
-    verbs = any(word.startswith(x[:-1]) for verb in world.schema.verbs for x in verb.words)
-    in_schema = singular(word) in world.lexicon.vocabulary
-    return taught or verbs or in_schema or bool(lookup.whole([word]) or lookup.containing(word, 1))

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import simplemma
 
-from askgraph.answering.knowledge import KnowledgeBase, reader_of
+from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.answering.log.entry import Entry, Guess, named_types
 from askgraph.english.folding import fold
 from askgraph.english.inflection import plural, singular
@@ -61,7 +61,7 @@ def checked_mends(entries: Sequence[Entry], knowledge: KnowledgeBase) -> list[Me
     found: dict[str, Mend] = {}
     for mend in _candidates(entries, knowledge):
         # Words change no table, so the snapshot need not be built again.
-        snapshot = copy(reader_of(knowledge).snapshot)
+        snapshot = copy(knowledge._reader.snapshot)
         snapshot.schema = mend.schema or snapshot.schema
         taught = KnowledgeBase(snapshot)
         links = snapshot.schema.verbs != knowledge.schema.verbs  # a verb may name a plain join
@@ -111,7 +111,7 @@ def _candidates(entries: Sequence[Entry], knowledge: KnowledgeBase) -> Iterator[
     if first.refusal is None or first.refusal.code != "unknown_term":
         return islice(guessed, _TRIED)
     words = _words(first).lower()
-    named = named_types(reader_of(knowledge).read(first.question, first.today, why=False)[1])
+    named = named_types(knowledge._reader.read(first.question, first.today, why=False)[1])
     base = simplemma.lemmatize(words, lang="en").lower()
     verbs = _as_verb(base, schema, named) if is_verb(base) and len(named) > 1 else ()
     kinds = _as_definition(singular(words), schema), verbs, guessed
@@ -149,7 +149,7 @@ def _as_noun(word: str, guess: Guess, owner: str, schema: Schema | None) -> Mend
 
 def _as_default(entry: Entry, rivals: Sequence[str], knowledge: KnowledgeBase) -> Iterator[Mend]:
     """Settles which of several attributes a word, a place or a period is about."""
-    schema, world = knowledge.schema, reader_of(knowledge).world
+    schema, world = knowledge.schema, knowledge._reader.world
     word = singular(_words(entry).lower())
     for entity in schema.types:
         for each in entity.attributes:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from askgraph.answering.knowledge import KnowledgeBase
-from askgraph.answering.log.entry import UNKNOWN, Entry, decide
+from askgraph.answering.log.entry import UNKNOWN, Entry
 from askgraph.answering.reply import json as exact_json
 from askgraph.answering.reply.model import Cell
 from askgraph.english.folding import fold
@@ -63,7 +63,7 @@ def replay(questions: Sequence[Asked], knowledge: KnowledgeBase, today: date | N
     for asked in questions:
         entry = asked.logged
         if (question := _standalone(entry)) is not None:
-            asked.replayed = decide(knowledge, question, today or entry.today, entry.limit)[1]
+            asked.replayed = knowledge.decide(question, today or entry.today, entry.limit)[1]
 
 
 def _standalone(entry: Entry) -> str | None:

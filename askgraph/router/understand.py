@@ -6,6 +6,7 @@ from datetime import date
 
 from askgraph.reasoning.algebra.plan import Get
 from askgraph.reasoning.algebra.shapes import PlanError, column_shapes
+from askgraph.router.composing.comparisons import judge
 from askgraph.router.follow_ups.cues import LEANS, after_earlier, without_cues
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Applied, Earlier, Fault, Reading, Taken
@@ -62,7 +63,7 @@ def _charted(
     floats = frozenset(mentions.floats)
     if earlier is not None:
         mentions, floats = after_earlier(mentions, earlier), floats | earlier.floats
-    setting = Setting(world, question, today, floats, mentions.dating)
+    setting = Setting(world, question, today, floats, mentions.dating, judge)
     setting.dates = frozenset(x for x in _attributes(mentions) if world.is_dated(*x))
     return mentions, Chart(setting, mentions)
 

@@ -7,11 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from askgraph.answering.browsing.description import Description, describe
-from askgraph.answering.browsing.evidence import expand
-from askgraph.answering.knowledge import KnowledgeBase, reader_of
+from askgraph.answering.browsing.description import Description
+from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.answering.log.file import DecisionLog
-from askgraph.answering.proposals.judging import propose
 from askgraph.answering.reply import json as exact_json
 from askgraph.answering.reply.model import Reply
 from askgraph.errors import AskgraphError
@@ -118,7 +116,7 @@ class Tools:
                 return _reply(ask(question, today=day, limit=limit, context=context))
             case Propose(question=question, candidates=candidates, today=today, limit=limit):
                 day, record = today or self._today, self._log.record if self._log else None
-                return _reply(propose(self._knowledge, question, candidates, day, limit, record))
+                return _reply(self._knowledge.propose(question, candidates, day, limit, record))
             case Evidence():
                 return self._evidence(arguments)
         assert isinstance(arguments, Describe)
@@ -126,7 +124,7 @@ class Tools:
 
     @cached_property
     def _description(self) -> Description:
-        return describe(self._knowledge, self._today)
+        return self._knowledge.describe(self._today)
 
     def _describe(self, name: str | None) -> str:
         whole = self._description.model_dump()
@@ -151,7 +149,7 @@ class Tools:
     def _evidence(self, asked: Evidence) -> str:
         if asked.snapshot not in (None, self._knowledge.snapshot_id):
             raise AskgraphError("The data has changed since that reply. Ask again.")
-        page = expand(reader_of(self._knowledge), asked.plan, asked.offset, asked.limit)
+        page = self._knowledge.evidence(asked.plan, asked.offset, asked.limit)
         rows = [{"citation": x.citation.model_dump(), "cells": x.cells} for x in page.rows]
 
         def first(count: int) -> dict[str, Any]:

@@ -8,12 +8,8 @@ from typing import TypeVar
 
 from fastapi import HTTPException
 
-from askgraph.answering.browsing.completion import Completer
-from askgraph.answering.browsing.description import describe
-from askgraph.answering.browsing.evidence import expand
-from askgraph.answering.knowledge import KnowledgeBase, reader_of
+from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.answering.log.file import DecisionLog
-from askgraph.answering.proposals.judging import propose
 from askgraph.answering.reply import json as exact_json
 from askgraph.answering.reply.csv import to_csv
 from askgraph.errors import AskgraphError
@@ -33,8 +29,8 @@ class Served:
         self._log = log
         self._ask = partial(log.ask, knowledge) if log else knowledge.ask
         # Both take time to make, which must not hold up the start.
-        self.description = _once(lambda: describe(knowledge, today).to_json())
-        self._completer = _once(lambda: Completer(reader_of(knowledge)))
+        self.description = _once(lambda: knowledge.describe(today).to_json())
+        self._completer = _once(knowledge.completer)
 
     def on(self, knowledge: KnowledgeBase) -> "Served":
         return Served(knowledge, self._today, self._log)
@@ -47,7 +43,7 @@ class Served:
 
     def plans(self, body: Proposal) -> str:
         today, record = body.today or self._today, self._log.record if self._log else None
-        reply = propose(self.knowledge, body.question, body.candidates, today, body.limit, record)
+        reply = self.knowledge.propose(body.question, body.candidates, today, body.limit, record)
         return reply.to_json()
 
     def csv(self, body: Download) -> bytes:
@@ -60,7 +56,7 @@ class Served:
 
     def evidence(self, body: Expansion) -> str:
         self._check(body.snapshot)
-        page = expand(reader_of(self.knowledge), body.plan, body.offset, body.limit)
+        page = self.knowledge.evidence(body.plan, body.offset, body.limit)
         rows = [{"citation": x.citation.model_dump(), "cells": x.cells} for x in page.rows]
         return exact_json.dumps(vars(page) | {"rows": rows})
 

@@ -9,7 +9,6 @@ import pytest
 from fastapi.testclient import TestClient
 
 from askgraph.answering import reader
-from askgraph.answering.log.entry import decide
 from askgraph.answering.log.file import DecisionLog, read_log
 from askgraph.server.app import create_app
 
@@ -46,17 +45,17 @@ def test_logging_changes_no_reply(call, trading_folder, odd_questions, tmp_path)
 def test_an_answer_is_parsed_once_and_logged_with_what_chose_it(trading, monkeypatch):
     parsed, understand = [], reader.understand
     monkeypatch.setattr(reader, "understand", lambda *x: parsed.append(x) or understand(*x))
-    reply, entry = decide(trading, COUNT, TODAY, 100)
+    reply, entry = trading.decide(COUNT, TODAY, 100)
     assert len(parsed) == 1
     assert entry.stages["words"] == entry.stages["known"] == 6
     assert entry.stages["parses"] >= entry.stages["rivals"] >= entry.stages["survivors"] == 1
     assert [each.words for each in entry.choice.senses] == ["customers", "Germany"]
     assert (entry.refusal, entry.nearest) == (None, None)
-    assert decide(trading, reply.reading, TODAY, 100)[1].choice.basis == "verbatim"
+    assert trading.decide(reply.reading, TODAY, 100)[1].choice.basis == "verbatim"
 
 
 def test_a_refusal_is_logged_with_its_cause_and_the_nearest_match(trading):
-    _, entry = decide(trading, "Who supplies Safron Threads?", TODAY, 100)
+    _, entry = trading.decide("Who supplies Safron Threads?", TODAY, 100)
     assert (entry.refusal.code, entry.refusal.words) == ("unknown_entity", "Safron Threads")
     assert (entry.nearest.text, entry.nearest.similarity) == ("Saffron Threads", 96)
     assert (entry.choice, entry.stages["survivors"]) == (None, 0)

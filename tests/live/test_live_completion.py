@@ -5,8 +5,6 @@ from datetime import date
 import pytest
 
 import askgraph
-from askgraph.answering.browsing.completion import Completer
-from askgraph.answering.knowledge import reader_of
 from askgraph.retrieval.names import live_index
 
 TODAY = date(2025, 6, 30)
@@ -24,10 +22,10 @@ def pets(postgres):
 
 def test_names_are_as_the_latest_question_saw_them(pets, monkeypatch):
     knowledge = askgraph.load(pets.url)
-    completer = Completer(reader_of(knowledge))
+    completer = knowledge.completer()
     pets.run("INSERT INTO pets VALUES (4, 'Bismuth', 'cat')")
     with monkeypatch.context() as patch:
-        patch.setattr(reader_of(knowledge).snapshot.server, "transaction", pytest.fail)
+        patch.setattr(knowledge._reader.snapshot.server, "transaction", pytest.fail)
         hints = completer.hints("species of Pepper and bis", 25, TODAY)
     assert [each.text for each in hints.completions] == ["Biscuit Bell"]
     assert [each.known for each in hints.marks] == [True, True, True, True, False]
@@ -37,6 +35,6 @@ def test_names_are_as_the_latest_question_saw_them(pets, monkeypatch):
 
 def test_a_name_in_a_column_that_is_not_held_is_not_marked_unknown(pets, monkeypatch):
     monkeypatch.setattr(live_index, "PER_NAME_COLUMN", 2)
-    completer = Completer(reader_of(askgraph.load(pets.url)))
+    completer = askgraph.load(pets.url).completer()
     marks = completer.marks("dog Pepper", TODAY)
     assert [(each.span, each.known) for each in marks] == [((0, 3), True)]

@@ -8,9 +8,6 @@ from urllib.parse import urlsplit
 import pytest
 
 import askgraph
-from askgraph.answering.browsing.evidence import expand
-from askgraph.answering.knowledge import reader_of
-from askgraph.answering.verifier.checks import Verifier
 from askgraph.graph.live.connection import Transaction
 
 TOTAL = "What is the total price of the plants of Åsa's Ferns?"
@@ -30,7 +27,7 @@ def test_an_answer_says_that_it_is_live_and_cites_keys(nursery, trading):
 
 
 def test_evidence_expands_to_its_cells(nursery):
-    page = expand(reader_of(nursery), nursery.ask(TOTAL).steps[-1].evidence.plan, offset=1)
+    page = nursery.evidence(nursery.ask(TOTAL).steps[-1].evidence.plan, offset=1)
     [row] = page.rows
     assert (page.count, row.citation.locator) == (2, "plant_id 11")
     assert (row.cells["name"], row.cells["sown_date"]) == ("Hart's Tongue", "2024-04-11")
@@ -101,14 +98,14 @@ def test_no_question_changes_the_data_or_crashes(postgres, plant, oddities):
 
 def test_verify_says_what_it_could_check(postgres, plant):
     nursery = askgraph.load(plant(postgres).url)
-    reply, verifier = nursery.ask(TOTAL), Verifier(reader_of(nursery))
+    reply, verifier = nursery.ask(TOTAL), nursery.verifier()
     result = verifier.verify(reply)
     assert result.verdict == "verified"
     assert [each.where for each in result.unchecked] == ["snapshot", "rows"]
     postgres.run("UPDATE plants SET price_eur = 9 WHERE plant_id = 11")
     assert verifier.verify(reply).verdict == "unconfirmed"
     postgres.run("ALTER TABLE plants ADD height int")
-    assert Verifier(reader_of(askgraph.load(postgres.url))).verify(reply).verdict == "changed"
+    assert askgraph.load(postgres.url).verifier().verify(reply).verdict == "changed"
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import askgraph
-from askgraph.answering.knowledge import reader_of
 from askgraph.answering.reply import json as exact_json
 from askgraph.answering.reply.model import Reply
 from askgraph.answering.verifier import releases
@@ -24,7 +23,7 @@ COUNT = LINES[0]
 
 
 def verify(line: str, source: Path = LIBRARY, engine: str = "memory"):
-    reader = reader_of(askgraph.load(source, engine=engine))
+    reader = askgraph.load(source, engine=engine)._reader
     return Verifier(reader, source).verify(Reply.from_json(line))
 
 

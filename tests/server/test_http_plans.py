@@ -2,8 +2,6 @@
 
 import pytest
 
-from askgraph.answering.proposals.judging import propose
-
 QUESTION = "How many orders were tardy?"
 MEANT = "How many orders were late?"
 
@@ -12,7 +10,7 @@ def test_words_and_a_plan_give_the_engines_own_bytes(client, trading):
     late = trading.ask(MEANT)
     for candidate in (MEANT, late.plan):
         response = client.post("/plans", json={"question": QUESTION, "candidates": [candidate]})
-        assert response.text == propose(trading, QUESTION, [MEANT]).to_json()
+        assert response.text == trading.propose(QUESTION, [MEANT]).to_json()
         assert (response.json()["origin"], response.json()["text"]) == ("proposal", late.text)
 
 

@@ -12,11 +12,9 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 import askgraph
-from askgraph.answering.knowledge import reader_of
 from askgraph.answering.log.file import read_log
 from askgraph.answering.reply import json as exact_json
 from askgraph.answering.reply.model import Reply
-from askgraph.answering.verifier.checks import Verifier
 from askgraph.server.mcp_tools import MAX_RESULT, Ask, Describe, Evidence, Tools
 
 TODAY = date(2025, 6, 30)
@@ -130,7 +128,7 @@ def test_a_large_result_loses_rows_and_says_so(tmp_path):
     reply = Reply.from_json(text)
     assert len(text) <= MAX_RESULT
     assert (len(reply.rows), reply.row_count, reply.truncated) == (10, 40, True)
-    assert Verifier(reader_of(knowledge)).verify(reply).verdict == "verified"
+    assert knowledge.verifier().verify(reply).verdict == "verified"
     page = json.loads(tools.call(Evidence(plan={"node": "all", "type": "memos"}, offset=5)))
     assert (len(page["rows"]), page["next_offset"]) == (10, 15)
 

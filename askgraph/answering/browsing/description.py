@@ -5,7 +5,7 @@ from datetime import date
 from pydantic import BaseModel, ConfigDict, Field
 
 from askgraph.answering.browsing.starters import questions_to_try
-from askgraph.answering.knowledge import KnowledgeBase, reader_of
+from askgraph.answering.reader import Reader
 from askgraph.answering.reply import json as exact_json
 from askgraph.graph.schema import Kind
 
@@ -106,17 +106,16 @@ class Description(_Part):
         return exact_json.dumps(self.model_dump())
 
 
-def describe(knowledge: KnowledgeBase, today: date | None = None) -> Description:
-    schema = knowledge.schema
-    reader = reader_of(knowledge)
+def describe(reader: Reader, today: date) -> Description:
+    schema = reader.world.schema
     documents = () if reader.live else reader.executor.quotations.index.documents
     return Description(
-        snapshot=knowledge.snapshot_id,
+        snapshot=reader.snapshot.id,
         types=tuple(map(TypeDescription.model_validate, schema.types)),
         relations=tuple(map(RelationDescription.model_validate, schema.relations)),
         verbs=tuple(map(VerbDescription.model_validate, schema.verbs)),
         aliases=schema.aliases,
         notes=schema.notes,
-        questions=questions_to_try(knowledge, today),
+        questions=questions_to_try(reader, today),
         documents=tuple(map(DocumentDescription.model_validate, documents)),
     )

@@ -1,12 +1,16 @@
 """The text of `askgraph explain`: each stage's candidates, and why each was kept or dropped."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby, islice
 
 from askgraph.answering.reply.model import Reply
 from askgraph.reasoning.wording import Wording
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Fault, Reading, Taken, Used
 from askgraph.router.meaning.values import Value
+from askgraph.router.parser.chart import Chart
+from askgraph.router.parser.context import OverBudgetError
 from askgraph.router.understand import Understanding
 
 _SHOWN = 8
@@ -19,6 +23,9 @@ def explanation(
     if understanding is not None:
         lines += ["", "Words", *_words(question, understanding)]
         lines += ["", "Readings", *_readings(question, understanding, wording)]
+        if reply.refusal and not understanding.readings:
+            declined = list(_declined(question, understanding.chart))
+            lines += ["", "Declined", *declined] if declined else []
         if reply.route.kind == "passage":
             lines += ["", "The tables do not answer it, so it was put to the documents as"]
             lines += [f"  {reply.reading}"]
@@ -73,8 +80,26 @@ def _readings(question: str, understanding: Understanding, wording: Wording) -> 
             "its parts do not fit the schema." if formed else "no rule covers it all."
         )
         for symbol in ("THING", "AMOUNT", "PREDICATE"):
-            for span in sorted(chart.spans(symbol), key=lambda each: each[0] - each[1])[:2]:
+            for span in _longest(chart, symbol):
                 yield f"  Could be {symbol}: {question[slice(*chart.span(*span))]!r}"
+
+
+def _declined(question: str, chart: Chart) -> Iterator[str]:
+    """The smallest phrases that have a form but no meaning, with each rule's reason."""
+    with suppress(OverBudgetError):
+        if (0, chart.size) not in chart.spans("QUESTION"):  # then the parser has tried no phrase
+            for symbol in ("THING", "AMOUNT"):
+                for span in _longest(chart, symbol):
+                    chart.readings(symbol, *span, None)
+    for span, objections in groupby(chart.meaningless(), key=lambda each: each.span):
+        yield f"  {question[slice(*span)]!r}"
+        for rule, _, reason in islice(objections, _SHOWN):
+            yield f"    {reason}"
+            yield f"        by {rule.name}, in {rule.home.removeprefix('askgraph.router.')}"
+
+
+def _longest(chart: Chart, symbol: str) -> list[tuple[int, int]]:
+    return sorted(chart.spans(symbol), key=lambda each: each[0] - each[1])[:2]
 
 
 def _fate(reading: Reading, best: Reading) -> str:

@@ -3,28 +3,26 @@
 from collections.abc import Iterator
 from datetime import date
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from askgraph.answering.asking import answer
+from askgraph.answering.reader import Reader
 from askgraph.graph.inference.cues import cues
 from askgraph.graph.schema import Attribute, EntityType, Schema
-
-if TYPE_CHECKING:
-    from askgraph.answering.knowledge import KnowledgeBase
 
 _TRIES = 4  # for each kind of question
 _SMALL = 100_000  # rows that may be listed for the sake of one name
 
 
-def questions_to_try(knowledge: "KnowledgeBase", today: date | None = None) -> tuple[str, ...]:
+def questions_to_try(reader: Reader, today: date) -> tuple[str, ...]:
     """One of each kind that the source allows, about its most connected types."""
-    schema = knowledge.schema
+    schema = reader.world.schema
     types = sorted(
         (each for each in schema.types if each.rows),
         key=lambda each: (not each.naming, -len(list(schema.hops(each.name))), -each.rows),
     )
     kinds = (
         ("count", (f"How many {each.plural} are there?" for each in types)),
-        ("lookup", _lookups(types, knowledge)),
+        ("lookup", _lookups(types, reader, today)),
         ("rank", _extremes(types, schema)),
         ("aggregate", _averages(types[::-1], schema)),
         ("group", _groups(types, schema)),
@@ -33,7 +31,7 @@ def questions_to_try(knowledge: "KnowledgeBase", today: date | None = None) -> t
     found = []
     for kind, questions in kinds:
         for question in islice(questions, _TRIES):
-            reply = knowledge.ask(question, today=today, limit=1)
+            reply, _ = answer(reader, question, today, 1)
             # Another route would mean that it was not understood as it was meant.
             if reply.rows and reply.route.kind == kind:
                 found.append(question)
@@ -66,11 +64,13 @@ def _telling_first(
     return sorted(pairs, key=lambda pair: not _is_telling(pair[1]))
 
 
-def _lookups(types: list[EntityType], knowledge: "KnowledgeBase") -> Iterator[str]:
+def _lookups(types: list[EntityType], reader: Reader, today: date) -> Iterator[str]:
     for entity in types:
-        facts = [a for kind in ("text", "number") for a in _facts(entity, knowledge.schema, kind)]
+        facts = [
+            a for kind in ("text", "number") for a in _facts(entity, reader.world.schema, kind)
+        ]
         if entity.naming and facts and entity.rows <= _SMALL:
-            for name, *_ in knowledge.ask(f"List the {entity.plural}", limit=1).rows:
+            for name, *_ in answer(reader, f"List the {entity.plural}", today, 1)[0].rows:
                 yield f"What is the {facts[0].label} of {name}?"
 
 

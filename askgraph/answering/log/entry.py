@@ -5,7 +5,7 @@ and the names of stages are plain text, so that a log from a later release still
 """
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from functools import cache
 from importlib.metadata import version
@@ -14,7 +14,6 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 from rapidfuzz import fuzz
 
-from askgraph.answering.knowledge import KnowledgeBase, answer
 from askgraph.answering.reply import json as exact_json
 from askgraph.answering.reply.model import Refusal, Reply
 from askgraph.english.folding import fold
@@ -92,19 +91,6 @@ class Entry(_Part):
     refusal: Abstention | None = None
     nearest: Nearest | None = None
     reply: Result
-
-
-def decide(
-    knowledge: KnowledgeBase,
-    question: str,
-    today: date | None,
-    limit: int,
-    context: Sequence[str] = (),
-) -> tuple[Reply, Entry]:
-    """The reply that `ask` gives, and its entry, from one parse."""
-    today = today or date.today()
-    reply, understanding = answer(knowledge, question, today, limit, context)
-    return reply, entry_for(reply, understanding, knowledge.schema, today, limit)
 
 
 def entry_for(

@@ -14,7 +14,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from askgraph.answering.knowledge import KnowledgeBase
-from askgraph.answering.log.entry import Entry, decide
+from askgraph.answering.log.entry import Entry
 from askgraph.answering.reply.model import Reply
 from askgraph.errors import AskgraphError
 
@@ -48,7 +48,7 @@ class DecisionLog:
         limit: int,
         context: Sequence[str] = (),
     ) -> Reply:
-        reply, entry = decide(knowledge, question, today, limit, context)
+        reply, entry = knowledge.decide(question, today, limit, context)
         self.record(entry)
         return reply
 

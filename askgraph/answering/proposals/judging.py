@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from askgraph.answering.knowledge import KnowledgeBase, answer, reader_of
+from askgraph.answering.asking import answer
 from askgraph.answering.log.entry import Entry, entry_for
 from askgraph.answering.proposals.candidates import MAX_CANDIDATES, read_candidate
 from askgraph.answering.proposals.rules import Fit
@@ -31,24 +31,23 @@ class Judgement(NamedTuple):
 
 
 def propose(
-    knowledge: KnowledgeBase,
+    reader: Reader,
     question: str,
     candidates: Sequence[object],
-    today: date | None = None,
-    limit: int = 100,
-    record: Callable[[Entry], None] | None = None,
+    today: date,
+    limit: int,
+    record: Callable[[Entry], None] | None,
 ) -> Reply:
     """Nothing in a candidate need be trusted. `record` gets the entry for the decision log."""
     if isinstance(candidates, str) or not 1 <= len(candidates) <= MAX_CANDIDATES:
         raise AskgraphError(f"Give a list of 1 to {MAX_CANDIDATES} candidates.")
-    reader, today = reader_of(knowledge), today or date.today()
     with reader.transaction():
-        reply, understanding = answer(knowledge, question, today, limit, ())
+        reply, understanding = answer(reader, question, today, limit)
         if understanding and is_open(reader, reply):
             judgement = judge(reader, reply.question, understanding, candidates, today)
             reply = _reply(reader, reply.question, judgement, today, limit)
     if record:
-        record(entry_for(reply, understanding, knowledge.schema, today, limit))
+        record(entry_for(reply, understanding, reader.world.schema, today, limit))
     return reply
 
 

@@ -48,10 +48,7 @@ def ask(
     elif sys.stdin is None:
         raise AskgraphError("There is no question, and standard input is closed.")
     elif sys.stdin.isatty():
-        from askgraph.answering.browsing.completion import Completer
-        from askgraph.answering.knowledge import reader_of
-
-        completer = cache(lambda: Completer(reader_of(knowledge)))
+        completer = cache(knowledge.completer)
         prompt(answer, lambda text, cursor: completer().completions(text, cursor), as_json)
     else:
         answer_lines(answer, as_json)

@@ -20,9 +20,7 @@ def describe(
     engine: Engine = EngineName.auto,
 ) -> None:
     """Show what was inferred or skipped, and questions to try."""
-    from askgraph.answering.browsing import description
-
-    described = description.describe(load(source, model, engine), today)
+    described = load(source, model, engine).describe(today)
     if as_json:
         print(described.to_json(), flush=True)
         return

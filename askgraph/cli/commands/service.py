@@ -53,7 +53,6 @@ def serve(
     log_file: Log = None,
 ) -> None:
     """Answer questions over HTTP, and serve the web page."""
-    from askgraph.answering.knowledge import reader_of
     from askgraph.server.access import TOKEN_VARIABLE, Access, is_loopback
     from askgraph.server.listen import announce, bind, release, server_for, switch
     from askgraph.server.reloading import Origin, Watcher
@@ -68,7 +67,7 @@ def serve(
     origin = Origin(source, model, engine.value)
     watcher = Watcher(origin, warn)
     knowledge = load(source, model, engine)
-    served, watch = knowledge.snapshot_id, 0 if reader_of(knowledge).live else watch
+    served, watch = knowledge.snapshot_id, 0 if knowledge.live else watch
     with bind(host, port) as listener:
         address, port = listener.getsockname()[:2]
         if is_loopback(address):

@@ -33,13 +33,10 @@ def verify(
     engine: Engine = EngineName.auto,
 ) -> None:
     """Check a saved reply against the data."""
-    from askgraph.answering.knowledge import reader_of
     from askgraph.answering.reply import json as exact_json
-    from askgraph.answering.verifier.checks import Verifier
 
     saved = _read(reply)
-    reader = reader_of(load(source, model, engine))
-    result = Verifier(reader, Path(source), model).verify(saved, today)
+    result = load(source, model, engine).verifier(Path(source), model).verify(saved, today)
     print(exact_json.dumps({"format": 1, **asdict(result)}) if as_json else _text(result))
     if result.verdict != "verified":
         raise typer.Exit(REFUSED_OR_FAILED)

@@ -90,9 +90,9 @@ def is_measurement(c: Context, head: Head | Thing) -> bool:
 def totalled(c: Context, function: Function, measure: Measure, span: Span) -> Measure:
     """The function of a measure's values, or the fault that it has none."""
     if measure.value is None:
-        decline()
+        decline("a count has no values to total")
     found = c.world.shape(measure.value, measure.thing.type)
-    require(found.sort == "value")
+    require(found.sort == "value", "entities have no total")
     if function in ("minimum", "maximum"):
         check_order(c, found)
     if function not in ("minimum", "maximum") and not is_number(c, measure):

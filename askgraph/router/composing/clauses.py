@@ -65,7 +65,10 @@ def clause(
     """What the clause says of the head, which plays `role` in it."""
     frame = verb.frame
     event = event_of(c, head, frame, role)
-    require(not verb.links or event.taken or any(phrase for phrase, _ in arguments))
+    require(
+        not verb.links or event.taken or any(phrase for phrase, _ in arguments),
+        "the verb needs an object",
+    )
     limit = Limit()
     for phrase, link in arguments:
         if phrase is not None:
@@ -75,7 +78,10 @@ def clause(
     own = [frame.date] if frame.date else dates
     if own and c.world.is_dated(head.type, attribute_of(head.facet) or ""):
         # "In which year did we hire...": the year of hiring, and of nothing else.
-        require((head.type == frame.event and attribute_of(head.facet) in own) or "." in own[0])
+        require(
+            (head.type == frame.event and attribute_of(head.facet) in own) or "." in own[0],
+            "the verb is about another date",
+        )
     timed = list(_periods(limit))
     # In "cancelled an order in May", May is when it was cancelled.
     other_date = own and "." not in own[0] and set(timed) - set(own)
@@ -88,7 +94,7 @@ def clause(
         limit = merge(c, where(equals(Get(THIS, name), Const((value,)))), limit)
     if frame.event is None:
         alone_ = not any(phrase for phrase, _ in arguments)
-        require(frame.idle or not alone_)
+        require(frame.idle or not alone_, "the verb says nothing alone")
         c.charge(costs.LOOSE * (alone_ and c.is_followed_by("'of")))  # "made of"
     elif frame.date is not None and frame.date != c.schema.by_name[frame.event].date:
         dated = present(
@@ -189,7 +195,7 @@ def amounts(c: Context, head: Head) -> list[Measure]:
     """What the verb measures: "cost over 5", "spent the most"."""
     frame = head.frame
     if frame is None or frame.event is None:
-        decline()
+        decline("the verb measures nothing")
     if frame.measure is not None:
         measure = taught_measure(c, head.type, frame.measure)
         return [replace(measure, implied=measure.implied or "sum")]

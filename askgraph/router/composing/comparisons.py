@@ -2,7 +2,6 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.lists import nouns
@@ -29,6 +28,7 @@ from askgraph.router.meaning.values import (
     Operand,
     Other,
     Quantity,
+    Subject,
     Test,
     Thing,
     Typical,
@@ -45,12 +45,6 @@ from askgraph.router.text.numerals import SCALES
 from askgraph.router.text.periods import Period
 
 
-class Subject(NamedTuple):
-    plan: Plan  # of one element of `head`
-    head: Thing
-    quantity: Quantity
-
-
 def _shape(c: Context, plan: Plan, head: Thing) -> Shape:
     this = Shape("entity", head.type)
     if head.facet is not None:
@@ -58,7 +52,7 @@ def _shape(c: Context, plan: Plan, head: Thing) -> Shape:
     try:
         return shape(plan, c.schema, this)
     except PlanError:
-        decline()
+        decline("the tested value does not fit its head")
 
 
 def judge(c: Context, test: Test, subject: Subject) -> Plan:
@@ -71,17 +65,28 @@ def judge(c: Context, test: Test, subject: Subject) -> Plan:
     own = _shape(c, subject.plan, subject.head)
     if test.about and test.about not in nouns("vague"):
         words = c.world.words(own.type, own.attribute.name) if own.type and own.attribute else ()
-        require(any(word in words for word in scales().get(test.about, ())))
+        require(
+            any(word in words for word in scales().get(test.about, ())),
+            "the adjective does not measure this",
+        )
     if operator in ORDERINGS:
         check_order(c, own)
     periods = [each.period for each in test.operands if isinstance(each, Value) and each.period]
     if periods:
-        require(len(periods) == len(test.operands))
+        require(
+            len(periods) == len(test.operands), "a period is compared with something that is none"
+        )
         return _in_time(c, operator, subject.plan, own, periods)
     operands = [_operand(c, operator, each, subject, own) for each in test.operands]
-    require(subject.plan not in operands)
-    require(all(comparable(own, _shape(c, each, subject.head)) for each in operands))
-    require(operator not in ORDERINGS or (own.sort == "value" and own.kind != "boolean"))
+    require(subject.plan not in operands, "it is compared with itself")
+    require(
+        all(comparable(own, _shape(c, each, subject.head)) for each in operands),
+        "the two sides are of different kinds",
+    )
+    require(
+        operator not in ORDERINGS or (own.sort == "value" and own.kind != "boolean"),
+        "it has no order",
+    )
     if operator == "between" and all(isinstance(each, Const) for each in operands):
         operands.sort(key=lambda each: getattr(each, "values"))  # noqa: B009
     plan = Apply("=" if operator == "!=" else operator, (subject.plan, *operands))
@@ -100,9 +105,9 @@ def check_order(c: Context, found: Shape) -> None:
 
 
 def _in_time(c: Context, operator: Operator, plan: Plan, own: Shape, periods: list[Period]) -> Plan:
-    require(operator not in TEXT_TESTS)
+    require(operator not in TEXT_TESTS, "a period is not text")
     first, last = periods[0].first, periods[-1].last
-    require(first <= last)
+    require(first <= last, "the period ends before it begins")
     for period in periods:
         if period.yearless:
             message = f"No year was given, so {period.first} to {period.last} was taken."
@@ -111,7 +116,7 @@ def _in_time(c: Context, operator: Operator, plan: Plan, own: Shape, periods: li
     if not own.dated:
         whole = (first.month, first.day, last.month, last.day) == (1, 1, 12, 31)
         yearly = own.attribute and own.type and c.world.is_year(own.type, own.attribute.name)
-        require(whole and (yearly or own.period == "year"))
+        require(whole and (yearly or own.period == "year"), "it is neither a date nor a year")
         ends = Decimal(first.year), Decimal(last.year)
     low, high = (Const((end,)) for end in ends)
     if operator in ("=", "!=", "between"):
@@ -125,18 +130,24 @@ def _operand(
 ) -> Plan:
     if isinstance(operand, Value):
         return _constant(c, operator, operand, subject, own)
-    require(operator not in TEXT_TESTS)
+    require(operator not in TEXT_TESTS, "only text is searched for in text")
     if isinstance(operand, Typical):
         typical = _typical(c, operand, subject, own)
         return typical if operand.factor == 1 else Apply("*", (Const((operand.factor,)), typical))
     if isinstance(operand, Other):
         return _of_other(c, operator, operand, subject)
-    require(subject.head.facet is None or is_total(operand))
+    require(
+        subject.head.facet is None or is_total(operand),
+        "a group is compared with a value of one row",
+    )
     if is_total(operand):
         return sets.closed(c, operand)
     if all(leaf.thing.limit == NO_LIMIT or leaf.thing.role for leaf in leaves(operand)):
         bound = linking.bound(c, Head(subject.head.type, spoken=False), operand)
-        require(not any(c.world.joins.to_many(leaf.path or ()) for leaf in leaves(bound)))
+        require(
+            not any(c.world.joins.to_many(leaf.path or ()) for leaf in leaves(bound)),
+            "each row has many such values",
+        )
         return sets.value_for(c, bound, THIS)
     return _one_value(c, operator, operand, "one")
 
@@ -164,15 +175,23 @@ def _of_other(c: Context, operator: Operator, other: Other, subject: Subject) ->
     thing, head = other.thing, subject.head
     if other.quantifier == "own":
         path = paths.way(c, head_of(replace(head, spoken=True)), thing)
-        require(head.facet is None and thing.type == head.type and not c.world.joins.to_many(path))
+        require(
+            head.facet is None and thing.type == head.type and not c.world.joins.to_many(path),
+            "the head has no one such thing of its own",
+        )
         return at(subject.plan, follow(c, THIS, path))
-    require(thing.limit != NO_LIMIT)
+    require(thing.limit != NO_LIMIT, "it does not say which other thing")
     if is_total(subject.quantity) and other.quantifier != "one":
-        require(bare(thing) == bare(head) and operator in ORDERINGS)
+        require(
+            bare(thing) == bare(head) and operator in ORDERINGS, "the things compared are not alike"
+        )
         highest = (operator[0] == ">") == (other.quantifier == "all")
         return Aggregate("maximum" if highest else "minimum", sets.elements(c, thing), subject.plan)
     if is_total(subject.quantity):
-        require(not thing.plural and thing.type == head.type)
+        require(
+            not thing.plural and thing.type == head.type,
+            "a total is compared with that of one like thing",
+        )
 
     def of_thing(leaf: Measure) -> Measure:
         if leaf.function is None:
@@ -183,25 +202,33 @@ def _of_other(c: Context, operator: Operator, other: Other, subject: Subject) ->
 
 
 def _typical(c: Context, typical: Typical, subject: Subject, own: Shape) -> Plan:
-    require(own.kind == "number" and not (own.attribute and own.attribute.identifier))
-    require(typical.of is None or [typical.of] == [x.value for x in leaves(subject.quantity)])
+    require(
+        own.kind == "number" and not (own.attribute and own.attribute.identifier),
+        "only an amount has an average",
+    )
+    require(
+        typical.of is None or [typical.of] == [x.value for x in leaves(subject.quantity)],
+        "the average is of something else",
+    )
     head = subject.head
     among = typical.among or bare(head)
-    require(bare(among) == bare(head))
+    require(bare(among) == bare(head), "the average is over other things")
     figure, overall = subject.quantity, typical.peers is None and typical.among is None
     if overall and isinstance(figure, Measure) and figure.function == typical.function:
         return sets.closed(c, figure)  # an average is set against the overall one
     if typical.peers is None:
         return Aggregate(typical.function, sets.elements(c, among), subject.plan)
     path = paths.way(c, head_of(head), typical.peers)
-    require(head.facet is None and not c.world.joins.to_many(path))
+    require(
+        head.facet is None and not c.world.joins.to_many(path), "the head has no one group of peers"
+    )
     key = at(typical.peers.facet or THIS, follow(c, THIS, path))
     return Aggregate(typical.function, sets.elements(c, among), subject.plan, (key,))
 
 
 def _constant(c: Context, operator: Operator, value: Value, subject: Subject, own: Shape) -> Plan:
     if operator in TEXT_TESTS:
-        require(own.kind == "text" and value.text)
+        require(own.kind == "text" and value.text, "it is not text")
         c.mark(Taken(value.span, f"the text {value.text!r}"))
         return Const((value.text,))
     if own.kind == "number":
@@ -209,11 +236,11 @@ def _constant(c: Context, operator: Operator, value: Value, subject: Subject, ow
         return Const((_in_units(c, value, subject, own),))
     if own.kind == "boolean":
         word = value.text.lower()
-        require(word in nouns("true") | nouns("false"))
+        require(word in nouns("true") | nouns("false"), "the value is neither yes nor no")
         return Const((word in nouns("true"),))
     if own.kind != "text" or own.attribute is None or own.type is None:
-        decline()
-    require(operator not in ORDERINGS or value.quoted)
+        decline("the value is of another kind")
+    require(operator not in ORDERINGS or value.quoted, "text is put in order only if quoted")
     here = own.type, own.attribute.name
     alike = c.world.alike(*here)
     options = [(m.value, cost) for m, cost in value.matches if m[:2] == here]
@@ -233,9 +260,11 @@ def _constant(c: Context, operator: Operator, value: Value, subject: Subject, ow
 def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal:
     """The number, checked against the unit of what it is compared with."""
     if value.number is None:
-        decline()
+        decline("the value is not a number")
     yearly = own.attribute and own.type and c.world.is_year(own.type, own.attribute.name)
-    require(not yearly or value.number >= 100)  # "opened at least 2" counts something
+    require(
+        not yearly or value.number >= 100, "it is too small for a year"
+    )  # "opened at least 2" counts something
     leaf = next(leaves(subject.quantity), None)
     source = _shape(c, leaf.value, bare(leaf.thing)) if leaf and leaf.value else own
     words: set[str] = set()
@@ -249,10 +278,13 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
     if value.unit is not None:
         said = linking.same_units(value.unit)
         counted = leaf is not None and leaf.value is None and isinstance(subject.quantity, Measure)
-        require(not counted and not (source.attribute and source.attribute.unit_from))
+        require(
+            not counted and not (source.attribute and source.attribute.unit_from),
+            "a count, or an amount of several units, takes no unit",
+        )
         if not said & words:
-            require(value.unit in nouns("unit") | {"jpy"})
-            require(not (words & nouns("unit")) - {*SCALES, "unit"})
+            require(value.unit in nouns("unit") | {"jpy"}, "the unit is not known")
+            require(not (words & nouns("unit")) - {*SCALES, "unit"}, "the data has another unit")
             if not (value.unit == "year" and "age" in words) and value.unit != "percent":
                 message = f"The data states no unit here, so {number} was taken as it stands."
                 c.mark(Remark("assumed_unit", message))

@@ -144,11 +144,14 @@ def holds(c: Context, conditions: Sequence[Condition]) -> list[Plan]:
         tests = list(getattr(joint("and", tests), "operands", tests))
     fixed = [pair[0] for test in tests if (pair := equality(test))]
     fixed += [x.operands[0] for x in tests if isinstance(x, Apply) and x.operator == "between"]
-    require(len(fixed) == len(set(fixed)))  # one row cannot have two values
-    require(about_two_rows(tests) is None)
+    require(len(fixed) == len(set(fixed)), "one row cannot have two values")
+    require(about_two_rows(tests) is None, "one row cannot pass both tests")
     for hop in dict.fromkeys(each.path[0] for each in conditions if each.path):
         branch = [replace(x, path=x.path[1:]) for x in conditions if x.path[:1] == (hop,)]
-        require(not c.schema.to_many(hop) or not all(each.period for each in branch))
+        require(
+            not c.schema.to_many(hop) or not all(each.period for each in branch),
+            "a period says nothing of many rows alone",
+        )
         tests += _through(c, hop, holds(c, branch))
     return tests
 

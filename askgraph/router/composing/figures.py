@@ -32,7 +32,7 @@ from askgraph.router.parser.typed import typed
 
 def applied(c: Context, quantity: Quantity, modifier: Phrase[Limit]) -> Quantity:
     """The quantity, with each of its measures narrowed by the modifier."""
-    require(any(leaves(quantity)))
+    require(any(leaves(quantity)), "a fixed value cannot be narrowed")
     said: dict[Head, Limit] = {}
 
     def narrow(leaf: Measure) -> Measure:
@@ -43,10 +43,13 @@ def applied(c: Context, quantity: Quantity, modifier: Phrase[Limit]) -> Quantity
         limit = replace(said[head], splits=()) if leaf.whole else said[head]
         # "The average revenue per customer" is an average of totals.
         rate = any(split.rate and (split.path or split.key.facet) for split in limit.splits)
-        require(not (rate and leaf.implied and leaf.function not in (None, "sum")))
+        require(
+            not (rate and leaf.implied and leaf.function not in (None, "sum")),
+            "an average per thing is an average of totals",
+        )
         # An amount that belongs to a parent is not each child's: that is a rate.
         shared = any(x.rate and c.world.joins.owns(x.path) for x in limit.splits)
-        require(leaf.value is None or not shared)
+        require(leaf.value is None or not shared, "an amount of the parent is not each child's")
         return narrowed(c, leaf, limit)
 
     return map_leaves(quantity, narrow)
@@ -56,7 +59,7 @@ def summed(c: Context, quantity: Quantity, always: bool = False) -> Quantity:
     """The quantity as one figure: amounts that add up are added up."""
 
     def total(leaf: Measure) -> Measure:
-        require(is_number(c, leaf))
+        require(is_number(c, leaf), "it is not a number")
         if leaf.function is None and (leaf.implied or always or adds_up(c, leaf)):
             return replace(leaf, implied=leaf.implied or "sum")
         return leaf

@@ -59,7 +59,10 @@ def _without_origin(c: Context, thing: Thing, limit: Limit) -> Limit:
     if origins and thing.facet is None and (c.floating("other") or c.floating("also")):
         # Someone's "co-" is not one step up or down from them.
         if typed(c).whole.has("co"):
-            require(all(len(x.path) != 1 for x in limit.conditions if x.named))
+            require(
+                all(len(x.path) != 1 for x in limit.conditions if x.named),
+                'a "co-" is not one step from the person',
+            )
         return replace(limit, conditions=(*limit.conditions, *origins))
     return limit
 
@@ -106,7 +109,7 @@ def _one_ranking(first: Ranking | None, second: Ranking | None) -> Ranking | Non
         return first or second
     if first.by is not None:
         first, second = second, first
-    require(first.by is None and second.count == 1)
+    require(first.by is None and second.count == 1, "there are two rankings")
     return replace(second, count=first.count, nth=first.nth)
 
 
@@ -168,7 +171,10 @@ def firm(limit: Limit) -> Limit:
 
 def alone(limit: Limit) -> Limit:
     """The limit, checked to be something that an element satisfies or does not."""
-    require(limit.ranking is None and not limit.splits and (limit.conditions or limit.clauses))
+    require(
+        limit.ranking is None and not limit.splits and (limit.conditions or limit.clauses),
+        "a ranking or a split is neither true nor false",
+    )
     return replace(limit, head=None)
 
 
@@ -182,7 +188,7 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
         ]
         c.charge(-costs.UNUSUAL * (len(tested[0]) > 1 and tested[0] == tested[1]))
         return Limit(clauses=(Logic("or", (alone(first), alone(second))),))
-    require(not (first.head and second.head))
+    require(not (first.head and second.head), "both sides name the head")
     if len(sides := first.conditions + second.conditions) == 2 and sides[0].path == sides[1].path:
         apart = about_two_rows([each.where for each in sides if each.where])
         if apart and not (grouped or first.clauses or second.clauses):
@@ -196,7 +202,7 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
     ]
     many = grouped or any(map(c.world.joins.to_many, clashes))
     if clashes and not many:
-        decline()
+        decline("one row cannot have both values")
     denied = [
         x
         for each in second.clauses
@@ -209,7 +215,7 @@ def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: b
         for x in first.conditions
         for y in denied
     )
-    require(grouped or not idle)
+    require(grouped or not idle, '"but not" would rule nothing out')
     own = any(each.pinned or each.firm for each in (*first.conditions, *second.conditions))
     counted = first.clauses or second.clauses
     # Of a value that many rows have, two clauses need not be about one row.

@@ -61,7 +61,10 @@ def best_of_each(c: Context, path: Hops, thing: Thing) -> Thing:
     """ "Whose first order...": the thing is ranked among those of each head, and not among all."""
     if thing.limit.ranking is None or not c.world.joins.to_many(path):
         return thing
-    require(not c.world.joins.to_many(back(path)) and thing.facet is None)
+    require(
+        not c.world.joins.to_many(back(path)) and thing.facet is None,
+        "the things to rank belong to no one head",
+    )
     each = Split(back(path), Thing(path[0].start))
     ranked = replace(thing, limit=replace(thing.limit, splits=(each,)))
     return replace(thing, limit=where(equals(THIS, sets.elements(c, ranked))))
@@ -86,7 +89,7 @@ def along(c: Context, head: Head, path: Hops, thing: Thing) -> Limit:
         replace(x, firm=True) if head.taken and meets_again(x, home) else x for x in inner
     ]
     if thing.facet is not None:
-        require(inner or thing.limit.splits)
+        require(inner or thing.limit.splits, "a kind of value alone says nothing of the head")
     conditions = [behind(c, path, each, thing.spoken) for each in (Condition(()), *inner)]
     splits = tuple(replace(each, path=joined(path, each.path)) for each in thing.limit.splits)
     said = tuple(x for x in conditions if x.path or x.where is not None)
@@ -140,8 +143,14 @@ def _way_to(c: Context, head: Head, leaf: Measure) -> Hops:
     told = {back(x.path) for x in thing.limit.conditions if x.where is None and x.pinned}
     told = {each for each in told if each[0].start == head.type != thing.type}
     c.charge(costs.ROLE_MISSED * bool(told and path not in told))
-    require(thing.spoken or not leaf.generic or is_near(c, path))
-    require(not distinct or path[-1:] == (thing.role,) or thing.type != head.type)
+    require(
+        thing.spoken or not leaf.generic or is_near(c, path),
+        "so common a word belongs to a nearer thing",
+    )
+    require(
+        not distinct or path[-1:] == (thing.role,) or thing.type != head.type,
+        "the path does not end in that role",
+    )
     return path
 
 

@@ -1,6 +1,7 @@
 """Chooses the path between a head and a thing that is said of it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.lists import nouns
@@ -24,50 +25,124 @@ def attribute_in(thing: Thing) -> str | None:
     return attribute_of(own[0]) if own and not thing.spoken else None
 
 
+class _Link(NamedTuple):
+    """What a path is sought between."""
+
+    head: Head
+    thing: Thing
+    attribute: str | None
+
+
 def way(c: Context, head: Head, thing: Thing, attribute: str | None = None) -> Hops:
     """Chooses the path from the head to the thing."""
-    require(not (head.near and thing.facet is not None))  # a value's name is itself
-    attribute = attribute or attribute_in(thing)
+    require(not (head.near and thing.facet is not None), "a value's name is itself")
+    link = _Link(head, thing, attribute or attribute_in(thing))
     options = list(_by_role(c, head, thing))
+    reason = "no relation links them"
+    for preference, objection in _PREFERENCES:
+        reason = objection if options else reason
+        options = preference(c, link, options)
+    return c.pick(options, reason)
+
+
+def _apart_or_same(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    head, thing, _ = link
     itself = head.link in ("be", "among") or head.facet or thing.facet
     if thing.spoken and not itself and (head.spoken or head.link == "through"):
-        options = [(path, cost) for path, cost in options if path]
-    elif head.link == "be" and thing.spoken and head.facet is None:
-        options = [(path, cost) for path, cost in options if not path]
+        return [(path, cost) for path, cost in options if path]
+    if head.link == "be" and thing.spoken and head.facet is None:
+        return [(path, cost) for path, cost in options if not path]
+    return options
+
+
+def _not_back(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    head, thing, _ = link
     if head.taken and thing.spoken and thing.facet is None:
-        options = [(path, cost) for path, cost in options if joined(head.taken, path)]
-    if c.world.joins.has_loops:
-        options = [each for each in options if _is_spoken_of(head, thing, each[0])]
+        return [(path, cost) for path, cost in options if joined(head.taken, path)]
+    return options
+
+
+def _loops_by_name(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    if not c.world.joins.has_loops:
+        return options
+    return [each for each in options if _is_spoken_of(link.head, link.thing, each[0])]
+
+
+def _others_are_peers(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    head, thing, _ = link
     if "other" in c.setting.floats and not (head.role or thing.role or head.frame):
-        options = [each for each in options if len(each[0]) != 1 or head.type != thing.type]
-    if head.near:
-        options = [each for each in options if is_near(c, back(each[0]))]
+        return [each for each in options if len(each[0]) != 1 or head.type != thing.type]
+    return options
+
+
+def _generic_is_near(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    return [x for x in options if is_near(c, back(x[0]))] if link.head.near else options
+
+
+def _by_named_role(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    head, thing, _ = link
     if head.role or thing.role or head.frame:
-        options = _preferring(options, [p for p, _ in options if _takes_role(head, thing, p)])
+        return _preferring(options, [p for p, _ in options if _takes_role(head, thing, p)])
+    return options
+
+
+def _not_as_namesake(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    head, thing, _ = link
     if thing.spoken and thing.type in c.world.joins.links and not head.role:
-        options = [(p, x + costs.ROLE_MISSED * _is_as_namesake(c, p)) for p, x in options]
+        return [(p, x + costs.ROLE_MISSED * _is_as_namesake(c, p)) for p, x in options]
+    return options
+
+
+def _by_direction(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    head, thing, attribute = link
     if head.link in ("from", "to"):
-        options = [(p, x + _misdirected(c, head, p, thing.type, attribute)) for p, x in options]
+        return [(p, x + _misdirected(c, head, p, thing.type, attribute)) for p, x in options]
+    return options
+
+
+def _by_place(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    head, thing, attribute = link
     if attribute is not None and c.world.is_place(thing.type, attribute):
-        options = _by_default_place(c, head, thing.type, attribute, options)
-    if thing.role:
-        if thing.type == head.type:  # one who has a role is not reached by way of another
-            options = [
-                (path, cost)
-                for path, cost in options
-                if path[-1:] in ((), (thing.role,)) or len(path) == 1
-            ]
-        options = [
-            (path, cost + costs.UNUSUAL * (bool(path) and path[-1] != thing.role))
-            for path, cost in options
-        ]
+        return _by_default_place(c, head, thing.type, attribute, options)
+    return options
+
+
+def _ending_in_role(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    role = link.thing.role
+    if role is None:
+        return options
+    if link.thing.type == link.head.type:
+        options = [(p, x) for p, x in options if p[-1:] in ((), (role,)) or len(p) == 1]
+    return [(p, x + costs.UNUSUAL * (bool(p) and p[-1] != role)) for p, x in options]
+
+
+def _starting_in_role(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    """ "The neighbours of X" is about that role."""
+    head, thing, _ = link
     if head.role and thing.spoken and head.link in ("of", "for"):
-        # "The neighbours of X" is about that role.
-        options = [
-            (path, cost + costs.ROLE_MISSED * (path[:1] != (head.role.back(),)))
-            for path, cost in options
-        ]
-    return c.pick(option for option in options if option[1] <= costs.LONGEST_JOIN)
+        return [(p, x + costs.ROLE_MISSED * (p[:1] != (head.role.back(),))) for p, x in options]
+    return options
+
+
+def _short(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    return [each for each in options if each[1] <= costs.LONGEST_JOIN]
+
+
+# In the order that they apply, each with what `explain` says if it leaves no path.
+_PREFERENCES = (
+    (_apart_or_same, 'two nouns are two things, unless "is" joins them'),
+    (_not_back, "the only path leads back to the verb's own subject"),
+    (_loops_by_name, "a relation within one type is taken only where it is named"),
+    (_others_are_peers, '"other" is never one step within a type'),
+    (_generic_is_near, "so common a word belongs to a nearer thing"),
+    (_by_named_role, "no path takes the role that was named"),
+    (_not_as_namesake, "the only path takes the thing as its own namesake"),
+    (_by_direction, 'no path suits "from" or "to"'),
+    (_by_place, "no path leads to the default place"),
+    (_ending_in_role, "one who has a role is not reached by way of another"),
+    (_starting_in_role, "no path starts with the head's role"),
+    (_short, "so long a join must be spelt out"),
+)
 
 
 def _is_spoken_of(head: Head, thing: Thing, path: Hops) -> bool:

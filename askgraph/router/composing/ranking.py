@@ -39,7 +39,10 @@ def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limi
     def one_value(leaf: Measure) -> Measure:
         if leaf.function is not None or not spreads(c, head, leaf.path):
             return leaf
-        require(isinstance(quantity, Measure))
+        require(
+            isinstance(quantity, Measure),
+            "a calculation over many rows has no one value to rank by",
+        )
         extreme: Function = "maximum" if descending else "minimum"
         options: list[Function] = [extreme, "sum"] if adds_up(c, leaf) else [extreme]
         options += ["average"] if is_grade(c, leaf) else []
@@ -47,15 +50,20 @@ def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limi
         return replace(leaf, function=c.choose(options[-1:] if timed else options))
 
     for leaf in leaves(quantity):
-        require(leaf.value is None or c.world.shape(leaf.value, leaf.thing.type).sort == "value")
-        require(leaf.thing.limit.ranking is None)
+        require(
+            leaf.value is None or c.world.shape(leaf.value, leaf.thing.type).sort == "value",
+            "entities have no order",
+        )
+        require(leaf.thing.limit.ranking is None, "what is ranked by is itself ranked")
         if leaf.value is not None:
             found = c.world.shape(leaf.value, leaf.thing.type)
             # Doubtful text goes on to `check_order`, which says why it has no order.
             doubtful = found.attribute and found.attribute.doubt
-            require(found.kind != "text" or found.period or doubtful)
+            require(
+                found.kind != "text" or found.period or doubtful, "text has no order to rank by"
+            )
             check_order(c, found)
-    require(any(leaves(quantity)))
+    require(any(leaves(quantity)), "a fixed value ranks nothing")
     outer, quantity = hoisted(c, map_leaves(quantity, one_value), head.grouped)
     return replace(outer, ranking=Ranking(quantity, descending))
 
@@ -127,19 +135,22 @@ def taught_measure(c: Context, owner: str, dotted: str, path: Hops = ()) -> Meas
 def count_of(value: Value) -> int:
     number = value.number
     if number is None or value.unit or number != int(number) or not 1 <= number < 1500:
-        decline()
+        decline("it is not a whole number of things")
     return int(number)
 
 
 def direction_of(c: Context, scale: Scale, quantity: Quantity) -> bool:
     """Whether the adjective means more of this quantity: "oldest" of an age, not of a date."""
     if not isinstance(quantity, Measure):
-        decline()
+        decline("a calculation has no direction")
     found = c.world.shape(quantity.value or THIS, quantity.thing.type)
     dated = found.dated or is_dated(c, quantity)
-    require(dated or is_number(c, quantity))
+    require(dated or is_number(c, quantity), "it is neither a number nor a date")
     if dated:
-        require("date" in [word.lstrip("-") for word in scales().get(scale.adjective, ())])
+        require(
+            "date" in [word.lstrip("-") for word in scales().get(scale.adjective, ())],
+            "the adjective does not measure time",
+        )
         return scale.rising == ("date" in scales()[scale.adjective])
     if quantity.value is None:
         return scale.rising

@@ -15,7 +15,6 @@ from askgraph.reasoning.algebra.plan import (
     Plan,
     Rank,
 )
-from askgraph.router.composing import comparisons
 from askgraph.router.composing.conditions import (
     at,
     attribute_of,
@@ -40,6 +39,7 @@ from askgraph.router.meaning.values import (
     Quantity,
     Ranking,
     Split,
+    Subject,
     Tally,
     Thing,
 )
@@ -74,8 +74,11 @@ def elements(c: Context, thing: Thing) -> Plan:
     by = _ranked_by(c, thing, limit.ranking)
     within: tuple[Plan, ...] = ()
     if limit.splits:
-        require(thing.facet is None)
-        require(not any(c.world.joins.to_many(split.path) for split in limit.splits))
+        require(thing.facet is None, "values are not ranked within a split")
+        require(
+            not any(c.world.joins.to_many(split.path) for split in limit.splits),
+            "a thing would be ranked in several splits",
+        )
         within = tuple(key_plan(c, split) for split in limit.splits)
         found = filtered(
             c, found, holds(c, [x for s in limit.splits for x in key_conditions(c, s)])
@@ -87,7 +90,7 @@ def _ranked_by(c: Context, thing: Thing, ranking: Ranking) -> Plan:
     if ranking.by is not None:
         return value_for(c, ranking.by, rows_of(thing))
     if ranking.vague is None:
-        decline()
+        decline("nothing says what to rank by")
     if thing.facet is None and len(worth := c.world.worth(thing.type)) == 1:
         return Get(THIS, worth[0])  # "the top expenses"
     word, label = c.said(ranking.vague), c.schema.by_name[thing.type].plural
@@ -145,7 +148,7 @@ def tests(c: Context, thing: Thing, limit: Limit) -> list[Plan]:
     """The tests of one element of the thing that say what the limit does."""
     if thing.facet is None:
         both = [each.path for each in limit.conditions if each.joiner == "both"]
-        require(all(map(c.world.joins.to_many, both)))  # one row cannot have both values
+        require(all(map(c.world.joins.to_many, both)), "one row cannot have both values")
         found = holds(c, limit.conditions)
     else:
         found = [exists(rows) for rows in _passing_rows(c, limit)]
@@ -164,11 +167,11 @@ def _passing_rows(c: Context, limit: Limit) -> list[Plan]:
 def _clause(c: Context, thing: Thing, clause: Tally | Logic) -> Plan:
     if isinstance(clause, Tally):
         plan = value_for(c, clause.quantity, rows_of(thing))
-        return comparisons.judge(c, clause.test, comparisons.Subject(plan, thing, clause.quantity))
+        return c.setting.judge(c, clause.test, Subject(plan, thing, clause.quantity))
     parts = [tests(c, thing, limit) for limit in clause.limits]
-    require(all(parts))
+    require(all(parts), "one side tests nothing")
     if [exists(Members(THIS))] in parts:  # true of every group
-        require(clause.operator == "and" and len(parts) > 1)
+        require(clause.operator == "and" and len(parts) > 1, "one side is true of every group")
         parts.remove([exists(Members(THIS))])
     joined = [joint("and", part) for part in parts]
     return negation(joined[0]) if clause.operator == "not" else joint(clause.operator, joined)
@@ -181,7 +184,10 @@ def closed(c: Context, quantity: Quantity) -> Plan:
     if isinstance(quantity, Calculation):
         return Apply(quantity.operator, tuple(closed(c, each) for each in quantity.operands))
     thing = quantity.thing
-    require(quantity.whole or thing.limit.ranking or not thing.limit.splits)
+    require(
+        quantity.whole or thing.limit.ranking or not thing.limit.splits,
+        "a single figure cannot be split",
+    )
     if thing.facet is not None and quantity.value is None:
         return Aggregate("count", values(c, thing) if is_plain(thing) else elements(c, thing))
     return _applied(c, quantity, elements(c, thing))
@@ -194,7 +200,7 @@ def value_for(c: Context, quantity: Quantity, rows: Plan) -> Plan:
     if isinstance(quantity, Fixed) or quantity.whole:
         return closed(c, quantity)
     thing, path = quantity.thing, quantity.path or ()
-    require(not thing.limit.splits)
+    require(not thing.limit.splits, "a figure for one head cannot be split")
     own = conditions_of(c, replace(thing, facet=None) if is_plain(thing) else thing)
     found = reach(c, rows, path, [behind(c, path, each) for each in own])
     if thing.facet is not None:

@@ -30,7 +30,7 @@ def pair(
     paths = [
         {x.path for leaf in leaves(side) for x in leaf.thing.limit.conditions} for side in sides
     ]
-    require(sides[0] != sides[1] and quantity not in sides)
+    require(sides[0] != sides[1] and quantity not in sides, "the two sides do not differ")
     c.charge(costs.LOOSE * (paths[0] != paths[1]))
     return sides
 
@@ -42,12 +42,17 @@ def share(c: Context, whole: Quantity, part: Limit) -> Quantity:
     orders that were late in May".
     """
     if not isinstance(whole, Measure):
-        decline()
+        decline("a calculation has no parts")
     if whole.thing.facet is not None and not whole.thing.distinct:  # an amount is not counted
-        require(not is_number(c, Measure(whole.thing, whole.thing.facet)))
-    require(whole.function in ("count", "sum", None) and part.ranking is None)
+        require(
+            not is_number(c, Measure(whole.thing, whole.thing.facet)), "an amount is not counted"
+        )
+    require(
+        whole.function in ("count", "sum", None) and part.ranking is None,
+        "only a count or a total has shares",
+    )
     whole = replace(whole, function=whole.function or "sum")
-    require(is_number(c, whole))
+    require(is_number(c, whole), "the whole is not a number")
     when = tuple(x for x in part.conditions if x.period and not c.world.joins.to_many(x.path))
     rest = replace(part, conditions=tuple(x for x in part.conditions if x not in when), splits=())
     if rest.clauses or any(each.where for each in rest.conditions) or (when and rest.conditions):

@@ -15,7 +15,7 @@ from askgraph.router.composing.attributes import (
     spreads,
     yes_value,
 )
-from askgraph.router.composing.comparisons import Subject, judge
+from askgraph.router.composing.comparisons import judge
 from askgraph.router.composing.conditions import about_two_rows, attribute_of
 from askgraph.router.composing.limits import hoisted, limited
 from askgraph.router.composing.linking import along, bound, date_of
@@ -28,6 +28,7 @@ from askgraph.router.meaning.values import (
     Measure,
     Operand,
     Quantity,
+    Subject,
     Tally,
     Test,
     Thing,
@@ -48,9 +49,15 @@ def for_head(c: Context, head: Head, quantity: Quantity) -> Quantity:
         if leaf.whole:
             return replace(leaf, function=leaf.function or leaf.implied)
         if leaf.value is None and is_unique(c, head):
-            require(c.world.joins.to_many(joined(head.taken, leaf.path or ())))
+            require(
+                c.world.joins.to_many(joined(head.taken, leaf.path or ())),
+                "each of these values has just one row",
+            )
         if not spreads(c, head, leaf.path):
-            require(leaf.value is not None and leaf.function != "average")
+            require(
+                leaf.value is not None and leaf.function != "average",
+                "one row has no count or average",
+            )
             c.charge(costs.LOOSE * (leaf.function == "sum"))  # a total of one row
             return replace(leaf, function=None)
         if leaf.function is None and is_number(c, leaf):
@@ -73,10 +80,16 @@ def tested(c: Context, head: Head, quantity: Quantity, test: Test) -> Limit:
         condition = _coordinated(c, test, Subject(quantity.value, bare(thing), quantity))
         thing = limited(c, thing, Limit((replace(condition, where=condition.where or plan),)))
         return replace(along(c, head, quantity.path or (), thing), head=None)
-    require(all(leaf.function or not spreads(c, head, leaf.path) for leaf in leaves(quantity)))
+    require(
+        all(leaf.function or not spreads(c, head, leaf.path) for leaf in leaves(quantity)),
+        "each head has many such values",
+    )
     outer, quantity = hoisted(c, quantity, head.grouped)
     # A figure is never a name. Left until the plan is made, that would crowd out sound readings.
-    require(not outer.splits and all(x.number is not None or x.period for x in _values(test)))
+    require(
+        not outer.splits and all(x.number is not None or x.period for x in _values(test)),
+        "a figure is tested against numbers, and is not split",
+    )
     return replace(outer, clauses=(Tally(quantity, test),))
 
 
@@ -124,7 +137,7 @@ def in_time(c: Context, head: Head, test: Test) -> Limit:
 def present(c: Context, head: Head, measure: Measure) -> Limit:
     """ "With a homepage", "discontinued": the value is there, or is true."""
     if measure.value is None or measure.function is not None:
-        decline()
+        decline("a count or a total is always there")
     found = c.world.shape(measure.value, measure.thing.type)
     test = Test("exists")
     if found.kind == "boolean":

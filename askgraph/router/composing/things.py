@@ -47,7 +47,7 @@ def _may_act(c: Context, owner: str) -> bool:
 
 def by_name(c: Context, owner: str) -> Measure:
     entity = c.schema.by_name[owner]
-    return attribute(owner, entity.naming or decline(), ())
+    return attribute(owner, entity.naming or decline("the type has no name"), ())
 
 
 def each_of(thing: Thing) -> Thing:

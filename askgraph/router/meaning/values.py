@@ -171,6 +171,15 @@ class Test:
 
 
 @frozen
+class Subject:
+    """What a test is about."""
+
+    plan: Plan  # of one element of `head`
+    head: Thing
+    quantity: Quantity
+
+
+@frozen
 class Head:
     """What a modifier needs to know of its head."""
 

@@ -60,6 +60,19 @@ class Chart:
     def objections(self) -> list[Objection]:
         return list(self._setting.objections)
 
+    def meaningless(self) -> list[Objection]:
+        """The objections to the smallest phrases that have a form, but no meaning of any head."""
+        tried = [(symbol, self.span(a, b), x) for (symbol, a, b, _), x in self._readings.items()]
+        meant = {span for _, span, candidates in tried if candidates}
+        meant |= {self.span(a, b) for (_, a, b), senses in self._mentions.found.items() if senses}
+        failed = [each for each in self.objections if each.span not in meant]
+        if not failed:  # the words mean something, but not as the kind of phrase that is needed
+            kinds = {(symbol, span) for symbol, span, candidates in tried if candidates}
+            failed = [x for x in self.objections if (x.rule.category.name, x.span) not in kinds]
+        spans = {each.span for each in failed}
+        wider = {x for x in spans for y in spans if x != y and x[0] <= y[0] and y[1] <= x[1]}
+        return sorted((x for x in failed if x.span not in wider), key=lambda each: each.span)
+
     def span(self, start: int, end: int) -> Span:
         tokens = self._mentions.tokens
         start += tokens[start].word == "," and start + 1 < end

@@ -16,6 +16,7 @@ from askgraph.router.meaning.marks import (
     Named,
     Used,
 )
+from askgraph.router.meaning.values import Subject, Test
 from askgraph.router.meaning.world import World
 from askgraph.router.parser.rules import Rule
 from askgraph.router.text.tokens import Span
@@ -55,6 +56,7 @@ class Setting:
         today: date,
         floats: frozenset[str],
         dating: tuple[str, str] | None,
+        judge: "Callable[[Context, Test, Subject], Plan]",
     ) -> None:
         self.world = world
         self.question = question
@@ -62,6 +64,7 @@ class Setting:
         self.dating = dating  # the type and attribute that periods are about: "by due date"
         self.floats = floats  # "other", "deep", "total", "average"
         self.dates: frozenset[tuple[str, str]] = frozenset()  # those that the question names
+        self.judge = judge  # tests hold sets and sets hold tests, so one of the two is handed in
         self.work = 0
         self.objections: dict[Objection, None] = {}  # in the order that they were raised
         self.begins: Callable[[int, str], bool] = lambda offset, symbol: False

@@ -10,14 +10,11 @@ import jsonschema
 import pytest
 
 import askgraph
-from askgraph.answering.knowledge import reader_of
 from askgraph.answering.log.file import DecisionLog, read_log
-from askgraph.answering.proposals.judging import propose
 from askgraph.answering.proposals.rules import Fit
 from askgraph.answering.proposals.wants import wants_of
 from askgraph.answering.reply.model import Reply
 from askgraph.answering.verdict import Chosen
-from askgraph.answering.verifier.checks import Verifier
 from askgraph.reasoning.algebra import plan, serial
 
 TODAY = date(2025, 6, 30)
@@ -29,7 +26,7 @@ LOWEST = "Which product has the lowest list price?"
 
 
 def proposed(knowledge, question, *candidates):
-    return propose(knowledge, question, candidates, TODAY)
+    return knowledge.propose(question, candidates, TODAY)
 
 
 def reasons(reply):
@@ -71,7 +68,7 @@ def test_a_fitting_candidate_is_answered_alike_as_words_reading_or_plan(trading,
     assert (reply.question, reply.rows, reply.plan) == (question, direct.rows, direct.plan)
     assert others == [reply, reply]
     saved = Reply.from_json(reply.to_json())
-    assert Verifier(reader_of(trading)).verify(saved).verdict == "verified"
+    assert trading.verifier().verify(saved).verdict == "verified"
 
 
 @pytest.mark.parametrize(
@@ -114,7 +111,7 @@ def test_each_rule_drops_what_it_should(trading, question, candidate, rule):
     assert (reply.origin, reply.plan) == ("proposal", None), reply.text
     assert reply.refusal.code == "unsupported"
     assert reasons(reply)[0].startswith(f"Candidate 1 is dropped by the rule {rule}: ")
-    assert Verifier(reader_of(trading)).verify(reply).verdict == "verified"
+    assert trading.verifier().verify(reply).verdict == "verified"
 
 
 def test_the_first_note_names_the_words_and_what_the_plan_adds(trading):
@@ -206,7 +203,7 @@ def test_a_bad_candidate_costs_only_itself(trading, oddities):
 @pytest.mark.parametrize("candidates", [[], [HIGHEST] * 9, "orders"])
 def test_the_number_of_candidates_is_bounded(trading, candidates):
     with pytest.raises(askgraph.AskgraphError, match="1 to 8 candidates"):
-        propose(trading, PRICIEST, candidates)
+        trading.propose(PRICIEST, candidates)
 
 
 def test_mangled_questions_always_get_a_reply(trading, odd_questions):
@@ -233,7 +230,7 @@ def test_verify_finds_a_forged_proposal(trading):
         {"question": "Forecast the spendiest product"},
         {"question": LOWEST},
     ):
-        verification = Verifier(reader_of(trading)).verify(reply.model_copy(update=forged))
+        verification = trading.verifier().verify(reply.model_copy(update=forged))
         assert verification.verdict == "false", forged
 
 
@@ -242,7 +239,7 @@ def test_the_log_records_proposals_and_review_reads_them(
 ):
     log = DecisionLog(tmp_path / "log.jsonl", pytest.fail)
     for candidates in ([HIGHEST], ["List the products"], [HIGHEST, LOWEST]):
-        propose(trading, PRICIEST, candidates, TODAY, record=log.record)
+        trading.propose(PRICIEST, candidates, TODAY, record=log.record)
     chosen, dropped, tied = (entry for _, entry in read_log(tmp_path / "log.jsonl", pytest.fail))
     assert (chosen.origin, chosen.choice.basis) == ("proposal", "proposal")
     assert chosen.reply.reading == HIGHEST
@@ -253,12 +250,12 @@ def test_the_log_records_proposals_and_review_reads_them(
 
 @pytest.fixture(scope="module")
 def understood(trading, gold):
-    read = ((x.question, *reader_of(trading).read(x.question, TODAY)) for _, x in gold.cases)
+    read = ((x.question, *trading._reader.read(x.question, TODAY)) for _, x in gold.cases)
     return [each for each in read if isinstance(each[1], Chosen) and each[2]]
 
 
 def test_the_rules_pass_every_plan_that_the_grammar_itself_gives(trading, understood):
-    world = reader_of(trading).world
+    world = trading._reader.world
     assert len(understood) > 100
     for question, verdict, understanding in understood:
         fit = Fit(verdict.query, wants_of(question, understanding.mentions, TODAY), world)
@@ -284,7 +281,7 @@ def test_the_published_schema_is_that_of_the_plans(understood):
 def test_the_documented_request_is_answered(trading):
     text = (DOCS / "plans.md").read_text("utf-8")
     request, candidate = (json.loads(x.split("```")[0]) for x in text.split("```json\n")[1:])
-    reply = propose(trading, **request)
+    reply = trading.propose(**request)
     assert [note.message for note in reply.notes if note.message not in text] == []
     assert proposed(trading, request["question"], candidate).rows == reply.rows
 

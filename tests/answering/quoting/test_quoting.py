@@ -6,7 +6,6 @@ from datetime import date
 import pytest
 
 import askgraph
-from askgraph.answering.browsing.description import describe
 from askgraph.reasoning.algebra.plan import Passage
 from askgraph.reasoning.algebra.serial import from_json, to_json
 
@@ -145,7 +144,7 @@ def test_one_party_s_clause_is_not_given_as_a_general_rule(engines):
 
 
 def test_the_description_lists_the_documents(engines):
-    listed = describe(engines[0], TODAY).documents
+    listed = engines[0].describe(TODAY).documents
     assert [each.source for each in listed] == sorted(DOCUMENTS)
     assert (listed[-1].title, listed[-1].passages) == ("Yard handbook", 3)
 

@@ -6,8 +6,6 @@ from functools import reduce
 import pytest
 
 import askgraph
-from askgraph.answering.browsing.evidence import expand
-from askgraph.answering.knowledge import reader_of
 from askgraph.reasoning.algebra import serial
 from askgraph.reasoning.algebra.plan import THIS, All, Get, Rank
 
@@ -25,7 +23,7 @@ def test_pages_hold_each_row_once_with_the_cells_of_its_line(trading_folder, eng
     knowledge = askgraph.load(trading_folder, engine=engine)
     evidence = knowledge.ask("How many orders were placed in 2024?").steps[-1].evidence
     starts = range(0, evidence.count + 7, 7)
-    pages = [expand(reader_of(knowledge), evidence.plan, start, 7) for start in starts]
+    pages = [knowledge.evidence(evidence.plan, start, 7) for start in starts]
     rows = [row for page in pages for row in page.rows]
     assert {page.count for page in pages} == {len({row.citation for row in rows})} == {len(rows)}
     assert tuple(row.citation for row in rows[:5]) == evidence.rows
@@ -36,7 +34,7 @@ def test_pages_hold_each_row_once_with_the_cells_of_its_line(trading_folder, eng
         assert row.cells["order_date"].startswith("2024")
 
     latest = serial.to_json(Rank(All("orders"), Get(THIS, "order_date"), count=12))
-    keys = [row.cells["order_id"] for row in expand(reader_of(knowledge), latest).rows]
+    keys = [row.cells["order_id"] for row in knowledge.evidence(latest).rows]
     assert keys == sorted(keys)
 
 
@@ -60,4 +58,4 @@ def test_pages_hold_each_row_once_with_the_cells_of_its_line(trading_folder, eng
 )
 def test_a_bad_plan_or_page_is_refused_with_its_cause(trading, plan, page, cause):
     with pytest.raises(askgraph.AskgraphError, match=cause):
-        expand(reader_of(trading), plan, *page)
+        trading.evidence(plan, *page)

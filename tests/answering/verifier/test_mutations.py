@@ -8,10 +8,8 @@ import pytest
 from pydantic import ValidationError
 
 import askgraph
-from askgraph.answering.knowledge import reader_of
 from askgraph.answering.reply import json as exact_json
 from askgraph.answering.reply.model import Reply
-from askgraph.answering.verifier.checks import Verifier
 
 TODAY = date(2025, 6, 30)
 QUESTIONS = [
@@ -64,7 +62,7 @@ def knowledge(engine, trading_folder):
 
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_changing_any_part_of_a_reply_is_caught(knowledge, engine, question):
-    verifier = Verifier(reader_of(knowledge))
+    verifier = knowledge.verifier()
     text = knowledge.ask(question, today=TODAY, limit=3).to_json()
     result = verifier.verify(Reply.from_json(text), TODAY)
     assert (result.verdict, result.unchecked) == ("verified", ())
@@ -93,14 +91,14 @@ def is_true_too(saved, mutant) -> bool:
 
 
 def test_a_true_reply_does_not_pass_under_another_question(trading):
-    verifier = Verifier(reader_of(trading))
+    verifier = trading.verifier()
     first, second = (trading.ask(f"How many {x} are there?") for x in ("orders", "products"))
     result = verifier.verify(first.model_copy(update={"question": second.question}))
     assert (result.verdict, result.problems[0].where) == ("false", "plan")
 
 
 def test_a_follow_up_is_checked_from_its_plan(trading):
-    verifier = Verifier(reader_of(trading))
+    verifier = trading.verifier()
     reply = trading.ask("How many orders were late?")
     reply = reply.model_copy(update={"origin": "follow_up", "question": "And the late ones?"})
     result = verifier.verify(reply)
@@ -116,6 +114,6 @@ def test_a_refusal_that_spells_out_dates_is_not_false_on_a_later_day(trading):
         "How many orders did Corner Pantry place last year?", today=date(2011, 1, 1)
     )
     assert reply.refusal.code == "ambiguous"
-    verifier = Verifier(reader_of(trading))
+    verifier = trading.verifier()
     assert verifier.verify(reply).verdict == "verified"
     assert not verifier.verify(reply, date(2011, 1, 1)).unchecked

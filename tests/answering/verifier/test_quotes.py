@@ -5,8 +5,6 @@ from pathlib import Path
 import pytest
 
 import askgraph
-from askgraph.answering.knowledge import reader_of
-from askgraph.answering.verifier.checks import Verifier
 from askgraph.graph.merges import Merges
 
 CONTRACT = "# Contract with {}\n\n## Payment terms\n\nNet {} days.\n\n## Delivery\n\nBy van.\n"
@@ -24,7 +22,7 @@ def folder(tmp_path) -> Path:
 @pytest.mark.parametrize("engine", ["memory", "sql"])
 def test_a_quote_must_stand_at_its_locator(folder, engine):
     knowledge = askgraph.load(folder, engine=engine)
-    verifier, reply = Verifier(reader_of(knowledge), folder), knowledge.ask(QUESTION)
+    verifier, reply = knowledge.verifier(folder), knowledge.ask(QUESTION)
     result = verifier.verify(reply)
     assert (result.verdict, result.unchecked) == ("verified", ())
     for old, new in (("Net 30", "Net 90"), ("line 5", "line 9"), ("a.md", "b.md")):
@@ -42,19 +40,19 @@ def test_a_quote_must_stand_at_its_locator(folder, engine):
 def test_a_faulty_search_is_caught(folder, monkeypatch, text, cause):
     knowledge = askgraph.load(folder)
     reading = knowledge.ask(QUESTION).reading
-    passages = reader_of(knowledge).executor.quotations.index.passages(range(4))
+    passages = knowledge._reader.executor.quotations.index.passages(range(4))
     wrong = next(each for each in passages if each.text == text)
     monkeypatch.setattr(
         "askgraph.reasoning.showing.quotation.best", lambda hits: [hits[0]._replace(passage=wrong)]
     )
-    result = Verifier(reader_of(knowledge), folder).verify(knowledge.ask(reading))
+    result = knowledge.verifier(folder).verify(knowledge.ask(reading))
     assert cause in result.problems[0].message
 
 
 def test_a_side_that_its_record_does_not_hold_is_caught(trading_folder, monkeypatch):
     question = "What is the phone number of Harbourlight Hotel?"
     knowledge = askgraph.load(trading_folder)
-    result = Verifier(reader_of(knowledge)).verify(knowledge.ask(question))
+    result = knowledge.verifier().verify(knowledge.ask(question))
     assert "refusal: 2 sides found in the records cited" in result.checked
 
     true = Merges._differences
@@ -65,5 +63,5 @@ def test_a_side_that_its_record_does_not_hold_is_caught(trading_folder, monkeypa
 
     monkeypatch.setattr(Merges, "_differences", misread)
     knowledge = askgraph.load(trading_folder)
-    result = Verifier(reader_of(knowledge)).verify(knowledge.ask(question))
+    result = knowledge.verifier().verify(knowledge.ask(question))
     assert "does not hold" in result.problems[0].message

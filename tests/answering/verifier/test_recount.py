@@ -9,12 +9,10 @@ from engine_worlds import random_world, values_in
 from random_plans import RandomPlans
 
 import askgraph
-from askgraph.answering.knowledge import reader_of
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply.making import reply_to
 from askgraph.answering.verdict import Chosen
 from askgraph.answering.verifier.audit import Audit
-from askgraph.answering.verifier.checks import Verifier
 from askgraph.answering.verifier.findings import Findings
 from askgraph.answering.verifier.recount.sums import written
 from askgraph.eval.cases import Case, Suite
@@ -96,7 +94,7 @@ def test_a_faulty_engine_fails_the_gate_on_faithfulness(
 
 def test_a_step_that_cites_more_than_it_counts_is_caught(trading, monkeypatch):
     monkeypatch.setattr(Steps, "_source", lambda _, plan: All(shape(plan, trading.schema).type))
-    result = Verifier(reader_of(trading)).verify(trading.ask("How many orders were late?"))
+    result = trading.verifier().verify(trading.ask("How many orders were late?"))
     assert result.verdict == "false"
     assert "no step cites the rows" in result.problems[0].message
 
@@ -105,7 +103,7 @@ def test_a_step_that_cites_more_than_it_counts_is_caught(trading, monkeypatch):
 def test_past_the_bound_it_says_what_it_could_not_check(trading_folder, monkeypatch, engine):
     bound(monkeypatch, 40)
     knowledge = askgraph.load(trading_folder, engine=engine)
-    verifier = Verifier(reader_of(knowledge))
+    verifier = knowledge.verifier()
     whole = knowledge.ask("What is the total quantity?")
     result = verifier.verify(whole)
     assert (result.verdict, result.summary[:16]) == ("verified", "Verified in part")
@@ -119,6 +117,6 @@ def test_past_the_bound_it_says_what_it_could_not_check(trading_folder, monkeypa
 
 def test_work_is_bounded_too(trading, monkeypatch):
     monkeypatch.setattr("askgraph.answering.verifier.recount.cells.MAX_WORK", 50)
-    result = Verifier(reader_of(trading)).verify(trading.ask("What is the total quantity?"))
+    result = trading.verifier().verify(trading.ask("What is the total quantity?"))
     assert result.verdict == "verified"
     assert "operations than the limit of 50" in result.unchecked[0].message

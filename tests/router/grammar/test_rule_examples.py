@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from sql_cases import check, in_sqlite, read_cases
 
-from askgraph.answering.knowledge import answer, reader_of
+from askgraph.answering.asking import answer
 from askgraph.router.meaning.marks import Fault, Used
 from askgraph.router.parser.rules import RULES
 from askgraph.router.understand import understand
@@ -61,9 +61,9 @@ def test_rows_are_stated_for_just_the_examples(home):
 def test_example(world, oracle, home, rule, example):
     typed = example.removeprefix("!")
     *earlier, question = typed.split(" > ", 1) if home.startswith("follow_ups") else [typed]
-    reply, understanding = answer(world, question, TODAY, 0, earlier)
+    reply, understanding = answer(world._reader, question, TODAY, 0, earlier)
     check(reply, cases_of(home)[typed], oracle)
-    understanding = understanding or understand(reader_of(world).world, question, TODAY)
+    understanding = understanding or understand(world._reader.world, question, TODAY)
     marks = understanding.readings[0].marks if understanding.readings else ()
     if example == typed:
         assert reply.status == "answered"
