@@ -71,7 +71,9 @@ def _either_side(c: Context, value: Value, owner: str, column: str) -> list[list
 
 @NAMED.rule("UNKNOWN", "!Who supplies Darjeeling?")
 def unknown_name(c: Context, words: Phrase[Value]) -> Thing:
-    return _nobody(c, c.choose([each for each in c.schema.types if each.naming]), words())
+    return _nobody(
+        c, c.choose([each for each in c.schema.types if each.naming], "no type has names"), words()
+    )
 
 
 def _nobody(c: Context, entity: EntityType, value: Value) -> Thing:
@@ -87,10 +89,18 @@ def _nobody(c: Context, entity: EntityType, value: Value) -> Thing:
     return Thing(entity.name, Limit((Condition((), test, named=True),)))
 
 
-@NAMED.rule("title .? NAMED", "What is the salary of Ms Okonek?", cost=costs.LOOSE)
+@NAMED.rule(
+    "title .? NAMED",
+    "What is the salary of Ms Okonek?",
+    "!What is the price of Mr Sencha?",
+    cost=costs.LOOSE,
+)
 def titled(c: Context, named: Phrase[Thing]) -> Thing:
     thing = named()
-    require(c.world.is_person(thing.type) and is_named(thing) and not thing.plural)
+    require(
+        c.world.is_person(thing.type) and is_named(thing) and not thing.plural,
+        "a title stands only before one person's name",
+    )
     return thing
 
 
@@ -101,29 +111,43 @@ def mixed_name(c: Context, first: Phrase[Value], last: Phrase[Value]) -> Thing:
     people = [each for each in c.schema.types if c.world.is_person(each.name)]
     parts = [(each, each.name_parts or (each.naming,)) for each in people]
     entity = c.choose(
-        [x for x, own in parts if (x.name, own[0]) in one and (x.name, own[-1]) in other]
+        [x for x, own in parts if (x.name, own[0]) in one and (x.name, own[-1]) in other],
+        "the words are not a first and a last name",
     )
     require(
-        len(typed(c).words) == 2 and typed(c, first).is_capitalised == typed(c, last).is_capitalised
+        len(typed(c).words) == 2
+        and typed(c, first).is_capitalised == typed(c, last).is_capitalised,
+        "the words are not one first name and one last name, written alike",
     )
     return _nobody(c, entity, Value(c.said(c.span), c.span))
 
 
 def _either(c: Context, first: Thing, joiner: str, second: Thing) -> Thing:
-    require(bare(first) == bare(second) and first.facet is None and first.spoken == second.spoken)
-    require(attribute_in(first) == attribute_in(second) and first.role == second.role)
+    require(
+        bare(first) == bare(second) and first.facet is None and first.spoken == second.spoken,
+        "the two are not of one kind",
+    )
+    require(
+        attribute_in(first) == attribute_in(second) and first.role == second.role,
+        "the two are values of different attributes or roles",
+    )
     parts: list[Plan] = []
     for thing in (first, second):
         own = thing.limit.conditions
-        require(thing.limit != NO_LIMIT and not thing.limit.splits)
+        require(
+            thing.limit != NO_LIMIT and not thing.limit.splits,
+            "one of the two is not picked out, or is split",
+        )
         if len(own) == 1 and own[0].parts and not own[0].path:
-            require(thing is second and joiner in (",", own[0].joiner))
+            require(
+                thing is second and joiner in (",", own[0].joiner), "the list mixes 'and' with 'or'"
+            )
             parts, joiner = [*parts, *own[0].parts], own[0].joiner
         else:
             parts.append(
                 joint("and", sets.tests(c, thing, Limit(tuple(sets.conditions_of(c, thing)))))
             )
-    require(len(set(parts)) == len(parts))
+    require(len(set(parts)) == len(parts), "the list names one thing twice")
     column = attribute_in(first)
     tested_on = {attribute_of(part) if equality(part) else None for part in parts}
     if len(tested_on) == 1 and not is_named(first):
@@ -142,7 +166,11 @@ def _either(c: Context, first: Thing, joiner: str, second: Thing) -> Thing:
     "Are there more customers in France or in Germany?",
     cost=costs.LOOSE,
 )
-@NAMED.rule("NAMED $and|or|,|versus|nor NAMED", "Which suppliers are in Japan, India or Italy?")
+@NAMED.rule(
+    "NAMED $and|or|,|versus|nor NAMED",
+    "Which suppliers are in Japan, India or Italy?",
+    "!List Sencha or France",
+)
 @THING.rule(
     "THING $and|or|versus THING",
     "How many orders have French customers or German customers?",
@@ -153,7 +181,7 @@ def several(c: Context, first: Phrase[Thing], joiner: str, second: Phrase[Thing]
 
 
 def _called(c: Context, kind: Thing, thing: Thing) -> Thing:
-    require(thing.type == kind.type and kind.facet is None)
+    require(thing.type == kind.type and kind.facet is None, "the name is of another type")
     if not is_named(thing):
         # "The Tea category" names no one row of the type.
         c.charge(costs.UNUSUAL)
@@ -166,27 +194,35 @@ def type_then_name(
 ) -> Thing:
     head, thing = kind(), named()
     if word == "of":
-        require(is_named(thing) and head.role is None and head.plural == thing.plural)
+        require(
+            is_named(thing) and head.role is None and head.plural == thing.plural,
+            "'of' joins a type only to a name that agrees with it in number",
+        )
         c.charge(costs.UNUSUAL)
     return _called(c, head, thing)
 
 
-@NOUN.rule("NAMED TYPE", "What is the price of the Sencha product?")
+@NOUN.rule("NAMED TYPE", "What is the price of the Sencha product?", "!List the Tea products")
 def name_then_type(c: Context, named: Phrase[Thing], kind: Phrase[Thing]) -> Thing:
     thing = named()
-    require(is_named(thing))
+    require(is_named(thing), "the value is not a name")
     return _called(c, kind(), thing)
 
 
-@NOUN.rule("TYPE number|no|id|#? NUMBER", "Who handled order 1001?", "!Who handled order 9999?")
+@NOUN.rule("TYPE number|no|id|#? NUMBER", "Who handled order 1001?", "!Who handled order 1001.5?")
 def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
     thing, value = kind(), digits()
     entity = c.schema.by_name[thing.type]
-    require(not typed(c, digits).before.ends(","))
-    require(len(entity.key) == 1 and value.text.isdigit() and value.unit is None)
-    require(c.said(value.span).strip("\"'") == value.text)
+    require(not typed(c, digits).before.ends(","), "a comma parts the number from the type")
+    require(
+        len(entity.key) == 1 and value.text.isdigit() and value.unit is None,
+        "the number cannot be the type's whole key",
+    )
+    require(
+        c.said(value.span).strip("\"'") == value.text, "the number is not written as plain digits"
+    )
     column = entity.by_name[entity.key[0]]
-    require(column.kind in ("number", "text"))
+    require(column.kind in ("number", "text"), "the key is neither a number nor text")
     key: Scalar = Decimal(value.text) if column.kind == "number" else value.text
     c.charge(costs.LOOSE if thing.plural else -costs.MENTION)
     c.mark(Named(entity.name, column.name, key, (kind.span[0], value.span[1])))
@@ -195,11 +231,18 @@ def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
 
 
 @NOUN.rule("NAMED field=ATTRIBUTE", "How many Prepaid account type customers are there?")
-@NOUN.rule("field=ATTRIBUTE of? NAMED", "How many category Tea products are there?")
+@NOUN.rule(
+    "field=ATTRIBUTE of? NAMED",
+    "How many category Tea products are there?",
+    "!How many city Tea products are there?",
+)
 def labelled_value(c: Context, named: Phrase[Thing], field: Phrase[Measure]) -> Thing:
     thing, label = named(), field()
     test = thing.limit.conditions[0].where
     tested_on = attribute_of(test) if equality(test) else None
-    require(label.thing.type == thing.type and attribute_of(label.value) == tested_on)
+    require(
+        label.thing.type == thing.type and attribute_of(label.value) == tested_on,
+        "the value is not one of that attribute",
+    )
     c.forget_names()
     return replace(thing, spoken=False)

@@ -67,15 +67,23 @@ def determined(c: Context, things: Phrase[Thing]) -> Thing:
 @NOUN.rule("TYPE SUFFIX", "How many supplier names are there?", cost=costs.LOOSE)
 @NOUN.rule("TYPE rows", "How many supplier records are there?")
 def type_and_noun(c: Context, thing: Phrase[Thing], suffix: Phrase[str] | None) -> Thing:
-    require(suffix is None or suffix() == "name")
+    require(suffix is None or suffix() == "name", "only 'name' after a type stands for the type")
     return thing()
 
 
-@NOUN.rule("FIELD", "Which countries have more than 2 customers?", cost=costs.FACET)
+@NOUN.rule(
+    "FIELD",
+    "Which countries have more than 2 customers?",
+    "!Which revenue has the most orders?",
+    cost=costs.FACET,
+)
 @NOUN.rule("kind_of FIELD", "What kinds of segment are there?", cost=costs.FACET + costs.UNUSUAL)
 def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
     measure = field()
-    require(measure.function is None and measure.implied is None and measure.value != THIS)
+    require(
+        measure.function is None and measure.implied is None and measure.value != THIS,
+        "a computed figure is not a kind of value",
+    )
     c.charge(costs.LOOSE * (measure.thing.plural and is_flag(c, measure)))
     c.charge(costs.LOOSE * (measure.generic or identifies(c, measure) or adds_up(c, measure)))
     return replace(
@@ -90,32 +98,46 @@ def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
 @NOUN.rule("PREFIX NOUN", "List the late orders")
 def prefixed(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Thing:
     thing = noun()
-    require(thing.spoken or not typed(c, noun).is_capitalised)
+    require(
+        thing.spoken or not typed(c, noun).is_capitalised,
+        "a capitalised value takes no word before it",
+    )
     c.charge(costs.LOOSE * is_named(thing))
     limit = prefix(head_of(thing))
-    require(not is_named(thing) or not any(c.world.joins.to_many(x.path) for x in limit.conditions))
+    require(
+        not is_named(thing) or not any(c.world.joins.to_many(x.path) for x in limit.conditions),
+        "a name is not narrowed by what it has many of",
+    )
     return _narrower(c, thing, limit)
 
 
 @NOUN.rule("AGENT", "How many handlers are there?", cost=costs.UNUSUAL)
 def doer(c: Context, word: Phrase[Verb]) -> Thing:
-    require(singular(c.said(c.span).lower()) not in c.world.lexicon.vocabulary)
+    require(
+        singular(c.said(c.span).lower()) not in c.world.lexicon.vocabulary,
+        "the schema has that noun itself",
+    )
     frame = word().frame
-    path = dict(frame.roles).get("subject") or decline()
+    path = dict(frame.roles).get("subject") or decline("the verb has no subject")
     return Thing(path[-1].end, Limit((Condition(back(path)),)), plural=typed(c).is_plural)
 
 
-@NOUN.rule("ATTRIBUTE", "List the wholesalers")
+@NOUN.rule("ATTRIBUTE", "List the wholesalers", "!List the salaries")
 def flagged(c: Context, field: Phrase[Measure]) -> Thing:
     """ "Smokers", for the rows where `smoker` is true."""
     measure = field()
-    require(measure.thing.plural and is_flag(c, measure))
+    require(
+        measure.thing.plural and is_flag(c, measure),
+        "only a yes/no attribute in the plural names its rows",
+    )
     thing = Thing(measure.thing.type, plural=True)
     return limited(c, thing, present(c, head_of(thing), replace(measure, path=())))
 
 
 @THING.rule(
-    "new NOUN aux? we|there? have? when=ADJUNCT", "How many new employees were there in 2025?"
+    "new NOUN aux? we|there? have? when=ADJUNCT",
+    "How many new employees were there in 2025?",
+    "!How many new customers are there in France?",
 )
 @THING.rule("new NOUN aux? we? VERB ADJUNCT", "How many new employees hired in 2025?")
 def newcomers(
@@ -132,22 +154,33 @@ def newcomers(
     if word:
         told = word().frame
         frame = told if told.event else frame
-        require(frame.event == thing.type)
+        require(frame.event == thing.type, "the verb is not about that type")
     limit = when(replace(head_of(thing), frame=frame))
     in_period = any(x.period and not x.path for x in limit.conditions)
     by_period = any(isinstance(x.key.facet, Apply) and not x.path for x in limit.splits)
-    require(in_period or by_period)
+    require(in_period or by_period, "'new' needs a period of the type's own date")
     return replace(limited(c, thing, limit), modified=True)
 
 
-@NOUN.rule("NAMED item|items?", "Which Express has the highest girth?", cost=costs.UNUSUAL)
+@NOUN.rule(
+    "NAMED item|items?",
+    "Which Express has the highest girth?",
+    "!Which France has the highest girth?",
+    cost=costs.UNUSUAL,
+)
 def members(c: Context, named: Phrase[Thing]) -> Thing:
     """The name of a category, as a noun for what is in it: "the cheapest lamp"."""
     kind = named()
     if not is_named(kind):
-        require(c.world.words(kind.type, attribute_in(kind) or decline()) & nouns("sort"))
+        require(
+            c.world.words(
+                kind.type, attribute_in(kind) or decline("the value is not of one attribute")
+            )
+            & nouns("sort"),
+            "the value's attribute is not a kind of thing",
+        )
         return replace(kind, spoken=True, plural=typed(c).is_plural)
-    require(c.world.type_words(kind.type) & nouns("kind"))
+    require(c.world.type_words(kind.type) & nouns("kind"), "the name's type is not a kind of thing")
     owner = c.choose([x.name for x in c.schema.types if x.naming and x.name != kind.type])
     path = c.pick(
         (p, 0.0)
@@ -158,21 +191,37 @@ def members(c: Context, named: Phrase[Thing]) -> Thing:
     return limited(c, thing, along(c, head_of(thing), path, kind))
 
 
-@NOUN.rule("NAME", "Which couriers have a tier of 2?", cost=-costs.UNUSUAL)
+@NOUN.rule(
+    "NAME",
+    "Which couriers have a tier of 2?",
+    "!How many restaurants are there?",
+    cost=-costs.UNUSUAL,
+)
 def of_that_kind(c: Context, words: Phrase[Value]) -> Thing:
     """Where a `donor_type` is Business, "which businesses" asks for donors, and not for gifts."""
-    require(typed(c).is_plural and typed(c).before.ends("what|many|ask all? the?"))
+    require(
+        typed(c).is_plural and typed(c).before.ends("what|many|ask all? the?"),
+        "the value is not a plural that is asked for",
+    )
     match = c.pick(words().matches)
     said = c.world.words(match.type, match.attribute)
     subject = said - nouns("kind")
-    require(subject and subject != said and not subject & c.world.type_words(match.type))
+    require(
+        subject and subject != said and not subject & c.world.type_words(match.type),
+        "the value is not the kind of some other thing in the row",
+    )
     names = [
         x.name
         for x in c.schema.by_name[match.type].attributes
         if x.kind == "text" and c.world.words(match.type, x.name) - {"name"} == subject
     ]
     own = where(equals(Get(THIS, match.attribute), Const((match.value,))))
-    return Thing(match.type, own, facet=Get(THIS, c.choose(names)), plural=True)
+    return Thing(
+        match.type,
+        own,
+        facet=Get(THIS, c.choose(names, "no attribute names that thing")),
+        plural=True,
+    )
 
 
 @NOUN.rule("people", "How many people are under Tomas Reyl?", cost=costs.LOOSE)
@@ -182,9 +231,9 @@ def people(c: Context) -> Thing:
         for each in c.schema.types
         if each.name_parts or c.world.type_words(each.name) & nouns("staff")
     ]
-    require("person" not in c.world.lexicon.vocabulary)
+    require("person" not in c.world.lexicon.vocabulary, "the schema has its own word for a person")
     c.mark(Taken(c.span, "people"))
-    return Thing(c.choose(types), plural=not typed(c).reads("person"))
+    return Thing(c.choose(types, "no type is of people"), plural=not typed(c).reads("person"))
 
 
 @NOUN.rule("distinct NOUN", "How many different countries are there among customers?")
@@ -223,24 +272,30 @@ def _narrower(c: Context, thing: Thing, limit: Limit) -> Thing:
     narrower = limited(c, thing, replace(limit, head=None))
     if is_named(thing):
         ends = [end_of(x.path, thing.type) for x in limit.conditions if x.named]
-        require(thing.type not in ends and (thing.plural or not (limit.clauses or limit.ranking)))
+        require(
+            thing.type not in ends and (thing.plural or not (limit.clauses or limit.ranking)),
+            "a name is not narrowed by another name, a clause or a ranking",
+        )
         c.charge(costs.LOOSE * any(x.period and not x.path for x in limit.conditions))
         if thing.facet is None:
             c.single_out(thing.type, lambda: sets.elements(c, narrower))
     return narrower
 
 
-@THING.rule("THING 's NOUN", "Who is Luc Ferrand's manager?")
+@THING.rule("THING 's NOUN", "Who is Luc Ferrand's manager?", "!Who is Luc Ferrand's Tomas Reyl?")
 def possessed(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
     thing = noun()
-    require(not is_named(thing) and thing.spoken)
+    require(not is_named(thing) and thing.spoken, "a name or a bare value is not possessed")
     return limited(c, thing, replace(relate(c, head_of(thing, "of"), owner()), head=None))
 
 
 @THING.rule("each NOUN 's NOUN", "What percentage of each employee's orders were late?")
 def of_each(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
     thing, key = noun(), owner()
-    require(thing.facet is None and thing.spoken and not is_named(key) and not key.limit.splits)
+    require(
+        thing.facet is None and thing.spoken and not is_named(key) and not key.limit.splits,
+        "'each' needs a type that owns another type",
+    )
     split = Split(way(c, head_of(thing), key), Thing(key.type, key.limit, key.facet))
     return limited(c, thing, Limit(splits=(split,)))
 
@@ -248,12 +303,13 @@ def of_each(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
 @THING.rule(
     "NOUN including|and|with|plus all? its TYPE",
     "What is the total salary of Tomas Reyl and all his subordinates?",
+    "!What is the total salary of Tomas Reyl and all his orders?",
 )
 def with_descendants(c: Context, top: Phrase[Thing], below: Phrase[Thing]) -> Thing:
     thing, role = top(), below().role
     if role is None or not role.inverse or not role.start == role.end == thing.type:
-        decline()
-    require(is_named(thing) and not thing.plural)
+        decline("what follows is not those below it in a hierarchy")
+    require(is_named(thing) and not thing.plural, "the top is not one named thing")
     deep = c.floating("deep") or typed(c).has("'all") or "parent" in role.relation
     own = joint("and", sets.tests(c, thing, thing.limit))
     under = exists(Filter(Follow(THIS, role.back(), deep), own))
@@ -263,13 +319,15 @@ def with_descendants(c: Context, top: Phrase[Thing], below: Phrase[Thing]) -> Th
 @THING.rule("everyone", "What is the salary of everyone?", cost=costs.UNUSUAL)
 def everybody(c: Context) -> Thing:
     thing = anyone(c, person=True)
-    require(c.world.is_person(thing.type))
+    require(c.world.is_person(thing.type), "the type is not of people")
     return replace(thing, plural=True)
 
 
-@THING.rule("ones LIMIT", "List those who report to Tomas Reyl", cost=costs.LOOSE)
+@THING.rule(
+    "ones LIMIT", "List those who report to Tomas Reyl", "!List the one in France", cost=costs.LOOSE
+)
 def someone(c: Context, modifier: Phrase[Limit]) -> Thing:
-    require(not typed(c).opens("'one"))
+    require(not typed(c).opens("'one"), "'one' does not stand for people")
     thing = everybody(c)
     return replace(limited(c, thing, modifier(head_of(thing))), modified=True)
 
@@ -279,42 +337,58 @@ def value_before(c: Context, head: Head, named: Phrase[Thing]) -> Limit:
     return relate(c, replace(head, near=False), named())
 
 
-@PREFIX.rule("NOUN", "How many French customer orders are there?", cost=costs.UNUSUAL)
+@PREFIX.rule(
+    "NOUN",
+    "How many French customer orders are there?",
+    "!List the customer products",
+    cost=costs.UNUSUAL,
+)
 def noun_before(c: Context, head: Head, noun: Phrase[Thing]) -> Limit:
     thing = noun()
     require(
-        head.spoken and thing.facet is None and thing.limit.ranking is None and not thing.plural
+        head.spoken and thing.facet is None and thing.limit.ranking is None and not thing.plural,
+        "only a singular, unranked type stands before a noun",
     )
     path = way(c, head, thing)
     # "Train stations" are a kind of station, and not just those that have a train.
-    require(thing.limit != NO_LIMIT or len(path) <= 2 - c.world.joins.to_many(path))
+    require(
+        thing.limit != NO_LIMIT or len(path) <= 2 - c.world.joins.to_many(path),
+        "the noun before names a kind, and is too far to be a link",
+    )
     return along(c, head, path, thing)
 
 
-@PREFIX.rule("NUMBER ATTRIBUTE", "List the 2 tier parcels")
+@PREFIX.rule("NUMBER ATTRIBUTE", "List the 2 tier parcels", "!List the 2 tiers parcels")
 @PREFIX.rule("field=ATTRIBUTE NUMBER", "List the tier 2 parcels", cost=costs.UNUSUAL)
 def amount_before(c: Context, head: Head, digits: Phrase[Value], field: Phrase[Measure]) -> Limit:
     """ "Five star hotels", "2 bedroom flats"."""
     measure = field()
-    require(head.spoken and not measure.thing.plural and not measure.generic)
+    require(
+        head.spoken and not measure.thing.plural and not measure.generic,
+        "the attribute is plural or vague, or no noun follows",
+    )
     return tested(c, replace(head, near=False), measure, Test("=", (digits(),)))
 
 
-@PREFIX.rule("CONDITION", "List the late orders")
+@PREFIX.rule("CONDITION", "List the late orders", "!List the late customers")
 @ARGUMENT.rule("CONDITION", "Which orders shipped late?")
 def named_condition(c: Context, head: Head, condition: Phrase[Thing]) -> Limit:
     thing = condition()
     path = way(c, replace(head, link="", near=False), thing)
-    require(not c.world.joins.to_many(path))
+    require(
+        not c.world.joins.to_many(path), "the condition is of something that the noun has many of"
+    )
     return along(c, head, path, thing)
 
 
 @PREFIX.rule("ATTRIBUTE", "List the discontinued products")
 def flag(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
     measure = field()
-    require(is_flag(c, measure))
+    require(is_flag(c, measure), "the attribute is not yes/no")
     path = way(c, replace(head, link="", near=False), measure.thing)
-    require(not c.world.joins.to_many(path))
+    require(
+        not c.world.joins.to_many(path), "the attribute is of something that the noun has many of"
+    )
     return present(c, head, replace(measure, path=path))
 
 
@@ -322,24 +396,35 @@ def flag(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
 def participle(c: Context, head: Head, word: Phrase[Verb]) -> Limit:
     verb = word()
     if verb.base in ("list", "record") and verb.form == "past" and verb.frame.event is None:
-        require(not verb.links)
+        require(not verb.links, "the verb leads to something else")
         return NO_LIMIT
-    require(verb.form == "past" and verb.frame.event is not None)
+    require(
+        verb.form == "past" and verb.frame.event is not None,
+        "the verb is not the past participle of an event",
+    )
     return alone(clause(c, head, verb, "object", (), denied=False))
 
 
-@PREFIX.rule("UNDONE", "How many unhired employees are there?", cost=costs.UNUSUAL)
+@PREFIX.rule(
+    "UNDONE",
+    "How many unhired employees are there?",
+    "!How many unsupplied products are there?",
+    cost=costs.UNUSUAL,
+)
 def undone(c: Context, head: Head, word: Phrase[Verb]) -> Limit:
     verb = word()
-    require(verb.frame.event == head.type and verb.form == "past")
-    require(verb.frame.state or verb.frame.attributes)
+    require(
+        verb.frame.event == head.type and verb.form == "past",
+        "the verb is not a past participle about this type",
+    )
+    require(verb.frame.state or verb.frame.attributes, "nothing records whether it was done")
     return negated(alone(participle(c, head, Said(word.span, lambda _: verb))))
 
 
 @PREFIX.rule("NAMED VERB", "List the Kirishima Leaf supplied products")
 def done_by(c: Context, head: Head, named: Phrase[Thing], word: Phrase[Verb]) -> Limit:
     verb = word()
-    require(verb.form == "past")
+    require(verb.form == "past", "the verb is not a past participle")
     doer = Said(named.span, lambda event: relate(c, event, named()))
     return clause(c, head, verb, "object", [(doer, "subject")], denied=False)
 
@@ -357,6 +442,7 @@ def either_prefix(c: Context, head: Head, first: Phrase[Limit], second: Phrase[L
 @QUESTION.rule(
     "ask|what? be? all? distinct? ATTRIBUTE of|for all? NOUN 'and|or of|for? all? NOUN LIMIT?",
     "List the cities of customers and suppliers",
+    "!List the names of suppliers and products",
     "What are the names of the customers and suppliers in France?",
 )
 def of_both(
@@ -368,9 +454,18 @@ def of_both(
 ) -> Query:
     """Each type has an attribute of its own for the word."""
     things = first(), second()
-    require(things[0].type != things[1].type and things[0].plural)
-    require(all(x.facet is None and x.spoken and x.limit == NO_LIMIT for x in things))
-    require(modifier is None or not typed(c, modifier).has("pronoun|its"))
+    require(
+        things[0].type != things[1].type and things[0].plural,
+        "the two are not different types in the plural",
+    )
+    require(
+        all(x.facet is None and x.spoken and x.limit == NO_LIMIT for x in things),
+        "one of the two is not a bare type",
+    )
+    require(
+        modifier is None or not typed(c, modifier).has("pronoun|its"),
+        "a pronoun could be either type",
+    )
     ways = c.world.joins.ways(things[0].type, things[1].type)
     # "The names of the authors and their books" are pairs.
     paired = any(len(path) == 1 or path[0].end in c.world.joins.links for path, _ in ways[:1])
@@ -378,10 +473,19 @@ def of_both(
     sides = []
     for thing in things:
         measure = field()
-        require(measure.thing.type == thing.type and attribute_of(measure.value))
-        require(not (paired and measure.generic))
-        require(c.world.shape(measure.value or THIS, thing.type).kind == "text")
+        require(
+            measure.thing.type == thing.type and attribute_of(measure.value),
+            "the attribute is not that type's own",
+        )
+        require(not (paired and measure.generic), "the names of two linked types are pairs")
+        require(
+            c.world.shape(measure.value or THIS, thing.type).kind == "text",
+            "only text is listed from two types",
+        )
         thing = limited(c, thing, modifier(head_of(thing))) if modifier else thing
-        require(not thing.limit.splits and not thing.limit.ranking)
+        require(
+            not thing.limit.splits and not thing.limit.ranking,
+            "two types are not split or ranked together",
+        )
         sides.append(at(measure.value or THIS, sets.elements(c, thing)))
     return Project(Combine("union", *sides), (THIS,))

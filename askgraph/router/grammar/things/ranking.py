@@ -60,6 +60,8 @@ from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import Typed, typed
 from askgraph.router.text.periods import containing, moved
 
+_NO_SCALE = "the adjective measures nothing of this type"
+
 GREATEST.includes("MOST", "What is the cheapest product?")
 GREATER.includes("MORE", "Which products are cheaper than Sencha?")
 
@@ -72,7 +74,12 @@ def graded(c: Context, sign: str, adjective: Phrase[Scale]) -> Scale:
     return scale._replace(rising=scale.rising == (sign == "+"))
 
 
-@PREFIX.rule("GREATEST", "What is the cheapest product?", "!What is the biggest supplier?")
+@PREFIX.rule(
+    "GREATEST",
+    "What is the cheapest product?",
+    "!What is the biggest supplier?",
+    "!What is the cheapest employee?",
+)
 @COMPLEMENT.rule("GREATER", "Which is cheaper, Sencha or Matcha?", cost=costs.LOOSE)
 def superlative(c: Context, head: Head, adjective: Phrase[Scale]) -> Limit:
     scale = adjective()
@@ -81,7 +88,7 @@ def superlative(c: Context, head: Head, adjective: Phrase[Scale]) -> Limit:
         c.charge(costs.UNUSUAL)
         return ranked(c, head, own_value(head), scale.rising)  # "the second highest salary"
     if not options or (head.facet is not None and scale.adjective in nouns("vague")):
-        require(scale.adjective in nouns("vague"))
+        require(scale.adjective in nouns("vague"), _NO_SCALE)
         c.charge(costs.UNUSUAL)
         return Limit(ranking=Ranking(None, scale.rising, vague=adjective.span))
     measure, rising = c.pick(options)
@@ -90,15 +97,25 @@ def superlative(c: Context, head: Head, adjective: Phrase[Scale]) -> Limit:
         # One dear house does not make the dearest street.
         measure = c.choose([measure, replace(measure, function="average")])
     limit = ranked(c, head, measure, rising)
-    return replace(limit, ranking=replace(limit.ranking or decline(), vague=adjective.span))
+    return replace(
+        limit,
+        ranking=replace(
+            limit.ranking or decline("the adjective gives no ranking"), vague=adjective.span
+        ),
+    )
 
 
-@PREFIX.rule("$latest", "What is the latest order?")
+@PREFIX.rule("$latest", "What is the latest order?", "!What is the latest segment?")
 def latest(c: Context, head: Head, end: str) -> Limit:
     if head.facet is not None:
         own = own_value(head)
-        require(c.world.is_dated(head.type, attribute_of(head.facet) or ""))
-        require(not isinstance(head.facet, Apply) or not typed(c).reads("last"))
+        require(
+            c.world.is_dated(head.type, attribute_of(head.facet) or ""), "the value is not a date"
+        )
+        require(
+            not isinstance(head.facet, Apply) or not typed(c).reads("last"),
+            "'last' before a unit of time is a period",
+        )
         return ranked(c, head, own, end == "+")
     path, column = date_of(c, head)
     c.charge(costs.LOOSE * c.world.joins.to_many(path))
@@ -108,7 +125,9 @@ def latest(c: Context, head: Head, end: str) -> Limit:
 @PREFIX.rule("$latest VERB", "Who is the most recently hired employee?")
 def latest_done(c: Context, head: Head, end: str, word: Phrase[Verb]) -> Limit:
     verb = word()
-    require(verb.form == "past" and verb.frame.event)
+    require(
+        verb.form == "past" and verb.frame.event, "the verb is not the past participle of an event"
+    )
     return clause(
         c, head, verb, "object", [(Said(c.span, lambda event: done_last(c, event, end)), "")], False
     )
@@ -117,13 +136,19 @@ def latest_done(c: Context, head: Head, end: str, word: Phrase[Verb]) -> Limit:
 @PREFIX.rule("$common", "What is the most common segment?")
 def commonest(c: Context, head: Head, end: str) -> Limit:
     limit = ranked(c, head, events(c, head), end == "+")
-    return replace(limit, ranking=replace(limit.ranking or decline(), vague=c.span))
+    return replace(
+        limit,
+        ranking=replace(limit.ranking or decline("nothing is counted to rank by"), vague=c.span),
+    )
 
 
 @PREFIX.rule("single PREFIX", "What is the single most expensive product?", cost=-costs.UNUSUAL)
 def single(c: Context, head: Head, superlative: Phrase[Limit]) -> Limit:
     limit = superlative(head)
-    require(limit.ranking and limit.ranking.by and not is_total(limit.ranking.by))
+    require(
+        limit.ranking and limit.ranking.by and not is_total(limit.ranking.by),
+        "'single' needs a ranking by one row's own value",
+    )
     return limit
 
 
@@ -132,7 +157,10 @@ def best_doing(c: Context, head: Head, end: str, word: Phrase[Verb]) -> Limit:
     verb = word()
     # "With the most registered students" counts them.
     c.charge(costs.UNLIKELY * (typed(c).opens("'most") and typed(c).before.ends("with|have the?")))
-    require(verb.form != "plain" and verb.frame.event and verb.frame.state is None)
+    require(
+        verb.form != "plain" and verb.frame.event and verb.frame.state is None,
+        "the verb is not a participle of an event",
+    )
     event = event_of(c, head, verb.frame, c.choose(["object", "subject"]))
     measured = amounts(c, event)
     if typed(c).opens("'most|'least") and not (verb.frame.measure or verb.frame.attributes):
@@ -146,17 +174,19 @@ def top_doer(c: Context, end: str, digits: Phrase[Value] | None, word: Phrase[Ve
     frame = word().frame
     thing = anyone(c, person=True)
     event = event_of(c, head_of(thing), frame, "subject")
-    measure = c.choose(amounts(c, event))
+    measure = c.choose(amounts(c, event), "the verb has no amount")
     limit = lifted(c, event.taken, ranked(c, event, measure, end == "+"))
     ranking = replace(
-        limit.ranking or decline(), count=count_of(digits()) if digits else 1, vague=c.span
+        limit.ranking or decline("the verb has no amount to rank by"),
+        count=count_of(digits()) if digits else 1,
+        vague=c.span,
     )
     return limited(c, thing, replace(limit, ranking=ranking))
 
 
 @PREFIX.rule("$extreme FIELD", "What is the highest revenue German customer?", cost=costs.UNUSUAL)
 def highest_valued(c: Context, head: Head, end: str, field: Phrase[Measure]) -> Limit:
-    require(head.spoken)
+    require(head.spoken, "no noun follows to be ranked")
     return ranked(c, head, field(), end == "+")
 
 
@@ -173,21 +203,29 @@ def top_n(c: Context, head: Head, end: str, digits: Phrase[Value] | None) -> Lim
     return Limit(ranking=Ranking(None, end == "+", count, vague=c.span))
 
 
-@PREFIX.rule("ORDINAL PREFIX", "What is the second cheapest product?")
+@PREFIX.rule(
+    "ORDINAL PREFIX", "What is the second cheapest product?", "!What is the second French customer?"
+)
 @OBJECT.rule("ORDINAL OBJECT", "Which product has the second highest price?")
 @ARGUMENT.rule("ORDINAL ARGUMENT", "Which product sold the second most?")
 def nth(c: Context, head: Head, place: Phrase[int], superlative: Phrase[Limit]) -> Limit:
     limit, count = superlative(head), place()
-    ranking = limit.ranking or decline()
-    require(ranking.count == 1 and count > 1)
+    ranking = limit.ranking or decline("an ordinal needs a superlative")
+    require(
+        ranking.count == 1 and count > 1,
+        "'first' is no later place, or the ranking has a count already",
+    )
     return replace(limit, ranking=replace(ranking, count=count, nth=True))
 
 
 @OBJECT.rule("top? NUMBER OBJECT", "Which products have the 3 highest prices?", cost=costs.UNUSUAL)
 def first_n(c: Context, head: Head, digits: Phrase[Value], superlative: Phrase[Limit]) -> Limit:
     limit = superlative(head)
-    ranking = limit.ranking or decline()
-    require(ranking.count == 1 and not limit.head)
+    ranking = limit.ranking or decline("a count needs a superlative")
+    require(
+        ranking.count == 1 and not limit.head,
+        "the ranking has a count already, or ranks something else",
+    )
     return replace(limit, ranking=replace(ranking, count=count_of(digits())))
 
 
@@ -196,22 +234,32 @@ def top_n_values(
     c: Context, head: Head, end: str, digits: Phrase[Value], amount: Phrase[Quantity]
 ) -> Limit:
     limit = ranked(c, head, amount(), end == "+")
-    return replace(limit, ranking=replace(limit.ranking or decline(), count=count_of(digits())))
+    return replace(
+        limit,
+        ranking=replace(
+            limit.ranking or decline("the amount gives no ranking"), count=count_of(digits())
+        ),
+    )
 
 
 @THING.rule("THING by|in|for STUFF", "top 3 products by price")
 def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thing:
     thing = things()
-    said = thing.limit.ranking or decline()
-    require(said.by is None or said.vague)
-    require(not typed(c, things).after.until(stuff).reads("of|on"))
+    said = thing.limit.ranking or decline("nothing before 'by' is ranked")
+    require(said.by is None or said.vague, "the ranking has its figure already")
+    require(
+        not typed(c, things).after.until(stuff).reads("of|on"),
+        "the figure belongs to the phrase before it",
+    )
     limit = ranked(c, head_of(thing), added_up(c, stuff()), said.descending)
     count = said.count
     top = said.vague and Typed(c.setting.question, said.vague).reads("top")
     if top and count == 1 and thing.plural:
         count = 10
         c.mark(Remark("assumed_count", "No number was given, so the first 10 are shown."))
-    ranking = replace(limit.ranking or decline(), count=count, nth=said.nth)
+    ranking = replace(
+        limit.ranking or decline("the figure gives no ranking"), count=count, nth=said.nth
+    )
     unranked = replace(thing, limit=replace(thing.limit, ranking=None), modified=True)
     return limited(c, unranked, replace(limit, ranking=ranking))
 
@@ -223,7 +271,9 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
 def having_most(c: Context, head: Head, end: str, stuff: Phrase[Quantity]) -> Limit:
     quantity, words = stuff(), typed(c)
     if words.opens("latest"):
-        require(all(is_dated(c, leaf) for leaf in leaves(quantity)))
+        require(
+            all(is_dated(c, leaf) for leaf in leaves(quantity)), "only a date can be the latest"
+        )
     elif words.opens("most|more|'higher|lower"):
         quantity = added_up(c, quantity)
     elif words.opens("best|worst"):
@@ -253,7 +303,10 @@ def having_extreme(
 def placed(c: Context, head: Head, place: Phrase[int], stuff: Phrase[Quantity]) -> Limit:
     limit = ranked(c, head, stuff(), True)
     return replace(
-        limit, ranking=replace(limit.ranking or decline(), count=place(), nth=place() > 1)
+        limit,
+        ranking=replace(
+            limit.ranking or decline("the figure gives no ranking"), count=place(), nth=place() > 1
+        ),
     )
 
 
@@ -265,37 +318,60 @@ def highest_in(c: Context, head: Head, end: str, amount: Phrase[Quantity]) -> Li
 
 
 @LIMIT.rule("GREATER than OPERAND", "List the products cheaper than Sencha")
-@COMPLEMENT.rule("GREATER than OPERAND", "Which products are cheaper than 10?")
+@COMPLEMENT.rule(
+    "GREATER than OPERAND",
+    "Which products are cheaper than 10?",
+    "!Which orders are older than 30?",
+)
 def comparative(c: Context, head: Head, adjective: Phrase[Scale], other: Phrase[Operand]) -> Limit:
-    measure, rising = c.pick(scaled(c, head, adjective()))
+    measure, rising = c.pick(scaled(c, head, adjective()), _NO_SCALE)
     operand = other()
     if isinstance(operand, Value) and operand.number is not None:
         measure, rising = in_years(c, measure, rising)
     dated = is_dated(c, measure)
     if dated and isinstance(operand, Value) and operand.unit in ("day", "week", "month", "year"):
-        require(typed(c, adjective).reads("older|newer|younger"))
+        require(
+            typed(c, adjective).reads("older|newer|younger"),
+            "only 'older', 'newer' and 'younger' compare a date with a length of time",
+        )
         c.mark(Applied("today"))
         then = moved(c.setting.today, operand.unit, -count_of(replace(operand, unit=None)))
         operand = Value(operand.text, operand.span, period=containing(then, "day"))
-    require(not (dated and isinstance(operand, Value) and operand.period is None))
+    require(
+        not (dated and isinstance(operand, Value) and operand.period is None),
+        "a date is not compared with a plain number",
+    )
     return tested(c, head, measure, Test(">" if rising else "<", (operand,)))
 
 
 @TEST.rule(
-    "GREATER than OPERAND", "List the products whose price is cheaper than 10", cost=costs.UNUSUAL
+    "GREATER than OPERAND",
+    "List the products whose price is cheaper than 10",
+    "!List the employees whose salary is newer than 5",
+    cost=costs.UNUSUAL,
 )
 def comparative_test(c: Context, adjective: Phrase[Scale], other: Phrase[Operand]) -> Test:
     scale, operand = adjective(), other()
     require(
-        operand.number is not None if isinstance(operand, Value) else not isinstance(operand, Other)
+        operand.number is not None
+        if isinstance(operand, Value)
+        else not isinstance(operand, Other),
+        "the comparison is with neither a number nor a figure",
     )
-    require(scale.adjective not in ("new", "senior"))
+    require(
+        scale.adjective not in ("new", "senior"),
+        "'newer' and 'more senior' have no fixed direction on a value",
+    )
     return Test(">" if scale.rising else "<", (operand,), about=scale.adjective)
 
 
 @LIMIT.rule("TEST PLAIN", "List the products over 20 euros expensive")
-@COMPLEMENT.rule("TEST PLAIN", "Which products are over 20 euros expensive?")
+@COMPLEMENT.rule(
+    "TEST PLAIN",
+    "Which products are over 20 euros expensive?",
+    "!Which products are over 20 euros cheap?",
+)
 def this_much(c: Context, head: Head, test: Phrase[Test], adjective: Phrase[Scale]) -> Limit:
-    measure, rising = in_years(c, *c.pick(scaled(c, head, adjective())))
-    require(rising)
+    measure, rising = in_years(c, *c.pick(scaled(c, head, adjective()), _NO_SCALE))
+    require(rising, "the adjective names the low end of its scale")
     return tested(c, head, measure, test())
