@@ -60,6 +60,7 @@ class Column:
     unit_from: str | None = None
     doubt: str | None = None
     hidden: bool = False
+    made_from: "Column | None" = None  # it is hidden if that one is
     unique: bool = False
 
     @cached_property

@@ -1,6 +1,5 @@
-"""Which files are documents. It runs at every open, so it imports no reader."""
+"""Which files are documents. It runs at every open, so it imports little."""
 
-import codecs
 import csv
 import re
 from collections import Counter
@@ -39,10 +38,10 @@ def documents_in(folder: Path) -> list[Path]:
 
 
 def _head(path: Path) -> list[str]:
+    from askgraph.graph.readers.decoding import decode
+
     with path.open("rb") as file:
-        head = file.read(_HEAD)
-    wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return head.decode("utf-16" if wide else "utf-8-sig", "replace").strip().splitlines()
+        return decode(file.read(_HEAD)).text.strip().splitlines()
 
 
 def _is_prose(lines: list[str]) -> bool:

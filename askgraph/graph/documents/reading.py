@@ -9,7 +9,7 @@ from askgraph.graph.building.draft import Draft, Origin
 from askgraph.graph.documents.finding import MAX_BYTES
 from askgraph.graph.documents.splitting import Document, Line, split
 from askgraph.graph.model.shape import Model
-from askgraph.graph.readers.decoding import encoding_of, lines_of, note_encoding
+from askgraph.graph.readers.decoding import lines_of
 
 MAX_PAGES = 2000
 MAX_CHARACTERS = 20_000_000  # of all the documents of a source
@@ -48,9 +48,7 @@ def _lines(path: Path, name: str, room: int, draft: Draft, model: Model) -> list
     if path.suffix.lower() == ".pdf":
         lines = _pdf_lines(path, name, room, draft)
     else:
-        encoding = encoding_of(path, model)
-        lines = [Line(*each) for each in enumerate(lines_of(path, encoding), 1)]
-        note_encoding(path, encoding, draft)
+        lines = [Line(*each) for each in enumerate(lines_of(path, model, draft.notes), 1)]
     if sum(len(line.text) for line in lines) > room:
         limit = f"the limit of {MAX_CHARACTERS:,} characters"
         raise SourceError(f"{name} takes the documents over {limit}.")

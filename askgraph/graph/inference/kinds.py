@@ -4,6 +4,7 @@ from askgraph.graph.inference.dates import DATES, holds_day_numbers, settle_date
 from askgraph.graph.inference.numbers import NUMBERS, settle_numbers
 from askgraph.graph.inference.profiles import Profile, Survey
 from askgraph.graph.inference.roles import is_code
+from askgraph.graph.inference.spellings import is_spelt_apart, read_accounting_zeros
 
 _TRUE = "('true', 't', 'yes', 'y', '1', '1.0')"
 _FALSE = "('false', 'f', 'no', 'n', '0', '0.0')"
@@ -12,6 +13,7 @@ _MOSTLY = 0.6  # of its rows, for a column of text to have been meant as numbers
 
 
 def decide_kinds(survey: Survey) -> None:
+    read_accounting_zeros(survey)
     for profile in survey.profiles:
         if profile.wanted:
             _impose(profile, survey)
@@ -55,7 +57,7 @@ def _infer(profile: Profile, survey: Survey) -> None:
     elif forms <= DATES or (dated and not is_code(column) and holds_day_numbers(profile, survey)):
         column.kind = "date"
     elif forms <= (_CODES if is_code(column) else NUMBERS):
-        column.kind = "number"
+        column.kind = "text" if is_spelt_apart(profile, survey) else "number"
     elif why := _stray(profile):
         survey.give_up(profile, why)
     if column.kind == "text":

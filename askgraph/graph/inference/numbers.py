@@ -6,6 +6,7 @@ from askgraph.graph.inference.roles import is_code
 
 NUMBERS = frozenset({"whole", "decimal", "figure", "point", "comma", "point or comma"})
 MAX_DIGITS = 38
+_FLOAT_DIGITS = 17
 
 
 def settle_numbers(survey: Survey) -> None:
@@ -78,6 +79,9 @@ def _measure(profiles: list[Profile], survey: Survey) -> None:
     ):
         profile = survey.by_number[number]
         column = profile.column
+        if column.declared == "number" and whole <= _FLOAT_DIGITS and whole + scale > MAX_DIGITS:
+            scale = MAX_DIGITS - whole
+            survey.note(profile, f"is rounded to {scale} decimal places")
         column.width, column.scale = whole + scale, scale
         spaced = "figure" in profile.forms and profile.forms["figure"].longest != whole
         if is_code(column) and (scale or spaced or whole > MAX_DIGITS) and not profile.wanted:
@@ -87,7 +91,7 @@ def _measure(profiles: list[Profile], survey: Survey) -> None:
         elif "%" in units and (bare or len(units) > 1):
             survey.give_up(profile, "only some of its numbers are percentages")
         elif len(units) > 1:
-            profile.signs = True
-        elif units:
+            profile.signs = not column.unit_from
+        elif units and not column.unit_from:
             column.unit = units[0]
     draft.run("DROP TABLE figures")

@@ -1,9 +1,9 @@
-"""Reads what DuckDB can: Parquet files, its own database files, and data frames."""
+"""Reads what DuckDB can: its own database files, data frames, and the rows of a query."""
 
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,33 +21,26 @@ from askgraph.graph.building.draft import (
 )
 from askgraph.graph.cache import SETTINGS
 from askgraph.graph.model.shape import Model
+from askgraph.graph.readers.declared import as_durations
 from askgraph.graph.readers.nested import Item, stage_items
-from askgraph.graph.readers.staging import column_names, file_name
+from askgraph.graph.readers.staging import column_names
 from askgraph.graph.schema import Kind
 
+# The columns in which a query may say where each of its rows came from.
+ORIGIN, PLACE = "askgraph origin", "askgraph place"
 _NESTED = ("list", "array", "struct", "map")
 _BINARY = ("blob", "geometry", "bit")
 _DECLARED: tuple[tuple[str, Kind], ...] = (
     ("boolean", "boolean"),
     ("date|timestamp.*", "date"),
     (".*int|.*integer|decimal|float|double", "number"),
+    ("varchar|enum", "text"),
 )
-
-
-def read_parquet(path: Path, draft: Draft, model: Model) -> None:
-    file = file_name(path)
-    # DuckDB takes a path for a pattern.
-    pattern = _literal(re.sub(r"[*?\[]", r"[\g<0>]", str(path.resolve())))
-    rows = f"read_parquet({pattern}, hive_partitioning = false)"
-    try:
-        _stage(Path(file).stem, rows, Origin(file, "row"), draft)
-    except (duckdb.Error, UnicodeError) as error:
-        raise _failure(f"the Parquet file {path}", error) from None
 
 
 def read_duckdb(path: Path, draft: Draft, model: Model) -> None:
     try:
-        draft.run(f"ATTACH {_literal(str(path.resolve()))} AS source (TYPE duckdb, READ_ONLY)")
+        draft.run(f"ATTACH {literal(str(path.resolve()))} AS source (TYPE duckdb, READ_ONLY)")
         here = "WHERE database_name = 'source'"
         for (view,) in draft.run(f"SELECT view_name FROM duckdb_views() {here} ORDER BY 1"):
             draft.notes.append(f"{view} was skipped: it is a view.")
@@ -58,8 +51,8 @@ def read_duckdb(path: Path, draft: Draft, model: Model) -> None:
         tables = {}
         for schema, name in found:
             shown = name if bare.count(name) == 1 else f"{schema}_{name}"
-            rows = f"source.{_quoted(schema)}.{_quoted(name)}"
-            tables[schema, name] = _stage(shown, rows, Origin(shown, "row", by_key=True), draft)
+            rows = f"source.{quoted(schema)}.{quoted(name)}"
+            tables[schema, name] = stage_query(shown, rows, [Origin(shown, "row", True)], draft)
         for schema, name, sort, columns, target, far in draft.run(
             "SELECT schema_name, table_name, constraint_type, constraint_column_names, "
             f"referenced_table, referenced_column_names FROM duckdb_constraints() {here} "
@@ -72,7 +65,7 @@ def read_duckdb(path: Path, draft: Draft, model: Model) -> None:
                 table.foreign_keys.append(ForeignKey(tuple(columns), parent.name, tuple(far)))
         draft.run("DETACH source")
     except (duckdb.Error, UnicodeError) as error:
-        raise _failure(f"the DuckDB database {path}", error) from None
+        raise failure(f"the DuckDB database {path}", error) from None
 
 
 class FrameSource:
@@ -84,6 +77,7 @@ class FrameSource:
         if not frames:
             raise SourceError("The mapping is empty: it has no data frames.")
         self._notes: list[str] = []
+        self._columns: dict[str, dict[str, DuckDBPyType]] = {}
         # A copy, so that the snapshot is of what was hashed, even if a frame is changed meanwhile.
         self._items = {str(name): self._copy(str(name), frame) for name, frame in frames.items()}
 
@@ -96,18 +90,19 @@ class FrameSource:
             with duckdb.connect(config={**SETTINGS, "pandas_analyze_sample": 1 << 40}) as database:
                 pandas = hasattr(frame, "iloc")
                 database.register("frame", frame if pandas else _Stream(frame))
-                columns = _columns(name, "frame", database, self._notes)
+                columns = self._columns[name] = _columns(name, "frame", database, self._notes)
                 return _items("frame", columns, database)
         except (duckdb.Error, ImportError) as error:
-            raise _failure(f"the data frame {name}", error) from None
+            raise failure(f"the data frame {name}", error) from None
 
     def digest(self) -> bytes:
-        return hashlib.sha256(json.dumps([self._items, self._notes]).encode()).digest()
+        kinds = [str(kind) for columns in self._columns.values() for kind in columns.values()]
+        return hashlib.sha256(json.dumps([self._items, self._notes, kinds]).encode()).digest()
 
     def read(self, draft: Draft, model: Model) -> None:
         draft.notes += self._notes
         for name, items in self._items.items():
-            stage_items(name, items, name, draft)
+            _typed(stage_items(name, items, name, draft), self._columns[name], draft)
         if not draft.tables:
             raise SourceError("The data frames are empty: they have no rows.")
 
@@ -126,23 +121,55 @@ def is_frame(source: Any) -> bool:
     return hasattr(source, "__arrow_c_stream__") or hasattr(source, "iloc")
 
 
-def _stage(name: str, rows: str, origin: Origin, draft: Draft) -> Table | None:
+def stage_query(name: str, rows: str, origins: Sequence[Origin], draft: Draft) -> Table | None:
     columns = _columns(name, rows, draft.database, draft.notes)
+    placed = columns.pop(ORIGIN, None) is not None and columns.pop(PLACE, None) is not None
     if not columns:
         return None
+    position = f"{quoted(ORIGIN)}, {quoted(PLACE)}"
     if any(kind.id in _NESTED for kind in columns.values()):
-        return stage_items(name, _items(rows, columns, draft.database), origin.source, draft)
+        if placed:
+            rows = f"(FROM {rows} ORDER BY {position})"
+        items, source = _items(rows, columns, draft.database), origins[0].source
+        if len(origins) > 1:
+            places = zip(items, draft.run(f"SELECT {position} FROM {rows}"), strict=True)
+            items = [Item(x.value, f"{origins[at].source}, row {n}") for x, (at, n) in places]
+            source = name
+        return _typed(stage_items(name, items, source, draft), columns, draft)
     name = distinct_name(name, (table.name for table in draft.tables))
-    table = draft.new_table(name, column_names(list(columns)), origin)
-    cells = []
+    table = draft.new_table(name, column_names(list(columns)), *origins)
+    cells = [f"{quoted(ORIGIN)} AS origin", f"{quoted(PLACE)} AS place"] if placed else []
     for column, (held, kind) in zip(table.columns, columns.items(), strict=True):
         fitting = (ours for pattern, ours in _DECLARED if re.fullmatch(pattern, kind.id))
         column.declared = next(fitting, None)
-        cells.append(f"{_quoted(held)}::VARCHAR AS c{column.number}")
+        cells.append(f"{_spelled(held, kind)} AS c{column.number}")
     draft.run(f"CREATE TABLE {table.raw} AS SELECT {', '.join(cells)} FROM {rows}")
-    table.position = "0 AS origin, rowid + 1 AS place"
+    if not placed:
+        table.position = "0 AS origin, rowid + 1 AS place"
     draft.tables.append(table)
+    return _typed(table, columns, draft)
+
+
+def _typed(table: Table | None, columns: dict[str, DuckDBPyType], draft: Draft) -> Table | None:
+    for name, kind in columns.items():
+        if table and (column := table.column(name)):
+            if kind.id == "interval":
+                as_durations(table, column, draft)
+            elif kind.id == "varchar":
+                column.declared = "text"
     return table
+
+
+def _spelled(name: str, kind: DuckDBPyType) -> str:
+    cell = quoted(name)
+    if kind.id in ("float", "double"):
+        return f"CASE WHEN NOT isnan({cell}) THEN {cell}::VARCHAR END"
+    if re.fullmatch("date|timestamp.*", kind.id):  # infinity is never
+        return f"CASE WHEN isfinite({cell}) THEN {cell}::VARCHAR END"
+    if kind.id == "interval":  # in hours, unless it has months, whose length is not fixed
+        fixed = f"datepart('year', {cell}) = 0 AND datepart('month', {cell}) = 0"
+        return f"(CASE WHEN {fixed} THEN to_microseconds(epoch_us({cell})) ELSE {cell} END)::TEXT"
+    return f"{cell}::{_as_text(kind)}"
 
 
 def _columns(
@@ -167,7 +194,7 @@ def _columns(
 def _items(
     rows: str, columns: dict[str, DuckDBPyType], database: duckdb.DuckDBPyConnection
 ) -> list[Item]:
-    cells = ", ".join(f"{_quoted(name)}::{_as_text(kind)}" for name, kind in columns.items())
+    cells = ", ".join(_spelled(name, kind) for name, kind in columns.items())
     found = database.execute(f"SELECT {cells} FROM {rows}").fetchall() if columns else []
     return [Item(dict(zip(columns, r, strict=True)), f"row {n}") for n, r in enumerate(found, 1)]
 
@@ -187,19 +214,19 @@ def _as_text(kind: DuckDBPyType) -> str:
     """The same shape with text for every leaf, so that no number passes through a Python float."""
     inner = [(name, _as_text(child)) for name, child in _inner(kind)]
     if kind.id == "struct":
-        return f"STRUCT({', '.join(f'{_quoted(name)} {child}' for name, child in inner)})"
+        return f"STRUCT({', '.join(f'{quoted(name)} {child}' for name, child in inner)})"
     if kind.id == "map":
         return f"MAP(VARCHAR, {inner[1][1]})"
     return f"{inner[0][1]}[]" if inner else "VARCHAR"
 
 
-def _failure(what: str, error: Exception) -> SourceError:
+def failure(what: str, error: Exception) -> SourceError:
     return SourceError(f"Cannot read {what}: {str(error).strip().splitlines()[0]}")
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'

@@ -1,84 +1,79 @@
 """Turns the bytes of a text file into lines."""
 
 import codecs
-from collections.abc import Iterator
+import re
 from pathlib import Path
+from typing import NamedTuple
+
+from bs4.dammit import UnicodeDammit
 
 from askgraph.errors import SourceError
-from askgraph.graph.building.draft import Draft
 from askgraph.graph.model.shape import Model
 
-# Reads each byte that is not UTF-8 as Windows-1252, so a file that mixes the two is right too.
-LENIENT = "askgraph-windows-1252"
-_WINDOWS = [bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256)]
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"%PDF-", b"\x89PNG")
+_HEAD = 1 << 16  # bytes
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return _WINDOWS[error.object[error.start]], error.start + 1
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
 
 
-codecs.register_error(LENIENT, _as_windows)
+def decode(content: bytes, other: str | None = None, certain: bool = False) -> Decoded:
+    """By its byte-order mark, or as UTF-8, or in the `other` encoding, or as Windows-1252."""
+    given = [other] if other else []
+    found = UnicodeDammit(
+        content,
+        known_definite_encodings=given if certain else [],
+        user_encodings=["utf-8", *given, "windows-1252", "latin-1"],
+    )
+    return Decoded(found.unicode_markup or "", found.original_encoding or "utf-8")
 
 
-def encoding_of(path: Path, model: Model) -> str:
-    with path.open("rb") as file:
-        head = file.read(4096)
-    if head.startswith(_PACKED):
-        raise SourceError(f"{path} is not text: it is a workbook, archive or document.")
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if head.count(0) > len(head) / 4:
-        return "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
-    if model.encoding and not is_utf8(path):
-        try:
-            b"a".decode(model.encoding, "ignore")
-        except (LookupError, ValueError):
-            problem = f"there is no encoding {model.encoding!r}. Use a name such as cp1251."
-            raise model.error(("encoding",), problem) from None
-        return model.encoding
-    return "utf-8-sig"
-
-
-def is_utf8(path: Path) -> bool:
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    try:
-        with path.open("rb") as file:
-            while block := file.read(1 << 20):
-                decoder.decode(block)
-        decoder.decode(b"", final=True)
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
-def note_encoding(path: Path, encoding: str, draft: Draft) -> None:
-    if encoding == "utf-8-sig" and not is_utf8(path):
-        draft.notes.append(
-            f"{path.name} is not UTF-8, and was read as Windows-1252. "
-            "If its letters look wrong, set `encoding:` in the model."
-        )
-
-
-def lines_of(path: Path, encoding: str) -> Iterator[str]:
+def lines_of(path: Path, model: Model, notes: list[str] | None = None) -> list[str]:
     """The lines with their ends, which may be of any kind."""
-    errors = LENIENT if encoding == "utf-8-sig" else "strict"
+    wanted = _encoding(model)
+    # Without a mark, UTF-16 is valid UTF-8 too, so only the model can tell.
+    text, encoding = decode(path.read_bytes(), wanted, _is_wide(wanted))
+    if not encoding.startswith("utf") and codecs.lookup(encoding).name != wanted:
+        if wanted:
+            raise SourceError(f"{path} is not valid {model.encoding} text. Save it as UTF-8.")
+        if notes is not None:
+            notes.append(
+                f"{path.name} is not UTF-8, and was read as Windows-1252. "
+                "If its letters look wrong, set `encoding:` in the model."
+            )
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise SourceError(
+            f"{path}, line {line}: this is binary data, not text. If it is UTF-16 without a "
+            "byte-order mark, set `encoding: utf-16-le` or `utf-16-be` in the model."
+        )
+    return split_lines(text)
+
+
+def head_of(path: Path, model: Model) -> list[str]:
+    """The first lines, for telling what a file is. The last may be cut short."""
+    wanted = _encoding(model)
+    with path.open("rb") as file:
+        return split_lines(decode(file.read(_HEAD), wanted, _is_wide(wanted)).text)
+
+
+def split_lines(text: str) -> list[str]:
+    # DOS programs end a file with Ctrl-Z, and joined files keep their marks.
+    return [line.removeprefix("\ufeff").removesuffix("\x1a") for line in _LINE.findall(text)]
+
+
+def _is_wide(encoding: str | None) -> bool:
+    return bool(encoding and encoding.startswith(("utf-16", "utf-32")))
+
+
+def _encoding(model: Model) -> str | None:
+    if not model.encoding:
+        return None
     try:
-        with path.open(encoding=encoding, errors=errors, newline="") as file:
-            for number, line in enumerate(file, 1):
-                if "\0" in line:
-                    raise SourceError(f"{path}, line {number}: this is binary data, not text.")
-                # DOS programs end a file with Ctrl-Z, and joined files keep their marks.
-                yield line.removeprefix("\ufeff").removesuffix("\x1a")
-    except UnicodeError:
-        raise SourceError(f"{path} is not valid {encoding} text. Save it as UTF-8.") from None
+        b"a".decode(model.encoding, "ignore")
+    except (LookupError, ValueError):
+        problem = f"there is no encoding {model.encoding!r}. Use a name such as cp1251."
+        raise model.error(("encoding",), problem) from None
+    return codecs.lookup(model.encoding).name

@@ -9,32 +9,56 @@ from pathlib import Path
 
 import duckdb
 
+from askgraph.errors import SourceError
 from askgraph.graph.building.draft import Draft, Origin, Table
 from askgraph.graph.model.shape import Model
 from askgraph.graph.readers import grid
-from askgraph.graph.readers.decoding import encoding_of, lines_of, note_encoding
+from askgraph.graph.readers.decoding import decode, lines_of, split_lines
 from askgraph.graph.readers.grid import ENDINGS, LABELS
 from askgraph.graph.readers.sheet import Sheet, find_sheet, records
 from askgraph.graph.readers.staging import file_name
 
 LARGE = 1 << 20  # bytes
+_HEAD = 1 << 20
 
 
 def read(path: Path, draft: Draft, model: Model) -> None:
-    encoding = encoding_of(path, model)
-    sheet = find_sheet(path, encoding)
-    origin = Origin(file_name(path), "line")
+    origin, noted = Origin(file_name(path), "line"), len(draft.notes)
+    if path.stat().st_size >= LARGE and (sheet := _plain_sheet(path)):
+        table = _new_table(sheet, origin, draft)
+        if _read_plain(path, sheet, table, draft):
+            grid.finish(table, sheet, draft)
+            return
+        del draft.notes[noted:]
+    lines = lines_of(path, model, draft.notes)
+    sheet = find_sheet(path, lines)
     if sheet is None:
         draft.notes.append(f"{origin.source} was skipped: it is empty.")
         return
+    table = _new_table(sheet, origin, draft)
+    everything = records(path, lines, sheet.separator, sheet.comments, sheet.quoted)
+    draft.stage(table, grid.rows(everything, sheet, origin, draft))
+    grid.finish(table, sheet, draft)
+
+
+def _new_table(sheet: Sheet, origin: Origin, draft: Draft) -> Table:
+    if sheet.comments:
+        lines = f"lines 1-{sheet.comments} were" if sheet.comments > 1 else "line 1 was"
+        draft.notes.append(f"{origin.source}, {lines} skipped as comments.")
     table = grid.new_table(Path(origin.source).stem, sheet, origin, draft)
     table.separator = sheet.separator
-    large = encoding == "utf-8-sig" and path.stat().st_size >= LARGE
-    if not (large and _read_plain(path, sheet, table, draft)):
-        everything = records(path, lines_of(path, encoding), sheet.separator)
-        draft.stage(table, grid.rows(everything, sheet, origin, draft))
-        note_encoding(path, encoding, draft)
-    grid.finish(table, sheet, draft)
+    return table
+
+
+def _plain_sheet(path: Path) -> Sheet | None:
+    """The arrangement that the start of the file shows, if DuckDB may be able to read it."""
+    with path.open("rb") as file:
+        text, encoding = decode(b"".join(file.readlines(_HEAD)))
+    try:
+        sheet = find_sheet(path, split_lines(text)) if encoding == "utf-8" else None
+    except SourceError:  # the whole file will show whether it is so
+        return None
+    return sheet if sheet and sheet.quoted else None
 
 
 def _read_plain(path: Path, sheet: Sheet, table: Table, draft: Draft) -> bool:
@@ -57,8 +81,10 @@ def _read_plain(path: Path, sheet: Sheet, table: Table, draft: Draft) -> bool:
         return False
     if rows + sheet.header.end != _count_lines(path):
         return False
-    # Empty rows, repeated headers and subtotals are rare enough to leave to the slow reader.
+    # Empty rows, repeated headers, comments and subtotals are left to the slow reader.
     totals = "".join(f"suffix({name}, '{end}') OR " for name in names[:LABELS] for end in ENDINGS)
+    totals += f"{names[0]} ^@ '#' OR {names[0]} ^@ '//' OR " if sheet.comments else ""
+    totals += f"{names[0]} ^@ '# ' OR "
     empty = " AND ".join(f"({name} IS NULL OR {name} < '!')" for name in names)
     if draft.run(
         f"SELECT 1 FROM {table.raw} "

@@ -7,32 +7,33 @@ from pathlib import Path
 from askgraph.errors import SourceError, reading
 from askgraph.graph.building.draft import Draft, Table
 from askgraph.graph.model.shape import Model
-from askgraph.graph.readers import neo4j, triples
+from askgraph.graph.readers.graphs import neo4j, triples
 from askgraph.graph.readers.suffixes import KINDS, SUFFIXES, UNREAD
 
 # A module of this package, and its function that stages one file.
 _READERS = {
     "table": ("delimited", "read"),
-    "triples": ("triples", "read"),
+    "triples": ("graphs.triples", "read"),
     "sqlite": ("sqlite", "read"),
     "duckdb": ("columnar", "read_duckdb"),
-    "parquet": ("columnar", "read_parquet"),
-    "workbook": ("workbook", "read"),
+    "parquet": ("parquet", "read"),
+    "workbook": ("workbooks.workbook", "read"),
     "json": ("json_file", "read"),
-    "graphml": ("graphml", "read"),
+    "graphml": ("graphs.graphml", "read"),
 }
 _SIGNATURES = {
     "sqlite": rb"SQLite format 3\0",
     "duckdb": rb"(?s).{8}DUCK[^ -~]",
     "parquet": rb"PAR1\x15",
 }
+_PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"%PDF-", b"\x89PNG")
 _HEAD = 1 << 16  # bytes
 
 
 def read_files(paths: list[Path], draft: Draft, model: Model) -> None:
     """RDF files together make one graph, and so do Neo4j's lists of nodes and edges."""
     formats = {path: _format(path, model) for path in paths}
-    lists = neo4j.find_lists([path for path in paths if formats[path] == "table"], model)
+    lists = neo4j.find_lists([path for path in paths if formats[path] in ("table", "json")], model)
     for path, name in formats.items():
         draft.report(f"Reading {path.name}")
         if name == "empty":
@@ -47,7 +48,7 @@ def read_files(paths: list[Path], draft: Draft, model: Model) -> None:
     if lists:
         neo4j.read(lists, draft, model)
     if graph := [path for path in paths if formats[path] == "rdf"]:
-        from askgraph.graph.readers import rdf
+        from askgraph.graph.readers.graphs import rdf
 
         rdf.read(graph, draft, model)
 
@@ -73,6 +74,8 @@ def _format(path: Path, model: Model) -> str:
             return name
     if suffix in UNREAD:
         raise SourceError(f"{path} cannot be read: {UNREAD[suffix]}.")
+    if head.startswith(_PACKED) and SUFFIXES.get(suffix, "table") in ("table", "json"):
+        raise SourceError(f"{path} is not text: it is a workbook, archive or document.")
     if suffix in (".txt", ".triples"):
         return "triples" if triples.holds_triples(path, model) else "table"
     if suffix == ".xml" and (root := re.search(rb"<(graphml|\w+:RDF)\b", head)):

@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from askgraph.errors import SourceError
 from askgraph.graph.building.draft import MAX_COLUMNS, Draft, Origin, Table, distinct_name
-from askgraph.graph.readers.sheet import Record, Sheet
+from askgraph.graph.readers.sheet import Record, Sheet, is_comment
 from askgraph.graph.readers.staging import column_names
 
 _TOTAL = re.compile(r"((grand|overall) )?(totals?|sum)( \(.*\))?:?", re.IGNORECASE)
@@ -55,6 +55,8 @@ def rows(
             continue
         if cells == header.cells and width > 1:
             draft.notes.append(f"{where} {record.line} was skipped: it is the header.")
+        elif sheet.separator and _is_comment(cells, width, sheet):
+            draft.notes.append(f"{where} {record.line} was skipped: it is a comment.")
         elif _is_subtotal(cells, above):
             draft.notes.append(f"{where} {record.line} was skipped: it is a subtotal.")
         elif len(cells) == width:
@@ -78,6 +80,13 @@ def rows(
         f"{where} {ragged[0].line}: the row has {found} fields where the header has "
         f"{width}{others}. {remedy}."
     )
+
+
+def _is_comment(cells: list[str], width: int, sheet: Sheet) -> bool:
+    """A marked line that is no row, or any such line in a file that begins with comments."""
+    if len(cells) != width:
+        return cells[0].startswith("#") and (len(cells) == 1 or is_comment(cells))
+    return is_comment(cells) and bool(sheet.comments or (width > 1 and not any(cells[1:])))
 
 
 def _is_subtotal(cells: list[str], above: list[str]) -> bool:

@@ -11,7 +11,7 @@ from askgraph.english.lists import cues
 from askgraph.errors import SourceError
 from askgraph.graph.building.draft import Draft, distinct_name
 from askgraph.graph.model.shape import Model
-from askgraph.graph.readers.decoding import encoding_of, lines_of, note_encoding
+from askgraph.graph.readers.decoding import lines_of
 from askgraph.graph.readers.nested import Item, stage_items, too_deep
 from askgraph.graph.readers.staging import MAX_TYPES, column_names, file_name
 
@@ -21,8 +21,7 @@ _BETWEEN = re.compile(r"[\s\x1e]*")
 def read(path: Path, draft: Draft, model: Model) -> None:
     file = file_name(path)
     stem = Path(file).stem
-    values = values_of(path, model)
-    note_encoding(path, encoding_of(path, model), draft)
+    values = values_of(path, model, draft.notes)
     if len(values) == 1 and path.suffix.lower() == ".json":
         tables = _tables(values[0][1], stem, file, draft)
     else:
@@ -31,9 +30,9 @@ def read(path: Path, draft: Draft, model: Model) -> None:
         stage_items(name, items, file, draft)
 
 
-def values_of(path: Path, model: Model) -> list[tuple[int, Any]]:
+def values_of(path: Path, model: Model, notes: list[str] | None = None) -> list[tuple[int, Any]]:
     """Each value at the top of the file, with the line that it starts on."""
-    text = "".join(lines_of(path, encoding_of(path, model)))
+    text = "".join(lines_of(path, model, notes))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     decoder = json.JSONDecoder(
         object_pairs_hook=_object,

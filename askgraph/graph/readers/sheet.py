@@ -3,14 +3,13 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from askgraph.errors import SourceError
-from askgraph.graph.readers.decoding import lines_of
 
 MAX_CELL = 16_000_000  # characters
 _SEPARATORS = ",;\t|"
@@ -18,6 +17,8 @@ SAMPLE = 200  # records
 _MAX_TITLES = 20
 _UNIT_LENGTH = 10
 _HINT = re.compile(r'"?sep=([^"\r\n])"?\W*')
+_COMMENT = ("#", '"#', "//")
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _DATUM = re.compile(r"\W{0,2}\d[\d\s.,:/-]*\W{0,2}")
 
 
@@ -36,27 +37,32 @@ class Sheet(NamedTuple):
     header: Record  # its `end` is the last line before the data
     titles: list[Record]
     units: list[str]  # the cells of a row of units under the header, if there is one
+    comments: int = 0  # the lines at the top that are no part of the table
+    quoted: bool = True  # whether a quote that opens a cell encloses it
 
 
-def records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Record]:
+def records(
+    path: Path, lines: Iterable[str], separator: str, skip: int = 0, quoted: bool = True
+) -> Iterator[Record]:
     """Raises at a quote that is never closed, which would otherwise swallow the rows after it."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     held: list[str] = []
 
     def remember() -> Iterator[str]:
-        for line in lines:
+        for line in islice(lines, skip, None):
             held.append(line)
             yield line
 
-    dialect = {"delimiter": separator, "skipinitialspace": True}
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    dialect = {"delimiter": separator, "skipinitialspace": True, "quoting": quoting}
     reader = csv.reader(remember(), **dialect)  # type: ignore[arg-type]
-    start = 1
+    start = skip + 1
     try:
         for cells in reader:
             if len(held) > 1 or (cells and cells[-1].endswith(("\n", "\r"))):
                 list(csv.reader(held, strict=True, **dialect))  # type: ignore[arg-type]
-            yield Record(start, reader.line_num, cells)
-            start = reader.line_num + 1
+            yield Record(start, skip + reader.line_num, cells)
+            start = skip + reader.line_num + 1
             held.clear()
     except csv.Error as error:
         if "limit" in str(error):
@@ -68,21 +74,65 @@ def records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Record
         ) from None
 
 
-def find_sheet(path: Path, encoding: str) -> Sheet | None:
+def find_sheet(path: Path, lines: Sequence[str]) -> Sheet | None:
     """None for a file with nothing in it."""
-    hint = _HINT.fullmatch(next(lines_of(path, encoding), ""))
+    hint = _HINT.fullmatch(lines[0] if lines else "")
     usual = "\t" if path.suffix.lower() == ".tsv" else ","
     choices = hint[1] if hint else usual + _SEPARATORS.replace(usual, "")
-    samples = {each: _sample(path, encoding, each)[bool(hint) :] for each in choices}
+    marked = list(takewhile(lambda line: line.startswith(_COMMENT) or not line.strip(), lines))
+    samples, layouts = {}, {}
+    for each in choices:
+        layouts[each] = _comments(marked, lines, each), _is_quoted(lines, each)
+        samples[each] = _sample(records(path, lines, each, *layouts[each]))[bool(hint) :]
     separator = max(choices, key=lambda each: _fit(samples[each]))
-    sample = samples[separator]
+    sample, (comments, quoted) = samples[separator], layouts[separator]
     if not any(record.filled for record in sample):
         # Whatever stopped the sample is raised here.
-        everything = records(path, lines_of(path, encoding), separator)
-        if any(each.filled for each in everything) and not hint:
+        if any(each.filled for each in records(path, lines, separator)) and not hint:
             raise SourceError(f"{path} has no header in its first {SAMPLE} lines.")
         return None
-    return arrange(sample, separator, f"{path}, line")
+    sample = [each for each in sample if not (comments and is_comment(each.cells))] or sample
+    return arrange(sample, separator, f"{path}, line")._replace(comments=comments, quoted=quoted)
+
+
+def is_comment(cells: Sequence[str]) -> bool:
+    """`#1 Fan` and `#FF0000` are data."""
+    return bool(cells) and cells[0].startswith(("# ", "##", "// "))
+
+
+def _comments(marked: list[str], lines: Sequence[str], separator: str) -> int:
+    """How many of the marked lines at the top are comments. The last may be the header."""
+    last = max((at for at, line in enumerate(marked) if line.strip()), default=None)
+    if last is None:
+        return 0
+    names = [cell.strip() for cell in marked[last].split(separator)]
+    following = lines[len(marked)] if len(marked) < len(lines) else marked[last]
+    below = _QUOTED.sub("", following).split(separator)
+    naming = len(names) == len(below) and ":" not in names[0] and any(names[1:] or names)
+    heads = any(_DATUM.fullmatch(cell.strip()) for cell in below) or not is_comment(names)
+    if naming and heads:
+        return last if any(line.strip() for line in marked[:last]) else 0
+    return last + 1 if len(marked) < len(lines) else 0
+
+
+def _is_quoted(lines: Sequence[str], separator: str) -> bool:
+    """Tab-separated values have no quoting, though spreadsheets write it.
+
+    A file has none if a quote opens a cell and does not close it, while every line that holds a
+    quote is a whole row as it stands.
+    """
+    if separator not in "\t|":
+        return True
+    widths = Counter(line.count(separator) for line in lines[:SAMPLE] if separator in line)
+    usual = max(widths, key=widths.__getitem__, default=None)
+    stray = False
+    for line in lines if usual else ():
+        if '"' in line and not line.startswith(_COMMENT):
+            cells = [cell.strip() for cell in line.split(separator)]
+            if len(cells) - 1 != usual:
+                return True
+            stray = stray or any(x.startswith('"') and not _QUOTED.fullmatch(x) for x in cells)
+    return not stray
 
 
 def arrange(sample: list[Record], separator: str, where: str) -> Sheet:
@@ -142,11 +192,11 @@ def _is_units(header: Record, body: list[Record]) -> bool:
     return all(heads and len(cell) <= _UNIT_LENGTH for cell, heads in pairs if cell.strip())
 
 
-def _sample(path: Path, encoding: str, separator: str) -> list[Record]:
+def _sample(everything: Iterable[Record]) -> list[Record]:
     sample: list[Record] = []
     # Another separator may fit. If this one is chosen, reading raises the error again.
     with suppress(SourceError):
-        for record in islice(records(path, lines_of(path, encoding), separator), SAMPLE):
+        for record in islice(everything, SAMPLE):
             sample.append(record)
     return sample
 

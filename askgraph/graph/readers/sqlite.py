@@ -7,16 +7,19 @@ from contextlib import closing
 from itertools import groupby
 from pathlib import Path
 
+from askgraph.english.lists import cues
 from askgraph.errors import SourceError
-from askgraph.graph.building.draft import Draft, ForeignKey, Origin, Table, distinct_name
+from askgraph.graph.building.draft import Column, Draft, ForeignKey, Origin, Table, distinct_name
 from askgraph.graph.model.shape import Model
-from askgraph.graph.readers.decoding import LENIENT
+from askgraph.graph.readers.decoding import decode
+from askgraph.graph.readers.sqlite_dates import Speller, moments
 from askgraph.graph.schema import Kind
 
 _DECLARED: tuple[tuple[str, Kind], ...] = (
     ("BOOL|^BIT", "boolean"),
     ("DATE|TIMESTAMP", "date"),
     ("INT|REAL|FLOA|DOUB|NUM|DEC|MONEY", "number"),
+    ("CHAR|CLOB|TEXT", "text"),
 )
 _WRITE_AHEAD = 2  # in the header's byte 18
 
@@ -24,10 +27,16 @@ _WRITE_AHEAD = 2  # in the header's byte 18
 def read(path: Path, draft: Draft, model: Model) -> None:
     try:
         with closing(_connect(path.resolve())) as database:
-            database.text_factory = lambda data: data.decode("utf-8", LENIENT)
+            database.text_factory = lambda x: x.decode() if x.isascii() else decode(x).text
             database.execute("BEGIN")
             for name in _table_names(database, draft):
-                draft.tables.append(_read_table(database, name, draft))
+                try:
+                    draft.tables.append(_read_table(database, name, draft, model))
+                except sqlite3.OperationalError as error:
+                    # It needs a collation or a function of the program that made it.
+                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_ERROR:
+                        raise
+                    draft.notes.append(f"{name} was skipped: it cannot be read: {error}.")
     except (sqlite3.Error, UnicodeError) as error:
         raise SourceError(f"Cannot read the SQLite database {path}: {error}.") from None
 
@@ -41,22 +50,20 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 
 def _table_names(database: sqlite3.Connection, draft: Draft) -> Iterator[str]:
-    entries = database.execute(
-        "SELECT name, type, rootpage FROM sqlite_master "
-        "WHERE type IN ('table', 'view') AND substr(name, 1, 7) != 'sqlite_' ORDER BY rowid"
-    ).fetchall()
-    virtual = [name for name, sort, page in entries if sort == "table" and not page]
-    shadows = "config|content|data|docsize|idx|node|parent|rowid|segdir|segments|stat"
-    for name, sort, page in entries:
-        if not page:
+    for name, sort in database.execute(
+        "SELECT name, t.type FROM sqlite_master AS m JOIN pragma_table_list AS t USING (name) "
+        "WHERE m.type IN ('table', 'view') AND substr(name, 1, 7) != 'sqlite_' ORDER BY m.rowid"
+    ).fetchall():
+        if sort == "table":
+            yield name
+        elif sort != "shadow":
             what = "a view" if sort == "view" else "a virtual table"
             draft.notes.append(f"{name} was skipped: it is {what}.")
-        elif not any(re.fullmatch(f"{re.escape(each)}_({shadows})", name) for each in virtual):
-            yield name
 
 
-def _read_table(database: sqlite3.Connection, name: str, draft: Draft) -> Table:
+def _read_table(database: sqlite3.Connection, name: str, draft: Draft, model: Model) -> Table:
     info = database.execute("SELECT name, type, pk FROM pragma_table_xinfo(?)", [name]).fetchall()
+    info = [row for row in info if _is_readable(database, name, row[0], draft)]
     binary = _binary_columns(database, name, [row[0] for row in info])
     draft.notes += [f"{name}.{column} was skipped: it holds binary data." for column in binary]
     kept = [row for row in info if row[0] not in binary]
@@ -68,13 +75,49 @@ def _read_table(database: sqlite3.Connection, name: str, draft: Draft) -> Table:
     table.declared_key = tuple(row[0] for row in sorted(info, key=lambda row: row[2]) if row[2])
     table.foreign_keys = list(_foreign_keys(database, name))
 
+    spellers = [repr, *(_speller(database, name, each, draft, model) for each in table.columns)]
     cells = "".join(f", {_quoted(column.name)}" for column in table.columns)
     try:
         rows = database.execute(f"SELECT _rowid_{cells} FROM {_quoted(name)} ORDER BY 1")
     except sqlite3.OperationalError:  # a table WITHOUT ROWID
         rows = database.execute(f"SELECT row_number() OVER (){cells} FROM {_quoted(name)}")
-    draft.stage(table, ([_text(cell) for cell in row] for row in rows))
+    draft.stage(table, (list(map(_text, row, spellers)) for row in rows))
     return table
+
+
+def _is_readable(database: sqlite3.Connection, table: str, column: str, draft: Draft) -> bool:
+    """A generated column may call a function that only its own program has."""
+    try:
+        database.execute(f"SELECT {_quoted(column)} FROM {_quoted(table)} LIMIT 1")
+    except sqlite3.OperationalError as error:
+        if "function" not in str(error):
+            raise
+        draft.notes.append(f"{table}.{column} was skipped: it cannot be read: {error}.")
+        return False
+    return True
+
+
+def _speller(
+    database: sqlite3.Connection, table: str, column: Column, draft: Draft, model: Model
+) -> Speller:
+    """How the column's stored numbers are written: as dates, if that is what they are."""
+    declared = column.declared == "date"
+    named = len(column.words) > 1 and column.words[-1] in ("at", "on")
+    named = named or bool(cues("moment").intersection(column.words[-1:] + column.words[:1]))
+    if not (declared or named) or model.attribute(table, column.name).kind in ("number", "text"):
+        return repr
+    name = _quoted(column.name)
+    lowest, highest = database.execute(
+        f"SELECT min(+{name} COLLATE BINARY), max(+{name} COLLATE BINARY) FROM {_quoted(table)} "
+        f"WHERE typeof({name}) IN ('integer', 'real') AND {name} != 0"
+    ).fetchone()
+    found = None if lowest is None else moments(lowest, highest, declared)
+    if found is None:
+        return repr
+    spell, what = found
+    column.declared = "date"
+    draft.notes.append(f"{table}.{column.name} is read as {what}. A 0 is a blank.")
+    return lambda number: spell(number) if number else ""
 
 
 def _binary_columns(database: sqlite3.Connection, table: str, columns: list[str]) -> list[str]:
@@ -101,13 +144,13 @@ def _foreign_keys(database: sqlite3.Connection, table: str) -> Iterator[ForeignK
         yield ForeignKey(tuple(row[2] for row in pairs), target, far)
 
 
-def _text(cell: str | float | bytes | None) -> str | None:
+def _text(cell: str | float | bytes | None, spell: Speller) -> str | None:
     if cell is None or isinstance(cell, str):
         return cell
     if isinstance(cell, bytes):
         text = _decoded(cell)
         return cell.hex() if text is None else text
-    return repr(cell)
+    return spell(cell)
 
 
 def _decoded(blob: bytes) -> str | None:

@@ -5,6 +5,8 @@ from decimal import Decimal
 
 import duckdb
 import pytest
+from arro3.core import Array, DataType, Field, Schema, Table
+from arro3.io import write_parquet
 
 from askgraph.errors import SourceError
 from askgraph.graph.snapshot import open_snapshot
@@ -36,6 +38,58 @@ def test_nested_parquet_is_read_as_json_is(tmp_path, rows, relations):
     assert rows(snapshot, "boats") == [(*READ, "Oban", 1)]
     assert rows(snapshot, "loads", "kg") == [Decimal("0.1")]
     assert relations(snapshot) == {"loads.boat": "boats"}
+
+
+def test_the_parts_and_partitions_of_a_table_are_put_together(tmp_path, rows):
+    for name, select in {
+        "part-0.parquet": "SELECT 1 AS n",
+        "part-1.parquet": "SELECT 2 AS n, 'x' AS added",
+        "loads/year=2023/port=Port%20Ellen/a.parquet": "SELECT 5 AS tons",
+        "loads/year=2024/port=__HIVE_DEFAULT_PARTITION__/a.parquet": "SELECT 6 AS tons",
+        "logged/part-0.parquet": "SELECT 7 AS stale",
+    }.items():
+        (tmp_path / "trips" / name).parent.mkdir(parents=True, exist_ok=True)
+        parquet(select, tmp_path / "trips" / name)
+    (tmp_path / "trips/logged/_delta_log").mkdir()
+    snapshot = open_snapshot(tmp_path / "trips")
+    assert rows(snapshot, "trips", "n", "added") == [(1, None), (2, "x")]
+    assert rows(snapshot, "loads") == [(5, 2023, "Port Ellen"), (6, 2024, None)]
+    assert snapshot.cite("trips", [1]) == [("part-1.parquet", "row 1")]
+    assert "logged was skipped: only its log" in snapshot.schema.notes[0]
+
+
+def test_what_only_arrows_schema_says_is_read(tmp_path, rows):
+    def column(value, kind):
+        return Array(
+            [value], DataType.string() if isinstance(value, str) else DataType.int64()
+        ).cast(kind)
+
+    period = {"ARROW:extension:name": "pandas.period", "ARROW:extension:metadata": '{"freq": "M"}'}
+    columns = {
+        "took": column(90_500, DataType.duration("ms")),
+        "month": column(649, DataType.int64()),
+        "big": column("12345678901234567.89", DataType.decimal256(60, 30)),
+        "seen": column(1_704_074_400_000, DataType.timestamp("ms", tz="America/Lima")),
+    }
+    fields = [Field(n, x.type, metadata=period if n == "month" else {}) for n, x in columns.items()]
+    table = Table.from_arrays(list(columns.values()), schema=Schema(fields))
+    write_parquet(table, tmp_path / "t.parquet")
+    snapshot = open_snapshot(tmp_path / "t.parquet")
+    big, seen = Decimal("12345678901234567.89"), datetime(2023, 12, 31, 21)
+    assert rows(snapshot, "t") == [(90.5, date(2024, 2, 1), big, seen)]
+    assert snapshot.schema.attribute("t", "took").unit == "seconds"
+
+
+def test_not_a_number_and_never_are_blanks_and_tiny_floats_stay_numbers(tmp_path, rows):
+    select = (
+        "FROM (VALUES (-'nan'::DOUBLE, 'infinity'::DATE, 1.23456789012345e-23, INTERVAL 2 DAY), "
+        "(1.5, '2024-01-01', 1e6, INTERVAL '90 seconds')) AS t(a, b, c, d)"
+    )
+    snapshot = open_snapshot(parquet(select, tmp_path / "t.parquet"))
+    assert rows(snapshot, "t") == [
+        (None, None, Decimal("1.23456789e-23"), 172_800),
+        (1.5, date(2024, 1, 1), 1_000_000, 90),
+    ]
 
 
 def test_a_duckdb_file_gives_its_keys_and_is_left_alone(tmp_path, relations):

@@ -24,7 +24,11 @@ SAVED = {
     "cr": CLEAN.replace("\n", "\r"),
     "mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 unmarked": CLEAN.encode("utf-16-be"),
+    "utf-32": CLEAN.encode("utf-32"),
+    "comments": '# from: the till, "week 3\n#\n# units: EUR, loaves, a, b\n' + CLEAN,
+    "comments throughout": "# till 2\n"
+    + CLEAN.replace("\n2", "\n# late, so, so, late\n2")
+    + "#end\n",
     "windows": CLEAN.encode("cp1252"),
     "title": "Bakery, week 3\n\n" + CLEAN,
     "padded title": "Bakery,,,\n,,,\n" + CLEAN,
@@ -77,6 +81,43 @@ def test_one_column(load, rows):
 def test_the_model_names_another_encoding(load, rows):
     snapshot = load("encoding: cp1251", t="id,name\n1,Иван\n".encode("cp1251"))
     assert rows(snapshot, "t", "name") == ["Иван"]
+
+
+def test_utf_16_without_a_mark_needs_the_model(load, rows):
+    with pytest.raises(SourceError, match="set `encoding: utf-16-le` or `utf-16-be`"):
+        load(t=CLEAN.encode("utf-16-be"))
+    assert rows(load("encoding: utf-16-be", t=CLEAN.encode("utf-16-be")), "t") == ROWS
+
+
+@pytest.mark.parametrize("header", ["#,tag", "# n,tag", "# made today\n#n,tag"])
+def test_a_header_or_a_cell_may_begin_like_a_comment(load, rows, header):
+    assert rows(load(t=f"{header}\n1,a\n#2,b\n"), "t", "tag") == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "read"),
+    [
+        (['"', '"', "x"], ['"', '"', "x"]),
+        (['"Big" Al', '"B"', "x"], ['"Big" Al', '"B"', "x"]),
+        (['"5"" pin"', '"a\nb"', '"c\td"'], ['5" pin', "a\nb", "c\td"]),
+    ],
+)
+def test_tab_separated_values_are_quoted_only_if_a_spreadsheet_wrote_them(load, rows, cells, read):
+    body = "".join(f"{at}\t{cell}\t{at}\n" for at, cell in enumerate(cells))
+    assert rows(load(t="id\tname\tn\n" + body), "t", "name") == read
+
+
+@pytest.mark.parametrize(
+    ("cells", "value"),
+    [
+        ((" 1.50 ", " -   "), 0),
+        ((" $1.50 ", " $-   "), 0),
+        (("1.50 €", "- €"), 0),
+        (("1.50", "-"), None),
+    ],
+)
+def test_a_dash_is_zero_only_in_the_accounting_format(load, rows, cells, value):
+    assert rows(load(t="name,fee\nA,{}\nB,{}\n".format(*cells)), "t", "fee") == [1.5, value]
 
 
 def test_citations_count_the_lines_of_the_file(load):

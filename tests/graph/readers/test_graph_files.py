@@ -73,6 +73,50 @@ def test_a_fault_in_a_neo4j_list_is_named(files, row, message):
         open_snapshot(files(NEO4J | {"sails.csv": NEO4J["sails.csv"] + row}))
 
 
+def test_neo4j_ids_of_several_parts_and_a_header_in_the_first_file(files, rows):
+    lists = {
+        "crew-part1.csv": "first:ID(C),last:ID(C),watch:duration\nAnn,Lee,PT4H\n",
+        "crew-part2.csv": "Ann,Ray,PT30M\n",
+        "trains.csv": ":START_ID(C),:START_ID(C),:END_ID(C)\nAnn,Lee,AnnRay\n",
+    }
+    snapshot = open_snapshot(files(lists))
+    assert rows(snapshot, "C", "last", "watch") == [("Lee", 14400), ("Ray", 1800)]
+    assert rows(snapshot, "trains") == [("Ann, Lee", "Ann, Ray")]
+
+
+APOC = {
+    "all.csv": '"_id","_labels","name","_start","_end","_type","type"\n"0",":Sailor","Ann",,,,\n'
+    '"1",":Cook:Sailor","Bo",,,,\n,,,"0","1","TRAINS","knots"\n',
+    "all.json": '{"type":"node","id":"0","labels":["Sailor"],"properties":{"name":"Ann"}}\n'
+    '{"type":"node","id":"1","labels":["Cook","Sailor"],"properties":{"name":"Bo"}}\n'
+    '{"type":"relationship","label":"TRAINS","properties":{"type":"knots"},'
+    '"start":{"id":"0"},"end":{"id":"1"}}\n',
+    "all.graphml": '<graphml><graph><node id="0" labels=":Sailor"><data key="name">Ann</data>'
+    '</node><node id="1" labels=":Cook:Sailor"><data key="name">Bo</data></node>'
+    '<edge source="0" target="1" label="TRAINS"><data key="type">knots</data></edge>'
+    "</graph></graphml>",
+}
+
+
+@pytest.mark.parametrize("name", APOC)
+def test_each_of_apocs_exports_gives_the_same_graph(read, rows, name):
+    snapshot = read(name, APOC[name])
+    assert rows(snapshot, "Sailor") == [(0, "Ann"), (1, "Bo")]
+    assert rows(snapshot, "Sailor_labels") == [(1, "Cook")]
+    assert rows(snapshot, "TRAINS") == [(0, 1, "knots")]
+
+
+def test_graphml_values_are_of_their_declared_types(read, rows):
+    text = (
+        '<graphml><key id="ok" attr.type="boolean"/><key id="kg" attr.type="double"/>'
+        '<key id="hue"><default>red</default></key><graph>'
+        '<node id="a"><data key="ok">1</data><data key="kg">1E3</data><data key="hue"/></node>'
+        '<node id="b"><data key="ok">False</data></node></graph></graphml>'
+    )
+    found = rows(read("x.graphml", text), "node", "ok", "kg", "hue")
+    assert found == [(True, 1000, None), (False, None, "red")]
+
+
 def test_an_export_is_read_by_networkx_and_by_askgraph(load, read, rows):
     snapshot = load(
         "types: {boats: {hide: pin}}",

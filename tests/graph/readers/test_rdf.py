@@ -9,6 +9,7 @@ import pytest
 
 import askgraph
 from askgraph.errors import SourceError
+from askgraph.graph.snapshot import open_snapshot
 
 PREFIXES = """@prefix : <urn:sea:> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
@@ -118,3 +119,45 @@ def test_a_remote_context_is_not_fetched(read, shape):
 def test_a_fault_is_named(read, name, text, message):
     with pytest.raises(SourceError, match=message):
         read(name, text)
+
+
+STATED = "@prefix : <http://e.org/> . @prefix x: <http://www.w3.org/2001/XMLSchema#> .\n"
+
+
+def test_each_file_has_its_own_base(files, rows):
+    cards = {f"{name}.ttl": f'{STATED}<#me> a :Cook; :name "{name}" .' for name in ("Ann", "Bo")}
+    assert rows(open_snapshot(files(cards)), "cook", "name") == ["Ann", "Bo"]
+
+
+@pytest.mark.parametrize("scores", ["(5 5 8)", "[a r:Seq; r:_1 5; r:_2 5; r:_3 8]"])
+def test_a_list_keeps_its_repeats(read, rows, scores):
+    rdf = "@prefix r: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> ."
+    snapshot = read("x.ttl", f"{STATED}{rdf} :ann a :Cook; :score {scores} .")
+    assert sorted(rows(snapshot, "score_link", "score")) == [5, 5, 8]
+
+
+def test_datatypes_give_units_and_durations(read, rows):
+    snapshot = read(
+        "x.ttl",
+        f'{STATED}:a a :Pot; :cost "10"^^:usDollar; :mass "2"^^:kilogram;'
+        ' :fired "PT2H"^^x:duration;'
+        ' :n "007"^^x:unsignedInt; :at "2024-01-31T24:00:00"^^x:dateTime .'
+        ':b a :Pot; :cost "10"^^:euro; :fired "P1DT1.5S"^^x:duration .',
+    )
+    pot = snapshot.schema.by_name["pot"].by_name
+    assert rows(snapshot, "pot", pot["cost"].unit_from) == ["us dollar", "euro"]
+    assert (pot["mass"].unit, pot["fired"].unit) == ("kilogram", "seconds")
+    assert rows(snapshot, "pot", "fired", "n") == [(7200, 7), (86401.5, None)]
+    assert str(rows(snapshot, "pot", "at")[0]) == "2024-02-01"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("ISO-8859-2", "Łucja"), ("Shift_JIS", "花子"), ("UTF-16", "Zoë")]
+)
+def test_xml_is_read_in_the_encoding_that_it_declares(read, rows, encoding, name):
+    text = (
+        f'<?xml version="1.0" encoding="{encoding}"?><r:RDF xmlns="http://e.org/" '
+        'xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+        f'<Cook r:about="http://e.org/a"><name>{name}</name></Cook></r:RDF>'
+    )
+    assert rows(read("x.rdf", text.encode(encoding)), "cook", "name") == [name]

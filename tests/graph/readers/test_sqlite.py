@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from datetime import date, datetime
 from decimal import Decimal
 
 import pytest
@@ -92,3 +93,45 @@ def test_a_cut_file_is_refused(database, keep, message):
     path.write_bytes(path.read_bytes()[:keep])
     with pytest.raises(SourceError, match=message):
         open_snapshot(path)
+
+
+@pytest.mark.parametrize(
+    ("column", "stored", "value"),
+    [
+        ("fired DATETIME", "1709251200", date(2024, 3, 1)),
+        ("fired TIMESTAMP", "1709251200500", datetime(2024, 3, 1, 0, 0, 0, 500_000)),
+        ("fired DATE", "-86400000", date(1967, 4, 7)),
+        ("fired DATE", "julianday('2024-03-01 09:30')", datetime(2024, 3, 1, 9, 30)),
+        ("fired DATE", "20240301", date(2024, 3, 1)),
+        ("fired_at INTEGER", "1709251200", date(2024, 3, 1)),
+        ("fired DATE", "1999", 1999),
+        ("firing_time INTEGER", "3600", 3600),
+        ("sold INTEGER", "1709251200", 1709251200),
+    ],
+)
+def test_dates_that_are_stored_as_numbers(database, rows, column, stored, value):
+    path = database(f"CREATE TABLE t ({column}); INSERT INTO t VALUES ({stored})")
+    assert rows(open_snapshot(path), "t") == [(value,)]
+
+
+def test_declared_text_is_numbers_only_if_nothing_is_lost(database, rows):
+    path = database(
+        "CREATE TABLE t (mark TEXT, version TEXT, price TEXT);"
+        "INSERT INTO t VALUES ('1.1', '2.10', '1.5'), ('1.10', '2.9', '1.50')"
+    )
+    assert rows(open_snapshot(path), "t") == [("1.1", "2.10", 1.5), ("1.10", "2.9", 1.5)]
+
+
+def test_what_needs_another_program_is_skipped(tmp_path, rows):
+    with closing(sqlite3.connect(tmp_path / "app.db")) as app:
+        app.create_function("slug", 1, str.lower, deterministic=True)
+        app.executescript(
+            "CREATE TABLE t (name TEXT, s AS (slug(name))); INSERT INTO t VALUES ('Ada');"
+            "CREATE VIRTUAL TABLE found USING fts5 (text); CREATE TABLE found_items (x)"
+        )
+    snapshot = open_snapshot(tmp_path / "app.db")
+    assert (list(snapshot.schema.by_name), rows(snapshot, "t")) == (
+        ["t", "found_items"],
+        [("Ada",)],
+    )
+    assert "t.s was skipped: it cannot be read" in snapshot.schema.notes[0]

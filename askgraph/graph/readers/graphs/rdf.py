@@ -16,11 +16,20 @@ from askgraph.english.folding import fold
 from askgraph.english.lists import cues
 from askgraph.graph.building.draft import Draft, ForeignKey, Table, distinct_name
 from askgraph.graph.model.shape import Model
-from askgraph.graph.readers.rdf_files import Literal, Statement, parse
-from askgraph.graph.readers.rdf_vocabulary import LABEL, TYPE, Vocabulary, local_name, preferred
+from askgraph.graph.readers.declared import as_durations, as_units
+from askgraph.graph.readers.graphs.rdf_files import Literal, Statement, parse
+from askgraph.graph.readers.graphs.rdf_vocabulary import (
+    LABEL,
+    TYPE,
+    Stated,
+    Vocabulary,
+    local_name,
+    preferred,
+)
 from askgraph.graph.readers.staging import Row, stage_rows
 
 _KEY = "iri"
+_UNIT = "{} unit"  # no property's name has a space
 _NAMES = ("label", "pref_label", "name", "title")  # what a thing is shown by, the surest first
 
 
@@ -62,16 +71,16 @@ def read(paths: list[Path], draft: Draft, model: Model) -> None:
 
 class _Graph:
     def __init__(
-        self, vocabulary: Vocabulary, facts: dict[Statement, tuple[Statement, str]], draft: Draft
+        self, vocabulary: Vocabulary, facts: dict[Statement, Stated], draft: Draft
     ) -> None:
         self._vocabulary, self._draft = vocabulary, draft
         self._said: dict[str, dict[str, list[_Value]]] = defaultdict(lambda: defaultdict(list))
         self._files: dict[str, str] = {}
         self._referrers: dict[str, str] = {}
-        for (subject, predicate, held), (statement, file) in facts.items():
+        for (subject, predicate, held), (statement, file, times) in facts.items():
             self._files.setdefault(subject, file)
             if predicate != TYPE:
-                self._said[subject][predicate].append(_Value(held, statement, file))
+                self._said[subject][predicate] += [_Value(held, statement, file)] * times
                 if isinstance(held, str):
                     self._referrers.setdefault(held, predicate)
         self._classes = {thing: self._classes_of(thing) for thing in self._files}
@@ -142,6 +151,7 @@ class _Graph:
                 )
             cells |= found
             tables[family] = self._stage_things(family, things, found, naming)
+            self._measure(tables[family], properties[family])
         uses = Counter(each.name for own in properties.values() for each in own if not each.single)
         for family, table in tables.items():
             for each in properties[family]:
@@ -157,6 +167,7 @@ class _Graph:
                     t: {n: v for n, v in cells[t].items() if v and n not in links} for t in things
                 }
                 table = self._stage_things(name, things, own, tables[family].declared_name)
+                self._measure(table, properties[family])
                 key = ForeignKey((_KEY,), tables[family].name, (_KEY,), family, "a subclass")
                 table.foreign_keys.append(key)
             elif name != family and name not in narrower:
@@ -199,7 +210,7 @@ class _Graph:
         if len(values) == 1:
             return values
         literals = [each.held for each in values if isinstance(each.held, Literal)]
-        kept = set({each.text: each for each in preferred(literals)}.values())
+        kept = set({(each.text, each.unit): each for each in preferred(literals)}.values())
         if predicate == LABEL or self._noun(predicate) == "pref_label":
             kept = set(sorted(kept)[:1])
         if len({each.text for each in literals}) > len(kept):
@@ -212,11 +223,11 @@ class _Graph:
         self, family: str, things: list[str], properties: list[_Property]
     ) -> tuple[str | None, dict[str, dict[str, str | None]]]:
         """The column that names these things, and the cells of each."""
-        columns = {
-            each.name: {thing: self._text(each, value) for thing, (value,) in each.values.items()}
-            for each in properties
-            if each.single
-        }
+        columns: dict[str, dict[str, str]] = {}
+        for each in properties:
+            for thing, (value,) in each.values.items() if each.single else ():
+                for name, text in self._texts(each, value).items():
+                    columns.setdefault(name, {})[thing] = text
         texts = {each.name for each in properties if each.single and not each.target}
         names = [name for name in _NAMES if name in texts]
         personal = any(name.replace("_", "") in cues("last name") for name in texts)
@@ -235,6 +246,22 @@ class _Graph:
             naming = distinct_name(wanted, taken)
             columns = {naming: shown} | columns
         return naming, {t: {n: column.get(t) for n, column in columns.items()} for t in things}
+
+    def _texts(self, owner: _Property, value: _Value) -> dict[str, str]:
+        """The value's cell, and that of its unit if it has one."""
+        unit = value.held.unit if isinstance(value.held, Literal) else ""
+        own = {owner.name: self._text(owner, value)}
+        return own | {_UNIT.format(owner.name): unit} if unit else own
+
+    def _measure(self, table: Table, properties: list[_Property]) -> None:
+        """Applies what the datatypes say: that a column holds durations, or has units."""
+        for each in properties:
+            column, holder = table.column(each.name), table.column(_UNIT.format(each.name))
+            helds = (value.held for values in each.values.values() for value in values)
+            if column and holder:
+                as_units(table, column, holder, self._draft)
+            elif column and all(isinstance(held, Literal) and held.lasting for held in helds):
+                as_durations(table, column, self._draft)
 
     def _text(self, owner: _Property, value: _Value) -> str:
         held = value.held
@@ -266,15 +293,17 @@ class _Graph:
     ) -> None:
         near = distinct_name("subject" if many.target == owner.name else owner.name, [many.name])
         rows = [
-            value.row({near: self._keys[thing], many.name: self._text(many, value)})
+            value.row({near: self._keys[thing]} | self._texts(many, value))
             for thing, values in many.values.items()
             for value in values
         ]
         name = f"{owner.name}_{many.name}" if shared else many.name
         table = stage_rows(f"{name}_link", rows, "triple", self._draft)
+        self._measure(table, [many])
         self._refer(table, near, owner, words=self._inverse(many))
         if many.target:
-            table.declared_key = (near, many.name)
+            once = all(len({x.held for x in each}) == len(each) for each in many.values.values())
+            table.declared_key = (near, many.name) if once else ()
             self._refer(table, many.name, tables[many.target])
 
     def _inverse(self, kept: _Property) -> tuple[str, ...]:

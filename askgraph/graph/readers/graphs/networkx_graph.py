@@ -14,7 +14,7 @@ import networkx as nx
 from askgraph.errors import SourceError
 from askgraph.graph.building.draft import Draft
 from askgraph.graph.model.shape import Model
-from askgraph.graph.readers.property_graph import (
+from askgraph.graph.readers.graphs.property_graph import (
     EDGE_TYPE,
     NODE_TYPE,
     Place,

@@ -4,12 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import networkx as nx
 
 from askgraph.english.folding import split_identifier
-from askgraph.graph.readers.rdf_files import Literal, Statement
+from askgraph.graph.readers.graphs.rdf_files import Literal, Statement
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -22,7 +23,16 @@ _DEFINING = (
     *(RDFS + each for each in ("subClassOf", "subPropertyOf", "domain", "range")),
     *(OWL + each for each in ("inverseOf", "equivalentClass", "equivalentProperty")),
 )
+_MEMBER = re.compile(rf"{RDF}_\d+")
 _OPAQUE = re.compile(r"[A-Za-z]{0,8}_?\d+|.*\d{4}.*")
+
+
+class Stated(NamedTuple):
+    """Where a fact comes from."""
+
+    statement: Statement
+    file: str
+    times: int = 1  # a list may hold one value several times
 
 
 def local_name(iri: str) -> str:
@@ -123,23 +133,30 @@ class Vocabulary:
             notes.append("Things that owl:sameAs calls the same are not merged.")
         return notes
 
-    def facts(self, statements: dict[Statement, str]) -> dict[Statement, tuple[Statement, str]]:
+    def facts(self, statements: dict[Statement, str]) -> dict[Statement, Stated]:
         """What is said of things, each with the statement and the file that it comes from."""
         cells = {s: value for s, predicate, value in statements if predicate == f"{RDF}first"}
-        stated: dict[Statement, tuple[Statement, str]] = {}
-        implied: dict[Statement, tuple[Statement, str]] = {}
+        containers: dict[str | Literal, list[str | Literal]] = defaultdict(list)
+        for subject, predicate, value in statements:
+            if _MEMBER.fullmatch(predicate):
+                containers[subject].append(value)
+        # One that nothing holds is a thing of its own.
+        held_ones = {each.object for each in statements if each.object in containers}
+        stated: dict[Statement, Stated] = {}
+        implied: dict[Statement, Stated] = {}
         for statement, file in statements.items():
             subject, predicate, held = statement
-            if subject in self.terms or subject in cells:
+            if subject in self.terms or subject in cells or subject in held_ones:
                 continue
-            for value in self._members(held, cells):
-                stated.setdefault(Statement(subject, predicate, value), (statement, file))
+            for value, times in Counter(containers.get(held) or self._members(held, cells)).items():
+                fact = Statement(subject, predicate, value)
+                stated.setdefault(fact, Stated(statement, file, times))
         for (subject, predicate, value), origin in list(stated.items()):
             # A wider property that nothing uses would only repeat this one.
             for wider in self.with_wider(predicate):
                 if self._uses[wider]:
                     implied.setdefault(Statement(subject, wider, value), origin)
-        facts: dict[Statement, tuple[Statement, str]] = {}
+        facts: dict[Statement, Stated] = {}
         for (subject, predicate, value), origin in (implied | stated).items():
             if isinstance(value, str) and predicate in self.inverses:
                 subject, predicate, value = value, self.inverses[predicate], subject

@@ -16,7 +16,7 @@ from askgraph.english.lists import cues
 from askgraph.errors import SourceError
 from askgraph.graph.building.draft import Draft, ForeignKey, Origin, Part, Table, distinct_name
 from askgraph.graph.model.shape import Model
-from askgraph.graph.readers.decoding import encoding_of, lines_of
+from askgraph.graph.readers.decoding import head_of, lines_of
 
 End = tuple[str, str]  # a relation, and "subject" or "object"
 
@@ -26,7 +26,7 @@ _SHARED = 0.5  # of their names, for two ends to be one type
 
 
 def holds_triples(path: Path, model: Model) -> bool:
-    lines = (line for line in lines_of(path, encoding_of(path, model)) if line.strip())
+    lines = (line for line in head_of(path, model) if line.strip())
     counts = [line.count("|") for line in islice(lines, 20)]
     return counts.count(2) * 2 >= len(counts)
 
@@ -69,7 +69,7 @@ def read(path: Path, draft: Draft, model: Model) -> None:
 
 
 def _triples(path: Path, model: Model) -> Iterator[list[int | str]]:
-    for number, line in enumerate(lines_of(path, encoding_of(path, model)), 1):
+    for number, line in enumerate(lines_of(path, model), 1):
         parts = [part.strip() for part in line.split("|")]
         if len(parts) == 3 and all(parts):
             if number > 1 or not re.fullmatch(r"(?i)subject\|\w+\|object", "|".join(parts)):
