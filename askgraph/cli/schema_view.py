@@ -1,5 +1,6 @@
 """A schema as a person reads it."""
 
+import json
 from collections.abc import Iterator, Sequence
 
 from rich.text import Text
@@ -7,9 +8,11 @@ from rich.text import Text
 from askgraph.answering.browsing.description import (
     AttributeDescription,
     Description,
+    InferenceDescription,
     TypeDescription,
 )
 from askgraph.cli.layout import line, table
+from askgraph.graph.model.starter import flow
 
 
 def schema_lines(description: Description) -> Iterator[Text]:
@@ -39,9 +42,18 @@ def schema_lines(description: Description) -> Iterator[Text]:
     yield from _section("Aliases", ("said", "means"), description.aliases)
     documents = [(x.source, x.title, str(x.passages)) for x in description.documents]
     yield from _section("Documents", ("file", "title", "passages"), documents)
+    inferred = [(_setting(x), x.evidence) for x in description.inferred]
+    yield from _section("Inferred", ("setting", "evidence"), inferred)
+    undecided = [f"{x.evidence} If so: {_setting(x)}" for x in description.undecided]
+    yield from _list("For the owner to say, in the model", undecided)
     yield from _list("Skipped or assumed", description.notes)
     yield from _list("Questions to try", description.questions)
     yield line((f"Snapshot {description.snapshot}", "dim"))
+
+
+def _setting(inference: InferenceDescription) -> str:
+    place = (part for part in inference.place if part not in ("types", "attributes"))
+    return f"{'.'.join(place)}: {flow(json.loads(inference.value))}"
 
 
 def _columns(owner: str, columns: Sequence[str]) -> str:

@@ -118,6 +118,17 @@ class EntityType:
         return {attribute.name: attribute for attribute in self.attributes}
 
 
+@dataclass(frozen=True)
+class Inference:
+    """A setting of the model that was inferred, or one that only the owner can settle."""
+
+    place: tuple[str, ...]  # the keys that lead to it in a model file
+    value: str  # as JSON
+    evidence: str  # or the question, where it is not settled
+    note: str = ""  # for a reply that reads its type, attribute, relation or definition
+    settled: bool = True
+
+
 @dataclass(frozen=True, eq=False)
 class Schema:
     types: tuple[EntityType, ...]
@@ -125,6 +136,8 @@ class Schema:
     verbs: tuple[Verb, ...] = ()
     aliases: tuple[tuple[str, str], ...] = ()  # (what people say, the value in the data)
     notes: tuple[str, ...] = ()  # what was skipped or assumed in reading the source, and why
+    inferences: tuple[Inference, ...] = ()
+    phrases: tuple[tuple[str, str], ...] = ()  # (what people say, what to read in its place)
 
     @cached_property
     def by_name(self) -> dict[str, EntityType]:
@@ -160,6 +173,8 @@ class Schema:
         A part is a relation's name or, to go against a relation, the name of the one type that
         refers to this one. A relation wins over an attribute of the same name.
         """
+        if "." in path and path in self.by_name[start].by_name:
+            return (), path
         hops: list[Hop] = []
         parts = path.split(".") if path else []
         for place, part in enumerate(parts, 1):

@@ -10,6 +10,7 @@ from askgraph.graph.schema import (
     Attribute,
     Definition,
     EntityType,
+    Inference,
     Relation,
     Schema,
     Verb,
@@ -24,6 +25,7 @@ _PARTS: dict[str, Any] = {
     "adjectives": Adjective,
     "relations": Relation,
     "verbs": Verb,
+    "inferences": Inference,
 }
 
 

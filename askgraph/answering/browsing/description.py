@@ -90,6 +90,15 @@ class DocumentDescription(_Part):
     passages: int
 
 
+class InferenceDescription(_Part):
+    place: tuple[str, ...] = Field(
+        description="The keys that lead to the setting in a model file.",
+        examples=[["types", "orders", "date"]],
+    )
+    value: str = Field(description="The setting's value, as JSON.", examples=['"order_date"'])
+    evidence: str = Field(description="Why it is inferred, or the question that it would settle.")
+
+
 class Description(_Part):
     """The types, relations and taught words of one snapshot."""
 
@@ -101,6 +110,8 @@ class Description(_Part):
     notes: tuple[str, ...] = Field(description="What was skipped or assumed in reading, and why.")
     questions: tuple[str, ...] = Field(description="To try. Each has been asked and answered.")
     documents: tuple[DocumentDescription, ...] = ()
+    inferred: tuple[InferenceDescription, ...] = Field((), description="Settings in force.")
+    undecided: tuple[InferenceDescription, ...] = Field((), description="Questions for the owner.")
 
     def to_json(self) -> str:
         return exact_json.dumps(self.model_dump())
@@ -108,6 +119,7 @@ class Description(_Part):
 
 def describe(reader: Reader, today: date) -> Description:
     schema = reader.world.schema
+    found = schema.inferences
     documents = () if reader.live else reader.executor.quotations.index.documents
     return Description(
         snapshot=reader.snapshot.id,
@@ -118,4 +130,6 @@ def describe(reader: Reader, today: date) -> Description:
         notes=schema.notes,
         questions=questions_to_try(reader, today),
         documents=tuple(map(DocumentDescription.model_validate, documents)),
+        inferred=tuple(InferenceDescription.model_validate(x) for x in found if x.settled),
+        undecided=tuple(InferenceDescription.model_validate(x) for x in found if not x.settled),
     )

@@ -1,13 +1,18 @@
 """Puts what was inferred and what the model teaches together, as a schema with unique labels."""
 
 from collections.abc import Iterator
+from dataclasses import fields
+from typing import Any, Literal
+
+from pydantic import BaseModel
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.inflection import plural
 from askgraph.graph.building.draft import Column, Draft, Link, Table, distinct_name
 from askgraph.graph.inference.keys import listed_value, recurring_subject
 from askgraph.graph.inference.roles import head_place, is_code, parts_of, type_words
-from askgraph.graph.model.shape import ConditionModel, MeasureModel, Model, RelationModel, VerbModel
+from askgraph.graph.model.inferred import InferredModel
+from askgraph.graph.model.shape import ConditionModel, MeasureModel, RelationModel, VerbModel
 from askgraph.graph.schema import (
     Adjective,
     Attribute,
@@ -19,9 +24,14 @@ from askgraph.graph.schema import (
 )
 
 _MAX_NOTES = 200
+# Settings that are weighed against the draft. Any other is copied to the field of its name.
+_WEIGHED = frozenset(
+    {"label", "words", "kind", "identifier", "unit", "unit_from", "key", "name", "columns"}
+    | {"target_columns", "one_to_one", "attributes", "measures", "conditions", "adjectives"}
+)
 
 
-def assemble(draft: Draft, model: Model) -> Schema:
+def assemble(draft: Draft, model: InferredModel) -> Schema:
     return _Assembler(draft, model).schema()
 
 
@@ -30,7 +40,7 @@ def label_of(name: str) -> str:
 
 
 class _Assembler:
-    def __init__(self, draft: Draft, model: Model) -> None:
+    def __init__(self, draft: Draft, model: InferredModel) -> None:
         self._draft = draft
         self._model = model
         self._nouns: dict[Table, tuple[str, str]] = {}
@@ -52,11 +62,13 @@ class _Assembler:
             tuple(map(_verb, model.verbs)),
             tuple((said, value) for value, sayings in model.aliases.items() for said in sayings),
             _notes(self._draft.notes),
+            inferences=model.inferences,
+            **_copied(model, Schema, "types", "verbs", "aliases"),
         )
 
     def _precedence(self, table: Table) -> tuple[bool, bool]:
         shortened = len(type_words(table.name)) < len(split_identifier(table.name))
-        return not self._model.of(table.name).label, shortened
+        return not self._model.given.of(table.name).label, shortened
 
     def _type_labels(self, table: Table) -> tuple[str, str]:
         taken = {noun for nouns in self._nouns.values() for noun in nouns}
@@ -68,7 +80,7 @@ class _Assembler:
         if listed and listed.kind == "text" and not (given or table.naming):
             words = (*words, "entry")
         nouns = _inflected(words)
-        if given and taken.intersection(nouns):
+        if self._model.given.of(table.name).label and taken.intersection(nouns):
             problem = f"another type is labelled {given!r}. Choose another label."
             raise self._model.error(("types", table.name, "label"), problem)
         whole = split_identifier(table.name)
@@ -103,9 +115,7 @@ class _Assembler:
             naming=table.naming.name if table.naming else None,
             name_parts=_visible(table.name_parts),
             words=(*table.words, *given.words),
-            date=given.date,
-            place=given.place,
-            size=given.size,
+            **_copied(given, EntityType),
             measures=tuple(self._definitions(table, "measures")),
             conditions=tuple(self._definitions(table, "conditions")),
             adjectives=tuple(
@@ -132,6 +142,7 @@ class _Assembler:
             identifier=self._is_identifier(table, column, set()),
             unique=column.unique,
             doubt=column.doubt,
+            **_copied(given, Attribute),
         )
 
     def _is_identifier(self, table: Table, column: Column, seen: set[Column]) -> bool:
@@ -156,8 +167,11 @@ class _Assembler:
         return (column,) == table.key and (column.kind == "text" or (referred and not dated))
 
     def _definitions(self, table: Table, section: str) -> Iterator[Definition]:
-        definitions: dict[str, ConditionModel | str] = getattr(self._model.of(table.name), section)
+        definitions: dict[str, ConditionModel | str | Literal[False]]
+        definitions = getattr(self._model.of(table.name), section)
         for name, given in definitions.items():
+            if given is False:
+                continue
             place, label = ("types", table.name, section, name), label_of(name)
             if not label or label in self._taken[table]:
                 problem = f"{table.name} already has something called {label!r}. Rename this one."
@@ -192,7 +206,21 @@ class _Assembler:
             (*link.inverse_words, *given.inverse),
             whole_key if given.one_to_one is None else given.one_to_one,
             link.basis,
+            **_copied(given, Relation),
         )
+
+
+def _copied(section: BaseModel, part: type, *but: str) -> dict[str, Any]:
+    """The settings that are given, for the fields of the schema that have their names."""
+    names = {each.name for each in fields(part)} & section.model_fields_set - _WEIGHED - {*but}
+    return {name: _frozen(getattr(section, name)) for name in names}
+
+
+def _frozen(value: Any) -> Any:
+    """A list as a tuple, and a map as a tuple of pairs."""
+    if isinstance(value, dict):
+        return tuple((key, _frozen(each)) for key, each in value.items())
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _notes(notes: list[str]) -> tuple[str, ...]:

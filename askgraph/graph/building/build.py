@@ -14,10 +14,12 @@ from askgraph.graph.inference.keys import find_key, find_link_key, find_naming
 from askgraph.graph.inference.made import columns_named, make_types
 from askgraph.graph.inference.profiles import define_forms
 from askgraph.graph.inference.relations import find_relations
+from askgraph.graph.inference.steps import STAGES, run_steps
 from askgraph.graph.inference.units import find_units
 from askgraph.graph.matching.merging import merge_sources
 from askgraph.graph.model.checks import check_paths
 from askgraph.graph.model.file import parse_model
+from askgraph.graph.model.inferred import InferredModel
 from askgraph.graph.model.shape import Model
 from askgraph.graph.readers.nested import shorten_names
 from askgraph.graph.readers.source import Source
@@ -26,7 +28,7 @@ _MEMORY = "2500MB"  # beyond it, DuckDB spills to disk
 
 
 def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) -> None:
-    model = parse_model(*model_file) if model_file else Model(version=1)
+    model = InferredModel.over(parse_model(*model_file) if model_file else Model(version=1))
     spill = {"memory_limit": _MEMORY, "temp_directory": str(target.with_name("spill"))}
     try:
         with duckdb.connect(config={**SETTINGS, **spill}) as database:
@@ -45,6 +47,8 @@ def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) ->
             if model.matching:
                 merge_sources(draft, model)
                 hide(draft, model, [name for name in model.types if name in model.matching])
+            draft.report("Inferring what the data means")
+            run_steps(draft, model, STAGES)
             schema = assemble(draft, model)
             check_paths(schema, model)
             draft.report("Writing the snapshot")

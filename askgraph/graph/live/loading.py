@@ -12,6 +12,7 @@ from askgraph.graph.building.build import hide, infer
 from askgraph.graph.building.draft import MAX_COLUMNS, Table, distinct_name
 from askgraph.graph.cache import SETTINGS
 from askgraph.graph.inference.profiles import define_forms
+from askgraph.graph.inference.steps import STAGES, run_steps
 from askgraph.graph.live.address import parse_address
 from askgraph.graph.live.catalogue import Entry, read_catalogue
 from askgraph.graph.live.drivers import server_at
@@ -20,6 +21,7 @@ from askgraph.graph.live.survey import LiveDraft
 from askgraph.graph.live.tables import LiveLink, LiveTable
 from askgraph.graph.model.checks import check_paths
 from askgraph.graph.model.file import parse_model
+from askgraph.graph.model.inferred import InferredModel
 from askgraph.graph.model.shape import Model, Place
 from askgraph.graph.snapshot import FORMAT, read_model
 
@@ -28,8 +30,9 @@ def open_live(url: str, model: str | os.PathLike[str] | None = None) -> LiveSnap
     """Nothing is written to the cache. Raises `SourceError` or `ModelError`."""
     server = server_at(parse_address(url))
     content = b"" if model is None else read_model(Path(model))
-    taught = Model(version=1) if model is None else parse_model(content, Path(model).name)
-    _refuse_copying(taught)
+    given = Model(version=1) if model is None else parse_model(content, Path(model).name)
+    _refuse_copying(given)
+    taught = InferredModel.over(given)
     # With no temporary directory, no sampled row can spill to disk.
     with server.transaction(), duckdb.connect(config={**SETTINGS, "temp_directory": ""}) as memory:
         draft = LiveDraft(memory, server)
@@ -47,6 +50,7 @@ def open_live(url: str, model: str | os.PathLike[str] | None = None) -> LiveSnap
         _refuse_other_kinds(draft, taught)
         infer(draft, taught)
         draft.settle_names()
+        run_steps(draft, taught, tuple(stage for stage in STAGES if stage != "structure"))
         schema = assemble(draft, taught)
         check_paths(schema, taught)
     digest = hashlib.sha256(f"askgraph live {FORMAT} {server.address.path} {entries}\0".encode())

@@ -104,8 +104,10 @@ class TypeModel(_Section):
     attributes: dict[Text, AttributeModel] = {}
     relations: dict[Text, RelationModel | Literal[False]] = {}
     """Corrects or adds relations; false removes one."""
-    measures: dict[Text, MeasureModel | Text] = {}
-    conditions: dict[Text, ConditionModel | Text] = {}
+    measures: dict[Text, MeasureModel | Text | Literal[False]] = {}
+    """Named figures; false removes one that was inferred."""
+    conditions: dict[Text, ConditionModel | Text | Literal[False]] = {}
+    """Named tests; false removes one that was inferred."""
     adjectives: dict[Text, Text] = {}
     """What each adjective measures; a minus sign in front turns it round."""
 
@@ -173,6 +175,8 @@ class Model(_Section):
     verbs: list[VerbModel] = []
     aliases: dict[Text, Texts] = {}
     """For a value in the data, what people say."""
+    phrases: dict[Text, Text] = {}
+    """For words that are refused, what to read in their place. `askgraph teach` writes these."""
 
     _file: str = PrivateAttr("")
     _lines: Mapping[Place, int] = PrivateAttr({})
@@ -186,6 +190,10 @@ class Model(_Section):
 
     def attribute(self, type_name: str, name: str) -> AttributeModel:
         return self.of(type_name).attributes.get(name, _NO_ATTRIBUTE)
+
+    def line(self, *place: str | int) -> int:
+        """The line of the file that holds a part, or 0."""
+        return self._lines.get(place, 0)
 
     def where(self, *place: str | int) -> str:
         while place and place not in self._lines:

@@ -2,10 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import reduce
+from typing import Any
 
-from askgraph.graph.schema import Attribute, EntityType, Relation, Schema
+from askgraph.graph.schema import EntityType, Inference, Schema
 
+_SECTIONS = ("attributes", "relations", "measures", "conditions", "adjectives")
 _INTRODUCTION = """\
 # A model corrects what askgraph inferred, and teaches it your words. See docs/model.md.
 # The comments show what was inferred. To change a line, remove its "# " and edit it.
@@ -24,7 +28,8 @@ _TEACHING = """\
 #   conditions: {late: shipped_date > due_date}
 #   adjectives: {expensive: price, cheap: -price}
 
-verbs:
+verbs:"""
+_EXAMPLES = """\
   # - {words: [buy], event: order_lines, subject: order.customer, object: product}
 
 aliases:
@@ -36,46 +41,72 @@ def starter_model(schema: Schema) -> str:
     lines = [_INTRODUCTION]
     if schema.notes:
         lines += [*(f"# Note: {_one_line(note)}" for note in schema.notes), ""]
+    for each in schema.inferences:
+        if len(each.place) == 1 and each.place != ("verbs",):
+            lines.append(_line("", each.place[0], json.loads(each.value), [each]))
     lines.append("types:")
     for entity in schema.types:
         lines += [*_type_lines(entity, schema), ""]
-    return "\n".join([*lines, _TEACHING])
+    verbs = [
+        f"  # - {flow(json.loads(each.value))}  # {_one_line(each.evidence)}"
+        for each in schema.inferences
+        if each.place == ("verbs",)
+    ]
+    return "\n".join([*lines, _TEACHING, *verbs, _EXAMPLES])
 
 
 def _type_lines(entity: EntityType, schema: Schema) -> Iterator[str]:
+    settings = _settings(entity, schema)
+    reasons: dict[tuple[str, ...], list[Inference]] = defaultdict(list)
+    for each in schema.inferences:
+        if each.place[:2] == ("types", entity.name):
+            *path, last = each.place[2:]
+            reasons[each.place[2:4]].append(each)
+            reduce(lambda held, key: held.setdefault(key, {}), path, settings)[last] = json.loads(
+                each.value
+            )
     yield f"  {_scalar(entity.name)}:  # {entity.rows:,} {'row' if entity.rows == 1 else 'rows'}"
-    yield f"    # label: {_scalar(entity.label)}"
-    yield f"    # key: {_list(entity.key)}"
-    yield f"    # name: {_list(entity.name_parts or filter(None, [entity.naming]))}"
-    yield "    attributes:"
-    for attribute in entity.attributes:
-        if not (entity.name_parts and attribute.name == entity.naming):
-            yield f"      # {_scalar(attribute.name)}: {_attribute(attribute)}"
-    if relations := [each for each in schema.relations if each.source == entity.name]:
-        yield "    relations:"
-        yield from (f"      # {_scalar(each.name)}: {_relation(each)}" for each in relations)
+    for name, value in settings.items():
+        if name not in _SECTIONS:
+            yield _line("    ", name, value, reasons[name,])
+    for name in filter(settings.get, _SECTIONS):
+        yield f"    {name}:"
+        for key, value in settings[name].items():
+            yield _line("      ", key, value, reasons[name, key])
 
 
-def _attribute(attribute: Attribute) -> str:
-    settings = [f"kind: {attribute.kind}"]
-    if attribute.identifier:
-        settings.append("identifier: true")
-    if attribute.unit:
-        settings.append(f"unit: {_scalar(attribute.unit)}")
-    if attribute.unit_from:
-        settings.append(f"unit_from: {_scalar(attribute.unit_from)}")
-    return f"{{{', '.join(settings)}}}"
+def _settings(entity: EntityType, schema: Schema) -> dict[str, Any]:
+    """What was read off the tables themselves."""
+    return {
+        "label": entity.label,
+        "key": entity.key,
+        "name": entity.name_parts or tuple(filter(None, [entity.naming])),
+        "attributes": {
+            each.name: {"kind": each.kind}
+            | {x: getattr(each, x) for x in ("identifier", "unit", "unit_from") if getattr(each, x)}
+            for each in entity.attributes
+            if not (entity.name_parts and each.name == entity.naming)
+        },
+        "relations": {
+            x.name: {"to": x.target, "columns": x.columns, "target_columns": x.target_columns}
+            for x in schema.relations
+            if x.source == entity.name
+        },
+    }
 
 
-def _relation(relation: Relation) -> str:
-    return (
-        f"{{to: {_scalar(relation.target)}, columns: {_list(relation.columns)}, "
-        f"target_columns: {_list(relation.target_columns)}}}"
-    )
+def _line(indent: str, key: str, value: Any, reasons: list[Inference]) -> str:
+    why = "; ".join(dict.fromkeys(_one_line(each.evidence) for each in reasons))
+    return f"{indent}# {_scalar(key)}: {flow(value)}{f'  # {why}' if why else ''}"
 
 
-def _list(names: Iterable[str]) -> str:
-    return f"[{', '.join(map(_scalar, names))}]"
+def flow(value: Any) -> str:
+    """A value as YAML on one line."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_scalar(k)}: {flow(each)}" for k, each in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(flow, value))}]"
+    return _scalar(value) if isinstance(value, str) else json.dumps(value)
 
 
 def _scalar(text: str) -> str:
