@@ -1,7 +1,8 @@
 """Immutable values that nest deeply and are hashed often, so each remembers its hash."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
 
@@ -33,3 +34,13 @@ def frozen(cls: type[T]) -> type[T]:
     made._hash = None
     made.__hash__ = remembered
     return cls
+
+
+def rebuilt(value: T, change: Callable[[Any], Any]) -> T:
+    """The value, with `change` applied to each frozen value in it, the innermost first."""
+    if type(value) is tuple:
+        return cast(T, tuple(rebuilt(each, change) for each in value))
+    if not hasattr(value, "_hash"):
+        return value
+    parts = {name: rebuilt(part, change) for name, part in vars(value).items() if name != "_hash"}
+    return cast(T, change(replace(cast(Any, value), **parts)))

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import date
 
+from askgraph.answering import budget
 from askgraph.answering.premises import broken_premise
 from askgraph.answering.quoting.quoter import Quoter
 from askgraph.answering.refusing.diagnosis import declined, diagnose, reconsidered
@@ -40,7 +41,7 @@ class Reader:
         self.executor = Executor(snapshot, engine)
         self.wording = Wording(snapshot.schema)
         self._exact = ExactReader(snapshot.schema, self.world.definitions)
-        self._survivors = Survivors(self.world, self.executor, self.wording)
+        self.survivors = Survivors(self.world, self.executor, self.wording)
         self._quoter = (
             None if self.live else Quoter(self.world, self.executor, self._phrase, self._exact.read)
         )
@@ -65,8 +66,12 @@ class Reader:
 
         With `earlier`, the question is read as a follow-up to it.
         """
+        if budget.is_spent():
+            return Refused("over_budget", f"A call may take {budget.CALL} steps of parsing."), None
         try:
             verdict, understanding = self._read(question, today, why, earlier)
+            passed = isinstance(verdict, Refused) and verdict.code == "over_budget"
+            budget.spend(understanding.chart.work if understanding else costs.MAX_WORK * passed)
             if isinstance(self.snapshot, LiveSnapshot) and isinstance(verdict, Chosen):
                 broken = broken_premise(self.snapshot, self.world.lookup, verdict.query)
                 verdict = broken or verdict
@@ -81,7 +86,7 @@ class Reader:
     ) -> tuple[Chosen | Refused, Understanding | None]:
         exact = None if earlier else self._exact.read(question)
         if exact is not None and not _counts_lines(self.world, exact):
-            return self._survivors.check(question, exact), None
+            return self.survivors.check(question, exact), None
         if len(question) > MAX_LENGTH:
             return Refused(
                 "over_budget", f"A question may have {MAX_LENGTH} characters at most."
@@ -114,6 +119,7 @@ class Reader:
         if isinstance(verdict, Chosen) and understanding is None:
             with suppress(OverBudgetError, RecursionError):
                 parsed = understand(self.world, question, today)
+                budget.spend(parsed.chart.work)
                 for reading in parsed.readings:
                     if reading.value == verdict.query:
                         return chosen(reading), parsed
@@ -125,7 +131,7 @@ class Reader:
         if not understanding.rivals:
             unread = Refused("unsupported", "The question has no reading.")
             return diagnose(self.world, question, understanding) if why else unread
-        verdict = self._survivors.choose(question, understanding.rivals)
+        verdict = self.survivors.choose(question, understanding)
         if why and isinstance(verdict, Refused) and verdict.code == "unknown_entity":
             return reconsidered(self.world, question, understanding.mentions, verdict)
         return verdict

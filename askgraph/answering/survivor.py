@@ -1,14 +1,16 @@
 """Chooses the one reading to answer: its rivals, namesakes included, must all agree with it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from itertools import islice, product
 from typing import Any, cast
 
+from askgraph.answering.assumptions import assumed
 from askgraph.answering.reply.model import Candidate
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.english.folding import name_key
+from askgraph.frozen import rebuilt
 from askgraph.graph.schema import EntityType, Scalar
 from askgraph.reasoning.algebra.plan import (
     THIS,
@@ -17,6 +19,7 @@ from askgraph.reasoning.algebra.plan import (
     Const,
     Filter,
     Get,
+    Plan,
     Project,
     Query,
     This,
@@ -24,7 +27,7 @@ from askgraph.reasoning.algebra.plan import (
 )
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Rows, Unanswerable
-from askgraph.reasoning.scopes import exists, missing, restrict
+from askgraph.reasoning.scopes import conjuncts, exists, missing, restrict
 from askgraph.reasoning.wording import Wording
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import (
@@ -38,6 +41,7 @@ from askgraph.router.meaning.marks import (
 )
 from askgraph.router.meaning.world import World
 from askgraph.router.text.tokens import Span
+from askgraph.router.understand import Understanding
 
 
 class Survivors:
@@ -46,29 +50,47 @@ class Survivors:
         self._executor = executor
         self._wording = wording
 
-    def choose(self, question: str, rivals: list[Reading]) -> Chosen | Refused:
-        faults = [[mark for mark in each.marks if isinstance(mark, Fault)] for each in rivals]
-        if faults[0]:
-            return self._faulted(question, faults[0][0], rivals)
-        sound = [each for each, found in zip(rivals, faults, strict=True) if not found]
+    def choose(self, question: str, understanding: Understanding) -> Chosen | Refused:
+        rivals = understanding.rivals
+        if faults := _faults(rivals[0]):
+            return self._faulted(question, faults[0], rivals)
+        sound = [each for each in rivals if not _faults(each)]
         queries: dict[Query, tuple[Chosen, Span | None]] = {}
-        for reading in sound[: costs.MAX_RIVALS]:
+        for reading in sound[: costs.MAX_EVALUATED + 1]:
             found = self._singled_out(question, reading)
             if isinstance(found, Refused) and not queries:
                 return found
             for each in () if isinstance(found, Refused) else found:
                 queries.setdefault(each[0].query, each)
-        first, *others = queries
         choices, spans = zip(*queries.values(), strict=True)
-        if others:
-            result = self._result(first)
-            if not all(_agree(result, self._result(x), _differ_in_order(first, x)) for x in others):
-                span = next(filter(None, spans), None) or _difference(sound)
-                return self._ambiguous(question, span, choices)
-            if spans[0] is not None:
-                # Namesakes that agree are still two entities.
-                return self._ambiguous(question, spans[0], choices)
-        return queries[first][0]
+        span = next(filter(None, spans), None) or _difference(sound)
+        if choices[1:] and spans[0] is not None:  # namesakes that agree are still two entities
+            return self._ambiguous(question, span, choices)
+        verdict = self.agreed(question, choices, span)
+        if isinstance(verdict, Refused):
+            return verdict
+        later = (x for x in understanding.readings[len(rivals) :] if not _faults(x))
+        runner_up = next((x._replace(cost=x.cost - rivals[0].cost) for x in later), None)
+        remarks = (*verdict.remarks, *assumed(self._world, question, understanding))
+        return replace(verdict, remarks=remarks, runner_up=runner_up)
+
+    def agreed(
+        self, question: str, rivals: Sequence[Chosen], span: Span | None = None
+    ) -> Chosen | Refused:
+        """The first, if all give its rows. Those on other conditions stay open for a follow-up."""
+        queries = [each.query for each in rivals]
+        first, *others = (x for at, x in enumerate(rivals) if x.query not in queries[:at])
+        if len(others) >= costs.MAX_EVALUATED or not self.all_give(
+            first.query, [each.query for each in others]
+        ):
+            return self._ambiguous(question, span, [first, *others])
+        unlike = tuple(x for x in others if _tests(x.query) != _tests(first.query))
+        return replace(first, agreeing=(*first.agreeing, *unlike))
+
+    def all_give(self, first: Query, others: Sequence[Query]) -> bool:
+        """Whether the others have the first one's result."""
+        result = self.result(first) if others else ()
+        return all(_agree(result, self.result(x), _differ_in_order(first, x)) for x in others)
 
     def check(self, question: str, query: Query) -> Chosen | Refused:
         """A query that was spelt out in full, unless it quotes a name that is not in the data."""
@@ -82,7 +104,8 @@ class Survivors:
                         return self._unknown(question, message, (start, start + len(text)), owner)
         return Chosen(query)
 
-    def _result(self, query: Query) -> Rows | str:
+    def result(self, query: Query) -> Rows | str:
+        """Its rows, or the code of its refusal."""
         try:
             return self._executor.rows(query)
         except Unanswerable as error:
@@ -150,7 +173,18 @@ class Survivors:
 
 def chosen(reading: Reading) -> Chosen:
     remarks = tuple(dict.fromkeys(mark for mark in reading.marks if isinstance(mark, Remark)))
-    return Chosen(reading.value, remarks, Applied("today") in reading.marks, reading.marks)
+    dated = Applied("today") in reading.marks
+    return Chosen(reading.value, remarks, dated, reading.marks, reading.cost)
+
+
+def _faults(reading: Reading) -> list[Fault]:
+    return [mark for mark in reading.marks if isinstance(mark, Fault)]
+
+
+def _tests(query: Query) -> set[Plan]:
+    """Its comparisons, wherever they stand."""
+    filters = (each.where for each in walk(query) if isinstance(each, Filter))
+    return {x for where in filters for x in conjuncts(where) if Filter not in map(type, walk(x))}
 
 
 def _namesake(reading: Reading, named: Named, key: str, value: Any) -> Chosen:
@@ -161,18 +195,19 @@ def _namesake(reading: Reading, named: Named, key: str, value: Any) -> Chosen:
     return chosen(Reading(_keyed(reading.value, named, key, value), reading.cost, marks))
 
 
-def _keyed(node: Any, named: Named, key: str, value: Any) -> Any:
+def _keyed(whole: Any, named: Named, key: str, value: Any) -> Any:
     """The plan with the entity's key in place of its name."""
-    match node:
-        case Apply("=", (Get(of, named.attribute), Const(values))) if named.value in values:
-            own = Apply("=", (Get(of, key), Const((_scalar(value),))))
-            rest = tuple(each for each in values if each != named.value)
-            others = Apply("=", (Get(of, named.attribute), Const(rest)))
-            return Apply("or", (own, others)) if rest else own
-    if is_dataclass(node) and not isinstance(node, type | Const):
-        parts = {f.name: _keyed(getattr(node, f.name), named, key, value) for f in fields(node)}
-        return replace(node, **parts)
-    return tuple(_keyed(each, named, key, value) for each in node) if type(node) is tuple else node
+
+    def by_key(node: Any) -> Any:
+        match node:
+            case Apply("=", (Get(of, named.attribute), Const(values))) if named.value in values:
+                own = Apply("=", (Get(of, key), Const((_scalar(value),))))
+                rest = tuple(each for each in values if each != named.value)
+                others = Apply("=", (Get(of, named.attribute), Const(rest)))
+                return Apply("or", (own, others)) if rest else own
+        return node
+
+    return rebuilt(whole, by_key)
 
 
 def _scalar(cell: Any) -> Scalar:

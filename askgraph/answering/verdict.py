@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from askgraph.answering.reply.model import Candidate, RefusalCode
 from askgraph.reasoning.algebra.plan import Query
-from askgraph.router.meaning.marks import Mark, Remark
+from askgraph.router.meaning.marks import Earlier, Mark, Reading, Remark
 from askgraph.router.text.tokens import Span
 
 
@@ -14,6 +14,14 @@ class Chosen:
     remarks: tuple[Remark, ...] = ()
     dated: bool = False  # depends on today's date
     marks: tuple[Mark, ...] = ()  # of its reading, where the grammar gave it
+    cost: float = 0.0
+    runner_up: Reading | None = None  # the next beyond the margin, with how much more it costs
+    agreeing: tuple["Chosen", ...] = ()  # rivals on other conditions, which gave the same rows
+
+    @property
+    def earlier(self) -> Earlier | None:
+        """What a follow-up builds on."""
+        return next((mark for mark in self.marks if isinstance(mark, Earlier)), None)
 
 
 @dataclass(frozen=True)

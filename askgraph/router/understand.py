@@ -16,6 +16,7 @@ from askgraph.router.mentions.finding import find_mentions
 from askgraph.router.parser.chart import Chart
 from askgraph.router.parser.context import OverBudgetError, Setting
 from askgraph.router.parser.lattice import Mentions
+from askgraph.router.planning.checks import failed_check
 from askgraph.router.rulebook import load_rules
 from askgraph.router.text.tokens import Token, tokenize
 
@@ -99,6 +100,8 @@ def understand(
             dropped.append(
                 (reading, "only by leaving too much unsaid. Say how its parts are linked")
             )
+        elif reason := failed_check(world, question, mentions, reading):
+            dropped.append((reading, reason))
         else:
             readings.append(reading)
     return Understanding(mentions, chart, tuple(readings), tuple(dropped))

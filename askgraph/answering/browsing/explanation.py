@@ -5,12 +5,14 @@ from contextlib import suppress
 from itertools import groupby, islice
 
 from askgraph.answering.reply.model import Reply
+from askgraph.reasoning.algebra.shapes import PlanError, column_shapes
 from askgraph.reasoning.wording import Wording
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Fault, Reading, Taken, Used
 from askgraph.router.meaning.values import Value
 from askgraph.router.parser.chart import Chart
 from askgraph.router.parser.context import OverBudgetError
+from askgraph.router.planning.checks import CHECKS
 from askgraph.router.understand import Understanding
 
 _SHOWN = 8
@@ -73,6 +75,11 @@ def _readings(question: str, understanding: Understanding, wording: Wording) -> 
             yield from (f"        by {m.rule}" for m in reading.marks if isinstance(m, Used))
     for reading, reason in understanding.dropped[:_SHOWN]:
         yield f"  {reading.cost:4.1f}  dropped: {reason}"
+        with suppress(PlanError):  # a plan that does not fit the schema has no words
+            column_shapes(reading.value, wording.schema)
+            yield f"        {wording.question(reading.value)}"
+    if readings:
+        yield f"  Checks passed: {', '.join(CHECKS)}"
     if not readings and not understanding.dropped:
         chart = understanding.chart
         formed = (0, chart.size) in chart.spans("QUESTION")

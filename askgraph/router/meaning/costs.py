@@ -10,9 +10,15 @@ BEAM = 4.5  # a phrase's readings that cost this much more than a like one are d
 BEAM_WIDTH = 4  # at most this many like readings of a phrase are kept
 STRAIN = 3.5  # a reading that costs more than this for each thing it mentions is far-fetched
 MAX_SENSES = 10  # of one word: those nearest to the question's other things are kept
-MAX_RIVALS = 8
+MAX_RIVALS = 8  # that a refusal offers
+MAX_EVALUATED = 40  # a question with more rivals than this is refused
 MAX_WORK = 40_000  # rule applications for one question
 MAX_TOKENS = 80
+
+# An answer is given with a doubt where
+DOUBT = 2.7  # its reading costs more than this for each thing it mentions,
+EMPTY_DOUBT = 1.2  # or more than this, and nothing matches,
+CLOSE = 1.55  # or a reading that costs less than this more gives other rows.
 
 # Words to things
 MENTION = 0.5  # each mention, so that one long name beats two short ones

@@ -148,4 +148,7 @@ def _keep_nearest(world: World, mentions: Mentions) -> None:
         )
 
     for readings in crowded:
-        readings[:] = sorted(readings, key=distance)[: costs.MAX_SENSES]
+        readings.sort(key=distance)
+        # To cut among those that are as near as the nearest would hide a rival.
+        close = sum(distance(x) < distance(readings[0]) + costs.MARGIN for x in readings)
+        del readings[max(min(close, costs.MAX_EVALUATED + 1), costs.MAX_SENSES) :]

@@ -1,0 +1,67 @@
+"""What a reading takes for granted, as far as its words and its plan tell."""
+
+from collections.abc import Iterator
+
+from askgraph.english.inflection import singular
+from askgraph.english.lists import listed
+from askgraph.reasoning.algebra.plan import (
+    Apply,
+    Filter,
+    Follow,
+    Get,
+    Query,
+    walk,
+)
+from askgraph.reasoning.algebra.shapes import shape
+from askgraph.reasoning.scopes import sites
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Remark, Taken
+from askgraph.router.meaning.world import World
+from askgraph.router.text.tokens import tokenize
+from askgraph.router.understand import Understanding
+
+DOUBT = "doubt"
+
+
+def words_of(text: str) -> set[str]:
+    return {singular(token.word) for token in tokenize(text)}
+
+
+def assumed(world: World, question: str, understanding: Understanding) -> Iterator[Remark]:
+    reading = understanding.readings[0]
+    taken = sorted({mark for mark in reading.marks if isinstance(mark, Taken)})
+    if reading.cost > costs.DOUBT * (len({mark.span for mark in taken}) + 1):
+        yield Remark(DOUBT, _liberties(world, question, reading.value, taken))
+    for likelier, reason in understanding.dropped[:1]:
+        if likelier.cost + costs.MARGIN <= reading.cost and "the check" in reason:
+            yield Remark(DOUBT, f"A likelier reading was dropped, as {reason}.")
+    for name in _always_there(world, question, reading.value):
+        yield Remark(DOUBT, f"The {name} is never blank, so asking for one narrows nothing.")
+
+
+def _liberties(world: World, question: str, query: Query, taken: list[Taken]) -> str:
+    """The words that were not taken at face value, and the types that no word named."""
+    typed = words_of(question)
+    told = [
+        f"{question[slice(*span)]!r} was taken as {meaning}"
+        for span, meaning in taken
+        if not words_of(question[slice(*span)]) & words_of(meaning) and "period" not in meaning
+    ]
+    passed = dict.fromkeys(x.hop.end for x in walk(query) if isinstance(x, Follow))
+    unsaid = [world.schema.by_name[x].plural for x in passed if not world.type_words(x) <= typed]
+    told += [f"its parts were linked through {' and '.join(unsaid)}"] if unsaid else []
+    return f"The question leaves much unsaid: {'; '.join(told) or 'its parts were loosely joined'}."
+
+
+def _always_there(world: World, question: str, query: Query) -> Iterator[str]:
+    """Numbers and labels that are tested for being there, where every row has one."""
+    if not listed("grammar", "blank").isdisjoint(words_of(question)):
+        return
+    for site in sites(query, world.schema):
+        match site.plan:
+            case Apply("exists", (Get() as value,)) if isinstance(site.parent, Filter):
+                found = shape(value, world.schema, site.this)
+                owner, own = found.type or "", found.attribute
+                alone = site.parent.where == site.plan
+                if own and alone and not found.dated and world.lookup.is_filled(owner, own.name):
+                    yield own.label

@@ -1,0 +1,194 @@
+"""Checks on a finished plan, for what no rule foresaw. A reading that fails one is dropped."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import combinations, pairwise
+
+from askgraph.english.lists import listed
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    Aggregate,
+    Apply,
+    Const,
+    Defined,
+    Filter,
+    Follow,
+    Get,
+    Group,
+    Members,
+    Plan,
+    Project,
+    Rank,
+    walk,
+)
+from askgraph.reasoning.algebra.shapes import Shape, shape
+from askgraph.reasoning.scopes import Site, conjuncts, sites
+from askgraph.router.composing.conditions import equality, negation
+from askgraph.router.meaning.marks import Fault, Reading, Taken
+from askgraph.router.meaning.values import Measure, Value
+from askgraph.router.meaning.world import World
+from askgraph.router.parser.lattice import Mentions
+
+
+class Finished:
+    """A reading of a whole question, with the words that it was made from."""
+
+    def __init__(self, world: World, question: str, mentions: Mentions, reading: Reading) -> None:
+        self.world, self.question, self.mentions = world, question, mentions
+        self.query = reading.value
+        self.taken = {mark for mark in reading.marks if isinstance(mark, Taken)}
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        return sites(self.query, self.world.schema)
+
+    @cached_property
+    def filters(self) -> list[tuple[Shape, list[Plan]]]:
+        """Each filter's element, and the tests that must all hold of it."""
+        return [
+            (shape(x.plan.of, self.world.schema, x.this).one(), conjuncts(x.plan.where))
+            for x in self.sites
+            if isinstance(x.plan, Filter)
+        ]
+
+    def says(self, *classes: str) -> bool:
+        return not listed("grammar", *classes).isdisjoint(x.word for x in self.mentions.tokens)
+
+    def quote(self, start: int, end: int) -> str:
+        return repr(self.question[slice(*self.mentions.span(start, end))])
+
+
+Check = Callable[[Finished], Iterator[str]]
+
+
+def _contradiction(f: Finished) -> Iterator[str]:
+    for element, tests in f.filters:
+        for one, other in combinations(tests, 2):
+            if one == negation(other) or _rules_out(f, element, one, other):
+                yield "no row can meet all of its conditions"
+
+
+def _rules_out(f: Finished, element: Shape, one: Plan, other: Plan) -> bool:
+    """Whether one value is asked to be two things, or both to be and not to be one."""
+    wanted = [pair for test in (one, other) if (pair := equality(test))]
+    barred = [pair for test in (one, other) if (pair := equality(negation(test)))]
+    if not wanted or len(wanted + barred) < 2 or len({x for x, _ in wanted + barred}) > 1:
+        return False
+    found = shape(wanted[0][0], f.world.schema, element)
+    first, second = (set(values.values) for _, values in wanted + barred)
+    if barred:
+        return first <= second
+    return found.single and not found.dated and first.isdisjoint(second)
+
+
+def _idle_condition(f: Finished) -> Iterator[str]:
+    for element, tests in f.filters if not f.says("blank") else ():
+        entity = f.world.schema.by_name[element.type or ""] if element.sort == "entity" else None
+        for name in entity.key if entity and not entity.sources else ():
+            if entity and Apply("exists", (Get(THIS, name),)) in tests:
+                yield f"every {entity.label} has a {entity.by_name[name].label}"
+
+
+def _lost_column(f: Finished) -> Iterator[str]:
+    nodes = list(walk(f.query))
+    read = {x.attribute for x in nodes if isinstance(x, Get)}
+    for (symbol, start, end), senses in f.mentions.found.items():
+        meant = [x.value for x in senses if symbol == "ATTRIBUTE" and f.taken.intersection(x.marks)]
+        if meant and all(_is_unread(f, each, read) for each in meant):
+            yield f"it has no use for {f.quote(start, end)}"
+
+
+def _is_unread(f: Finished, measure: Measure, read: set[str]) -> bool:
+    """A key, a name or a reference may be shown as the entity that it stands for."""
+    if not isinstance(measure.value, Get) or measure.value.of != THIS:
+        return False
+    entity, name = f.world.schema.by_name[measure.thing.type], measure.value.attribute
+    stands_for = (*entity.key, entity.naming, *entity.name_parts)
+    return name not in (*read, *stands_for) and (entity.name, name) not in f.world.references
+
+
+def _lost_split(f: Finished) -> Iterator[str]:
+    """ "Spend per campaign" is no bare list of amounts."""
+    query = f.query
+    if not isinstance(query, Project) or query.of is None or query.order or query.distinct:
+        return
+    element = shape(query.of, f.world.schema).one()
+    bare = all(
+        isinstance(x, Get | Defined) and shape(x, f.world.schema, element).kind == "number"
+        for x in query.columns
+    )
+    if bare and not any(isinstance(x, Group | Rank) for x in walk(query)):
+        for (symbol, start, end), senses in f.mentions.found.items():
+            inside = any(a <= f.mentions.tokens[start].start < b for (a, b), _ in f.taken)
+            if symbol == "per" and senses[0].value == "per" and not inside:
+                yield f"nothing is split as {f.quote(start, end)} says"
+
+
+def _split_name(f: Finished) -> Iterator[str]:
+    """Two parts of names side by side are one name, so they must be one entity's."""
+    spans = {mark.span for mark in f.taken}
+    names = {
+        value.span: value
+        for (symbol, _, _), senses in f.mentions.found.items()
+        for value in (each.value for each in senses)
+        if symbol == "NAME" and value.span in spans and _is_part_of_name(f, value)
+    }
+    for first, last in pairwise(names[span] for span in sorted(names)):
+        if f.question[first.span[1] : last.span[0]] == " " and not any(
+            _tested(tests, first) & _tested(tests, last) for _, tests in f.filters
+        ):
+            yield f"{f.question[first.span[0] : last.span[1]]!r} would name two things"
+
+
+def _is_part_of_name(f: Finished, value: Value) -> bool:
+    entities = f.world.schema.by_name
+    return value.short or all(x.attribute in entities[x.type].name_parts for x, _ in value.matches)
+
+
+def _tested(tests: list[Plan], name: Value) -> set[tuple[Plan, str | None]]:
+    """What the tests say has that name: an entity and, for a whole name, which column."""
+    found: set[tuple[Plan, str | None]] = set()
+    spellings = {match.value for match, _ in name.matches}
+    for test in tests:
+        match test:
+            case Apply("=", (Get(of, attribute), Const(values))) if spellings.intersection(values):
+                found.add((of, attribute if name.short else None))
+            case Apply("or" | "not", parts):
+                found |= _tested(list(parts), name)
+    return found
+
+
+def _whole_groups(f: Finished) -> Iterator[str]:
+    """ "Orders by currency in Germany" keeps German orders, not currencies that have one."""
+    query = f.query
+    if not isinstance(query, Project) or f.says("describing", "have"):
+        return
+    chosen = query.of.of if isinstance(query.of, Rank) else query.of
+    totalled = {
+        x.of for each in query.columns for x in (each, *walk(each)) if isinstance(x, Aggregate)
+    }
+    for test in conjuncts(chosen.where) if isinstance(chosen, Filter) else ():
+        match test:
+            case Apply("exists", (Filter(Members() | Follow() as rows, _),)) if rows in totalled:
+                yield "a condition picks whole groups, and leaves their other rows in"
+
+
+CHECKS: dict[str, Check] = {
+    "contradiction": _contradiction,
+    "idle condition": _idle_condition,
+    "lost column": _lost_column,
+    "lost split": _lost_split,
+    "split name": _split_name,
+    "whole groups": _whole_groups,
+}
+
+
+def failed_check(world: World, question: str, mentions: Mentions, reading: Reading) -> str | None:
+    """The first check that the reading fails, by name, with what is wrong."""
+    if any(isinstance(mark, Fault) for mark in reading.marks):
+        return None  # it is refused anyway, with a better reason
+    finished = Finished(world, question, mentions, reading)
+    for name, check in CHECKS.items():
+        for reason in check(finished):
+            return f"{reason} (the check {name!r})"
+    return None
