@@ -9,6 +9,7 @@ from askgraph.errors import AskgraphError
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.algebra.plan import THIS, Passage, Path, Project, Query, Tabular
+from askgraph.reasoning.algebra.pooling import spelt_out
 from askgraph.reasoning.algebra.shapes import column_shapes
 from askgraph.reasoning.checks import unmixing
 from askgraph.reasoning.checks.blanks import Blanks
@@ -61,6 +62,7 @@ class Executor:
         """Every row, without steps or notes."""
         if isinstance(query, Passage):
             return self.quotations.outcome(query, 0).rows
+        query = self._spelt_out(query)
         with self._probe() as probe:
             self._settled(self._reads(query), probe)
             return self._rows(query, probe, explained=True)
@@ -69,6 +71,7 @@ class Executor:
         """The outcome with its first `limit` rows, or all of them for 0."""
         if isinstance(query, Passage):
             return self.quotations.outcome(query, limit)
+        asked, query = query, self._spelt_out(query)
         with self._probe() as probe:
             places = self._sites(query)
             read = self._reads(query)
@@ -79,7 +82,7 @@ class Executor:
             wanted = Select(query, None if isinstance(query, Path) else limit or None)
             parts: list[Inquiry[Any]] = [
                 self._checked(wanted, places),
-                columns(query, self._units, self._presenter.wording),
+                columns(asked, self._units, self._presenter.wording),
                 self._steps.of(places),
                 self._notes.of(places),
             ]
@@ -95,13 +98,13 @@ class Executor:
             rows,
             result.count,
             steps,
-            tuple(dict.fromkeys(notes + unit_notes + overlap_notes)),
+            tuple(dict.fromkeys(self._notes.of_pooled(asked) + notes + unit_notes + overlap_notes)),
         )
 
     def select(self, query: Tabular, limit: int | None) -> Table:
         """The bare rows, with no check of units, blanks or conflicts."""
         with self._probe() as probe:
-            return probe.settle(table(Select(query, limit)))
+            return probe.settle(table(Select(spelt_out(query), limit)))
 
     def sql(self, query: Query) -> str:
         """The statements with which the SQL engine finds the query's rows. It runs them."""
@@ -109,7 +112,7 @@ class Executor:
         if isinstance(query, Passage):
             return self.sql(Project(query.about, (THIS,))) if query.about else "-- none"
         with closing(self._sql_engine.start()) as run:
-            return run.script(query)
+            return run.script(spelt_out(query))
 
     @cached_property
     def quotations(self) -> Quotations:
@@ -136,6 +139,10 @@ class Executor:
         except RecursionError:
             message = "The question nests more deeply than the limit of Python's stack."
             raise Unanswerable("over_budget", message) from None
+
+    def _spelt_out(self, query: Tabular) -> Tabular:
+        column_shapes(query, self._schema)
+        return spelt_out(query)
 
     def _sites(self, query: Query) -> list[Site]:
         column_shapes(query, self._schema)

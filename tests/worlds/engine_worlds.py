@@ -32,7 +32,10 @@ types:
     relations:
       person: {to: people, columns: [person_id]}
       good: {to: goods, columns: [good_id]}
-    measures: {takings: sum(amount * quantity)}
+    measures:
+      takings: sum(amount * quantity)
+      bulk rate: percent(count(quantity > 2), count())
+      yield: sum(amount where quantity > 1) / distinct(person_id)
     conditions: {bulk: quantity > 2}
 """
 

@@ -21,15 +21,20 @@ from askgraph.reasoning.algebra.plan import (
     Key,
     Members,
     Path,
+    Percentile,
     Plan,
     Project,
     Query,
     Rank,
     Sort,
 )
+from askgraph.reasoning.algebra.pooling import is_pooled
 from askgraph.reasoning.algebra.shapes import (
+    FISCAL,
     ORDERINGS,
+    PARTS,
     PERIODS,
+    SPANS,
     TEXT_TESTS,
     PlanError,
     Shape,
@@ -54,6 +59,9 @@ _PERIOD_CONSTANTS: dict[str, Sequence[Scalar]] = {
     "quarter": ("2023-Q4", "2024-Q1"),
     "month": ("2024-01", "2024-02"),
     "weekday": ("Monday", "Thursday"),
+    "month_of_year": ("January", "february"),
+    "part_of_week": ("weekend",),
+    "part_of_day": ("night", "morning"),
 }
 _TRIES = 12
 
@@ -221,6 +229,7 @@ class RandomPlans:
             makers += [
                 lambda: self._arithmetic(this, depth),
                 lambda: Apply(self._pick(list(PERIODS)), (self._date(this, depth - 1),)),
+                lambda: self._part(this, depth),
             ]
         return self._such(this, lambda found: found.sort == "value", *makers)
 
@@ -239,9 +248,31 @@ class RandomPlans:
         )
 
     def _arithmetic(self, this: Shape | None, depth: int) -> Plan:
-        operator = self._pick(("+", "-", "*", "/", "abs", "percent", "growth", "days", "years"))
-        make = self._date if operator in ("days", "years") else self._number
+        operator = self._pick(("+", "-", "*", "/", "abs", "percent", "growth", *SPANS))
+        make = self._date if operator in SPANS else self._number
         return Apply(operator, tuple(make(this, depth - 1) for _ in range(1 + (operator != "abs"))))
+
+    def _part(self, this: Shape | None, depth: int) -> Plan:
+        """A part of a moment, a band or a conversion."""
+        operator = self._pick((*PARTS, *FISCAL, "band", "band", "convert", "convert"))
+        if operator == "band":
+            width = Const((Decimal(self._pick(("10", "2.5", "0.3"))),))
+            return Apply(operator, (self._number(this, depth - 1), width))
+        if operator == "convert":
+            units = self._pick((("km", "miles"), ("hours", "seconds"), ("lb", "kg")))
+            return Apply(operator, (self._number(this, depth - 1), *(Const((x,)) for x in units)))
+        first = (Const((Decimal(self._pick((1, 2, 12))),)),) if operator in FISCAL else ()
+        return Apply(operator, (self._date(this, depth - 1), *first))
+
+    def _statistic(self, of: Plan, this: Shape | None, depth: int, within) -> Plan:
+        element = self._shape(of, this)
+        percentiles = (Percentile(Decimal(each)) for each in ("0", "25", "99.9", "100"))
+        function = self._pick((*percentiles, "deviation", "variance", "correlation", "pooled"))
+        if function == "pooled":
+            own = [x for (owner, _), x in self._definitions.items() if owner == element.type]
+            return Aggregate(function, of, self._pick(list(filter(is_pooled, own))))
+        against = self._number(element, depth - 1) if function == "correlation" else None
+        return Aggregate(function, of, self._number(element, depth - 1), within, against)
 
     def _aggregate(self, this: Shape | None, depth: int) -> Plan:
         within = ()
@@ -249,6 +280,8 @@ class RandomPlans:
             of, within = All(this.type), self._keys(this)
         else:
             of = self._set(this, depth - 1)
+        if self._chance(0.2):
+            return self._statistic(of, this, depth, within)
         function = self._pick(("count", "count", "sum", "average", "median", "minimum", "maximum"))
         if function == "count":
             return Aggregate(function, of, None, within)

@@ -26,7 +26,9 @@ from askgraph.reasoning.algebra.plan import (
 )
 from askgraph.reasoning.algebra.shapes import (
     ARITHMETIC,
+    FISCAL,
     ORDERINGS,
+    PARTS,
     PERIODS,
     TESTS,
     Shape,
@@ -131,7 +133,8 @@ def _role(operator: str, place: int) -> str:
 def _operations(node: Plan | Query) -> set[str]:
     match node:
         case Aggregate(function):
-            return {{"maximum": "highest", "minimum": "lowest"}.get(function, function)}
+            names = {"maximum": "highest", "minimum": "lowest", "pooled": "sum"}
+            return {names.get(str(function), str(function))}
         case Rank(descending=descending):
             return {"highest" if descending else "lowest"}
         case Project(order=order):
@@ -140,7 +143,7 @@ def _operations(node: Plan | Query) -> set[str]:
             return {"comparison"}
         case Apply(operator) if operator in ARITHMETIC:
             return {"arithmetic"}
-        case Apply(operator) if operator in PERIODS:
+        case Apply(operator) if operator in (*PERIODS, *PARTS, *FISCAL, "band"):
             return {operator}
         case Group():
             return {"grouping"}

@@ -11,7 +11,7 @@ from askgraph.english.folding import name_key, split_identifier
 from askgraph.english.lists import table
 from askgraph.english.morphology import is_english
 from askgraph.reasoning.algebra.plan import Query
-from askgraph.reasoning.algebra.shapes import PERIODS
+from askgraph.reasoning.algebra.shapes import FISCAL, PARTS, PERIODS
 from askgraph.router.meaning.marks import Named
 from askgraph.router.meaning.world import World
 
@@ -41,6 +41,8 @@ _ASKED_BY = {
     "sum": ("how_many", "compare", "percent", "sum", "ATTRIBUTE"),
     "average": ("average",),
     "median": ("median",),
+    **{name: (name,) for name in ("deviation", "variance", "correlation", "percentile", "band")},
+    **{part: (part,) for part in (*PARTS, *FISCAL)},
     "highest": _SCALING,
     "lowest": _SCALING,
     "ascending": ("sorted", "direction", *_SCALING),

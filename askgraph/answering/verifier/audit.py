@@ -29,6 +29,7 @@ from askgraph.reasoning.algebra.plan import (
     is_closed,
     walk,
 )
+from askgraph.reasoning.algebra.pooling import spelt_out
 from askgraph.reasoning.algebra.shapes import PlanError, shape
 from askgraph.reasoning.algebra.values import Cell, entity_of
 from askgraph.reasoning.engine import Item, Probe, Request, Sample, Table
@@ -112,7 +113,7 @@ class Audit:
 
     def _steps(self, query: Tabular, reply: Reply) -> str:
         """Which steps there are is the reasoner's to say. Every value in them is the recount's."""
-        steps = Steps(self._schema, self._presenter)
+        steps, query = Steps(self._schema, self._presenter), spelt_out(query)
         due = Probe(self).settle(steps.of(sites(query, self._schema)))
         if isinstance(query, Path):
             due += steps.links(self._table(self._evaluator.table(query), None))

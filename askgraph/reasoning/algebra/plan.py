@@ -6,12 +6,29 @@ one, and the fields that do are listed in `BOUND`. A plan with no free `This` is
 """
 
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from typing import Literal
 
 from askgraph.frozen import frozen, replace
 from askgraph.graph.schema import Hop, Scalar
 
-Function = Literal["count", "sum", "average", "median", "minimum", "maximum"]
+
+@frozen
+class Percentile:
+    """An aggregate's function: the value so many percent of the way up, interpolated."""
+
+    percent: Decimal
+
+    def __str__(self) -> str:
+        return "percentile"
+
+
+# "deviation" and "variance" are the sample's. "pooled" takes a measure that is a formula of totals.
+NamedFunction = Literal[
+    "count", "sum", "average", "median", "minimum", "maximum",
+    "deviation", "variance", "correlation", "pooled",
+]  # fmt: skip
+Function = NamedFunction | Percentile
 SetOperator = Literal["union", "intersection", "difference"]
 Operator = Literal[
     # Tests hold where some choice of one value from each operand satisfies them, so never on a
@@ -25,6 +42,15 @@ Operator = Literal[
     "+", "-", "*", "/", "abs", "percent", "growth", "days", "years",
     # The period that a date lies in: 1997, 1997-Q1, 1997-03, a week's Monday, the day, "Monday".
     "year", "quarter", "month", "week", "day", "weekday",
+    # Parts of a moment that come round again. The first three also take text such as "9:05 PM".
+    "hour", "minute", "part_of_day", "part_of_week", "day_of_month", "month_of_year",
+    "quarter_of_year",
+    # Of a date and the number of the year's first month. A year is named for the one it ends in.
+    "fiscal_year", "fiscal_quarter",
+    # From a to b: the seconds that passed, and the whole months.
+    "seconds", "months",
+    # band(a, width) is the lower edge of a's band. convert(a, "km", "miles") changes its unit.
+    "band", "convert",
 ]  # fmt: skip
 
 
@@ -109,13 +135,14 @@ class Aggregate:
 
     Blanks are skipped. With no elements, "count" and "sum" give 0; with only blanks, "sum" is
     blank. With `within`, `of` is closed, and only its elements that have the same such keys as the
-    current element are read.
+    current element are read. A "correlation" is of `value` with `against`, where both are filled.
     """
 
     function: Function
     of: "Plan"
     value: "Plan | None" = None
     within: tuple["Plan", ...] = ()
+    against: "Plan | None" = None
 
 
 @frozen
@@ -213,7 +240,7 @@ FREE: dict[type, tuple[str, ...]] = {
 BOUND: dict[type, tuple[str, ...]] = {
     Filter: ("where",),
     Group: ("keys",),
-    Aggregate: ("value", "within"),
+    Aggregate: ("value", "within", "against"),
     Rank: ("by", "within"),
     Defined: ("body",),
     Project: ("columns", "order"),

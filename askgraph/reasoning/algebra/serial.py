@@ -3,7 +3,7 @@
 from dataclasses import fields
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from askgraph.graph.schema import Hop, Scalar
 from askgraph.reasoning.algebra.plan import (
@@ -11,8 +11,9 @@ from askgraph.reasoning.algebra.plan import (
     Apply,
     Combine,
     Const,
-    Function,
+    NamedFunction,
     Operator,
+    Percentile,
     Plan,
     Query,
     SetOperator,
@@ -22,7 +23,7 @@ from askgraph.reasoning.algebra.shapes import PlanError, kind_of
 
 _NODES = {node.__name__.lower(): node for node in (*get_args(Plan), *get_args(Query), Sort)}
 _CHOICES = {
-    (Aggregate, "function"): get_args(Function),
+    (Aggregate, "function"): get_args(NamedFunction),
     (Apply, "operator"): get_args(Operator),
     (Combine, "operator"): get_args(SetOperator),
 }
@@ -31,7 +32,12 @@ _PLAIN = {
     **dict.fromkeys(("deep", "descending", "nth", "distinct"), bool),
     **dict.fromkeys(("index", "count"), int),
 }
-_OPTIONAL = (("Project", "of"), ("Aggregate", "value"), ("Passage", "about"))
+_OPTIONAL = (
+    ("Project", "of"),
+    ("Aggregate", "value"),
+    ("Aggregate", "against"),
+    ("Passage", "about"),
+)
 _LISTS = {
     **dict.fromkeys(("keys", "within", "operands", "columns"), get_args(Plan)),
     "order": (Sort,),
@@ -50,6 +56,8 @@ def to_json(node: Plan | Query | Sort) -> dict[str, Any]:
             continue
         if isinstance(part, Hop):
             part = part._asdict()
+        elif isinstance(part, Percentile):
+            part = {"percentile": _scalar_to_json(part.percent)}
         elif field.name == "words":
             part = list(part)
         elif isinstance(part, tuple):
@@ -108,6 +116,8 @@ def _node(data: Any, allowed: tuple[type, ...]) -> Any:
 
 
 def _field(node: type, name: str, part: Any) -> Any:
+    if (node, name) == (Aggregate, "function") and isinstance(part, dict) and len(part) == 1:
+        return Percentile(cast(Decimal, _scalar("number", part["percentile"])))
     if (node, name) in _CHOICES:
         if part not in _CHOICES[node, name]:
             raise ValueError(f"unknown {name} {part!r}")

@@ -8,6 +8,7 @@ from typing import Literal
 from askgraph.errors import AskgraphError
 from askgraph.frozen import frozen, replace
 from askgraph.graph.schema import Attribute, Kind, Scalar, Schema
+from askgraph.reasoning.algebra.conversion import factor
 from askgraph.reasoning.algebra.plan import (
     Aggregate,
     All,
@@ -23,25 +24,37 @@ from askgraph.reasoning.algebra.plan import (
     Members,
     Passage,
     Path,
+    Percentile,
     Plan,
     Query,
     Rank,
     This,
     is_closed,
 )
+from askgraph.reasoning.algebra.pooling import is_pooled
 
 ORDERINGS = ("<", "<=", ">", ">=", "between")
 TEXT_TESTS = ("contains", "starts_with", "ends_with")
 TESTS = ("=", "!=", *ORDERINGS, *TEXT_TESTS)
 LOGIC = ("and", "or", "not", "exists")
-ARITHMETIC = ("+", "-", "*", "/", "abs", "percent", "growth", "days", "years")
-SPANS = ("days", "years")  # from one date to another
+SPANS = ("days", "years", "seconds", "months")  # from one date to another
+ARITHMETIC = ("+", "-", "*", "/", "abs", "percent", "growth", "convert", *SPANS)
 # The kind of constant that each period is compared with.
 PERIODS: dict[str, Kind] = {
     "year": "number", "quarter": "text", "month": "text",
     "week": "date", "day": "date", "weekday": "text",
 }  # fmt: skip
-_ARITY = {"between": 3, **dict.fromkeys(("not", "exists", "abs", *PERIODS), 1)}
+# The same for the parts of a moment that come round again.
+PARTS: dict[str, Kind] = {
+    "hour": "number", "minute": "number", "part_of_day": "text", "part_of_week": "text",
+    "day_of_month": "number", "month_of_year": "text", "quarter_of_year": "number",
+}  # fmt: skip
+TIMES_OF_DAY = ("hour", "minute", "part_of_day")
+FISCAL = ("fiscal_year", "fiscal_quarter")
+_ARITY = {
+    **dict.fromkeys(("between", "convert"), 3),
+    **dict.fromkeys(("not", "exists", "abs", *PERIODS, *PARTS), 1),
+}
 
 
 class PlanError(AskgraphError):
@@ -210,15 +223,43 @@ def _aggregate(plan: Aggregate, of: Shape, schema: Schema, this: Shape | None) -
         )
         _keys(plan.within, schema, of)
     _require((plan.function == "count") == (plan.value is None), "only a count has no value")
+    paired = plan.function == "correlation"
+    _require(paired == (plan.against is not None), "only a correlation has a second value")
     if plan.value is None:
         return Shape("value", kind="number", single=True)
     value = shape(plan.value, schema, of)
+    if plan.against is not None:
+        other = shape(plan.against, schema, of)
+        _require(
+            _is_quantity(other) and value.single and other.single and not plan.within,
+            "a correlation needs one pair of quantities for each element",
+        )
+    if isinstance(plan.function, Percentile):
+        _require(0 <= plan.function.percent <= 100, "a percentile is from 0 to 100")
+    if plan.function == "pooled":
+        pools = is_pooled(plan.value) and not plan.within
+        _require(pools, "only a measure that is a formula of totals can be pooled")
     if plan.function in ("minimum", "maximum"):
         _require(value.sort == "value", f"entities have no {plan.function}")
         return value.one()
-    coded = value.attribute is not None and value.attribute.identifier
-    _require(value.kind == "number" and not coded, f"the {plan.function} needs quantities")
+    _require(_is_quantity(value), f"the {plan.function} needs quantities")
     return Shape("value", kind="number", single=True)
+
+
+def _is_quantity(value: Shape) -> bool:
+    return value.kind == "number" and not (value.attribute and value.attribute.identifier)
+
+
+def _suits_its_constants(plan: Apply, first: Shape) -> bool:
+    """For the operators whose later operands say how they work, and so cannot vary."""
+    match plan.operator, plan.operands[1:]:
+        case "band", (Const((Decimal() as width,)),):
+            return first.kind == "number" and width > 0
+        case "convert", (Const((str(source),)), Const((str(target),))):
+            return first.kind == "number" and factor(source, target) is not None
+        case "fiscal_year" | "fiscal_quarter", (Const((Decimal() as month,)),):
+            return first.dated and month in range(1, 13)
+    return False
 
 
 def _apply(plan: Apply, operands: list[Shape]) -> Shape:
@@ -234,7 +275,11 @@ def _apply(plan: Apply, operands: list[Shape]) -> Shape:
         fits = fits and (operator not in ORDERINGS or operands[0].sort == "value")
     elif operator in LOGIC:
         fits = operator == "exists" or all(each.kind == "boolean" for each in operands)
-    elif operator in SPANS or operator in PERIODS:
+    elif operator in ("band", "convert", *FISCAL):
+        fits = _suits_its_constants(plan, operands[0])
+    elif operator in TIMES_OF_DAY:
+        fits = operands[0].dated or operands[0].kind == "text"
+    elif operator in SPANS or operator in PERIODS or operator in PARTS:
         fits = all(each.dated for each in operands)
     else:
         fits = operator in ARITHMETIC and all(each.kind == "number" for each in operands)
@@ -246,4 +291,6 @@ def _apply(plan: Apply, operands: list[Shape]) -> Shape:
     single = all(each.single for each in operands)
     if operator in PERIODS:
         return Shape("value", kind=PERIODS[operator], period=operator, single=single)
+    if operator in PARTS or operator in FISCAL:
+        return Shape("value", kind=PARTS.get(operator, "number"), period=operator, single=single)
     return Shape("value", kind="number", single=single)

@@ -9,16 +9,12 @@ from fractions import Fraction
 
 from askgraph.graph.schema import EntityType, Scalar
 from askgraph.reasoning.algebra.arithmetic import shown
+from askgraph.reasoning.algebra.clock import InCycle, Weekday
 
 Value = Scalar | Fraction
 Cell = bool | int | Decimal | str | None
 
 MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-
-
-class Weekday(str):
-    """Text that sorts from Monday to Sunday."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +50,7 @@ def period_of(period: str, moment: date) -> Scalar:
         case "week":
             return day - timedelta(day.weekday())
         case "weekday":
-            return Weekday(WEEKDAYS[day.weekday()])
+            return Weekday.at(day.isoweekday())
     return day
 
 
@@ -81,7 +77,7 @@ def cell(value: Value | None) -> Cell:
         return shown(value)
     if isinstance(value, date):
         return value.isoformat()
-    return str(value) if isinstance(value, Weekday) else value
+    return str(value) if isinstance(value, InCycle) else value
 
 
 def spell(value: Cell) -> str:

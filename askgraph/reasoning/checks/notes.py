@@ -11,9 +11,11 @@ from askgraph.reasoning.algebra.plan import (
     Group,
     Members,
     Plan,
+    Query,
     Rank,
     is_closed,
 )
+from askgraph.reasoning.algebra.pooling import is_pooled
 from askgraph.reasoning.algebra.shapes import ORDERINGS, shape
 from askgraph.reasoning.algebra.values import listed
 from askgraph.reasoning.checks.coverage import period_notes
@@ -22,8 +24,10 @@ from askgraph.reasoning.checks.units import Units
 from askgraph.reasoning.definitions.compiler import find_definition
 from askgraph.reasoning.engine import Inquiry, count, together
 from askgraph.reasoning.outcome import Note
-from askgraph.reasoning.scopes import Site, distributes, holds_anywhere, lift, missing
+from askgraph.reasoning.scopes import Site, distributes, holds_anywhere, lift, missing, sites
 from askgraph.reasoning.showing.cells import Presenter
+
+_EXTREMES = ("minimum", "maximum")
 
 
 class Notes:
@@ -37,11 +41,20 @@ class Notes:
         found = yield from together(map(self._at, places))
         return [note for notes in found for note in notes]
 
+    def of_pooled(self, query: Query) -> list[Note]:
+        """The definitions of the query's pooled measures, which no site of its formula names."""
+        return [
+            note
+            for site in sites(query, self._schema)
+            if isinstance(site.plan, Defined) and is_pooled(site.plan)
+            for note in self._definition(site, site.plan)
+        ]
+
     def _at(self, site: Site) -> Inquiry[list[Note]]:
         match site.plan:
             case Rank() as plan:
                 return (yield from self._tie(site, plan))
-            case Aggregate("sum" | "average" | "median", _, value) as plan if value:
+            case Aggregate(function, _, value) as plan if value and function not in _EXTREMES:
                 return (yield from self._skipped(site, plan, value))
             case Defined() as plan:
                 return self._definition(site, plan)

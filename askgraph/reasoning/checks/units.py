@@ -93,6 +93,12 @@ class Units:
                 if definition and definition.unit:
                     return _fixed(definition.unit)
                 return _moved(self.of(body, owner), lambda unit: each_of(of, unit))
+            case Aggregate("variance" | "correlation"):
+                return None
+            case Apply("convert", (_, _, Const((str(target),)))):
+                return _fixed(target)
+            case Apply("band", (value, _)):
+                return self.of(value, this)
             case Aggregate(_, of, value, within) if value is not None:
                 element = shape(of, self.schema, this)
                 if element.sort == "value":

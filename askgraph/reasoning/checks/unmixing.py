@@ -39,7 +39,8 @@ def refusal(
     plan = mix.site.plan
     action = "ranked" if isinstance(plan, Rank) else "compared"
     if isinstance(plan, Aggregate | Apply):
-        action = _VERBS.get(plan.function if isinstance(plan, Aggregate) else plan.operator, action)
+        name = str(plan.function) if isinstance(plan, Aggregate) else plan.operator
+        action = _VERBS.get(name, action)
     results = []
     if isinstance(plan, Apply) and is_closed(plan):
         for operand in plan.operands:
@@ -99,9 +100,9 @@ class _Narrowing:
             return plan
         element = shape(next(free_parts(plan)), self._units.schema, this)
         match plan:
-            case Aggregate(function, of, value, within) if value is not None:
+            case Aggregate(_, of, value) if value is not None:
                 of = self._only(of, [value], element)
-                return Aggregate(function, of, self._plan(value, element), within)
+                return replace(plan, of=of, value=self._plan(value, element))
             case Rank(of, by):
                 return replace(plan, of=self._only(of, [by], element), by=self._plan(by, element))
             case Filter(of, where):

@@ -21,22 +21,27 @@ from askgraph.reasoning.algebra.plan import (
     Get,
     Operator,
     Plan,
+    This,
     free_parts,
     map_free,
     walk,
 )
+from askgraph.reasoning.algebra.pooling import is_of_totals, is_pooled
 from askgraph.reasoning.algebra.shapes import SPANS, TESTS, PlanError, Shape, shape
 from askgraph.reasoning.definitions.syntax import ExpressionError, Term, parse
-from askgraph.reasoning.scopes import along
+from askgraph.reasoning.scopes import along, restrict
 
 MAX_CHAIN = 10  # definitions that each use the next
 MAX_SIZE = 2000  # nodes in one definition, those of the definitions that it uses included
 
 _AGGREGATES: dict[str, Function] = {
     "count": "count", "sum": "sum", "average": "average", "avg": "average", "median": "median",
-    "min": "minimum", "max": "maximum",
+    "min": "minimum", "max": "maximum", "distinct": "count", "stdev": "deviation",
 }  # fmt: skip
-_FUNCTIONS = ("abs", "days", "years", "exists")
+_ELAPSED = ("minutes", "hours")
+_FUNCTIONS = (
+    "abs", "exists", "percent", "band", "convert", "hour", "weekday", "year", *SPANS, *_ELAPSED,
+)  # fmt: skip
 
 
 def compile_definitions(schema: Schema) -> dict[tuple[str, str], Defined]:
@@ -54,7 +59,7 @@ def default_function(schema: Schema, type_name: str, label: str) -> Function | N
 
 def scope_of(measure: Defined) -> Plan | None:
     """The test after a measure's `where`."""
-    parts = [measure.body]
+    parts = [] if is_pooled(measure) else [measure.body]
     for part in parts:
         if isinstance(part, Filter) and part.of == THIS:
             return part.where
@@ -117,13 +122,27 @@ class _Compiler:
         return self._unscoped(owner, definition.label, term, condition)
 
     def _unscoped(self, owner: str, label: str, term: Term, condition: bool) -> Plan:
-        adds_up = not condition and _is_aggregate(term) and term.text != "count"
-        if adds_up and not self._range(term, owner, ()):
-            function = self.defaults[owner, label] = _AGGREGATES[term.text]
-            body = self._plan(term.parts[0], owner, ())
-            self._checked(Aggregate(function, THIS, body), term, owner)
-            return self._fitting(body, term, owner, condition)
-        return self._fitting(self._plan(term, owner, ()), term, owner, condition)
+        body = self._plan(term, owner, ())
+        if _is_aggregate(term) and not condition:
+            match body:
+                case Aggregate(function, This(), value) if value is not None:
+                    self.defaults[owner, label], body = function, value
+                    self._without_totals(body, term)
+        if condition or not is_of_totals(body):
+            self._without_totals(body, term)
+        elif (owner, label) not in self.defaults:
+            self.defaults[owner, label] = "sum"  # which a formula of totals takes to mean pooled
+        return self._fitting(body, term, owner, condition)
+
+    @staticmethod
+    def _without_totals(plan: Plan, term: Term) -> None:
+        parts = [plan]
+        for part in parts:
+            if isinstance(part, Aggregate) and is_of_totals(part):
+                problem = "a total of the type's own rows stands beside one row's values"
+                remedy = "make every part a total, as in sum(profit) / sum(sales), or none"
+                raise ExpressionError(term.column, problem, remedy)
+            parts += free_parts(part)
 
     def _fitting(self, body: Plan, term: Term, owner: str, condition: bool) -> Plan:
         found = self._shape(body, owner)
@@ -153,11 +172,14 @@ class _Compiler:
         here = taken[-1].end if taken else owner
         if _is_aggregate(term):
             return self._checked(self._aggregate(term, owner, taken), term, here)
+        if term.text == "where":
+            remedy = "put it at the end of the measure, or inside an aggregate"
+            raise ExpressionError(term.column, "'where' is out of place", remedy)
         if term.kind == "call" and term.text not in _FUNCTIONS:
             remedy = f"use one of {', '.join((*_FUNCTIONS, *_AGGREGATES))}"
             raise ExpressionError(term.column, f"there is no function {term.text!r}", remedy)
         operands = [self._plan(part, owner, taken) for part in term.parts]
-        operator = "=" if term.text == "in" else term.text
+        operator = "=" if term.text == "in" else "seconds" if term.text in _ELAPSED else term.text
         dated = any(self._shape(operand, here).dated for operand in operands)
         if operator in SPANS or (operator in TESTS and dated):
             operands = [
@@ -166,31 +188,33 @@ class _Compiler:
             ]
         if term.text == "in":
             operands[1:] = [_alternatives(operands[1:], term)]
-        return self._checked(Apply(cast(Operator, operator), tuple(operands)), term, here)
+        plan = Apply(cast(Operator, operator), tuple(operands))
+        if term.text in _ELAPSED:
+            plan = Apply("convert", (plan, Const(("seconds",)), Const((term.text,))))
+        return self._checked(plan, term, here)
 
     def _aggregate(self, term: Term, owner: str, taken: tuple[Hop, ...]) -> Plan:
         function, hops = _AGGREGATES[term.text], self._range(term, owner, taken)
-        if not hops:
-            problem = f"{term.text}() here would run over the rows of the type itself"
-            remedy = (
-                "only a whole measure can be such a sum, average, median, min or max, so define"
-                " each as a measure of its own, and ask for their ratio or difference"
-                if function != "count"
-                else "count related rows instead, as in count(orders)"
-            )
-            raise ExpressionError(term.column, problem, remedy)
+        if taken and not hops:
+            problem = f"{term.text}() reads the same rows as the aggregate around it"
+            raise ExpressionError(term.column, problem, "define it as a measure of its own")
         if hops[: len(taken)] != taken:
             problem = f"{term.text}() is not on the rows that the aggregate around it reads"
             raise ExpressionError(term.column, problem, "define it as a measure of its own")
-        of = along(THIS, hops[len(taken) :])
+        of, argument = along(THIS, hops[len(taken) :]), term.parts[0]
+        if argument.kind == "operator" and argument.text == "where":
+            argument, test = argument.parts
+            of = Filter(of, self._plan(test, owner, hops))
+        value = self._plan(argument, owner, hops)
         if function != "count":
-            return Aggregate(function, of, self._plan(term.parts[0], owner, hops))
-        argument = term.parts[0]
-        reference = self._resolve(argument, owner) if argument.kind == "name" else None
-        if reference is None or reference.attribute or reference.defined:
-            remedy = "give it a path to rows, as in count(orders)"
+            return Aggregate(function, of, value)
+        found = self._shape(value, hops[-1].end if hops else owner)
+        if found.sort == "entity" or (term.text == "distinct" and argument.kind == "name"):
+            return Aggregate("count", _read_for(value, of))
+        if found.kind != "boolean" or term.text == "distinct":
+            remedy = "write count(orders), count(paid = true) or distinct(city)"
             raise ExpressionError(argument.column, "count() counts rows, not values", remedy)
-        return Aggregate("count", along(THIS, reference.hops[len(taken) :]))
+        return Aggregate("count", of if value == Const((True,)) else restrict(of, value))
 
     def _range(self, term: Term, owner: str, taken: tuple[Hop, ...]) -> tuple[Hop, ...]:
         """The path to the rows that an aggregate reads: as far as its last to-many hop."""
@@ -214,6 +238,8 @@ class _Compiler:
         if taken and any(map(self._schema.to_many, back + hops[shared:])):
             problem = f"{term.text!r} is not on the rows that the aggregate reads"
             raise ExpressionError(term.column, problem, "give each path its own aggregate")
+        if reference.defined and of == THIS and not taken and is_pooled(reference.defined):
+            return reference.defined.body
         if reference.defined:
             return Defined(of, reference.defined.label, reference.defined.body)
         return Get(of, reference.attribute) if reference.attribute else of

@@ -90,11 +90,15 @@ class _Parser:
         self._depth = 0
 
     def whole(self) -> Term:
+        term = self._scoped()
+        if self._rest[-1].kind != "end":
+            raise self._unexpected("an operator", "put a name with spaces in backticks")
+        return term
+
+    def _scoped(self) -> Term:
         term = self._either()
         if word := self._take("where"):
             term = _node("operator", "where", word, term, self._either())
-        if self._rest[-1].kind != "end":
-            raise self._unexpected("an operator", "put a name with spaces in backticks")
         return term
 
     def _take(self, *symbols: str) -> Term | None:
@@ -178,11 +182,15 @@ class _Parser:
             raise self._unexpected("a value", "write a name, a number or quoted text")
         token = self._rest.pop()
         if token.kind == "name" and self._take("("):
+            if token.text.lower() == "count" and (self._take("*") or self._rest[-1].text == ")"):
+                return _node(
+                    "call", "count", token, Term("boolean", "true", self._expect(")").column)
+                )
             return _node("call", token.text.lower(), token, *self._arguments())
         return token
 
     def _arguments(self) -> list[Term]:
-        arguments = [self._nested(self._either)]
+        arguments = [self._nested(self._scoped)]
         while self._take(","):
             arguments.append(self._nested(self._either))
         self._expect(")")

@@ -40,11 +40,11 @@ from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.engine import Item, Request, Sample, Table
 from askgraph.reasoning.memory.operators import (
     CALCULATIONS,
-    FUNCTIONS,
     TESTS,
     Bucket,
     Element,
     Elements,
+    aggregated,
     as_set,
     blanks_last,
     identity,
@@ -265,8 +265,12 @@ class MemoryRun:
             return (ZERO,) if plan.function == "sum" else ()
         parts = list(map(self._reader(plan.value), elements))
         self._spend(len(parts) + sum(map(len, parts)))
+        if plan.against is not None:
+            others = map(self._reader(plan.against), elements)
+            parts = [tuple(product(*pair)) for pair in zip(parts, others, strict=True)]
         values = [value for part in parts for value in part]
-        return (FUNCTIONS[plan.function](values),) if values else ()
+        found = aggregated(plan.function, values) if values else None
+        return () if found is None else (found,)
 
     def _among_peers(self, plan: Aggregate) -> Reader:
         def by_keys(elements: Elements) -> dict[Elements, Elements]:

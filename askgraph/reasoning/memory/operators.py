@@ -1,6 +1,7 @@
 """What the operators and aggregate functions mean, on the memory engine's elements."""
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -9,9 +10,12 @@ from functools import lru_cache, partial
 from typing import Any
 
 from askgraph.english.folding import fold
-from askgraph.reasoning.algebra import arithmetic
+from askgraph.reasoning.algebra import arithmetic, clock, statistics
+from askgraph.reasoning.algebra.clock import InCycle
+from askgraph.reasoning.algebra.conversion import convert
+from askgraph.reasoning.algebra.plan import Function, Percentile
 from askgraph.reasoning.algebra.shapes import PERIODS
-from askgraph.reasoning.algebra.values import WEEKDAYS, Weekday, day_of, period_of
+from askgraph.reasoning.algebra.values import day_of, period_of
 
 # A graph node, a `Bucket` or a value. Plans are well typed, so one set never mixes them.
 Element = Any
@@ -37,7 +41,7 @@ def identity(element: Element) -> Element:
 def position(element: Element) -> Any:
     """What an element is ordered by."""
     if isinstance(element, str):
-        return WEEKDAYS.index(element) if isinstance(element, Weekday) else _fold(element)
+        return element.place if isinstance(element, InCycle) else _fold(element)
     return element.place if isinstance(element, Bucket) else element
 
 
@@ -99,6 +103,9 @@ CALCULATIONS: dict[str, Callable[..., Element | None]] = {
         end.year - start.year - ((end.month, end.day) < (start.month, start.day))
     ),
     **{period: partial(period_of, period) for period in PERIODS},
+    **clock.OPERATIONS,
+    "band": statistics.band,
+    "convert": convert,
 }
 
 # Each is given at least one value.
@@ -109,3 +116,13 @@ FUNCTIONS: dict[str, Callable[[Sequence[Element]], Element]] = {
     "minimum": lambda values: min(values, key=position),
     "maximum": lambda values: max(values, key=position),
 }
+
+
+def aggregated(function: Function, values: Sequence[Element]) -> Element | None:
+    """Of at least one value. A correlation's values are pairs."""
+    if isinstance(function, Percentile):
+        return statistics.percentile(function.percent, Counter(values).items())
+    if function not in statistics.SPREADS:
+        return FUNCTIONS[function](values)
+    rows = values if function == "correlation" else [(value,) for value in values]
+    return statistics.SPREADS[function](statistics.moments(Counter(rows).items()))

@@ -3,11 +3,13 @@
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.schema import Hop
 from askgraph.graph.snapshot import Snapshot
-from askgraph.reasoning.algebra.plan import Apply, Defined, Path, Plan, Project, Tabular
+from askgraph.reasoning.algebra.plan import Aggregate, Apply, Defined, Path, Plan, Project, Tabular
+from askgraph.reasoning.algebra.pooling import spelt_out
 from askgraph.reasoning.algebra.serial import to_json
-from askgraph.reasoning.algebra.shapes import Shape, shape
+from askgraph.reasoning.algebra.shapes import SPANS, Shape, shape
 from askgraph.reasoning.algebra.values import Cell, Entity, cell, listed
 from askgraph.reasoning.checks.units import Units
+from askgraph.reasoning.definitions.compiler import find_definition
 from askgraph.reasoning.engine import Inquiry, Item, Table, together
 from askgraph.reasoning.outcome import Citation, Column, ColumnType, Evidence, Note, Rows
 from askgraph.reasoning.wording import Wording
@@ -76,7 +78,7 @@ class Presenter:
 
 
 _LINK = Column("from", "entity"), Column("link", "text"), Column("to", "entity")
-_RESULT_UNITS = {"percent": "%", "growth": "%", "days": "days", "years": "years"}
+_RESULT_UNITS = {"percent": "%", "growth": "%", **{span: span for span in SPANS}}
 
 
 def columns(
@@ -94,6 +96,12 @@ def _column(
 ) -> Inquiry[tuple[Column, Note | None]]:
     this = shape(query.of, units.schema) if query.of else None
     name, kind = wording.heading(plan, this), _type(shape(plan, units.schema, this))
+    if isinstance(plan, Aggregate) and plan.function == "pooled" and plan.value:
+        owner = shape(plan.of, units.schema, this).type or ""
+        definition = find_definition(units.schema, owner, getattr(plan.value, "label", ""))
+        if definition and definition.unit:
+            return Column(name, kind, definition.unit), None
+    plan, query = spelt_out(plan), spelt_out(query)
     unit = units.of_each(plan, this) if this else units.of(plan, None)
     if unit is None:
         while isinstance(plan, Defined):

@@ -30,13 +30,15 @@ from askgraph.reasoning.engine import Inquiry, Item, Sample, Select, Table, coun
 from askgraph.reasoning.outcome import Evidence, Step
 from askgraph.reasoning.scopes import Site, distributes, lift
 from askgraph.reasoning.showing.cells import Presenter
+from askgraph.reasoning.showing.working import working
 
 CITED = 5  # rows cited for each step
 
 _FORMULAS = {
     "+": "{0} + {1}", "-": "{0} - {1}", "*": "{0} * {1}", "/": "{0} / {1}", "abs": "|{0}|",
     "percent": "100 * {0} / {1}", "growth": "100 * ({1} - {0}) / |{0}|", "days": "{1} - {0}",
-    "years": "{1} - {0}",
+    "years": "{1} - {0}", "seconds": "{1} - {0}", "months": "{1} - {0}",
+    "convert": "{0} {1} in {2}",
     "=": "{0} = {1}", "!=": "{0} != {1}", "<": "{0} < {1}", "<=": "{0} <= {1}",
     ">": "{0} > {1}", ">=": "{0} >= {1}", "between": "{1} <= {0} <= {2}",
     "contains": "{0} contains {1}", "starts_with": "{0} starts with {1}",
@@ -45,7 +47,8 @@ _FORMULAS = {
 _RESULTS = {
     "+": "the sum", "-": "the difference", "*": "the product", "/": "the ratio", "abs": "the size",
     "percent": "the percentage", "growth": "the growth in percent", "days": "the days between",
-    "years": "the whole years between",
+    "years": "the whole years between", "seconds": "the seconds between",
+    "months": "the whole months between", "convert": "the conversion",
 }  # fmt: skip
 _DERIVED = Evidence(0, ())  # for a step that only joins the values of earlier ones
 
@@ -131,6 +134,8 @@ class Steps:
         value = self._presenter.cell(values[0]) if values else None
         if source is None:
             return [Step(text, value, _DERIVED)] if values else []
+        if values and is_closed(plan):
+            text += yield from working(plan)
         if not distributes(plan.of):
             text = f"{text}, from among the rows cited"
         return (yield from self._cited(text, value, source, cited[0], searched=is_closed(plan)))

@@ -274,8 +274,11 @@ class Aggregates:
         return plan.value is None or self._compiler.shape(plan.value, scope).single
 
     def _measure(self, plan: Aggregate, scope: Scope) -> Measure:
-        value = self._compiler.scalars.term(plan.value, scope.frame, scope) if plan.value else None
-        return Measure(plan.function, value)
+        value, against = (
+            self._compiler.scalars.term(each, scope.frame, scope) if each else None
+            for each in (plan.value, plan.against)
+        )
+        return Measure(plan.function, value, against=against)
 
     def _keys(self, keys: Sequence[Plan], scope: Scope) -> list[Term]:
         terms = [self._compiler.scalars.term(key, scope.frame, scope) for key in keys]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from askgraph.english.folding import fold
+from askgraph.reasoning.algebra.clock import CYCLES
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from askgraph.reasoning.sql.compiler import Compiler
 
 _NUMBERS = ("number", "ratio", "big")
-_TEXTS = ("text", "month", "quarter", "weekday")
+_TEXTS = ("text", "month", "quarter", *CYCLES)
 _FEW = 32  # constants that are each tested, rather than joined
 
 

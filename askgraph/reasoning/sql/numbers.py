@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
 from askgraph.reasoning.algebra.arithmetic import Number
@@ -26,13 +27,15 @@ class Numbers:
         self.in_python = False  # set once a DECIMAL has overflowed
 
     def calculate(self, operator: str, operands: Sequence[Term], frame: Frame) -> Term:
-        if self._too_big(operands):
+        if self._too_big(operands) or (operator == "band" and operands[0].form == "ratio"):
             divides = operator in ("/", "percent", "growth")
             return computed(frame, operands, CALCULATIONS[operator], divides)
         hundred = literal(Decimal(100))
         match operator, operands:
             case "abs", [value]:
                 return value.held_in([sql.call("abs", value.parts[0]), *value.parts[1:]])
+            case "band", [value, width]:
+                return _band(value, width)
             case "*", [left, right]:
                 return _multiplied(left, right)
             case "/", [left, right]:
@@ -43,6 +46,9 @@ class Numbers:
                 change = _multiplied(hundred, _added(after, "-", before))
                 return _divided(change, self.calculate("abs", [before], frame))
         return _added(operands[0], operator, operands[1])
+
+    def scaled(self, term: Term, factor: Fraction, frame: Frame) -> Term:
+        return self.calculate("*", (term, literal(factor)), frame)
 
     def compare(self, left: Term, operator: str, right: Term, frame: Frame) -> Sql:
         if self._too_big((left, right)):
@@ -183,3 +189,11 @@ def _divided(left: Term, right: Term) -> Term:
     flipped = sql.case(sql.binary(below.sql, "<", zero), sql.negative(above.sql))
     signed = sql.case(sql.binary(below.sql, ">", zero), above.sql, flipped)
     return _term(Part(signed, above.size), Part(sql.call("abs", below.sql), below.size), True)
+
+
+def _band(value: Term, width: Term) -> Term:
+    size = _common([value.sizes[0], width.sizes[0]], spare=1)
+    number, step = (_fitted(_parts(each)[0], size).sql for each in (value, width))
+    # A remainder has the sign of what was divided, and a band's edge is always below.
+    rest = sql.call("mod", sql.binary(sql.call("mod", number, step), "+", step), step)
+    return _term(_fitted(Part(sql.binary(number, "-", rest), size), size), None, value.nullable)

@@ -6,19 +6,22 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from askgraph.reasoning.algebra import arithmetic
+from askgraph.reasoning.algebra import arithmetic, statistics
 from askgraph.reasoning.algebra.arithmetic import ZERO, Number
+from askgraph.reasoning.algebra.plan import Percentile
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import COUNT_SIZE, Frame, Relation, plain
+from askgraph.reasoning.sql.functions.statistics import is_statistic, of_groups
 from askgraph.reasoning.sql.numbers import Numbers, is_quotient, uploaded
 from askgraph.reasoning.sql.syntax import Sql
 from askgraph.reasoning.sql.terms import MAX_WIDTH, Size, Term, big_literal, literal
 
 
 class Measure(NamedTuple):
-    function: str  # an aggregate's, or "given" where `value` is already an SQL aggregate
+    function: str | Percentile  # an aggregate's, or "given" where `value` is an SQL aggregate
     value: Term | None = None
     where: Sql | None = None  # the rows that it reads, if not all
+    against: Term | None = None
 
 
 def reduced(
@@ -51,7 +54,10 @@ def reduced(
         rows = frame.fork()
         group = rows.join(relation, by, outer=False, blanks=True)[-1]
         found = _in_python(rows, group, measure, numbers)
-        quotient = measure.function == "average" or is_quotient(measure.value or place)
+        quotient = measure.function in ("average", "variance") or (
+            measure.function not in ("deviation", "correlation")
+            and is_quotient(measure.value or place)
+        )
         value = result.join(uploaded(session, found, quotient), [place])[-1]
         if measure.function == "sum":
             value = or_zero(value, sql.binary(columns[len(by) + at].key, "=", sql.integer(0)))
@@ -66,7 +72,7 @@ def or_zero(term: Term, empty: Sql) -> Term:
 
 def _needs_python(measure: Measure, numbers: Numbers) -> bool:
     adds = measure.function in ("sum", "average", "median")
-    return (
+    return is_statistic(measure.function) or (
         adds and measure.value is not None and (numbers.in_python or measure.value.form != "number")
     )
 
@@ -81,7 +87,7 @@ def _in_sql(measure: Measure, frame: Frame, numbers: Numbers) -> Term:
     if measure.function == "given":
         return value
     if measure.function in ("minimum", "maximum"):
-        value, end = numbers.sortable(value, frame), measure.function[:3]
+        value, end = numbers.sortable(value, frame), str(measure.function)[:3]
         if len(value.parts) == 1:
             return value.held_in([over(value.extreme(end == "max"), value.key)], nullable=True)
         if value.form == "text" and not value.respelt:
@@ -109,6 +115,9 @@ def _in_python(frame: Frame, group: Term, measure: Measure, numbers: Numbers) ->
     value = measure.value
     assert value is not None
     frame.keep(measure.where)
+    if is_statistic(measure.function):
+        values = [value] if measure.against is None else [value, measure.against]
+        return of_groups(measure.function, frame, group, values, numbers)
     frame.keep(value.present)
     # Ratios over one denominator add up in SQL, which leaves far fewer to fetch.
     added = value.form == "ratio" and measure.function != "median" and not numbers.in_python
@@ -124,18 +133,14 @@ def _in_python(frame: Frame, group: Term, measure: Measure, numbers: Numbers) ->
     results = {}
     for key, tally in tallies.items():
         frame.session.check_time()
-        results[key] = _of_tally(measure.function, tally)
+        results[key] = _of_tally(str(measure.function), tally)
     return results
 
 
 def _of_tally(function: str, tally: list[tuple[Number, int]]) -> Number:
-    count = sum(times for _, times in tally)
     if function == "median":
-        middles, passed = [], 0
-        for number, times in sorted(tally):
-            middles += [number for at in ((count - 1) // 2, count // 2) if 0 <= at - passed < times]
-            passed += times
-        return arithmetic.median(middles)
+        return statistics.percentile(Decimal(50), tally)
+    count = sum(times for _, times in tally)
     total = arithmetic.total(
         [arithmetic.multiply(number, Decimal(times)) for number, times in tally]
     )

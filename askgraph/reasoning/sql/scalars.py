@@ -1,8 +1,11 @@
 """Compiles a plan to a term beside each row of a frame."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from askgraph.reasoning.algebra import clock
+from askgraph.reasoning.algebra.conversion import factor
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -21,6 +24,7 @@ from askgraph.reasoning.algebra.shapes import LOGIC, PERIODS, TESTS, Shape, shap
 from askgraph.reasoning.scopes import lift
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame, Scope
+from askgraph.reasoning.sql.functions.clock import on_clock
 from askgraph.reasoning.sql.rewriting import split_at_fan_out
 from askgraph.reasoning.sql.terms import Size, Term, as_day, blank, literal
 
@@ -65,7 +69,13 @@ class Scalars:
         domain = lift(of, scope.domain) if few and found.sort == "entity" else None
         return Scope(scope.frame, self.term(of, scope.frame, scope), found.one(), domain)
 
-    def calculated(self, operator: str, operands: Sequence[Term], frame: Frame) -> Term:
+    def calculated(self, plan: Apply, operands: Sequence[Term], frame: Frame) -> Term:
+        operator = plan.operator
+        if operator in clock.OPERATIONS:
+            return on_clock(operator, operands)
+        if operator == "convert":
+            units = (str(self._compiler.known.value(each)) for each in plan.operands[1:])
+            return self._compiler.numbers.scaled(operands[0], factor(*units) or Fraction(1), frame)
         if operator == "days":
             start, end = (as_day(each).key for each in operands)
             return Term("number", (sql.call("date_diff", sql.text("day"), start, end),), (Size(7),))
@@ -124,9 +134,9 @@ class Scalars:
             case Apply(operator) if operator in (*TESTS, *LOGIC):
                 holds = sql.truth(compiler.conditions.of(plan, frame, scope))
                 return Term("boolean", (holds,), nullable=False)
-            case Apply(operator, operands) if compiler.shape(plan, scope).single:
+            case Apply(_, operands) if compiler.shape(plan, scope).single:
                 terms = [self.term(operand, frame, scope) for operand in operands]
-                return self.calculated(operator, terms, frame)
+                return self.calculated(plan, terms, frame)
             case Get(of) | Key(of) | Follow(of) | Filter(of) | Defined(of) if (
                 compiler.shape(plan, scope).single and compiler.shape(of, scope).single
             ):

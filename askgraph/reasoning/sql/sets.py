@@ -132,7 +132,7 @@ class Sets:
             case Apply(operator, operands) if operator not in (*TESTS, *LOGIC):
                 rows, inner = self.owners(scope)
                 terms = [compiler.scalars.term(each, rows.frame, inner) for each in operands]
-                value = compiler.scalars.calculated(operator, terms, rows.frame)
+                value = compiler.scalars.calculated(plan, terms, rows.frame)
                 return rows.with_element(value, unique=compiler.shape(plan, scope).single)
             case Apply() | Aggregate():
                 rows, inner = self.owners(scope)

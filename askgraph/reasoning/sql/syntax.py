@@ -124,9 +124,9 @@ def ordered(value: Sql, descending: bool = False) -> Sql:
     return exp.Ordered(this=value, desc=descending, nulls_first=False)
 
 
-def window(function: str, partition: Sequence[Sql], order: Sequence[Sql]) -> Sql:
+def window(function: str, partition: Sequence[Sql], order: Sequence[Sql], *arguments: Sql) -> Sql:
     return exp.Window(
-        this=call(function),
+        this=call(function, *arguments),
         partition_by=list(partition),
         order=exp.Order(expressions=list(order)) if order else None,
     )

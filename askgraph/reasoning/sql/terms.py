@@ -7,7 +7,7 @@
     big        text                     any other number: see `sortable`
     text       folded form, spelling
     month, quarter   its first day      text to the plan, but a date is quicker to group by
-    weekday    1 to 7
+    weekday    1 to 7; likewise each other cycle of names, by its place
     date, datetime, boolean
 
 The first part of a blank is NULL.
@@ -22,20 +22,22 @@ from typing import Any, Literal, NamedTuple
 
 from askgraph.english.folding import fold
 from askgraph.reasoning.algebra import arithmetic
-from askgraph.reasoning.algebra.values import WEEKDAYS, Value, Weekday, period_of
+from askgraph.reasoning.algebra.clock import CYCLES, InCycle
+from askgraph.reasoning.algebra.values import Value, period_of
 from askgraph.reasoning.sql import sortable
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.syntax import Sql
 
 Form = Literal[
     "row", "number", "ratio", "big", "text", "month", "quarter", "weekday",
-    "date", "datetime", "boolean",
+    "month_of_year", "part_of_week", "part_of_day", "date", "datetime", "boolean",
 ]  # fmt: skip
 
 MAX_WIDTH = 38  # digits in the widest DECIMAL
 FILLERS: dict[Form, Any] = {  # a value of the type that holds each form
     "row": 0, "number": 0, "ratio": 0, "weekday": 0, "big": "", "text": "", "boolean": False,
     "month": date.min, "quarter": date.min, "date": date.min, "datetime": datetime.min,
+    "month_of_year": 0, "part_of_week": 0, "part_of_day": 0,
 }  # fmt: skip
 _TYPES = {"date": "DATE", "datetime": "TIMESTAMP", "boolean": "BOOLEAN", "number": "DECIMAL(1, 0)"}
 
@@ -110,8 +112,8 @@ class Term:
                 return cells[1]
             case "month" | "quarter":
                 return period_of(self.form, first)
-            case "weekday":
-                return Weekday(WEEKDAYS[first - 1])
+            case cycle if cycle in CYCLES:
+                return CYCLES[cycle].at(first)
         return first
 
 
@@ -133,8 +135,9 @@ def blank(kind: str) -> Term:
 def literal(value: Value) -> Term:
     if isinstance(value, bool):
         return Term("boolean", (sql.boolean(value),), nullable=False)
-    if isinstance(value, Weekday):
-        return Term("weekday", (sql.integer(WEEKDAYS.index(value) + 1),), nullable=False)
+    if isinstance(value, InCycle):
+        cycle: Any = next(name for name, kind in CYCLES.items() if kind is type(value))
+        return Term(cycle, (sql.integer(value.place),), nullable=False)
     if isinstance(value, str):
         return Term("text", (sql.text(fold(value)), sql.text(value)), nullable=False)
     if isinstance(value, date):
@@ -169,8 +172,9 @@ def as_text(term: Term) -> Term:
         case "quarter":
             year = sql.call("strftime", day, sql.text("%Y-Q"))
             spelt = sql.case(sql.not_null(day), sql.call("concat", year, sql.call("quarter", day)))
-        case "weekday":
-            spelt = sql.call("list_extract", sql.call("list_value", *map(sql.text, WEEKDAYS)), day)
+        case cycle if cycle in CYCLES:
+            names = sql.call("list_value", *map(sql.text, CYCLES[cycle].names))
+            spelt = sql.call("list_extract", names, day)
         case _:
             return term
     return Term("text", (sql.call("lower", spelt), spelt))

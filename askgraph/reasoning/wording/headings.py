@@ -14,6 +14,7 @@ from askgraph.reasoning.algebra.plan import (
     Group,
     Key,
     Members,
+    Percentile,
     Plan,
     Rank,
     This,
@@ -22,9 +23,16 @@ from askgraph.reasoning.algebra.plan import (
     is_closed,
 )
 from askgraph.reasoning.scopes import conjuncts
-from askgraph.reasoning.wording.literals import printable, spell
+from askgraph.reasoning.wording.literals import ordinal, printable, spell
 from askgraph.reasoning.wording.scope import Scope
-from askgraph.reasoning.wording.templates.terms import EXTREMES, INFIXES, PERIODS, SUMMARIES
+from askgraph.reasoning.wording.templates.terms import (
+    EXTREMES,
+    FISCAL,
+    INFIXES,
+    PARTS,
+    PERIODS,
+    SUMMARIES,
+)
 from askgraph.reasoning.wording.vocabulary import Forms, hop_forms, inflected, key_forms
 
 _MOST_CONSTANTS = 3
@@ -32,6 +40,7 @@ _LONGEST_FORMULA = 40
 _RESULTS = {
     "+": "sum", "-": "difference", "*": "product", "/": "ratio", "percent": "percentage",
     "growth": "percentage growth", "days": "number of days", "years": "number of years",
+    "seconds": "number of seconds", "months": "number of months",
 }  # fmt: skip
 
 
@@ -89,6 +98,8 @@ def noun(plan: Plan, scope: Scope) -> Forms:
         case All() | This() | Key() | Members() | Group():
             found = scope.shape(plan)
             named = key_forms(schema, found)
+            if not named and isinstance(plan, Key) and (groups := scope.shape(plan.of).grouping):
+                return noun(groups.keys[plan.index], scope.over(groups.of))
             if named and found.attribute and isinstance(plan, Key):
                 owner, label = schema.by_name[str(found.type)].label, named.one
                 if found.type != scope.shape(plan.of).type and not label.startswith(owner):
@@ -105,6 +116,14 @@ def _aggregate(plan: Aggregate, scope: Scope) -> str:
         return f"number of {noun(plan.of, scope).many}"
     inside = scope.over(plan.of)
     name = (noun(plan.of, scope) if plan.value == THIS else noun(plan.value, inside)).one
+    if plan.against is not None:
+        return f"correlation of {name} with {noun(plan.against, inside).one}"
+    if isinstance(plan.function, Percentile):
+        percent = plan.function.percent
+        place = ordinal(int(percent)) if percent == int(percent) else f"{percent:f}th"
+        return f"{place} percentile of {name}"
+    if plan.function == "pooled":
+        return name
     kind = "dated" if inside.shape(plan.value).dated else "not dated"
     word = SUMMARIES.get(plan.function) or next(
         word for word, *use in EXTREMES if use == [plan.function == "maximum", kind]
@@ -113,6 +132,17 @@ def _aggregate(plan: Aggregate, scope: Scope) -> str:
 
 
 def _applied(plan: Apply, scope: Scope) -> Forms:
+    match plan:
+        case Apply("convert", (Apply("seconds"), _, Const((unit,)))):
+            return _invariant(f"number of {unit}")
+        case Apply("convert", (value, _, Const((unit,)))):
+            return _invariant(f"{noun(value, scope).one} in {unit}")
+        case Apply("band", (Apply("year"), Const((width,)))) if width == 10:
+            return inflected("decade")
+        case Apply("band", (value, _)):
+            return inflected(f"{noun(value, scope).one} band")
+    if part := (PARTS | FISCAL).get(plan.operator):
+        return inflected(part)
     if plan.operator == "abs":
         return _invariant(f"absolute {noun(plan.operands[0], scope).one}")
     if plan.operator in INFIXES and plan.operator != "percent":

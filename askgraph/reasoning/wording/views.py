@@ -1,5 +1,6 @@
 """The ways in which English divides a plan, where they differ from the plan's own nodes."""
 
+from decimal import Decimal
 from typing import Any
 
 from askgraph.frozen import replace
@@ -13,6 +14,7 @@ from askgraph.reasoning.algebra.plan import (
     Group,
     Key,
     Members,
+    Percentile,
     Plan,
     Project,
     Rank,
@@ -102,6 +104,13 @@ def _split_distinct(query: Any) -> Parts:
     return (replace(query, distinct=False),) if distinct else None
 
 
+def _split_percentile(function: Any) -> Parts:
+    whole = isinstance(function, Percentile) and function.percent in range(1, 101)
+    return (int(function.percent),) if whole else None
+
+
+# (a percentile that has an ordinal)
+whole_percentile = View(_split_percentile, lambda place: Percentile(Decimal(place)))
 # (a set, a member of its elements), where a member is one node on `THIS`.
 step = View(_split_step, lambda of, member: replace(member, of=of))
 # (the first member of a chain from `THIS`, the rest of the chain as seen from there)

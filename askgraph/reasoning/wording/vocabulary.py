@@ -43,7 +43,12 @@ _SHARED = frozenset(
     result top bottom start end starts ends share identity two after before other
     documents say about""".split()  # noqa: SIM905
 )
-_RESERVED = (TEMPLATE_WORDS - _SHARED) - {"1"}
+# Those of statistics and the clock, which a parenthesis, an "of" or a "from" always follows.
+_NOUNS = frozenset(
+    """hour minute part fiscal band width conversion correlation percentile elapsed seconds minutes
+    hours""".split()  # noqa: SIM905
+)
+_RESERVED = TEMPLATE_WORDS - _SHARED - _NOUNS - {"1"}
 _LINKS = frozenset({"of", "by", "to", "in", "on", "at", "from", "per", "for", "with"})
 _SUPERIORS = frozenset({"manager", "supervisor", "boss", "reports to"})
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?: [^\W\d_][^\W_]*)*(?: [0-9]+)?")
@@ -118,7 +123,7 @@ def key_forms(schema: Schema, key: Shape) -> Forms | None:
     if key.attribute:
         return inflected(key.attribute.label)
     if key.period:
-        return inflected(key.period)
+        return inflected(key.period.replace("_", " "))
     if key.sort == "entity" and key.type:
         return Forms(schema.by_name[key.type].label, schema.by_name[key.type].plural)
     return None

@@ -15,6 +15,7 @@ from askgraph.reasoning.algebra.plan import (
     Plan,
     Rank,
 )
+from askgraph.reasoning.algebra.pooling import is_pooled
 from askgraph.router.composing.conditions import (
     at,
     attribute_of,
@@ -214,4 +215,6 @@ def _applied(c: Context, measure: Measure, rows: Plan) -> Plan:
         return Aggregate("count", Get(rows, shared) if shared else rows)
     if measure.function is None:
         return at(measure.value, rows)
+    if measure.function in ("sum", "average") and is_pooled(measure.value):
+        return Aggregate("pooled", rows, measure.value)
     return Aggregate(measure.function, rows, measure.value)

@@ -74,7 +74,7 @@ def test_an_outer_aggregate_says_how_a_measure_adds_up(tmp_path):
         ("customer.name + 1", "does not apply to text and number"),
         ("it + 1", "go in a circle"),
         ("__import__('os')", "there is no function"),
-        ("sum(price) / sum(quantity)", "a measure of its own"),
+        ("sum(price) / quantity", "make every part a total"),
         ("days(order_date, '2024-13-01')", "is not a date"),
         ("customer.orders.price", "one value for each row"),
         ("(" * 40 + "1" + ")" * 40, "nests more than"),

@@ -8,9 +8,8 @@ from math import prod
 from typing import Any
 
 from askgraph.answering.verifier.recount.cells import Cells
+from askgraph.answering.verifier.recount.measures import OPERATORS, statistic
 from askgraph.answering.verifier.recount.sums import (
-    FUNCTIONS,
-    OPERATORS,
     Bunch,
     Row,
     distinct,
@@ -91,7 +90,7 @@ class Evaluator:
     def _work_out(self, plan: Plan, this: Any) -> list[Any]:
         match plan:
             case This():
-                return [this]
+                return list(this) if isinstance(this, list) else [this]  # a list is being pooled
             case Get(of, name):
                 return self._each(of, this, lambda row: [self.cells.value(row, name)])
             case Apply():
@@ -179,11 +178,19 @@ class Evaluator:
         return [Bunch(place, *group) for place, group in enumerate(ranked)]
 
     def _aggregate(self, plan: Aggregate, elements: list[Any]) -> list[Any]:
+        if plan.function == "pooled" and isinstance(plan.value, Defined):
+            return self.of(plan.value.body, elements)
         if plan.value is None or (plan.function == "sum" and not elements):
             return [Fraction(len(elements))]
         values = [value for each in elements for value in self.of(plan.value, each)]
+        if plan.against is not None:
+            pairs = (
+                x for each in elements for x in self._choices((plan.value, plan.against), each)
+            )
+            values = [pair for pair in pairs if None not in pair]
         self.cells.spend(len(values))
-        return [FUNCTIONS[plan.function](values)] if values else []
+        found = statistic(plan.function, values) if values else None
+        return [] if found is None else [found]
 
     def _among_peers(self, plan: Aggregate, this: Any) -> list[Any]:
         if plan not in self._groups:

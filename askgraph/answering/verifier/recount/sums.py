@@ -30,6 +30,12 @@ class DayName(str):
     """Text that is ordered from Monday."""
 
 
+class Placed(str):
+    """Text that is ordered by its place among the names that it is one of."""
+
+    place: int
+
+
 def same(element: Any) -> Any:
     """Equal for two elements that count as one."""
     if isinstance(element, Bunch):
@@ -40,7 +46,7 @@ def same(element: Any) -> Any:
 def order(element: Any) -> tuple[bool, Any]:
     """Sorts elements of one kind, with blanks last."""
     rank = _DAYS.index(element) if isinstance(element, DayName) else same(element)
-    return element is None, rank
+    return element is None, element.place if isinstance(element, Placed) else rank
 
 
 def distinct(elements: Iterable[Any]) -> list[Any]:

@@ -12,6 +12,7 @@ DUCKDB = Dialect(
     "DuckDB",
     {
         "same": "({0} IS NOT DISTINCT FROM {1})",
+        "microseconds": "date_diff('microsecond', {0}, {1})",
         "widened": "{0}",
         "ratio_key": f"[{', '.join(f'{x} // {_BELOW}' for x in (_ABOVE, _FIRST, _SECOND))}]",
     },

@@ -27,11 +27,12 @@ POSTGRES = Dialect(
         "contains": "(strpos({0}, {1}) > 0)",
         "ends_with": "(right({0}, length({1})) = {1})",
         "date_diff": "({2} - {1})",
+        "microseconds": "CAST(extract(epoch FROM ({1} - {0})) * 1000000 AS BIGINT)",
         "date_trunc": "date_trunc({0}, CAST({1} AS TIMESTAMP))",
         "strftime": f"to_char(CAST({{0}} AS TIMESTAMP), {_FORMAT})",
         **{
             part: f"CAST(date_part('{part}', {{0}}) AS INT)"
-            for part in ("year", "quarter", "month", "day", "isodow")
+            for part in ("year", "quarter", "month", "day", "isodow", "hour", "minute")
         },
     },
     lacks={"chr": "hold a text with a NUL character"},

@@ -8,6 +8,12 @@ _LIMB = f"DECIMAL '{10**19}'"
 _FIRST = f"(({_ABOVE} % {_BELOW}) * {_LIMB})"
 _SECOND = f"(({_FIRST} % {_BELOW}) * {_LIMB})"
 _DIGITS = f"transform(ARRAY[{_ABOVE}, {_FIRST}, {_SECOND}], x -> (x - x % {_BELOW}) / {_BELOW})"
+# Its own differences stop at milliseconds, so the fraction of each second is read from its digits.
+_FRACTION = "CAST(substr(CAST({0} AS VARCHAR), -6) AS BIGINT)"
+_MICROSECONDS = (
+    "(date_diff('second', date_trunc('second', {0}), date_trunc('second', {1})) * 1000000"
+    f" + {_FRACTION.format('{1}')} - {_FRACTION})"
+)
 
 TRINO = Dialect(
     "Trino",
@@ -29,6 +35,7 @@ TRINO = Dialect(
         "contains": "(strpos({0}, {1}) > 0)",
         "ends_with": "starts_with(reverse({0}), reverse({1}))",
         "strftime": "date_format(CAST({0} AS TIMESTAMP), {1})",
+        "microseconds": _MICROSECONDS,
         "isodow": "day_of_week({0})",
     },
     recursion=False,

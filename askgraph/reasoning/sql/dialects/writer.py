@@ -5,6 +5,7 @@ The compiler calls functions by DuckDB's names, and by these of its own:
     same(a, b, filler)   a = b, or both are blank; `filler` is any value of their type
     widened(n)           a whole number, in a type that holds 18 digits
     ratio_key(a, b)      what sorts as a / b does, and is the same for equal ratios; b is positive
+    microseconds(a, b)   the whole microseconds from one timestamp to another
     verbatim(...)        its arguments side by side, of which some are a dialect's own SQL
 """
 

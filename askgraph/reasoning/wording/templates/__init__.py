@@ -9,5 +9,7 @@ from askgraph.reasoning.wording.templates.conditions import CONDITIONS
 from askgraph.reasoning.wording.templates.measures import MEASURES
 from askgraph.reasoning.wording.templates.nouns import NOUNS
 from askgraph.reasoning.wording.templates.questions import QUESTIONS
+from askgraph.reasoning.wording.templates.statistics import STATISTICS
 
-GRAMMAR = QUESTIONS | NOUNS | MEASURES | CONDITIONS
+_CORE = QUESTIONS | NOUNS | MEASURES | CONDITIONS
+GRAMMAR = {name: [*rules, *STATISTICS.get(name, ())] for name, rules in _CORE.items()}

@@ -60,7 +60,16 @@ TEXT_TESTS: dict[Operator, tuple[str, str]] = {
 }  # fmt: skip
 EXTREMES = (("latest", True, "dated"), ("earliest", False, "dated"),
             ("highest", True, "not dated"), ("lowest", False, "not dated"))  # fmt: skip
-SUMMARIES: dict[Function, str] = {"sum": "total", "average": "average", "median": "median"}
+SUMMARIES: dict[Function, str] = {
+    "sum": "total", "average": "average", "median": "median", "pooled": "pooled",
+    "deviation": "standard deviation of", "variance": "variance of",
+}  # fmt: skip
+PARTS: dict[Operator, str] = {
+    "hour": "hour", "minute": "minute", "part_of_day": "part of day",
+    "part_of_week": "part of week", "day_of_month": "day of month",
+    "month_of_year": "month of year", "quarter_of_year": "quarter of year",
+}  # fmt: skip
+FISCAL: dict[Operator, str] = {"fiscal_year": "fiscal year", "fiscal_quarter": "fiscal quarter"}
 # How the third of three columns may be worked out from the other two.
 COMPARISONS: dict[str, Plan] = {
     **{f"the first {word} the second": call(o, x, y) for o, word in INFIXES.items()},

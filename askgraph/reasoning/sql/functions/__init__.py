@@ -1,0 +1,1 @@
+"""The operators and aggregates that take more than one SQL function to say."""
