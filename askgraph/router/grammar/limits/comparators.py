@@ -55,18 +55,18 @@ def another(c: Context, quantifier: str | None, thing: Phrase[Thing]) -> Operand
         "one" if vague else "all" if quantifier == "every" else "any"
     )
     other = thing()
-    require(other.facet is None)
+    require(other.facet is None, "a value is compared with things, not with their values")
     return Other(other, kind)
 
 
-@OPERAND.rule("that_of? its NOUN 's?", "Which employees were hired before their manager?")
+@OPERAND.rule("that_of? its NOUN 's?", "Which employees have a salary lower than their manager?")
 def own(c: Context, noun: Phrase[Thing]) -> Operand:
     return Other(noun(), "own")
 
 
 @OPERAND.rule("$function", "Which products have a price above average?")
 def typical(c: Context, function: Function) -> Operand:
-    require(function != "sum")
+    require(function != "sum", "a sum is not a typical value")
     return Typical(function)
 
 
@@ -81,7 +81,7 @@ def typical(c: Context, function: Function) -> Operand:
 def typical_of_peers(
     c: Context, function: Function, field: Phrase[Measure] | None, noun: Phrase[Thing]
 ) -> Operand:
-    require(function != "sum")
+    require(function != "sum", "a sum is not a typical value")
     c.charge(-costs.UNUSUAL)
     return Typical(function, noun(), field().value if field else None)
 
@@ -91,8 +91,11 @@ def typical_of_peers(
 )
 def typical_of_kind(c: Context, noun: Phrase[Thing]) -> Operand:
     peers = noun()
-    require(peers.limit == NO_LIMIT and not peers.plural)
-    require(peers.facet is None or not is_number(c, Measure(peers, peers.facet)))
+    require(peers.limit == NO_LIMIT and not peers.plural, "the peers are not one plain kind")
+    require(
+        peers.facet is None or not is_number(c, Measure(peers, peers.facet)),
+        "a number does not group peers",
+    )
     return Typical("average", peers)
 
 
@@ -103,14 +106,21 @@ def typical_of_kind(c: Context, noun: Phrase[Thing]) -> Operand:
 )
 def typical_one(c: Context, kind: Phrase[Thing], peers: Phrase[Thing] | None) -> Operand:
     among = kind()
-    require(among.facet is None and not is_named(among) and not among.plural)
+    require(
+        among.facet is None and not is_named(among) and not among.plural,
+        "the average one is not of a plain kind",
+    )
     return Typical("average", peers() if peers else None, among=among)
 
 
 @OPERAND.rule("$factor of? OPERAND", "Which products have a price over twice the average?")
 def twice_typical(c: Context, factor: str, other: Phrase[Operand]) -> Operand:
     found = other()
-    return replace(found, factor=Decimal(factor)) if isinstance(found, Typical) else decline()
+    return (
+        replace(found, factor=Decimal(factor))
+        if isinstance(found, Typical)
+        else decline("only a typical value is multiplied")
+    )
 
 
 @TEST.rule("$compare|before OPERAND", "List the products with a price of at least 20")
@@ -127,12 +137,16 @@ def within(c: Context, low: Phrase[Operand], high: Phrase[Operand]) -> Test:
     return Test("between", (low(), high()))
 
 
-@TEST.rule("VALUE $or_more", "List the products with a price of 20 or more")
+@TEST.rule(
+    "VALUE $or_more",
+    "List the products with a price of 20 or more",
+    "!List the products with a price of 20 or newer",
+)
 def or_more(c: Context, value: Phrase[Value], operator: Operator) -> Test:
     found = value()
     if is_year(found.text) and typed(c).ends("older|younger"):  # older is then earlier
         operator = "<=" if operator == ">=" else ">="
-    require(is_year(found.text) or not typed(c).ends("newer"))
+    require(is_year(found.text) or not typed(c).ends("newer"), "only a year is newer")
     return Test(operator, (found,))
 
 
@@ -142,7 +156,9 @@ def or_more(c: Context, value: Phrase[Value], operator: Operator) -> Test:
 )
 def equal(c: Context, value: Phrase[Value]) -> Test:
     found = value()
-    require(found.number is None or not typed(c).until(value).opens("in"))
+    require(
+        found.number is None or not typed(c).until(value).opens("in"), "'in' does not give a number"
+    )
     return Test("=", (found,))
 
 
@@ -156,7 +172,10 @@ def listed(
     c: Context, both: str | None, first: Phrase[Value], joiner: str, rest: Phrase[Test]
 ) -> Test:
     others = rest()
-    require(others.joiner or (others.operator == "=" and isinstance(others.operands[0], Value)))
+    require(
+        others.joiner or (others.operator == "=" and isinstance(others.operands[0], Value)),
+        "the rest of the list is not of values",
+    )
     joiner = "both" if both == "both" else others.joiner or ("and" if joiner == "," else joiner)
     return Test("or", tests=(Test("=", (first(),)), *(others.tests or (others,))), joiner=joiner)
 
@@ -164,7 +183,7 @@ def listed(
 @TEST.rule("either? TEST $but|or be? TEST", "List the products with a price under 7 or over 40")
 def joined_tests(c: Context, first: Phrase[Test], joiner: str, second: Phrase[Test]) -> Test:
     tests = first(), second()
-    require(tests[0].operator != "=" or tests[1].operator != "=")
+    require(tests[0].operator != "=" or tests[1].operator != "=", "two plain values make a list")
     return Test("or" if joiner == "or" else "and", tests=tests)
 
 
@@ -191,7 +210,10 @@ def blank(c: Context) -> Test:
 @TEST.rule("$text letter? letter? TEXT|NAME", "List the products whose name starts with S")
 def text_pattern(c: Context, operator: Operator, words: Phrase[Value]) -> Test:
     value = words()
-    require(value.quoted or value.text.lower() not in nouns("function word") - {"a", "i"})
+    require(
+        value.quoted or value.text.lower() not in nouns("function word") - {"a", "i"},
+        "a function word is text only in quotes",
+    )
     c.charge(costs.UNUSUAL * (not value.quoted and operator == "contains"))
     return Test(operator, (Value(value.text, value.span),))
 

@@ -50,32 +50,41 @@ from askgraph.router.parser.typed import typed
 @ADJUNCT.rule("$prep OBJECT", "List the customers in France")
 def prepositional(c: Context, head: Head, word: str, thing: Phrase[Limit]) -> Limit:
     roles = dict(head.frame.roles) if head.frame else {}
-    require(word != "of" or not head.frame or "of" in roles)
-    require(word != "under" or not typed(c, thing).words[0][:1].isdigit())  # that compares
+    require(word != "of" or not head.frame or "of" in roles, "the verb takes no 'of'")
+    require(
+        word != "under" or not typed(c, thing).words[0][:1].isdigit(),
+        "'under' before a number compares",
+    )  # that compares
     link = "subject" if word == "by" and head.frame and "by" not in roles else word
     limit = thing(replace(head, link=link, near=head.near and word in ("of", "for")))
     if typed(c).opens("out of") and not typed(c, thing).is_plural:  # "out of stock" is not from it
-        require(any(each.where for each in limit.conditions) or limit.clauses)
+        require(
+            any(each.where for each in limit.conditions) or limit.clauses,
+            "'out of' a lone noun is not 'from' it",
+        )
     return limit
 
 
 @ADJUNCT.rule("$stocked FIELD", "Which products are out of stock?", cost=costs.UNUSUAL)
 def stocked(c: Context, head: Head, operator: Operator, field: Phrase[Measure]) -> Limit:
     measure = field()
-    require(typed(c, field).reads("stock") and is_number(c, measure) and head.spoken)
+    require(
+        typed(c, field).reads("stock") and is_number(c, measure) and head.spoken,
+        "that is not the stock of a thing that was spoken of",
+    )
     return tested(c, head, measure, Test(operator, (number(0),)))
 
 
 @ADJUNCT.rule("shared OBJECT", "List the segments shared by French customers and German customers")
 def shared_by(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
-    require(head.spoken)
+    require(head.spoken, "nothing was spoken of that could be shared")
     return thing(replace(head, link="with", near=False))
 
 
 @ADJUNCT.rule("$below|above THING", "List everyone under Tomas Reyl")
 def in_hierarchy(c: Context, head: Head, word: str, things: Phrase[Thing]) -> Limit:
     thing = things()
-    require(thing.type == head.type and thing.spoken)
+    require(thing.type == head.type and thing.spoken, "a hierarchy is among things of one type")
     link = c.choose([x for x in c.schema.relations if x.source == x.target == head.type])
     return along(c, head, (link.hop if word == "below" else link.hop.back(),), thing)
 
@@ -84,10 +93,15 @@ def in_hierarchy(c: Context, head: Head, word: str, things: Phrase[Thing]) -> Li
 def together(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     """ "Co-wrote with Ann": Ann plays the head's own role, toward the same object."""
     roles = dict(head.frame.roles) if head.frame else {}
-    require(head.taken and {"subject", "object"} <= roles.keys())
-    require(c.floating("other") or c.floating("also"))
+    require(
+        head.taken and {"subject", "object"} <= roles.keys(),
+        "the verb lacks a subject or an object",
+    )
+    require(
+        c.floating("other") or c.floating("also"), "no 'also' or 'other' says that it was together"
+    )
     thing, own = things(), back(head.taken)
-    require(own[-1].end == thing.type)
+    require(own[-1].end == thing.type, "the companion is of another type than the head")
     common = roles["object" if own == roles["subject"] else "subject"]
     return along(c, head, common + back(common) + own, thing)
 
@@ -97,7 +111,10 @@ def per(c: Context, head: Head, word: str, keys: Phrase[Limit]) -> Limit:
     limit = keys(replace(head, link="" if word == "each" else word))
     if word == "by" and typed(c).before.ends("most|more"):  # "sold most by weight" says how
         facets = (Measure(x.key, x.key.facet) for x in limit.splits if x.key.facet)
-        require(not any(adds_up(c, x) for x in facets))
+        require(
+            not any(adds_up(c, x) for x in facets),
+            "after 'most', a figure says how and splits nothing",
+        )
     return limit
 
 
@@ -118,7 +135,7 @@ def denied(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
     return negated(alone(modifier(replace(head, near=False))))
 
 
-@ADJUNCT.rule("only $prep THING", "Which customers bought only from Kirishima Leaf?")
+@ADJUNCT.rule("only $prep THING", "Which customers bought only from suppliers not in Japan?")
 def only_there(c: Context, head: Head, word: str, things: Phrase[Thing]) -> Limit:
     return only(c, replace(head, link=word), things)
 
@@ -135,7 +152,7 @@ def only_there(c: Context, head: Head, word: str, things: Phrase[Thing]) -> Limi
 )
 @LIMIT.rule(
     "$both|either? LIMIT $but|or PREDICATE",
-    "List the products whose price is over 20 and are discontinued",
+    "List the products whose price is over 10 and are discontinued",
     cost=costs.RARE,
 )
 @PREDICATE.rule(
@@ -161,12 +178,14 @@ def two(
 
     joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
     one, other = first(head), second(head)
-    require(one != NO_LIMIT and other != NO_LIMIT)
+    require(one != NO_LIMIT and other != NO_LIMIT, "one side says nothing")
     # In "opened or closed in May", what follows the verbs may be about both: see `two_verbs`.
     early, late = typed(c, first), typed(c, second)
     verbs = early.words[-1].endswith("ed") and late.words[0].endswith("ed")
-    require(not (verbs and len(late.words) > 1))
-    require(joiner == "or" or not early.has(", or"))  # "A, or B and C"
+    require(not (verbs and len(late.words) > 1), "what follows two verbs may be about both")
+    require(
+        joiner == "or" or not early.has(", or"), "'A, or B and C' is not joined from the left"
+    )  # "A, or B and C"
     if joiner == "or":  # "not in A or B" is in neither
         c.charge(costs.LOOSE * (early.opens("'not") and not late.opens("'not")))
     return coordinated(c, one, joiner, other, head.grouped or c.world.joins.to_many(head.taken))
@@ -183,8 +202,11 @@ def fronted(c: Context, head: Head, word: str, predicate: Phrase[Limit]) -> Limi
 
 @LIMIT.rule("where PREDICATE", "List the cities where more than one customer is")
 def place_of(c: Context, head: Head, predicate: Phrase[Limit]) -> Limit:
-    require(not typed(c).opens("when|if"))
-    require(not (typed(c).before.ends("'and") and typed(c, predicate).opens("aux")))  # a question
+    require(not typed(c).opens("when|if"), "'when' and 'if' name no place")
+    require(
+        not (typed(c).before.ends("'and") and typed(c, predicate).opens("aux")),
+        "this 'where' opens a second question",
+    )  # a question
     return predicate(replace(head, link="in"))
 
 
@@ -196,7 +218,10 @@ def place_of(c: Context, head: Head, predicate: Phrase[Limit]) -> Limit:
 def whose(c: Context, head: Head, trait: Phrase[Limit]) -> Limit:
     there = typed(c).opens("where there? have? be")
     limit = trait(replace(head, link="with" if there else "whose", near=False))
-    require(limit.clauses or limit.ranking or any(each.where for each in limit.conditions))
+    require(
+        limit.clauses or limit.ranking or any(each.where for each in limit.conditions),
+        "'whose' tests nothing",
+    )
     return limit
 
 
@@ -204,11 +229,14 @@ def whose(c: Context, head: Head, trait: Phrase[Limit]) -> Limit:
 def statement(
     c: Context, head: Head, none: str | None, things: Phrase[Thing], predicate: Phrase[Limit]
 ) -> Limit:
-    require(head.link == "whose")
+    require(head.link == "whose", "a statement needs 'whose'")
     thing = things()
-    require(thing.spoken and not is_named(thing) and thing.facet is None)
+    require(
+        thing.spoken and not is_named(thing) and thing.facet is None,
+        "the statement's subject is not a plain noun",
+    )
     said = predicate(head_of(thing))
-    require(said != NO_LIMIT)
+    require(said != NO_LIMIT, "the statement says nothing")
     path = way(c, replace(head, spoken=head.spoken and thing.role is not None), thing)
     limit = along(c, head, path, limited(c, best_of_each(c, path, thing), replace(said, head=None)))
     return negated(alone(limit)) if none == "no" else limit
@@ -221,15 +249,18 @@ def statement(
 )
 def together_have(c: Context, head: Head, noun: Phrase[Thing], trait: Phrase[Limit]) -> Limit:
     """A total or an average is of all the head's things together."""
-    require(head.link == "whose" and typed(c, trait).has("summing"))
+    require(head.link == "whose" and typed(c, trait).has("summing"), "no total follows 'whose'")
     thing = noun()
     path = way(c, head, thing)
-    require(thing.facet is None and sets.is_plain(thing) and c.world.joins.to_many(path))
+    require(
+        thing.facet is None and sets.is_plain(thing) and c.world.joins.to_many(path),
+        "the head has not many such things",
+    )
     event = Head(
         thing.type, spoken=False, link="object", frame=Frame(), taken=path, grouped=head.grouped
     )
     limit = trait(event)
-    require(limit.ranking or limit.clauses)
+    require(limit.ranking or limit.clauses, "the total is neither tested nor ranked")
     return lifted(c, path, merge(c, thing.limit, limit))
 
 
@@ -288,17 +319,24 @@ def bare_test(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     while inner.tests:
         inner = inner.tests[0]
     text = inner.operator in TEXT_TESTS
-    require(text or inner.operator != "=" or typed(c).opens("'not|named"))
-    require(not any(isinstance(each, Other) for each in inner.operands))
+    require(
+        text or inner.operator != "=" or typed(c).opens("'not|named"),
+        "a bare value tests nothing in particular",
+    )
+    require(
+        not any(isinstance(each, Other) for each in inner.operands),
+        "a bare test does not say what of the other is compared",
+    )
     if head.facet is not None:
         return tested(c, replace(head, grouped=False), own_value(head), found)
-    require(head.spoken)
+    require(head.spoken, "the head was not spoken of")
     if text and typed(c).has("mention|mentions|mentioning"):
         return _mentioned(c, head, found)
     if text:
         return tested(c, head, by_name(c, head.type), found)
     require(
-        inner.operator in ORDERINGS and not any(getattr(x, "period", None) for x in inner.operands)
+        inner.operator in ORDERINGS and not any(getattr(x, "period", None) for x in inner.operands),
+        "a bare test compares only a number",
     )
     unit = next((x.unit for x in inner.operands if isinstance(x, Value) and x.unit), None)
     c.charge(costs.LOOSE)
@@ -309,7 +347,7 @@ def bare_test(c: Context, head: Head, test: Phrase[Test]) -> Limit:
 
 def _bounded(c: Context, owner: str, bound: Measure) -> list[Measure]:
     """What a column is a bound on: "below the reorder level" is stock, "over budget" is cost."""
-    name = attribute_of(bound.value) or decline()
+    name = attribute_of(bound.value) or decline("the bound is not a column")
     words = c.world.words(bound.thing.type, name)
     meant = next((set(nouns(f"under {x}")) for x in ("reorder", "budget") if x in words), set())
     others = (x.name for x in c.schema.by_name[owner].attributes if x.name != name)
@@ -319,7 +357,7 @@ def _bounded(c: Context, owner: str, bound: Measure) -> list[Measure]:
 
 def _mentioned(c: Context, head: Head, test: Test) -> Limit:
     """A row mentions what any of its prose holds."""
-    require(test.operator == "contains")
+    require(test.operator == "contains", "a mention is text that is contained")
     entity = c.schema.by_name[head.type]
     prose = [
         tested(c, head, attribute(head.type, x.name, ()), test)
@@ -327,7 +365,7 @@ def _mentioned(c: Context, head: Head, test: Test) -> Limit:
         if x.kind == "text"
         and (x.name == entity.naming or singular(x.label.split()[-1]) in nouns("written"))
     ]
-    require(prose)
+    require(prose, "the type has no prose")
     return Limit(clauses=(Logic("or", tuple(prose)),)) if prose[1:] else prose[0]
 
 
@@ -353,7 +391,10 @@ def theirs(c: Context, head: Head) -> Limit:
 
 @LIMIT.rule("whose|with SUFFIX be? TEST", "List the segments whose name starts with C")
 def value_itself(c: Context, head: Head, suffix: Phrase[str], test: Phrase[Test]) -> Limit:
-    require(head.facet is not None and suffix() in ("name", "value"))
+    require(
+        head.facet is not None and suffix() in ("name", "value"),
+        "the head is not a value with a name",
+    )
     c.charge(-costs.UNUSUAL)
     own = own_value(head)
     return tested(c, replace(head, grouped=False), own, test())
@@ -367,5 +408,5 @@ def condition_after(c: Context, head: Head, condition: Phrase[Thing]) -> Limit:
 @LIMIT.rule("NAMED", "revenue Germany 2024", cost=costs.LOOSE)
 def value_after(c: Context, head: Head, named: Phrase[Thing]) -> Limit:
     thing = named()
-    require(not names_rivals(c, named, thing))
+    require(not names_rivals(c, named, thing), "the name is one of several rivals")
     return relate(c, replace(head, near=False), thing)

@@ -48,25 +48,28 @@ from askgraph.router.parser.typed import Typed, typed
 @OBJECT.rule(
     "its THING", "For each supplier, what is the highest price of its products?", cost=costs.UNUSUAL
 )
-@OBJECT.rule("THING", "List the products from Kirishima Leaf")
+@OBJECT.rule("THING", "List the products from Kirishima Leaf", "!number of products by supplier")
 def related(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
-    require(head.link != "whose")
+    require(head.link != "whose", "'whose' needs a statement")
     thing = things()
-    require(not names_rivals(c, things, thing))
+    require(not names_rivals(c, things, thing), "the name is one of several rivals")
     if typed(c).opens("its"):  # "its manager" and "its latest order" differ from row to row
         own_kind = thing.role is not None and thing.role.start == thing.type
-        require(not thing.limit.ranking if thing.modified else not own_kind)
+        require(
+            not thing.limit.ranking if thing.modified else not own_kind,
+            "what is 'its' differs from row to row",
+        )
     if thing.facet is not None and head.link == "object":
         thing = _as_object(c, head, thing)
     lone = thing.limit == NO_LIMIT and not thing.plural
     if head.link == "by":  # "by customer" and "by city" split
-        require(not lone and not (thing.facet and sets.is_plain(thing)))
+        require(not lone and not (thing.facet and sets.is_plain(thing)), "'by' a bare noun splits")
     c.charge(costs.UNLIKELY * _is_cut_short(thing, lone, typed(c, things)))
     if lone and head.link == "subject":  # "sold by employee" splits, unlike "by an employee"
         c.charge(costs.LOOSE * (not typed(c).before.ends("a|an")))
     c.charge(costs.LOOSE * (thing.quantifier == "all" and thing.facet is not None))
     if thing.distinct:  # "for different shops" splits
-        require(not head.spoken)
+        require(not head.spoken, "'different' things split")
         c.charge(costs.UNUSUAL * (head.link != "of"))
     return relate(c, head, thing)
 
@@ -75,9 +78,12 @@ def _as_object(c: Context, head: Head, values: Thing) -> Thing:
     """As a verb's object, "hours in May" are the rows that have some."""
     narrowed = sets.is_plain(values) and values.limit.conditions
     if (narrowed and values.type != head.type and not head.grouped) or is_tally(c, values):
-        require(sets.is_plain(values) and c.world.joins.to_many(way(c, head, values)))
+        require(
+            sets.is_plain(values) and c.world.joins.to_many(way(c, head, values)),
+            "the head has not many rows with such values",
+        )
         return replace(values, facet=None)
-    require(values.limit.clauses or values.limit.ranking)
+    require(values.limit.clauses or values.limit.ranking, "bare values are no object")
     return values
 
 
@@ -91,14 +97,14 @@ def _is_cut_short(thing: Thing, lone: bool, words: Typed) -> bool:
 
 @OBJECT.rule("PREFIX 'ones", "How many orders are there, excluding late ones?")
 def those_that_are(c: Context, head: Head, prefix: Phrase[Limit]) -> Limit:
-    require(head.link == "among")
+    require(head.link == "among", "'ones' needs 'among' or 'except'")
     return prefix(replace(head, link=""))
 
 
 @OBJECT.rule("we|them", "How many suppliers do we have?")
 def pronoun(c: Context, head: Head) -> Limit:
     pointing = not typed(c).reads("speaker")
-    require(not pointing or has_antecedent(c))
+    require(not pointing or has_antecedent(c), "the pronoun points at nothing")
     c.charge(costs.LOOSE * pointing)
     return Limit()
 
@@ -108,19 +114,33 @@ def no_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
     return negated(alone(has_value(c, head, field)))
 
 
-@OBJECT.rule("any? AMOUNT", "Which customers have a phone?", cost=costs.UNUSUAL)
+@OBJECT.rule(
+    "any? AMOUNT",
+    "Which customers have a phone?",
+    "!number of products by discontinued",
+    cost=costs.UNUSUAL,
+)
 def has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
     measure = field()
-    require(isinstance(measure, Measure) and measure.function is None)
-    require(head.link != "by")  # "orders by shipped" are split by it
+    require(isinstance(measure, Measure) and measure.function is None, "a total is never missing")
+    require(head.link != "by", "'by' a column splits")  # "orders by shipped" are split by it
     words = typed(c, field)
     if words.opens("extreme") and words.before.ends("the"):  # of a `max_speed`, it still ranks
-        require(is_number(c, measure))
+        require(is_number(c, measure), "only a number has an extreme")
         return ranked(c, head, measure, words.words[0] in table("grammar")["extreme:+"])
     if not is_flag(c, measure):
-        require(head.link in ("with", "object") and not (head.frame and head.frame.event))
-        require(not measure.thing.spoken and not measure.generic and sets.is_plain(measure.thing))
-        require(not c.is_followed_by("text", "compare", "VALUE", "'between"))
+        require(
+            head.link in ("with", "object") and not (head.frame and head.frame.event),
+            "only 'with' or 'have' says that a value is there",
+        )
+        require(
+            not measure.thing.spoken and not measure.generic and sets.is_plain(measure.thing),
+            "the column is not plainly the head's own",
+        )
+        require(
+            not c.is_followed_by("text", "compare", "VALUE", "'between"),
+            "a test of the value follows",
+        )
         name = attribute_of(measure.value)
         c.charge(costs.LOOSE * bool(name and c.world.lookup.is_filled(measure.thing.type, name)))
     if is_number(c, measure) and c.world.has_zeros(measure.thing.type, attribute_of(measure.value)):
@@ -134,13 +154,13 @@ def has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
     "List the products with their price over 20",
 )
 def passing(c: Context, head: Head, amount: Phrase[Quantity], test: Phrase[Test]) -> Limit:
-    require(head.link != "by")
+    require(head.link != "by", "'by' a column splits or ranks")
     return tested(c, head, amount(), test())
 
 
 @OBJECT.rule("count be|of? COUNT", "Which segments have a count over 3?", cost=costs.UNUSUAL)
 def how_frequent(c: Context, head: Head, test: Phrase[Test]) -> Limit:
-    require(head.grouped)
+    require(head.grouped, "only a group has a count")
     return tested(c, head, replace(counted(Thing(head.type)), path=()), test())
 
 
@@ -148,9 +168,18 @@ def how_frequent(c: Context, head: Head, test: Phrase[Test]) -> Limit:
 @OBJECT.rule("ORDINAL ATTRIBUTE", "Which parcels are in the second tier?", cost=costs.UNUSUAL)
 def ordinal_value(c: Context, head: Head, place: Phrase[int], field: Phrase[Measure]) -> Limit:
     measure = field()
-    require(is_number(c, measure) and not adds_up(c, measure) and not measure.thing.plural)
-    extent = c.world.lookup.extent(measure.thing.type, attribute_of(measure.value) or decline())
-    require(extent and extent[0] in (0, 1) and extent[1] in range(20))
+    require(
+        is_number(c, measure) and not adds_up(c, measure) and not measure.thing.plural,
+        "an ordinal is not a value of that column",
+    )
+    extent = c.world.lookup.extent(
+        measure.thing.type,
+        attribute_of(measure.value) or decline("an ordinal needs a stored column"),
+    )
+    require(
+        extent and extent[0] in (0, 1) and extent[1] in range(20),
+        "the column does not hold small ranks",
+    )
     return tested(c, head, measure, Test("=", (number(place()),)))
 
 
@@ -165,7 +194,10 @@ def test_first(c: Context, head: Head, test: Phrase[Test], field: Phrase[Measure
     measure, found = field(), test()
     if found.operator in ORDERINGS and measure.thing.plural and adds_up(c, measure):
         measure = replace(measure, implied="sum")  # "more than 40 hours" are all of them together
-    require(not any(isinstance(each, Other | Measure) for each in found.operands))
+    require(
+        not any(isinstance(each, Other | Measure) for each in found.operands),
+        "a comparison with another comes after the column",
+    )
     return tested(c, head, measure, found)
 
 
@@ -174,9 +206,9 @@ def test_first(c: Context, head: Head, test: Phrase[Test], field: Phrase[Measure
 )
 def text_within(c: Context, head: Head, words: Phrase[Value], field: Phrase[Measure]) -> Limit:
     value = words()
-    require(head.link in ("with", "object"))
+    require(head.link in ("with", "object"), "text is found only after 'with' or a verb")
     prose = typed(c, field).words[-1].removesuffix("s") in nouns("prose")
-    require(value.quoted or prose or typed(c).opens("letter"))
+    require(value.quoted or prose or typed(c).opens("letter"), "the words are not marked as text")
     c.charge(costs.UNUSUAL * (not value.quoted))
     if head.facet is not None and typed(c, field).reads("name|names"):
         own = own_value(head)
@@ -189,7 +221,7 @@ def text_within(c: Context, head: Head, words: Phrase[Value], field: Phrase[Meas
 @OBJECT.rule("THING as its? TYPE", "Which employees have Tomas Reyl as their manager?")
 def in_role(c: Context, head: Head, things: Phrase[Thing], kind: Phrase[Thing]) -> Limit:
     role, thing = kind(), things()
-    require(role.type == thing.type and thing.facet is None)
+    require(role.type == thing.type and thing.facet is None, "the thing is not of the role's type")
     return relate(c, head, limited(c, role, thing.limit))
 
 
@@ -253,8 +285,12 @@ def two(
         joiner = "both"  # "a red car and a fast car" need not be one car
     one, other = first(head), second(head)
     require(
-        one != NO_LIMIT and other != NO_LIMIT and not one.splits and not (one.head or other.head)
+        one != NO_LIMIT and other != NO_LIMIT and not one.splits and not (one.head or other.head),
+        "one side says nothing, splits or names the head",
     )
-    require(not (listed and one.ranking))
-    require(joiner == "or" or not typed(c, first).has(", or"))  # "A, or B and C"
+    require(not (listed and one.ranking), "a ranking does not open a list")
+    require(
+        joiner == "or" or not typed(c, first).has(", or"),
+        "'A, or B and C' is not joined from the left",
+    )  # "A, or B and C"
     return coordinated(c, one, joiner, other, head.grouped)

@@ -44,7 +44,7 @@ def anybody(c: Context, head: Head) -> Limit:
     roles = dict(head.frame.roles) if head.frame else {}
     if head.link in roles:
         return where(None, roles[head.link])
-    require(head.frame and head.frame.event)
+    require(head.frame and head.frame.event, "the verb has no role for anyone")
     return Limit((Condition(()),))
 
 
@@ -58,7 +58,10 @@ def nobody(c: Context, head: Head) -> Limit:
 @OBJECT.rule("both THING", "Which customers bought both Sencha and Matcha?")
 def both(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     limit = relate(c, head, things())
-    require(any(each.joiner in ("and", "both") for each in limit.conditions))
+    require(
+        any(each.joiner in ("and", "both") for each in limit.conditions),
+        "'both' needs two things joined by 'and'",
+    )
     conditions = [replace(x, joiner="both") if x.joiner == "and" else x for x in limit.conditions]
     return replace(limit, conditions=tuple(conditions))
 
@@ -66,13 +69,13 @@ def both(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
 @OBJECT.rule("no|neither THING", "Which customers have no orders?")
 def none(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     thing = things()
-    require(thing.facet is None)
+    require(thing.facet is None, "values are blank, not absent")
     if thing.type == head.type or head.taken:
         c.floating("other")
     return negated(alone(relate(c, replace(head, near=False), thing)))
 
 
-@OBJECT.rule("neither OBJECT nor OBJECT", "Which customers have neither orders nor a phone?")
+@OBJECT.rule("neither OBJECT nor OBJECT", "Which customers have neither late orders nor a phone?")
 def neither(c: Context, head: Head, first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
     return Limit(clauses=tuple(Logic("not", (alone(each(head)),)) for each in (first, second)))
 
@@ -89,9 +92,9 @@ def only(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
 def all_are(c: Context, head: Head, among: Thing, thing: Thing) -> Limit:
     """That the head has some of the things, and no other of those `among` which they are."""
     path = way(c, head, thing)
-    require(spreads(c, head, path))
+    require(spreads(c, head, path), "the head has at most one of them")
     own = sets.tests(c, bare(thing), Limit(tuple(sets.conditions_of(c, thing))))
-    require(own and thing.facet is None)
+    require(own and thing.facet is None, "'only' narrows nothing")
     rest = merge(c, among.limit, where(negation(joint("and", own))))
     other = along(c, head, path, replace(thing, limit=rest))
     return Limit(
@@ -111,9 +114,15 @@ def all_are(c: Context, head: Head, among: Thing, thing: Thing) -> Limit:
 @OBJECT.rule("every its NOUN COMPLEMENT", "Which suppliers have all their products in Tea?")
 @OBJECT.rule("every its THING PREDICATE", "List the suppliers where all of their products are Tea")
 def all_of_them(c: Context, head: Head, things: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
-    require(head.link == "whose" or typed(c).opens("'all") or typed(c).has("'all of which|whom"))
+    require(
+        head.link == "whose" or typed(c).opens("'all") or typed(c).has("'all of which|whom"),
+        "'all' is not said of the head's own things",
+    )
     thing = things()
-    require(thing.spoken and thing.facet is None and sets.is_plain(thing) and not is_named(thing))
+    require(
+        thing.spoken and thing.facet is None and sets.is_plain(thing) and not is_named(thing),
+        "'all' is not of a plain noun",
+    )
     return all_are(c, head, thing, limited(c, thing, alone(predicate(head_of(thing)))))
 
 
@@ -125,33 +134,46 @@ def all_of_so_many(c: Context, head: Head, digits: Phrase[Value], noun: Phrase[T
     return merge(c, limit, tested(c, head, counted(thing), Test("=", (digits(),))))
 
 
-@OBJECT.rule(
-    "every THING", "Which customers bought every product from Kirishima Leaf?", cost=-costs.UNUSUAL
-)
+@OBJECT.rule("every THING", "Which customers bought every category?", cost=-costs.UNUSUAL)
 def every(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     thing = things()
-    require(head.frame is not None or head.link in ("with", "to", "in", "at", "from", "on"))
+    require(
+        head.frame is not None or head.link in ("with", "to", "in", "at", "from", "on"),
+        "'every' needs a verb or a preposition",
+    )
     c.charge(costs.UNUSUAL * (head.frame is None and head.link != "with"))
     if head.link not in ("object", "with") and typed(c).opens("'all"):  # "in all shops" is in any
-        require(head.frame and head.frame.taught)
+        require(
+            head.frame and head.frame.taught,
+            "'in all' is in any, unless a taught verb says otherwise",
+        )
     path = way(c, head, thing)
-    require((spreads(c, head, path) and head.link != "subject") or typed(c).opens("'every"))
-    require(c.world.joins.to_many(back(joined(head.taken, path))) or thing.facet is not None)
+    require(
+        (spreads(c, head, path) and head.link != "subject") or typed(c).opens("'every"),
+        "the head has at most one of them",
+    )
+    require(
+        c.world.joins.to_many(back(joined(head.taken, path))) or thing.facet is not None,
+        "each of the things has just one head",
+    )
     whole = Fixed(sets.closed(c, counted(thing)))
     return tested(c, head, replace(counted(thing), path=path), Test("=", (whole,)))
 
 
 @OBJECT.rule(
-    "NOUN prep every NOUN", "Which suppliers have a product in every category?", cost=-costs.UNUSUAL
+    "NOUN prep every NOUN", "Which employees have an order in every year?", cost=-costs.UNUSUAL
 )
 def one_for_every(c: Context, head: Head, noun: Phrase[Thing], kinds: Phrase[Thing]) -> Limit:
     thing, kind = noun(), kinds()
     if thing.facet is not None and is_tally(c, thing):
         c.charge(-costs.LOOSE)
         thing = replace(thing, facet=None)
-    require(head.link in ("with", "object") and thing.facet is None and thing.spoken)
+    require(
+        head.link in ("with", "object") and thing.facet is None and thing.spoken,
+        "the head does not have such things",
+    )
     path, onward = way(c, head, thing), way(c, head_of(thing), kind)
-    require(spreads(c, head, path))
+    require(spreads(c, head, path), "the head has at most one of them")
     through = along(c, Head(kind.type, spoken=False, frame=Frame()), back(onward), thing)
     reached = limited(c, kind, replace(through, head=None))
     whole = Fixed(sets.closed(c, counted(kind)))
@@ -187,7 +209,7 @@ def count_test(c: Context, test: Phrase[Test]) -> Test:
         return plain and each.operator != "exists" and all(map(numeric, each.tests))
 
     found = test()
-    require(numeric(found))
+    require(numeric(found), "a count is compared only with numbers")
 
     return found
 
@@ -199,11 +221,11 @@ def several(c: Context) -> Test:
 
 @COUNT.rule("'at 'least", "Which suppliers have at least a product?")
 def at_least_a(c: Context) -> Test:
-    require(typed(c).after.opens("a|an"))
+    require(typed(c).after.opens("a|an"), "'at least' lacks its 'a'")
     return Test(">=", (number(1),))
 
 
-@COUNT.rule("only NUMBER", "Which suppliers have only one product?")
+@COUNT.rule("only NUMBER", "Which customers placed only 4 orders?")
 def just(c: Context, digits: Phrase[Value]) -> Test:
     return Test("=", (digits(),))
 
@@ -217,16 +239,19 @@ def _at_least_one(test: Test) -> bool:
 def how_many(c: Context, head: Head, amount: Phrase[Test], things: Phrase[Thing]) -> Limit:
     test, thing = amount(), things()
     # "Within 3 days" and "for over 3 days" are lengths of time, and count no dates.
-    require(not (isinstance(thing.facet, Apply) and typed(c).before.ends("within|for")))
+    require(
+        not (isinstance(thing.facet, Apply) and typed(c).before.ends("within|for")),
+        "a length of time counts no dates",
+    )
     if _at_least_one(test) and thing.facet is None:
         c.floating("other")
         return relate(c, head, thing)
-    require(not is_named(thing) or thing.plural)
+    require(not is_named(thing) or thing.plural, "one named thing is not counted")
     if thing.facet is not None and not thing.distinct:
         measured = is_number(c, Measure(thing, thing.facet)) and c.world.is_continuous(
             thing.type, attribute_of(thing.facet)
         )
-        require(not is_tally(c, thing) and not measured)
+        require(not is_tally(c, thing) and not measured, "a measurement is compared, not counted")
     return tested(c, head, so_many(c, replace(thing, distinct=False)), test)
 
 
@@ -252,7 +277,10 @@ def some_but_none(
     thing, verb = noun(), word() if word else None
     if thing.facet is not None and is_tally(c, thing):  # "hours in May": rows that have some
         thing = replace(thing, facet=None)
-    require(thing.facet is None and not is_named(thing) and thing.spoken)
+    require(
+        thing.facet is None and not is_named(thing) and thing.spoken,
+        "the noun is not a plain kind of thing",
+    )
     path = way(c, head, thing)
     own = head_of(thing)
     sides = [

@@ -14,7 +14,10 @@ from askgraph.router.parser.rules import Phrase
 
 def alike(c: Context, head: Head, shared: Thing, other: Thing) -> Limit:
     """That the head has a value or a thing in common with another, and is not that other."""
-    require(other.facet is None and other.limit != NO_LIMIT and head.facet is None)
+    require(
+        other.facet is None and other.limit != NO_LIMIT and head.facet is None,
+        "sameness is with a particular thing, not a value or a whole kind",
+    )
     if head.taken and head.taken[0].start == other.type and head.frame and head.frame.taught:
         # "Acted in the same film as Ann": Ann plays the head's own role.
         path = way(c, head, shared)
@@ -62,7 +65,7 @@ def same(c: Context, head: Head, noun: Phrase[Thing], things: Phrase[Thing]) -> 
 
 @OBJECT.rule(
     "same NOUN and NOUN as|of|with THING",
-    "Which customers have the same city and segment as Maison Perrault?",
+    "Which products have the same category and supplier as Sencha?",
 )
 def same_two(
     c: Context, head: Head, first: Phrase[Thing], second: Phrase[Thing], things: Phrase[Thing]
@@ -83,7 +86,10 @@ def same_as_own(
     core = replace(head, link="", near=False, frame=None, spoken=True)
     path, to_other = way(c, replace(core, spoken=False), shared), way(c, core, other)
     value, theirs = shared.facet or THIS, follow(c, THIS, to_other)
-    require(head.facet is None and not c.world.joins.to_many(path + to_other))
+    require(
+        head.facet is None and not c.world.joins.to_many(path + to_other),
+        "one side has many values",
+    )
     kin = (
         [n for o, n in c.world.alike(shared.type, attribute_of(value) or "") if o == other.type]
         if shared.facet
@@ -97,7 +103,7 @@ def same_as_own(
             follow(c, theirs, path if other.type == head.type else way(c, head_of(other), shared)),
         )
     mine = at(value, follow(c, THIS, path))
-    require(mine != theirs)
+    require(mine != theirs, "both sides are the same value")
     return where(Apply("=" if word == "same" else "!=", (mine, theirs)))
 
 

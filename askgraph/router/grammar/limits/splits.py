@@ -15,23 +15,34 @@ from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
 
-@KEYS.rule("THING", "number of orders by employee")
+@KEYS.rule("THING", "number of orders by employee", "!number of orders by Luc Ferrand")
 def key(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     thing = each_of(things())
-    require(thing.spoken and thing.quantifier != "any" and not thing.limit.splits)
+    require(
+        thing.spoken and thing.quantifier != "any" and not thing.limit.splits,
+        "the key is not a plain noun",
+    )
     if any(each.parts for each in thing.limit.conditions):
-        require(head.link != "by")  # "by Ann and Bob" says who did it
+        require(
+            head.link != "by", "'by A and B' says who did it"
+        )  # "by Ann and Bob" says who did it
     else:
-        require(not _is_one_value(thing))
+        require(not _is_one_value(thing), "one value leaves nothing to split by")
     doers = head.link == "by" and thing.facet is None and (thing.plural or thing.modified)
     c.charge(costs.LOOSE * doers)
     link, spoken = head.link if head.frame else "among", head.spoken and thing.role is not None
     path = way(c, replace(head, link=link, near=False, spoken=spoken), thing)
     if head.link == "per":  # "rent per employee" and "price per seat" divide, and split nothing
         owned = c.world.joins.owns(path)
-        require(head.spoken or not owned)
-        require(not (thing.facet and (is_tally(c, thing) or is_measurement(c, thing))))
-    require(not thing.role or path[-1:] == (thing.role,) or thing.type != head.type)
+        require(head.spoken or not owned, "'per' divides by the head's own things")
+        require(
+            not (thing.facet and (is_tally(c, thing) or is_measurement(c, thing))),
+            "'per' a quantity divides",
+        )
+    require(
+        not thing.role or path[-1:] == (thing.role,) or thing.type != head.type,
+        "the path does not end in the role",
+    )
     timed = isinstance(thing.facet, Apply) or is_dated(c, Measure(thing, thing.facet))
     c.charge(costs.LOOSE * (not timed and any(each.period for each in thing.limit.conditions)))
     conditions = tuple(replace(each, joiner="") for each in thing.limit.conditions)
@@ -47,7 +58,7 @@ def _is_one_value(thing: Thing) -> bool:
     return is_named(thing) or bool(valued and not thing.modified)
 
 
-@KEYS.rule("KEYS and|, per|each? KEYS", "number of orders by employee and year")
+@KEYS.rule("KEYS and|, per|each? KEYS", "number of orders by currency and year")
 def keys(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit]) -> Limit:
     return merge(c, first(head), rest(head))
 
@@ -59,6 +70,9 @@ def keys(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit]) -> L
 def each(c: Context, head: Head, named: Phrase[Limit]) -> Limit:
     limit = named(replace(head, link="" if head.link in ("by", "per") else head.link))
     if typed(c).opens("anaphor"):
-        require(has_antecedent(c) and head.link != "object")
-        require(not any(isinstance(x.key.facet, Apply) for x in limit.splits))
+        require(has_antecedent(c) and head.link != "object", "the phrase points at no earlier noun")
+        require(
+            not any(isinstance(x.key.facet, Apply) for x in limit.splits),
+            "a period is not pointed back at",
+        )
     return limit

@@ -45,7 +45,10 @@ _LIFETIME = range(150)
 
 @WHEN.rule("during? DATE", "How many orders were placed in 2024?")
 def period(c: Context, when: Phrase[Value]) -> Test:
-    require(not (typed(c).opens("over") and c.said(when.span).isdigit()))  # that compares
+    require(
+        not (typed(c).opens("over") and c.said(when.span).isdigit()),
+        "'over' before a number compares",
+    )  # that compares
     return Test("=", (when(),))
 
 
@@ -87,10 +90,14 @@ def several_periods(
     c: Context, both: str | None, first: Phrase[Value], joiner: str, rest: Phrase[Test]
 ) -> Test:
     others = rest()
-    require(others.operator in ("=", "or"))
+    require(others.operator in ("=", "or"), "the rest of the list is not of periods")
     tests = others.tests or (others,)
     last = tests[-1].operands[0]
-    value = _with_one_year(first(), last)[0] if isinstance(last, Value) else decline()
+    value = (
+        _with_one_year(first(), last)[0]
+        if isinstance(last, Value)
+        else decline("the last of the list is not a period")
+    )
     joiner = "both" if both == "both" else others.joiner or ("and" if joiner == "," else joiner)
     return Test("or", tests=(Test("=", (value,)), *tests), joiner=joiner)
 
@@ -110,7 +117,10 @@ def in_period(c: Context, head: Head, when: Phrase[Test]) -> Limit:
 def on_days(c: Context, head: Head, first: str, second: str | None) -> Limit:
     days = dict.fromkeys(f"{first} {second or ''}".split())
     path, column = date_of(c, head)
-    require(c.schema.attribute(end_of(path, head.type), column).kind != "number")
+    require(
+        c.schema.attribute(end_of(path, head.type), column).kind != "number",
+        "a year has no weekday",
+    )
     test = equals(Apply("weekday", (Get(THIS, column),)), Const(tuple(days)))
     return Limit((Condition(path, test, period=True),))
 
@@ -118,14 +128,17 @@ def on_days(c: Context, head: Head, first: str, second: str | None) -> Limit:
 @ADJUNCT.rule("$before OPERAND", "List the orders after order 1070", cost=costs.UNUSUAL)
 def before_another(c: Context, head: Head, operator: Operator, other: Phrase[Operand]) -> Limit:
     operand = other()
-    require(isinstance(operand, Other) and typed(c).opens("in_sequence"))
+    require(
+        isinstance(operand, Other) and typed(c).opens("in_sequence"),
+        "only another thing is before or after",
+    )
     return in_time(c, head, Test(operator, (operand,)))
 
 
 def _buckets(c: Context, grain: Operator, owner: str, column: str) -> Thing:
     facet: Plan = Get(THIS, column)
     if c.schema.attribute(owner, column).kind == "number":
-        require(grain == "year")
+        require(grain == "year", "a column of years has no finer grain")
     else:
         facet = Apply(grain, (facet,))
     return Thing(owner, facet=facet)
@@ -150,10 +163,13 @@ def part_of_date(c: Context, field: Phrase[Measure], grain: Operator) -> Measure
         measure.thing.type, attribute_of(measure.value) or ""
     ):
         return measure
-    found = c.world.shape(measure.value or decline(), measure.thing.type)
-    require(found.dated)
+    found = c.world.shape(measure.value or decline("a count has no date part"), measure.thing.type)
+    require(found.dated, "the column holds no dates")
     if grain == "day":  # "date" is a word for that grain too, but only "day" cuts off the time
-        require(found.kind == "datetime" and typed(c).has("day"))
+        require(
+            found.kind == "datetime" and typed(c).has("day"),
+            "only 'day' cuts the time off a timestamp",
+        )
     return replace(measure, value=Apply(grain, (measure.value or THIS,)))
 
 
@@ -171,16 +187,16 @@ def by_period(c: Context, head: Head, grain: Operator) -> Limit:
     return Limit((Condition((), exists(Get(THIS, column))),) if blanks else (), splits=(split,))
 
 
-@OBJECT.rule("its? $latest NOUN WHEN", "Which customers placed their first order in 2025?")
+@OBJECT.rule("its? $latest NOUN WHEN", "Which customers placed their first order in 2024?")
 @OBJECT.rule("its? $latest NOUN be|VERB WHEN", "List the customers whose last order was in 2024")
 def first_time(c: Context, head: Head, end: str, noun: Phrase[Thing], when: Phrase[Test]) -> Limit:
     thing = noun()
     c.charge(-costs.UNUSUAL)
     path, column = date_of(c, head_of(thing))
-    require(not path)
+    require(not path, "the things have no date of their own")
     measure = Measure(thing, Get(THIS, column), "maximum" if end == "+" else "minimum")
     route = way(c, head, thing)
-    require(spreads(c, head, route))
+    require(spreads(c, head, route), "the head has at most one of them")
     return tested(c, head, replace(measure, path=route), when())
 
 
@@ -190,6 +206,6 @@ def aged(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     """A bare number that could be an age is one, for those who have a date of birth."""
     age, found = c.choose(ages(c.world, head.type, c.setting.today)), test()
     numbers = [x.number if isinstance(x, Value) else None for x in found.operands]
-    require(numbers and all(number in _LIFETIME for number in numbers))
+    require(numbers and all(number in _LIFETIME for number in numbers), "the number is no age")
     c.mark(Applied("today"))
     return tested(c, head, replace(age, path=()), found)
