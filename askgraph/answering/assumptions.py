@@ -17,6 +17,7 @@ from askgraph.reasoning.scopes import sites
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Remark, Taken
 from askgraph.router.meaning.world import World
+from askgraph.router.mentions.judgements import judged, judges
 from askgraph.router.text.tokens import tokenize
 from askgraph.router.understand import Understanding
 
@@ -35,6 +36,11 @@ def assumed(world: World, question: str, understanding: Understanding) -> Iterat
     for likelier, reason in understanding.dropped[:1]:
         if likelier.cost + costs.MARGIN <= reading.cost and "the check" in reason:
             yield Remark(DOUBT, f"A likelier reading was dropped, as {reason}.")
+    words = [token.word for token in understanding.mentions.tokens]
+    figures = any(mark.meaning.startswith("the attribute") for mark in taken)
+    for at, word in enumerate(words):
+        if figures and judges(word) and judged(words, at) is None:
+            yield Remark(DOUBT, f"For {word!r}, more was taken to be better.")
     for name in _always_there(world, question, reading.value):
         yield Remark(DOUBT, f"The {name} is never blank, so asking for one narrows nothing.")
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
+from askgraph.english.morphology import verb_bases
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get, Plan, walk
 from askgraph.reasoning.algebra.values import day_of
@@ -90,11 +91,12 @@ def clause(
         # A status has no date. Where the verb names one, that is when it happened.
         elsewhere = {(frame.event, name) for name in timed}.isdisjoint(c.setting.dates)
         c.charge(costs.UNLIKELY * bool(timed and c.setting.dates and elsewhere))
-        name, value = frame.state
-        limit = merge(c, where(equals(Get(THIS, name), Const((value,)))), limit)
+        limit = merge(c, _in_state(c, event, verb, *frame.state, bool(timed)), limit)
     if frame.event is None:
         alone_ = not any(phrase for phrase, _ in arguments)
         require(frame.idle or not alone_, "the verb says nothing alone")
+        telling = alone_ and verb.base in listed("verbs", "outcome") and _has_status(c, head.type)
+        require(not telling, "the verb may tell of a status, which has no such value")
         c.charge(costs.LOOSE * (alone_ and c.is_followed_by("'of")))  # "made of"
     elif frame.date is not None and frame.date != c.schema.by_name[frame.event].date:
         dated = present(
@@ -112,6 +114,25 @@ def clause(
     if denied:
         return replace(negated(alone(replace(limit, splits=()))), splits=limit.splits)
     return limit
+
+
+def _in_state(c: Context, event: Head, verb: Verb, name: str, value: str, timed: bool) -> Limit:
+    """What has shipped may since be delivered. Where it has a date too, both are readings."""
+    frames = (x for base in sorted(verb_bases(verb.base)) for x in c.world.verbs.named_after(base))
+    dated = [
+        frame
+        for frame in frames
+        if frame.event == event.type
+        and any(c.world.is_dated(event.type, x) for x in frame.attributes)
+    ]
+    if dated and not timed and c.choose([False, True]):
+        return _happened(c, event, dated[0])
+    return where(equals(Get(THIS, name), Const((value,))))
+
+
+def _has_status(c: Context, owner: str) -> bool:
+    texts = (x.name for x in c.schema.by_name[owner].attributes if x.kind == "text")
+    return any(c.world.words(owner, name) & nouns("status") for name in texts)
 
 
 def _periods(limit: Limit) -> Iterator[str | None]:

@@ -1,5 +1,6 @@
 """The most or least of something, and what an adjective measures."""
 
+from askgraph.english import lists
 from askgraph.english.morphology import scales
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Function
@@ -155,5 +156,7 @@ def direction_of(c: Context, scale: Scale, quantity: Quantity) -> bool:
     if quantity.value is None:
         return scale.rising
     words = c.world.words(quantity.thing.type, attribute_of(quantity.value) or "")
+    if scale.adjective == "good" and words & lists.listed("polarity", "bad"):
+        return not scale.rising
     listed = [word for word in scales().get(scale.adjective, ()) if word.lstrip("-") in words]
     return scale.rising != (bool(listed) and listed[0].startswith("-"))

@@ -59,6 +59,8 @@ def fillers(
             name = ""  # "in all the shops"
         if name == "filler" and end > start + 1 and world.names_a_type(words[end - 1]):
             name = ""  # "in the system", where the data has systems
+        if name == "filler" and not _is_idle_here(words, start, following):
+            name = ""
         if words[start] == "before" and following in ("", ".") and "never" in words[:start]:
             name = "filler"
         opens = any(x.start == start and x.end > end and not x.short for x in names)
@@ -81,6 +83,16 @@ def fillers(
                 previous = words[at]
     first = next((at for at in range(len(words)) if at not in dropped), 0)
     return dropped | ({first} if words and words[first] in (",", ".") else set()), floats
+
+
+def _is_idle_here(words: list[str], at: int, following: str) -> bool:
+    """ "Too late", "even years" and "direct sales" each say something."""
+    classes, word = table("grammar"), words[at]
+    if word in classes["filler_at:start"]:
+        return at == 0
+    if word in classes["filler_at:end"]:
+        return following in ("", ",", ".")
+    return following in classes.get(f"filler_before:{word}", (following,))
 
 
 def dating_aside(

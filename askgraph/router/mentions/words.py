@@ -14,6 +14,7 @@ from askgraph.router.meaning.values import Value
 from askgraph.router.meaning.world import World, ages
 from askgraph.router.mentions import implied
 from askgraph.router.mentions.adjectives import adjectives
+from askgraph.router.mentions.judgements import end_meant
 from askgraph.router.mentions.nouns import schema_senses, shared_heads
 from askgraph.router.mentions.verbs import agents, events, verbs
 from askgraph.router.parser.lattice import Mentions
@@ -90,7 +91,7 @@ def _word_classes(s: Sentence, start: int) -> Found:
         ):
             continue
         if name not in ("filler", "float", "declined"):
-            yield name, end, Candidate(value)
+            yield name, end, Candidate(end_meant(words, start, value))
 
 
 def _schema_words(s: Sentence, start: int) -> Found:

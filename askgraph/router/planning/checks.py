@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import combinations, pairwise
 
-from askgraph.english.lists import listed
+from askgraph.english.inflection import singular
+from askgraph.english.lists import listed, nouns
+from askgraph.english.morphology import scales
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -28,6 +30,7 @@ from askgraph.router.meaning.marks import Fault, Reading, Taken
 from askgraph.router.meaning.values import Measure, Value
 from askgraph.router.meaning.world import World
 from askgraph.router.parser.lattice import Mentions
+from askgraph.router.text.tokens import tokenize
 
 
 class Finished:
@@ -173,11 +176,37 @@ def _whole_groups(f: Finished) -> Iterator[str]:
                 yield "a condition picks whole groups, and leaves their other rows in"
 
 
+def _lost_word(f: Finished) -> Iterator[str]:
+    """ "Still" asks for some state to have lasted, and "longer" for some length."""
+    nodes = list(walk(f.query))
+    if "still" in (x.word for x in tokenize(f.question)) and Filter not in map(type, nodes):
+        yield "it has no use for 'still'"
+    senses = [(key, x) for key, each in f.mentions.found.items() for x in each]
+    named = (x for (symbol, _, _), x in senses if symbol in ("ATTRIBUTE", "VERB", "MORE", "MOST"))
+    if any(f.taken.intersection(x.marks) for x in named):
+        return
+    for (symbol, start, end), sense in senses:
+        if symbol == "MORE" and sense.value.adjective == "long" and not _reads_a_length(f):
+            yield f"nothing that it compares can be {f.quote(start, end)}"
+
+
+def _reads_a_length(f: Finished) -> bool:
+    lengths = {*scales()["long"], *nouns("unit")} - nouns("currency")
+    shapes = (shape(x.plan, f.world.schema, x.this) for x in f.sites if isinstance(x.plan, Get))
+    return any(
+        x.dated
+        or lengths & {*f.world.words(x.type, x.attribute.name), singular(x.attribute.unit or "")}
+        for x in shapes
+        if x.type and x.attribute
+    )
+
+
 CHECKS: dict[str, Check] = {
     "contradiction": _contradiction,
     "idle condition": _idle_condition,
     "lost column": _lost_column,
     "lost split": _lost_split,
+    "lost word": _lost_word,
     "split name": _split_name,
     "whole groups": _whole_groups,
 }
