@@ -42,13 +42,14 @@ def which_last(
 @ASKED.rule(
     "OBJECT aux? VERB $prep? TYPE",
     "The supplier of Sencha also supplies products",
+    "!The supplier of Sencha supplies products",
     cost=costs.UNLIKELY,
 )
 def which_unsaid(
     c: Context, doer: Phrase[Limit], word: Phrase[Verb], link: str | None, things: Phrase[Thing]
 ) -> Request:
     """A statement with "also" that ends in a bare noun asks which ones."""
-    require("also" in c.setting.floats)
+    require("also" in c.setting.floats, 'a statement asks nothing without "also"')
     return which_last(c, doer, word, link, things)
 
 
@@ -67,19 +68,28 @@ def is_in_which(c: Context, first: Phrase[Thing], things: Phrase[Thing]) -> Requ
     return asking(limited(c, thing, replace(relate(c, head_of(thing), first()), head=None)))
 
 
-@ASKED.rule("THING be NOUN of|for what THING", "Tomas Reyl is the manager of which employees?")
+@ASKED.rule(
+    "THING be NOUN of|for what THING",
+    "Tomas Reyl is the manager of which employees?",
+    "!Sencha is the manager of which employees?",
+)
 @ASKED.rule("THING be TYPE of who", "Tomas Reyl is the manager of whom?")
 def is_role_of(
     c: Context, named: Phrase[Thing], noun: Phrase[Thing], things: Phrase[Thing] | None
 ) -> Request:
     thing, role, filler = things() if things else anyone(c, person=True), noun(), named()
-    require(role.type == filler.type)
-    require(role.facet is None and filler.facet is None)
-    require("other" not in c.setting.floats or thing.type == role.type)
+    require(role.type == filler.type, "the role is of another type than its holder")
+    require(role.facet is None and filler.facet is None, "a column fills no role")
+    require(
+        "other" not in c.setting.floats or thing.type == role.type, '"other" needs two of one type'
+    )
     path = way(c, head_of(thing), role) if "other" not in c.setting.floats else ()
     if thing.type == role.type and "other" in c.setting.floats:
         path = back(way(c, head_of(role), thing))
-    require(path[-1:] == (role.role,) or not role.role or thing.type != role.type)
+    require(
+        path[-1:] == (role.role,) or not role.role or thing.type != role.type,
+        "the way found is not that role",
+    )
     return asking(limited(c, thing, along(c, head_of(thing), path, filler)))
 
 
@@ -88,5 +98,5 @@ def how_many_last(
     c: Context, doer: Phrase[Limit], word: Phrase[Verb], link: str | None, things: Phrase[Thing]
 ) -> Request:
     thing = which_last(c, doer, word, link, things).subject
-    require(thing.facet is None and not is_named(thing))
+    require(thing.facet is None and not is_named(thing), "a column or a named thing is not counted")
     return figure(c, counted(thing))

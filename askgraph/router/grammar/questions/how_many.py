@@ -67,9 +67,13 @@ def how_much_was(c: Context, predicate: Phrase[Limit]) -> Request:
     measure = c.choose(worth(c, thing, money_only=False))
     limit = predicate(head_of(thing))
     require(
-        not any(each.path and each.where is None and not each.pinned for each in limit.conditions)
+        not any(each.path and each.where is None and not each.pinned for each in limit.conditions),
+        "the phrase names a related thing and says nothing of it",
     )
-    require(typed(c, predicate).words[0].endswith(("ed", "id", "spent")))
+    require(
+        typed(c, predicate).words[0].endswith(("ed", "id", "spent")),
+        'no participle follows "how much was"',
+    )
     return figure(c, replace(narrowed(c, measure, limit), function="sum"))
 
 
@@ -77,11 +81,13 @@ def how_much_was(c: Context, predicate: Phrase[Limit]) -> Request:
 @ASKED.rule("how 'much be THING 'per TEXT", "How much is Sencha per unit?", cost=costs.UNUSUAL)
 def price_of(c: Context, things: Phrase[Thing], unit: Phrase[Value] | None) -> Request:
     thing = things()
-    require(thing.facet is None)
+    require(thing.facet is None, "a column has no price")
     measure, _ = c.pick(scaled(c, head_of(thing), Scale("expensive", True)))
     if unit:
         own = c.world.words(measure.thing.type, attribute_of(measure.value) or "")
-        require(singular(typed(c, unit).words[0]) in own | {"unit"})
+        require(
+            singular(typed(c, unit).words[0]) in own | {"unit"}, "the price is not for that unit"
+        )
     return Request(thing, (measure,))
 
 
@@ -103,30 +109,47 @@ def _is_a_rate(measure: Measure) -> bool:
     return added and any(x.rate for x in measure.thing.limit.splits)
 
 
-@ASKED.rule("$prep? how_many of? THING PREDICATE?", "How many customers are in France?")
+@ASKED.rule(
+    "$prep? how_many of? THING PREDICATE?",
+    "How many customers are in France?",
+    "!How much of the customers are in France?",
+)
 def how_many(
     c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase[Limit] | None
 ) -> Request:
     thing = head = things()
-    require(not is_named(thing) or thing.plural)
+    require(not is_named(thing) or thing.plural, "one named thing is not counted")
     opener = typed(c).until(things)
     if opener.has("much"):  # "how much of the stock" asks for no count
-        require((thing.plural or not thing.spoken) and not opener.has("of"))
+        require(
+            (thing.plural or not thing.spoken) and not opener.has("of"),
+            '"how much" of this asks for no count',
+        )
     if thing.facet is not None and not thing.distinct:
-        require(not is_tally(c, thing))
+        require(not is_tally(c, thing), "the column holds counts, so its values are not counted")
 
     thing = said_of(c, thing, predicate, word) if predicate else thing
     measure = so_many(c, replace(thing, distinct=False), head)
-    require(head.plural or measure.value or not opener.has("much"))  # "how much rice"
+    require(
+        head.plural or measure.value or not opener.has("much"),
+        '"how much" of one thing with no amount',
+    )
     return figure(c, measure)
 
 
-@ASKED.rule("how_many AMOUNT PREDICATE?", "How much revenue did we make in Germany?")
+@ASKED.rule(
+    "how_many AMOUNT PREDICATE?",
+    "How much revenue did we make in Germany?",
+    "!How much hire date is there?",
+)
 def how_much(c: Context, amount: Phrase[Quantity], predicate: Phrase[Limit] | None) -> Request:
     quantity = amount()
-    require(not any(is_dated(c, x) for x in leaves(quantity)))
+    require(not any(is_dated(c, x) for x in leaves(quantity)), "a date is no amount")
     if typed(c).until(amount).has("many"):
-        require(not any(is_worth_of(c, x, typed(c, amount).words) for x in leaves(quantity)))
+        require(
+            not any(is_worth_of(c, x, typed(c, amount).words) for x in leaves(quantity)),
+            '"how many" asks for no sum of money',
+        )
         c.charge(costs.UNLIKELY * is_uncountable(c, quantity))
     quantity = summed(c, quantity, always=True)
 
@@ -142,8 +165,11 @@ def how_much_of(
     c: Context, unit: Phrase[str] | None, things: Phrase[Thing], field: Phrase[Measure]
 ) -> Request:
     thing, measure = things(), field()
-    require(measure.thing.type == thing.type and (unit or is_named(thing)))
-    require(unit is None or unit() == "unit")
+    require(
+        measure.thing.type == thing.type and (unit or is_named(thing)),
+        "the field is not of a named thing of that type",
+    )
+    require(unit is None or unit() == "unit", "the unit is not a count of units")
     return figure(c, summed(c, narrowed(c, measure, thing.limit), always=True))
 
 
@@ -152,7 +178,7 @@ def whole_event(
 ) -> tuple[Head, Thing]:
     """The events that a whole clause tells of."""
     frame = word().frame
-    head = Head(frame.event or decline(), spoken=False, frame=frame)
+    head = Head(frame.event or decline("the verb tells of no event"), spoken=False, frame=frame)
     role = c.choose(["subject", "object"] if frame.roles else ["subject"])
     c.charge(costs.MENTION * (role == "object"))
     limit = doer(replace(head, link=role))
@@ -170,7 +196,7 @@ def how_much_done(
     head, thing = whole_event(c, doer, word, rest)
     c.charge(costs.LOOSE * typed(c).opens("'what"))
     measure = c.choose(amounts(c, head))
-    require(not measure.path)
+    require(not measure.path, "the amount is not of the event itself")
     entire = bool(head.frame and head.frame.entire)
     if is_named(thing) and not (entire or measure.implied or thing.limit.splits):
         return Request(thing, (measure,))
@@ -185,7 +211,10 @@ def how_often(
     c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None
 ) -> Request:
     head, thing = whole_event(c, doer, word, rest)
-    require(head.frame and (head.frame.taught or head.frame.entire) and not is_named(thing))
+    require(
+        head.frame and (head.frame.taught or head.frame.entire) and not is_named(thing),
+        "the verb tells of no repeated event",
+    )
     return figure(c, counted(thing))
 
 
@@ -193,14 +222,21 @@ def how_often(
 def how_adjective(c: Context, adjective: Phrase[Scale], things: Phrase[Thing]) -> Request:
     thing = things()
     measure, _ = in_years(c, *c.pick(scaled(c, head_of(thing), adjective())))
-    require(is_number(c, measure) and not is_dated(c, measure))
+    require(is_number(c, measure) and not is_dated(c, measure), "the adjective measures no number")
     return Request(thing, (measure,))
 
 
-@ASKED.rule("ASKED in square? UNIT", "What is the price of Sencha in euros?")
+@ASKED.rule(
+    "ASKED in square? UNIT",
+    "What is the price of Sencha in euros?",
+    "!What is the price of Sencha in dollars?",
+)
 def in_its_unit(c: Context, asked: Phrase[Request], unit: Phrase[str]) -> Request:
     request = asked()
-    require(all(is_in_unit(c, leaf, unit()) for leaf in leaves(request.columns[-1])))
+    require(
+        all(is_in_unit(c, leaf, unit()) for leaf in leaves(request.columns[-1])),
+        "the figure is not in that unit",
+    )
     return request
 
 
@@ -212,6 +248,7 @@ def adding_up(c: Context, amount: Phrase[Quantity]) -> Request:
 @ASKED.rule(
     "ASKED including|include TYPE? ones|anaphor? with none|zero|no TYPE?",
     "Count the orders of each employee, including employees with none",
+    "!Count the orders of each employee, including suppliers with none",
     "Count the orders of each employee, including those with no orders",
 )
 def including_empty(
@@ -219,16 +256,18 @@ def including_empty(
 ) -> Request:
     """Says what holds anyway, provided that it speaks of the rows and of what they total."""
     request = asked()
-    fact = next(leaves(request.columns[-1]), None) or decline()
-    require(fact.function or fact.implied)
+    fact = next(leaves(request.columns[-1]), None) or decline("the last column is no figure")
+    require(fact.function or fact.implied, "the last column is no total")
     splits = fact.thing.limit.splits + request.subject.limit.splits
     rows = {split.key.type for split in splits if split.key.facet is None}
-    require(rows and (keys is None or keys().type in rows))
-    require(things is None or things().type == fact.thing.type)
+    require(
+        rows and (keys is None or keys().type in rows), "the rows are not split by those things"
+    )
+    require(things is None or things().type == fact.thing.type, "those are not the things totalled")
     return request
 
 
-@ASKED.rule("prep THING how_many PREDICATE", "Of the French customers, how many have a phone?")
+@ASKED.rule("prep THING how_many PREDICATE", "Of the shop customers, how many have a phone?")
 def how_many_among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
     return figure(c, counted(said_of(c, things(), predicate)))
 
@@ -245,9 +284,15 @@ def how_many_of_each(
     c: Context, first: Phrase[Thing], second: Phrase[Thing], predicate: Phrase[Limit] | None
 ) -> Request:
     things = first(), second()
-    require(all(each.plural and each.spoken and each.limit == NO_LIMIT for each in things))
-    require(bare(things[0]) != bare(things[1]))
-    require(all(x.facet is None or (things[0].distinct and not is_tally(c, x)) for x in things))
+    require(
+        all(each.plural and each.spoken and each.limit == NO_LIMIT for each in things),
+        "each noun must be a bare plural",
+    )
+    require(bare(things[0]) != bare(things[1]), "the two nouns are the same")
+    require(
+        all(x.facet is None or (things[0].distinct and not is_tally(c, x)) for x in things),
+        "a column is counted only by its different values",
+    )
     counts = (counted(said_of(c, x, predicate) if predicate else x) for x in things)
     return Request(Thing(things[0].type, spoken=False), tuple(counts))
 
@@ -255,7 +300,10 @@ def how_many_of_each(
 @ASKED.rule("prep 'each NOUN 'how many of? them? be there", "For each segment, how many are there?")
 def how_many_for_each(c: Context, noun: Phrase[Thing]) -> Request:
     kind = noun()
-    require(kind.facet is not None and sets.is_plain(kind) and is_kind(c, kind))
+    require(
+        kind.facet is not None and sets.is_plain(kind) and is_kind(c, kind),
+        "the noun is no plain column of kinds",
+    )
     return figure(c, counted(Thing(kind.type, Limit(splits=(Split((), kind),)))))
 
 
@@ -274,13 +322,14 @@ def how_many_of_it(
     """Of one product, "how many were sold" adds up the quantities on its lines."""
     goods, verb = named(), word()
     require(
-        is_named(goods) and (verb.frame.entire or verb.frame.taught) and verb.frame.state is None
+        is_named(goods) and (verb.frame.entire or verb.frame.taught) and verb.frame.state is None,
+        "needs a named thing and a verb of its events",
     )
     lines = [hop.end for hop in c.schema.hops(goods.type) if c.schema.to_many(hop)]
     measure = c.choose([each for owner in lines for each in quantities(c, Thing(owner))])
     head = head_of(measure.thing)
     parents = [hop.end for hop in c.schema.hops(head.type) if not hop.inverse]
-    require(verb.frame.event in (head.type, *parents))
+    require(verb.frame.event in (head.type, *parents), "the verb is not about those lines")
     measure = narrowed(c, measure, replace(relate(c, head, goods), head=None))
     said = clause(c, head, verb, "", [(doer, "subject"), (rest, "")], denied=False)
     return figure(c, narrowed(c, measure, replace(said, head=None)))
@@ -289,5 +338,8 @@ def how_many_of_it(
 @ASKED.rule("how 'much do we VERB 'in THING", "How much did we make in refunds in 2024?")
 def how_much_in(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Request:
     thing, frame = things(), word().frame
-    require(frame.event is None or (frame.entire and frame.event == thing.type and not frame.state))
+    require(
+        frame.event is None or (frame.entire and frame.event == thing.type and not frame.state),
+        "the verb is about other events",
+    )
     return figure(c, replace(c.choose(worth(c, thing)), function="sum"))

@@ -49,13 +49,19 @@ from askgraph.router.planning.totals import of_subject
 )
 def two_figures(c: Context, first: Phrase[Request], second: Phrase[Request]) -> Request:
     words = typed(c, second)
-    require(words.opens("how|'what") and not words.has("pronoun|its|those"))
+    require(
+        words.opens("how|'what") and not words.has("pronoun|its|those"),
+        "the second part is no question of its own",
+    )
     one = first()
-    require(is_figures(one))
+    require(is_figures(one), "the first question asks for no figure")
     other = second()
-    require(is_figures(other))
+    require(is_figures(other), "the second question asks for no figure")
     # In "how many cats and how many dogs came in May", the end is said of both.
-    require(typed(c, first).has("aux") or not words.has("aux") or words.ends("be there"))
+    require(
+        typed(c, first).has("aux") or not words.has("aux") or words.ends("be there"),
+        "the ending may be said of both questions",
+    )
     return Request(
         Thing(one.subject.type, spoken=False), _standing_alone(c, one) + _standing_alone(c, other)
     )
@@ -67,7 +73,7 @@ def two_figures(c: Context, first: Phrase[Request], second: Phrase[Request]) -> 
 )
 @ASKED.rule(
     "'how many kind=PREFIX 'and 'how many other=PREFIX second=NOUN predicate=PREDICATE?",
-    "How many late and how many shipped orders are there?",
+    "How many late and how many unshipped orders are there?",
 )
 def both_counted(
     c: Context, first: Phrase[Thing] | None, second: Phrase[Thing], predicate: Phrase[Limit] | None,
@@ -76,7 +82,10 @@ def both_counted(
     last = second()
     things = [first(), last] if first else []
     things += [limited(c, last, prefix(head_of(last))) for prefix in (kind, other) if prefix]
-    require(all(x.facet is None and not is_named(x) for x in things) and things[0] != things[1])
+    require(
+        all(x.facet is None and not is_named(x) for x in things) and things[0] != things[1],
+        "needs two different kinds of thing to count",
+    )
     counts = (counted(said_of(c, x, predicate) if predicate else x) for x in things)
     return Request(Thing(last.type, spoken=False), tuple(counts))
 
@@ -104,7 +113,7 @@ def _standing_alone(c: Context, request: Request) -> Columns:
 def and_show(
     c: Context, asked: Phrase[Request], columns: Phrase[Columns], verb: Phrase[Verb] | None
 ) -> Request:
-    require(verb is None or verb().frame.event is None)
+    require(verb is None or verb().frame.event is None, 'the verb says more than "is"')
     request = about(asked(), per_key=not typed(c, columns).opens("its"))
     figures = [each for each in request.columns if is_total(each)]
     more = with_columns(c, request.subject, columns(head_of(request.subject)), request.order)
@@ -121,12 +130,16 @@ def and_show(
 @ASKED.rule(
     "ASKED and|. and? ask|what be? ask? COLUMNS of|for anaphor|each? NOUN",
     "Which supplier has the most products? Show the country of this supplier.",
+    "!Which supplier has the most products? Show the country of this customer.",
 )
 def and_show_of(
     c: Context, asked: Phrase[Request], columns: Phrase[Columns], noun: Phrase[Thing]
 ) -> Request:
     request, thing = and_show(c, asked, columns, None), noun()
-    require(bare(thing) == bare(request.subject) and thing.limit == NO_LIMIT)
+    require(
+        bare(thing) == bare(request.subject) and thing.limit == NO_LIMIT,
+        "the noun is not what the first question asked for",
+    )
     return request
 
 
@@ -139,21 +152,30 @@ def and_show_of(
     "Which customer placed the most orders, and how many did they place?",
 )
 @ASKED.rule(
-    "ASKED , with its? figures", "top 3 products by price, with the amounts", cost=-costs.LOOSE
+    "ASKED , with its? figures",
+    "top 3 products by price, with the amounts",
+    "!top 3 products by price, with the counts",
+    cost=-costs.LOOSE,
 )
 def and_how_many(c: Context, asked: Phrase[Request], word: Phrase[Verb] | None) -> Request:
     request = asked()
-    ranking = request.subject.limit.ranking or decline()
+    ranking = request.subject.limit.ranking or decline("the first question ranks nothing")
     if word:
         verb = word()
         earlier = typed(c, asked).words
-        require(verb.frame.event is None or any(verb.base in verb_bases(each) for each in earlier))
-    by = ranking.by or decline()
-    require(all(is_number(c, leaf) for leaf in leaves(by)))
+        require(
+            verb.frame.event is None or any(verb.base in verb_bases(each) for each in earlier),
+            "the verb is not that of the first question",
+        )
+    by = ranking.by or decline("the ranking has no figure")
+    require(all(is_number(c, leaf) for leaf in leaves(by)), "the ranking is not by a number")
     # The closing noun must be what was ranked by: prices are no "counts", nor counts "amounts".
     words, counts = typed(c), all(leaf.function == "count" for leaf in leaves(by))
-    require(not words.ends("'amount|'amounts|'values" if counts else "'count|'counts"))
-    require(is_total(by) or not words.ends("'total|'totals"))
+    require(
+        not words.ends("'amount|'amounts|'values" if counts else "'count|'counts"),
+        "the closing noun is not what was ranked by",
+    )
+    require(is_total(by) or not words.ends("'total|'totals"), "the ranking is not by a total")
     return request
 
 
@@ -165,7 +187,7 @@ def and_how_much(
     c: Context, asked: Phrase[Request], stuff: Phrase[Quantity], predicate: Phrase[Limit] | None
 ) -> Request:
     request = asked()
-    require(not is_figures(request))
+    require(not is_figures(request), "the first question asks for no things")
     quantity = summed(c, stuff(), always=True)
     quantity = bound(
         c,
@@ -186,7 +208,7 @@ def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[L
     request = asked()
     first = request.columns[-1]
     if not isinstance(first, Measure) or first.function != "count":
-        decline()
+        decline("the first question counts nothing")
     said = alone(predicate(head_of(first.thing)))
     tested = {attribute_of(x.where) for x in said.conditions if not x.path} - {None}
     if not typed(c).has("'them|those|these"):
@@ -207,10 +229,16 @@ def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[L
 @ASKED.rule("ASKED and|. 'when aux we VERB", "Who has the highest salary and when were they hired?")
 def and_when(c: Context, asked: Phrase[Request], word: Phrase[Verb]) -> Request:
     request, frame = asked(), word().frame
-    require(not is_figures(request) and request.subject.facet is None)
-    require(frame.event == request.subject.type or frame.idle)
+    require(
+        not is_figures(request) and request.subject.facet is None,
+        "the first question asks for no things",
+    )
+    require(frame.event == request.subject.type or frame.idle, "the verb is about other things")
     path, column = date_of(c, Head(request.subject.type, frame=frame))
-    require(not path and (frame.taught or frame.entire or frame.idle or column in frame.attributes))
+    require(
+        not path and (frame.taught or frame.entire or frame.idle or column in frame.attributes),
+        "the verb has no date on these things",
+    )
     return replace(request, columns=(*request.columns, attribute(request.subject.type, column, ())))
 
 
@@ -222,8 +250,8 @@ def and_how_many_each(c: Context, asked: Phrase[Request], noun: Phrase[Thing] | 
     request = asked()
     kind, *others = request.columns
     if others or not isinstance(kind, Measure) or kind.function or kind.value == THIS:
-        decline()
-    require(noun is None or noun().facet == kind.value)
+        decline("the first question asks for no single column")
+    require(noun is None or noun().facet == kind.value, "the noun is not the column asked for")
     count = row_count(request.subject.type)
     return replace(request, subject=replace(request.subject, spoken=False), columns=(kind, count))
 
@@ -234,9 +262,13 @@ def and_how_many_each(c: Context, asked: Phrase[Request], noun: Phrase[Thing] | 
 def as_count(c: Context, things: Phrase[Thing]) -> Request:
     thing = things()
     require(
-        thing.limit.splits or ((thing.plural or not thing.spoken) and typed(c).ends("'count|many"))
+        thing.limit.splits or ((thing.plural or not thing.spoken) and typed(c).ends("'count|many")),
+        "needs a plural or a split to count",
     )
-    require(thing.limit.splits or not (thing.facet or typed(c, things).after.opens("with")))
+    require(
+        thing.limit.splits or not (thing.facet or typed(c, things).after.opens("with")),
+        'a column, or a noun with "with", is not counted so',
+    )
     c.charge(-costs.UNUSUAL)
     return figure(c, so_many(c, thing))
 
@@ -254,8 +286,11 @@ def and_how_many_ones(c: Context, asked: Phrase[Request], prefix: Phrase[Limit])
     request = asked()
     first = request.columns[-1]
     if not isinstance(first, Measure) or first.function != "count":
-        decline()
-    require(len(first.thing.limit.conditions) == 1 and sets.is_plain(first.thing))
+        decline("the first question counts nothing")
+    require(
+        len(first.thing.limit.conditions) == 1 and sets.is_plain(first.thing),
+        "the first count has no one condition to replace",
+    )
     others = with_limit(first, alone(prefix(head_of(first.thing))))
     return replace(request, columns=(*request.columns, others))
 
@@ -269,15 +304,24 @@ def and_which(
 ) -> Request:
     """The pronoun is the thing that the first question named, or else the one it asked for."""
     request = asked()
-    require(typed(c, predicate).has("pronoun"))
-    require(not is_figures(request) and request.subject.facet is None)
+    require(typed(c, predicate).has("pronoun"), "no pronoun points back")
+    require(
+        not is_figures(request) and request.subject.facet is None,
+        "the first question asks for no things",
+    )
     thing = noun() if noun else anyone(c, person=True)
     said = predicate(head_of(thing))
-    require(not said.clauses and not said.ranking and all(x.where is None for x in said.conditions))
+    require(
+        not said.clauses and not said.ranking and all(x.where is None for x in said.conditions),
+        "the second question adds a condition",
+    )
     named = [each for each in request.subject.limit.conditions if each.named and each.path]
     start = named[0].path if named and typed(c, predicate).has("it") else ()
     owner = end_of(start, request.subject.type)
     path = way(c, Head(owner, spoken=thing.facet is None), thing)
-    require(all(x.path[: len(path)] == back(path)[: len(x.path)] for x in said.conditions))
+    require(
+        all(x.path[: len(path)] == back(path)[: len(x.path)] for x in said.conditions),
+        "the verb takes another way between the two",
+    )
     column = Measure(Thing(thing.type, spoken=False), thing.facet or THIS, path=start + path)
     return replace(request, columns=(*request.columns, column))

@@ -44,8 +44,11 @@ def when(
 ) -> Request:
     head, thing = whole_event(c, doer, word, rest)
     path, column = date_of(c, head)
-    frame = head.frame or decline()
-    require(frame.taught or frame.entire or column in frame.attributes)
+    frame = head.frame or decline("the verb has no event")
+    require(
+        frame.taught or frame.entire or column in frame.attributes,
+        "the verb has no date of its own",
+    )
     moment = attribute(end_of(path, head.type), column, path)
     if end := before or after:
         moment = replace(moment, function="maximum" if end == "+" else "minimum")
@@ -61,39 +64,53 @@ def when_those(
     c: Context, noun: Phrase[Thing], word: Phrase[Verb], later: Phrase[Limit]
 ) -> Request:
     thing = noun()
-    require(typed(c, later).opens("that|whose"))
+    require(typed(c, later).opens("that|whose"), "what follows is no relative clause")
     thing = limited(c, thing, later(head_of(thing)))
     return when(c, Said(noun.span, lambda head: relate(c, head, thing)), None, word, None, None)
 
 
 @ASKED.rule("'when aux THING VERB its NOUN", "When did Molen Markt have its first order?")
 def when_had(c: Context, owner: Phrase[Thing], word: Phrase[Verb], noun: Phrase[Thing]) -> Request:
-    require(word().frame.event is None)
+    require(word().frame.event is None, 'the verb says more than "have"')
     return when_was(c, Said(c.span, lambda _: possessed(c, owner, noun)), None)
 
 
 @ASKED.rule("'when aux THING VERB?", "When was the latest order?", cost=costs.UNUSUAL)
 def when_was(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Request:
     thing = things()
-    require(thing.facet is None and (word is None or word().frame.idle))
+    require(
+        thing.facet is None and (word is None or word().frame.idle),
+        "a column, or a verb with a date of its own",
+    )
     path, column = date_of(c, head_of(thing))
-    require(not c.world.joins.to_many(path))
+    require(not c.world.joins.to_many(path), "the thing has many dates")
     return Request(thing, (attribute(end_of(path, thing.type), column, path),))
 
 
-@ASKED.rule("'where be REQUEST", "Where is the city of Molen Markt?", cost=costs.UNUSUAL)
+@ASKED.rule(
+    "'where be REQUEST",
+    "Where is the city of Molen Markt?",
+    "!Where is the credit limit of Molen Markt?",
+    cost=costs.UNUSUAL,
+)
 def which_place(c: Context, wanted: Phrase[Request]) -> Request:
     request = wanted()
     for column in request.columns:
         name = attribute_of(column.value) if isinstance(column, Measure) else None
-        require(isinstance(column, Measure) and name and c.world.is_place(column.thing.type, name))
+        require(
+            isinstance(column, Measure) and name and c.world.is_place(column.thing.type, name),
+            "a column asked for is no place",
+        )
     return request
 
 
 @ASKED.rule("'where aux THING VERB? prep?", "Where is Molen Markt based?")
 def where_is(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Request:
     thing = things()
-    require(thing.facet is None and (word is None or word().frame.event is None))
+    require(
+        thing.facet is None and (word is None or word().frame.event is None),
+        'a column, or a verb that says more than "is"',
+    )
     entity = c.schema.by_name[thing.type]
     hops, column = c.schema.resolve(thing.type, entity.place or "")
     owner = c.schema.by_name[hops[-1].end] if hops else entity
@@ -107,7 +124,7 @@ def where_is(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Re
         return asking(thing)  # "where is the deepest lake in Peru": the country has been said
     if column is None and hops and c.world.type_words(owner.name) & nouns("place"):
         return Request(thing, (Measure(Thing(owner.name, spoken=False), THIS, path=hops),))
-    require(column or names)
+    require(column or names, "the thing has no place")
     return Request(
         thing, tuple(attribute(owner.name, name, hops) for name in ([column] if column else names))
     )
@@ -120,7 +137,7 @@ def where_is(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Re
 def first_to_last(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Request:
     thing = possessed(c, owner, noun)
     path, column = date_of(c, head_of(thing))
-    require(not path)
+    require(not path, "the things have no date of their own")
     ends: tuple[Function, ...] = ("minimum", "maximum")
     return figure(
         c, Calculation("days", tuple(Measure(thing, Get(THIS, column), end) for end in ends))
@@ -134,10 +151,11 @@ def first_to_last(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Requ
 @ASKED.rule(
     "how_many|how 'days|long aux THING take to be|get? word=VERB",
     "How long did order 1003 take to ship?",
+    "!How long did Sencha take to ship?",
 )
 def how_long_to(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Request:
     measure, thing = days_to(c, Said(c.span, lambda _: moment_of_verb(c, word))), things()
-    require(thing.type == measure.thing.type)
+    require(thing.type == measure.thing.type, "the verb is about other things")
     return Request(thing, (replace(measure, path=()),))
 
 

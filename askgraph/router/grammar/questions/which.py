@@ -54,14 +54,15 @@ ASKED.includes("REQUEST be what|who?", "The supplier of Sencha is who?", cost=co
 ASKED.includes("what REQUEST be?", "Tell me what the price of Sencha is", cost=costs.LOOSE)
 
 
-@ASKED.rule("$what|who be REQUEST named?", "Who are the suppliers?")
+@ASKED.rule("$what|who be REQUEST named?", "Who are the suppliers?", "!Who is the price of Sencha?")
 def what_is(c: Context, pronoun: str, wanted: Phrase[Request]) -> Request:
     request = wanted()
     if pronoun == "who":  # is no date or figure
         first = list(leaves(request.columns[0]))
         figures = (x for x in first if x.value != THIS and (is_number(c, x) or is_dated(c, x)))
+        # An `advisor` may be a number.
         named = (c.world.words(x.thing.type, attribute_of(x.value) or "") for x in figures)
-        require(all(words & nouns("person") for words in named))  # an `advisor` may be a number
+        require(all(words & nouns("person") for words in named), '"who" asks for no date or figure')
     return request
 
 
@@ -69,8 +70,13 @@ def said_of(c: Context, thing: Thing, predicate: Phrase[Limit], link: str | None
     """The thing, with a main verb. That narrows a list of the top few, and does not join it."""
     limit = predicate(head_of(thing, link or ""))
     ranking = thing.limit.ranking
-    require(limit.ranking or not limit.splits or not typed(c, predicate).has("'every"))
-    require(not (limit.ranking and is_named(thing)) or thing.plural)
+    require(
+        limit.ranking or not limit.splits or not typed(c, predicate).has("'every"),
+        '"every" splits nothing here',
+    )
+    require(
+        not (limit.ranking and is_named(thing)) or thing.plural, "one named thing is not ranked"
+    )
     if ranking and ranking.by and thing.facet is None and (ranking.count > 1 or limit.ranking):
         thing = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
     return limited(c, thing, replace(limit, head=None))
@@ -83,9 +89,16 @@ def said_of(c: Context, thing: Thing, predicate: Phrase[Limit], link: str | None
 )
 def which(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
     thing = things()
-    require(thing.spoken or thing.modified or typed(c, things).is_plural)
-    require(typed(c, things).words[1:2] != ["'s"])  # "which shop's sales" asks for the shop
-    require(not _ends_in_choices(typed(c, predicate)))
+    require(
+        thing.spoken or thing.modified or typed(c, things).is_plural,
+        "nothing is named to choose among",
+    )
+    require(
+        typed(c, things).words[1:2] != ["'s"], '"which" goes with the owner, not with what is owned'
+    )
+    require(
+        not _ends_in_choices(typed(c, predicate)), "the closing choices are what is asked among"
+    )
     return asking(said_of(c, thing, predicate, word))
 
 
@@ -113,7 +126,10 @@ def which_that(
 def which_columns(
     c: Context, columns: Phrase[Columns], things: Phrase[Thing], word: Phrase[Verb] | None
 ) -> Request:
-    require(typed(c, columns).has("'and") and (word is None or word().frame.event is None))
+    require(
+        typed(c, columns).has("'and") and (word is None or word().frame.event is None),
+        "needs several columns and a light verb",
+    )
     return columns_of(c, columns, "of", None, things)
 
 
@@ -122,7 +138,7 @@ def which_columns(
 )
 def what_kind(c: Context, noun: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
     thing = noun()
-    require(thing.facet is None)
+    require(thing.facet is None, "a column has no kind")
     thing = said_of(c, thing, predicate)
     kinds = [
         (attribute(thing.type, x.name, ()), 0.0)
@@ -152,15 +168,20 @@ def who(c: Context, word: str | None, pronoun: str, predicate: Phrase[Limit]) ->
     copula = words.opens("be")
     c.charge(costs.LOOSE * copula)
     if pronoun == "what":
-        require(copula or not typed(c).opens("which"))
-        require(copula or words.opens("aux|we") or words.is_capitalised)
+        require(copula or not typed(c).opens("which"), '"which" needs a noun')
+        require(
+            copula or words.opens("aux|we") or words.is_capitalised, '"what" is no subject here'
+        )
         # "What are the..." asks for the things that it goes on to name.
         stranded = word or words.words[-1] in nouns("function word")
-        require(stranded or not words.opens("be the"))
+        require(stranded or not words.opens("be the"), '"what are the" names its own things')
     thing = said_of(c, anyone(c, pronoun == "who"), predicate, word)
     if pronoun == "what" and not copula:  # "what did Ann buy" is no list of order numbers
-        require(c.schema.by_name[thing.type].naming and not words.ends("'cost"))
-    require(thing.limit != NO_LIMIT and not is_named(thing))
+        require(
+            c.schema.by_name[thing.type].naming and not words.ends("'cost"),
+            '"what" asks for things that have names',
+        )
+    require(thing.limit != NO_LIMIT and not is_named(thing), "nothing is asked of anyone")
     return asking(thing)
 
 
@@ -169,7 +190,10 @@ def who(c: Context, word: str | None, pronoun: str, predicate: Phrase[Limit]) ->
 def who_is_written(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Request:
     """The doer is only a name in a column: a book's `author`."""
     verb, thing = word(), things()
-    require(verb.frame.event == thing.type and not verb.frame.taught)
+    require(
+        verb.frame.event == thing.type and not verb.frame.taught,
+        "the verb is not one from a column of these things",
+    )
     names = [n for n in verb.frame.attributes if c.schema.attribute(thing.type, n).kind == "text"]
     names = [
         n
@@ -204,10 +228,13 @@ def trailing(c: Context, asked: Phrase[Request], adjunct: Phrase[Limit]) -> Requ
 )
 def without_that(c: Context, wanted: Phrase[Request], predicate: Phrase[Limit]) -> Request:
     """A relative clause that lacks its "that"."""
-    require(typed(c, predicate).opens("aux"))
-    require(not typed(c).until(wanted).ends("what"))
+    require(typed(c, predicate).opens("aux"), "no auxiliary opens the clause")
+    require(not typed(c).until(wanted).ends("what"), '"what" opens a question, not a list')
     request = wanted()
-    require(not request.subject.modified and not is_figures(request))
+    require(
+        not request.subject.modified and not is_figures(request),
+        "the list is already narrowed, or is of figures",
+    )
     return replace(request, subject=said_of(c, request.subject, predicate))
 
 
@@ -242,18 +269,18 @@ def among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) -> Reques
     return asking(said_of(c, things(), predicate))
 
 
-@QUESTION.rule("ask? how be THING connected THING", "How is Molen Markt connected to Sencha?")
+@QUESTION.rule("ask? how be THING connected THING", "How is Matcha connected to Sencha?")
 @QUESTION.rule(
     "ask? how be THING 'and THING 'connected|related|linked",
-    "How are Molen Markt and Sencha related?",
+    "How are Matcha and Sencha related?",
 )
 @QUESTION.rule(
     "ask|what? be? connection between|from THING 'and|to THING",
-    "What is the link between Molen Markt and Sencha?",
+    "What is the link between Matcha and Sencha?",
 )
 def connection(c: Context, first: Phrase[Thing], second: Phrase[Thing]) -> Query:
     ends = first(), second()
-    require(all(map(is_named, ends)))
+    require(all(map(is_named, ends)), "both ends must be named")
     return Path(*(sets.elements(c, end) for end in ends))
 
 
@@ -261,6 +288,7 @@ def connection(c: Context, first: Phrase[Thing], second: Phrase[Thing]) -> Query
     "what|who NOUN? PREDICATE THING",
     "Which is cheaper, Sencha or Matcha?",
     "Which product has more stock, Sencha or Matcha?",
+    "!Which supplier has more stock, Sencha or Matcha?",
 )
 @ASKED.rule("aux rivals=THING predicate=PREDICATE", "Does Reyl or Ferrand have more orders?")
 @ASKED.rule("be rivals=THING predicate=COMPLEMENT", "Is Sencha or Matcha cheaper?")
@@ -273,14 +301,17 @@ def which_of_them(
 ) -> Request:
     thing = each_of(rivals())
     joiners = ("or", "and") if typed(c).opens("between|of|among") else ("or",)
-    require(any(each.joiner in joiners and not each.path for each in thing.limit.conditions))
+    require(
+        any(each.joiner in joiners and not each.path for each in thing.limit.conditions),
+        'the choices are not joined by "or"',
+    )
     if noun:
         head = noun()
-        require(bare(head) == bare(thing))
+        require(bare(head) == bare(thing), "the choices are not of that kind")
         thing = replace(limited(c, head, thing.limit), plural=True)
 
     thing = said_of(c, thing, predicate)
-    require(thing.limit.ranking)
+    require(thing.limit.ranking, "nothing ranks the choices")
     return asking(thing)
 
 

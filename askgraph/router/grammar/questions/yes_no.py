@@ -47,10 +47,13 @@ def _whether(test: Plan) -> Query:
 
 
 def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
-    require(thing.facet is None and not limit.splits and limit != NO_LIMIT)
+    require(
+        thing.facet is None and not limit.splits and limit != NO_LIMIT,
+        "nothing is said that could be true or false",
+    )
     own = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
     if limit.ranking is not None:
-        require(is_named(thing) and not thing.plural)
+        require(is_named(thing) and not thing.plural, "only one named thing can be the first")
         best = sets.elements(c, limited(c, bare(thing), limit))
         return _whether(equals(sets.elements(c, own), best))
     every = every or any(each.joiner == "and" for each in own.limit.conditions)
@@ -60,23 +63,36 @@ def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
 
 
 @QUESTION.rule("do|have|can $every|any? THING PREDICATE", "Has Molen Markt ever bought Sencha?")
-@QUESTION.rule("be $every|any? THING COMPLEMENT", "Is Molen Markt in Germany?")
+@QUESTION.rule(
+    "be $every|any? THING COMPLEMENT", "Is Molen Markt in Germany?", "!Are customers in Germany?"
+)
 def is_it(
     c: Context, quantifier: str | None, things: Phrase[Thing], predicate: Phrase[Limit]
 ) -> Query:
     thing = things()
-    require(thing.spoken or not typed(c, predicate).has("'than"))  # see `did_more`
+    require(
+        thing.spoken or not typed(c, predicate).has("'than"),
+        "a comparison of two sides is for `did_more`",
+    )
     ranking = thing.limit.ranking
-    require(quantifier or is_named(thing) or not thing.plural or (ranking and ranking.count == 1))
+    require(
+        quantifier or is_named(thing) or not thing.plural or (ranking and ranking.count == 1),
+        'a bare plural needs "all" or "any"',
+    )
 
     return _holds(c, thing, predicate(head_of(thing)), quantifier == "every")
 
 
-@QUESTION.rule("be there THING", "Are there any suppliers in Japan?")
+@QUESTION.rule(
+    "be there THING", "Are there any suppliers in Japan?", "!Are there suppliers by country?"
+)
 @QUESTION.rule("do we have THING", "Do we have a supplier in Japan?")
 def is_there(c: Context, things: Phrase[Thing]) -> Query:
     thing = things()
-    require(not thing.limit.ranking and not thing.limit.splits)
+    require(
+        not thing.limit.ranking and not thing.limit.splits,
+        "a ranking or a split has no yes or no",
+    )
     c.mark(Earlier(figure(c, counted(thing)), frozenset(), c.setting.dating))  # for "how many?"
     return _whether(exists(sets.elements(c, thing)))
 
@@ -149,8 +165,8 @@ def did_more(
     said = stuff() if stuff else replace(c.choose(amounts(c, event)), path=None)
     measure = summed(c, said, always=True)
     if not isinstance(measure, Measure):
-        decline()
-    require(stuff or not verb.frame.state)
+        decline("the things compared are no single measure")
+    require(stuff or not verb.frame.state, "the verb tells of a state, which has no amount")
 
     def done(side: Phrase[Limit]) -> Quantity:
         parts = [(side, "" if typed(c).opens("aux we|more") else "subject"), (both, "")]
@@ -158,7 +174,7 @@ def did_more(
         return narrowed(c, measure, replace(limit, head=None))
 
     sides = done(first), done(second)
-    require(sides[0] != sides[1] and measure not in sides)
+    require(sides[0] != sides[1] and measure not in sides, "the two sides do not differ")
     return _greater(c, sign, sides)
 
 
@@ -166,5 +182,5 @@ def tested_as_one(c: Context, quantity: Quantity, test: Test) -> Plan:
     """Whether a figure passes a test."""
     quantity = settled(quantity)
     head = next(leaves(quantity), counted(Thing(c.schema.types[0].name))).thing
-    require(is_total(quantity) or head.limit != NO_LIMIT)
+    require(is_total(quantity) or head.limit != NO_LIMIT, "the figure is of no one thing")
     return judge(c, test, Subject(sets.closed(c, quantity), Thing(head.type), quantity))
