@@ -7,7 +7,7 @@ from askgraph.router.composing.attributes import (
     counted,
 )
 from askgraph.router.composing.clauses import amounts, clause
-from askgraph.router.composing.comparisons import Subject, judge
+from askgraph.router.composing.comparisons import judge
 from askgraph.router.composing.conditions import equals, exists, negation
 from askgraph.router.composing.figures import (
     summed,
@@ -26,6 +26,7 @@ from askgraph.router.meaning.values import (
     Logic,
     Measure,
     Quantity,
+    Subject,
     Test,
     Thing,
     Verb,
