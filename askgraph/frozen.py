@@ -39,7 +39,7 @@ def frozen(cls: type[T]) -> type[T]:
 def rebuilt(value: T, change: Callable[[Any], Any]) -> T:
     """The value, with `change` applied to each frozen value in it, the innermost first."""
     if type(value) is tuple:
-        return cast(T, tuple(rebuilt(each, change) for each in value))
+        return cast(T, tuple(rebuilt(each, change) for each in cast(Any, value)))
     if not hasattr(value, "_hash"):
         return value
     parts = {name: rebuilt(part, change) for name, part in vars(value).items() if name != "_hash"}

@@ -1,6 +1,6 @@
 """What a reading takes for granted, as far as its words and its plan tell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed
@@ -14,8 +14,9 @@ from askgraph.reasoning.algebra.plan import (
 )
 from askgraph.reasoning.algebra.shapes import shape
 from askgraph.reasoning.scopes import sites
+from askgraph.router.follow_ups.cues import LEANS
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.marks import Remark, Taken
+from askgraph.router.meaning.marks import Mark, Remark, Taken
 from askgraph.router.meaning.world import World
 from askgraph.router.mentions.judgements import judged, judges
 from askgraph.router.text.tokens import tokenize
@@ -28,10 +29,15 @@ def words_of(text: str) -> set[str]:
     return {singular(token.word) for token in tokenize(text)}
 
 
+def mentioned(marks: Sequence[Mark]) -> int:
+    """How many things a reading mentions. An earlier question counts for two."""
+    return len({mark.span for mark in marks if isinstance(mark, Taken)}) + 2 * (LEANS in marks)
+
+
 def assumed(world: World, question: str, understanding: Understanding) -> Iterator[Remark]:
     reading = understanding.readings[0]
     taken = sorted({mark for mark in reading.marks if isinstance(mark, Taken)})
-    if reading.cost > costs.DOUBT * (len({mark.span for mark in taken}) + 1):
+    if reading.cost > costs.DOUBT * (mentioned(reading.marks) + 1):
         yield Remark(DOUBT, _liberties(world, question, reading.value, taken))
     for likelier, reason in understanding.dropped[:1]:
         if likelier.cost + costs.MARGIN <= reading.cost and "the check" in reason:

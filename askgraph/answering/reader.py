@@ -131,7 +131,7 @@ class Reader:
         if not understanding.rivals:
             unread = Refused("unsupported", "The question has no reading.")
             return diagnose(self.world, question, understanding) if why else unread
-        verdict = self.survivors.choose(question, understanding)
+        verdict = self.survivors.settle(question, understanding)
         if why and isinstance(verdict, Refused) and verdict.code == "unknown_entity":
             return reconsidered(self.world, question, understanding.mentions, verdict)
         return verdict

@@ -50,8 +50,18 @@ class Survivors:
         self._executor = executor
         self._wording = wording
 
-    def choose(self, question: str, understanding: Understanding) -> Chosen | Refused:
+    def settle(self, question: str, understanding: Understanding) -> Chosen | Refused:
+        """The survivor of the grammar's rivals, with what it assumes and the next reading."""
         rivals = understanding.rivals
+        verdict = self.choose(question, rivals)
+        if isinstance(verdict, Refused):
+            return verdict
+        later = (x for x in understanding.readings[len(rivals) :] if not _faults(x))
+        runner_up = next((x._replace(cost=x.cost - rivals[0].cost) for x in later), None)
+        remarks = (*verdict.remarks, *assumed(self._world, question, understanding))
+        return replace(verdict, remarks=remarks, runner_up=runner_up)
+
+    def choose(self, question: str, rivals: list[Reading]) -> Chosen | Refused:
         if faults := _faults(rivals[0]):
             return self._faulted(question, faults[0], rivals)
         sound = [each for each in rivals if not _faults(each)]
@@ -66,13 +76,7 @@ class Survivors:
         span = next(filter(None, spans), None) or _difference(sound)
         if choices[1:] and spans[0] is not None:  # namesakes that agree are still two entities
             return self._ambiguous(question, span, choices)
-        verdict = self.agreed(question, choices, span)
-        if isinstance(verdict, Refused):
-            return verdict
-        later = (x for x in understanding.readings[len(rivals) :] if not _faults(x))
-        runner_up = next((x._replace(cost=x.cost - rivals[0].cost) for x in later), None)
-        remarks = (*verdict.remarks, *assumed(self._world, question, understanding))
-        return replace(verdict, remarks=remarks, runner_up=runner_up)
+        return self.agreed(question, choices, span)
 
     def agreed(
         self, question: str, rivals: Sequence[Chosen], span: Span | None = None

@@ -8,7 +8,7 @@ from askgraph.router.text.periods import Period, containing, moved
 from askgraph.router.text.tokens import Span, tokenize
 from askgraph.router.understand import Understanding
 
-_GRAINS = ("day", "month", "quarter", "year")
+_GRAINS = ("day", "week", "month", "quarter", "year")
 
 
 def periods_at(
@@ -37,9 +37,8 @@ def _shifted(question: str, period: Period) -> str | None:
         rest = Typed(question, (token.start, tokens[-1].end))
         for grain in _GRAINS[_GRAINS.index(period.grain) :] if period.grain in _GRAINS else ():
             for side, step in (("back", -1), ("onward", 1)):
-                if rest.reads(f"'the|'a|'one? '{grain} {side}") or rest.reads(
-                    f"'the {side} '{grain}"
-                ):
+                word = "'year|'season" if grain == "year" else f"'{grain}"
+                if rest.reads(f"'the|'a|'one? {word} {side}") or rest.reads(f"'the {side} {word}"):
                     new = containing(moved(period.first, grain, step), period.grain or grain)
                     counted = start and tokens[start - 1].kind == "number"
                     return None if counted else _before(question, token.start) + _named(new)
@@ -67,6 +66,8 @@ def _before(question: str, end: int) -> str:
 
 def _named(period: Period) -> str:
     day = period.first
+    if period.grain == "week":
+        return f"from {day} to {period.last}"
     if period.grain == "quarter":
         return f"Q{(day.month + 2) // 3} {day.year}"
     return day.isoformat()[: {"year": 4, "month": 7}.get(period.grain or "", 10)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from askgraph.answering.assumptions import DOUBT, words_of
+from askgraph.answering.assumptions import DOUBT, mentioned, words_of
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply.model import Note
 from askgraph.answering.verdict import Chosen
@@ -25,7 +25,6 @@ from askgraph.reasoning.algebra.shapes import shape
 from askgraph.reasoning.outcome import Outcome
 from askgraph.reasoning.scopes import exists
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.marks import Taken
 from askgraph.router.meaning.world import World
 
 
@@ -79,8 +78,8 @@ def _of_result(world: World, chosen: Chosen, outcome: Outcome) -> Iterator[str]:
     query = chosen.query
     if not chosen.marks or not isinstance(query, Project):
         return
-    mentioned = len({mark.span for mark in chosen.marks if isinstance(mark, Taken)})
-    loose = chosen.cost > costs.EMPTY_DOUBT * (mentioned + 1) or chosen.remarks
+    loose = chosen.cost > costs.EMPTY_DOUBT * (mentioned(chosen.marks) + 1)
+    loose = loose or any(each.code != "follow_up" for each in chosen.remarks)
     if loose and any(note.code == "empty" for note in outcome.notes):
         yield "Nothing matches as it was read, which took some liberty."
     match query.of:

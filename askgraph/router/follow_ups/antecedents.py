@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Apply
+from askgraph.reasoning.algebra.plan import THIS
+from askgraph.retrieval.schema_words.verbs import Frame
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import adds_up, is_number
 from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.follow_ups.restrictions import in_force
 from askgraph.router.meaning.joins import back
 from askgraph.router.meaning.values import (
-    Condition,
     Limit,
     Measure,
     Quantity,
@@ -22,8 +23,11 @@ from askgraph.router.meaning.values import (
     map_leaves,
 )
 from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import typed
 from askgraph.router.planning.grouping import with_limit
 from askgraph.router.planning.totals import of_subject
+from askgraph.router.text.periods import is_month, is_year
 
 
 def splits_of(request: Request) -> int:
@@ -96,35 +100,21 @@ def things_of(c: Context, request: Request) -> Thing:
     return replace(thing, spoken=True, plural=True, modified=False, distinct=False)
 
 
+def on_the_same_date(c: Context, request: Request, slot: Phrase[Limit]) -> Phrase[Limit]:
+    """After "shipped in 2024", "by month" is the month of shipping, and so is "since May"."""
+    periods = [x for each in in_force(request) for x in each.conditions if x[1].period]
+    dates = {(owner, attribute_of(each.where)) for owner, each in periods}
+    words = typed(c, slot)
+    timed = words.has("grain|periodic") or any(is_month(x) or is_year(x) for x in words.words)
+    if len(dates) != 1 or not timed:
+        return slot
+    ((owner, name),) = dates
+    frame = Frame(owner, date=name)
+    return Said(slot.span, lambda x: slot(replace(x, frame=frame) if x.type == owner else x))
+
+
 def unsplit(request: Request) -> Request:
     return _with_limits(request, lambda thing: replace(thing.limit, splits=()))
-
-
-def without(c: Context, request: Request, kind: Thing | None) -> Request:
-    """The request less its conditions on one kind of thing: in any country. None is time."""
-
-    def is_on(owner: str, condition: Condition) -> bool:
-        end = condition.path[-1].end if condition.path else owner
-        if kind is None or isinstance(kind.facet, Apply):
-            return condition.period
-        if (name := attribute_of(kind.facet)) is None:
-            return condition.named and end == kind.type
-        alike = [(kind.type, name), *c.world.alike(kind.type, name)]
-        return (end, attribute_of(condition.where)) in alike
-
-    def less(thing: Thing) -> Limit:
-        gone = [x for x in thing.limit.conditions if is_on(thing.type, x)]
-        dropped.extend(gone)
-        kept = [x for x in thing.limit.conditions if x not in gone]
-        # "Customers with orders in May" still have orders, in whatever month.
-        kept += [replace(x, where=None, period=False, parts=(), joiner="", named=False)
-                 for x in gone if c.world.joins.to_many(x.path)]  # fmt: skip
-        return replace(thing.limit, conditions=tuple(kept))
-
-    dropped: list[Condition] = []
-    result = _with_limits(request, less)
-    require(dropped, "the earlier question has no such condition")
-    return result
 
 
 def _with_limits(request: Request, change: Callable[[Thing], Limit]) -> Request:
@@ -143,4 +133,5 @@ def _with_limits(request: Request, change: Callable[[Thing], Limit]) -> Request:
         ranking = replace(ranking, by=quantity(ranking.by))
     subject = replace(request.subject, limit=replace(limit, clauses=clauses, ranking=ranking))
     order = tuple(replace(each, by=each.by and quantity(each.by)) for each in request.order)
-    return Request(subject, tuple(map(quantity, request.columns)), order, request.distinct)
+    columns = tuple(map(quantity, request.columns))
+    return replace(request, subject=subject, columns=columns, order=order)

@@ -1,13 +1,13 @@
 """The words by which a follow-up leans on the question before it: cues, and pronouns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
 from askgraph.router.meaning.marks import Applied, Candidate, Earlier
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.word_classes import spellings
-from askgraph.router.text.tokens import Token, tokenize
+from askgraph.router.text.tokens import Span, Token, tokenize
 
 LEANS = Applied("earlier")
 
@@ -18,16 +18,44 @@ def _ends(words: Sequence[str], start: int, *classes: str) -> list[int]:
     return [start + len(run) for run in runs if tuple(words[start : start + len(run)]) == run]
 
 
+def _narrowing(words: Sequence[str], start: int) -> list[int]:
+    """Where "filter that list to show" ends."""
+    verbs = _ends(words, start, "narrowing")
+    objects = verbs + [end for at in verbs for end in _ends(words, at, "narrowed")]
+    return [end for at in objects for end in _ends(words, at, "onto")]
+
+
+def _opening(words: Sequence[str]) -> tuple[int, bool]:
+    """How many words open the question and add nothing, and whether a cue is among them."""
+    start, cued = 0, False
+    while True:
+        cues = _ends(words, start, "cue") + _narrowing(words, start)
+        if not (ends := cues + _ends(words, start, "lead", "',", "'please")):
+            return start, cued
+        start, cued = max(ends), cued or bool(cues)
+
+
 def without_cues(tokens: list[Token]) -> list[Token]:
     """ "And what about France instead?" says no more than "France"."""
-    words, start = [token.word for token in tokens], 0
-    while ends := _ends(words, start, "cue") or [start + 1] * (words[start : start + 1] == [","]):
-        start = max(ends)
+    words = [token.word for token in tokens]
+    start = _opening(words)[0]
     idle = {
         at for first in range(len(words)) for end in _ends(words, first, "instead")
         for at in range(first, end)
     }  # fmt: skip
     return [token for at, token in enumerate(tokens) if at >= start and at not in idle]
+
+
+def narrows(question: str) -> bool:
+    words = [token.word for token in tokenize(question)]
+    return any(_ends(words, at, "only") or _narrowing(words, at) for at in range(len(words)))
+
+
+def restated(question: str) -> str:
+    """What is left of a follow-up without its cues, to be tried as a whole question."""
+    tokens = without_cues(tokenize(question))
+    tokens = tokens[max(_ends([x.word for x in tokens], 0, "only"), default=0) :]
+    return question[tokens[0].start : tokens[-1].end] if tokens else ""
 
 
 def without_contrast(question: str, earlier: Sequence[str]) -> str:
@@ -56,12 +84,15 @@ def has_cue(question: str) -> bool:
     tokens = tokenize(question)
     words = [token.word for token in tokens if token.kind != "sign" and token.word != "please"]
     trailing = any(len(words) in _ends(words, at, "too") for at in range(len(words)))
-    opening = opens_with(question, "only", "too", "regardless")
+    opening = opens_with(question, "only", "too", "regardless", "taking_in", "back_to", "not")
     asks = any(_ends(words, at, "what", "who", "how_many", "ask") for at in range(1, len(words)))
     opening |= opens_with(question, "per", "prep") and not asks and "," not in question
     opening |= bool(_ends(words, 1, "only")) and opens_with(question, "ask", "'count")
     opening |= opens_with(question, "leaving_out", "except", "'or") and "," not in question
-    return len(without_cues(tokens)) < len(tokens) or trailing or opening
+    every = [token.word for token in tokens]
+    again = "also" in every[: _opening(every)[0] + 1]
+    again |= any(_ends(every, at, "instead") for at in range(len(every)))
+    return _opening(every)[1] or again or trailing or opening
 
 
 def names_things(mentions: Mentions) -> bool:
@@ -91,9 +122,53 @@ def pronouns(mentions: Mentions) -> list[tuple[str, int, int]]:
     )
     pointing = [at for at in range(clause) if not _ends(words, at, "dummy")]
     found = [("THOSE", at, end) for at in pointing for end in _ends(words, at, "those")]
-    return found + [
-        ("THEIR", at, end) for at in range(first_noun) for end in _ends(words, at, "its")
-    ]
+    found += [("THOSE", at, at + 1) for at in range(len(words)) if _points_at_noun(mentions, at)]
+    found += [("THEIR", at, end) for at in range(first_noun) for end in _ends(words, at, "its")]
+    return found + list(_compared_with(words))
+
+
+def _points_at_noun(mentions: Mentions, at: int) -> bool:
+    """ "Of that shop", where no shop was spoken of. After a noun, "that" opens a clause."""
+    words = [token.word for token in mentions.tokens]
+
+    def types(start: int, end: int) -> set[str]:
+        named = (
+            x
+            for (symbol, a, _), x in mentions.found.items()
+            if symbol == "TYPE" and start <= a < end
+        )
+        return {sense.value.type for senses in named for sense in senses}
+
+    if words[at] not in ("this", "that", "these", "those") or not types(at + 1, at + 2):
+        return False
+    opens = words[at] != "that" or not at or bool(_ends(words, at - 1, "prep", "aux"))
+    described = any(_ends(words, x, "describing") for x in range(at + 2, min(at + 4, len(words))))
+    dated = any(key[:2] == ("DATE", at) for key in mentions.found)
+    return opens and not (described or dated) and types(0, at).isdisjoint(types(at + 1, at + 2))
+
+
+def _compared_with(words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+    """ "Above this", "more than that amount": the earlier figure."""
+    for at in range(1, len(words)):
+        compared = words[at - 1] == "than" or at in _ends(words, at - 1, "compare")
+        if compared and words[at] in ("this", "that", "it"):
+            end = max(_ends(words, at + 1, "that_figure"), default=at + 1)
+            if words[end : end + 1] in ([], ["."], [","]) or _ends(words, end, "prep"):
+                yield "THAT", at, end
+
+
+def dangling(mentions: Mentions) -> Span | None:
+    """A pronoun that must stand for an earlier answer, as nothing in its own question can."""
+    words = [token.word for token in mentions.tokens]
+    for symbol, start, end in pronouns(mentions):
+        nouns_ = ("TYPE", "NAME", "ATTRIBUTE")
+        before = any(key[0] in nouns_ and key[2] <= start for key in mentions.found)
+        if symbol == "THEIR" and not before:
+            return mentions.span(start, end)
+        closes = len(words) - end == 1 and ("TYPE", end, end + 1) in mentions.found
+        if symbol == "THOSE" and closes and _points_at_noun(mentions, start):
+            return mentions.span(start, end + 1)
+    return None
 
 
 def after_earlier(mentions: Mentions, earlier: Earlier) -> Mentions:

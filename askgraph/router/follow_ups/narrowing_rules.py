@@ -6,14 +6,29 @@ earlier question before a ">".
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Query
+from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import counted
 from askgraph.router.composing.figures import summed
 from askgraph.router.composing.limits import alone, itself, limited
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.testing import tested
-from askgraph.router.follow_ups.antecedents import rows_of, splits_of, things_of, unsplit, without
+from askgraph.router.follow_ups.antecedents import (
+    figure_of,
+    on_the_same_date,
+    rows_of,
+    splits_of,
+    things_of,
+)
+from askgraph.router.follow_ups.restrictions import (
+    choice_of,
+    displaces,
+    in_force,
+    names_of,
+    without,
+)
+from askgraph.router.follow_ups.widening_rules import said_again
 from askgraph.router.grammar.amounts import fields as amounts
-from askgraph.router.grammar.categories import AMOUNT, ASKED, NOUN, QUESTION, THING
+from askgraph.router.grammar.categories import AMOUNT, ASKED, NOUN, OPERAND, QUESTION, THING
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.questions.which import said_of
 from askgraph.router.grammar.requests.tables import is_figures, restricted
@@ -24,12 +39,14 @@ from askgraph.router.meaning.values import (
     NO_LIMIT,
     Head,
     Limit,
+    Operand,
+    Other,
     Quantity,
     Request,
     Test,
     Thing,
-    bare,
     head_of,
+    is_named,
     leaves,
     negated,
 )
@@ -52,7 +69,7 @@ def with_pronoun(c: Context, _: Phrase[None], question: Phrase[Query]) -> Query:
 
 
 @NOUN.rule(
-    "THOSE TYPE?",
+    "THOSE NOUN?",
     "German orders > What is the total freight of those orders?",
     "!top 3 products by price > who supplies it?",
 )
@@ -63,7 +80,7 @@ def with_pronoun(c: Context, _: Phrase[None], question: Phrase[Query]) -> Query:
 )
 def those(c: Context, last: Phrase[Request], noun: Phrase[Thing] | None) -> Thing:
     thing = things_of(c, last())
-    require(noun is None or noun().type == thing.type, "the earlier answer is about other things")
+    thing = _called(c, last(), thing, noun()) if noun else thing
     require(
         c.world.is_person(thing.type) or not typed(c).has("he|she|him"),
         "the earlier things are not people",
@@ -74,6 +91,38 @@ def those(c: Context, last: Phrase[Request], noun: Phrase[Thing] | None) -> Thin
         "the earlier answer has several things, not one",
     )
     return thing
+
+
+def _called(c: Context, request: Request, things: Thing, noun: Thing) -> Thing:
+    """The noun says what the things are, or picks others that the earlier question spoke of."""
+    require(noun.limit == NO_LIMIT, "the noun is narrowed")
+    if noun.type == things.type and noun.facet in (None, things.facet):
+        return things
+    shown = [leaf for each in request.columns for leaf in leaves(each)]
+    if noun.facet is not None:
+        own = noun.type == things.type and sets.is_plain(things) and things.facet is None
+        require(own and noun.facet in [x.value for x in shown], "no such values were shown")
+        return replace(noun, limit=things.limit, spoken=True)
+    said = [x for each in in_force(request) for x in each.conditions if x[0] == noun.type]
+    if len(said) == 1 and said[0][1].named:
+        return limited(c, noun, Limit((replace(said[0][1], path=(), pinned=None),)))
+    spoken = noun.type in (leaf.thing.type for leaf in shown)
+    require(spoken or not noun.plural, "the earlier answer is about other things")
+    return limited(c, noun, replace(relate(c, head_of(noun), things), head=None))
+
+
+@OPERAND.rule("THAT", "What is the average salary? > Which employees have a salary above that?")
+def that_figure(c: Context, last: Phrase[Request]) -> Operand:
+    request = last()
+    whole = figure_of(c, request)
+    if whole is None:
+        thing, by = rows_of(c, request)
+        ranking = thing.limit.ranking
+        one = is_named(thing) or (ranking and ranking.count == 1)
+        require(one and by, "the earlier answer is no one figure")
+        return Other(things_of(c, request))
+    require(not splits_of(request), "the earlier answer has a figure for each group")
+    return whole
 
 
 @THING.rule("THEIR NOUN", "French customers > How many of their orders were late?")
@@ -136,7 +185,7 @@ def how_many(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None)
 )
 def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
     request = last()
-    narrower = restricted(c, request, modifier)
+    narrower = _in_place(c, request, restricted(c, request, on_the_same_date(c, request, modifier)))
     require(
         splits_of(narrower) == splits_of(request) and narrower != request,
         "it changes nothing, or splits the answer",
@@ -145,16 +194,42 @@ def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) ->
     return narrower
 
 
-@ASKED.rule("LAST not|leaving_out|drop PREFIX ones", "List the orders > without the late ones")
-@ASKED.rule("LAST not|leaving_out|drop ones LIMIT", "List the suppliers > not the ones in Japan")
+def _in_place(c: Context, request: Request, narrower: Request) -> Request:
+    """What no row could meet as well is replaced: "paid", and then "unpaid"."""
+    old = in_force(request)
+    new = [each for each in in_force(narrower) if each.key not in {x.key for x in old}]
+    gone = [x for x in old if any(displaces(c.world, each, x) for each in new)]
+    if typed(c).whole.has("everything except|leaving_out|'but"):
+        topics = [each.topics(c.world) for each in new]
+        wanted = (x for x in old if getattr(choice_of(c.world, x), "wanted", False))
+        gone += [x for x in wanted if x.topics(c.world) in topics]
+    if gone:
+        message = f"This replaces the earlier condition on {names_of(c.world, gone)}."
+        c.mark(Remark("follow_up", message))
+    return without(c.world, narrower, gone)
+
+
+@ASKED.rule(
+    "LAST everything? not|leaving_out|except|drop|remove PREFIX ones?",
+    "List the orders > without the late ones",
+)
+@ASKED.rule(
+    "LAST everything? not|leaving_out|except|drop|remove ones? LIMIT",
+    "List the suppliers > not the ones in Japan",
+)
 def but_not(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
+    if typed(c).opens("drop|remove"):
+        require(not said_again(c, last(), modifier), "it names a condition to take away")
     return narrowed_down(c, last, Said(modifier.span, lambda head: negated(alone(modifier(head)))))
 
 
 @ASKED.rule(
     "LAST ask|'count? only ask|'count? THING", "total quantity in 2024 > only French customers"
 )
-@ASKED.rule("LAST but=leaving_out THING", "number of orders by year > without the late orders")
+@ASKED.rule(
+    "LAST prep? everything? but=leaving_out|except|'but|not THING",
+    "number of orders by year > without the late orders",
+)
 @ASKED.rule("LAST THING alone", "total quantity in 2024 > French customers only")
 def only_these(
     c: Context, last: Phrase[Request], things: Phrase[Thing], but: str | None
@@ -198,42 +273,3 @@ def shown_for(request: Request, rows: Thing, by: Quantity | None) -> Request:
     if by is not None and is_figures(request):
         return Request(rows, (itself(rows), by))
     return replace(request, subject=rows)
-
-
-@ASKED.rule(
-    "LAST regardless NOUN filter|condition?",
-    "orders with freight over 20 > regardless of freight",
-    cost=-costs.LOOSE,
-)
-@ASKED.rule(
-    "LAST prep? every|any NOUN",
-    "late orders in 2024 > for all years",
-    "!late orders > for all years",
-    cost=-costs.LOOSE,
-)
-def widened(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Request:
-    kind = noun()
-    require(
-        kind.limit == NO_LIMIT and (kind.plural or not typed(c).has("'every|'each")),
-        "the noun is narrowed, or asks for a split",
-    )
-    c.mark(Remark("follow_up", f"The earlier condition on {c.said(noun.span)} was dropped."))
-    return without(c, last(), bare(kind))
-
-
-@ASKED.rule("LAST prep|over?", "late orders in 2024 > and over all time?")
-def at_any_time(c: Context, last: Phrase[Request]) -> Request:
-    require(typed(c).whole.has("'all 'time"), "it does not say 'all time'")
-    c.mark(Remark("follow_up", "The earlier period was dropped."))
-    return without(c, last(), None)
-
-
-@ASKED.rule(
-    "LAST what? be?", "number of orders by year > and in total?", "!Tea products > and in total?"
-)
-def ungrouped(c: Context, last: Phrase[Request]) -> Request:
-    request = last()
-    require(typed(c).whole.has("float") and c.floating("total"), "it does not say 'in total'")
-    require(splits_of(request) and is_figures(request), "the earlier answer is not split")
-    c.mark(Remark("follow_up", "The earlier grouping was dropped."))
-    return unsplit(request)

@@ -1,19 +1,27 @@
 """Follow-ups that show the same things another way: regrouped, ranked, sorted or measured."""
 
+from datetime import date
 from functools import partial
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Function
-from askgraph.retrieval.schema_words.verbs import Frame
-from askgraph.router.composing.attributes import is_unique
-from askgraph.router.composing.conditions import attribute_of
+from askgraph.reasoning.algebra.plan import Apply, Const, Function
+from askgraph.router.composing.attributes import attribute, is_unique
 from askgraph.router.composing.figures import added_up, counted_or_summed
 from askgraph.router.composing.limits import itself, limited, narrowed
-from askgraph.router.composing.linking import along
+from askgraph.router.composing.linking import along, date_of
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.ranking import count_of, ranked
-from askgraph.router.follow_ups.antecedents import figure_of, rows_of, splits_of, things_of, unsplit
+from askgraph.router.follow_ups.antecedents import (
+    figure_of,
+    on_the_same_date,
+    rows_of,
+    splits_of,
+    things_of,
+    unsplit,
+)
 from askgraph.router.follow_ups.narrowing_rules import shown_for
+from askgraph.router.follow_ups.restrictions import Restriction, choice_of
+from askgraph.router.follow_ups.widening_rules import dropped, on
 from askgraph.router.grammar.amounts.functions import function_of
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.questions.how_many import figure
@@ -21,6 +29,7 @@ from askgraph.router.grammar.requests.requests import with_columns
 from askgraph.router.grammar.requests.tables import is_figures, restricted
 from askgraph.router.grammar.things.ranking import superlative
 from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Remark
 from askgraph.router.meaning.values import (
     NO_LIMIT,
@@ -37,18 +46,21 @@ from askgraph.router.meaning.values import (
     Value,
     bare,
     head_of,
+    is_total,
     leaves,
     map_leaves,
 )
 from askgraph.router.parser.context import Context, decline, require
-from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
+from askgraph.router.text.periods import containing
+
+_GRAINS = ("year", "quarter", "month")
 
 
 @ASKED.rule(
     "LAST ask|break|group? results|'that|this? down? ADJUNCT 'breakdown?",
     "How many orders were placed in 2024? > by month",
-    "!top 3 products by price > by category",
 )
 def regrouped(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request:
     request = last()
@@ -65,30 +77,28 @@ def regrouped(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request
     elif splits_of(request) and not (c.floating("also") or typed(c).whole.has("further")):
         c.mark(Remark("follow_up", "This grouping replaces the earlier one."))
         request = replace(unsplit(request), order=())
-    grouped = restricted(c, request, _on_the_same_date(c, request, keys))
+    grouped = restricted(c, request, on_the_same_date(c, request, keys))
     things = [grouped.subject, *(x.thing for each in grouped.columns for x in leaves(each))]
     splits = [split for thing in things for split in thing.limit.splits]
     require(
         splits and not any(is_unique(c, x.key) and not x.path for x in splits),
         "each group would hold one row",
     )
-    return grouped
+    gone = [x for s in splits for x in on(c, request, s.key) if _leaves_one_group(c, x, s.key)]
+    return dropped(c, grouped, gone) if gone else grouped
 
 
-def _on_the_same_date(c: Context, request: Request, keys: Phrase[Limit]) -> Phrase[Limit]:
-    """After "shipped in 2024", "by month" is the month of shipping."""
-    things = [request.subject, *(x.thing for each in request.columns for x in leaves(each))]
-    dates = {
-        (thing.type, attribute_of(x.where))
-        for thing in things
-        for x in thing.limit.conditions
-        if x.period and not x.path
-    }
-    if len(dates) != 1 or not typed(c, keys).has("grain|periodic"):
-        return keys
-    ((owner, name),) = dates
-    frame = Frame(owner, date=name)
-    return Said(keys.span, lambda x: keys(replace(x, frame=frame) if x.type == owner else x))
+def _leaves_one_group(c: Context, one: Restriction, key: Thing) -> bool:
+    """After "in Spain", "by country" asks for every country."""
+    if isinstance(key.facet, Apply):
+        match getattr(one.item, "where", None):
+            case Apply("between", (_, Const((date() as first,)), Const((date() as last,)))):
+                grain = key.facet.operator
+                return grain in _GRAINS and containing(first, grain)[:2] == (first, last)
+        return False
+    choice = choice_of(c.world, one)
+    own = key.facet is not None or one.topics(c.world) == {(key.type, "")}
+    return own and choice is not None and choice.wanted and len(choice.values) == 1
 
 
 def _as_many(c: Context, rows: Thing) -> int:
@@ -104,7 +114,9 @@ def _is_same_kind(said: Thing, rows: Thing) -> bool:
 
 
 @ASKED.rule(
-    "LAST ask? only? NUMBER", "top 3 products by price > make it 5", "!Tea products > make it 5"
+    "LAST ask? only? NUMBER",
+    "What is the most expensive product? > make it 5",
+    "!Tea products > make it 5",
 )
 def so_many(c: Context, last: Phrase[Request], digits: Phrase[Value]) -> Request:
     request = last()
@@ -318,9 +330,46 @@ def _over(c: Context, thing: Thing, leaf: Measure) -> Measure:
     return narrowed(c, leaf, replace(along(c, head, path, rows), head=None))
 
 
+@ASKED.rule("LAST ask? $extremes", "average freight in Germany > highs instead")
+def other_end(c: Context, last: Phrase[Request], end: str) -> Request:
+    measure = figure_of(c, last()) or decline("the earlier answer is no one figure")
+    return _with_function(c, measure, "maximum" if end == "+" else "minimum")
+
+
+@ASKED.rule(
+    "LAST 'when aux pointing",
+    "highest freight in Germany > when was that?",
+    "!total freight in Germany > when was that?",
+)
+@ASKED.rule(
+    "LAST prep? what COLUMNS aux pointing prep?",
+    "highest freight in Germany > which customer was that?",
+)
+@ASKED.rule("LAST what|who ones? be pointing", "highest salary > who was that?")
+def behind_it(c: Context, last: Phrase[Request], columns: Phrase[Columns] | None) -> Request:
+    """What a highest or lowest value was the value of."""
+    request = last()
+    measure = figure_of(c, request)
+    if measure is None:
+        require(typed(c).opens("'when"), "the earlier answer is no figure")
+        thing = things_of(c, request)
+    else:
+        ends = measure.function in ("maximum", "minimum") and not splits_of(request)
+        require(ends, "the earlier figure is of no one row")
+        own = Measure(Thing(measure.thing.type, spoken=False), measure.value, path=())
+        limit = ranked(c, head_of(measure.thing), own, measure.function == "maximum")
+        thing = replace(limited(c, measure.thing, limit), spoken=True)
+    require(thing.facet is None, "the earlier rows are values")
+    if not typed(c).opens("'when"):
+        return Request(thing, columns(head_of(thing)) if columns else (itself(thing),))
+    path, name = date_of(c, head_of(thing))
+    require(not c.world.joins.to_many(path), "it has many dates")
+    return Request(thing, (attribute(end_of(path, thing.type), name, path),))
+
+
 @ASKED.rule("LAST ask? them adding COLUMNS", "How many products are there? > list them with prices")
 @ASKED.rule(
-    "LAST adding|ask|what? be? only? COLUMNS", "French customers > with their phone numbers"
+    "LAST ask? adding|ask|what? be? only? COLUMNS", "French customers > with their phone numbers"
 )
 def with_more(c: Context, last: Phrase[Request], columns: Phrase[Columns]) -> Request:
     request = last()
@@ -352,4 +401,6 @@ def with_more(c: Context, last: Phrase[Request], columns: Phrase[Columns]) -> Re
         "a column's condition would narrow the rows",
     )
     kept = () if typed(c).has("only") else request.columns
+    if not typed(c).whole.has("adding|too") and not splits_of(request):  # it is another question
+        kept = tuple(x for x in kept if is_total(x) or x == itself(thing))
     return replace(request, columns=tuple(dict.fromkeys(kept + more)))

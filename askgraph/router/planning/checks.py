@@ -26,7 +26,7 @@ from askgraph.reasoning.algebra.plan import (
 from askgraph.reasoning.algebra.shapes import Shape, shape
 from askgraph.reasoning.scopes import Site, conjuncts, sites
 from askgraph.router.composing.conditions import equality, negation
-from askgraph.router.meaning.marks import Fault, Reading, Taken
+from askgraph.router.meaning.marks import Fault, Reading, Remark, Taken
 from askgraph.router.meaning.values import Measure, Value
 from askgraph.router.meaning.world import World
 from askgraph.router.parser.lattice import Mentions
@@ -39,6 +39,7 @@ class Finished:
     def __init__(self, world: World, question: str, mentions: Mentions, reading: Reading) -> None:
         self.world, self.question, self.mentions = world, question, mentions
         self.query = reading.value
+        self.edits = any(isinstance(x, Remark) and x.code == "follow_up" for x in reading.marks)
         self.taken = {mark for mark in reading.marks if isinstance(mark, Taken)}
 
     @cached_property
@@ -95,7 +96,7 @@ def _idle_condition(f: Finished) -> Iterator[str]:
 def _lost_column(f: Finished) -> Iterator[str]:
     nodes = list(walk(f.query))
     read = {x.attribute for x in nodes if isinstance(x, Get)}
-    for (symbol, start, end), senses in f.mentions.found.items():
+    for (symbol, start, end), senses in () if f.edits else f.mentions.found.items():
         meant = [x.value for x in senses if symbol == "ATTRIBUTE" and f.taken.intersection(x.marks)]
         if meant and all(_is_unread(f, each, read) for each in meant):
             yield f"it has no use for {f.quote(start, end)}"

@@ -81,6 +81,8 @@ def test_a_follow_up_gives_the_rows_of_the_whole_question(trading, dialogue):
         (f"{PLACED} > only urgent ones > by employee > only Germany", "ambiguous"),
         ("top 3 products by price > who supplies it?", "unsupported"),
         (f"{PLACED} > and him?", "unsupported"),
+        ("How many unicorns are there? > What are their names?", "unsupported"),
+        ("total quantity of Sencha > what about Coffee?", "ambiguous"),
         (f"{PLACED} > and how many suppliers are there?", "unsupported"),
         ("top 3 products by price > and the lowest?", "ambiguous"),
         ("Tea products > What is the highest stock?", "ambiguous"),

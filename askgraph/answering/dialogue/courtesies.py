@@ -1,0 +1,34 @@
+"""Cuts the greetings, thanks and reactions that people put around a question."""
+
+from collections.abc import Sequence
+
+from askgraph.router.parser.word_classes import spellings
+from askgraph.router.text.tokens import Span, tokenize
+
+_OPENERS = ("what", "who", "how_many", "ask", "cue", "only", "courtesy", "'how", "'when", "'where")
+
+
+def _longest(words: Sequence[str], *classes: str) -> int:
+    runs = (run for name in classes for run in spellings(name))
+    return max((len(run) for run in runs if tuple(words[: len(run)]) == run), default=0)
+
+
+def essence(question: str) -> Span:
+    """Where the question itself lies. A stop, or a question's first word, ends a courtesy."""
+    tokens = tokenize(question)
+    words = ["." if x.kind == "sign" else x.word for x in tokens]
+    start, end = 0, len(words)
+    while length := _longest(words[start:], "courtesy"):
+        rest = words[start + length :]
+        if rest and rest[0] != "." and not _longest(rest, *_OPENERS):
+            break
+        start += length
+        while words[start : start + 1] == ["."]:
+            start += 1
+    for at in reversed(range(start + 1, end)):
+        length = _longest(words[at:end], "farewell")
+        if length and words[at - 1] == "." and set(words[at + length : end]) <= {"."}:
+            end = at
+    if start == end:
+        return (0, 0) if tokens else (0, len(question))
+    return tokens[start].start * bool(start), tokens[end - 1].end if words[end:] else len(question)
