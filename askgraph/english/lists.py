@@ -57,3 +57,8 @@ def nouns(heading: str) -> frozenset[str]:
 def cues(heading: str) -> frozenset[str]:
     """One of the classes in `cues.txt`, which inference goes by."""
     return listed("cues", heading)
+
+
+def header_words(heading: str) -> frozenset[str]:
+    """One of the classes in `headers.txt`."""
+    return listed("headers", heading)

@@ -90,3 +90,14 @@ def is_verb(word: str) -> bool:
 def scales() -> dict[str, tuple[str, ...]]:
     """For each adjective that heads an entry, the attributes that it may measure."""
     return {heading.split()[0]: measures for heading, measures in table("adjectives").items()}
+
+
+@cache
+def derived_nouns() -> dict[str, str]:
+    """The nouns that no regular suffix gives, each with its verb."""
+    return {made: root for root, words in table("derivations").items() for made in words}
+
+
+def roots(word: str) -> frozenset[str]:
+    """The word, and the verbs that it may come from."""
+    return verbs_behind(word) | {derived_nouns().get(word, word)}

@@ -12,6 +12,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 Kind = Literal["text", "number", "date", "datetime", "boolean"]
+Figure = Literal["flow", "level", "running", "reading", "rate", "rank", "code"]
+ADDED: tuple[Figure, ...] = ("flow", "level", "running")  # across the rows of one date, at least
 Scalar = str | Decimal | date | datetime | bool
 
 
@@ -38,6 +40,9 @@ class Attribute:
     identifier: bool = False  # a key, code or phone number: never added or averaged
     unique: bool = False  # no two rows share a value
     doubt: str | None = None  # why what looks like numbers or dates is text, and has no true order
+    synonyms: tuple[str, ...] = ()  # weaker than `words`: they count only when said whole
+    figure: Figure | None = None  # of a number: how it may be combined
+    flag: tuple[str, ...] = ()  # the values that mean yes and no, where it holds those
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,7 @@ class Verb:
     roles: tuple[tuple[str, str], ...]
     measure: str | None = None  # what "the most" and "how much" measure: a label on the event
     date: str | None = None  # dotted path to when it happened, if not the event's default date
+    when: str | None = None  # the flag, "not" and a flag, or the amount that shows it happened
 
 
 @dataclass(frozen=True)
@@ -112,6 +118,9 @@ class EntityType:
     adjectives: tuple[Adjective, ...] = ()
     key_basis: str = ""  # why `key` is taken to be one: "declared", "the model"
     sources: tuple[str, ...] = ()  # the tables whose records were matched and merged to make it
+    synonyms: tuple[str, ...] = ()
+    amount: tuple[str, ...] = ()  # the attributes that may say what a row came to
+    status: tuple[str, ...] = ()  # those whose values say how far it has got
 
     @cached_property
     def by_name(self) -> dict[str, Attribute]:
@@ -137,6 +146,7 @@ class Schema:
     aliases: tuple[tuple[str, str], ...] = ()  # (what people say, the value in the data)
     notes: tuple[str, ...] = ()  # what was skipped or assumed in reading the source, and why
     inferences: tuple[Inference, ...] = ()
+    uninferred: "Schema | None" = None  # by the user's model alone, where that is worded otherwise
     phrases: tuple[tuple[str, str], ...] = ()  # (what people say, what to read in its place)
 
     @cached_property

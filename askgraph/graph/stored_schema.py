@@ -25,6 +25,7 @@ _PARTS: dict[str, Any] = {
     "adjectives": Adjective,
     "relations": Relation,
     "verbs": Verb,
+    "uninferred": Schema,
     "inferences": Inference,
 }
 

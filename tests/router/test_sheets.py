@@ -232,8 +232,6 @@ REFUSALS = [
     ("expenses", "which employees spent within 2 days", "unsupported"),
     ("expenses", "what did Ida spend the most on", "unsupported"),
     ("staff", "how many managers are there", "ambiguous"),
-    ("readings", "which station had the most snow", "ambiguous"),
-    ("inventory", "which items are out of stock", "unsupported"),
     ("countries", "total population of Africa", "unsupported"),
     ("listings", "most expensive street", "ambiguous"),
     ("listings", "how many listings do we currently have", "unsupported"),

@@ -6,7 +6,7 @@ from itertools import islice
 
 from askgraph.answering.asking import answer
 from askgraph.answering.reader import Reader
-from askgraph.graph.inference.cues import cues
+from askgraph.english.lists import cues
 from askgraph.graph.schema import Attribute, EntityType, Schema
 
 _TRIES = 4  # for each kind of question

@@ -1,7 +1,7 @@
 """Puts what was inferred and what the model teaches together, as a schema with unique labels."""
 
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -32,7 +32,12 @@ _WEIGHED = frozenset(
 
 
 def assemble(draft: Draft, model: InferredModel) -> Schema:
-    return _Assembler(draft, model).schema()
+    schema = _Assembler(draft, model).schema()
+    worded = {"label", "measures", "conditions"}
+    if all(worded.isdisjoint(each.place[2:]) for each in schema.inferences):
+        return schema
+    # Readings that were worded before anything was inferred must still be read.
+    return replace(schema, uninferred=_Assembler(draft, InferredModel.over(model.given)).schema())
 
 
 def label_of(name: str) -> str:
@@ -242,4 +247,4 @@ def _visible(columns: tuple[Column, ...]) -> tuple[str, ...]:
 def _verb(given: VerbModel) -> Verb:
     roles = {"subject": given.subject, "object": given.object, **(given.model_extra or {})}
     paths = tuple((role, "" if path == "self" else path) for role, path in roles.items() if path)
-    return Verb(tuple(given.words), given.event, paths, given.measure, given.date)
+    return Verb(tuple(given.words), given.event, paths, given.measure, given.date, given.when)

@@ -11,13 +11,19 @@ def check_paths(schema: Schema, model: Model) -> None:
     checker = _Checker(schema, model)
     for entity in schema.types:
         name, here = entity.name, ("types", entity.name)
-        checker.check(name, entity.date, (*here, "date"), _DATES)
+        year = entity.date in entity.by_name and entity.by_name[entity.date].figure == "code"
+        checker.check(name, None if year else entity.date, (*here, "date"), _DATES)
+        for setting in ("amount", "status"):
+            for column in getattr(entity, setting):
+                if column not in entity.by_name:
+                    raise model.unknown((*here, setting), "column", column, entity.by_name)
         checker.check(name, entity.place, (*here, "place"))
         checker.check_measure(name, entity.size, (*here, "size"))
         for adjective in entity.adjectives:
             checker.check_measure(name, adjective.measure, (*here, "adjectives", adjective.word))
         for attribute, given in model.of(name).attributes.items():
             place = (*here, "attributes", attribute, "unit_from")
+            checker.check_flag(name, attribute, given.flag, (*place[:-1], "flag"))
             if given.unit and given.unit_from:
                 raise model.error(place, "`unit` and `unit_from` disagree. Keep one of them.")
             checker.check(name, given.unit_from, place, ("text", "number"), single=True)
@@ -31,6 +37,7 @@ def check_paths(schema: Schema, model: Model) -> None:
             checker.check(verb.event, path, (*at, role))
         checker.check(verb.event, verb.date, (*at, "date"), _DATES)
         checker.check_measure(verb.event, verb.measure, (*at, "measure"))
+        checker.check_sign(verb.event, verb.when, (*at, "when"))
 
 
 class _Checker:
@@ -44,6 +51,24 @@ class _Checker:
         labels = [*measures, *(attribute.label for attribute in entity.attributes)]
         if path is not None and label_of(path) not in labels:
             self.check(start, path, place, ("number", "text", *_DATES), also=measures)
+
+    def check_flag(self, owner: str, name: str, flag: list[str], place: Place) -> None:
+        attribute = self._schema.by_name[owner].by_name.get(name)
+        if attribute and flag:
+            numbered = attribute.kind == "number" and all(each.isdecimal() for each in flag)
+            if len(flag) != 2 or not (numbered or attribute.kind == "text"):
+                problem = f"give the two values of {name} that mean yes and no: [Y, N] or [1, 0]."
+                raise self._model.error(place, problem)
+
+    def check_sign(self, owner: str, when: str | None, place: Place) -> None:
+        if when is not None:
+            known = self._schema.by_name[owner].by_name
+            attribute = known.get(when) or known.get(when.removeprefix("not "))
+            if attribute is None:
+                raise self._model.unknown(place, "column", when, known)
+            amount = attribute.kind == "number" and attribute.name == when
+            if not (attribute.flag or attribute.kind == "boolean" or amount):
+                raise self._model.error(place, f"{attribute.name} is no flag. Give it `flag:`.")
 
     def check(
         self,

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr,
 
 from askgraph.errors import ModelError
 from askgraph.graph.building.draft import Mark, Order
-from askgraph.graph.schema import Kind
+from askgraph.graph.schema import Figure, Kind
 
 Place = tuple[str | int, ...]  # the keys that lead to a part of the file
 
@@ -39,6 +39,12 @@ class AttributeModel(_Section):
     """What replies call it."""
     words: Texts = []
     """Other words for it."""
+    synonyms: Texts = []
+    """Words for it that count only when said whole, and where nothing else has that name."""
+    figure: Figure | None = None
+    """How a number may be combined."""
+    flag: Annotated[list[Text], Field(max_length=2)] = []
+    """The values that mean yes and no; [] where it is no flag."""
     kind: Kind | None = None
     identifier: bool | None = None
     """Whether it is a key or code, which is never added or averaged."""
@@ -88,6 +94,12 @@ class TypeModel(_Section):
     """What replies call one of them."""
     words: Texts = []
     """Other nouns for it."""
+    synonyms: Texts = []
+    """Nouns for it that count only when said whole, and where nothing else has that name."""
+    amount: Texts = []
+    """The column that says what a row came to."""
+    status: Texts = []
+    """The columns whose values say how far a row has got."""
     parts: list[PartModel | Text] = Field([], alias="from")
     """Makes the type from the distinct rows of tables, or from ends of triples: `rel.object`."""
     key: Texts | None = None
@@ -129,6 +141,8 @@ class VerbModel(_Section):
     """What "the most" and "how much" measure."""
     date: Text | None = None
     """The path to when it happened."""
+    when: Text | None = None
+    """The flag, `not` and a flag, or the amount above 0, that shows that it happened."""
 
 
 class MatchingModel(_Section):

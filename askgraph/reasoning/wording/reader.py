@@ -1,6 +1,7 @@
 """Reads back the wording of a query, and nothing else. See adr/0003."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -34,9 +35,22 @@ class ExactReader:
         self._definitions = definitions
         self._labels = Labels(self._wording.vocabulary.phrases())
         self._words = TEMPLATE_WORDS | self._labels.words
+        self._plainer = schema.uninferred
+
+    @cached_property
+    def _uninferred(self) -> "ExactReader | None":
+        return ExactReader(self._plainer, self._definitions) if self._plainer else None
 
     def read(self, text: str) -> Query | None:
-        """The query whose wording is exactly this text, if there is one."""
+        """The query whose wording is exactly this text, if there is one.
+
+        The labels may be those of the source itself, where inference has given others.
+        """
+        if len(text) > MAX_LENGTH or not text.endswith("?") or not text[0].isupper():
+            return None
+        return self._read(text) or (self._uninferred.read(text) if self._uninferred else None)
+
+    def _read(self, text: str) -> Query | None:
         tokens = self._tokens(text)
         if tokens is None:
             return None
@@ -54,8 +68,6 @@ class ExactReader:
         return None
 
     def _tokens(self, text: str) -> list[str] | None:
-        if len(text) > MAX_LENGTH or not text.endswith("?") or not text[0].isupper():
-            return None
         tokens = literals.tokens(text[0].lower() + text[1:]) or []
         known = (t in self._words or t[0] == "[" or literals.is_literal(t) for t in tokens)
         return tokens if tokens and all(known) else None

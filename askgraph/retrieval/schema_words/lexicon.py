@@ -2,43 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from enum import IntEnum
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from askgraph.english.folding import split_identifier
-from askgraph.english.lists import nouns
+from askgraph.english.lists import header_words, nouns
 from askgraph.english.morphology import is_english, is_participle, noun
-from askgraph.graph.schema import Attribute, EntityType, Hop, Relation, Schema
-from askgraph.retrieval.schema_words.spelling import alternatives, spellings
-from askgraph.retrieval.schema_words.thesaurus import Thesaurus, Via, Words
-from askgraph.retrieval.schema_words.thesaurus import content as content
+from askgraph.english.spelling import Words, alternatives, content, spellings, unbracketed
+from askgraph.graph.schema import Attribute, EntityType, Relation, Schema
+from askgraph.retrieval.schema_words.synonyms import Synonyms
+from askgraph.retrieval.schema_words.terms import Fit as Fit
+from askgraph.retrieval.schema_words.terms import Found as Found
+from askgraph.retrieval.schema_words.terms import Term as Term
+from askgraph.retrieval.schema_words.thesaurus import Thesaurus, Via
 
 _PREPOSITIONS = ("of", "in", "on", "per", "for", "with", "to", "by", "at")
 _LONGEST = 8
-
-
-class Term(NamedTuple):
-    kind: Literal["type", "attribute", "role", "measure", "condition"]
-    type: str
-    name: str = ""
-    hop: Hop | None = None  # a role's way in: it ends at `type`
-
-
-class Fit(IntEnum):
-    """How much of a name was said, best first."""
-
-    WHOLE = 0
-    SHORT = 1  # all but words such as "code", a unit, or another type's name
-    PART = 2  # its head noun: "price" for "unit price"
-    PIECE = 3  # some other word of it: "stock" for "units in stock"
-
-
-class Found(NamedTuple):
-    sense: Term
-    fit: Fit
-    derived: bool = False  # "founder" for "founded by"
-    synonym: bool = False
 
 
 class _Name(NamedTuple):
@@ -63,6 +42,7 @@ class _Said(NamedTuple):
 class Lexicon:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
+        self.synonyms = Synonyms(schema)
         self._found = lru_cache(20_000)(self._find)
         self._fits = lru_cache(20_000)(self._find_fits)
         self._names: list[_Name] = []
@@ -128,8 +108,22 @@ class Lexicon:
                         ways[at + length].append(longer)
             ends = ways[at + 1] and word not in nouns("glue")
             if ends and (senses := self._fits(tuple(ways[at + 1]))):
-                found.append((at + 1, senses))
-        return found
+                found.append((at + 1, self._plainest(senses)))
+        return self.synonyms.weighed(words, found)
+
+    def _plainest(self, senses: list[Found]) -> list[Found]:
+        """ "Exports" are the `total_exports`, and not the `annual_change_in_exports`."""
+        marks = {
+            x: header_words("worked out").intersection(self.words_of(x.sense))
+            for x in senses
+            if x.sense.kind == "attribute" and self._is_number(x.sense)
+        }
+
+        def is_plainer(one: Found, other: Found) -> bool:
+            alike = one.sense.type == other.sense.type and _rank(one) <= _rank(other)
+            return alike and marks[one] < marks[other]
+
+        return [x for x in senses if x not in marks or not any(is_plainer(y, x) for y in marks)]
 
     def _steps(self, words: Words) -> Iterator[tuple[int, tuple[Words, ...], Via]]:
         """What the leading words may be in the schema. A type's name stands for nothing else."""
@@ -260,7 +254,10 @@ class Lexicon:
             light -= {"id"}
         else:
             names += [attribute.name, *alternatives(attribute.name)]
+            names += [unbracketed(attribute.name)] if measured else []
         self._add(sense, names, own, light)
+        if opening := _flag_word(entity, attribute):
+            self._add(sense, [opening], fit=Fit.SHORT)
         if attribute.kind == "number" and _is_the_grade(entity, attribute, own):
             self._add(sense, [entity.label.split()[-1]], fit=Fit.SHORT)
         first, *rest = attribute.label.split() or [""]
@@ -321,6 +318,16 @@ def _other_names(attribute: Attribute, own: frozenset[str]) -> Iterator[str]:
         yield " ".join("day" if word == "date" else word for word in attribute.label.split())
 
 
+def _flag_word(entity: EntityType, attribute: Attribute) -> str | None:
+    """The word that says what a flag is of, and that no other column has: `senior_citizen`."""
+    words = content(attribute.label.split())
+    if not (attribute.flag or attribute.kind == "boolean") or len(words) != 2:
+        return None
+    others = (content(each.label.split()) for each in entity.attributes if each is not attribute)
+    taken = {word for each in others for word in each} | header_words("turning")
+    return None if words[0] in taken or words[1] in header_words("turning") else words[0]
+
+
 def _is_the_grade(entity: EntityType, attribute: Attribute, own: frozenset[str]) -> bool:
     """A rating is also what its `stars` say."""
     words = set(content(attribute.label.split())) - own
@@ -328,8 +335,11 @@ def _is_the_grade(entity: EntityType, attribute: Attribute, own: frozenset[str])
 
 
 def _type_names(entity: EntityType) -> tuple[str, ...]:
-    """A label that the model gave replaces the table's name."""
+    """A label that the model gave replaces the table's name, as does its being a mere synonym."""
     renamed = not set(content(entity.label.split())) <= set(content(split_identifier(entity.name)))
+    renamed |= content(split_identifier(entity.name)) in (
+        content(x.split()) for x in entity.synonyms
+    )
     return (entity.label, *(() if renamed else (entity.name,)), *entity.words, *_initials(entity))
 
 

@@ -6,10 +6,10 @@ from enum import IntEnum
 from functools import cache
 from itertools import permutations
 
-from askgraph.english.lists import lines, nouns, table
-from askgraph.english.morphology import is_english, noun, verb_bases, verbs_behind
+from askgraph.english.lists import lines, table
+from askgraph.english.morphology import derived_nouns, is_english, noun, roots, verb_bases
+from askgraph.english.spelling import Words, content
 
-Words = tuple[str, ...]
 _LONGEST = 4
 _CLIPPED = 4  # letters, at least, in a word that a schema has cut short
 _ENDINGS = (  # of two spellings of one word, or of an adjective and its noun
@@ -32,10 +32,6 @@ class Via(IntEnum):
     BROADER = 3
 
 
-def content(words: Sequence[str]) -> Words:
-    return tuple(noun(word) for word in words if word not in nouns("glue"))
-
-
 @cache
 def _entries() -> dict[Words, dict[Words, Via]]:
     """For each phrase that may be said, the words of a schema that it may stand for."""
@@ -48,16 +44,6 @@ def _entries() -> dict[Words, dict[Words, Via]]:
     for said, meant, via in pairs:
         entries[tuple(map(noun, said.split()))].setdefault(content(meant.split()), via)
     return dict(entries)
-
-
-@cache
-def _roots() -> dict[str, str]:
-    return {made: root for root, words in table("derivations").items() for made in words}
-
-
-def roots(word: str) -> frozenset[str]:
-    """The word, and the verbs that it may come from."""
-    return verbs_behind(word) | {_roots().get(word, word)}
 
 
 @cache
@@ -110,12 +96,16 @@ class Thesaurus:
         own = noun(word)
         inflected = word.endswith(("ed", "ing"))
         verbs = verb_bases(word) if inflected else roots(own)
-        action = own in _roots() or own.endswith(("ion", "ment", "al", "ure"))
+        action = own in derived_nouns() or own.endswith(("ion", "ment", "al", "ure"))
         related = {
             other
             for verb in verbs
             for other in self.derivatives(verb)
-            if (inflected and not other.endswith(("er", "or", "ee")) and other not in _roots())
+            if (
+                inflected
+                and not other.endswith(("er", "or", "ee"))
+                and other not in derived_nouns()
+            )
             or other.endswith(("ed", "ing"))
             or (other == verb and action)
         }

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from decimal import Decimal
 from functools import cache, lru_cache
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.lists import nouns, table
 from askgraph.frozen import frozen
-from askgraph.graph.schema import Hop, Relation, Schema, Verb
+from askgraph.graph.schema import Hop, Relation, Scalar, Schema, Verb
 from askgraph.retrieval.schema_words.lexicon import Lexicon, Term, is_hierarchy
 
 Hops = tuple[Hop, ...]
@@ -24,7 +25,8 @@ class Frame:
     measure: str | None = None
     date: str | None = None
     taught: bool = False
-    state: tuple[str, str] | None = None  # an attribute, and its value that is the verb itself
+    state: tuple[str, Scalar] | None = None  # an attribute, and its value that is the verb itself
+    some: str | None = None  # an amount that is above 0 where it happened
     entire: bool = False  # every row of the type is such an event
     idle: bool = False  # a light verb that may stand with nothing to link
 
@@ -54,7 +56,20 @@ class Verbs:
         roles = tuple((r, self._schema.resolve(verb.event, path)[0]) for r, path in verb.roles)
         ends = (self._schema.resolve(verb.event, path) for _, path in verb.roles)
         attributes = tuple(attribute for hops, attribute in ends if attribute and not hops)
-        return Frame(verb.event, roles, attributes, (), verb.measure, verb.date, taught=True)
+        frame = Frame(verb.event, roles, attributes, (), verb.measure, verb.date, taught=True)
+        return self._shown_by(frame, verb.event, verb.when) if verb.when else frame
+
+    def _shown_by(self, frame: Frame, event: str, when: str) -> Frame:
+        known = self._schema.by_name[event].by_name
+        denied = when not in known
+        attribute = known[when.removeprefix("not ") if denied else when]
+        if attribute.kind == "boolean":
+            return replace(frame, state=(attribute.name, not denied))
+        if not attribute.flag:
+            return replace(frame, some=attribute.name)
+        value = attribute.flag[denied]
+        typed = Decimal(value) if attribute.kind == "number" else value
+        return replace(frame, state=(attribute.name, typed))
 
     def _teach(self, phrase: str, frame: Frame) -> None:
         """A verb's last word may stand apart from it, as a preposition: "to whom X reports"."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from decimal import Decimal
 
 from askgraph.english.lists import listed, nouns
 from askgraph.english.morphology import verb_bases
 from askgraph.frozen import replace
+from askgraph.graph.schema import Scalar
 from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get, Plan, walk
 from askgraph.reasoning.algebra.values import day_of
 from askgraph.retrieval.schema_words.verbs import Frame, Hops
@@ -92,16 +94,23 @@ def clause(
         elsewhere = {(frame.event, name) for name in timed}.isdisjoint(c.setting.dates)
         c.charge(costs.UNLIKELY * bool(timed and c.setting.dates and elsewhere))
         limit = merge(c, _in_state(c, event, verb, *frame.state, bool(timed)), limit)
+    if frame.some is not None and not _uses(
+        replace(frame, attributes=(frame.some,)), limit, (), head
+    ):
+        some = Apply(">", (Get(THIS, frame.some), Const((Decimal(0),))))
+        limit = merge(c, where(some), limit)
     if frame.event is None:
         alone_ = not any(phrase for phrase, _ in arguments)
         require(frame.idle or not alone_, "the verb says nothing alone")
         telling = alone_ and verb.base in listed("verbs", "outcome") and _has_status(c, head.type)
         require(not telling, "the verb may tell of a status, which has no such value")
         c.charge(costs.LOOSE * (alone_ and c.is_followed_by("'of")))  # "made of"
-    elif frame.date is not None and frame.date != c.schema.by_name[frame.event].date:
-        dated = present(
-            c, replace(event, taken=(), grouped=False), taught_measure(c, frame.event, frame.date)
-        )
+    elif frame.date is not None and not _is_of_every_row(c, frame.event, frame.date):
+        if "." in frame.date or timed:
+            when = taught_measure(c, frame.event, frame.date)
+            dated = present(c, replace(event, taken=(), grouped=False), when)
+        else:
+            dated = _happened(c, event, replace(frame, attributes=(frame.date,)))
         if not (frame.date in timed and any(x.period for x in limit.conditions)):
             limit = merge(c, dated, limit)
     elif not (frame.taught or frame.entire):
@@ -116,7 +125,7 @@ def clause(
     return limit
 
 
-def _in_state(c: Context, event: Head, verb: Verb, name: str, value: str, timed: bool) -> Limit:
+def _in_state(c: Context, event: Head, verb: Verb, name: str, value: Scalar, timed: bool) -> Limit:
     """What has shipped may since be delivered. Where it has a date too, both are readings."""
     frames = (x for base in sorted(verb_bases(verb.base)) for x in c.world.verbs.named_after(base))
     dated = [
@@ -128,6 +137,13 @@ def _in_state(c: Context, event: Head, verb: Verb, name: str, value: str, timed:
     if dated and not timed and c.choose([False, True]):
         return _happened(c, event, dated[0])
     return where(equals(Get(THIS, name), Const((value,))))
+
+
+def _is_of_every_row(c: Context, owner: str, date: str) -> bool:
+    entity = c.schema.by_name[owner]
+    return date == entity.date and (
+        date not in entity.by_name or c.world.lookup.is_filled(owner, date)
+    )
 
 
 def _has_status(c: Context, owner: str) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.lists import nouns
-from askgraph.retrieval.schema_words.lexicon import content
+from askgraph.english.spelling import content
 from askgraph.retrieval.schema_words.verbs import Frame, Hops
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.meaning import costs

@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cache, lru_cache
 
+from askgraph.english.dates import of_doings
 from askgraph.english.folding import name_key
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
@@ -13,15 +14,13 @@ from askgraph.english.morphology import (
     is_participle,
     is_verb,
 )
-from askgraph.graph.schema import Attribute, Schema
+from askgraph.graph.schema import ADDED, Attribute, Schema
 from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get, Plan
 from askgraph.reasoning.algebra.shapes import Shape, shape
 from askgraph.reasoning.definitions.compiler import compile_definitions, default_function, scope_of
 from askgraph.retrieval.names.lookup import Lookup, Match
 from askgraph.retrieval.schema_words.lexicon import Lexicon, Term
-from askgraph.retrieval.schema_words.thesaurus import roots
 from askgraph.retrieval.schema_words.verbs import Verbs
-from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import Joins
 from askgraph.router.meaning.values import (
     Limit,
@@ -48,16 +47,9 @@ class World:
         self.dates = cache(self._dates)
         self.is_dated = cache(self._is_dated)
         self.type_words = cache(self._type_words)
-        self.yes = cache(self._yes)
         self.repeated_id = cache(self._repeated_id)
         self.shape = lru_cache(10_000)(self._shape)
         self.words = cache(self._words)
-        self._status_columns = [
-            (entity.name, x.name)
-            for entity in schema.types
-            for x in entity.attributes
-            if x.kind == "text" and self.words(entity.name, x.name) & nouns("status")
-        ]
         self._by_label: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for entity in schema.types:
             for attribute in entity.attributes:
@@ -132,7 +124,8 @@ class World:
 
     def is_person(self, owner: str) -> bool:
         entity = self.schema.by_name[owner]
-        return bool(entity.name_parts or self.type_words(owner) & nouns("person"))
+        called = "person" in entity.synonyms or self.type_words(owner) & nouns("person")
+        return bool(entity.name_parts or called)
 
     def holds_years(self, owner: str, name: str) -> bool:
         attribute = self.schema.by_name[owner].by_name.get(name)
@@ -165,60 +158,37 @@ class World:
 
     def is_intensive(self, owner: str, name: str) -> bool:
         """Whether adding the attribute up would mean nothing: a price, a rate, an age."""
-        words, entity = self.words(owner, name), self.schema.by_name[owner]
-        spared = {"price"} if "total" in words else set()
-        if entity.by_name[name].label.endswith(" min") and "max" not in self.lexicon.vocabulary:
-            spared |= {"min", "minimum"}  # minutes
-        return bool(words & nouns("intensive") - spared) or {"unit", "cost"} <= words
+        return self.schema.attribute(owner, name).figure not in (None, *ADDED)
 
     def adds_up(self, owner: str, attribute: Attribute) -> bool:
-        if attribute.kind != "number" or attribute.identifier:
-            return False
-        words, last = self.words(owner, attribute.name), attribute.label.split()[-1]
-        # In a log of what happened, a column in the plural counts what each row added.
-        logged = self.stands_alone(owner) and any(not cost for _, cost in self.dates(owner))
-        counts = logged and singular(last) != last and words.isdisjoint(nouns("state"))
-        first = attribute.label.split()[0]
-        counts |= singular(first) != first and is_participle(last)  # `tickets_sold`
-        additive = counts or bool(words & nouns("additive"))
-        return additive and not self.is_intensive(owner, attribute.name)
+        return attribute.figure in ADDED and attribute.kind == "number" and not attribute.identifier
 
     def worth(self, owner: str, money_only: bool = True) -> list[str]:
         """The attributes that say what a row came to."""
-        words, entity = self.type_words(owner), self.schema.by_name[owner]
-        spare = words.union(nouns("currency"), *(self.words(owner, x) for x in entity.key))
-        said = {
-            x.name: self.words(owner, x.name) - spare
-            for x in entity.attributes
-            if self.adds_up(owner, x) and (words & nouns("money") or not money_only)
-        }
-        plain = [name for name, own in said.items() if own <= nouns("worth")]
-        priced = ({"total", each} for each in ("price", "cost", "value", "amount"))
-        full = [name for each in priced for name, own in said.items() if own == each]
-        ending = [x for x in said if entity.by_name[x].label.endswith((" total", " amount"))]
-        return plain or full or ending * (len(ending) == 1 and "sale" in said[ending[0]])
+        if money_only and not self.type_words(owner) & nouns("money"):
+            return []
+        entity = self.schema.by_name[owner]
+        return [name for name in entity.amount if not entity.by_name[name].identifier]
 
     def statuses(self) -> Iterator[tuple[str, str, str, str]]:
         """Each status that is a participle: its type, attribute and value, and that word."""
-        for owner, name in self._status_columns:
+        for owner, name in ((x.name, name) for x in self.schema.types for name in x.status):
             result = "result" in self.words(owner, name)  # "Pass" or "Fail"
             for value in map(str, self.lookup.few_values(owner, name)):
                 said = name_key(value).removeprefix("closed ")
                 if (is_participle(said) or (result and is_verb(said))) and not said.endswith("ing"):
                     yield owner, name, value, said
 
-    def _yes(self, owner: str, name: str) -> Value | None:
-        """The value that means yes, in an attribute that holds nothing but yes and no."""
+    def yes(self, owner: str, name: str) -> Value | None:
+        """The value that means yes, in a flag that is stored as text or as a number."""
         attribute = self.schema.attribute(owner, name)
-        values = self.lookup.few_values(owner, name) if not attribute.identifier else ()
-        words = {str(value).lower(): value for value in values}
-        if not words or not nouns("true").union(nouns("false")).issuperset(words):
+        if attribute.kind == "boolean":
+            return Value("true", (0, 0))
+        if not attribute.flag or attribute.identifier:
             return None
-        if self.adds_up(owner, attribute) or self.words(owner, name) & {"sex", "gender"}:
-            return None
+        text = attribute.flag[0]
         if attribute.kind == "number":
-            return Value("1", (0, 0), Decimal(1))
-        text = next((str(value) for word, value in words.items() if word in nouns("true")), "yes")
+            return Value(text, (0, 0), Decimal(text))
         return Value(text, (0, 0), matches=((Match(owner, name, text, 0), 0.0),))
 
     def _dates(self, owner: str) -> list[tuple[str, float]]:
@@ -226,21 +196,8 @@ class World:
         entity = self.schema.by_name[owner]
         if entity.date is not None:
             return [(entity.date, 0.0)] if entity.date in entity.by_name else []
-        dated = [each.name for each in entity.attributes if self.is_dated(owner, each.name)]
-        lifetime = nouns("lifetime") - self.type_words(owner)  # a hire is dated by its `hire_date`
-        said = {word for name in dated for word in self.words(owner, name)}
-        if "closed" in said:  # what is opened and closed is dated by its opening
-            lifetime -= {"opened"}
-        if said & lifetime:  # where a start is no default, its end is none either
-            lifetime |= nouns("ending")
-        dated = [name for name in dated if not self.words(owner, name) & lifetime]
-        verbs = {verb for word in self.type_words(owner) for verb in roots(word)}
-        own = {word for verb in verbs for word in self.lexicon.derivatives(verb)}
-        plain = self.type_words(owner) | own | nouns("happening")
-        main = [name for name in dated if self.words(owner, name) <= plain]
-        main = [name for name in main if entity.by_name[name].kind != "number"] or main
-        main = main or [name for name in dated if self.words(owner, name) & nouns("from")]
-        return [(name, costs.NOT_DEFAULT if main and name not in main else 0.0) for name in dated]
+        words = {x: self.words(owner, x) for x in entity.by_name if self.is_dated(owner, x)}
+        return [(name, 0.0) for name in of_doings(words, self.type_words(owner))]
 
 
 def defined_measure(world: World, owner: str, label: str) -> Measure:

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
-from askgraph.english.morphology import is_english, is_participle, verb_bases
+from askgraph.english.morphology import is_english, is_participle, roots, verb_bases
 from askgraph.reasoning.algebra.plan import THIS, Const, Function, Get
 from askgraph.retrieval.schema_words.lexicon import Fit
-from askgraph.retrieval.schema_words.thesaurus import roots
 from askgraph.retrieval.schema_words.verbs import Frame
 from askgraph.router.composing.conditions import equals, exists, joint, negation
 from askgraph.router.meaning import costs

@@ -1,21 +1,19 @@
 """Finds the runs of words that spell a value in the data: whole, inflected, by alias or in part."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from askgraph.english.folding import name_key
 from askgraph.english.inflection import plural, singular
-from askgraph.english.lists import nouns, table
+from askgraph.english.lists import header_words, nouns
 from askgraph.english.morphology import is_english
 from askgraph.retrieval.names.lookup import Match
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.world import World
+from askgraph.router.mentions.spellings import spellings_of
 from askgraph.router.text.tokens import Token
 
 _LONGEST = 16
-_LONGEST_INFLECTED = 3  # spaces in a name that may be in the plural, or an alias
 _SHORT_NAMES = 8
 
 
@@ -25,38 +23,6 @@ class Name(NamedTuple):
     matches: tuple[tuple[Match, float], ...]
     exact: bool  # typed with the capitals that the data has
     short: bool = False
-
-
-@cache
-def _general_aliases() -> dict[str, list[tuple[str, frozenset[str]]]]:
-    """For each name, the other names of its value, and the columns in which they hold."""
-    aliases: dict[str, list[tuple[str, frozenset[str]]]] = defaultdict(list)
-    for heading, others in table("aliases").items():
-        kind, _, first = heading.partition(": ")
-        if first:
-            names = [name_key(name) for name in (first, *others)]
-            for name in names:
-                columns = frozenset(table("aliases")[kind])
-                aliases[name] += [(other, columns) for other in names if other != name]
-    return dict(aliases)
-
-
-def _spellings(world: World, key: str) -> Iterator[tuple[str, float, frozenset[str] | None]]:
-    yield key, 0.0, None
-    if key.count(" ") > _LONGEST_INFLECTED:
-        return
-    stem, space, last = key.rpartition(" ")
-    forms = [key]
-    if last.isalpha() and len(last) > 2:
-        others = dict.fromkeys((singular(last), plural(last), last.removesuffix("s")))
-        forms += [stem + space + form for form in others if form != last]
-    for form in forms[1:]:
-        yield form, costs.INFLECTED, None
-    for form in forms:
-        for name in world.aliases.get(form, ()):
-            yield name, costs.ALIAS, None
-        for name, columns in _general_aliases().get(form, ()):
-            yield name, costs.ALIAS, columns
 
 
 def find_names(
@@ -70,14 +36,17 @@ def find_names(
         for end in range(start + 1, min(start + _LONGEST, len(tokens)) + 1)
         if keys[start] and keys[end - 1] and tokens[start].word != "'s"
     }
-    spellings = {run: list(_spellings(world, key)) for run, key in runs.items()}
+    spellings = {
+        run: list(spellings_of(world, key, question[tokens[run[0]].start : tokens[run[1] - 1].end]))
+        for run, key in runs.items()
+    }
     known = world.lookup.whole(list({s[0]: None for each in spellings.values() for s in each}))
     names: list[Name] = []
     for (start, end), each in spellings.items():
         matches: dict[Match, float] = {}
-        for key, cost, columns in each:
+        for key, cost, holds in each:
             for match in known.get(key, ()):
-                if columns is None or columns & _words(world, match):
+                if holds(match):
                     matches.setdefault(match, cost)
         if matches:
             typed = question[tokens[start].start : tokens[end - 1].end]
@@ -109,12 +78,6 @@ def _with_label(world: World, tokens: Sequence[Token], name: Name) -> Iterator[N
     )
     if matches and not name.short and not world.names_a_type(word):
         yield Name(name.start, name.end + 1, matches, False)
-
-
-def _words(world: World, match: Match) -> frozenset[str]:
-    words = world.words(match.type, match.attribute)
-    naming = world.schema.by_name[match.type].naming == match.attribute
-    return words | world.type_words(match.type) if naming else words
 
 
 def _whole(
@@ -181,7 +144,8 @@ def _short(
             continue  # half of a code
         if any(t.word in nouns("function word") - {"'s"} for t in edges) or key.isdigit():
             continue
-        found = [m for m in world.lookup.containing(key, _SHORT_NAMES * 3) if _is_name(world, m)]
+        holding = world.lookup.containing(key, _SHORT_NAMES * 3)
+        found = [match for match in holding if _is_name(world, match)]
         taken = {m[:2] for n in whole if (n.start, n.end) == (start, end) for m, _ in n.matches}
         if not capitals and tokens[start].kind != "quoted" and all(map(is_english, key.split())):
             # An everyday word is a short name only where a name starts with it: "dairy".
@@ -199,12 +163,32 @@ def _short(
                     or tokens[end].kind == "sign"
                 )
             ]
+        if not found and not taken and own:
+            found = _labels(world, key, holding)
         owners = {owner for owner, _ in taken}
         found = [match for match in found if match.type not in owners][:_SHORT_NAMES]
         naming = [m for m in found if world.schema.by_name[m.type].naming == m.attribute]
         if found:
             matches = tuple((match, costs.SHORT_NAME) for match in naming or found)
             yield Name(start, end, matches, False, short=True)
+
+
+def _labels(world: World, key: str, holding: Sequence[Match]) -> list[Match]:
+    """The labels that the words are a telling part of: "fibre" of "Fibre optic"."""
+    stem, space, last = key.rpartition(" ")
+    other = stem + space + (plural(last) if singular(last) == last else singular(last))
+    if len(key) < 3 or last in nouns("generic") | nouns("suffix") | nouns("unit"):
+        return []
+
+    def tells(match: Match) -> bool:
+        words = name_key(match.value).split()
+        unsaid = set(words).difference(key.split(), other.split())
+        few = match.rows > 1 and world.lookup.few_values(match.type, match.attribute)
+        return (
+            bool(few) and unsaid.isdisjoint(header_words("turning")) and not _is_name(world, match)
+        )
+
+    return list(filter(tells, holding or world.lookup.containing(other, _SHORT_NAMES * 3)))
 
 
 def _is_name(world: World, match: Match) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns, table
+from askgraph.english.spelling import content
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Function, Get
-from askgraph.retrieval.schema_words.lexicon import Fit, Found, content
+from askgraph.retrieval.schema_words.lexicon import Fit, Found
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import Condition, Limit, Measure, Thing, where
 from askgraph.router.meaning.world import World, defined_measure

@@ -4,7 +4,7 @@ import pytest
 
 import askgraph
 from askgraph.english.lists import lines
-from askgraph.retrieval.schema_words.spelling import spellings
+from askgraph.english.spelling import spellings
 
 TABLES = {
     "manufacturers": """manufacturer_id,name,city_town,email_address,research_development,founded_on
@@ -107,7 +107,7 @@ def test_the_things_counted_stand_only_for_a_number(tmp_path):
     ],
 )
 def test_names_are_spelt_out(name, words):
-    assert tuple(words.split()) in spellings(name, ["vendor"])
+    assert tuple(words.split()) in spellings(name, frozenset({"vendor"}))
 
 
 def test_no_word_is_both_a_synonym_and_broader():

@@ -1,3 +1,0 @@
-"""Where `cues` was."""
-
-from askgraph.english.lists import cues as cues

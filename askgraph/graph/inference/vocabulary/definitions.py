@@ -1,0 +1,200 @@
+"""The words, measures, conditions and verbs that a table's kinds give it.
+
+Each is left out where the data has a word of its own that it could be taken for.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from askgraph.english.folding import name_key
+from askgraph.english.inflection import singular
+from askgraph.english.lists import header_words, nouns
+from askgraph.english.morphology import roots, verb_bases
+from askgraph.english.spelling import parted
+from askgraph.graph.building.draft import Draft
+from askgraph.graph.inference.roles import type_words
+from askgraph.graph.inference.steps import step
+from askgraph.graph.inference.vocabulary.catalogue import SLOT, Line
+from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of
+from askgraph.graph.inference.vocabulary.tables import Known, known_tables
+from askgraph.graph.model.inferred import InferredModel, quoted
+
+_SERIES = 3  # columns, at most: a date, a figure and what it is of
+
+
+class _Unfilled(Exception):
+    """The table lacks a column or a value that the line needs."""
+
+
+@step("columns")
+def label_columns(draft: Draft, model: InferredModel) -> None:
+    """A name from a standard, such as `concept:name`, gives way to what it stands for."""
+    for known in known_tables(draft, model):
+        for line, fit in known.lines("label"):
+            header, label = known.columns.filling(line.of), line.phrases[0]
+            if header and ":" in header.name and all(x.label != label for x in known.headers):
+                model.state(known.table, header.column, "label", label, fit.why)
+
+
+@step("definitions")
+def find_synonyms(draft: Draft, model: InferredModel) -> None:
+    tables = known_tables(draft, model)
+    names = {own for known in tables for header in known.headers for own in header.bags}
+    for known in tables:
+        types = {bag_of(" ".join(type_words(x.name))) for x in draft.tables if x is not known.table}
+        said: dict[Header, dict[str, str]] = defaultdict(dict)
+        taken = names | types | known.values
+        for header, phrase, why in (*_catalogued(known), *_general(known, model)):
+            if bag_of(phrase) not in taken:
+                said[header][phrase] = why
+                taken.add(bag_of(phrase))
+        for header, phrases in said.items():
+            why = next(iter(phrases.values()))
+            model.state(known.table, header.column, "synonyms", list(phrases), why)
+
+
+def _catalogued(known: Known) -> Iterator[tuple[Header, str, str]]:
+    for line, fit in known.lines("words"):
+        header = known.columns.filling(line.of)
+        if header and not known.made and (known.alone or known.nouns(fit)):
+            yield from ((header, phrase, fit.why) for phrase in line.phrases)
+
+
+def _general(known: Known, model: InferredModel) -> Iterator[tuple[Header, str, str]]:
+    if not known.alone or known.made:
+        return
+    given = model.of(known.table.name)
+    rows = [given.label or known.table.name, *given.synonyms]
+    figures = [x for x in known.headers if x.is_quantity and known.settings(x).figure != "code"]
+    series = given.date and len(known.headers) <= _SERIES
+    if len(figures) == 1 and figures[0].label in header_words("bare figure") and series:
+        named = [x for x in parted(known.table.name) if x.isalpha() and len(x) > 2]
+        named = [x for x in named if singular(x) not in header_words("file word") | nouns("glue")]
+        why = "it is the one figure of a series that is named so"
+        for phrase in {" ".join(named): None, **dict.fromkeys(named)} if named else ():
+            yield figures[0], phrase, why
+            yield figures[0], f"{phrase} {figures[0].label}", why
+    for header in figures:
+        if header.label in header_words("tally"):
+            for fit in known.fits:
+                yield from (
+                    (header, each, f"it counts {fit.kind.name}") for each in known.nouns(fit)
+                )
+    people = [x for x in known.headers if x.column.kind == "text" and _is_a_person(x)]
+    if len(people) == 1 and "person" not in rows:
+        yield people[0], "person", "it is the one column of people"
+
+
+def _is_a_person(header: Header) -> bool:
+    words = header.label.removesuffix(" name").split()
+    return bool(words) and words[-1] in header_words("human")
+
+
+@step("definitions")
+def find_definitions(draft: Draft, model: InferredModel) -> None:
+    tables = known_tables(draft, model)
+    names = [own for known in tables for header in known.headers for own in header.bags]
+    things = {value for known in tables for value in known.values}
+    things |= {bag_of(" ".join(type_words(table.name))) for table in draft.tables}
+
+    def is_free(phrase: str) -> bool:
+        words = bag_of(phrase)
+        return words not in things and not any(words <= own for own in names)
+
+    for known in (each for each in tables if not each.made):
+        defined: set[Bag] = set()
+        for line, fit in known.lines("measure", "condition"):
+            phrases = line.of.split("/")
+            free = [each for each in phrases if is_free(each) and bag_of(each) not in defined]
+            # Where a column has the usual name, that column is the figure.
+            stored = line.setting != "condition" and phrases[0] not in free
+            if free and not stored and (expression := _expression(line, known)):
+                section = "conditions" if line.setting == "condition" else "measures"
+                value: dict[str, Any] = {"is": expression} | (
+                    {"words": free[1:]} if free[1:] else {}
+                )
+                if model.define(known.table, section, free[0], value, fit.why):
+                    defined.update(map(bag_of, free))
+
+
+def _expression(line: Line, known: Known) -> str | None:
+    def spelt(found: re.Match[str]) -> str:
+        header = known.columns.filling(found[1])
+        if header is None:
+            raise _Unfilled
+        return _test(header, found[2].strip(), known) if found[2] else quoted(header.column)
+
+    try:
+        return SLOT.sub(spelt, ", ".join(line.phrases))
+    except _Unfilled:
+        return None
+
+
+def _test(header: Header, wanted: str, known: Known) -> str:
+    """That a flag is "yes" or "no", or that text is one of the values between bars."""
+    if flag := known.flag(header):
+        values = flag[wanted == "no" :][:1] if wanted in ("yes", "no") else []
+    else:
+        keys = {each.strip() for each in wanted.split("|")}
+        values = [value for value in header.values if name_key(value) in keys]
+    if not values:
+        raise _Unfilled
+    if header.column.kind == "text":
+        values = ["'" + value.replace("'", "''") + "'" for value in values]
+    test = f"= {values[0]}" if len(values) == 1 else f"in ({', '.join(values)})"
+    return f"{quoted(header.column)} {test}"
+
+
+@step("definitions")
+def find_adjectives(draft: Draft, model: InferredModel) -> None:
+    for known in (each for each in known_tables(draft, model) if each.alone and not each.made):
+        for line, fit in known.lines("adjective", "size"):
+            header = known.filling(line.phrases[0])
+            if header and header.is_quantity and "." not in header.name:
+                path = (line.setting,) if line.setting == "size" else ("adjectives", line.of)
+                sign = "-" if line.phrases[0].startswith("-") else ""
+                model.state_at((known.table.name, *path), sign + header.name, fit.why)
+
+
+@step("last")
+def find_verbs(draft: Draft, model: InferredModel) -> None:
+    for known in (each for each in known_tables(draft, model) if each.alone and not each.made):
+        for line, fit in known.lines("verb", "verbs"):
+            parts = _parts(line, known, model) if line.of else {}
+            words = line.of.split("/") if line.of else list(line.phrases)
+            if parts is not None:
+                used = {each.removeprefix("not ") for each in parts.values()}
+                words = [each for each in words if not _is_recorded(each, known, used)]
+                verb = {"words": words, "event": known.table.name, "subject": "self"} | parts
+                if words:
+                    model.teach_verb(verb, fit.why)
+
+
+def _parts(line: Line, known: Known, model: InferredModel) -> dict[str, str] | None:
+    """`measure {spend}, subject {customer}` as a verb's settings, unless a column is missing."""
+    parts = {}
+    for phrase in line.phrases:
+        role, _, said = phrase.partition(" ")
+        header = known.filling(said)
+        if header and (role != "date" or header.is_date):
+            parts[role] = SLOT.sub(lambda _: header.name, said)  # noqa: B023
+        elif model.of(known.table.name).measures.get(said):
+            parts[role] = said
+        else:
+            return None
+    return parts
+
+
+def _is_recorded(verb: str, known: Known, used: set[str]) -> bool:
+    """Whether a flag, a date or a status says that it happened, which then it may not have."""
+    base = verb.split()[0]
+    for header in known.headers:
+        marks = header.is_date or known.flag(header)
+        if marks and header.name not in used and any(base in roots(x) for x in header.words):
+            return True
+        states = (name_key(value) for value in header.values)
+        if any(state != base and base in verb_bases(state) for state in states):
+            return True
+    return False

@@ -1,0 +1,105 @@
+"""Each number's kind, which says how it may be combined."""
+
+from askgraph.english.inflection import singular
+from askgraph.english.lists import listed, nouns
+from askgraph.english.morphology import is_participle
+from askgraph.graph.building.draft import Draft
+from askgraph.graph.inference.steps import step
+from askgraph.graph.inference.vocabulary.headers import Bag, Header
+from askgraph.graph.inference.vocabulary.tables import Known, known_tables
+from askgraph.graph.model.inferred import InferredModel
+from askgraph.graph.schema import Figure
+
+_CALENDAR = {"quarter": (1, 4), "month": (1, 12)}
+_CALENDAR |= {"week": (0, 53), "day": (0, 31), "weekday": (0, 7), "hour": (0, 24)}
+
+
+def _words(heading: str) -> Bag:
+    return listed("figures", heading)
+
+
+@step("columns")
+def find_figures(draft: Draft, model: InferredModel) -> None:
+    for known in known_tables(draft, model):
+        for figure, header, fit in known.named_by("flow", "level", "reading", "code"):
+            if header.column.kind == "number" and not _never_added(header, known):
+                model.state(known.table, header.column, "figure", figure, fit.why)
+        for header in known.headers:
+            if header.is_quantity and not known.flag(header):
+                found = _never_added(header, known) or _by_name(header, known)
+                if found:
+                    model.state(known.table, header.column, "figure", *found)
+
+
+def _never_added(header: Header, known: Known) -> tuple[Figure, str] | None:
+    words, label = header.words, header.label.split()
+    whole = not header.column.scale
+    if is_year(header):
+        return "code", "it holds years"
+    if whole and len(label) == 1 and label[0] in _CALENDAR:
+        dated = label[0] != "hour" or any(x.is_date or "day" in x.words for x in known.headers)
+        if header.within(*_CALENDAR[label[0]]) and dated:
+            return "code", f"it numbers the {label[0]}"
+    if any(bag <= _words("coordinate") for bag in header.bags) and header.within(-360, 360):
+        return "code", "it is a coordinate"
+    if (
+        label[-1:] in (["number"], ["no"], ["num"])
+        and label[-2:-1]
+        and label[-2] in _words("numbered")
+    ):
+        return "code", f"it numbers the {label[-2]}"
+    if label[-1:] and label[-1] in _words("rank") and whole:
+        return "rank", f"its name ends in {label[-1]!r}"
+    if "rate" in words and words & _words("charged"):
+        return "reading", "it is a rate that is charged or paid"
+    shares = {"share"} if "share" in label and header.within(0, 100) and not whole else set()
+    if said := words & _words("rate") | shares:
+        priced = "per" in header.column.words and words & _words("charged")
+        return "reading" if priced else "rate", _has(said)
+    if header.is_percent:
+        return "rate", "it is a percentage"
+    if "per" in header.column.words or "percapita" in header.column.words:
+        return "reading" if words & _words("charged") else "rate", _has({"per"})
+    return None
+
+
+def _by_name(header: Header, known: Known) -> tuple[Figure, str] | None:
+    words, label = header.words, header.label.split() or [""]
+    spared = {"price"} if "total" in words else set()
+    if label[-1] == "min" and not any("maximum" in each.words for each in known.headers):
+        spared |= {"min", "minimum"}  # minutes
+    if said := words & _words("reading") - spared:
+        return "reading", _has(said)
+    if {"unit", "cost"} <= words:
+        return "reading", "it is the cost of one unit"
+    if said := words & _words("running"):
+        return "running", _has(said)
+    if (said := words & _words("level")) and not words & _words("movement"):
+        return "level", _has(said)
+    if said := words & _words("flow"):
+        return "flow", _has(said)
+    if said := words & _words("measurement"):
+        return "reading", _has(said)
+    if singular(label[0]) != label[0] and is_participle(label[-1]):  # `tickets_sold`
+        return "flow", "it counts what was done"
+    dated = any(x.is_date or x.words & nouns("year") for x in known.headers)
+    if known.alone and dated and singular(label[-1]) != label[-1] and not words & nouns("state"):
+        return "flow", "it is a plural in a dated table, so counts what each row added"
+    return None
+
+
+def is_year(header: Header) -> bool:
+    late = header.extent is not None and 1000 <= header.extent[1] <= 2200
+    return late and not header.column.scale and bool(header.words & nouns("year"))
+
+
+def is_additive(header: Header) -> bool:
+    """By its name alone. Such a column may happen to hold only 0 and 1."""
+    words, label = header.words, header.label.split() or [""]
+    asks = label[0] in ("is", "has") or words & {"flag", "indicator"}
+    summed = words & (_words("flow") | _words("level")) and not words & _words("reading")
+    return header.column.kind == "number" and bool(summed) and not asks
+
+
+def _has(words: Bag | set[str]) -> str:
+    return f"its name has {min(words)!r}"

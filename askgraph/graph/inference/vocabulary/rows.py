@@ -1,0 +1,156 @@
+"""What a row is. Columns say so; the name of a file is weak evidence, and never outbids one."""
+
+from askgraph.english.inflection import singular
+from askgraph.english.lists import cues, header_words, nouns
+from askgraph.english.morphology import is_english
+from askgraph.english.spelling import content, parted
+from askgraph.graph.building.draft import Draft
+from askgraph.graph.inference.roles import type_words
+from askgraph.graph.inference.steps import step
+from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of
+from askgraph.graph.inference.vocabulary.tables import Known, known_tables
+from askgraph.graph.model.inferred import InferredModel
+
+
+@step("types")
+def find_nouns(draft: Draft, model: InferredModel) -> None:
+    tables = known_tables(draft, model)
+    for known in tables:
+        table = known.table
+        others = {
+            bag_of(" ".join(type_words(name)))
+            for each in draft.tables
+            if each is not table
+            for name in (each.name, model.of(each.name).label or each.name)
+        }
+        found = {x: why for x, why in _evidence(known).items() if bag_of(x) not in others}
+        free = known.alone and _is_a_file(known) and not _is_of_lines(known)
+        chosen = _label(known, found) if free else None
+        if chosen and model.state(table, None, "label", *chosen):
+            found |= dict.fromkeys(_former_names(known, chosen[0]), "the table's name says so")
+        own = " ".join(type_words(model.of(table.name).label or table.name))
+        if more := [each for each in found if each != own]:
+            model.state(table, None, "synonyms", more, found[more[0]])
+
+
+def _is_a_file(known: Known) -> bool:
+    return not known.made and not any(each.by_key for each in known.table.origins)
+
+
+def _is_of_lines(known: Known) -> bool:
+    """Whether `orders` has an `order_id` that repeats, so that its rows are an order's lines."""
+    return any(x.code and _is_about(x, " ".join(known.called), known) for x in known.headers)
+
+
+def _evidence(known: Known) -> dict[str, str]:
+    """The nouns that columns give for a row, the surest first, each with its reason."""
+    found = {}
+    first = known.headers[:1]
+    for header in known.headers if known.alone else ():
+        heads = header.column in (*known.table.key, known.table.naming) or header in first
+        thing = _thing(header)
+        if heads and thing and _tells_rows_apart(header, known) and not header.is_quantity:
+            found[thing] = f"each row has its own {header.name}"
+    if not any(_counts_rows(each) for each in known.headers):
+        for fit in known.fits:
+            for each in known.nouns(fit):
+                other = any(_is_about(header, each, known) for header in known.headers)
+                if not other and bag_of(each) not in known.values:
+                    found.setdefault(each, fit.why)
+    people = [why for each, why in found.items() if each in header_words("human")]
+    if known.table.name_parts or known.called & header_words("human"):
+        people.append("its rows are people")
+    return (
+        found | dict.fromkeys(["person", "individual"] * known.alone, people[0])
+        if people
+        else found
+    )
+
+
+def _thing(header: Header) -> str | None:
+    """The "customer" of `customer_id` or `customer_name`, and the "team" of `team`."""
+    marks = cues("key") | cues("number") | {"name"}
+    words = [word for word in header.label.split() if word not in marks]
+    vague = nouns("generic") | nouns("prose") | nouns("happening") | header_words("no thing")
+    sound = all(is_english(word) and len(word) > 2 and word not in vague for word in words)
+    if not sound or not 0 < len(words) < 3 or header.is_date or header.label.split()[0] in marks:
+        return None
+    return " ".join([*words[:-1], singular(words[-1])])
+
+
+def _tells_rows_apart(header: Header, known: Known) -> bool:
+    return header.column.unique and header.column.filled == known.table.rows > 1
+
+
+def _counts_rows(header: Header) -> bool:
+    """With a column of counts, a row stands for many."""
+    return header.is_quantity and header.label in header_words("tally")
+
+
+def _is_about(header: Header, noun: str, known: Known) -> bool:
+    """Whether the noun is what the column names or counts, so that it cannot be the row."""
+    words = bag_of(noun)
+    marks = cues("key") | cues("number") | {"name", "count", "total"}
+    if not any(words <= own <= words | marks for own in header.bags):
+        return False
+    if header.is_quantity:  # a sale has its `sales`, and a rating its `rating`
+        return not words & (nouns("money") | nouns("graded") | nouns("billed") | cues("money"))
+    return not header.is_date and not _tells_rows_apart(header, known)
+
+
+def _name(known: Known) -> list[str]:
+    """The words of the table's name that may say something."""
+    words = parted(known.table.name)
+    return [
+        x
+        for x in words
+        if x.isalpha() and singular(x) not in header_words("file word") | nouns("glue")
+    ]
+
+
+def _outbid(known: Known) -> Bag:
+    """The words of the table's name that a column has a better claim to."""
+    said = frozenset(content(_name(known)))
+    marks = nouns("generic") | nouns("unit") | cues("unit suffix")
+    taken: set[str] = set()
+    for header in known.headers:
+        if header.column not in (*known.table.key, known.table.naming) and not header.is_date:
+            own = (words - marks for words in header.bags)
+            taken.update(*(words for words in own if words <= said))
+    return frozenset(taken)
+
+
+def _label(known: Known, found: dict[str, str]) -> tuple[str, str] | None:
+    name, outbid = _name(known), _outbid(known)
+    said = frozenset(content(name))
+    head = singular(name[-1]) if name else ""
+    tidy = len(name) == len(type_words(known.table.name)) <= 2
+    agreed = [each for each in found if bag_of(each) <= said]
+    if agreed:
+        plain = tidy and bag_of(agreed[0]) >= outbid | {head}
+        return (
+            None if plain and (head in agreed[0] or not outbid) else (agreed[0], found[agreed[0]])
+        )
+    is_noun = is_english(head) and (head != name[-1] or head in nouns("person")) if name else False
+    if is_noun and head not in outbid:
+        if tidy and not outbid:
+            return None
+        return head, "the table's name says so, less the words that columns have"
+    if found:
+        return next(iter(found.items()))
+    if outbid and len(said) > 1:
+        return "row", "the table's name is that of a column, and nothing says what a row is"
+    return None
+
+
+def _former_names(known: Known, label: str) -> list[str]:
+    """ "Telco customers" are still the rows of `telco_customer_churn`."""
+    outbid = _outbid(known) | bag_of(label)
+    free = [word for word in _name(known) if singular(word) not in outbid]
+    names = [
+        f"{word} {label}" for word in free if bag_of(word) not in known.values and label != "row"
+    ]
+    whole = " ".join(type_words(known.table.name))
+    if len(type_words(known.table.name)) > 1 or not _outbid(known):
+        names.append(whole)
+    return [each for each in names if each != label]

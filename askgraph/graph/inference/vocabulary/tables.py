@@ -1,0 +1,77 @@
+"""Each table with its headers and the kinds that it fits, for the steps that go by them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from askgraph.english.spelling import content, parted
+from askgraph.graph.building.draft import Draft, Table
+from askgraph.graph.inference.vocabulary.catalogue import SLOT, Columns, Fit, Line
+from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of, headers, is_sheet
+from askgraph.graph.model.inferred import InferredModel
+from askgraph.graph.model.shape import AttributeModel
+
+
+class Known:
+    def __init__(self, table: Table, draft: Draft, model: InferredModel) -> None:
+        self.table = table
+        self.headers = headers(table, draft, model)
+        self.alone = is_sheet(table, draft)
+        self.made = table.name in draft.recipes
+        self._model = model
+        flags = frozenset(each.name for each in self.headers if self.flag(each))
+        self.columns = Columns(self.headers, flags)
+        self.called = frozenset(content(parted(table.name)))
+
+    def settings(self, header: Header) -> AttributeModel:
+        return self._model.attribute(self.table.name, header.name)
+
+    def flag(self, header: Header) -> list[str]:
+        """The values that mean yes and no, if it is a flag."""
+        return ["true", "false"] if header.column.kind == "boolean" else self.settings(header).flag
+
+    @cached_property
+    def fits(self) -> list[Fit]:
+        """In a database a table's name was chosen with care, so it must agree with the kind."""
+        return [
+            fit
+            for fit in self.columns.fits(self.called)
+            if self.alone or not self.nouns(fit) or self.is_called(self.nouns(fit))
+        ]
+
+    @cached_property
+    def values(self) -> set[Bag]:
+        """The words of each of its labels."""
+        return {bag_of(value) for header in self.headers for value in header.values}
+
+    def nouns(self, fit: Fit) -> list[str]:
+        """What the kind calls a row: by the first line whose column, if it names one, is there."""
+        lines = (x for x in fit.kind.of("rows", "fallback") if not x.of or self.filling(x.of))
+        return list(next((line.phrases for line in lines), ()))
+
+    def is_called(self, nouns: list[str]) -> bool:
+        return any(self.called.issuperset(content(each.split())) for each in nouns)
+
+    def lines(self, *settings: str) -> Iterator[tuple[Line, Fit]]:
+        return ((line, fit) for fit in self.fits for line in fit.kind.of(*settings))
+
+    def filling(self, phrase: str) -> Header | None:
+        """The column that `{slot}` stands for."""
+        found = SLOT.search(phrase)
+        return self.columns.filling(found[1]) if found else None
+
+    def named_by(self, *settings: str) -> Iterator[tuple[str, Header, Fit]]:
+        """The columns that lines such as `flow = {a}, {b}` name."""
+        for line, fit in self.lines(*settings):
+            for header in filter(None, map(self.filling, line.phrases)):
+                yield line.setting, header, fit
+
+
+_KNOWN: WeakKeyDictionary[Draft, list[Known]] = WeakKeyDictionary()
+
+
+def known_tables(draft: Draft, model: InferredModel) -> list[Known]:
+    """Worked out once, so it must not be asked for until the columns have their flags."""
+    if draft not in _KNOWN:
+        _KNOWN[draft] = [Known(table, draft, model) for table in draft.tables]
+    return _KNOWN[draft]
