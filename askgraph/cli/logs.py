@@ -20,10 +20,11 @@ def open_log(path: Path | None, source: str, model: Path | None) -> "DecisionLog
     if path is None:
         return None
     from askgraph.answering.log.file import DecisionLog
+    from askgraph.graph.readers.source import model_beside
 
     target = Path(os.path.realpath(path))
     # In a source folder, the log would be read as a table, and change the data with each question.
-    for name, given in (("source", source), ("model", model)):
+    for name, given in (("source", source), ("model", model or model_beside(Path(source)))):
         if given and target.is_relative_to(os.path.realpath(given)):
             raise AskgraphError(f"The log {path} would be written into the {name}; keep it apart.")
     return DecisionLog(path, warn)

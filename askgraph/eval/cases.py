@@ -94,6 +94,7 @@ class Suite:
     today: date | None
     floors: dict[Metric, Decimal]
     cases: tuple[tuple[int, Case], ...]  # each with the line that it starts on
+    named: bool = False  # whether the floors are the file's own
 
 
 def read_suite(path: Path) -> Suite:
@@ -118,7 +119,7 @@ def read_suite(path: Path) -> Suite:
         }.get(first["type"], first["msg"].removeprefix("Value error, "))
         raise CasesError(f"{path}, line {_line(root, first['loc'])}: {subject}{problem}.") from None
     cases = tuple((_line(root, ("cases", place)), case) for place, case in enumerate(file.cases))
-    return Suite(path.name, file.today, file.floors, cases)
+    return Suite(path.name, file.today, file.floors, cases, "floors" in file.model_fields_set)
 
 
 def _compose(path: Path) -> Node:

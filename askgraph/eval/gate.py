@@ -1,6 +1,6 @@
 """Asks every gold case, judges each reply, and sets the totals against the floors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -11,7 +11,7 @@ from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.answering.reply.model import Reply
 from askgraph.answering.verifier.checks import Verifier
 from askgraph.eval.cases import Case, Metric, Suite
-from askgraph.eval.matching import difference
+from askgraph.eval.matching import difference, unpinned
 
 Outcome = Literal["right", "wrong", "refused", "invented", "rightly_refused"]
 
@@ -59,6 +59,7 @@ class Report:
     snapshot: str
     verdicts: tuple[Verdict, ...]
     scores: tuple[Score, ...]
+    warnings: tuple[str, ...] = ()  # of floors and cases that are laxer than they look
 
     @property
     def passed(self) -> bool:
@@ -74,7 +75,33 @@ def run_gate(knowledge: KnowledgeBase, suite: Suite, today: date | None = None) 
         _judge(knowledge, verifier, line, case, case.today or default) for line, case in suite.cases
     )
     scores = _scores(verdicts, _UNLESS_NAMED | suite.floors)
-    return Report(suite.name, knowledge.snapshot_id, verdicts, scores)
+    warnings = (*_idle_floors(scores, suite), *_loose_cases(verdicts, suite))
+    return Report(suite.name, knowledge.snapshot_id, verdicts, scores, warnings)
+
+
+def _idle_floors(scores: Sequence[Score], suite: Suite) -> Iterator[str]:
+    for score in scores:
+        if score.metric not in suite.floors or not suite.named:
+            continue
+        floor = suite.floors[score.metric]
+        setting = f"`{score.metric}: {floor}`"
+        if not score.total:
+            yield f"{setting} cannot fail: no case bears on it."
+        elif floor == (100 if score.is_ceiling else 0):
+            yield f"{setting} cannot fail: every result meets it."
+        elif floor <= 1 and not score.is_ceiling:
+            share = f"{(floor * 100).normalize():f}"
+            meant = f"For {share}%, write {share}."
+            yield f"{setting} means {floor}%, as floors are percentages. {meant}"
+
+
+def _loose_cases(verdicts: Sequence[Verdict], suite: Suite) -> Iterator[str]:
+    for each in verdicts:
+        if each.outcome == "right" and (names := unpinned(each.case, each.reply)):
+            yield (
+                f"{suite.name}:{each.line}: the rows would match any of the columns "
+                f"{', '.join(names)}. Give a cell for each."
+            )
 
 
 def _judge(

@@ -42,6 +42,20 @@ def difference(case: Case, reply: Reply) -> list[str]:
     return [heading, *_shown("-", expected), *_shown("+", reply.rows)]
 
 
+def unpinned(case: Case, reply: Reply) -> tuple[str, ...]:
+    """The columns of one type among which the case's cells may match any, as [[7]] either count."""
+    if not case.rows or not reply.rows:
+        return ()
+    layouts = list(islice(_layouts(reply.columns, len(case.rows[0])), _MOST_LAYOUTS))
+    for layout in layouts:
+        got = [tuple(row[place] for place in layout) for row in reply.rows]
+        if not _without(case.rows, got, case.places):
+            kinds = {reply.columns[place].type for place in layout}
+            spare = {x.type for at, x in enumerate(reply.columns) if at not in layout} & kinds
+            return tuple(each.name for each in reply.columns if each.type in spare)
+    return ()
+
+
 def _layouts(
     columns: Sequence[Column], width: int, taken: tuple[int, ...] = ()
 ) -> Iterator[tuple[int, ...]]:

@@ -18,6 +18,7 @@ def text_report(report: Report) -> str:
             lines.append(f"{report.suite}:{verdict.line}: {misses}: {verdict.case.question}")
             lines += [*(f"    {line}" for line in _details(verdict)), ""]
     lines += [_score_line(score) for score in report.scores]
+    lines += [f"Warning: {each}" for each in report.warnings]
     if report.passed:
         return "\n".join([*lines, "", "The gate passed."])
     failed = ", ".join(score.metric for score in report.scores if not score.passed)
@@ -49,7 +50,10 @@ def json_report(report: Report) -> str:
         for verdict in report.verdicts
     ]
     whole = {"format": 1, "passed": report.passed, "snapshot": report.snapshot}
-    return exact_json.dumps(whole | {"metrics": metrics, "cases": cases}) + "\n"
+    return (
+        exact_json.dumps(whole | {"metrics": metrics, "cases": cases, "warnings": report.warnings})
+        + "\n"
+    )
 
 
 def junit_report(report: Report) -> str:

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import askgraph
@@ -14,6 +14,8 @@ from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.errors import AskgraphError, SourceError
 from askgraph.graph.cache import cached
 from askgraph.graph.documents.finding import documents_in, is_document
+from askgraph.graph.readers.datasets import dataset_in
+from askgraph.graph.readers.source import model_beside
 from askgraph.graph.readers.suffixes import SUFFIXES
 from askgraph.graph.snapshot import Snapshot
 from askgraph.retrieval.names.prefixes import index_name
@@ -29,6 +31,11 @@ class Origin:
     source: str = field(repr=False)  # a URL may hold a password
     model: Path | None
     engine: str
+
+    def __post_init__(self) -> None:
+        """Names the source's own model, so that its loss is an error: it may hide columns."""
+        if self.model is None and os.path.lexists(own := model_beside(Path(self.source))):
+            object.__setattr__(self, "model", own)
 
     def load(self) -> KnowledgeBase:
         return askgraph.load(self.source, self.model, self.engine)
@@ -52,8 +59,10 @@ class Origin:
 
     def _files(self) -> Iterator[Path]:
         root = Path(self.source)
-        if self.model:
-            yield self.model
+        yield self.model or model_beside(root)
+        for folder in (root, *sorted(root.iterdir())) if root.is_dir() else ():
+            if folder.is_dir() and (dataset := dataset_in(folder)):
+                yield from dataset.parts
         for path in sorted(root.iterdir()) if root.is_dir() else [root]:
             if path != root and path.name[0] in ".~":
                 continue
@@ -79,13 +88,15 @@ class Watcher:
             return None
         self._tried = self._seen
         try:
-            knowledge = self._origin.load()
+            origin = replace(self._origin)  # which finds a model that has appeared since
+            knowledge = origin.load()
         except Exception as error:  # not even a bug in a reader may cost the data that is served
             cause = str(error) if isinstance(error, AskgraphError) else repr(error)
             self._warn(
                 f"Still serving snapshot {served[:12]}, as the changed source fails: {cause}"
             )
             return None
+        self._origin = origin
         if knowledge.snapshot_id == served:
             return None
         self._warn(f"The source changed. Serving snapshot {knowledge.snapshot_id[:12]}.")

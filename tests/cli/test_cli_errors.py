@@ -113,3 +113,20 @@ def test_a_bug_is_one_line_and_is_not_taken_for_a_refusal(call, monkeypatch):
     status, out, err = call("ask", "data", "Who?")
     assert (status, out) == (70, "")
     assert "ZeroDivisionError" in err.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    "target", ["data/pets.csv", "data/askgraph.yaml", "data/new.json", "link.json", "other.yaml"]
+)
+def test_a_report_replaces_only_an_earlier_report(call, tmp_path, monkeypatch, target):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").mkdir()
+    cases = "version: 1\ncases: [{question: How many pets are there, rows: [[1]]}]"
+    kept = {"data/pets.csv": "name\nRex\n", "cases.yaml": cases, "other.yaml": cases}
+    for name, text in kept.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "link.json").hardlink_to(tmp_path / "data/pets.csv")
+    assert target in call("eval", "data", "cases.yaml", "--json", target).complaint()
+    assert {name: (tmp_path / name).read_text() for name in kept} == kept
+    for flag in ("--json", "--junit", "--json"):
+        assert call("eval", "data", "cases.yaml", flag, "report").status == 0

@@ -72,3 +72,28 @@ def test_what_is_no_reply_exits_2(call, library, content, cause):
 
 def test_a_missing_file_exits_2(call, library):
     assert "Cannot read nowhere.json" in call("verify", library, "nowhere.json").complaint()
+
+
+def test_a_reply_cannot_show_one_thing_and_be_checked_for_another(call, library, reply):
+    twice = '{"rows": [[999]], ' + reply[1:]
+    assert "gives rows twice" in call("verify", library, "-", stdin=twice.encode()).complaint()
+    added = reply.replace('"route":{', '"route":{"answer":999,')
+    ended = call("verify", library, "-", stdin=added.encode())
+    assert ended.status == 1 and "route.answer: is no field" in ended.out
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("text", "Thornby does not have 2 members."),
+        ("text", "There are fewer than 2 members."),
+        ("origin", "follow_up"),
+        ("origin", "proposal"),
+    ],
+)
+def test_an_earlier_releases_id_excuses_only_wording(call, library, field, value):
+    old = json.loads((RELEASED / "replies.jsonl").read_text().splitlines()[0])
+    ended = call("verify", library, "-", stdin=json.dumps(old).encode())
+    assert ended.status == 0 and "an earlier release made this reply" in ended.out.split("\n")[0]
+    forged = old | {field: value} | ({"question": "How many books?"} if field == "origin" else {})
+    assert call("verify", library, "-", stdin=json.dumps(forged).encode()).status == 1

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from askgraph.answering.reply.model import Reply
-from askgraph.eval.cases import Case, Suite
+from askgraph.eval.cases import Case, Suite, read_suite
 from askgraph.eval.gate import run_gate
 from askgraph.eval.matching import difference
 from askgraph.eval.reports import json_report, junit_report, text_report
@@ -156,3 +156,28 @@ def test_junit_fails_only_where_the_gate_does_and_is_always_xml(floor, failures,
     xml = junit_report(run_gate(Scripted(), suite(RIGHT, odd, right=floor)))
     totals = ElementTree.fromstring(xml.encode()).find("testsuite").attrib
     assert (totals["tests"], totals["failures"], totals["skipped"]) == ("4", failures, skipped)
+
+
+@pytest.mark.parametrize(
+    ("floors", "warning"),
+    [
+        ("right: 0.95", "`right: 0.95` means 0.95%, as floors are percentages. For 95%, write 95."),
+        ("invented: 0", "`invented: 0` cannot fail: no case bears on it."),
+        ("wrong: 100", "`wrong: 100` cannot fail: every result meets it."),
+        ("right: 95", None),
+    ],
+)
+def test_a_floor_that_cannot_bite_is_warned_of_and_passes(trading, tmp_path, floors, warning):
+    case = "{question: 'How many customers are there?', rows: [[16]]}"
+    (tmp_path / "c.yaml").write_text(f"version: 1\nfloors: {{{floors}}}\ncases: [{case}]")
+    report = run_gate(trading, read_suite(tmp_path / "c.yaml"))
+    assert (report.passed, report.warnings) == (True, (warning,) if warning else ())
+
+
+def test_a_case_that_matches_either_of_two_numbers_is_warned_of(trading, tmp_path):
+    case = "{question: 'How many customers are there, and how many suppliers?', rows: [[16]]}"
+    (tmp_path / "c.yaml").write_text(f"version: 1\ncases: [{case}]")
+    report = run_gate(trading, read_suite(tmp_path / "c.yaml"))
+    assert (
+        report.passed and "c.yaml:2: the rows would match any of the columns" in report.warnings[0]
+    )

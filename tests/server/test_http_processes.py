@@ -54,6 +54,20 @@ def test_a_change_is_loaded_once_it_has_settled_and_old_snapshots_go(tmp_path, m
     assert [each.startswith("Still serving") for each in told] == [False] * 6 + [True]
 
 
+@pytest.mark.parametrize("from_the_start", [True, False])
+def test_a_model_that_goes_missing_keeps_its_snapshot(tmp_path, from_the_start):
+    origin, told = Origin(str(write(tmp_path, 1)), None, "auto"), []
+    watcher = Watcher(origin, told.append)
+    (tmp_path / "askgraph.yaml").write_text("version: 1")
+    if from_the_start:
+        watcher = Watcher(Origin(str(tmp_path), None, "auto"), told.append)
+    else:
+        assert [bool(watcher.look("first")) for _ in range(2)] == [False, True]
+    (tmp_path / "askgraph.yaml").unlink()
+    assert [watcher.look("served") for _ in range(3)] == [None] * 3
+    assert told[-1].startswith("Still serving") and "Cannot read the model" in told[-1]
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_no_request_fails_while_the_data_changes_or_breaks(serve, tmp_path, workers):
     service = serve(write(tmp_path, 2), "--workers", workers, "--watch", 1)

@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 
 import askgraph
 from askgraph.answering.log.file import read_log
@@ -79,8 +79,10 @@ def test_an_agent_describes_asks_follows_up_pages_and_proposes(
             )
             assert (reply.origin, reply.rows) == ("proposal", late.rows)
 
+        with pytest.raises(MCPError, match="no such tool"):
+            await call("sql")
+        assert '"row_count"' in await call("ask", question="List the customers", limit=5.0)
         for tool, arguments, cause in [
-            ("sql", {}, "no such tool"),
             ("ask", {}, "question: Field required"),
             ("ask", {"question": "orders", "source": "other.csv"}, "source: Extra"),
             ("ask", {"question": "orders", "limit": 0}, "limit"),

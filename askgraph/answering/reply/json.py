@@ -26,8 +26,22 @@ def dumps(value: object) -> str:
     return json.dumps(value.isoformat() if isinstance(value, date) else value)
 
 
-def loads(text: str | bytes) -> Any:
-    return json.loads(text, parse_float=_fraction, parse_int=_whole_number)
+class RepeatedKeyError(ValueError):
+    """Programs differ in which of the two values they take."""
+
+
+def loads(text: str | bytes, strict: bool = False) -> Any:
+    hook = _distinct if strict else None
+    return json.loads(text, parse_float=_fraction, parse_int=_whole_number, object_pairs_hook=hook)
+
+
+def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise RepeatedKeyError(key)
+        found[key] = value
+    return found
 
 
 def _fraction(number: str) -> Decimal:

@@ -1,11 +1,13 @@
 """The checks that a reply goes through, in order, and the verdict that they come to."""
 
+from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
 from pathlib import Path
 
+from askgraph.answering.asking import answer
 from askgraph.answering.browsing.evidence import read_query
-from askgraph.answering.dialogue.turns import NEW_QUESTION, Dialogue
+from askgraph.answering.dialogue.turns import NEW_QUESTION
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply.making import reply_to
 from askgraph.answering.reply.model import Reply
@@ -18,6 +20,7 @@ from askgraph.answering.verifier.comparison import (
     shown_otherwise,
 )
 from askgraph.answering.verifier.findings import Finding, Findings, Verdict, Verification, quoted
+from askgraph.answering.verifier.follow_ups import check_context, heard_again
 from askgraph.answering.verifier.proposed import check_proposal
 from askgraph.answering.verifier.quotes import check_conflict
 from askgraph.answering.verifier.recount.cells import Held
@@ -31,7 +34,14 @@ _SUMMARIES: dict[Verdict, str] = {
     "unconfirmed": "Unconfirmed: an earlier release made this reply, and this one differs.",
 }
 _UNHASHED = "Unconfirmed: either the data has changed or this reply is false."
+_UNSURE = "Unconfirmed: a part of this reply cannot be accounted for."
 _PARTLY = "Verified in part: nothing is amiss, but not all of this reply could be checked."
+_EARLIER = (
+    "Verified in part: an earlier release made this reply, so its wording is not vouched for."
+)
+_PROPOSED = (
+    "Verified in part: the data gives this plan's result, but the plan was proposed from outside."
+)
 _MOST = 20  # problems in one report
 _OTHER_DAY = date(2001, 2, 3)
 
@@ -53,18 +63,22 @@ class Verifier:
         self._folder = source.parent if source and source.is_file() else source
         self._held: Held = {}
 
-    def verify(self, reply: Reply, today: date | None = None) -> Verification:
-        """`today` stands in where the reply has no date of its own."""
-        with self._reader.transaction():
-            return self._verify(reply, today)
-
-    def _verify(self, reply: Reply, today: date | None) -> Verification:
+    def verify(
+        self, reply: Reply, today: date | None = None, unknown: Sequence[str] = ()
+    ) -> Verification:
+        """`today` stands in where the reply has no date. `unknown` are fields that it had too."""
         found = Findings()
+        for where in unknown:
+            found.doubt(where, "is no field of this release's replies")
+        with self._reader.transaction():
+            return self._verify(reply, today, found)
+
+    def _verify(self, reply: Reply, today: date | None, found: Findings) -> Verification:
         _check_form(reply, found)
         if found.problems:
             return _report("false", found)
         day = reply.today or today or date.today()
-        if reply.snapshot == self._reader.snapshot.id:
+        if current := reply.snapshot == self._reader.snapshot.id:
             fresh = self._replay(reply, day, found, guessed=not (reply.today or today))
         elif reply.snapshot in self._earlier:
             found.checked.append("snapshot: an earlier release's, of the same data and model")
@@ -82,19 +96,33 @@ class Verifier:
             check_conflict(self._reader, fresh.refusal, found)
         if found.problems and self._reader.live:
             return _report("unconfirmed", found, _UNHASHED)
-        if found.problems or found.doubts:
-            return _report("false" if found.problems else "unconfirmed", found)
+        if found.problems:
+            return _report("false", found)
+        if found.doubts:
+            return _report("unconfirmed", found, _UNSURE if current else None)
+        if reply.origin == "proposal" or not current:
+            return _report("verified", found, _PROPOSED if reply.origin == "proposal" else _EARLIER)
         return _report("verified", found, _PARTLY if found.unchecked else None)
 
     @cached_property
     def _earlier(self) -> set[str]:
         return earlier_ids(self._source, self._model) if self._source else set()
 
-    def _ask(self, question: str, reply: Reply, day: date) -> Reply:
-        question = question.encode("utf-8", "replace").decode("utf-8")
-        heard = Dialogue(self._reader, day).hear(question, ())
-        fresh = reply_to(self._reader, question, heard.verdict, day, max(len(reply.rows), 1))
-        return fresh.model_copy(update={"context": heard.context})
+    def _ask(self, question: str, reply: Reply, day: date, context: Sequence[str] = ()) -> Reply:
+        return answer(self._reader, question, day, max(len(reply.rows), 1), context)[0]
+
+    def _follow_up(self, reply: Reply, day: date, found: Findings, exactly: bool) -> Reply | None:
+        """What its question gets after the turns before it, where those can be told."""
+
+        def ask(question: str, context: Sequence[str]) -> Reply:
+            return self._ask(question, reply, day, context)
+
+        fresh = heard_again(reply, ask, exactly)
+        if fresh:
+            found.checked.append("question: gives this reply after the turns of its context")
+        else:
+            check_context(reply, ask, exactly, found)
+        return fresh
 
     def _run(self, reply: Reply, day: date) -> Reply:
         """What the reply's own plan gives. Raises `PlanError`."""
@@ -109,6 +137,13 @@ class Verifier:
     def _replay(self, reply: Reply, day: date, found: Findings, guessed: bool) -> Reply | None:
         if reply.origin == "proposal" and not check_proposal(self._reader, reply, day, found):
             return None
+        if reply.origin == "proposal":
+            found.skip("question", "a proposal is checked from its reading and plan")
+        elif reply.origin == "follow_up":
+            heard = self._follow_up(reply, day, found, exactly=True)
+            if heard and not any(differences(reply.model_dump(), heard.model_dump())):
+                found.checked.append("reply: every field is the same when it is run again")
+                return heard
         if reply.origin != "question":
             return self._replay_plan(reply, day, found)
         fresh = self._ask(reply.question, reply, day)
@@ -140,8 +175,7 @@ class Verifier:
         return fresh
 
     def _replay_plan(self, reply: Reply, day: date, found: Findings) -> Reply | None:
-        """A follow-up's or a proposal's whole question is its reading, so that is what is read."""
-        found.skip("question", f"a {reply.origin} is checked from its reading and plan")
+        """Every field that comes from the plan must be what that plan gives."""
         try:
             fresh = self._run(reply, day)
         except PlanError as error:
@@ -157,6 +191,10 @@ class Verifier:
         return fresh
 
     def _replay_earlier(self, reply: Reply, day: date, found: Findings) -> Reply | None:
+        if reply.origin == "follow_up":
+            self._follow_up(reply, day, found, exactly=False)
+        elif reply.origin == "proposal":
+            self._earlier_proposal(reply, day, found)
         question = reply.question if reply.origin == "question" else reply.reading
         asked = fresh = self._ask(question or "", reply, day)
         if any(differences(reply.plan, asked.plan)) and reply.plan is not None:
@@ -170,7 +208,7 @@ class Verifier:
                 found.doubt("question", f"this release replies {quoted(asked.text)}")
             else:
                 found.skip("question", f"this release {now}, which has the same result")
-        else:
+        elif reply.origin == "question":
             found.checked.append("question: is read the same way")
         if _code(reply) != _code(fresh):
             found.doubt("status", f"this release replies {quoted(fresh.text)}")
@@ -184,6 +222,16 @@ class Verifier:
                 found.doubt("reading", f"this release answers it with {quoted(meant.text)}")
         AcrossReleases(reply, fresh, found).compare()
         return fresh
+
+    def _earlier_proposal(self, reply: Reply, day: date, found: Findings) -> None:
+        """This release may read the question itself. If not, its own rules must allow the plan."""
+        own = self._ask(reply.question, reply, day)
+        if own.refusal:
+            ruled = Findings()
+            check_proposal(self._reader, reply, day, ruled)
+            found.doubts += [each for each in ruled.problems if each.where != "notes"]
+        elif not same_rows(reply, own):
+            found.doubt("question", f"this release replies {quoted(own.text)}")
 
     def _changed(self, reply: Reply, day: date) -> Verification:
         question = reply.question if reply.origin == "question" else reply.reading

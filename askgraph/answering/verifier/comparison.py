@@ -8,9 +8,16 @@ from typing import Any
 
 from askgraph.answering.reply.model import Reply
 from askgraph.answering.verifier.findings import Finding, Findings, quoted
+from askgraph.english.lists import listed
 
+_ANSWER = re.compile(r"(Yes|No)[.,:]")
 # A figure, a date, or a word with a capital that does not merely open a sentence.
 _FACT = re.compile(r"-?\d+(?:[,.:-]\d+)*|^(?:Yes|No)\.$|(?<=[^.?] )[A-Z]\w*|(?<=['\"])\w+")
+# The fields that the replies of every earlier release had.
+_RELEASED = (
+    "format status question snapshot live origin today route reading text columns rows row_count "
+    "truncated steps notes plan refusal context"
+)
 
 
 def differences(saved: Any, fresh: Any, where: str = "") -> Iterator[Finding]:
@@ -61,6 +68,11 @@ class AcrossReleases:
         self._saved, self._fresh, self._findings = saved, fresh, findings
         cells = [str(cell) for row in fresh.rows for cell in row]
         self._known = _facts(" ".join(["", fresh.reading or "", str(fresh.row_count), *cells]))
+        # An empty result may be told with a negation or without.
+        empty = all(not cell for row in fresh.rows for cell in row)
+        self._allowed = _claims(" ".join(cells)) | ({"not"} if empty else set())
+        # A list that is cut short says how many more there are.
+        self._allowed |= {"more"} if fresh.row_count > 1 else set()
 
     def compare(self) -> None:
         saved, fresh = self._saved, self._fresh
@@ -74,12 +86,19 @@ class AcrossReleases:
         self._loose("columns", *([x.name for x in r.columns] for r in (saved, fresh)))
         self._steps()
         self._notes()
+        self._later_fields()
         if saved.refusal and fresh.refusal:
             before, now = saved.refusal, fresh.refusal
             self._words("refusal.message", before.message, now.message)
             values = ([x.value for x in r.candidates if x.value is not None] for r in (before, now))
             self._exact("refusal.candidates", *values)
             self._loose("refusal", *(r.model_dump(exclude={"message"}) for r in (before, now)))
+
+    def _later_fields(self) -> None:
+        """The reply may lack them. If it has them, they must be this release's."""
+        later = self._saved.model_fields_set - set(_RELEASED.split())
+        saved, fresh = (each.model_dump(include=later) for each in (self._saved, self._fresh))
+        self._findings.doubts += differences(saved, fresh)
 
     def _columns(self) -> None:
         saved, fresh = ([(x.type, x.unit) for x in r.columns] for r in (self._saved, self._fresh))
@@ -135,7 +154,11 @@ class AcrossReleases:
         if saved == fresh:
             return
         known = self._known | _facts(fresh) | set(re.findall(r"\w+", fresh))
-        if strange := _facts(saved) - known:
+        strange = _facts(saved) - known
+        strange |= _claims(saved) - _claims(f"{fresh} {self._fresh.reading}") - self._allowed
+        if _ANSWER.match(fresh) and where == "text" and saved[:2] != fresh[:2]:
+            strange.add(saved)
+        if strange:
             message = f"says {quoted(min(strange))}, which is not in {quoted(fresh)}"
             self._findings.doubt(where, message)
         else:
@@ -144,6 +167,12 @@ class AcrossReleases:
 
 def _facts(text: str) -> set[str]:
     return {_plain(each) for each in _FACT.findall(text)}
+
+
+def _claims(text: str) -> set[str]:
+    words = set(re.findall(r"[a-z]+", text.lower()))
+    negated = {"not"} if words & listed("claims", "negation") else set()
+    return (words & listed("claims", "degree")) | negated
 
 
 def _plain(fact: str) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from askgraph.cli.exits import REFUSED_OR_FAILED
-from askgraph.cli.files import load, write
+from askgraph.cli.files import check_report, load, write
 from askgraph.cli.options import Engine, EngineName, Model, Source, Today
 from askgraph.cli.printable import printable_lines
 from askgraph.errors import AskgraphError
@@ -44,10 +44,8 @@ def evaluate(
         raise AskgraphError("Missing argument 'CASES'. Name a file of cases, or give --generate.")
     if seed is not None and not generate:
         raise AskgraphError("--seed needs --generate.")
-    inputs = {path.resolve() for path in (Path(source), cases, model) if path}
     for output in filter(None, (json_file, junit_file)):
-        if output.resolve() in inputs:
-            raise AskgraphError(f"{output} is an input; name another file for the report.")
+        check_report(output, source, cases, model)
     suite = read_suite(cases) if cases else None
     knowledge = load(source, model, engine)
     gold = run_gate(knowledge, suite, today) if suite else None

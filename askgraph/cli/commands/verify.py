@@ -15,8 +15,8 @@ from askgraph.cli.printable import printable
 from askgraph.errors import AskgraphError
 
 if TYPE_CHECKING:
-    from askgraph.answering.reply.model import Reply
     from askgraph.answering.verifier.findings import Verification
+    from askgraph.answering.verifier.saved import Saved
 
 MAX_REPLY = 256 << 20  # bytes
 
@@ -36,16 +36,21 @@ def verify(
     from askgraph.answering.reply import json as exact_json
 
     saved = _read(reply)
-    result = load(source, model, engine).verifier(Path(source), model).verify(saved, today)
+    result = (
+        load(source, model, engine)
+        .verifier(Path(source), model)
+        .verify(saved.reply, today, saved.unknown)
+    )
     print(exact_json.dumps({"format": 1, **asdict(result)}) if as_json else _text(result))
     if result.verdict != "verified":
         raise typer.Exit(REFUSED_OR_FAILED)
 
 
-def _read(path: str) -> "Reply":
+def _read(path: str) -> "Saved":
     from pydantic import ValidationError
 
-    from askgraph.answering.reply.model import Reply
+    from askgraph.answering.reply.json import RepeatedKeyError
+    from askgraph.answering.verifier.saved import read_saved
 
     name = "Standard input" if path == "-" else path
     try:
@@ -59,8 +64,9 @@ def _read(path: str) -> "Reply":
     if len(content) > MAX_REPLY:
         raise AskgraphError(f"{name} is over the limit of {MAX_REPLY >> 20} MB for a reply.")
     try:
-        reply = Reply.from_json(content)
-        reply.model_dump()
+        return read_saved(content)
+    except RepeatedKeyError as error:
+        raise AskgraphError(f"{name} is not a reply: it gives {error!s:.60} twice.") from None
     except ValidationError as error:
         first = error.errors()[0]
         if first["loc"] == ("format",):
@@ -80,7 +86,6 @@ def _read(path: str) -> "Reply":
         raise AskgraphError(
             f"{name} is not a reply: it is too deep or a number too long."
         ) from None
-    return reply
 
 
 def _text(result: "Verification") -> str:

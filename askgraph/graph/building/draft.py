@@ -60,6 +60,7 @@ class Column:
     unit_from: str | None = None
     doubt: str | None = None
     hidden: bool = False
+    secret: bool = False  # the model hides it, so no note or error may quote its cells
     made_from: "Column | None" = None  # it is hidden if that one is
     unique: bool = False
 

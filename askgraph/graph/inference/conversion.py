@@ -150,7 +150,7 @@ def _add_currency_column(profile: Profile, draft: Draft) -> Column:
         "SELECT sum(n) FILTER (unit NOTNULL), count(DISTINCT unit) "
         f"FROM (SELECT n, unit_of(text) AS unit FROM {profile.cells})"
     )
-    amounts.unit_from = name
+    amounts.unit_from, column.made_from = name, amounts
     table.columns.append(column)
     return column
 

@@ -31,7 +31,11 @@ def _part(given: PartModel | str, place: Place, draft: Draft, model: Model) -> P
     table = next((each for each in draft.tables if each.name == given.table), None)
     if table is None:
         raise model.unknown(place, "table", given.table, (each.name for each in draft.tables))
-    names = given.columns or [column.name for column in table.columns]
+    # Unless they are named, what the table hides is not taken into another type.
+    hidden = model.of(table.name).hide
+    hidden = hidden if isinstance(hidden, list) and place[1] != table.name else []
+    own = (x for x in table.columns if (x.made_from or x).name not in hidden)
+    names = given.columns or [column.name for column in own]
     renamed = names if isinstance(names, dict) else dict(zip(names, names, strict=True))
     found = columns_named(table, list(renamed.values()), (*place, "columns"), model)
     return Part(table, dict(zip(renamed, found, strict=True)))

@@ -110,11 +110,13 @@ class Survey:
         return [profile for profile in self.profiles if profile.column.kind in kinds]
 
     def note(self, profile: Profile, remark: str) -> None:
-        self.draft.notes.append(f"{profile.title} {remark}.")
+        if not profile.column.secret:
+            self.draft.notes.append(f"{profile.title} {remark}.")
 
     def give_up(self, profile: Profile, why: str) -> None:
         """The column cannot be what it seemed, or what the model says."""
         given = profile.given
+        why = "a hidden cell does not fit" if profile.column.secret else why
         if given.kind or given.dates or given.decimal:
             place = ("types", profile.table.name, "attributes", profile.column.name)
             remedy = "Correct the data, list the text under `blanks:`, or remove the setting."
@@ -126,10 +128,12 @@ class Survey:
     def undecided(self, profile: Profile, example: str, settings: str) -> None:
         """A guess could give wrong answers. In a database, text may be just what was meant."""
         table, column = profile.table, profile.column
-        why = f"{example!r} can be read in two ways. Put {settings} in the model"
-        hide = self.model.of(table.name).hide
-        hidden = isinstance(hide, list) and column.name in hide
-        if not profile.wanted and (hidden or not table.separator):
+        shown = "a hidden cell" if column.secret else repr(example)
+        why = f"{shown} can be read in two ways. Put {settings} in the model"
+        # A made type may yet be filled from a hidden table.
+        making = any(each.parts for each in self.model.types.values())
+        unused = column.secret and not (making and self.model.of(table.name).hide is True)
+        if not profile.wanted and (unused or not table.separator):
             self.give_up(profile, why)
             return
         [(place,)] = self.draft.run(

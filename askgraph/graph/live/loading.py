@@ -8,8 +8,9 @@ import duckdb
 
 from askgraph.errors import SourceError
 from askgraph.graph.building.assembly import assemble
-from askgraph.graph.building.build import hide, infer
+from askgraph.graph.building.build import infer
 from askgraph.graph.building.draft import MAX_COLUMNS, Table, distinct_name
+from askgraph.graph.building.hiding import hide
 from askgraph.graph.cache import SETTINGS
 from askgraph.graph.inference.profiles import define_forms
 from askgraph.graph.inference.steps import STAGES, run_steps

@@ -97,12 +97,24 @@ def test_a_true_reply_does_not_pass_under_another_question(trading):
     assert (result.verdict, result.problems[0].where) == ("false", "plan")
 
 
-def test_a_follow_up_is_checked_from_its_plan(trading):
-    verifier = trading.verifier()
-    reply = trading.ask("How many orders were late?")
-    reply = reply.model_copy(update={"origin": "follow_up", "question": "And the late ones?"})
+@pytest.mark.parametrize("turn", ["and in 2025?", "the year before?", "only Germany", "by month"])
+def test_a_follow_up_is_read_again_from_its_context(trading, turn):
+    verifier, first = trading.verifier(), trading.ask("How many orders were placed in 2025?")
+    first = trading.ask("and in 2024?", context=first.context) if "2025" in turn else first
+    reply = trading.ask(turn, context=first.context)
     result = verifier.verify(reply)
-    assert (result.verdict, [x.where for x in result.unchecked]) == ("verified", ["question"])
+    assert (reply.origin, result.verdict, result.unchecked) == ("follow_up", "verified", ())
+    for question in ("only France", "How many products are there?"):
+        assert (
+            verifier.verify(reply.model_copy(update={"question": question})).verdict != "verified"
+        )
+    for context in ((), ("How many products are there?",)):
+        assert verifier.verify(reply.model_copy(update={"context": context})).verdict == "false"
+
+
+def test_a_follow_up_must_be_what_its_plan_gives(trading):
+    verifier, first = trading.verifier(), trading.ask("How many orders were placed in 2024?")
+    reply = trading.ask("only the late ones", context=first.context)
     other = trading.ask("How many orders are there?")
     for field in ("rows", "reading", "plan", "steps", "text"):
         forged = reply.model_copy(update={field: getattr(other, field)})
