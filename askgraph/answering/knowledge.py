@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from askgraph.answering.asking import answer, printable
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply.making import reply_to
-from askgraph.answering.reply.model import Reply
+from askgraph.answering.reply.model import Phrase, Reply
 from askgraph.english.inflection import singular
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.schema import Schema
@@ -66,6 +66,16 @@ class KnowledgeBase:
             with suppress(Unanswerable):
                 text += f"\n\nSQL\n{self._reader.executor.sql(verdict.query)}"
         return text
+
+    def rehearse(
+        self,
+        question: str,
+        phrases: Sequence[Phrase],
+        today: date | None = None,
+        context: Sequence[str] = (),
+    ) -> Reply:
+        """The reply, with one row, that the question would get if the phrases were taught."""
+        return answer(self._reader, question, today or date.today(), 1, context, phrases)[0]
 
     def decide(
         self, question: str, today: date | None, limit: int, context: Sequence[str] = ()

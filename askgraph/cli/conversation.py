@@ -2,33 +2,37 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from askgraph.answering.reply.model import Reply
+from askgraph.answering.reply.model import Offer, Phrase, Reply
 from askgraph.cli.logs import warn
 from askgraph.cli.printable import printable
-from askgraph.errors import ServerError
+from askgraph.errors import AskgraphError, ServerError
 
 if TYPE_CHECKING:
     from askgraph.cli.line_editing import Complete
 
 _PROMPT = "? "
-_HELP = "Ask a question, then follow it up. Tab completes a word. Ctrl-D leaves."
+_HELP = "Ask, then follow it up. Tab completes a word, ? gives examples, Ctrl-D leaves."
 
 
 class Ask(Protocol):
     def __call__(self, question: str, /, *, context: Sequence[str] = ()) -> Reply: ...
 
 
-def show_reply(reply: Reply, as_json: bool, numbered: bool = False) -> None:
+# Given a refused question, its context and the phrases to keep, it says what it did.
+Teach = Callable[[str, Sequence[str], tuple[Phrase, ...]], str]
+
+
+def show_reply(reply: Reply, as_json: bool, prompted: bool = False) -> None:
     if as_json:
         print(reply.to_json(), flush=True)
         return
     from askgraph.cli.layout import show
     from askgraph.cli.reply_view import reply_lines
 
-    show(reply_lines(reply, numbered))
+    show(reply_lines(reply, prompted))
 
 
 def answer_lines(ask: Ask, as_json: bool) -> None:
@@ -49,15 +53,15 @@ def _one_line(reply: Reply) -> str:
     return printable(" ".join((reply.text, *(note.message for note in reply.notes))))
 
 
-def prompt(ask: Ask, complete: "Complete", as_json: bool) -> None:
+def prompt(ask: Ask, teach: Teach, complete: "Complete", as_json: bool) -> None:
     """Each question may follow up the last, and a number picks among what a refusal offered."""
     from askgraph.cli.line_editing import edit_lines
-    from askgraph.cli.reply_view import offers
 
     edit_lines(_PROMPT, complete)
     print(_HELP, file=sys.stderr)
     context: Sequence[str] = ()
-    offered: dict[str, str] = {}
+    refused: tuple[str, Sequence[str]] = ("", ())  # the last question, and what it followed
+    offered: dict[str, Offer] = {}
     while True:
         try:
             question = _read_question().strip()
@@ -66,19 +70,23 @@ def prompt(ask: Ask, complete: "Complete", as_json: bool) -> None:
             return
         if question.lower() in ("exit", "quit"):
             return
-        if question.lower() in ("help", "?"):
-            print(f"{_HELP}\n`askgraph describe` shows what can be asked.\n", file=sys.stderr)
-            continue
         if not question:
             continue
+        key = question.lower().replace(" ", "")
         try:
-            reply = ask(offered.get(question, question), context=context)
-        except ServerError as error:
+            if key[0] == "t" and (offer := offered.get(key[1:] or "1")) and offer.phrases:
+                print(printable(teach(*refused, offer.phrases)), file=sys.stderr)
+                question, context = refused
+            elif key in offered:
+                question = offered[key].question
+            reply = ask(question, context=context)
+        except AskgraphError as error:
             warn(str(error))
         else:
-            context = reply.context
-            offered = {str(at): each for at, each in enumerate(offers(reply.refusal), 1)}
-            show_reply(reply, as_json, numbered=True)
+            refused, context = (question, context), reply.context
+            offers = reply.refusal.offers if reply.refusal else ()
+            offered = {str(at): each for at, each in enumerate(offers, 1)}
+            show_reply(reply, as_json, prompted=True)
         print(file=sys.stderr)
 
 

@@ -7,7 +7,17 @@ from typing import Annotated
 
 import typer
 
-from askgraph.cli.commands import gate, matches, mcp, questions, review, schema, service, verify
+from askgraph.cli.commands import (
+    gate,
+    matches,
+    mcp,
+    questions,
+    review,
+    schema,
+    service,
+    teach,
+    verify,
+)
 from askgraph.cli.exits import exit_status
 
 app = typer.Typer(
@@ -38,6 +48,7 @@ def _program(
 
 app.command()(questions.ask)
 app.command()(questions.explain)
+app.command()(teach.teach)
 app.command()(schema.describe)
 app.command()(schema.init)
 app.command()(schema.export)

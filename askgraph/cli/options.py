@@ -27,7 +27,7 @@ Source = Annotated[
 Model = Annotated[
     Path | None,
     typer.Option(
-        "--model", metavar="FILE", help="The model file. By default a folder's askgraph.yaml."
+        "--model", metavar="FILE", help="The model file. By default the one beside the data."
     ),
 ]
 Today = Annotated[
@@ -44,4 +44,7 @@ Json = Annotated[bool, typer.Option("--json", help="Write one line of JSON.")]
 Log = Annotated[
     Path | None,
     typer.Option("--log", metavar="FILE", help="Append how each question was decided to FILE."),
+]
+Teach = Annotated[
+    bool, typer.Option("--teach", help="Let clients teach, which writes to the model file.")
 ]

@@ -1,24 +1,28 @@
 """A reply as a person reads it."""
 
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 from itertools import groupby
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from askgraph.answering.reply.model import Cell, Citation, Evidence, Refusal, Reply
+from askgraph.answering.reply.numbers import is_quantity, is_rounded, legible
 from askgraph.cli.layout import line, table
 from askgraph.cli.printable import printable
 
 
-def reply_lines(reply: Reply, numbered: bool = False) -> Iterator[Text]:
-    """With `numbered`, each of a refusal's `offers` is shown with its place."""
+def reply_lines(reply: Reply, prompted: bool = False) -> Iterator[Text]:
+    """With `prompted`, a refusal says how to choose among its offers at the prompt."""
     if reply.refusal:
-        yield from _refusal(reply.question, reply.refusal, numbered)
+        yield from _refusal(reply.question, reply.refusal, prompted)
     else:
         yield line((reply.text, "bold"))
         yield from _rows(reply)
+    if reply.layout:
+        yield line()
+        width = max(len(each.name) for each in reply.layout) + 2
+        yield from (line((f"{x.name}:".ljust(width), "dim"), x.text) for x in reply.layout)
     if reply.notes:
         yield line()
         yield from (line(("Note: ", "yellow"), note.message) for note in reply.notes)
@@ -31,27 +35,28 @@ def reply_lines(reply: Reply, numbered: bool = False) -> Iterator[Text]:
     yield from _steps(reply)
 
 
-def _cell(value: Cell) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, Decimal):
-        return format(value, "f")
-    return "" if value is None else str(value)
+def _cell(value: Cell, quantity: bool = False) -> str:
+    return "" if value is None else legible(value, quantity)
 
 
 def _rows(reply: Reply) -> Iterator[Text]:
+    shown = reply.details or reply
     # The sentence already holds a lone value.
-    if not reply.rows or reply.row_count == len(reply.columns) == 1:
+    if not shown.rows or reply.row_count == len(shown.columns) == 1:
         return
+    numbers = [each.type == "number" for each in shown.columns]
+    quantities = [x.type == "number" and is_quantity(x.name) for x in shown.columns]
     yield line()
     yield from table(
-        [f"{each.name} ({each.unit})" if each.unit else each.name for each in reply.columns],
-        ([_cell(value) for value in row] for row in reply.rows),
-        {place for place, each in enumerate(reply.columns) if each.type == "number"},
+        [f"{each.name} ({each.unit})" if each.unit else each.name for each in shown.columns],
+        (list(map(_cell, row, quantities)) for row in shown.rows),
+        {place for place, number in enumerate(numbers) if number},
     )
+    if any(is_rounded(value) for row in shown.rows for value in row):
+        yield line(("  Long fractions are rounded; --json has every digit.", "dim"))
     if reply.truncated:
-        shown = f"  {len(reply.rows)} of {reply.row_count} rows shown; --limit 0 shows all."
-        yield line((shown, "yellow"))
+        cut = f"  {len(reply.rows)} of {reply.row_count} rows shown; --limit 0 shows all."
+        yield line((cut, "yellow"))
 
 
 def _steps(reply: Reply) -> Iterator[Text]:
@@ -78,16 +83,7 @@ def _places(cited: Iterable[Citation]) -> str:
     )
 
 
-def offers(refusal: Refusal | None) -> list[str]:
-    """The questions that a refusal offers in place of its own."""
-    if refusal is None:
-        return []
-    rivals = (each.question for each in refusal.candidates if each.question)
-    return list(dict.fromkeys((*rivals, *refusal.suggestions)))
-
-
-def _refusal(question: str, refusal: Refusal, numbered: bool) -> Iterator[Text]:
-    places = {each: f"{at}. " for at, each in enumerate(offers(refusal), 1) if numbered}
+def _refusal(question: str, refusal: Refusal, prompted: bool) -> Iterator[Text]:
     yield line((f"Refused ({refusal.code}): ", "bold red"), refusal.message)
     if refusal.span:
         start, end = refusal.span
@@ -95,22 +91,23 @@ def _refusal(question: str, refusal: Refusal, numbered: bool) -> Iterator[Text]:
         yield line()
         yield line("  ", before, (fault, "red"), question[end:])
         yield line(" " * (2 + cell_len(before)), ("^" * max(1, cell_len(fault)), "red"))
-    if refusal.candidates:
+    # Rivals and near words are shown as the offers that they lead to.
+    facts = [each for each in refusal.candidates if each.value is not None or each.citation]
+    if candidates := facts if refusal.offers else refusal.candidates:
         yield line()
         yield line(("Candidates:", "dim"))
-    for candidate in refusal.candidates:
+    for candidate in candidates:
         value = "" if candidate.value is None else f": {_cell(candidate.value)}"
         cited = candidate.citation
         place = f" ({cited.source}, {cited.locator})" if cited else ""
-        number = places.get(candidate.question or "", "")
-        yield line(f"  {number}{candidate.text}{value}", (place, "dim") if place else "")
-        if candidate.question and candidate.question != candidate.text:
-            yield line(("    ask: ", "dim"), (candidate.question, "green"))
-    offered = {candidate.question for candidate in refusal.candidates}
-    if suggestions := [each for each in refusal.suggestions if each not in offered]:
+        yield line(f"  {candidate.text}{value}", (place, "dim") if place else "")
+    if refusal.offers:
         yield line()
         yield line(("Try:", "dim"))
-        yield from (line("  ", places.get(each, ""), (each, "green")) for each in suggestions)
-    if places:
+    for at, offer in enumerate(refusal.offers, 1):
+        yield line(f"  {at}. ", (offer.question, "green"))
+        yield line((f"     {offer.change}", "yellow" if offer.leaves_out else "dim"))
+    if refusal.offers and prompted:
+        teaching = ", or t and the number to teach it" * any(x.phrases for x in refusal.offers)
         yield line()
-        yield line(("Type a number to ask that question.", "dim"))
+        yield line((f"Type a number to ask that question{teaching}.", "dim"))

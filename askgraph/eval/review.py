@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from askgraph.answering.knowledge import KnowledgeBase
-from askgraph.answering.log.entry import UNKNOWN, Entry
-from askgraph.answering.reply import json as exact_json
-from askgraph.answering.reply.model import Cell
+from askgraph.answering.log.entry import Entry
 from askgraph.english.folding import fold
 from askgraph.english.inflection import singular
 from askgraph.errors import AskgraphError
-from askgraph.eval.mends import checked_mends, quoted, unchecked_mends
+from askgraph.eval.recording import OPENING, case_lines
+from askgraph.graph.model.spelling import quoted
 
 _CAUSES = 20  # shown in full; the rest get a line each
 _EXAMPLES = 3
+_TRIED = 10  # questions that an offer is tried on
 _WIDTH = 200  # of a question or a sentence, as shown
 # From the gravest change to the least. The first two take an answer away.
 _CHANGES = ("other rows", "now refused", "now answered", "another refusal", "another reading")
@@ -137,18 +137,20 @@ def _advice(entries: Sequence[Entry], knowledge: KnowledgeBase | None) -> Iterat
     refusal = entries[0].refusal
     if refusal is None:
         return
-    mends = []
-    if knowledge and refusal.code in (*UNKNOWN, "ambiguous"):
-        mends = checked_mends(entries, knowledge)
-    elif refusal.code in UNKNOWN:
-        mends = unchecked_mends(entries)
-    for mend in mends:
-        proof = f"answers {mend.answered} of {mend.tried} tried" if mend.tried else "not checked"
-        yield f"If it means {mend.meaning} ({proof}):"
-        yield from (f"    {line}" for line in mend.lines)
-        if mend.reading:
-            yield f"    # read as: {mend.reading}"
-    if not mends:
+    offers = [each for each in refusal.offers if each.model_lines][:_EXAMPLES]
+    for offer in offers:
+        proof, reading = "not checked", None
+        if knowledge:
+            tried = [
+                knowledge.rehearse(x.question, offer.phrases, x.today) for x in entries[:_TRIED]
+            ]
+            proof = f"answers {sum(not each.refusal for each in tried)} of {len(tried)} tried"
+            reading = tried[0].reading
+        yield f"If it means {_cut(offer.question)!r} ({proof}):"
+        yield from (f"    {line}" for line in (offer.model_lines or "").splitlines())
+        if reading:
+            yield f"    # read as: {reading}"
+    if not offers:
         yield _cut(entries[0].reply.text)
         yield from (f"Can be answered: {each}" for each in refusal.suggestions)
         if refusal.code == "unknown_entity" and refusal.words:
@@ -169,24 +171,11 @@ def gold_cases(
             raise AskgraphError(f"Line {line} leans on an earlier question, and has no reading.")
         chosen.setdefault((question, today or by_line[line].today), line)
     yield "# These are askgraph's own replies. Check each one before you rely on it."
-    yield from ("version: 1", "cases:")
+    yield from OPENING.splitlines()
     for (question, day), line in chosen.items():
         reply = knowledge.ask(question, today=day, limit=0)
         yield f"  # line {line}: {reply.text if reply.refusal else reply.reading}"
-        yield f"  - question: {quoted(question)}"
-        yield f"    today: {day}"
-        if reply.refusal:
-            yield f"    refusal: {reply.refusal.code}"
-            continue
-        yield f"    route: {reply.route.kind}"
-        if reply.plan and reply.plan.get("order"):
-            yield "    ordered: true"
-        yield "    rows:" if reply.rows else "    rows: []"
-        yield from (f"      - [{', '.join(map(_cell, row))}]" for row in reply.rows)
-
-
-def _cell(cell: Cell) -> str:
-    return quoted(cell) if isinstance(cell, str) else exact_json.dumps(cell)
+        yield from (f"  {each}" for each in case_lines(reply, day))
 
 
 def _times(questions: Sequence[Asked]) -> int:

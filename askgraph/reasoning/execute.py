@@ -12,18 +12,21 @@ from askgraph.reasoning.algebra.plan import THIS, Passage, Path, Project, Query,
 from askgraph.reasoning.algebra.pooling import spelt_out
 from askgraph.reasoning.algebra.shapes import column_shapes
 from askgraph.reasoning.checks import unmixing
+from askgraph.reasoning.checks.assumptions import Assumptions
 from askgraph.reasoning.checks.blanks import Blanks
 from askgraph.reasoning.checks.conflicts import Conflicts
 from askgraph.reasoning.checks.duplicates import Duplicates
+from askgraph.reasoning.checks.emptiness import emptied
 from askgraph.reasoning.checks.facts import Facts
 from askgraph.reasoning.checks.notes import Notes
 from askgraph.reasoning.checks.reach import reads
 from askgraph.reasoning.checks.units import Mix, Units
 from askgraph.reasoning.engine import Engine, Inquiry, Probe, Select, Table, table, together
 from askgraph.reasoning.memory.engine import MemoryEngine
-from askgraph.reasoning.outcome import Note, Outcome, Rows, Unanswerable
+from askgraph.reasoning.outcome import Column, Note, Outcome, Rows, Unanswerable
 from askgraph.reasoning.scopes import Site, sites
 from askgraph.reasoning.showing.cells import Presenter, columns
+from askgraph.reasoning.showing.details import widened
 from askgraph.reasoning.showing.quotation import Quotations
 from askgraph.reasoning.showing.steps import Steps
 
@@ -54,6 +57,7 @@ class Executor:
         self._blanks = Blanks(self._schema, self._presenter)
         self._steps = Steps(self._schema, self._presenter)
         self._notes = Notes(facts, self._units, self._presenter)
+        self._assumptions = Assumptions(self._schema)
         self._conflicts = self._duplicates = None
         if isinstance(snapshot, Snapshot) and any(each.sources for each in self._schema.types):
             self._conflicts, self._duplicates = Conflicts(snapshot), Duplicates(snapshot)
@@ -92,14 +96,47 @@ class Executor:
                 steps += self._steps.links(result)
                 if self._conflicts:
                     overlap_notes += self._conflicts.settle(list(self._conflicts.along(result)))
+            else:
+                notes += probe.settle(emptied(query, result, self._presenter.wording))
             rows = self._presenter.rows(result)[: limit or None]
         return Outcome(
             headings,
             rows,
             result.count,
             steps,
-            tuple(dict.fromkeys(self._notes.of_pooled(asked) + notes + unit_notes + overlap_notes)),
+            tuple(
+                dict.fromkeys(
+                    self._notes.of_pooled(asked)
+                    + notes
+                    + unit_notes
+                    + overlap_notes
+                    + self._assumptions.of(places)
+                )
+            ),
         )
+
+    def check(self, query: Query) -> None:
+        """Raises as `run` would, without the work of steps and notes."""
+        if isinstance(query, Passage):
+            self.quotations.outcome(query, 1)
+            return
+        with self._probe() as probe:
+            self._settled(self._reads(query), probe)
+            checked = probe.settle(self._checked(Select(query, 1), self._sites(query)))
+            self._accepted(query, checked, probe, explained=False)
+
+    def details(self, query: Query, limit: int) -> tuple[tuple[Column, ...], Rows] | None:
+        """The first rows with the further columns that a person needs, if there are any."""
+        wide = widened(query, self._units) if isinstance(query, Project) else None
+        if wide is None:
+            return None
+        with self._probe() as probe:
+            parts: list[Inquiry[Any]] = [
+                columns(wide, self._units, self._presenter.wording),
+                table(Select(wide, limit)),
+            ]
+            (headings, _), result = probe.settle(together(parts))
+            return headings, self._presenter.rows(result)
 
     def select(self, query: Tabular, limit: int | None) -> Table:
         """The bare rows, with no check of units, blanks or conflicts."""

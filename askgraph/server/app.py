@@ -17,6 +17,7 @@ from askgraph.answering.browsing.description import Description
 from askgraph.answering.knowledge import KnowledgeBase
 from askgraph.answering.log.file import DecisionLog
 from askgraph.answering.reply.model import Reply
+from askgraph.answering.teaching.teacher import Teacher
 from askgraph.errors import AskgraphError, ServerError
 from askgraph.server.access import HEADERS, Access, HostCheck, SafeHeaders, TokenCheck
 from askgraph.server.body_limit import BodyLimit
@@ -36,6 +37,7 @@ from askgraph.server.shapes import (
     Replies,
     Typing,
 )
+from askgraph.server.teaching import teaching_routes
 
 MAX_BODY_BYTES = 1_000_000
 # Python runs one thread at a time: more would only slow each other, and the event loop.
@@ -59,6 +61,7 @@ def create_app(
     today: date | None = None,
     log: DecisionLog | None = None,
     access: Access | None = None,
+    teacher: Teacher | None = None,
 ) -> FastAPI:
     """`today` serves requests that give none; without it, each uses the date when it arrives."""
     access = access or Access()
@@ -73,7 +76,11 @@ def create_app(
     app.state.served = Served(knowledge, today, log)
     # This only declares the token in the OpenAPI document. `TokenCheck` enforces it.
     declared = [Depends(HTTPBearer(auto_error=False))] if access.token else []
-    app.include_router(_routes(), dependencies=declared, responses=_failures(400, 401, 503))
+    lessons = teaching_routes(
+        teacher, today, lambda: app.state.served.knowledge, partial(swap, app)
+    )
+    for routes in (_routes(), lessons):
+        app.include_router(routes, dependencies=declared, responses=_failures(400, 401, 503))
 
     # It takes no place in a queue, so it answers however many questions wait.
     @app.get("/health", operation_id="health")

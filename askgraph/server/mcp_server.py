@@ -11,7 +11,7 @@ from mcp.server.stdio import stdio_server
 from pydantic import BaseModel, ValidationError
 
 from askgraph.errors import AskgraphError
-from askgraph.server.mcp_tools import INSTRUCTIONS, TOOLS, Tools
+from askgraph.server.mcp_tools import INSTRUCTIONS, Teach, Tools
 
 _AT_ONCE = 4  # calls being worked on; others wait
 _MOST_PROBLEMS = 5
@@ -26,13 +26,13 @@ async def _serve(tools: Tools) -> None:
     working = asyncio.Semaphore(_AT_ONCE)
 
     async def list_tools(_: Any, __: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_tool(*each) for each in TOOLS.items()])
+        return types.ListToolsResult(tools=[_tool(*each) for each in tools.offered.items()])
 
     async def call_tool(_: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
-        if call.name not in TOOLS:
-            return _result(f"There is no such tool. Use {', '.join(TOOLS)}.", failed=True)
+        if call.name not in tools.offered:
+            return _result(f"There is no such tool. Use {', '.join(tools.offered)}.", failed=True)
         try:
-            arguments = TOOLS[call.name].model_validate(call.arguments or {})
+            arguments = tools.offered[call.name].model_validate(call.arguments or {})
         except ValidationError as error:
             # Pydantic's own message would repeat the input, however long.
             found = (f"{str(x['loc'][0])[:80]}: {x['msg']}." for x in error.errors())
@@ -61,7 +61,7 @@ def _tool(name: str, arguments: type[BaseModel]) -> types.Tool:
         description=inspect.cleandoc(schema.pop("description")),
         input_schema=schema,
         annotations=types.ToolAnnotations(
-            read_only_hint=True, idempotent_hint=True, open_world_hint=False
+            read_only_hint=arguments is not Teach, idempotent_hint=True, open_world_hint=False
         ),
     )
 

@@ -5,11 +5,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from askgraph.answering.asking import printable
 from askgraph.answering.browsing.evidence import MAX_OFFSET, MAX_PAGE
 from askgraph.answering.proposals.candidates import MAX_CANDIDATES
-from askgraph.answering.reply.model import Cell, Citation, Reply
+from askgraph.answering.reply.model import Cell, Citation, Phrase, Reply
 
 MAX_BATCH = 100
+MAX_PHRASES = 8
 MAX_TEXT = 20_000  # characters: the longest reading that can be asked
 MAX_CONTEXT = 64  # well past the turns that get an `over_budget` refusal
 
@@ -73,6 +75,30 @@ class Proposal(_Dated):
         examples=[["Which product has the highest list price?"]],
     )
     limit: Limit = 100
+
+
+class Taught(_Request):
+    say: Text
+    means: Text
+
+
+class Lesson(Question):
+    phrases: list[Taught] = Field(
+        min_length=1, max_length=MAX_PHRASES, description="The `phrases` of one of its offers."
+    )
+
+    @property
+    def taught(self) -> list[Phrase]:
+        return [Phrase(say=printable(x.say), means=printable(x.means)) for x in self.phrases]
+
+
+class Forgetting(_Request):
+    say: Text = Field(description="The words of a lesson.")
+
+
+class Lessons(BaseModel):
+    teaching: bool = Field(description="Whether the server was started with --teach.")
+    phrases: tuple[Phrase, ...]
 
 
 class Batch(_Request):

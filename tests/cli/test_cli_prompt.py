@@ -88,7 +88,7 @@ def test_control_codes_in_a_name_never_reach_the_screen(terminal):
 
 def test_help_keeps_the_conversation(terminal):
     terminal.type("How many pets are there?\r")
-    assert "askgraph describe" in terminal.type("help\r")
+    assert "an example" in terminal.type("help\r")
     assert "2 pets" in terminal.type("only dogs\r")
 
 
@@ -96,7 +96,7 @@ def test_help_keeps_the_conversation(terminal):
 def test_a_word_leaves_the_prompt(monkeypatch, word):
     monkeypatch.setattr("askgraph.cli.line_editing.edit_lines", lambda *_: None)
     monkeypatch.setattr("builtins.input", lambda *_: word)
-    prompt(lambda question, context: pytest.fail(question), lambda *_: [], as_json=False)
+    prompt(lambda question, context: pytest.fail(question), None, lambda *_: [], as_json=False)
 
 
 def test_piped_lines_each_stand_alone(call, trading_folder):

@@ -21,19 +21,20 @@ def shown(capsys):
     return show
 
 
-def test_a_table_aligns_wide_letters_and_writes_numbers_in_full(shown):
+def test_a_table_aligns_wide_letters_and_writes_numbers_legibly(shown):
     out = shown(
         columns=[{"name": "tea", "type": "entity"}, {"name": "n", "type": "number", "unit": "EUR"}],
-        rows=[["抹茶", Decimal("1E+3")], ["Sencha", Decimal("1E-7")], ["Oolong", None]],
+        rows=[["抹茶", Decimal("1E+5")], ["Sencha", Decimal("1E-7")], ["Oolong", None]],
         row_count=5,
         truncated=True,
     )
     assert out.splitlines()[2:] == [
         "  tea       n (EUR)",
         "  ------  ---------",
-        "  抹茶         1000",
+        "  抹茶      100,000",
         "  Sencha  0.0000001",
         "  Oolong",
+        "  Long fractions are rounded; --json has every digit.",
         "  3 of 5 rows shown; --limit 0 shows all.",
     ]
 
@@ -45,10 +46,11 @@ def test_a_step_has_its_value_and_source_rows(shown):
 
 
 def test_the_marker_stays_under_the_words_at_fault(shown):
-    refusal = {"code": "unknown_term", "message": "No.", "span": (3, 6), "suggestions": ["Tea?"]}
+    offers = [{"question": "Tea?", "change": "mended"}]
+    refusal = {"code": "unknown_term", "message": "No.", "span": (3, 6), "offers": offers}
     out = shown(question="茶\x1b tae?", refusal=refusal)
     assert "  茶\\x1b tae?\n         ^^^\n" in out
-    assert out.endswith("Try:\n  Tea?\n")
+    assert out.endswith("Try:\n  1. Tea?\n     mended\n")
 
 
 def test_no_field_can_send_a_control_code_or_markup(shown):
@@ -65,7 +67,7 @@ def test_no_field_can_send_a_control_code_or_markup(shown):
         "message": odd,
         "span": (0, 1),
         "candidates": [{"text": odd, "question": odd + "?", "value": odd}],
-        "suggestions": [odd],
+        "offers": [{"question": odd, "change": odd}],
     }
     answer = shown(**common, columns=[column], rows=[[odd], [odd]], row_count=2)
     for out, places in ((answer, 11), (shown(**common, refusal=refusal), 12)):

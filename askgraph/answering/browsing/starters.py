@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 
-from askgraph.answering.asking import answer
 from askgraph.answering.reader import Reader
+from askgraph.answering.reply.making import reply_to
+from askgraph.answering.reply.model import Reply
+from askgraph.answering.verdict import Chosen
 from askgraph.english.lists import cues
 from askgraph.graph.schema import Attribute, EntityType, Schema
 
@@ -31,12 +33,20 @@ def questions_to_try(reader: Reader, today: date) -> tuple[str, ...]:
     found = []
     for kind, questions in kinds:
         for question in islice(questions, _TRIES):
-            reply, _ = answer(reader, question, today, 1)
+            reply = _answer(reader, question, today)
             # Another route would mean that it was not understood as it was meant.
-            if reply.rows and reply.route.kind == kind:
+            if reply and reply.rows and reply.route.kind == kind:
                 found.append(question)
                 break
     return tuple(found)
+
+
+def _answer(reader: Reader, question: str, today: date) -> Reply | None:
+    with reader.transaction():
+        verdict, _ = reader.read(question, today, why=False)
+        return (
+            reply_to(reader, question, verdict, today, 1) if isinstance(verdict, Chosen) else None
+        )
 
 
 def _facts(entity: EntityType, schema: Schema, kind: str) -> list[Attribute]:
@@ -70,7 +80,8 @@ def _lookups(types: list[EntityType], reader: Reader, today: date) -> Iterator[s
             a for kind in ("text", "number") for a in _facts(entity, reader.world.schema, kind)
         ]
         if entity.naming and facts and entity.rows <= _SMALL:
-            for name, *_ in answer(reader, f"List the {entity.plural}", today, 1)[0].rows:
+            listing = _answer(reader, f"List the {entity.plural}", today)
+            for name, *_ in listing.rows if listing else ():
                 yield f"What is the {facts[0].label} of {name}?"
 
 

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from rapidfuzz import fuzz
 
 from askgraph.answering.reply import json as exact_json
-from askgraph.answering.reply.model import Refusal, Reply
+from askgraph.answering.reply.model import Offer, Refusal, Reply
 from askgraph.english.folding import fold
 from askgraph.english.inflection import singular
 from askgraph.graph.schema import Schema
@@ -38,7 +38,7 @@ class LoggedSense(_Part):
 class Choice(_Part):
     """The evidence that chose the survivor."""
 
-    basis: str  # only_reading, cheapest, follow_up, proposal, rivals_agree, passage or verbatim
+    basis: str  # one of those that docs/decision-log.md lists
     cost: float | None = None
     lead: float | None = None  # how much more the next reading cost
     senses: tuple[LoggedSense, ...] = ()
@@ -57,6 +57,7 @@ class Abstention(_Part):
     words: str | None = None  # those at fault
     guesses: tuple[Guess, ...] = ()
     suggestions: tuple[str, ...] = ()
+    offers: tuple[Offer, ...] = ()
 
 
 class Nearest(_Part):
@@ -146,6 +147,8 @@ def _stages(understanding: Understanding | None) -> dict[str, int]:
 def _choice(reply: Reply, understanding: Understanding | None) -> Choice:
     if reply.origin != "question":  # its words alone do not say how it was chosen
         return Choice(basis=reply.origin)
+    if any(note.code == "taught" for note in reply.notes):
+        return Choice(basis="taught")
     if understanding and reply.route.kind == "passage":  # no reading over the tables chose it
         return Choice(basis="passage")
     if understanding is None or not understanding.readings:
@@ -167,16 +170,17 @@ def _abstention(
     question: str, refusal: Refusal, understanding: Understanding | None, schema: Schema
 ) -> Abstention:
     texts = [each.text for each in refusal.candidates] if refusal.code in UNKNOWN else []
-    named = named_types(understanding)
+    named = _named_types(understanding)
     return Abstention(
         code=refusal.code,
         words=question[slice(*refusal.span)].strip("\"'") if refusal.span else None,
         guesses=tuple(guess for text in texts for guess in _guesses(text, schema, named)),
         suggestions=refusal.suggestions,
+        offers=refusal.offers,
     )
 
 
-def named_types(understanding: Understanding | None) -> set[str]:
+def _named_types(understanding: Understanding | None) -> set[str]:
     """The types that the question speaks of, by a noun or by the name of one of them."""
     types: set[str] = set()
     for (symbol, _, _), readings in understanding.mentions.found.items() if understanding else ():

@@ -1,8 +1,12 @@
 """Says why a question has no reading, and what to try in its place."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import chain, combinations, product, zip_longest
 
+from askgraph.answering.refusing.examples import holdings
+from askgraph.answering.refusing.parts import parts_of
+from askgraph.answering.refusing.rebuilding import Rebuilder
 from askgraph.answering.refusing.repairs import Edit, Gap, Repairs, edited
 from askgraph.answering.reply.model import Candidate
 from askgraph.answering.verdict import Refused
@@ -53,12 +57,29 @@ def diagnose(world: World, question: str, understanding: Understanding) -> Refus
     if not tokens:
         return Refused("unsupported", "The question is empty.")
     gaps = _gaps(mentions)
-    if not gaps:
-        refused = _unsupported(world, question, understanding)
-        return replace(refused, message=_unlinked(world, mentions) or refused.message)
-    if _is_name(tokens, gaps[0][0]):
+    if gaps and _is_name(tokens, gaps[0][0]):
         return _unknown_name(world, question, mentions, gaps)
-    return _unknown_word(world, question, mentions, gaps)
+    if gaps:
+        refused = _unknown_word(world, question, mentions, gaps)
+    else:
+        refused = _unsupported(world, question, understanding)
+        refused = replace(refused, message=_unlinked(world, mentions) or refused.message)
+    return replace(
+        refused,
+        guesses=(
+            *refused.guesses[:2],
+            *_in_turn(_rebuilt(world, question, mentions), refused.guesses[2:]),
+        ),
+    )
+
+
+def _rebuilt(world: World, question: str, mentions: Mentions) -> list[str]:
+    parts = parts_of(question, mentions)
+    return list(Rebuilder(world, parts).questions()) if parts and world.schema.types else []
+
+
+def _in_turn(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:
+    return tuple(filter(None, chain.from_iterable(zip_longest(first, second))))
 
 
 def reconsidered(world: World, question: str, mentions: Mentions, missing: Refused) -> Refused:
@@ -87,6 +108,11 @@ def _is_name(tokens: list[Token], at: int) -> bool:
     capital = at > 0 and tokens[at - 1].word != "." and token.text[0].isupper()
     acronym = is_term(tokens, at)
     return token.kind == "quoted" or (capital and not acronym)
+
+
+def _types(mentions: Mentions) -> set[str]:
+    found = (x for (symbol, *_), each in mentions.found.items() if symbol == "TYPE" for x in each)
+    return {each.value.type for each in found}
 
 
 def _near_names(world: World, text: str) -> list[str]:
@@ -118,7 +144,8 @@ def _unknown_word(world: World, question: str, mentions: Mentions, gaps: list[Ga
     spelt = [each for each in repairs if all(edit.slip for edit in each)]
     return Refused(
         "unknown_term",
-        f"{text!r} is not a word of this data or of the grammar. A model file can define it.",
+        f"{text!r} is not a word of this data. {holdings(world.schema, _types(mentions))} "
+        "Say it in those words, or teach what it means.",
         span,
         tuple(Candidate(text=word) for word in near[:_NEAREST]),
         tuple(edited(question, each) for each in spelt),
@@ -177,7 +204,8 @@ def _unsupported(world: World, question: str, understanding: Understanding) -> R
             message = f"{part!r} was understood, but not {question[span[0] : span[1]]!r} after it."
             return Refused("unsupported", message, span, guesses=(*thinned(end), part))
     message = (
-        "Every word is known, but not in this shape. docs/questions.md shows what can be asked."
+        "Every word is known, but not how they fit together. Name one figure or list, then add "
+        "'by' a column, 'where' a column has a value, or a period."
     )
     parts = sorted(chart.spans("REQUEST"), key=lambda span: span[0] - span[1])[:2]
     tries = (*thinned(0), *(question[slice(*mentions.span(*part))] for part in parts))

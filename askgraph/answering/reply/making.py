@@ -1,11 +1,13 @@
 """Makes the reply for what a question was read as."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import date
-from itertools import islice
 
 from askgraph.answering.reader import Reader
-from askgraph.answering.refusing.suggestions import suggestions
+from askgraph.answering.refusing.offers import MOST, offers
+from askgraph.answering.reply.doubt import remarks_on
+from askgraph.answering.reply.layout import layout
 from askgraph.answering.reply.model import Candidate, Note, Refusal, Reply, Route
 from askgraph.answering.reply.sentence import sentence
 from askgraph.answering.verdict import Chosen, Refused
@@ -14,7 +16,7 @@ from askgraph.reasoning.algebra.plan import Query
 from askgraph.reasoning.outcome import Unanswerable
 from askgraph.router.route import route
 
-_SUGGESTIONS = 3
+_DETAILED = 1000  # rows, past which they are for a program and not a person
 
 
 def reply_to(
@@ -40,7 +42,7 @@ def reply_to(
         refused = Refused(error.code, error.message, None, candidates, tries, query)
         reply = _refusal(reader, question, refused, today)
         return reply.model_copy(update={"today": today if verdict.dated else None})
-    remarks = [Note(code=code, message=message) for code, message in verdict.remarks]
+    remarks = remarks_on(reader, question, verdict, outcome)
     return Reply.model_validate(
         {
             **_about(reader, question, query),
@@ -51,10 +53,18 @@ def reply_to(
             "rows": outcome.rows,
             "row_count": outcome.row_count,
             "truncated": len(outcome.rows) < outcome.row_count,
+            "details": _details(reader, query, len(outcome.rows)),
             "steps": [asdict(step) for step in outcome.steps],
-            "notes": [*remarks, *map(asdict, outcome.notes)],
+            "notes": list(dict.fromkeys((*remarks, *(Note(**asdict(x)) for x in outcome.notes)))),
         }
     )
+
+
+def _details(reader: Reader, query: Query, shown: int) -> dict[str, object] | None:
+    with suppress(Unanswerable):
+        if 0 < shown <= _DETAILED and (found := reader.executor.details(query, shown)):
+            return {"columns": [asdict(column) for column in found[0]], "rows": found[1]}
+    return None
 
 
 def _about(reader: Reader, question: str, query: Query | None) -> dict[str, object]:
@@ -66,17 +76,20 @@ def _about(reader: Reader, question: str, query: Query | None) -> dict[str, obje
     return about | {
         "route": Route(kind=kind, reason=reason),
         "reading": reader.wording.question(query),
+        "layout": layout(query, reader.wording),
         "plan": serial.to_json(query),
     }
 
 
 def _refusal(reader: Reader, question: str, refused: Refused, today: date) -> Reply:
+    offered = offers(reader, question, refused, today)
     refusal = Refusal(
         code=refused.code,
         message=refused.message,
         span=refused.span,
         candidates=refused.candidates,
-        suggestions=tuple(islice(suggestions(reader, question, refused, today), _SUGGESTIONS)),
+        suggestions=tuple(each.question for each in offered[:MOST]),
+        offers=tuple(offered),
     )
     fields = {"status": "refused", "text": refused.message, "refusal": refusal}
     return Reply.model_validate(_about(reader, question, refused.query) | fields)

@@ -20,6 +20,9 @@ RefusalCode = Literal[
     "unknown_term", "unknown_entity", "ambiguous", "unsupported", "type_mismatch",
     "mixed_units", "conflict", "no_data", "over_budget",
 ]  # fmt: skip
+SlotName = Literal[
+    "Question", "Figure", "Show", "Of", "Split", "Only", "Period", "Having", "Ranking", "Order",
+]  # fmt: skip
 
 
 class _Part(BaseModel):
@@ -82,6 +85,48 @@ class Candidate(_Part):
     citation: Citation | None = Field(default=None, description="Where a conflicting value is.")
 
 
+class Slot(_Part):
+    """One part of what was understood, in plain words."""
+
+    name: SlotName
+    text: str = Field(examples=["total amount"])
+
+
+class Condition(_Part):
+    """A restriction that a follow-up would keep."""
+
+    text: str
+    remove: str = Field(description="A follow-up that takes it away.")
+
+
+class Details(_Part):
+    """The reply's rows, with more columns for a person: main fields, or each row's unit."""
+
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+
+
+class Phrase(_Part):
+    """Words that are refused, and what to read in their place."""
+
+    say: str = Field(examples=["takings"])
+    means: str = Field(examples=["amount"])
+
+
+class Offer(_Part):
+    """A question near the refused one, which was checked to be answerable."""
+
+    question: str
+    change: str = Field(description="How it differs.", examples=["'amount' for 'takings'"])
+    leaves_out: tuple[str, ...] = Field(
+        default=(), description="Words of the refused question that it does not account for."
+    )
+    phrases: tuple[Phrase, ...] = Field(
+        default=(), description="What to teach, for the refused question to be read this way."
+    )
+    model_lines: str | None = Field(default=None, description="Those phrases, for the model file.")
+
+
 class Refusal(_Part):
     """Why there is no answer, and what to change."""
 
@@ -93,6 +138,9 @@ class Refusal(_Part):
     candidates: tuple[Candidate, ...] = ()
     suggestions: tuple[str, ...] = Field(
         default=(), description="Questions that were checked to be answerable."
+    )
+    offers: tuple[Offer, ...] = Field(
+        default=(), description="The best first, each with what it changes and how to teach it."
     )
 
 
@@ -115,6 +163,9 @@ class Reply(_Part):
     reading: str | None = Field(
         default=None, description="What was understood, as a question that gives the same plan."
     )
+    layout: tuple[Slot, ...] = Field(
+        default=(), description="What was understood, slot by slot, for a person to check."
+    )
     text: str = Field(description="The answer or the refusal in one sentence.")
     columns: tuple[Column, ...] = ()
     rows: tuple[tuple[Cell, ...], ...] = Field(
@@ -124,6 +175,7 @@ class Reply(_Part):
     )
     row_count: int = Field(default=0, description="How many rows there are, shown or not.")
     truncated: bool = Field(default=False, description="Whether the limit cut `rows` short.")
+    details: Details | None = None
     steps: tuple[Step, ...] = ()
     notes: tuple[Note, ...] = ()
     plan: dict[str, Any] | None = Field(default=None, description="The expression that was run.")
@@ -131,6 +183,8 @@ class Reply(_Part):
     context: tuple[str, ...] = Field(
         default=(), description="Send it back with the next question, for that to follow this one."
     )
+
+    conditions: tuple[Condition, ...] = ()
 
     def to_json(self) -> str:
         """The bytes that every surface sends. `model_dump_json` would quote the decimals."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
+from askgraph.answering.reply.numbers import is_quantity, is_rounded, legible
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -61,10 +62,10 @@ def _series(parts: Sequence[str], more: int = 0) -> str:
 
 def _shown(value: Cell, column: Column) -> str:
     """A long fraction is rounded, and says so. The rows have it in full."""
-    text = " ".join(spell(value).split())
-    if isinstance(value, Decimal) and len(text.partition(".")[2]) > 6:
-        short = f"{value:.2f}" if abs(value) >= 1 else f"{Decimal(f'{value:.3g}'):f}"
-        text = f"about {short}"
+    quantity = column.type == "number" and is_quantity(column.name)
+    text = " ".join(legible(value, quantity).split())
+    if quantity and is_rounded(value):
+        text = f"about {text}"
     elif isinstance(value, str) and len(text) > _LONGEST_TEXT:
         text = text[:_LONGEST_TEXT] + "..."
     if value is None or not column.unit:
@@ -142,7 +143,8 @@ def _table(query: Project, of: Plan, outcome: Outcome, wording: Wording) -> str:
     if not outcome.row_count:
         # A row of blanks is dropped from distinct values, and a blank is left out of a ranking.
         unsure = query.distinct or isinstance(of, Rank) or scope.shape(of).sort == "group"
-        return "Nothing matches" if unsure else _count(of, 0, wording)
+        why = next((each.message for each in outcome.notes if each.code == "empty"), None)
+        return why or "Nothing matches" if unsure else _count(of, 0, wording)
     names = identity(of)
     lead = len(names) if query.columns[: len(names)] == names else 0
     best = isinstance(of, Rank) and not of.within and (of.count == 1 or of.nth)
@@ -212,10 +214,18 @@ def _breakdown(query: Project, outcome: Outcome) -> str:
         return f"{_shown(row[-1], columns[-1])} for {_named(row[:-1], columns[:-1])}"
 
     split = f" by {_series(keys)}" if isinstance(query.columns[0], Key) else ""
-    if len(outcome.rows) == outcome.row_count <= MOST_LISTED:
-        return f"The {measure}{split} is {_first(outcome, figure)}"
-    shown = _series([figure(row, outcome.columns) for row in outcome.rows[:_FIRST_LISTED]])
-    return f"The {measure}{split} is {shown}, the first of {outcome.row_count:,} rows"
+    rows, columns = list(outcome.rows), outcome.columns
+    whole = len(rows) == outcome.row_count
+    # A series keeps its order, as does what was ranked or sorted.
+    timed = columns[0].type in ("period", "date") and whole and len(rows) <= MOST_LISTED
+    by_size = whole and columns[-1].type == "number" and not (query.order or timed)
+    if by_size := by_size and not isinstance(query.of, Rank):
+        rows.sort(key=lambda row: (row[-1] is None, -Decimal(str(row[-1] or 0))))
+    if whole and len(rows) <= MOST_LISTED:
+        return f"The {measure}{split} is {_series([figure(row, columns) for row in rows])}"
+    shown = _series([figure(row, columns) for row in rows[:_FIRST_LISTED]])
+    which = "largest" if by_size else "first"
+    return f"The {measure}{split} is {shown}, the {which} of {outcome.row_count:,} rows"
 
 
 def _one_row(query: Project, of: Plan, lead: int, outcome: Outcome, wording: Wording) -> str:

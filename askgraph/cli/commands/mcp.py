@@ -2,7 +2,7 @@
 
 from askgraph.cli.files import load
 from askgraph.cli.logs import open_log
-from askgraph.cli.options import Engine, EngineName, Log, Model, Source, Today
+from askgraph.cli.options import Engine, EngineName, Log, Model, Source, Teach, Today
 from askgraph.errors import AskgraphError
 
 
@@ -12,15 +12,18 @@ def mcp(
     today: Today = None,
     engine: Engine = EngineName.auto,
     log_file: Log = None,
+    teach: Teach = False,
 ) -> None:
     """Serve an agent by MCP, on standard input and output."""
     if not _has_sdk():
         raise AskgraphError("This needs version 2 of the MCP SDK: pip install 'askgraph[mcp]'.")
+    from askgraph.answering.teaching.teacher import Teacher
     from askgraph.server.mcp_server import serve_stdio
     from askgraph.server.mcp_tools import Tools
 
     log = open_log(log_file, source, model)
-    serve_stdio(Tools(load(source, model, engine), today, log))
+    teacher = Teacher(source, model, engine.value) if teach else None
+    serve_stdio(Tools(load(source, model, engine), today, log, teacher))
 
 
 def _has_sdk() -> bool:

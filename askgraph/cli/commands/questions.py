@@ -1,18 +1,23 @@
 """The commands that take a question."""
 
 import sys
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from askgraph.cli.commands.teach import taught
 from askgraph.cli.exits import REFUSED_OR_FAILED
 from askgraph.cli.files import load
 from askgraph.cli.logs import open_log
 from askgraph.cli.options import Engine, EngineName, Json, Log, Model, Source, Today
 from askgraph.cli.printable import printable_lines
 from askgraph.errors import AskgraphError
+
+if TYPE_CHECKING:
+    from askgraph.answering.reply.model import Phrase, Reply
 
 
 def ask(
@@ -37,9 +42,20 @@ def ask(
         raise AskgraphError('Name the data before the question: askgraph ask SOURCE "QUESTION"')
     log = open_log(log_file, source, model)
     knowledge = load(source, model, engine)
-    answer = partial(
-        partial(log.ask, knowledge) if log else knowledge.ask, today=today, limit=limit
-    )
+
+    def answer(question: str, /, *, context: Sequence[str] = ()) -> "Reply":
+        ask = partial(log.ask, knowledge) if log else knowledge.ask
+        return ask(question, today=today, limit=limit, context=context)
+
+    def teach(question: str, context: Sequence[str], phrases: "tuple[Phrase, ...]") -> str:
+        from askgraph.answering.teaching.teacher import Teacher
+
+        nonlocal knowledge
+        teacher = Teacher(source, model, engine.value)
+        teacher.teach(knowledge, question, phrases, today, context)
+        knowledge = teacher.load()
+        return taught(phrases, teacher.path)
+
     if question is not None:
         reply = answer(question)
         show_reply(reply, as_json)
@@ -49,7 +65,7 @@ def ask(
         raise AskgraphError("There is no question, and standard input is closed.")
     elif sys.stdin.isatty():
         completer = cache(knowledge.completer)
-        prompt(answer, lambda text, cursor: completer().completions(text, cursor), as_json)
+        prompt(answer, teach, lambda text, cursor: completer().completions(text, cursor), as_json)
     else:
         answer_lines(answer, as_json)
 

@@ -11,7 +11,8 @@ import typer
 
 from askgraph.cli.files import load
 from askgraph.cli.logs import open_log, warn
-from askgraph.cli.options import Engine, EngineName, Log, Model, Source, Today
+from askgraph.cli.options import Engine, EngineName, Log, Model, Source, Teach, Today
+from askgraph.errors import AskgraphError
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -51,6 +52,7 @@ def serve(
     today: Today = None,
     engine: Engine = EngineName.auto,
     log_file: Log = None,
+    teach: Teach = False,
 ) -> None:
     """Answer questions over HTTP, and serve the web page."""
     from askgraph.server.access import TOKEN_VARIABLE, Access, is_loopback
@@ -68,11 +70,13 @@ def serve(
     watcher = Watcher(origin, warn)
     knowledge = load(source, model, engine)
     served, watch = knowledge.snapshot_id, 0 if knowledge.live else watch
+    if teach and workers > 1 and not watch:
+        raise AskgraphError("Workers learn of a lesson by watching files. Use --workers 1.")
     with bind(host, port) as listener:
         address, port = listener.getsockname()[:2]
         if is_loopback(address):
             access = access.on_loopback(host)
-        make_app = partial(_app, origin, today, log_file, access)
+        make_app = partial(_app, origin, today, log_file, access, teach)
 
         def start(use: Callable[["KnowledgeBase"], None]) -> None:
             announce(host, port)
@@ -99,8 +103,12 @@ def _app(
     today: date | None,
     log_file: Path | None,
     access: "Access",
+    teach: bool,
     knowledge: "KnowledgeBase",
 ) -> "FastAPI":
+    from askgraph.answering.teaching.teacher import Teacher
     from askgraph.server.app import create_app
 
-    return create_app(knowledge, today, open_log(log_file, origin.source, origin.model), access)
+    teacher = Teacher(origin.source, origin.model, origin.engine) if teach else None
+    log = open_log(log_file, origin.source, origin.model)
+    return create_app(knowledge, today, log, access, teacher)

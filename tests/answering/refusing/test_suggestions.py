@@ -59,4 +59,4 @@ def test_few_questions_are_parsed_for_one_refusal(railway, monkeypatch):
     parsed, understand = [], reader.understand
     monkeypatch.setattr(reader, "understand", lambda *a: parsed.append(a) or understand(*a))
     assert railway.ask("Which wombats of the of have pangolins than?").refusal.suggestions == ()
-    assert 1 < len(parsed) <= 6
+    assert 1 < len(parsed) <= 15

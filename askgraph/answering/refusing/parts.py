@@ -1,0 +1,47 @@
+"""The known parts of a question that has no reading, each in its likeliest sense."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from askgraph.router.parser.lattice import Mentions
+
+# What a part may be, each with a handicap: the lowest wins among senses of the same words.
+_KINDS = {
+    "DATE": -1.0, "TYPE": 0.0, "CONDITION": 0.0, "ATTRIBUTE": 0.1, "NAME": 0.2, "NUMBER": 0.9,
+    **dict.fromkeys(("how_many", "number_of", "function", "percent", "periodic"), 1.2),
+    **dict.fromkeys(("compare", "or_more", "per", "versus", "distinct", "latest"), 1.3),
+    **dict.fromkeys(("most", "common", "often", "top", "not", "no", "without", "except"), 1.4),
+    **dict.fromkeys(("extreme", "grain", "what", "who", "'when", "before", "aux"), 1.5),
+    "MOST": 1.5,
+}  # fmt: skip
+
+
+class Part(NamedTuple):
+    kind: str  # a symbol of the grammar, "unknown", or "other" for any other word
+    value: Any
+    text: str
+
+
+def parts_of(question: str, mentions: Mentions) -> list[Part]:
+    """From left to right, the longest that starts at each place."""
+    found, at = [], 0
+    while at < len(mentions.tokens):
+        other = "other" if at in mentions.known else "unknown"
+        *_, end, kind, value = min(
+            _starting(mentions, at), key=lambda x: x[:2], default=(0, 0.0, at + 1, other, None)
+        )
+        if mentions.tokens[at].word not in (",", "."):
+            found.append(Part(kind, value, question[slice(*mentions.span(at, end))]))
+        at = at + 1 if mentions.tokens[at].word == "," else end
+    return found
+
+
+def _starting(mentions: Mentions, at: int) -> Iterator[tuple[int, float, int, str, Any]]:
+    for (symbol, start, end), senses in mentions.found.items():
+        if start == at and symbol in _KINDS and senses:
+            best = min(senses, key=lambda each: each.cost)
+            cost = best.cost + _KINDS[symbol]
+            if symbol == "NAME":
+                cost += min((more for _, more in best.value.matches), default=9.0)
+            if cost < 4.5:
+                yield -end, cost, end, symbol, best.value
