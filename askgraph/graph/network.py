@@ -17,7 +17,8 @@ def build_network(snapshot: Snapshot) -> "nx.MultiDiGraph[Any]":
     nodes = {each.name: [(each.name, row) for row in range(each.rows)] for each in schema.types}
     tables = {each.name: snapshot.columns(each.name) for each in schema.types}
     for entity in schema.types:
-        columns = [(x, tables[entity.name][layout.column(entity.name, x)]) for x in entity.by_name]
+        own = tables[entity.name]
+        columns = [(x, snapshot.marked(own[layout.column(entity.name, x)])) for x in entity.by_name]
         graph.add_nodes_from(
             (node, {"values": {name: at[row] for name, at in columns if at[row] is not None}})
             for row, node in enumerate(nodes[entity.name])

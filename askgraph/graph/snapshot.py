@@ -10,6 +10,7 @@ from typing import Any
 
 import duckdb
 
+from askgraph.english.folding import Exact
 from askgraph.errors import ModelError, SourceError
 from askgraph.graph.cache import SETTINGS, cached
 from askgraph.graph.live.address import is_url, parse_address
@@ -39,6 +40,10 @@ class Snapshot:
         self.layout = Layout(self.schema, statistics)
         self.merges = Merges(self._database.cursor)
         self._held: dict[str, Columns] = {}
+        self._stored: dict[tuple[str, str], dict[int, str]] = {}
+        self.apart = frozenset(x for (x,) in self._database.execute("FROM _apart").fetchall())
+        listing = self._database.execute("SELECT DISTINCT type, attribute FROM _stored")
+        self.respelt: frozenset[tuple[str, str]] = frozenset(listing.fetchall())
 
     def cursor(self) -> duckdb.DuckDBPyConnection:
         """A read-only connection for one thread. `layout.py` describes the tables."""
@@ -67,6 +72,21 @@ class Snapshot:
         names = [ROW, self.layout.column(type_name, attribute)]
         rows = self._rows(type_name, names, row_ids) if row_ids else []
         return {row: value for row, value in rows if value is not None}
+
+    def as_stored(self, type_name: str, attribute: str) -> Mapping[int, str]:
+        """By row id, the cells that the source does not have in their commonest spelling."""
+        key = type_name, attribute
+        if key in self.respelt and key not in self._stored:
+            with self._database.cursor() as cursor:
+                cursor.execute(
+                    "SELECT row, text FROM _stored WHERE (type, attribute) = (?, ?)", key
+                )
+                self._stored[key] = dict(cursor.fetchall())
+        return self._stored.get(key, {})
+
+    def marked(self, cells: Sequence[Any]) -> Sequence[Any]:
+        """With each text that is kept apart marked as such, for code that compares by `fold`."""
+        return [Exact(x) if x in self.apart else x for x in cells] if self.apart else cells
 
     def cite(self, type_name: str, row_ids: Sequence[int]) -> list[tuple[str, str]]:
         """The source and locator of each row: a file and its line, or a table and its key."""

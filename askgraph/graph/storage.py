@@ -11,6 +11,8 @@ Each type is one table, stored in the order of its row ids:
 
 Within one column, text is already in its commonest spelling, so a folded form has one spelling
 and grouping by either column gives the same groups. Across columns only folded forms compare.
+`_stored` has the cells that the source spells otherwise. `_apart` lists the texts that are not to
+be merged with others of their folded form, which is that of a `folding.Exact`.
 
 `_names` has a row for each distinct value of each text attribute (see `retrieval/names.py`), and
 `_catalog` holds the schema as JSON. `_locators` spells out the places that are more than a number,

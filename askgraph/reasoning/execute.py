@@ -29,6 +29,7 @@ from askgraph.reasoning.showing.cells import Presenter, columns
 from askgraph.reasoning.showing.details import widened
 from askgraph.reasoning.showing.quotation import Quotations
 from askgraph.reasoning.showing.steps import Steps
+from askgraph.reasoning.spelling import KeepingApart, as_stored, exactly
 
 if TYPE_CHECKING:
     from askgraph.reasoning.sql.embedded import SqlEngine
@@ -51,6 +52,9 @@ class Executor:
             small = sum(entity.rows for entity in self._schema.types) <= CROSSOVER
             engine = "memory" if small and not live else "sql"
         self._engine: Engine = _in_memory(snapshot) if engine == "memory" else self._sql_engine
+        self._apart = snapshot.apart if isinstance(snapshot, Snapshot) else frozenset()
+        if self._apart:
+            self._engine = KeepingApart(self._engine, self._apart)
         facts = Facts(self._engine, self._schema, lasting=not live)
         self._presenter = Presenter(snapshot)
         self._units = Units(facts)
@@ -98,7 +102,7 @@ class Executor:
                     overlap_notes += self._conflicts.settle(list(self._conflicts.along(result)))
             else:
                 notes += probe.settle(emptied(query, result, self._presenter.wording))
-            rows = self._presenter.rows(result)[: limit or None]
+            rows = self._presenter.rows(self._as_stored(query, result, probe))[: limit or None]
         return Outcome(
             headings,
             rows,
@@ -136,12 +140,13 @@ class Executor:
                 table(Select(wide, limit)),
             ]
             (headings, _), result = probe.settle(together(parts))
-            return headings, self._presenter.rows(result)
+            return headings, self._presenter.rows(self._as_stored(wide, result, probe))
 
     def select(self, query: Tabular, limit: int | None) -> Table:
         """The bare rows, with no check of units, blanks or conflicts."""
         with self._probe() as probe:
-            return probe.settle(table(Select(spelt_out(query), limit)))
+            query = spelt_out(query)
+            return self._as_stored(query, probe.settle(table(Select(query, limit))), probe)
 
     def sql(self, query: Query) -> str:
         """The statements with which the SQL engine finds the query's rows. It runs them."""
@@ -149,7 +154,7 @@ class Executor:
         if isinstance(query, Passage):
             return self.sql(Project(query.about, (THIS,))) if query.about else "-- none"
         with closing(self._sql_engine.start()) as run:
-            return run.script(spelt_out(query))
+            return run.script(exactly(spelt_out(query), self._apart))
 
     @cached_property
     def quotations(self) -> Quotations:
@@ -180,6 +185,11 @@ class Executor:
     def _spelt_out(self, query: Tabular) -> Tabular:
         column_shapes(query, self._schema)
         return spelt_out(query)
+
+    def _as_stored(self, query: Query, result: Table, probe: Probe) -> Table:
+        if isinstance(self._snapshot, LiveSnapshot):
+            return result
+        return as_stored(query, result, self._snapshot, probe)
 
     def _sites(self, query: Query) -> list[Site]:
         column_shapes(query, self._schema)

@@ -24,6 +24,7 @@ def test_random_plans_have_equal_outcomes(tmp_path, monkeypatch, new_scratch, se
     folder = tmp_path / "world"
     folder.mkdir()
     snapshot, live = copied_world(folder, seed, new_scratch(server))
+    snapshot.respelt = frozenset()  # a server shows every text in its commonest spelling
     memory, remote = Executor(snapshot, "memory"), Executor(live)
     plans = RandomPlans(snapshot.schema, seed, values_in(snapshot))
     with_rows = 0

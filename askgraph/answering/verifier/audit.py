@@ -37,6 +37,7 @@ from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.scopes import sites
 from askgraph.reasoning.showing.cells import Presenter
 from askgraph.reasoning.showing.steps import Steps
+from askgraph.reasoning.spelling import exactly
 
 
 class Audit:
@@ -53,6 +54,7 @@ class Audit:
 
     def run(self, query: Query, saved: Reply, fresh: Reply) -> None:
         """`fresh` is the engine's reply to the query, which `saved` has been found to match."""
+        query = exactly(query, self._snapshot.apart)
         if not isinstance(query, Passage):
             self._attempt("rows", partial(self._rows, query, fresh))
             self._attempt("steps", partial(self._steps, query, fresh))
@@ -167,7 +169,7 @@ class Audit:
         return f"{counted(len(members), 'row')} expanded and tested, {len(cited)} cited"
 
     def _members(self, plan: Plan) -> list[Row]:
-        return sorted(self._evaluator.of(plan))
+        return sorted(self._evaluator.of(exactly(plan, self._snapshot.apart)))
 
     def _differ(self, where: str, given: object, due: object) -> None:
         self._findings.problem(where, f"is {quoted(given)}, but the cells give {quoted(due)}")

@@ -163,6 +163,8 @@ class Part(NamedTuple):
 
 
 class Draft:
+    keeps_apart = True  # whether texts of one folded form may count as different
+
     def __init__(self, database: DuckDBPyConnection) -> None:
         self.database = database
         self.tables: list[Table] = []

@@ -11,7 +11,7 @@ from askgraph.graph.storage import ROW, Layout, Statistics
 from askgraph.graph.stored_schema import Catalog
 
 _LONGEST_NAME = 1000  # characters; no question quotes a longer text
-_KEY = r"trim(regexp_replace({}, '[^\pL\pN]+', ' ', 'g'))"
+_KEY = r"trim(regexp_replace(split_part({}, chr(1), 1), '[^\pL\pN\pM]+', ' ', 'g'))"
 # A spelling is added unless it already leads to that value, in any case.
 _WITH_OTHERS = f"""
     INSERT INTO texts
@@ -47,6 +47,7 @@ def write(draft: Draft, schema: Schema, target: Path) -> None:
     if draft.has_locators:
         draft.run("CREATE TABLE snapshot._locators AS SELECT * FROM locators")
     _write_merges(draft, schema, layout)
+    _write_stored(draft, layout)
     _write_names(draft, schema, layout)
     write_passages(draft, schema, layout)
     draft.run("CHECKPOINT snapshot; DETACH snapshot")
@@ -89,6 +90,24 @@ def _write_table(table: Table, draft: Draft, layout: Layout) -> None:
         f'CREATE TABLE snapshot."{layout.table(table.name)}" AS '
         f"SELECT rowid::INTEGER AS {ROW}, * FROM sorted; DROP TABLE sorted"
     )
+
+
+def _write_stored(draft: Draft, layout: Layout) -> None:
+    draft.run("CREATE TABLE snapshot._stored (type TEXT, attribute TEXT, row INTEGER, text TEXT)")
+    respelt = {number for (number,) in draft.run("SELECT DISTINCT col FROM stored")}
+    for table in draft.tables:
+        for column in table.columns:
+            if column.number in respelt and column.kind == "text" and not column.hidden:
+                # Inference may have given the cell another value, or made several rows of a place.
+                shown = layout.column(table.name, column.name)
+                draft.run(
+                    f"INSERT INTO snapshot._stored SELECT ?, ?, t.{ROW}, s.text "
+                    f'FROM snapshot."{layout.table(table.name)}" AS t JOIN stored AS s '
+                    f"ON (s.col, s.origin, s.place) = ({column.number}, t._origin, t._place) "
+                    f'WHERE s.shown = t."{shown}" ORDER BY 3',
+                    table.name,
+                    column.name,
+                )
 
 
 def _write_merges(draft: Draft, schema: Schema, layout: Layout) -> None:
@@ -143,6 +162,10 @@ def _write_names(draft: Draft, schema: Schema, layout: Layout) -> None:
             if attribute.kind == "text"
         ],
         into="texts",
+    )
+    draft.run(
+        "CREATE TABLE snapshot._apart AS "
+        "SELECT DISTINCT value FROM texts WHERE contains(folded, chr(1) || value || chr(1))"
     )
     if merged := [(owner, entity) for owner, entity in enumerate(schema.types) if entity.sources]:
         draft.run("CREATE TABLE others AS SELECT * EXCLUDE rows FROM texts LIMIT 0")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from askgraph.english.folding import fold
 from askgraph.graph.building.draft import Column, Draft, Table, distinct_name
+from askgraph.graph.inference.apart import find_apart
 from askgraph.graph.inference.kinds import decide_kinds
 from askgraph.graph.inference.profiles import Profile, Survey
 from askgraph.graph.model.shape import Model
@@ -29,7 +30,10 @@ def convert(tables: list[Table], draft: Draft, model: Model) -> None:
 
 
 def _spell(profiles: list[Profile], draft: Draft) -> None:
-    """Makes `spellings`: the folded form and the shown form of each raw text."""
+    """Makes `spellings`: the folded form and the shown form of each raw text.
+
+    `stored` keeps the cells whose own spelling is not the shown one.
+    """
     wanted = [f"{each.column.number} {form}" for each in profiles for form in each.forms]
     numbers = ", ".join(str(each.column.number) for each in profiles) or "NULL"
     draft.run(
@@ -39,38 +43,54 @@ def _spell(profiles: list[Profile], draft: Draft) -> None:
     )
     draft.run("CREATE OR REPLACE TABLE folds (text TEXT, folded TEXT)")
     draft.insert("folds", "cells[1], cells[2]", _folds(draft), 2)
+    draft.run(
+        """
+        CREATE OR REPLACE TABLE folded AS
+        SELECT col, raw, n, CASE WHEN ascii THEN text ELSE nfc_normalize(text) END AS text,
+            CASE WHEN NOT ascii THEN folded
+                WHEN contains(text, '  ') THEN lower(regexp_replace(text, ' +', ' ', 'g'))
+                ELSE lower(text) END AS folded
+        FROM texts LEFT JOIN folds USING (text);
+        CREATE OR REPLACE TABLE rivals AS
+        SELECT col, folded, text, sum(n) AS n FROM folded SEMI JOIN (
+            SELECT col, folded FROM folded GROUP BY ALL HAVING min(text) != max(text)
+        ) USING (col, folded) GROUP BY ALL;
+        DROP TABLE texts; DROP TABLE folds
+        """
+    )
+    find_apart(profiles, draft)
     # Between spellings that are as common, "Late" is preferred to "late", and that to "LATE".
     draft.run(
         """
         CREATE OR REPLACE TABLE spellings AS
-        WITH folded AS MATERIALIZED (
-            SELECT col, raw, n, CASE WHEN ascii THEN text ELSE nfc_normalize(text) END AS text,
-                CASE WHEN NOT ascii THEN folded
-                    WHEN contains(text, '  ') THEN lower(regexp_replace(text, ' +', ' ', 'g'))
-                    ELSE lower(text) END AS folded
-            FROM texts LEFT JOIN folds USING (text)
-        ), rivals AS (
-            SELECT col, folded, text, sum(n) AS n FROM folded SEMI JOIN (
-                SELECT col, folded FROM folded GROUP BY ALL HAVING count(*) > 1
-            ) USING (col, folded) GROUP BY ALL
-        ), commonest AS (
+        WITH commonest AS (
             SELECT col, folded, first(text ORDER BY n DESC, text = upper(text),
                 text = lower(text), length(text), strlen(text) DESC, text) AS shown
-            FROM rivals GROUP BY ALL
+            FROM rivals ANTI JOIN apart USING (text) GROUP BY ALL
         )
-        SELECT col, raw, folded, coalesce(shown, text) AS shown
-        FROM folded LEFT JOIN commonest USING (col, folded);
-        DROP TABLE texts; DROP TABLE folds
+        SELECT col, raw, text, coalesce(a.shown, c.shown, text) AS shown,
+            CASE WHEN a.shown IS NULL THEN folded
+                ELSE concat_ws(chr(1), folded, a.shown, folded) END AS folded
+        FROM folded LEFT JOIN commonest AS c USING (col, folded) LEFT JOIN apart AS a USING (text);
+        DROP TABLE folded; DROP TABLE rivals;
+        CREATE TABLE IF NOT EXISTS stored
+            (col INTEGER, origin INTEGER, place BIGINT, text TEXT, shown TEXT)
         """
     )
     by_number = {each.column.number: each for each in profiles}
-    for number, distinct, plain in draft.run(
-        "SELECT col, count(DISTINCT folded), bool_and(raw = shown AND folded = lower(raw)) "
-        "FROM spellings GROUP BY col"
+    for number, distinct, plain, respelt in draft.run(
+        "SELECT col, count(DISTINCT folded), bool_and(raw = shown AND folded = lower(raw)), "
+        "bool_or(text != shown) FROM spellings GROUP BY col"
     ):
         profile = by_number[number]
         profile.column.distinct = distinct
         profile.direct = plain and not profile.blanks
+        if respelt:
+            draft.run(
+                "INSERT INTO stored SELECT col, origin, place, text, shown "
+                f"FROM {profile.table.placed} "
+                f"JOIN spellings ON col = {number} AND raw = c{number} WHERE text != shown"
+            )
 
 
 def _folds(draft: Draft) -> Iterator[tuple[str, str]]:

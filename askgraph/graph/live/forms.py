@@ -3,11 +3,10 @@
 Nothing here depends on a column's collation or on the server's locale.
 """
 
-import unicodedata
-from collections.abc import Collection, Iterable
-from functools import cache
+from collections.abc import Collection
 from typing import NamedTuple
 
+from askgraph.english.folding import ACCENTS, OWN_LETTERS
 from askgraph.graph.live.address import Dialect
 from askgraph.graph.live.tables import LiveColumn, LiveTable, literal, quoted
 
@@ -111,9 +110,9 @@ def folded(dialect: Dialect, text: str, strict: bool = True) -> str:
     text = words.text.format(text)
     slow = words.lower.format(f"normalize({_tidied(text)}, NFKD)")
     slow = f"translate({slow}, {', '.join(map(literal, _LETTERS))})"
-    for letter, pair in _PAIRS.items():
+    for letter, pair in (_PAIRS | OWN_LETTERS).items():
         slow = f"replace({slow}, '{letter}', '{pair}')"
-    slow = words.replaced.format(slow, literal(_marks()), "''")
+    slow = f"""normalize({words.replaced.format(slow, literal(ACCENTS), "''")}, NFC)"""
     slow = words.replaced.format(slow, literal(f"[{_SPACES}]+"), "' '")
     plain = words.matches.format(text, literal(f"^[!-~]+(?: [!-~]+)*{words.end}"))
     odd = words.matches.format(text, literal(_ODD)) if strict else "FALSE"
@@ -170,20 +169,3 @@ def spellings(
 
 def _tidied(text: str) -> str:
     return f"nullif(trim(BOTH {literal(_SPACES + _UNSEEN)} FROM {text}), '')"
-
-
-@cache
-def _marks() -> str:
-    """A regular expression for the combining marks, none of which is past the second plane."""
-    codes = range(0x20000)
-    return f"[{_ranges(code for code in codes if unicodedata.combining(chr(code)))}]"
-
-
-def _ranges(codes: Iterable[int]) -> str:
-    runs: list[list[int]] = []
-    for code in codes:
-        if runs and runs[-1][1] == code - 1:
-            runs[-1][1] = code
-        else:
-            runs.append([code, code])
-    return "".join(chr(low) if low == high else f"{chr(low)}-{chr(high)}" for low, high in runs)

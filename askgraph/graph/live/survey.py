@@ -33,6 +33,8 @@ _PLACES = Decimal("1e-9")
 
 
 class LiveDraft(Draft):
+    keeps_apart = False  # the server folds each text by itself
+
     def __init__(self, database: DuckDBPyConnection, server: Server) -> None:
         super().__init__(database)
         self.entries: dict[Table, Entry] = {}

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from askgraph.graph.schema import EntityType, Scalar
 from askgraph.reasoning.algebra.arithmetic import shown
-from askgraph.reasoning.algebra.clock import InCycle, Weekday
+from askgraph.reasoning.algebra.clock import Weekday
 
 Value = Scalar | Fraction
 Cell = bool | int | Decimal | str | None
@@ -77,7 +77,7 @@ def cell(value: Value | None) -> Cell:
         return shown(value)
     if isinstance(value, date):
         return value.isoformat()
-    return str(value) if isinstance(value, InCycle) else value
+    return str(value) if isinstance(value, str) else value
 
 
 def spell(value: Cell) -> str:

@@ -1,7 +1,7 @@
 """Turns what an engine gives into cells and citations."""
 
 from askgraph.graph.live.snapshot import LiveSnapshot
-from askgraph.graph.schema import Hop
+from askgraph.graph.schema import Hop, Scalar
 from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.algebra.plan import Aggregate, Apply, Defined, Path, Plan, Project, Tabular
 from askgraph.reasoning.algebra.pooling import spelt_out
@@ -74,7 +74,13 @@ class Presenter:
         if isinstance(item, Hop):
             relation = self._snapshot.schema.relation(item)
             return f"{relation.label} of" if item.inverse else f"has {relation.label}"
-        return cell(item.name if isinstance(item, Entity) else item)
+        return cell(self._name(item) if isinstance(item, Entity) else item)
+
+    def _name(self, entity: Entity) -> Scalar | None:
+        naming = self._snapshot.schema.by_name[entity.type].naming
+        if naming and isinstance(self._snapshot, Snapshot) and self._snapshot.respelt:
+            return self._snapshot.as_stored(entity.type, naming).get(entity.row, entity.name)
+        return entity.name
 
 
 _LINK = Column("from", "entity"), Column("link", "text"), Column("to", "entity")

@@ -20,7 +20,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from askgraph.english.folding import fold
+from askgraph.english.folding import APART, Exact, fold
 from askgraph.reasoning.algebra import arithmetic
 from askgraph.reasoning.algebra.clock import CYCLES, InCycle
 from askgraph.reasoning.algebra.values import Value, period_of
@@ -109,7 +109,7 @@ class Term:
                 number = sortable.decode(first)
                 return number if self.quotient else arithmetic.as_decimal(number)
             case "text":
-                return cells[1]
+                return Exact(cells[1]) if first.count(APART) == 2 else cells[1]
             case "month" | "quarter":
                 return period_of(self.form, first)
             case cycle if cycle in CYCLES:

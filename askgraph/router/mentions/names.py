@@ -95,10 +95,10 @@ def _whole(
     spelt = {
         m: c for m, c in matches.items() if m.value.casefold() == typed.strip("\"'").casefold()
     }
-    owners = {(m.type, m.attribute) for m in spelt}
-    matches = {
-        m: c for m, c in matches.items() if m in spelt or (m.type, m.attribute) not in owners
-    }
+    # So does case, where the data keeps two keys apart.
+    for chosen in (spelt, {m for m in spelt if m.value == typed.strip("\"'")}):
+        owners = {m[:2] for m in chosen}
+        matches = {m: c for m, c in matches.items() if m in chosen or m[:2] not in owners}
     if not exact and common.issuperset(range(start, end)):
         if all(token.word in nouns("function word") for token in tokens[start:end]) and not capital:
             return

@@ -60,6 +60,7 @@ class Cells:
 
     def value(self, row: Row, attribute: str) -> Any:
         value = self.stored(row, attribute)
+        value = self._snapshot.marked([value])[0]
         return Fraction(value) if isinstance(value, Decimal) else value
 
     def neighbours(self, row: Row, hop: Hop) -> list[Row]:
