@@ -21,6 +21,7 @@ from askgraph.reasoning.algebra.plan import (
     Query,
     Rank,
     This,
+    Window,
     bound_parts,
     free_parts,
     is_closed,
@@ -79,7 +80,7 @@ def lift(plan: Plan, domain: Plan | None) -> Plan | None:
         return None
     if distributes(plan):
         return substitute(plan, domain)
-    if isinstance(plan, Aggregate | Apply):
+    if isinstance(plan, Aggregate | Apply | Window):
         return None
     if isinstance(plan, Rank):
         return lift(plan.of, domain)
@@ -142,6 +143,8 @@ def _visit(site: Site, schema: Schema, found: list[Site]) -> None:
         kept = site.kept if of == THIS and isinstance(plan, Defined) else None
         if is_closed(plan):
             kept = plan if isinstance(plan, Filter | Rank) else of
+        if isinstance(plan, Window):
+            domain = this.grouping
         if isinstance(plan, Filter):
             parts = conjuncts(plan.where)
             for place, part in enumerate(parts):

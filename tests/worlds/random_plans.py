@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from random import Random
+from typing import get_args
 
 from askgraph.graph.schema import Kind, Scalar, Schema
 from askgraph.reasoning.algebra.plan import (
@@ -16,6 +17,7 @@ from askgraph.reasoning.algebra.plan import (
     Defined,
     Filter,
     Follow,
+    Gaps,
     Get,
     Group,
     Key,
@@ -27,6 +29,8 @@ from askgraph.reasoning.algebra.plan import (
     Query,
     Rank,
     Sort,
+    Window,
+    WindowFunction,
 )
 from askgraph.reasoning.algebra.pooling import is_pooled
 from askgraph.reasoning.algebra.shapes import (
@@ -93,6 +97,8 @@ class RandomPlans:
             operator = self._pick(("-", "-", "+", "*", "/", "percent", "growth"))
             third = Apply(operator, pair[:: self._pick((1, -1))])
             return Project(None, (*pair, Apply("abs", (third,)) if self._chance(0.2) else third))
+        if roll > 0.92:
+            return self._series(depth)
         if roll < 0.35:
             return Project(None, self._some(lambda: self._column(None, depth)))
         of = self._set(None, depth)
@@ -108,6 +114,28 @@ class RandomPlans:
             keys = self._some(lambda: self._single(this, depth - 1))
             order = tuple(Sort(key, self._chance(0.5)) for key in keys)
         return Project(of, columns, order, self._chance(0.15))
+
+    def _series(self, depth: int) -> Query:
+        """Groups by a period, with a window as a column, and perhaps as a test or a ranking."""
+        rows = self._entities(None, depth - 2)
+        row = self._shape(rows, None)
+        period = Apply(self._pick(list(PERIODS)), (self._date(row, 0),))
+        keys = (period, *self._keys(row)[: self._pick((0, 1))])[:: self._pick((1, -1))]
+        of = Group(rows, keys)
+        this, along = self._shape(of, None), Key(THIS, keys.index(period))
+
+        def window() -> Plan:
+            function = self._pick(get_args(WindowFunction))
+            value = self._tally(this, 1) if function == "streak" else self._number(this, 1)
+            span, gaps = self._pick((0, 0, 1, 3)), self._pick(("blank", *get_args(Gaps)))
+            return Window(THIS, function, value, along, span, gaps)
+
+        found = self._any(this, window)
+        column = self._pick((found, found, Apply("growth", (found, self._number(this, 1)))))
+        if self._chance(0.1):
+            column = Apply("compound", (found, self._number(this, 1), Const((Decimal(3),))))
+        of = self._pick((of, Rank(of, column), Filter(of, Apply("exists", (found,)))))
+        return Project(of, (*(Key(THIS, at) for at in range(len(keys))), column))
 
     def _pick(self, options):
         if not options:

@@ -29,6 +29,10 @@ NamedFunction = Literal[
     "deviation", "variance", "correlation", "pooled",
 ]  # fmt: skip
 Function = NamedFunction | Percentile
+WindowFunction = Literal[
+    "previous", "count", "sum", "average", "minimum", "maximum", "streak", "total", "rank"
+]
+Gaps = Literal["blank", "zero", "skipped"]
 SetOperator = Literal["union", "intersection", "difference"]
 Operator = Literal[
     # Tests hold where some choice of one value from each operand satisfies them, so never on a
@@ -51,6 +55,8 @@ Operator = Literal[
     "seconds", "months",
     # band(a, width) is the lower edge of a's band. convert(a, "km", "miles") changes its unit.
     "band", "convert",
+    # compound(a, b, n) is the steady growth, in percent a period, that takes a to b in n periods.
+    "compound",
 ]  # fmt: skip
 
 
@@ -162,6 +168,25 @@ class Rank:
 
 
 @frozen
+class Window:
+    """Reads `value` for the groups that differ from the current one, `of`, only in the key `along`.
+
+    They are all the groups of its `Group`, whatever filter it has since passed. "previous" is the
+    value `span` periods back. "count", "sum", "average", "minimum" and "maximum" read the `span`
+    periods that end here, or for 0 all up to here. "streak" counts the periods on end, up to here,
+    where the value is true. A period with no group is blank, or zero if some group is no later, or
+    with "skipped" is no period at all. "total" and "rank" (1 is the highest) need no order in time.
+    """
+
+    of: "Plan"
+    function: WindowFunction
+    value: "Plan"
+    along: "Plan"
+    span: int = 0
+    gaps: Gaps = "blank"
+
+
+@frozen
 class Apply:
     """Only "and" and "or" take any number of operands. "between" includes both its ends."""
 
@@ -180,7 +205,7 @@ class Defined:
 
 Plan = (
     All | This | Const | Get | Follow | Filter | Combine | Group | Members | Key
-    | Aggregate | Rank | Apply | Defined
+    | Aggregate | Rank | Window | Apply | Defined
 )  # fmt: skip
 
 
@@ -231,6 +256,7 @@ THIS = This()
 FREE: dict[type, tuple[str, ...]] = {
     **dict.fromkeys((All, This, Const), ()),
     **dict.fromkeys((Get, Follow, Filter, Group, Members, Key, Aggregate, Rank, Defined), ("of",)),
+    Window: ("of",),
     Combine: ("left", "right"),
     Apply: ("operands",),
     Project: ("of",),
@@ -242,6 +268,7 @@ BOUND: dict[type, tuple[str, ...]] = {
     Group: ("keys",),
     Aggregate: ("value", "within", "against"),
     Rank: ("by", "within"),
+    Window: ("value", "along"),
     Defined: ("body",),
     Project: ("columns", "order"),
 }

@@ -11,6 +11,7 @@ from askgraph.reasoning.algebra.plan import (
     Apply,
     Combine,
     Const,
+    Gaps,
     NamedFunction,
     Operator,
     Percentile,
@@ -18,19 +19,23 @@ from askgraph.reasoning.algebra.plan import (
     Query,
     SetOperator,
     Sort,
+    Window,
+    WindowFunction,
 )
 from askgraph.reasoning.algebra.shapes import PlanError, kind_of
 
 _NODES = {node.__name__.lower(): node for node in (*get_args(Plan), *get_args(Query), Sort)}
 _CHOICES = {
     (Aggregate, "function"): get_args(NamedFunction),
+    (Window, "function"): get_args(WindowFunction),
+    (Window, "gaps"): get_args(Gaps),
     (Apply, "operator"): get_args(Operator),
     (Combine, "operator"): get_args(SetOperator),
 }
 _PLAIN = {
     **dict.fromkeys(("type", "attribute", "label"), str),
     **dict.fromkeys(("deep", "descending", "nth", "distinct"), bool),
-    **dict.fromkeys(("index", "count"), int),
+    **dict.fromkeys(("index", "count", "span"), int),
 }
 _OPTIONAL = (
     ("Project", "of"),

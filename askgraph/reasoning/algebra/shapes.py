@@ -10,6 +10,7 @@ from askgraph.frozen import frozen, replace
 from askgraph.graph.schema import Attribute, Kind, Scalar, Schema
 from askgraph.reasoning.algebra.conversion import factor
 from askgraph.reasoning.algebra.plan import (
+    THIS,
     Aggregate,
     All,
     Apply,
@@ -29,16 +30,18 @@ from askgraph.reasoning.algebra.plan import (
     Query,
     Rank,
     This,
+    Window,
     is_closed,
 )
 from askgraph.reasoning.algebra.pooling import is_pooled
+from askgraph.reasoning.algebra.windows import TIMELESS, is_ordered
 
 ORDERINGS = ("<", "<=", ">", ">=", "between")
 TEXT_TESTS = ("contains", "starts_with", "ends_with")
 TESTS = ("=", "!=", *ORDERINGS, *TEXT_TESTS)
 LOGIC = ("and", "or", "not", "exists")
 SPANS = ("days", "years", "seconds", "months")  # from one date to another
-ARITHMETIC = ("+", "-", "*", "/", "abs", "percent", "growth", "convert", *SPANS)
+ARITHMETIC = ("+", "-", "*", "/", "abs", "percent", "growth", "compound", "convert", *SPANS)
 # The kind of constant that each period is compared with.
 PERIODS: dict[str, Kind] = {
     "year": "number", "quarter": "text", "month": "text",
@@ -52,7 +55,7 @@ PARTS: dict[str, Kind] = {
 TIMES_OF_DAY = ("hour", "minute", "part_of_day")
 FISCAL = ("fiscal_year", "fiscal_quarter")
 _ARITY = {
-    **dict.fromkeys(("between", "convert"), 3),
+    **dict.fromkeys(("between", "convert", "compound"), 3),
     **dict.fromkeys(("not", "exists", "abs", *PERIODS, *PARTS), 1),
 }
 
@@ -149,6 +152,8 @@ def shape(plan: Plan, schema: Schema, this: Shape | None = None) -> Shape:
             _require(plan.count >= 1, "a ranking needs a count of at least 1")
             _keys(plan.within, schema, of)
             return of
+        case Window():
+            return _window(plan, of, schema)
         case Defined():
             # With no label it is the reasoner's own way to read a plan for each element of a set.
             if plan.label:
@@ -243,6 +248,22 @@ def _aggregate(plan: Aggregate, of: Shape, schema: Schema, this: Shape | None) -
         _require(value.sort == "value", f"entities have no {plan.function}")
         return value.one()
     _require(_is_quantity(value), f"the {plan.function} needs quantities")
+    return Shape("value", kind="number", single=True)
+
+
+def _window(plan: Window, of: Shape, schema: Schema) -> Shape:
+    grouped = plan.of == THIS and isinstance(plan.along, Key) and plan.along.of == THIS
+    _require(grouped, "a window runs along a key of the current group")
+    key, value = shape(plan.along, schema, of), shape(plan.value, schema, of)
+    fits = value.kind == "boolean" if plan.function == "streak" else _is_quantity(value)
+    _require(fits and value.single, f"a window's {plan.function} cannot read that value")
+    if plan.function in TIMELESS:
+        _require(plan.gaps == "blank", f"a window's {plan.function} has no gaps")
+    else:
+        _require(is_ordered(key.kind, key.period), "a window runs along periods or numbers")
+    spanless = plan.function in (*TIMELESS, "streak")
+    spanned = plan.span == 0 if spanless else plan.span >= (plan.function == "previous")
+    _require(spanned, f"a window's {plan.function} cannot have that span")
     return Shape("value", kind="number", single=True)
 
 

@@ -18,6 +18,7 @@ from askgraph.reasoning.algebra.plan import (
     Project,
     Query,
     Rank,
+    Window,
     bound_parts,
     free_parts,
 )
@@ -71,6 +72,8 @@ def reads(query: Query, schema: Schema, doubted: Callable[[Site], bool]) -> list
         of = next(free_parts(plan))
         this, domain = shape(of, schema, site.this), lift(of, site.domain)
         kept = site.kept if of == THIS else domain
+        if isinstance(plan, Window):
+            kept = domain = this.grouping
         if isinstance(plan, Filter | Rank):
             kept = lift(plan, site.domain)
         if not isinstance(plan, Filter):

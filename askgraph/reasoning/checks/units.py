@@ -24,6 +24,7 @@ from askgraph.reasoning.algebra.plan import (
     Query,
     Rank,
     This,
+    Window,
     is_closed,
 )
 from askgraph.reasoning.algebra.shapes import TESTS, Shape, shape
@@ -108,6 +109,8 @@ class Units:
                     self.of_each(value, element),
                     lambda unit: settled or Aggregate("minimum", of, unit, within),
                 )
+            case Window(_, function, value) if function not in ("count", "streak", "rank"):
+                return self.of(value, this)
             case Filter(of) | Rank(of):
                 return self.of(of, this)
             case Combine(operator, left, right):
@@ -163,6 +166,12 @@ class Units:
         risk = None
         if isinstance(site.plan, Aggregate | Rank):
             risk = self._across_elements(site.plan, site.this)
+        elif isinstance(site.plan, Window) and site.this and site.this.grouping:
+            # Its groups must be in one unit, as they would have to be for a ranking among them.
+            keys = (Key(THIS, at) for at in range(len(site.this.keys)))
+            others = tuple(key for key in keys if key != site.plan.along)
+            among = Rank(site.this.grouping, site.plan.value, within=others)
+            risk = self._across_elements(among, site.this)
         elif isinstance(site.plan, Apply):
             risk = self._across_operands(site.plan, site.this)
         if risk is None or not (yield from holds_anywhere(risk.condition, site.domain)):
@@ -186,7 +195,7 @@ class Units:
         return _Risk(_differs(plan, unit.plan), replace(unit, plan=each_of(plan.of, unit.plan)))
 
     def _across_operands(self, plan: Apply, this: Shape | None) -> _Risk | None:
-        if plan.operator not in (*TESTS, "+", "-", "/", "percent", "growth"):
+        if plan.operator not in (*TESTS, "+", "-", "/", "percent", "growth", "compound"):
             return None
         units = [unit for each in plan.operands if (unit := self.of(each, this))]
         if len(units) < 2 or (plan.operator == "/" and not _alike(*units)):

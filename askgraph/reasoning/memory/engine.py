@@ -8,12 +8,14 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import cache
 from itertools import groupby, product
 from math import prod
-from typing import Any
+from typing import Any, cast
 
 from askgraph.graph.schema import Hop, Schema
-from askgraph.reasoning.algebra.arithmetic import ZERO
+from askgraph.reasoning.algebra import windows
+from askgraph.reasoning.algebra.arithmetic import ZERO, Number
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -33,9 +35,11 @@ from askgraph.reasoning.algebra.plan import (
     Project,
     Rank,
     This,
+    Window,
     is_closed,
     walk,
 )
+from askgraph.reasoning.algebra.shapes import shape
 from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.engine import Item, Request, Sample, Table
 from askgraph.reasoning.memory.operators import (
@@ -174,6 +178,8 @@ class MemoryRun:
                 return self._combine(plan)
             case Aggregate() if plan.within:
                 return self._among_peers(plan)
+            case Window():
+                return self._window(plan)
             case Get(This(), name):
                 held = self._graph.values
                 return lambda this: () if (value := held[this].get(name)) is None else (value,)
@@ -211,7 +217,7 @@ class MemoryRun:
             case Filter(_, where):
                 return self._filter(self._reader(where))
             case Group(_, keys):
-                return lambda elements: self._group(elements, keys)
+                return lambda elements: self._group(elements, keys, plan)
             case Aggregate():
                 return lambda elements: self._aggregate(plan, elements)
             case Rank():
@@ -241,7 +247,9 @@ class MemoryRun:
 
         return keep
 
-    def _group(self, elements: Elements, keys: tuple[Plan, ...]) -> tuple[Bucket, ...]:
+    def _group(
+        self, elements: Elements, keys: tuple[Plan, ...], plan: Group | None = None
+    ) -> tuple[Bucket, ...]:
         if not keys:
             return (Bucket((), elements, 0),)
         readers = [self._reader(key) for key in keys]
@@ -254,7 +262,7 @@ class MemoryRun:
                 members[same].append(element)
         ordered = sorted(spellings, key=lambda same: blanks_last(spellings[same]))
         return tuple(
-            Bucket(spellings[same], as_set(members[same]), place)
+            Bucket(spellings[same], as_set(members[same]), place, plan)
             for place, same in enumerate(ordered)
         )
 
@@ -288,6 +296,27 @@ class MemoryRun:
             return found
 
         return read
+
+    def _window(self, plan: Window) -> Reader:
+        value, index = self._reader(plan.value), cast(Key, plan.along).index
+
+        @cache
+        def results(grouping: Group) -> dict[int, Number]:
+            groups = self._evaluate(grouping)
+            self._spend(len(groups) * max(1, plan.span * (plan.function in ("minimum", "maximum"))))
+            points = [
+                windows.Point(
+                    group.place,
+                    tuple(identity(key) for at, key in enumerate(group.keys) if at != index),
+                    group.keys[index],
+                    next(iter(value(group)), None),
+                )
+                for group in groups
+            ]
+            key = shape(grouping, self._graph.schema).keys[index]
+            return windows.results(plan, key.period, points)
+
+        return lambda this: () if (x := results(this.grouping).get(this.place)) is None else (x,)
 
     def _rank(self, plan: Rank, elements: Elements) -> Elements:
         self._spend(len(elements))

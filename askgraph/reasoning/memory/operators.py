@@ -13,9 +13,10 @@ from askgraph.english.folding import fold
 from askgraph.reasoning.algebra import arithmetic, clock, statistics
 from askgraph.reasoning.algebra.clock import InCycle
 from askgraph.reasoning.algebra.conversion import convert
-from askgraph.reasoning.algebra.plan import Function, Percentile
+from askgraph.reasoning.algebra.plan import Function, Group, Percentile
 from askgraph.reasoning.algebra.shapes import PERIODS
 from askgraph.reasoning.algebra.values import day_of, period_of
+from askgraph.reasoning.algebra.windows import compound
 
 # A graph node, a `Bucket` or a value. Plans are well typed, so one set never mixes them.
 Element = Any
@@ -31,6 +32,7 @@ class Bucket:
     keys: tuple[Element | None, ...]
     members: Elements
     place: int  # among the groups, in key order
+    grouping: Group | None = None  # the node that made it
 
 
 def identity(element: Element) -> Element:
@@ -106,6 +108,7 @@ CALCULATIONS: dict[str, Callable[..., Element | None]] = {
     **clock.OPERATIONS,
     "band": statistics.band,
     "convert": convert,
+    "compound": compound,
 }
 
 # Each is given at least one value.

@@ -22,6 +22,9 @@ from askgraph.reasoning.algebra.plan import (
     Plan,
     Project,
     Rank,
+    Sort,
+    Window,
+    free_parts,
     is_closed,
 )
 from askgraph.reasoning.algebra.shapes import ARITHMETIC, TESTS, shape
@@ -30,7 +33,7 @@ from askgraph.reasoning.engine import Inquiry, Item, Sample, Select, Table, coun
 from askgraph.reasoning.outcome import Evidence, Step
 from askgraph.reasoning.scopes import Site, distributes, lift
 from askgraph.reasoning.showing.cells import Presenter
-from askgraph.reasoning.showing.working import working
+from askgraph.reasoning.showing.working import window_working, working
 
 CITED = 5  # rows cited for each step
 
@@ -38,7 +41,7 @@ _FORMULAS = {
     "+": "{0} + {1}", "-": "{0} - {1}", "*": "{0} * {1}", "/": "{0} / {1}", "abs": "|{0}|",
     "percent": "100 * {0} / {1}", "growth": "100 * ({1} - {0}) / |{0}|", "days": "{1} - {0}",
     "years": "{1} - {0}", "seconds": "{1} - {0}", "months": "{1} - {0}",
-    "convert": "{0} {1} in {2}",
+    "convert": "{0} {1} in {2}", "compound": "100 * (({1} / {0})^(1 / {2}) - 1)",
     "=": "{0} = {1}", "!=": "{0} != {1}", "<": "{0} < {1}", "<=": "{0} <= {1}",
     ">": "{0} > {1}", ">=": "{0} >= {1}", "between": "{1} <= {0} <= {2}",
     "contains": "{0} contains {1}", "starts_with": "{0} starts with {1}",
@@ -49,6 +52,7 @@ _RESULTS = {
     "percent": "the percentage", "growth": "the growth in percent", "days": "the days between",
     "years": "the whole years between", "seconds": "the seconds between",
     "months": "the whole months between", "convert": "the conversion",
+    "compound": "the compound growth in percent",
 }  # fmt: skip
 _DERIVED = Evidence(0, ())  # for a step that only joins the values of earlier ones
 
@@ -83,6 +87,9 @@ class Steps:
         plan, parent = site.plan, site.parent
         if isinstance(plan, Const) or not (is_closed(plan) or site.kept):
             return []
+        windows = [x for x in (plan, *free_parts(plan)) if isinstance(x, Window)]
+        if windows and (plan in windows or _computes(plan)):
+            return (yield from self._latest(site, windows[0]))
         valued = isinstance(plan, Aggregate | Apply) and _computes(plan) and not is_closed(plan)
         if valued and site.kept and not (yield from count(site.kept)):
             # Where none passed, what shows why is the value for those that were tried.
@@ -139,6 +146,26 @@ class Steps:
         if not distributes(plan.of):
             text = f"{text}, from among the rows cited"
         return (yield from self._cited(text, value, source, cited[0], searched=is_closed(plan)))
+
+    def _latest(self, site: Site, window: Window) -> Inquiry[list[Step]]:
+        """A window, or arithmetic on one, worked through for the last of its rows."""
+        plan, this = site.plan, site.this
+        if this is None or (isinstance(plan, Apply) and plan.operator not in ARITHMETIC):
+            return []
+        formula, parts = window_working(window)
+        if isinstance(plan, Apply):
+            formula, parts = _FORMULAS[plan.operator], plan.operands
+        keys = tuple(Key(THIS, index) for index in range(len(this.keys)))
+        query = Project(site.kept, (*keys, plan, *parts), (Sort(window.along, True),))
+        for row in self._presenter.rows((yield from table(Select(query, 1)))):
+            result, *operands = row[len(keys) :]
+            terms = [f"({x})" if x.startswith("-") else x for x in map(spell, operands)]
+            name = self._presenter.wording.heading(plan, this)
+            text = f"{name}, for {' / '.join(map(spell, row[: len(keys)]))}"
+            return [
+                Step(f"{text}, {formula.format(*terms)}" if formula else text, result, _DERIVED)
+            ]
+        return []
 
     def _name(self, site: Site, plan: Plan, each: bool = False) -> str:
         if is_closed(plan) or site.kept is None:

@@ -1,7 +1,8 @@
 """How a statistic follows from its values, for the step that gives it."""
 
+from askgraph.frozen import replace
 from askgraph.reasoning.algebra.arithmetic import shown
-from askgraph.reasoning.algebra.plan import Aggregate, Percentile
+from askgraph.reasoning.algebra.plan import Aggregate, Apply, Percentile, Plan, Window
 from askgraph.reasoning.algebra.statistics import place_of
 from askgraph.reasoning.algebra.values import spell
 from askgraph.reasoning.engine import Inquiry, count
@@ -28,3 +29,12 @@ def working(plan: Aggregate) -> Inquiry[str]:
         return ", " + _FORMULAS[function].format(size)
     place = spell(shown(place_of(function.percent, size) + 1))
     return f", at place 1 + {function.percent:f}% * ({size} - 1) = {place} in ascending order"
+
+
+def window_working(window: Window) -> tuple[str, tuple[Plan, ...]]:
+    """The formula of a window's result, if it has one, and the plans of its terms."""
+    if window.function == "average":
+        return "{0} / {1}", (replace(window, function="sum"), replace(window, function="count"))
+    if window.function == "sum":
+        return "{0} + {1}", (Apply("-", (window, window.value)), window.value)
+    return "", ()

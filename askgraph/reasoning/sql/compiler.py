@@ -14,6 +14,7 @@ from askgraph.reasoning.sql.aggregates import Aggregates
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.conditions import Conditions
 from askgraph.reasoning.sql.frames import Frame, Scope
+from askgraph.reasoning.sql.functions.windows import Windows
 from askgraph.reasoning.sql.known import Known
 from askgraph.reasoning.sql.numbers import Numbers, as_big
 from askgraph.reasoning.sql.ranks import Ranks
@@ -33,6 +34,7 @@ class Compiler:
         self.scalars = Scalars(self)
         self.conditions = Conditions(self)
         self.aggregates = Aggregates(self)
+        self.windows = Windows(self)
         self.ranks = Ranks(self)
         self._shapes: dict[tuple[Plan, Shape | None], Shape] = {}
 

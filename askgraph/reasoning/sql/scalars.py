@@ -18,13 +18,16 @@ from askgraph.reasoning.algebra.plan import (
     Key,
     Plan,
     This,
+    Window,
     is_closed,
 )
 from askgraph.reasoning.algebra.shapes import LOGIC, PERIODS, TESTS, Shape, shape
+from askgraph.reasoning.algebra.windows import compound
 from askgraph.reasoning.scopes import lift
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.frames import Frame, Scope
 from askgraph.reasoning.sql.functions.clock import on_clock
+from askgraph.reasoning.sql.numbers import computed
 from askgraph.reasoning.sql.rewriting import split_at_fan_out
 from askgraph.reasoning.sql.terms import Size, Term, as_day, blank, literal
 
@@ -73,6 +76,8 @@ class Scalars:
         operator = plan.operator
         if operator in clock.OPERATIONS:
             return on_clock(operator, operands)
+        if operator == "compound":
+            return computed(frame, operands, compound, divides=False)
         if operator == "convert":
             units = (str(self._compiler.known.value(each)) for each in plan.operands[1:])
             return self._compiler.numbers.scaled(operands[0], factor(*units) or Fraction(1), frame)
@@ -131,6 +136,8 @@ class Scalars:
                 return scope.this
             case Aggregate():
                 return compiler.aggregates.term(plan, scope)
+            case Window():
+                return compiler.windows.term(plan, scope)
             case Apply(operator) if operator in (*TESTS, *LOGIC):
                 holds = sql.truth(compiler.conditions.of(plan, frame, scope))
                 return Term("boolean", (holds,), nullable=False)

@@ -21,6 +21,7 @@ from askgraph.reasoning.algebra.plan import (
     Plan,
     Rank,
     This,
+    Window,
     is_closed,
 )
 from askgraph.reasoning.algebra.shapes import LOGIC, TESTS
@@ -134,7 +135,7 @@ class Sets:
                 terms = [compiler.scalars.term(each, rows.frame, inner) for each in operands]
                 value = compiler.scalars.calculated(plan, terms, rows.frame)
                 return rows.with_element(value, unique=compiler.shape(plan, scope).single)
-            case Apply() | Aggregate():
+            case Apply() | Aggregate() | Window():
                 rows, inner = self.owners(scope)
                 return rows.with_element(compiler.scalars.term(plan, rows.frame, inner), True)
             case Get() | Key() | Defined():

@@ -18,6 +18,7 @@ from askgraph.reasoning.algebra.plan import (
     Plan,
     Rank,
     This,
+    Window,
     bound_parts,
     free_parts,
     is_closed,
@@ -33,6 +34,7 @@ from askgraph.reasoning.wording.templates.terms import (
     PERIODS,
     SUMMARIES,
 )
+from askgraph.reasoning.wording.templates.windows import SPANNED
 from askgraph.reasoning.wording.vocabulary import Forms, hop_forms, inflected, key_forms
 
 _MOST_CONSTANTS = 3
@@ -40,7 +42,8 @@ _LONGEST_FORMULA = 40
 _RESULTS = {
     "+": "sum", "-": "difference", "*": "product", "/": "ratio", "percent": "percentage",
     "growth": "percentage growth", "days": "number of days", "years": "number of years",
-    "seconds": "number of seconds", "months": "number of months",
+    "compound": "compound growth", "seconds": "number of seconds",
+    "months": "number of months",
 }  # fmt: skip
 
 
@@ -93,6 +96,8 @@ def noun(plan: Plan, scope: Scope) -> Forms:
             return _invariant(", ".join(map(spell, values)))
         case Aggregate():
             return _invariant(_aggregate(plan, scope))
+        case Window():
+            return _invariant(_window(plan, scope))
         case Apply():
             return inflected(plan.operator) if plan.operator in PERIODS else _applied(plan, scope)
         case All() | This() | Key() | Members() | Group():
@@ -109,6 +114,21 @@ def noun(plan: Plan, scope: Scope) -> Forms:
 
 def _invariant(name: str) -> Forms:
     return Forms(name, name)
+
+
+def _window(plan: Window, scope: Scope) -> str:
+    name, along = noun(plan.value, scope).one, noun(plan.along, scope)
+    match plan.function:
+        case "previous":
+            return f"{name} {plan.span} {along.one if plan.span == 1 else along.many} earlier"
+        case "streak":
+            return f"{along.many} on end"
+        case "total":
+            return f"{name} over all {along.many}"
+        case "rank":
+            return f"rank by {name}"
+    kind = f"{plan.span}-{along.one} moving" if plan.span else "running"
+    return f"{kind} {SPANNED[plan.function]} of {name.removeprefix('total ')}"
 
 
 def _aggregate(plan: Aggregate, scope: Scope) -> str:
@@ -133,6 +153,8 @@ def _aggregate(plan: Aggregate, scope: Scope) -> str:
 
 def _applied(plan: Apply, scope: Scope) -> Forms:
     match plan:
+        case Apply("-", (value, Window(_, "previous"))):
+            return _invariant(f"change in {noun(value, scope).one}")
         case Apply("convert", (Apply("seconds"), _, Const((unit,)))):
             return _invariant(f"number of {unit}")
         case Apply("convert", (value, _, Const((unit,)))):

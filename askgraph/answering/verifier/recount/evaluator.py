@@ -9,6 +9,7 @@ from typing import Any
 
 from askgraph.answering.verifier.recount.cells import Cells
 from askgraph.answering.verifier.recount.measures import OPERATORS, statistic
+from askgraph.answering.verifier.recount.series import Series
 from askgraph.answering.verifier.recount.sums import (
     Bunch,
     Row,
@@ -38,8 +39,10 @@ from askgraph.reasoning.algebra.plan import (
     Sort,
     Tabular,
     This,
+    Window,
     is_closed,
 )
+from askgraph.reasoning.algebra.shapes import shape
 
 Line = tuple[Any, ...]
 
@@ -59,6 +62,7 @@ class Evaluator:
         self._known: dict[Plan, list[Any]] = {}
         self._identities: dict[Plan, set[Any]] = {}
         self._peers: dict[tuple[Aggregate, tuple[Line, ...]], list[Any]] = {}
+        self._series: dict[tuple[Window, Plan], Series] = {}
         self._groups: dict[Aggregate, dict[Line, list[Any]]] = {}
 
     def table(self, query: Tabular) -> list[Line]:
@@ -112,7 +116,9 @@ class Evaluator:
             case Key(of, index):
                 return self._each(of, this, lambda group: [group.keys[index]])
             case Group(of, keys):
-                return self._group(self.of(of, this), keys)
+                return [x._replace(grouping=plan) for x in self._group(self.of(of, this), keys)]
+            case Window():
+                return self._window(plan, this)
             case Combine("union", left, right):
                 return distinct([*self.of(left, this), *self.of(right, this)])
             case Combine(operator, left, right):
@@ -201,6 +207,16 @@ class Evaluator:
             peers = distinct(each for keys in own for each in self._groups[plan].get(keys, ()))
             self._peers[plan, own] = self._aggregate(plan, peers)
         return self._peers[plan, own]
+
+    def _window(self, plan: Window, group: Bunch) -> list[Any]:
+        if (plan, group.grouping) not in self._series:
+            groups = self.of(group.grouping)
+            values = [next(iter(self.of(plan.value, each)), None) for each in groups]
+            period = shape(plan.along, self.cells.schema, shape(group.grouping, self.cells.schema))
+            series = Series(plan, period.period, groups, values, self.cells.spend)
+            self._series[plan, group.grouping] = series
+        found = self._series[plan, group.grouping].at(group)
+        return [] if found is None else [found]
 
     def _rank(self, plan: Rank, elements: list[Any]) -> list[Any]:
         best = max if plan.descending else min

@@ -8,6 +8,7 @@ from math import floor
 from typing import Any
 
 from askgraph.answering.verifier.recount import sums
+from askgraph.answering.verifier.recount.series import compound
 from askgraph.answering.verifier.recount.sums import DIGITS, FUNCTIONS, Placed, rounded
 from askgraph.english.folding import fold
 from askgraph.reasoning.algebra.clock import CYCLES
@@ -61,6 +62,7 @@ def _size(unit: str) -> Fraction:
 
 # None is a blank.
 OPERATORS: dict[str, Callable[..., Any]] = sums.OPERATORS | {
+    "compound": compound,
     "hour": _of_minutes(lambda minutes: Fraction(minutes // 60)),
     "minute": _of_minutes(lambda minutes: Fraction(minutes % 60)),
     "part_of_day": _of_minutes(lambda minutes: _named("part_of_day", minutes // 360)),

@@ -24,6 +24,7 @@ class Bunch(NamedTuple):
     place: int
     keys: tuple[Any, ...]
     members: list[Any]
+    grouping: Any = None  # the node that made it
 
 
 class DayName(str):

@@ -10,6 +10,10 @@ from askgraph.reasoning.wording.templates.measures import MEASURES
 from askgraph.reasoning.wording.templates.nouns import NOUNS
 from askgraph.reasoning.wording.templates.questions import QUESTIONS
 from askgraph.reasoning.wording.templates.statistics import STATISTICS
+from askgraph.reasoning.wording.templates.windows import WINDOWS
 
 _CORE = QUESTIONS | NOUNS | MEASURES | CONDITIONS
-GRAMMAR = {name: [*rules, *STATISTICS.get(name, ())] for name, rules in _CORE.items()}
+GRAMMAR = {
+    name: [*rules, *STATISTICS.get(name, ()), *WINDOWS.get(name, ())]
+    for name, rules in _CORE.items()
+}
