@@ -17,6 +17,7 @@ from askgraph.router.parser.chart import Chart
 from askgraph.router.parser.context import OverBudgetError, Setting
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.planning.checks import failed_check
+from askgraph.router.precedence import OUTRANKED, by_precedence
 from askgraph.router.rulebook import load_rules
 from askgraph.router.text.tokens import Token, tokenize
 
@@ -82,9 +83,25 @@ def understand(
     """With `earlier`, the readings are those that build on it. Raises `OverBudgetError`."""
     tokens = without_cues(tokenize(question)) if earlier else tokenize(question)
     mentions, chart = _charted(world, question, tokens, today, earlier)
+
+    def sifted(symbol: str) -> tuple[list[Reading], list[tuple[Reading, str]]]:
+        found = chart.readings(symbol, 0, chart.size, None) if chart.size else []
+        return _sifted(world, question, mentions, found, earlier)
+
+    readings, dropped = sifted("QUESTION")
+    if earlier is None:
+        readings, outranked = by_precedence(sifted("FRAMED")[0], readings)
+        dropped += [(each, OUTRANKED) for each in outranked]
+    return Understanding(mentions, chart, tuple(readings), tuple(dropped))
+
+
+def _sifted(
+    world: World, question: str, mentions: Mentions, found: list[Reading], earlier: Earlier | None
+) -> tuple[list[Reading], list[tuple[Reading, str]]]:
+    """The sound readings, and the others with what is wrong with each."""
     readings: list[Reading] = []
     dropped = []
-    for reading in chart.readings("QUESTION", 0, chart.size, None) if chart.size else ():
+    for reading in found:
         idle = [w for w in _MUST_APPLY if w in mentions.floats and Applied(w) not in reading.marks]
         try:
             column_shapes(reading.value, world.schema)
@@ -104,7 +121,7 @@ def understand(
             dropped.append((reading, reason))
         else:
             readings.append(reading)
-    return Understanding(mentions, chart, tuple(readings), tuple(dropped))
+    return readings, dropped
 
 
 def _rivals(best: Reading, other: Reading) -> bool:

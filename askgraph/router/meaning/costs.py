@@ -61,6 +61,7 @@ NOT_DEFAULT = 3.0  # another date or place than the type's default
 SAME_VALUE = 2.0  # a join on like attributes, not along a relation
 
 # Shapes of phrase
+PRECEDENCE = 3.5  # a frame is the reading unless another costs this much less
 HIGH_ATTACHMENT = 1.8  # a modifier that skips a nearer phrase
 HIGH_OF = 5.4  # the same for "of", which hardly ever does
 UNSHARED = 4.0  # a trailing modifier that only the last of a list takes

@@ -64,7 +64,8 @@ def test_example(world, oracle, home, rule, example):
     reply, understanding = answer(world._reader, question, TODAY, 0, earlier)
     check(reply, cases_of(home)[typed], oracle)
     understanding = understanding or understand(world._reader.world, question, TODAY)
-    marks = understanding.readings[0].marks if understanding.readings else ()
+    best = [x for x in understanding.readings if x.value == understanding.readings[0].value]
+    marks = [mark for reading in best for mark in reading.marks]
     if example == typed:
         assert reply.status == "answered"
         assert Used(rule.name) in marks

@@ -66,14 +66,18 @@ def figures(c: Context, quantities: Phrase[Columns]) -> Request:
         not typed(c).opens("'most") or typed(c).opens("latest"),
         "'most' opens a ranking, not a figure",
     )
-    found = quantities()
+    return asking_for(c, quantities(), terse=not typed(c).before.words)
+
+
+def asking_for(c: Context, found: Columns, terse: bool) -> Request:
+    """`terse`: no words of asking come before them."""
     first = next((leaf for each in found for leaf in leaves(each)), None)
     if first is None:
         return Request(Thing(c.schema.types[0].name, spoken=False), found)
     subject = Thing(first.thing.type, spoken=False)
     c.charge(costs.LOOSE * (first.thing.plural and not first.thing.spoken and is_flag(c, first)))
     plain = isinstance(found[0], Measure) and not (first.function or first.implied)
-    if plain and _is_one_figure(c, first):
+    if plain and _is_one_figure(c, first, terse):
         found = (replace(first, implied="sum"),)
     elif plain:
         # Where the question says whose the value is, `columns_of` knows better what it is about.
@@ -86,7 +90,7 @@ def figures(c: Context, quantities: Phrase[Columns]) -> Request:
     return Request(subject, tuple(map_leaves(each, own) for each in found))
 
 
-def _is_one_figure(c: Context, measure: Measure) -> bool:
+def _is_one_figure(c: Context, measure: Measure, terse: bool) -> bool:
     """ "Freight last year" is one figure, where "the freight of the orders" is a list."""
     conditions = measure.thing.limit.conditions
     if not conditions or not adds_up(c, measure):
@@ -95,7 +99,7 @@ def _is_one_figure(c: Context, measure: Measure) -> bool:
         return True
     if measure.thing.spoken and typed(c).has("of"):
         return False
-    return any(x.period for x in conditions) or not typed(c).before.words
+    return terse or any(x.period for x in conditions)
 
 
 def with_columns(

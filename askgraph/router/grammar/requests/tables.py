@@ -1,13 +1,12 @@
 """Requests that gain columns, or a modifier that bears on all of their columns."""
 
-from typing import cast
-
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply
-from askgraph.router.composing.attributes import adds_up, counted, is_number
+from askgraph.router.composing.attributes import counted, is_number
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import applied, summed
-from askgraph.router.composing.limits import hoisted, itself, limited
+from askgraph.router.composing.frame import asks_for_figures, filled, is_ranked_by_total
+from askgraph.router.composing.limits import itself, limited
 from askgraph.router.composing.linking import bound
 from askgraph.router.grammar.categories import ASKED, REQUEST, TABLE
 from askgraph.router.grammar.requests.columns import charge_unshared, shown
@@ -16,7 +15,6 @@ from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back
 from askgraph.router.meaning.values import (
     NO_LIMIT,
-    Calculation,
     Columns,
     Limit,
     Measure,
@@ -123,17 +121,10 @@ def and_columns(c: Context, request: Phrase[Request], columns: Phrase[Columns]) 
 
 def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request:
     """The request, with a modifier that bears on all of it."""
-    every = [leaf for each in request.columns for leaf in leaves(each)]
-    mixed = not request.subject.spoken and any(leaf.function or leaf.implied for leaf in every)
-    if all(leaf.function or leaf.implied or (mixed and adds_up(c, leaf)) for leaf in every):
-        together = applied(c, Calculation("+", request.columns), modifier)
-        return replace(request, columns=cast(Calculation, together).operands)
-    subject, ranking = request.subject, request.subject.limit.ranking
-    by_total = ranking is not None and ranking.by is not None and is_total(ranking.by)
-    if ranking and ranking.by and by_total and c.choose([False, True]):
-        outer, by = hoisted(c, applied(c, ranking.by, modifier), subject.facet is not None)
-        subject = replace(subject, limit=replace(subject.limit, ranking=replace(ranking, by=by)))
-        return replace(request, subject=limited(c, subject, outer))
+    subject = request.subject
+    by_total = is_ranked_by_total(subject)
+    if asks_for_figures(c, request) or (by_total and c.choose([False, True])):
+        return filled(c, request, modifier)
     limit = modifier(head_of(subject))
     timed = any(x.period for x in limit.conditions) or any(
         isinstance(x.key.facet, Apply) for x in limit.splits

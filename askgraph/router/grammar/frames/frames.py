@@ -1,0 +1,185 @@
+"""A head with slots on either side of it."""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import Aggregate, Apply, Query, walk
+from askgraph.router.composing.attributes import is_number
+from askgraph.router.composing.frame import (
+    YIELDS,
+    figures_within,
+    ranked_within,
+)
+from askgraph.router.composing.limits import limited
+from askgraph.router.composing.testing import in_time
+from askgraph.router.grammar.categories import ASKED
+from askgraph.router.grammar.frames.slots import both
+from askgraph.router.grammar.questions.how_many import how_much
+from askgraph.router.grammar.questions.which import question
+from askgraph.router.grammar.requests.requests import asking_for, things
+from askgraph.router.grammar.requests.sorting import ordered
+from askgraph.router.grammar.things.ranking import ranked_by
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    Calculation,
+    Columns,
+    Head,
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Test,
+    Thing,
+    head_of,
+    is_named,
+    leaves,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Category, Phrase, Said
+from askgraph.router.parser.typed import Typed, typed
+from askgraph.router.planning.requests import asking
+
+FIGURES = Category[Columns]("FIGURES")  # total revenue, how many orders
+RANKED = Category[Thing]("RANKED")  # top 3 customers by revenue, which shop had the most orders
+FRAME = Category[Request]("FRAME")
+FRAMED = Category[Query]("FRAMED")  # a question that is a frame and nothing else
+
+ASKED.includes("FRAME", "orders including late ones", cost=costs.LOOSE)
+FRAME.rule("FRAME SORT", "number of orders by currency in 2024, highest first")(ordered)
+
+
+@FRAMED.rule("FRAME", "number of orders by employee in 2024")
+def framed(c: Context, frame: Phrase[Request]) -> Query:
+    query = question(c, frame)
+    if not any(isinstance(x, Aggregate) for x in walk(query)):
+        c.mark(YIELDS)
+    return query
+
+
+def _slots(c: Context, *said: Phrase[Limit] | None) -> Phrase[Limit]:
+    require(any(said), "it has no slot")
+    return Said(c.span, lambda head: both(c, head, *said))
+
+
+@FRAME.rule("SLOTS? ask? ask|opening? FIGURES SLOTS?", "number of orders by employee in 2024")
+def of_figures(
+    c: Context, before: Phrase[Limit] | None, head: Phrase[Columns], after: Phrase[Limit] | None
+) -> Request:
+    slots, said = _slots(c, before, after), head()
+    figures = figures_within(c, said, slots)
+    for leaf in (leaf for each in figures for leaf in leaves(each)):
+        timed = any(x.rate and isinstance(x.key.facet, Apply) for x in leaf.thing.limit.splits)
+        if timed and leaf.function not in (None, "sum", "count"):
+            c.mark(YIELDS)  # "the average sales per day" may be of the days' totals
+    return asking_for(c, figures, terse=not typed(c, head).before.has("ask|opening"))
+
+
+@FRAME.rule(
+    "SLOTS? ask? ask|opening? RANKED SLOTS?",
+    "Which employee had the most orders in 2024 excluding late orders?",
+)
+def of_ranking(
+    c: Context, before: Phrase[Limit] | None, head: Phrase[Thing], after: Phrase[Limit] | None
+) -> Request:
+    thing = head()
+    return asking(ranked_within(c, thing, _slots(c, before, after)) if before or after else thing)
+
+
+@FRAME.rule("SLOTS? ask? NOUN SLOTS", "orders by employee in 2024 excluding late orders")
+def of_things(
+    c: Context, before: Phrase[Limit] | None, noun: Phrase[Thing], after: Phrase[Limit]
+) -> Request:
+    thing = noun()
+    require(thing.spoken and thing.facet is None and not is_named(thing), "it is no set of events")
+    require(not thing.limit.ranking or thing.limit.ranking.by, "it does not say what ranks")
+    within = ranked_within(c, thing, _slots(c, before, after))
+    if typed(c, noun).before.ends("ask all? the?") and not typed(c).has("grain|periodic"):
+        c.mark(YIELDS)  # "list the shops by town" may count nothing
+    return things(c, Said((noun.span[0], c.span[1]), lambda _: replace(within, modified=True)))
+
+
+@FIGURES.rule("AMOUNTS", "number of orders by employee in 2024")
+@FIGURES.rule("AMOUNTS and|, FIGURES", "number of orders and revenue in Germany by year")
+def figures(c: Context, first: Phrase[Columns], rest: Phrase[Columns] | None) -> Columns:
+    found = first()
+    require(not typed(c).opens("'most") or typed(c).opens("latest"), "'most' opens a ranking")
+    for each in found:
+        _check_closed(each, typed(c, first))
+    if rest is None:
+        return found
+    found += rest()
+    require(all(is_number(c, x) for each in found for x in leaves(each)), "not all are figures")
+    require(len(set(found)) == len(found), "a figure is asked for twice")
+    return found
+
+
+def _check_closed(figure: Quantity, words: Typed) -> None:
+    """A figure is a head only where nothing that follows it could belong to a part of it."""
+    if isinstance(figure, Calculation):
+        require(not words.has("percent of"), "what follows a share may say what its part is")
+        require(not words.has("'in|'for|'from|'at|'on|'by|'with"), "a part has a modifier")
+    for leaf in leaves(figure):
+        require(
+            not leaf.thing.modified and not isinstance(leaf.value, Aggregate), "it has a modifier"
+        )
+
+
+@FIGURES.rule("how_many FIELD", "How much freight did we have by year in Germany?")
+def added(c: Context, field: Phrase[Measure]) -> Columns:
+    return how_much(c, field, None).columns
+
+
+@RANKED.rule(
+    "NOUN own=SLOTS? when=WHEN? by|'in|'for STUFF",
+    "top 3 employees by number of orders in 2024 excluding late orders",
+    "top 3 employees in 2024 by number of orders",
+)
+def top_by(
+    c: Context,
+    noun: Phrase[Thing],
+    stuff: Phrase[Quantity],
+    own: Phrase[Limit] | None,
+    when: Phrase[Test] | None,
+) -> Thing:
+    thing = ranked_by(c, Said(noun.span, lambda _: _with_own(c, noun(), own)), stuff)
+    return _ranked_in(c, thing, typed(c, stuff), when)
+
+
+@RANKED.rule(
+    "what? NOUN own=SLOTS? when=WHEN? that? have|with|got|made|saw? have? OBJECT",
+    "Which employee had the most orders in 2024 excluding late orders?",
+)
+def with_most(
+    c: Context,
+    noun: Phrase[Thing],
+    most: Phrase[Limit],
+    own: Phrase[Limit] | None,
+    when: Phrase[Test] | None,
+) -> Thing:
+    words = typed(c, most)
+    require(words.has("most|extreme"), "it does not rank")
+    require(words.before.ends("have|with|got|made|saw the?"), "nothing links it to the noun")
+    thing = _with_own(c, noun(), own)
+    require(thing.spoken and not is_named(thing), "only a kind of thing is ranked")
+    limit = most(head_of(thing, "with"))
+    require(limit.ranking and not limit.clauses and not limit.head, "it does not just rank")
+    require(not (thing.limit.ranking and thing.limit.ranking.by), "it is ranked already")
+    return _ranked_in(c, limited(c, thing, limit), words, when)
+
+
+def _with_own(c: Context, thing: Thing, own: Phrase[Limit] | None) -> Thing:
+    """A restriction that stands between a noun and its ranking is the noun's."""
+    if own is None:
+        return thing
+    limit = own(head_of(thing))
+    require(not limit.head and not typed(c, own).opens("'of"), "it names whose the values are")
+    require(not any(x.period for x in limit.conditions), "a period is the events'")
+    return limited(c, thing, limit)
+
+
+def _ranked_in(c: Context, thing: Thing, words: Typed, when: Phrase[Test] | None) -> Thing:
+    ranking = thing.limit.ranking or decline("it does not rank")
+    _check_closed(ranking.by or decline("it does not say what ranks"), words)
+
+    def period(head: Head) -> Limit:
+        return in_time(c, head, when()) if when else Limit()
+
+    return ranked_within(c, thing, Said(c.span, period)) if when else thing
