@@ -22,6 +22,7 @@ from askgraph.router.meaning.values import (
     Split,
     Thing,
     head_of,
+    is_named,
     leaves,
     map_leaves,
 )
@@ -65,6 +66,30 @@ def summed(c: Context, quantity: Quantity, always: bool = False) -> Quantity:
         return leaf
 
     return map_leaves(quantity, total)
+
+
+def one_figure(c: Context, quantity: Quantity, more: bool = False) -> Quantity:
+    """The quantity as one value for all its rows: a total if it adds up, and else an average.
+
+    Where that is unknown both are readings, unless there is said to be `more` of it.
+    """
+
+    def figure(leaf: Measure) -> Measure:
+        require(is_number(c, leaf), "it is no number")
+        alone = is_named(leaf.thing) and not (leaf.thing.plural or leaf.thing.limit.splits)
+        if leaf.function or leaf.implied or leaf.thing.limit.ranking:
+            return leaf
+        if adds_up(c, leaf):
+            return replace(leaf, implied="sum")
+        if alone:
+            return leaf
+        total, mean = replace(leaf, implied="sum"), replace(leaf, function="average")
+        name = attribute_of(leaf.value)
+        if is_grade(c, leaf) or (name and c.world.is_intensive(leaf.thing.type, name)):
+            return mean
+        return total if more else c.choose([mean, total])
+
+    return map_leaves(quantity, figure)
 
 
 def per_spoken(c: Context, measure: Measure) -> Measure:

@@ -3,8 +3,7 @@
 from typing import cast
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Apply
-from askgraph.router.composing.attributes import adds_up
+from askgraph.router.composing.attributes import adds_up, is_dated
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import hoisted, limited
@@ -62,17 +61,18 @@ def ranked_within(c: Context, thing: Thing, slot: Phrase[Limit]) -> Thing:
         return limited(c, thing, replace(slot(head_of(thing)), head=None))
     by = _as_one_set(c, applied(c, ranking.by, slot))
     # A value with no events left comes last among the most, but may come first among the fewest.
-    keeps_empty = thing.facet is not None and not ranking.descending and not _is_cut(thing, by)
+    keeps_empty = thing.facet is not None and not ranking.descending and not _is_cut(c, thing, by)
     outer, by = hoisted(c, by, keeps_empty)
     thing = replace(thing, limit=replace(thing.limit, ranking=replace(ranking, by=by)))
     return limited(c, thing, outer)
 
 
-def _is_cut(values: Thing, figure: Quantity) -> bool:
+def _is_cut(c: Context, values: Thing, figure: Quantity) -> bool:
     """Whether a restriction rules out some of the values themselves, as a year does months."""
     conditions = (x for leaf in leaves(figure) for x in leaf.thing.limit.conditions)
     own = attribute_of(values.facet)
-    return isinstance(values.facet, Apply) or any(attribute_of(x.where) == own for x in conditions)
+    timed = is_dated(c, Measure(values, values.facet))
+    return timed or any(attribute_of(x.where) == own for x in conditions)
 
 
 def _as_one_set(c: Context, quantity: Quantity) -> Quantity:

@@ -1,12 +1,15 @@
 """A figure on two sides of a comparison, or as a part of its whole."""
 
+from functools import cache
+
 from askgraph.frozen import replace
+from askgraph.retrieval.schema_words.verbs import Hops
 from askgraph.router.composing.attributes import (
     is_number,
 )
 from askgraph.router.composing.figures import (
     applied,
-    summed,
+    one_figure,
 )
 from askgraph.router.composing.limits import narrowed
 from askgraph.router.meaning import costs
@@ -16,23 +19,50 @@ from askgraph.router.meaning.values import (
     Measure,
     Quantity,
     leaves,
+    map_leaves,
 )
 from askgraph.router.parser.context import Context, decline, require
-from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.rules import Phrase, Said
 
 
 def pair(
     c: Context, quantity: Quantity, first: Phrase[Limit], second: Phrase[Limit]
 ) -> tuple[Quantity, Quantity]:
-    """The quantity on each side of a comparison. The sides are alike."""
-    quantity = summed(c, quantity)
-    sides = applied(c, quantity, first), applied(c, quantity, second)
-    paths = [
-        {x.path for leaf in leaves(side) for x in leaf.thing.limit.conditions} for side in sides
-    ]
-    require(sides[0] != sides[1] and quantity not in sides, "the two sides do not differ")
-    c.charge(costs.LOOSE * (paths[0] != paths[1]))
-    return sides
+    """As `across`, for two sides that other words stand between."""
+    span = first.span[0], second.span[1]
+    return across(c, quantity, Said(span, lambda head: (first(head), second(head))))
+
+
+def across(
+    c: Context, quantity: Quantity, sides: Phrase[tuple[Limit, Limit]], more: bool = False
+) -> tuple[Quantity, Quantity]:
+    """The quantity on each side of a comparison. `more`: it was said to be more, and not higher."""
+    said = cache(sides)
+
+    def on(place: int) -> Quantity:
+        return applied(c, quantity, Said(sides.span, lambda head: said(head)[place]))
+
+    return alike(c, quantity, on(0), on(1), more)
+
+
+def alike(
+    c: Context, whole: Quantity, first: Quantity, second: Quantity, more: bool = False
+) -> tuple[Quantity, Quantity]:
+    """Two parts of the whole, each made one figure in the same way."""
+    require(first != second and whole not in (first, second), "the sides do not differ")
+    c.charge(costs.LOOSE * (_tested(first) != _tested(second)))
+    one = one_figure(c, first, more)
+    kinds = iter(leaves(one))
+
+    def likewise(leaf: Measure) -> Measure:
+        model = next(kinds)
+        return replace(leaf, function=model.function, implied=model.implied)
+
+    return one, map_leaves(second, likewise)
+
+
+def _tested(side: Quantity) -> set[tuple[Hops, bool]]:
+    return {(x.path, x.period) for leaf in leaves(side) for x in leaf.thing.limit.conditions}
 
 
 def share(c: Context, whole: Quantity, part: Limit) -> Quantity:

@@ -28,6 +28,8 @@ AMOUNT = Category[Quantity]("AMOUNT")  # the total revenue from tea
 AMOUNTS = Category[tuple[Quantity, ...]]("AMOUNTS")  # the lowest and highest price
 STUFF = Category[Quantity]("STUFF")  # what there may be more of: revenue, orders
 FORMULA = Category[Quantity]("FORMULA")  # revenue minus freight
+PAIR = Category[tuple[Quantity, Quantity]]("PAIR")  # sales in May and June, French to German sales
+EXCESS = Category[tuple[Quantity, Quantity]]("EXCESS")  # more in May than June: the greater first
 MOMENT = Category[Measure]("MOMENT")  # [days from] order [to] shipping
 EARLIER = Category[Test]("EARLIER")  # the year before
 FUNCTIONS = Category[tuple[Function, ...]]("FUNCTIONS")  # lowest and highest
@@ -46,6 +48,7 @@ ADJUNCT = Category[Limit]("ADJUNCT", headed=True)  # in France, last year, by mo
 LIMIT = Category[Limit]("LIMIT", headed=True)  # any modifier after its head
 KEYS = Category[Limit]("KEYS", headed=True)  # [by] country and year
 SIDE = Category[Limit]("SIDE", headed=True)  # one side of a comparison
+SIDES = Category[tuple[Limit, Limit]]("SIDES", headed=True)  # from May to June, in Rome than Oslo
 ARGUMENT = Category[Limit]("ARGUMENT", headed=True)  # one of the things that follow a verb
 ARGUMENTS = Category[Limit]("ARGUMENTS", headed=True)
 COMPLEMENT = Category[Limit]("COMPLEMENT", headed=True)  # what follows "is"

@@ -1,7 +1,8 @@
 """Every rule has an example, every example needs its rule, and each gives the rows that it states.
 
 The rows of the examples in `askgraph/router/grammar/things/nouns.py` are in
-`tests/router/grammar/things/nouns.txt`, and so on. `sql_cases.py` has the format.
+`tests/router/grammar/things/nouns.txt`, and so on. `sql_cases.py` has the format. An example that
+opens with "lamps: " is asked of `tests/router/sheets/lamps.csv` alone, and likewise for the others.
 """
 
 from contextlib import closing
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 from sql_cases import check, in_sqlite, read_cases
 
+import askgraph
 from askgraph.answering.asking import answer
 from askgraph.router.meaning.marks import Fault, Used
 from askgraph.router.parser.rules import RULES
@@ -19,6 +21,7 @@ from askgraph.router.understand import understand
 
 TODAY = date(2025, 6, 15)
 HERE = Path(__file__).parent
+SHEETS = {path.stem: path for path in (HERE.parent / "sheets").glob("*.csv")}
 HOMES = sorted({rule.home.removeprefix("askgraph.router.") for rule in RULES})
 
 
@@ -29,6 +32,11 @@ def rules_of(home):
 @cache
 def cases_of(home):
     return read_cases(HERE.parent / f"{home.replace('.', '/')}.txt")
+
+
+@cache
+def sheet_world(name):
+    return askgraph.load(SHEETS[name]), in_sqlite(SHEETS[name].parent)
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +68,11 @@ def test_rows_are_stated_for_just_the_examples(home):
 )
 def test_example(world, oracle, home, rule, example):
     typed = example.removeprefix("!")
-    *earlier, question = typed.split(" > ", 1) if home.startswith("follow_ups") else [typed]
+    sheet, _, asked = typed.partition(": ")
+    if sheet in SHEETS:
+        world, oracle = sheet_world(sheet)
+    asked = asked if sheet in SHEETS else typed
+    *earlier, question = asked.split(" > ", 1) if home.startswith("follow_ups") else [asked]
     reply, understanding = answer(world._reader, question, TODAY, 0, earlier)
     check(reply, cases_of(home)[typed], oracle)
     understanding = understanding or understand(world._reader.world, question, TODAY)

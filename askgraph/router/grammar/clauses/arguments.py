@@ -11,7 +11,7 @@ from askgraph.router.composing.figures import quantities
 from askgraph.router.composing.limits import alone, merge, narrowed
 from askgraph.router.composing.linking import date_of, relate
 from askgraph.router.composing.ranking import ranked
-from askgraph.router.composing.sides import pair
+from askgraph.router.composing.sides import across
 from askgraph.router.composing.testing import beyond, in_time, tested
 from askgraph.router.grammar.categories import ARGUMENT, ARGUMENTS, COMPLEMENT
 from askgraph.router.meaning import costs
@@ -95,12 +95,11 @@ def how_much(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     return tested(c, head, c.choose(amounts(c, head) + texts, "the verb has no amount"), found)
 
 
-@ARGUMENT.rule("$more SIDE than we? aux? SIDE", "Which customers bought more in 2025 than in 2024?")
-def more_then(
-    c: Context, head: Head, sign: str, first: Phrase[Limit], second: Phrase[Limit]
-) -> Limit:
-    gap = Calculation("-", pair(c, c.choose(amounts(c, head) or [events(c, head)]), first, second))
-    return tested(c, head, gap, beyond(sign, number(0)))
+@ARGUMENT.rule("$more SIDES", "Which customers bought more in 2025 than in 2024?")
+def more_then(c: Context, head: Head, sign: str, sides: Phrase[tuple[Limit, Limit]]) -> Limit:
+    require(typed(c, sides).has("'than"), "nothing says 'than'")
+    measure = c.choose(amounts(c, head) or [events(c, head)])
+    return tested(c, head, Calculation("-", across(c, measure, sides)), beyond(sign, number(0)))
 
 
 def events(c: Context, head: Head) -> Measure:

@@ -1,15 +1,24 @@
-"""Change over time: growth between periods."""
-
-from functools import partial
+"""Change from one period to another."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Operator
+from askgraph.reasoning.algebra.plan import Const, Query, walk
 from askgraph.router.composing.attributes import number
 from askgraph.router.composing.figures import counted_or_summed
 from askgraph.router.composing.ranking import ranked
-from askgraph.router.composing.sides import pair
+from askgraph.router.composing.sides import across
 from askgraph.router.composing.testing import beyond, in_time, tested
-from askgraph.router.grammar.categories import EARLIER, FORMULA, OBJECT, PREDICATE
+from askgraph.router.grammar.categories import (
+    ASKED,
+    EARLIER,
+    FORMULA,
+    OBJECT,
+    PREDICATE,
+    QUESTION,
+    SIDES,
+)
+from askgraph.router.grammar.comparing.outcomes import whether_greater
+from askgraph.router.grammar.comparing.sides import Pair, Sides
+from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     Calculation,
@@ -17,6 +26,7 @@ from askgraph.router.meaning.values import (
     Limit,
     Measure,
     Quantity,
+    Request,
     Test,
     Value,
     leaves,
@@ -27,56 +37,8 @@ from askgraph.router.parser.typed import typed
 from askgraph.router.text.periods import containing
 
 
-def changed(
-    c: Context, operator: str, quantity: Quantity, old: Phrase[Limit], new: Phrase[Limit]
-) -> Quantity:
-    if isinstance(quantity, Measure) and quantity.value is None and not typed(c).has("count"):
-        quantity = counted_or_summed(c, quantity.thing)
-    before, after = pair(c, quantity, old, new)
-    require(
-        any(x.period for leaf in leaves(before) for x in leaf.thing.limit.conditions),
-        "a change is between periods",
-    )
-    if operator in ("fall", "shrink"):
-        gap = Calculation("-", (before, after))
-        return gap if operator == "fall" else Calculation("percent", (gap, before))
-    return (
-        Calculation("growth", (before, after))
-        if operator == "growth"
-        else Calculation("-", (after, before))
-    )
-
-
-@FORMULA.rule(
-    "$change in|of STUFF from|between? SIDE until|'and SIDE",
-    "What is the growth in German revenue from 2024 to 2025?",
-    "!growth in orders from Germany to France",
-)
-@FORMULA.rule(
-    "STUFF operator=change from|between? SIDE until|'and SIDE",
-    "German revenue growth from 2024 to 2025",
-)
-def change(
-    c: Context, operator: Operator, amount: Phrase[Quantity], old: Phrase[Limit], new: Phrase[Limit]
-) -> Quantity:
-    return changed(c, operator, amount(), old, new)
-
-
-@FORMULA.rule(
-    "$change in|of STUFF WHEN versus|over|from WHEN|EARLIER",
-    "percent change in orders in 2025 compared with 2024",
-)
-@FORMULA.rule(
-    "STUFF operator=change WHEN versus|over|from WHEN|EARLIER",
-    "German revenue growth 2025 vs the year before",
-)
-@FORMULA.rule(
-    "on_previous $change in|of STUFF WHEN versus|over WHEN",
-    "year over year change in orders, 2025 vs 2024",
-)
-def change_against(
-    c: Context, operator: str, amount: Phrase[Quantity], new: Phrase[Test], old: Phrase[Test]
-) -> Quantity:
+@SIDES.rule("WHEN versus|over|from WHEN|EARLIER", "German revenue growth 2025 vs the year before")
+def periods(c: Context, head: Head, new: Phrase[Test], old: Phrase[Test]) -> Sides:
     later, earlier = new(), old()
     if not earlier.operands:
         value = later.operands[0] if later.operator == "=" else None
@@ -88,8 +50,56 @@ def change_against(
         )
         period = containing(value.period.first, value.period.grain, -1)
         earlier = Test("=", (replace(value, period=period),))
-    sides = (Said(c.span, partial(in_time, c, test=each)) for each in (earlier, later))
-    return changed(c, operator, amount(), *sides)
+    return in_time(c, head, later), in_time(c, head, earlier)
+
+
+@EARLIER.rule("$grain 'before|earlier", "German revenue growth 2025 vs the year before")
+@EARLIER.rule(
+    "previous|prior|preceding $grain",
+    "German revenue growth 2025 vs the prior year",
+    cost=-costs.UNUSUAL,
+)
+def period_before(c: Context, grain: str) -> Test:
+    return Test("=", joiner=grain)
+
+
+def _before_and_after(c: Context, quantity: Quantity, sides: Phrase[Sides]) -> Pair:
+    if isinstance(quantity, Measure) and quantity.value is None and not typed(c).has("count"):
+        quantity = counted_or_summed(c, quantity.thing)
+    first, second = across(c, quantity, sides)
+    starts = _start(first, second), _start(second, first)
+    in_order = typed(c, sides).opens("from") or starts[0] <= starts[1]
+    return (first, second) if in_order else (second, first)
+
+
+def _start(side: Quantity, other: Quantity) -> str:
+    """The first date or year of the period that the side has and the other lacks."""
+    own, shared = ({x for y in leaves(z) for x in y.thing.limit.conditions} for z in (side, other))
+    tests = [x.where for x in own - shared if x.period and x.where]
+    ends = [str(x.values[0]) for test in tests for x in walk(test) if isinstance(x, Const)]
+    return min(ends) if ends else decline("a change is between periods")
+
+
+def changed(c: Context, operator: str, quantity: Quantity, sides: Phrase[Sides]) -> Quantity:
+    before, after = _before_and_after(c, quantity, sides)
+    if operator in ("fall", "shrink"):
+        gap = Calculation("-", (before, after))
+        return gap if operator == "fall" else Calculation("percent", (gap, before))
+    if operator == "growth":
+        return Calculation("growth", (before, after))
+    return Calculation("-", (after, before))
+
+
+@FORMULA.rule(
+    "on_previous? $change in|of STUFF SIDES",
+    "What is the growth in German revenue from 2024 to 2025?",
+    "percent change in orders in 2025 compared with 2024",
+    "year over year change in orders, 2025 vs 2024",
+    "!growth in orders from Germany to France",
+)
+@FORMULA.rule("STUFF operator=change SIDES", "German revenue growth from 2024 to 2025")
+def change(c: Context, operator: str, amount: Phrase[Quantity], sides: Phrase[Sides]) -> Quantity:
+    return changed(c, operator, amount(), sides)
 
 
 @FORMULA.rule(
@@ -111,21 +121,15 @@ def change_on_previous(
     again: str | None,
 ) -> Quantity:
     previous = Said(c.span, lambda _: Test("=", joiner=grain or again or ""))
-    return change_against(c, operator, amount, new, previous)
+    return changed(c, operator, amount(), _against(c, new, previous))
 
 
-@EARLIER.rule("$grain 'before|earlier", "German revenue growth 2025 vs the year before")
-@EARLIER.rule(
-    "previous|prior|preceding $grain",
-    "German revenue growth 2025 vs the prior year",
-    cost=-costs.UNUSUAL,
-)
-def period_before(c: Context, grain: str) -> Test:
-    return Test("=", joiner=grain)
+def _against(c: Context, new: Phrase[Test], old: Phrase[Test]) -> Phrase[Sides]:
+    return Said(c.span, lambda head: periods(c, head, new, old))
 
 
 @OBJECT.rule(
-    "STUFF aux? $grow $by_most|fastest? from|between SIDE until|'and SIDE",
+    "STUFF aux? $grow $by_most|fastest? SIDES",
     "Which customer's orders grew the most from 2024 to 2025?",
 )
 def grown(
@@ -134,26 +138,58 @@ def grown(
     stuff: Phrase[Quantity],
     sign: str,
     most: str | None,
-    old: Phrase[Limit],
-    new: Phrase[Limit],
+    sides: Phrase[Sides],
 ) -> Limit:
     require(head.link == "whose", "the change must be the head's own")
-    change = changed(c, "growth" if most == "fastest" else "-", stuff(), old, new)
+    change = changed(c, "growth" if most == "fastest" else "-", stuff(), sides)
     if most:
         return ranked(c, head, change, sign == "+")
     return tested(c, head, change, beyond(sign, number(0)))
 
 
 @PREDICATE.rule(
-    "$grow $by_most|fastest? in|its? STUFF from|between SIDE until|'and SIDE",
+    "$grow $by_most|fastest? in|its? STUFF SIDES",
     "Which customer grew the most in orders from 2024 to 2025?",
 )
 @PREDICATE.rule(
-    "$grow its? STUFF most=by_most|fastest unit=in_percent? from|between SIDE until|'and SIDE",
+    "$grow its? STUFF most=by_most|fastest unit=in_percent? SIDES",
     "Which customer grew its orders fastest from 2024 to 2025?",
 )
 def grew(
     c: Context, head: Head, sign: str, most: str | None, stuff: Phrase[Quantity],
-    old: Phrase[Limit], new: Phrase[Limit], unit: str | None,
+    sides: Phrase[Sides], unit: str | None,
 ) -> Limit:  # fmt: skip
-    return grown(c, replace(head, link="whose"), stuff, sign, "fastest" if unit else most, old, new)
+    return grown(c, replace(head, link="whose"), stuff, sign, "fastest" if unit else most, sides)
+
+
+@ASKED.rule(
+    "by? how_many|what|how $percent? aux STUFF $grow $in_percent? SIDES $in_percent?",
+    "By what percent did German revenue grow from 2024 to 2025?",
+    "How much did German revenue grow in 2025 compared to 2024?",
+)
+def how_much_grown(
+    c: Context, percent: str | None, stuff: Phrase[Quantity], sign: str, early: str | None,
+    sides: Phrase[Sides], unit: str | None,
+) -> Request:  # fmt: skip
+    kinds = ("growth", "shrink") if percent or early or unit else ("-", "fall")
+    return figure(c, changed(c, kinds[sign == "-"], stuff(), sides))
+
+
+@ASKED.rule(
+    "by? how_many|how aux WHEN 's? STUFF $grow versus|over|from WHEN|EARLIER $in_percent?",
+    "How did last month's orders change from the month before?",
+)
+def how_much_grown_since(
+    c: Context, new: Phrase[Test], stuff: Phrase[Quantity], sign: str, old: Phrase[Test],
+    unit: str | None,
+) -> Request:  # fmt: skip
+    return how_much_grown(c, None, stuff, sign, None, _against(c, new, old), unit)
+
+
+@QUESTION.rule("do|have STUFF $grow SIDES", "Did German revenue fall from 2024 to 2025?")
+def whether_grown(c: Context, stuff: Phrase[Quantity], sign: str, sides: Phrase[Sides]) -> Query:
+    require(not typed(c).has("'change|changed"), "a change may be either way")
+    before, after = _before_and_after(c, stuff(), sides)
+    return whether_greater(
+        c, Said(c.span, lambda _: (after, before) if sign == "+" else (before, after))
+    )

@@ -1,89 +1,247 @@
-"""Figures shown side by side."""
+"""Two sides, and a figure on each of them, in every order of words."""
+
+from collections.abc import Sequence
+from functools import cache, partial, reduce
 
 from askgraph.frozen import replace
-from askgraph.router.composing.figures import summed
-from askgraph.router.composing.limits import itself
-from askgraph.router.composing.linking import bound
-from askgraph.router.composing.sides import pair
-from askgraph.router.composing.things import each_of
-from askgraph.router.grammar.categories import ASKED, REQUEST, TABLE
-from askgraph.router.grammar.requests.columns import charge_unshared
+from askgraph.reasoning.algebra.plan import Function
+from askgraph.router.composing.attributes import is_number
+from askgraph.router.composing.clauses import Argument, amounts, clause
+from askgraph.router.composing.figures import applied, summed
+from askgraph.router.composing.limits import alone, narrowed
+from askgraph.router.composing.linking import relate
+from askgraph.router.composing.ranking import scaled
+from askgraph.router.composing.sides import across, alike, pair
+from askgraph.router.grammar.amounts.arithmetic import calculated
+from askgraph.router.grammar.categories import EXCESS, PAIR, SIDE, SIDES
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
+    Calculation,
+    Columns,
+    Head,
     Limit,
     Measure,
     Quantity,
-    Request,
+    Scale,
     Thing,
+    Verb,
     head_of,
+    is_named,
     leaves,
-    map_leaves,
 )
 from askgraph.router.parser.context import Context, decline, require
-from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import typed
-from askgraph.router.planning.grouping import with_limit
+
+Pair = tuple[Quantity, Quantity]
+Sides = tuple[Limit, Limit]
 
 
-@TABLE.rule("number_of? PREFIX versus PREFIX STUFF", "late vs unshipped orders", cost=costs.UNUSUAL)
-@ASKED.rule(
-    "how aux SIDE 's? stuff=STUFF 'compare to|with SIDE 's?", "How do 2025 orders compare to 2024?"
+@SIDE.rule("ADJUNCT", "What is the ratio of revenue in Germany to that in France?")
+@SIDE.rule("PREFIX ones?", "average freight in Germany, late vs non-late", cost=costs.UNUSUAL)
+def side(c: Context, head: Head, adjunct: Phrase[Limit]) -> Limit:
+    return alone(adjunct(head))
+
+
+@SIDE.rule("THING", "What is the difference in price between Matcha and Sencha?")
+def side_thing(c: Context, head: Head, thing: Phrase[Thing]) -> Limit:
+    return alone(relate(c, replace(head, near=False), thing()))
+
+
+@SIDES.rule(
+    "from|between? SIDE 's? until|'and|versus|compares|'than aux? we? aux? that_of|'that? SIDE 's?",
+    "What is the difference in price between Matcha and Sencha?",
 )
-@ASKED.rule(
-    "how aux stuff=STUFF SIDE 'compare to|with that_of|'that? SIDE",
-    "How do orders in 2025 compare to 2024?",
+def sides(c: Context, head: Head, first: Phrase[Limit], second: Phrase[Limit]) -> Sides:
+    return first(head), second(head)
+
+
+@PAIR.rule("STUFF SIDES", "What is the ratio of revenue in Germany to that in France?")
+@PAIR.rule("both=SIDES stuff=STUFF", "What is the ratio of French to German customers?")
+def on_sides(c: Context, stuff: Phrase[Quantity], both: Phrase[Sides]) -> Pair:
+    require(not typed(c, both).has("'than"), "'than' needs a word of degree")
+    return across(c, stuff(), both)
+
+
+@PAIR.rule(
+    "SIDE 's? stuff=STUFF 'to|'and|versus|compares SIDE 's?",
+    "What is the ratio of Reyl's salary to Ferrand's?",
+    cost=costs.MENTION,
 )
-def kinds_side_by_side(
+def between_sides(
     c: Context, first: Phrase[Limit], second: Phrase[Limit], stuff: Phrase[Quantity]
-) -> Request:
-    return Request(Thing(c.schema.types[0].name, spoken=False), pair(c, stuff(), first, second))
+) -> Pair:
+    return pair(c, stuff(), first, second)
 
 
-@TABLE.rule("AMOUNT versus AMOUNT", "German revenue versus French revenue")
-@TABLE.rule("'compare AMOUNT 'and|with|to AMOUNT", "Compare German revenue with French revenue")
-@ASKED.rule(
-    "how aux AMOUNT 'compare to|with AMOUNT", "How does German revenue compare to French revenue?"
+@PAIR.rule(
+    "STUFF 'to|'and|versus|compares STUFF",
+    "What is the ratio of customers to suppliers?",
+    "!What is the ratio of customers to customers?",
 )
-def side_by_side(c: Context, first: Phrase[Quantity], second: Phrase[Quantity]) -> Request:
-    columns = summed(c, first()), summed(c, second())
-    charge_unshared(c, columns[:1], columns[1:])
-    return Request(Thing(c.schema.types[0].name, spoken=False), columns)
+def two_amounts(c: Context, left: Phrase[Quantity], right: Phrase[Quantity]) -> Pair:
+    operands = left(), right()
+    values = [all(x.value is None and not x.thing.spoken for x in leaves(y)) for y in operands]
+    require(values[0] == values[1], "a value alone is a side of the other figure")
+    c.charge(costs.UNUSUAL * values[0])
+    both = calculated(c, "-", *operands)
+    first, second = both.operands if isinstance(both, Calculation) else operands
+    return first, second
 
 
-def _one_by_one(leaf: Measure) -> Measure:
-    limit = leaf.thing.limit
-    conditions = tuple(replace(x, joiner="versus") if x.parts else x for x in limit.conditions)
-    return with_limit(leaf, replace(limit, conditions=conditions))
+@PAIR.rule(
+    "AMOUNTS",
+    "What is the difference between the highest and lowest salary?",
+    "!What is the difference between the lowest, average and highest salary?",
+)
+def two_functions(c: Context, both: Phrase[Columns]) -> Pair:
+    require(typed(c).has("'and"), "nothing joins two amounts")
+    first, *others = both()
+    require(len(others) == 1, "a pair is just two amounts")
+    return first, others[0]
 
 
-@REQUEST.rule("'compare STUFF", "Compare the revenue of Germany and France", "!Compare the revenue")
-def compared(c: Context, stuff: Phrase[Quantity]) -> Request:
-    quantity = map_leaves(summed(c, stuff()), _one_by_one)
-    first = next(leaves(quantity), None) or decline("a constant has no sides")
+@PAIR.rule(
+    "AMOUNT 'and|'to|versus FUNCTIONS one?",
+    "What is the difference between the highest salary and the lowest?",
+)
+def other_function(
+    c: Context, amount: Phrase[Quantity], said: Phrase[tuple[Function, ...]]
+) -> Pair:
+    first, (function, *others) = amount(), said()
+    if not isinstance(first, Measure) or first.function in (None, "count", function) or others:
+        decline("the first amount has no other function")
+    return first, replace(first, function=function)
+
+
+def _greater_first(sign: str, both: Pair) -> Pair:
+    return both if sign == "+" else (both[1], both[0])
+
+
+@EXCESS.rule(
+    "$more|higher be? STUFF SLOTS? be? SIDES aux? LIMIT?",
+    "How much more revenue did we make in Germany than in France in 2024?",
+    "How much higher was revenue in Germany than in France?",
+)
+@EXCESS.rule(
+    "stuff=AMOUNT sign=higher both=SIDES after=LIMIT?",
+    "Was German revenue higher in 2025 than in 2024?",
+)
+def more_on_one_side(
+    c: Context, sign: str, stuff: Phrase[Quantity], before: Phrase[Limit] | None,
+    both: Phrase[Sides], after: Phrase[Limit] | None,
+) -> Pair:  # fmt: skip
+    require(typed(c, both).has("'than"), "nothing says 'than'")
+    quantity = stuff()
+    for modifier in filter(None, (before, after)):
+        quantity = applied(c, quantity, modifier)
+    return _greater_first(sign, across(c, quantity, both, more=typed(c).opens("more")))
+
+
+@EXCESS.rule(
+    "$more|higher be SIDE 's stuff=AMOUNT than SIDE 's after=LIMIT?",
+    "How much higher is Reyl's salary than Ferrand's?",
+)
+@EXCESS.rule(
+    "stuff=AMOUNT SIDE sign=higher than that_of|'that? SIDE after=LIMIT?",
+    "Was German revenue in 2025 higher than in 2024?",
+)
+def more_on_one_side_apart(
+    c: Context, sign: str, stuff: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit],
+    after: Phrase[Limit] | None,
+) -> Pair:  # fmt: skip
+    quantity = applied(c, stuff(), after) if after else stuff()
+    return _greater_first(sign, pair(c, quantity, first, second))
+
+
+@EXCESS.rule(
+    "$more|higher be? STUFF be|ours? there? than STUFF be|ours? there?",
+    "How many more customers are there than suppliers?",
+    "How much higher is the price of Matcha than the price of Sencha?",
+)
+def more_of_one(c: Context, sign: str, first: Phrase[Quantity], second: Phrase[Quantity]) -> Pair:
+    return _greater_first(sign, two_amounts(c, first, second))
+
+
+@EXCESS.rule(
+    "GREATER be THING than THING",
+    "How much cheaper is Sencha than Matcha?",
+    "!How much cheaper is Sencha than Reyl?",
+)
+def more_so(
+    c: Context, adjective: Phrase[Scale], first: Phrase[Thing], second: Phrase[Thing]
+) -> Pair:
+    one, other = first(), second()
     require(
-        first.thing.limit.splits or any(each.parts for each in first.thing.limit.conditions),
-        "nothing is named to compare",
+        one.type == other.type and is_named(one) and is_named(other),
+        "two named things of one type are compared",
     )
-    return Request(
-        Thing(first.thing.type, spoken=False),
-        (
-            map_leaves(
-                quantity,
-                lambda x: replace(x, path=() if x.thing.type == first.thing.type else None),
-            ),
-        ),
-    )
+    measure, rising = c.pick(scaled(c, head_of(one), adjective()))
+    require(not measure.path and is_number(c, measure), "the adjective measures no number")
+    both = replace(measure, thing=one), replace(measure, thing=other)
+    return _greater_first("+" if rising else "-", both)
 
 
-@REQUEST.rule("'compare|put? THING by|in|for STUFF", "Sencha versus Matcha on price")
-@ASKED.rule("how aux THING 'compare by|in|for STUFF", "How do Sencha and Matcha compare in price?")
-def compared_on(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Request:
-    thing = each_of(things())
-    joiners = {each.joiner for each in thing.limit.conditions if not each.path}
-    compares = typed(c).has("'compare") or typed(c).whole.has("side 'by side")
-    require(
-        "versus" in joiners or ("and" in joiners and compares),
-        "nothing sets the things against each other",
-    )
-    column = bound(c, head_of(thing), summed(c, stuff()))
-    return Request(thing, (itself(thing), column))
+@EXCESS.rule(
+    "$more STUFF? aux SIDE VERB us? when=ADJUNCT? than SIDE aux? after=LIMIT?",
+    "How many more orders did Reyl handle than Ferrand?",
+    "How much more does Reyl earn than Ferrand?",
+)
+@EXCESS.rule(
+    "first=SIDE word=VERB sign=more|higher stuff=STUFF? when=ADJUNCT?"
+    " than second=SIDE aux? after=LIMIT?",
+    "Did Germany have more orders than France in 2024?",
+    cost=costs.UNUSUAL,
+)
+def more_done_by_one(
+    c: Context, sign: str, stuff: Phrase[Quantity] | None, first: Phrase[Limit], word: Phrase[Verb],
+    second: Phrase[Limit], when: Phrase[Limit] | None, after: Phrase[Limit] | None,
+) -> Pair:  # fmt: skip
+    doers = [[(side, "subject"), (when, ""), (after, "")] for side in (first, second)]
+    return _greater_first(sign, _done(c, word(), stuff, doers))
+
+
+@EXCESS.rule(
+    "$more STUFF? aux? we? aux? VERB ADJUNCT? SIDES",
+    "Were more orders shipped in 2025 than in 2024?",
+    cost=costs.MENTION,
+)
+@EXCESS.rule(
+    "we word=VERB sign=more|higher stuff=STUFF? when=ADJUNCT? both=SIDES",
+    "Did we ship more orders in 2025 than in 2024?",
+    cost=costs.MENTION,
+)
+def more_done_on_one_side(
+    c: Context, sign: str, stuff: Phrase[Quantity] | None, word: Phrase[Verb],
+    when: Phrase[Limit] | None, both: Phrase[Sides],
+) -> Pair:  # fmt: skip
+    require(typed(c, both).has("'than"), "nothing says 'than'")
+    said = cache(both)
+    first = Said(both.span, lambda head: said(head)[0])
+    second = Said(both.span, lambda head: said(head)[1])
+    parts = [[(side, ""), (when, "")] for side in (first, second)]
+    return _greater_first(sign, _done(c, word(), stuff, parts))
+
+
+def _done(
+    c: Context, verb: Verb, stuff: Phrase[Quantity] | None, clauses: Sequence[Sequence[Argument]]
+) -> Pair:
+    """What the verb measures, or else the stuff, in each of two clauses."""
+    if stuff is None:
+        require(not verb.frame.state, "a state has no amount")
+        event = Head(
+            verb.frame.event or decline("a light verb has no amount"),
+            spoken=False,
+            frame=verb.frame,
+        )
+        measure: Quantity = summed(c, replace(c.choose(amounts(c, event)), path=None), always=True)
+    else:
+        measure = stuff()
+    if not isinstance(measure, Measure):
+        decline("a verb tells of one figure")
+    if stuff is None and verb.frame.attributes:  # the verb is the figure's name: "earn"
+        one, other = (reduce(partial(applied, c), [x for x, _ in y if x], measure) for y in clauses)
+        return alike(c, measure, one, other, more=True)
+    limits = (clause(c, head_of(measure.thing), verb, "object", x, denied=False) for x in clauses)
+    first, second = (narrowed(c, measure, replace(each, head=None)) for each in limits)
+    return alike(c, measure, first, second, more=typed(c).has("more"))

@@ -34,8 +34,9 @@ SLOT = Category[Limit]("SLOT", headed=True)  # in France, by month, excluding ca
 SLOTS = Category[Limit]("SLOTS", headed=True)
 
 
-@SLOTS.rule("and|but|that? be? SLOT SLOTS?", "number of orders by employee in 2024")
+@SLOTS.rule("that? be? SLOT but? SLOTS?", "number of orders by employee in 2024")
 def slots(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit] | None) -> Limit:
+    require(rest or not typed(c).ends("but"), "nothing follows the conjunction")
     return both(c, head, first, rest)
 
 
@@ -89,6 +90,7 @@ def restriction(c: Context, head: Head, word: str | None, kind: Phrase[Limit]) -
     link = word or ""
     limit = kind(replace(head, link=link, near=head.near and link in ("of", "for")))
     require(limit != NO_LIMIT and (word or not limit.head or limit.conditions), "it says nothing")
+    require(word or _is_of_each_event(c, limit), "nothing says how it is linked to the events")
     return limit
 
 

@@ -133,7 +133,9 @@ def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request
     return replace(request, subject=limited(c, subject, limit))
 
 
-@TABLE.rule("TABLE LIMIT", "revenue and freight in Germany in 2024", cost=costs.MENTION)
+@TABLE.rule(
+    "TABLE LIMIT", "revenue and freight from customers whose city is Munich", cost=costs.MENTION
+)
 def all_limited(c: Context, wanted: Phrase[Request], modifier: Phrase[Limit]) -> Request:
     request = wanted()
     c.charge(costs.HIGH_ATTACHMENT * request.subject.modified)

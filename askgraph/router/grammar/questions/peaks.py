@@ -1,0 +1,105 @@
+"""Questions that ask when, or for which of several, a figure was at its highest or lowest."""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Apply, Get
+from askgraph.router.composing.attributes import adds_up, counted, is_dated, is_number
+from askgraph.router.composing.figures import applied, one_figure, summed
+from askgraph.router.composing.frame import ranked_within
+from askgraph.router.composing.limits import limited
+from askgraph.router.composing.linking import date_of
+from askgraph.router.composing.paths import way
+from askgraph.router.composing.ranking import ranked
+from askgraph.router.composing.sheets import figures_of_sheet
+from askgraph.router.composing.things import each_of
+from askgraph.router.grammar.categories import ASKED, COMPLEMENT
+from askgraph.router.meaning.joins import back, end_of
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Head,
+    Limit,
+    Quantity,
+    Request,
+    Thing,
+    head_of,
+    leaves,
+    map_leaves,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.requests import asking
+
+
+@ASKED.rule(
+    "'when aux its? STUFF be? $peak|extreme SLOTS?",
+    "When did German revenue peak?",
+    "When was freight highest in Germany in 2024?",
+)
+@ASKED.rule(
+    "prep? what noun=NOUN aux its? stuff=STUFF be? end=peak|extreme slots=SLOTS?",
+    "In which month did orders peak in 2024?",
+)
+def at_its_peak(
+    c: Context,
+    stuff: Phrase[Quantity],
+    end: str,
+    slots: Phrase[Limit] | None,
+    noun: Phrase[Thing] | None,
+) -> Request:
+    require(not typed(c).has("best|worst"), "the best is not always the most")
+    quantity = applied(c, stuff(), slots) if slots else stuff()
+    first = next(leaves(quantity), None) or decline("a constant has no peak")
+    require(
+        all(is_number(c, x) and not is_dated(c, x) for x in leaves(quantity)), "it is no figure"
+    )
+    require(
+        first.value or first.thing.spoken or len(figures_of_sheet(c)) != 1,
+        "it stands for the figure",
+    )
+    return asking(_highest(c, noun() if noun else _dates(c, first.thing), quantity, end))
+
+
+def _dates(c: Context, events: Thing) -> Thing:
+    """The dates of the events, as finely as the data has them, but no finer than days."""
+    path, column = date_of(c, Head(events.type, spoken=False))
+    owner, date = end_of(path, events.type), Get(THIS, column)
+    is_year = c.schema.attribute(owner, column).kind == "number"
+    return Thing(owner, facet=date if is_year else Apply("day", (date,)))
+
+
+def _highest(c: Context, among: Thing, quantity: Quantity, end: str) -> Thing:
+    if all(x.function is None and adds_up(c, x) for x in leaves(quantity)):
+        quantity = summed(c, quantity)
+    thing = limited(c, among, ranked(c, head_of(among), quantity, end == "+"))
+    return ranked_within(c, thing, Said(c.span, lambda _: NO_LIMIT))
+
+
+@ASKED.rule("be its? STUFF $higher prep? THING SLOTS?", "Is revenue higher in Germany or France?")
+@ASKED.rule(
+    "be rivals=THING sign=higher by|'in|'for stuff=STUFF slots=SLOTS?",
+    "Is Sencha or Matcha higher in price?",
+)
+def higher_for_which(
+    c: Context,
+    stuff: Phrase[Quantity],
+    sign: str,
+    rivals: Phrase[Thing],
+    slots: Phrase[Limit] | None,
+) -> Request:
+    require(not typed(c).has("better|worse"), "the better is not always the more")
+    named = rivals()
+    among = each_of(named)
+    require(
+        any(x.joiner == "or" and not x.path for x in among.limit.conditions), "no choice is given"
+    )
+    quantity = applied(c, stuff(), slots) if slots else stuff()
+    quantity = map_leaves(
+        quantity, lambda x: replace(x, path=back(way(c, head_of(x.thing), named)))
+    )
+    return asking(_highest(c, among, one_figure(c, quantity) if among.facet else quantity, sign))
+
+
+@COMPLEMENT.rule("$commoner", "Which is more common, Tea or Coffee?")
+def commoner(c: Context, head: Head, sign: str) -> Limit:
+    require(head.grouped, "only values are common or rare")
+    return ranked(c, head, replace(counted(Thing(head.type)), path=()), sign == "+")

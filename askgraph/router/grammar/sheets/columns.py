@@ -1,0 +1,100 @@
+"""Talk of columns and their cells: "the values in the price column", "missing ages", "size mix"."""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import Get
+from askgraph.router.composing.attributes import (
+    adds_up,
+    counted,
+    is_measurement,
+    is_number,
+    is_unique,
+)
+from askgraph.router.composing.figures import applied, summed
+from askgraph.router.composing.limits import limited, narrowed
+from askgraph.router.composing.ranking import count_of, ranked
+from askgraph.router.composing.sheets import the_rows
+from askgraph.router.composing.testing import tested
+from askgraph.router.grammar.categories import AMOUNT, FIELD, NOUN
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    Limit,
+    Measure,
+    Quantity,
+    Split,
+    Test,
+    Thing,
+    Value,
+    bare,
+    head_of,
+    leaves,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+
+FIELD.includes("ATTRIBUTE column", "What is the average of the salary column?")
+FIELD.includes("column ATTRIBUTE", "What is the average of the column salary?")
+FIELD.includes(
+    "cells 'in|'for FIELD", "What is the highest value in the salary column?", cost=costs.UNUSUAL
+)
+
+
+@NOUN.rule(
+    "blank cells? 'in|'for|'of? FIELD",
+    "lamps: How many missing values in the watts column?",
+    cost=costs.UNUSUAL,
+)
+@NOUN.rule("blanks 'in|'for FIELD", "lamps: How many blanks in watts?")
+def blank_cells(c: Context, field: Phrase[Measure]) -> Thing:
+    """Each stands for its row."""
+    require(not typed(c).before.ends("have|be|with"), "the blank is said of another noun")
+    measure = field()
+    require(measure.function is None and not measure.generic, "it is no column")
+    rows = replace(measure.thing, spoken=True, plural=True)
+    test = Test("not", tests=(Test("exists"),))
+    own = replace(measure, thing=bare(rows), implied=None, path=())
+    return limited(c, rows, tested(c, head_of(rows), own, test))
+
+
+@NOUN.rule("$top|extreme NUMBER FIELD", "top 3 list prices")
+@NOUN.rule("digits=NUMBER end=extreme field=FIELD", "the 2 lowest salaries")
+def extreme_cells(c: Context, end: str, digits: Phrase[Value], field: Phrase[Measure]) -> Thing:
+    """The rows that hold the highest values of a measurement."""
+    measure = field()
+    require(measure.function is None and is_number(c, measure), "it is no column of numbers")
+    require(
+        is_measurement(c, replace(measure.thing, facet=measure.value)) or adds_up(c, measure),
+        "it is a grade",
+    )
+    require(not measure.implied or isinstance(measure.value, Get), "it is a total")
+    require(not c.is_followed_by("TYPE", "ATTRIBUTE", "'of"), "it goes on to say whose they are")
+    rows = replace(measure.thing, spoken=True, plural=True)
+    own = replace(measure, thing=bare(rows), implied=None, path=())
+    limit = ranked(c, head_of(rows), own, end == "+")
+    ranking = replace(limit.ranking or decline("it does not rank"), count=count_of(digits()))
+    return limited(c, rows, replace(limit, ranking=ranking))
+
+
+@AMOUNT.rule("NOUN mix", "segment mix", cost=-costs.MENTION)
+@AMOUNT.rule("mix 'of NOUN", "distribution of segments", cost=-costs.UNUSUAL)
+def mix(c: Context, noun: Phrase[Thing]) -> Quantity:
+    """How many rows have each value."""
+    kind = noun()
+    require(kind.facet is not None and not is_unique(c, kind), "it is no value that rows share")
+    own = Measure(kind, kind.facet)
+    require(not is_measurement(c, kind) and not adds_up(c, own), "it is an amount")
+    rows = Thing(kind.type, kind.limit, plural=True)
+    return narrowed(c, counted(rows), Limit(splits=(Split((), bare(kind)),)))
+
+
+@AMOUNT.rule("STUFF? mix per KEYS", "German revenue breakdown by year", cost=costs.MENTION)
+@AMOUNT.rule("mix 'of STUFF per KEYS", "distribution of orders by currency")
+def mix_by(c: Context, stuff: Phrase[Quantity] | None, keys: Phrase[Limit]) -> Quantity:
+    require(
+        stuff or (not c.is_followed_by("'of") and not typed(c).before.has("'of")), "it has a figure"
+    )
+    quantity = stuff() if stuff else counted(the_rows(c))
+    for leaf in leaves(quantity):
+        require(leaf.function or leaf.implied or adds_up(c, leaf), "it has no total to divide")
+        require(leaf.thing.facet is None, "values are counted by their rows")
+    return applied(c, summed(c, quantity), keys)

@@ -1,0 +1,120 @@
+"""Questions that name no rows, or no figure, since there is just the one kind."""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import Function
+from askgraph.router.composing.attributes import counted, is_number
+from askgraph.router.composing.limits import alone, limited, narrowed
+from askgraph.router.composing.sheets import NOUNLESS, the_figure, the_rows
+from askgraph.router.composing.sides import share
+from askgraph.router.grammar.amounts.functions import function_of
+from askgraph.router.grammar.categories import AMOUNT, ASKED, FIELD, FORMULA, NOUN, THING
+from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.grammar.questions.which import said_of
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Thing,
+    head_of,
+)
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.requests import asking
+
+
+@AMOUNT.rule("count", "lamps: count by colour", cost=costs.LOOSE)
+def bare_count(c: Context) -> Quantity:
+    words = typed(c)
+    require(not words.reads("volume|numbers"), "the word may be an amount")
+    after = words.after.opens("'of") and not words.after.opens("'of each")
+    counts = c.is_followed_by("TYPE", "ATTRIBUTE") and not c.is_followed_by("prep", "per", "be")
+    require(not (after or counts), "it goes on to say what is counted")
+    return counted(the_rows(c))
+
+
+@ASKED.rule(
+    "how_many 'of? them? PREDICATE", "lamps: How many have a price over 30?", cost=costs.UNUSUAL
+)
+def how_many_of_them(c: Context, predicate: Phrase[Limit]) -> Request:
+    require(not typed(c).has("much"), "'how much' asks for no count")
+    return figure(c, counted(said_of(c, the_rows(c), predicate)))
+
+
+@ASKED.rule("what percent 'of? them? PREDICATE", "lamps: What percent are red?", cost=costs.UNUSUAL)
+def what_share(c: Context, predicate: Phrase[Limit]) -> Request:
+    rows = the_rows(c)
+    return figure(c, share(c, counted(rows), predicate(head_of(rows))))
+
+
+@FORMULA.rule("percent 'of|that? be? KIND", "lamps: percent red by shop", cost=costs.MENTION)
+@FORMULA.rule("percent 'that|who PREDICATE", "lamps: percent that have a price over 30")
+def share_of_rows(c: Context, kind: Phrase[Limit]) -> Quantity:
+    rows = the_rows(c)
+    part = kind(head_of(rows, "among") if not typed(c).has("'that|who") else head_of(rows))
+    require(not part.head, "the noun says what the whole is")
+    require(not all(x.period for x in part.conditions) or part.clauses, "a period is no part")
+    require(not c.is_followed_by("that", "be", "have", "with"), "it is the whole, and no part")
+    return share(c, counted(rows), alone(part))
+
+
+@ASKED.rule("what ones? PREDICATE", "lamps: Which has the highest price?", cost=costs.RARE)
+def which_rows(c: Context, predicate: Phrase[Limit]) -> Request:
+    require(typed(c, predicate).opens("have") or typed(c).opens("'which"), "it asks for no row")
+    rows = said_of(c, the_rows(c), predicate)
+    require(rows.limit != NO_LIMIT and not rows.limit.splits, "nothing picks rows out")
+    return asking(rows)
+
+
+@NOUN.rule("PREFIX ones?", "lamps: top 2 by price", cost=costs.RARE)
+def headless(c: Context, prefix: Phrase[Limit]) -> Thing:
+    """ "The oldest", "the top 5"."""
+    require(not c.is_followed_by("TYPE", "ATTRIBUTE", "NAME"), "its noun follows")
+    rows = the_rows(c)
+    limit = prefix(head_of(rows))
+    require(limit.ranking and (limit.ranking.by or limit.ranking.count > 1), "it does not rank")
+    require((limit.ranking and limit.ranking.vague) or typed(c).has("latest"), "it is a number")
+    return limited(c, replace(rows, plural=False), limit)
+
+
+@THING.rule("ones|anyone|everyone LIMIT?", "lamps: Is there anything over 50?", cost=costs.RARE)
+def any_row(c: Context, modifier: Phrase[Limit] | None) -> Thing:
+    words, rows = typed(c), the_rows(c)
+    require(not words.opens("'one|those") and (modifier or not words.opens("'ones")), "it points")
+    require(not words.opens("people") or c.world.is_person(rows.type), "the rows are not people")
+    rows = replace(rows, quantifier="all" if words.opens("everyone") else "any")
+    return replace(limited(c, rows, modifier(head_of(rows))), modified=True) if modifier else rows
+
+
+@AMOUNT.rule("$function", "metals: average by year", cost=costs.RARE)
+@AMOUNT.rule("when=PREFIX function=function", "metals: Gold average", cost=costs.RARE)
+def bare_function(c: Context, function: Function, when: Phrase[Limit] | None) -> Quantity:
+    require(not c.is_followed_by("TYPE", "ATTRIBUTE", "number_of"), "its amount follows")
+    measure = the_figure(c)
+    c.mark(NOUNLESS)
+    if when is None:
+        return function_of(c, function, measure)
+    limit = when(head_of(measure.thing))
+    require(not limit.ranking, "it ranks")
+    return narrowed(c, replace(measure, function=function), limit)
+
+
+@AMOUNT.rule("FIELD? $record", "metals: Gold high in 2024", cost=costs.LOOSE)
+def record(c: Context, field: Phrase[Measure] | None, end: str) -> Quantity:
+    require(not c.is_followed_by("TYPE", "ATTRIBUTE"), "it describes the noun that follows")
+    measure = field() if field else the_figure(c)
+    require(is_number(c, measure), "it is no figure")
+    return function_of(c, "maximum" if end == "+" else "minimum", measure)
+
+
+@FIELD.rule("NOUN", "metals: How many days was Gold over 20?", cost=costs.RARE)
+def by_its_subject(c: Context, noun: Phrase[Thing]) -> Measure:
+    """What the only figure is the figure of stands for it: "when was oil over 100"."""
+    measure, thing = the_figure(c), noun()
+    require(thing.facet is None and not thing.limit.ranking, "it is no subject of the figure")
+    require(not (thing.spoken and thing.plural), "it is the rows themselves")
+    require(not c.is_followed_by("ATTRIBUTE"), "its figure follows")
+    return narrowed(c, measure, thing.limit)
