@@ -113,7 +113,7 @@ def figures(c: Context, first: Phrase[Columns], rest: Phrase[Columns] | None) ->
 
 def _check_closed(figure: Quantity, words: Typed) -> None:
     """A figure is a head only where nothing that follows it could belong to a part of it."""
-    if isinstance(figure, Calculation):
+    if isinstance(figure, Calculation) or any(isinstance(x.value, Apply) for x in leaves(figure)):
         require(not words.has("percent of"), "what follows a share may say what its part is")
         require(not words.has("'in|'for|'from|'at|'on|'by|'with"), "a part has a modifier")
     for leaf in leaves(figure):

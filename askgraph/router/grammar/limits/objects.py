@@ -15,19 +15,16 @@ from askgraph.router.composing.attributes import (
     number,
 )
 from askgraph.router.composing.conditions import attribute_of
-from askgraph.router.composing.figures import summed
 from askgraph.router.composing.limits import alone, coordinated, limited
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.ranking import ranked
-from askgraph.router.composing.sides import pair
 from askgraph.router.composing.testing import beyond, present, tested
 from askgraph.router.composing.things import own_value
 from askgraph.router.grammar.categories import OBJECT, PREFIX
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     NO_LIMIT,
-    Calculation,
     Head,
     Limit,
     Measure,
@@ -235,34 +232,6 @@ def more_than(
     c: Context, head: Head, sign: str, stuff: Phrase[Quantity], other: Phrase[Operand]
 ) -> Limit:
     return tested(c, head, stuff(), beyond(sign, other()))
-
-
-@OBJECT.rule(
-    "$more|higher STUFF SIDE than we? aux? SIDE",
-    "Which customers had more orders in 2025 than in 2024?",
-)
-def more_than_before(
-    c: Context,
-    head: Head,
-    sign: str,
-    stuff: Phrase[Quantity],
-    first: Phrase[Limit],
-    second: Phrase[Limit],
-) -> Limit:
-    gap = Calculation("-", pair(c, stuff(), first, second))
-    return tested(c, head, gap, beyond(sign, number(0)))
-
-
-@OBJECT.rule(
-    "$more STUFF than STUFF",
-    "Which customers have more late orders than unshipped orders?",
-    cost=costs.UNUSUAL,
-)
-def more_than_other(
-    c: Context, head: Head, sign: str, first: Phrase[Quantity], second: Phrase[Quantity]
-) -> Limit:
-    gap = Calculation("-", (summed(c, first()), summed(c, second())))
-    return tested(c, head, gap, beyond(sign, number(0)))
 
 
 @OBJECT.rule(
