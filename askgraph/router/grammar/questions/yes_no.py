@@ -1,35 +1,25 @@
 """Questions whose answer is yes or no."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Apply, Plan, Project, Query
+from askgraph.reasoning.algebra.plan import Plan, Project, Query
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import (
     counted,
 )
-from askgraph.router.composing.clauses import amounts, clause
 from askgraph.router.composing.comparisons import judge
 from askgraph.router.composing.conditions import equals, exists, negation
-from askgraph.router.composing.figures import (
-    summed,
-)
-from askgraph.router.composing.limits import alone, limited, narrowed
-from askgraph.router.composing.sides import pair
+from askgraph.router.composing.limits import alone, limited
 from askgraph.router.grammar.categories import QUESTION
 from askgraph.router.grammar.questions.how_many import figure
-from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Earlier
 from askgraph.router.meaning.values import (
     NO_LIMIT,
-    Columns,
-    Head,
     Limit,
     Logic,
-    Measure,
     Quantity,
     Subject,
     Test,
     Thing,
-    Verb,
     bare,
     head_of,
     is_named,
@@ -38,7 +28,7 @@ from askgraph.router.meaning.values import (
     negated,
     settled,
 )
-from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
@@ -73,7 +63,7 @@ def is_it(
     thing = things()
     require(
         thing.spoken or not typed(c, predicate).has("'than"),
-        "a comparison of two sides is for `did_more`",
+        "a comparison of two sides has rules of its own",
     )
     ranking = thing.limit.ranking
     require(
@@ -107,76 +97,6 @@ def are_there(c: Context, count: Phrase[Test], things: Phrase[Thing]) -> Query:
 @QUESTION.rule("be|do AMOUNT TEST", "Is the price of Sencha over 20?")
 def is_it_so(c: Context, amount: Phrase[Quantity], test: Phrase[Test]) -> Query:
     return _whether(tested_as_one(c, amount(), test()))
-
-
-def _greater(c: Context, sign: str, sides: Columns) -> Query:
-    left, right = map(settled, sides)
-    return _whether(
-        Apply(">" if sign == "+" else "<", (sets.closed(c, left), sets.closed(c, right)))
-    )
-
-
-@QUESTION.rule(
-    "be there $more STUFF SIDE than SIDE", "Were there more orders in 2025 than in 2024?"
-)
-@QUESTION.rule(
-    "aux we have|get|make $more STUFF SIDE than SIDE",
-    "Did we have more orders in 2025 than in 2024?",
-)
-@QUESTION.rule(
-    "be AMOUNT SIDE sign=higher than that_of|'that? SIDE",
-    "Was German revenue in 2025 higher than in 2024?",
-)
-@QUESTION.rule(
-    "be AMOUNT sign=higher SIDE than SIDE", "Was German revenue higher in 2025 than in 2024?"
-)
-def more_then(
-    c: Context, sign: str, stuff: Phrase[Quantity], first: Phrase[Limit], second: Phrase[Limit]
-) -> Query:
-    return _greater(c, sign, pair(c, stuff(), first, second))
-
-
-@QUESTION.rule("be there $more STUFF than STUFF", "Are there more customers than suppliers?")
-@QUESTION.rule("do we have $more STUFF than STUFF", "Do we have more customers than suppliers?")
-def more_of_them(c: Context, sign: str, first: Phrase[Quantity], second: Phrase[Quantity]) -> Query:
-    return _greater(c, sign, (summed(c, first()), summed(c, second())))
-
-
-@QUESTION.rule(
-    "do|have we VERB $more STUFF? both=ADJUNCT? first=SIDE than second=SIDE",
-    "Did we ship more orders in 2025 than in 2024?",
-    cost=costs.UNUSUAL,
-)
-@QUESTION.rule(
-    "do|have first=SIDE VERB $more STUFF? than second=SIDE aux? both=LIMIT?",
-    "Did Germany have more orders than France in 2024?",
-    cost=costs.UNUSUAL,
-)
-@QUESTION.rule(
-    "be|do sign=more stuff=STUFF word=VERB first=SIDE than second=SIDE",
-    "Were more orders shipped in 2025 than in 2024?",
-    cost=costs.UNUSUAL,
-)
-def did_more(
-    c: Context, word: Phrase[Verb], sign: str, stuff: Phrase[Quantity] | None,
-    first: Phrase[Limit], second: Phrase[Limit], both: Phrase[Limit] | None,
-) -> Query:  # fmt: skip
-    verb = word()
-    event = Head(verb.frame.event or "", spoken=False, frame=verb.frame)
-    said = stuff() if stuff else replace(c.choose(amounts(c, event)), path=None)
-    measure = summed(c, said, always=True)
-    if not isinstance(measure, Measure):
-        decline("the things compared are no single measure")
-    require(stuff or not verb.frame.state, "the verb tells of a state, which has no amount")
-
-    def done(side: Phrase[Limit]) -> Quantity:
-        parts = [(side, "" if typed(c).opens("aux we|more") else "subject"), (both, "")]
-        limit = clause(c, head_of(measure.thing), verb, "object", parts, denied=False)
-        return narrowed(c, measure, replace(limit, head=None))
-
-    sides = done(first), done(second)
-    require(sides[0] != sides[1] and measure not in sides, "the two sides do not differ")
-    return _greater(c, sign, sides)
 
 
 def tested_as_one(c: Context, quantity: Quantity, test: Test) -> Plan:

@@ -134,7 +134,9 @@ def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request
 
 
 @TABLE.rule(
-    "TABLE LIMIT", "revenue and freight from customers whose city is Munich", cost=costs.MENTION
+    "TABLE LIMIT",
+    "number of orders and highest freight with a currency of EUR or a freight under 10",
+    cost=costs.MENTION,
 )
 def all_limited(c: Context, wanted: Phrase[Request], modifier: Phrase[Limit]) -> Request:
     request = wanted()
