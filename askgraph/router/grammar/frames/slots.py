@@ -74,6 +74,7 @@ def for_each(c: Context, head: Head, keys: Phrase[Limit]) -> Limit:
 
 @SLOT.rule("ours", "How many orders did we have by employee in 2024?")
 def ours(c: Context, head: Head) -> Limit:
+    require(typed(c).before.words, "at the start it asks for a yes or a no")
     return NO_LIMIT
 
 
@@ -85,7 +86,7 @@ def restriction(c: Context, head: Head, word: str | None, kind: Phrase[Limit]) -
     words = typed(c, kind)
     if word is None:
         c.charge(costs.UNUSUAL * (not words.before.ends("be|,") and bool(words.before.words)))
-        done = is_participle(words.words[-1]) and c.is_followed_by("WHEN", "prep", "per")
+        done = is_participle(words.words[-1]) and words.after.words[:1] not in ([], [","], ["."])
         require(not (done and words.before.words), "what follows a verb is said of it")
     link = word or ""
     limit = kind(replace(head, link=link, near=head.near and link in ("of", "for")))
@@ -128,6 +129,8 @@ def things(
     thing = noun()
     require(thing.facet is None and thing.role is None, "it is no kind of event")
     require(head.link not in ("where", "whose"), "a clause needs a test")
+    set_off = head.link or not typed(c).before.words or typed(c).before.ends("be|,")
+    require(set_off or not thing.spoken or is_named(thing), "the words before it describe it")
     if named:
         require(thing.spoken and thing.type != head.type, "the value has a slot of its own")
         said = relate(c, head_of(thing, word or ""), named())

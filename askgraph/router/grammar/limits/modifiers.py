@@ -152,7 +152,7 @@ def only_there(c: Context, head: Head, word: str, things: Phrase[Thing]) -> Limi
 )
 @LIMIT.rule(
     "$both|either? LIMIT $but|or PREDICATE",
-    "List the products whose price is over 10 and are discontinued",
+    "List the products whose price is over 10 and have no stock",
     cost=costs.RARE,
 )
 @PREDICATE.rule(
@@ -405,7 +405,7 @@ def condition_after(c: Context, head: Head, condition: Phrase[Thing]) -> Limit:
     return named_condition(c, head, condition)
 
 
-@LIMIT.rule("NAMED", "revenue Germany 2024", cost=costs.LOOSE)
+@LIMIT.rule("NAMED", "customers with orders Sencha", cost=costs.LOOSE)
 def value_after(c: Context, head: Head, named: Phrase[Thing]) -> Limit:
     thing = named()
     require(not names_rivals(c, named, thing), "the name is one of several rivals")
