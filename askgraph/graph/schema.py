@@ -40,6 +40,8 @@ class Attribute:
     identifier: bool = False  # a key, code or phone number: never added or averaged
     unique: bool = False  # no two rows share a value
     doubt: str | None = None  # why what looks like numbers or dates is text, and has no true order
+    pooled: str | None = None  # of a rate: the label of the measure that gives it over many rows
+    offset: str | None = None  # of a timestamp: the attribute with its minutes east of UTC
     synonyms: tuple[str, ...] = ()  # weaker than `words`: they count only when said whole
     figure: Figure | None = None  # of a number: how it may be combined
     flag: tuple[str, ...] = ()  # the values that mean yes and no, where it holds those
@@ -145,6 +147,8 @@ class Schema:
     verbs: tuple[Verb, ...] = ()
     aliases: tuple[tuple[str, str], ...] = ()  # (what people say, the value in the data)
     notes: tuple[str, ...] = ()  # what was skipped or assumed in reading the source, and why
+    fiscal_year_start: str | None = None  # the month's name
+    fiscal_year_named_for: str = "end"
     inferences: tuple[Inference, ...] = ()
     uninferred: "Schema | None" = None  # by the user's model alone, where that is worded otherwise
     phrases: tuple[tuple[str, str], ...] = ()  # (what people say, what to read in its place)

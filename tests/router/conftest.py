@@ -18,6 +18,15 @@ EXTRA = {
         "blender": lambda row: ("Ada Quill", "Ben Marlowe")[row % 2],
     },
 }
+RIDES = """ride_id,zone,start_time,end_time,distance_km
+1,Harbour,2023-03-06 08:10:00,2023-03-06 08:25:00,2.5
+2,Harbour,2023-03-06 08:50:00,2023-03-06 09:35:00,6
+3,Uptown,2023-03-11 13:05:00,2023-03-11 14:35:00,14.2
+4,Uptown,2023-03-12 17:45:00,2023-03-12 18:05:00,4.9
+5,Harbour,2023-03-14 21:30:00,2023-03-14 21:58:00,4.7
+6,Uptown,2023-03-15 05:40:00,2023-03-15 06:50:00,9
+7,Harbour,2023-03-15 23:50:00,2023-03-16 00:02:00,1.1
+"""
 
 
 @pytest.fixture(scope="session")
@@ -43,6 +52,8 @@ def world_folder(trading_folder, tmp_path_factory):
         "refund_id,order_id,refund_date,amount\n1,1001,2024-02-01,12.50\n2,1002,2024-03-01,8\n"
     )
     (folder / "refunds.csv").write_text(refunds)
+    (folder / "isles.csv").write_text("isle,population,bicycles\nSkerry,200,50\nHolm,1800,90\n")
+    (folder / "rides.csv").write_text(RIDES)
     (folder / "visits.csv").write_text("shop,jan,feb,mar\nQuay,4,5,6\nMarket,9,2,3\n")
     return folder
 

@@ -15,6 +15,7 @@ from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
 from askgraph.english.morphology import is_english
 from askgraph.router.meaning.world import World
+from askgraph.router.mentions.asides import chart_aside
 from askgraph.router.mentions.unknown import is_term
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.word_classes import grammar_phrases
@@ -30,9 +31,10 @@ def declined(world: World, question: str, parsed: bool) -> Refused | None:
     """A write, a why, a forecast or advice. Only a write is one even if it can be read."""
     tokens = tokenize(question)
     words = [token.word for token in tokens]
+    chart = chart_aside(world, tokens)
     for start, word in enumerate(words):
         for end, name, task in grammar_phrases(words, start):
-            if name != "declined":
+            if name != "declined" or (chart and start in chart.places):
                 continue
             opens = start == 0 or words[start - 1] in (".", "please", "you", "and")
             noun = words[end : end + 1] in (["in"], ["up"], ["of"])

@@ -6,6 +6,7 @@ from datetime import date
 
 from askgraph.answering.reader import Reader
 from askgraph.answering.refusing.offers import MOST, offers
+from askgraph.answering.reply.chart import chart_of
 from askgraph.answering.reply.doubt import remarks_on
 from askgraph.answering.reply.layout import layout
 from askgraph.answering.reply.model import Candidate, Note, Refusal, Reply, Route
@@ -52,6 +53,7 @@ def reply_to(
             "columns": [asdict(column) for column in outcome.columns],
             "rows": outcome.rows,
             "row_count": outcome.row_count,
+            "chart": chart_of(reader.world, question, query, outcome.columns),
             "truncated": len(outcome.rows) < outcome.row_count,
             "details": _details(reader, query, len(outcome.rows)),
             "steps": [asdict(step) for step in outcome.steps],

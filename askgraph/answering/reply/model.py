@@ -127,6 +127,20 @@ class Offer(_Part):
     model_lines: str | None = Field(default=None, description="Those phrases, for the model file.")
 
 
+ChartKind = Literal[
+    "bar", "horizontal_bar", "stacked_bar", "line", "area", "pie", "scatter", "histogram"
+]
+
+
+class Chart(_Part):
+    """How to draw the rows. Each number is a place in `columns`, from 0."""
+
+    kind: ChartKind
+    x: int = Field(description="What the figures are set against: the bars, slices or times.")
+    y: tuple[int, ...] = Field(description="The figures.")
+    series: int | None = Field(default=None, description="What gives each line or colour.")
+
+
 class Refusal(_Part):
     """Why there is no answer, and what to change."""
 
@@ -176,6 +190,7 @@ class Reply(_Part):
     row_count: int = Field(default=0, description="How many rows there are, shown or not.")
     truncated: bool = Field(default=False, description="Whether the limit cut `rows` short.")
     details: Details | None = None
+    chart: Chart | None = Field(default=None, description="Where the question asks for one.")
     steps: tuple[Step, ...] = ()
     notes: tuple[Note, ...] = ()
     plan: dict[str, Any] | None = Field(default=None, description="The expression that was run.")

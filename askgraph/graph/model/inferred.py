@@ -55,6 +55,12 @@ class InferredModel(Model):
         hidden = of is not None and of.hidden
         return not hidden and self.state_at((table.name, *inner, setting), value, why, note)
 
+    def state_overall(self, setting: str, value: str, why: str) -> None:
+        """Gives a setting of the whole model its value, unless it has one."""
+        if setting not in self.model_fields_set:
+            setattr(self, setting, value)
+            self._record((setting,), value, why)
+
     def define(self, table: Table, section: str, label: str, value: Any, why: str) -> bool:
         """Adds to "measures" or "conditions", unless the label already means something else."""
         own = self.of(table.name)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, StringConstraints
 
@@ -19,6 +19,11 @@ PREPOSITIONS = (
     "onto", "over", "per", "through", "to", "toward", "towards", "under", "until", "upon", "via",
     "with", "within",
 )  # fmt: skip
+Month = Literal[
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+]  # fmt: skip
+MONTHS: tuple[Month, ...] = get_args(Month)
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Texts = Annotated[
@@ -56,6 +61,10 @@ class AttributeModel(_Section):
     """How to read 01/02/2024 in this column."""
     decimal: Mark | None = None
     """The decimal mark of this column."""
+    pooled: Text | None = None
+    """For a rate, the measure that works it out from its parts over many rows."""
+    offset: Text | None = None
+    """For a timestamp, the column that holds its minutes east of UTC."""
 
 
 class RelationModel(_Section):
@@ -183,6 +192,11 @@ class Model(_Section):
     """The decimal mark, which says how to read 1.234 and 1,234."""
     blanks: Texts = []
     """Cell texts that stand for a blank."""
+    time_zone: Text | None = None
+    """The zone in which to read timestamps that have an offset: Europe/Paris."""
+    fiscal_year_start: Month | None = None
+    fiscal_year_named_for: Literal["start", "end"] = "end"
+    """Which of its two calendar years a fiscal year is named for."""
     types: dict[Text, TypeModel] = {}
     matching: dict[Text, MatchingModel] = {}
     """The types that several tables describe, and how their records are matched."""

@@ -3,9 +3,6 @@
 from decimal import Decimal
 from fractions import Fraction
 
-from askgraph.reasoning.algebra import arithmetic
-from askgraph.reasoning.algebra.arithmetic import Number
-
 # A year is the Julian one of 365.25 days, and a month is a twelfth of it.
 DIMENSIONS: dict[str, dict[str, str]] = {
     "time": {
@@ -36,8 +33,8 @@ def is_approximate(source: str, target: str) -> bool:
     return (source in ("months", "years")) != (target in ("months", "years"))
 
 
-def convert(number: Number, source: str, target: str) -> Number:
+def convert(number: Decimal | Fraction, source: str, target: str) -> Fraction:
     """Always a quotient, so that every engine shows it to the same digits."""
     ratio = factor(source, target)
     assert ratio is not None
-    return Fraction(arithmetic.multiply(number, Decimal(ratio.numerator))) / ratio.denominator
+    return Fraction(number) * ratio

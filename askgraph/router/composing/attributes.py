@@ -9,6 +9,7 @@ from askgraph.english.lists import nouns
 from askgraph.english.morphology import is_participle
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Function, Get
+from askgraph.reasoning.algebra.shapes import SPANS
 from askgraph.retrieval.schema_words.verbs import Hops
 from askgraph.router.composing.comparisons import check_order
 from askgraph.router.composing.conditions import attribute_of
@@ -50,7 +51,10 @@ def is_unique(c: Context, head: Head | Thing) -> bool:
 
 
 def adds_up(c: Context, measure: Measure) -> bool:
-    name = attribute_of(measure.value) if isinstance(measure.value, Get) else None
+    value = measure.value
+    if isinstance(value, Apply) and value.operator == "convert":
+        value = value.operands[0]
+    name = attribute_of(value) if isinstance(value, Get) else None
     owner = measure.thing.type
     return name is not None and c.world.adds_up(owner, c.schema.attribute(owner, name))
 
@@ -67,9 +71,12 @@ def is_grade(c: Context, measure: Measure) -> bool:
 
 
 def is_dated(c: Context, measure: Measure) -> bool:
-    """Whether it is a date or a part of one, as an age is not."""
-    if isinstance(measure.value, Apply) and measure.value.operator == "years":
-        return False
+    """Whether it is a date or a part of one, as an age or a duration is not."""
+    value = measure.value
+    while isinstance(value, Apply):
+        if value.operator in SPANS:
+            return False
+        value = value.operands[0]
     return c.world.is_dated(measure.thing.type, attribute_of(measure.value) or "")
 
 
@@ -84,6 +91,7 @@ def is_measurement(c: Context, head: Head | Thing) -> bool:
     """Whether the head is a kind of value that few rows share, as a price and unlike a grade."""
     own = Measure(Thing(head.type), head.facet)
     measured = head.facet is not None and is_number(c, own) and not is_dated(c, own)
+    measured = measured and getattr(head.facet, "operator", "") != "band"
     return measured and c.world.is_continuous(head.type, attribute_of(head.facet))
 
 
@@ -147,7 +155,7 @@ def is_worth_of(c: Context, measure: Measure, said: Sequence[str]) -> bool:
 
 
 def is_in_unit(c: Context, measure: Measure, unit: str) -> bool:
-    """Nothing is converted, so a unit that is asked for must be the one that the data has."""
+    """Whether the unit is the very one that the data has."""
     found = c.world.shape(measure.value or THIS, measure.thing.type).attribute
     if found is None:
         return False

@@ -19,10 +19,12 @@ from askgraph.reasoning.algebra.shapes import (
 from askgraph.router.composing import linking, paths, sets
 from askgraph.router.composing.conditions import at, exists, follow, joint, negation
 from askgraph.router.composing.limits import narrowed
+from askgraph.router.composing.measuring import in_unit_of, is_quotient
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Fault, Remark, Taken
 from askgraph.router.meaning.values import (
     NO_LIMIT,
+    Calculation,
     Head,
     Measure,
     Operand,
@@ -77,7 +79,7 @@ def judge(c: Context, test: Test, subject: Subject) -> Plan:
             len(periods) == len(test.operands), "a period is compared with something that is none"
         )
         return _in_time(c, operator, subject.plan, own, periods)
-    operands = [_operand(c, operator, each, subject, own) for each in test.operands]
+    operands = [_operand(c, operator, each, subject, own) for each in _with_one_unit(test)]
     require(subject.plan not in operands, "it is compared with itself")
     require(
         all(comparable(own, _shape(c, each, subject.head)) for each in operands),
@@ -93,6 +95,14 @@ def judge(c: Context, test: Test, subject: Subject) -> Plan:
     if operator == "!=":
         return negation(plan) if isinstance(operands[0], Const) else replace(plan, operator="!=")
     return plan
+
+
+def _with_one_unit(test: Test) -> tuple[Operand, ...]:
+    """In "between 1 and 2 hours", the unit is said of both."""
+    match test.operands:
+        case Value(unit=None) as low, Value() as high:
+            return replace(low, unit=high.unit), high
+    return test.operands
 
 
 def check_order(c: Context, found: Shape) -> None:
@@ -233,7 +243,9 @@ def _constant(c: Context, operator: Operator, value: Value, subject: Subject, ow
         return Const((value.text,))
     if own.kind == "number":
         c.mark(Taken(value.span, f"the number {value.number}"))
-        return Const((_in_units(c, value, subject, own),))
+        figure = _measured_by(subject.quantity)
+        converted = figure and value.unit and in_unit_of(c, value, figure)
+        return converted or Const((_in_units(c, value, subject, own),))
     if own.kind == "boolean":
         word = value.text.lower()
         require(word in nouns("true") | nouns("false"), "the value is neither yes nor no")
@@ -257,6 +269,13 @@ def _constant(c: Context, operator: Operator, value: Value, subject: Subject, ow
     return Const((value.text,))
 
 
+def _measured_by(quantity: Quantity) -> Measure | None:
+    """The measure whose unit a quantity is in: a difference is in that of its terms."""
+    while isinstance(quantity, Calculation) and quantity.operator in ("+", "-", "abs"):
+        quantity = quantity.operands[0]
+    return quantity if isinstance(quantity, Measure) else None
+
+
 def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal:
     """The number, checked against the unit of what it is compared with."""
     if value.number is None:
@@ -271,8 +290,6 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
     if source.attribute and source.type:
         words = {*c.world.words(source.type, source.attribute.name)}
         words.update(split_identifier(source.attribute.unit or ""))
-    if isinstance(subject.plan, Apply) and subject.plan.operator == "years":
-        words = {"year"}
     scale = next((SCALES[word] for word in sorted(words) if len(word) > 2 and word in SCALES), 1)
     number = value.number / scale if value.number >= scale else value.number
     if value.unit is not None:
@@ -289,6 +306,7 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
                 message = f"The data states no unit here, so {number} was taken as it stands."
                 c.mark(Remark("assumed_unit", message))
             fractions = source.attribute and source.type and _is_fraction(c, source)
+            fractions = fractions or is_quotient(c, subject.quantity)
             return number / 100 if value.unit == "percent" and fractions else number
     return number
 

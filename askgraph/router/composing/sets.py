@@ -217,4 +217,14 @@ def _applied(c: Context, measure: Measure, rows: Plan) -> Plan:
         return at(measure.value, rows)
     if measure.function in ("sum", "average") and is_pooled(measure.value):
         return Aggregate("pooled", rows, measure.value)
-    return Aggregate(measure.function, rows, measure.value)
+    if measure.function == "sum" and (parts := pooled_rate(c, measure)):
+        return Aggregate("pooled", rows, parts)
+    return Aggregate(measure.function, rows, measure.value, against=measure.against)
+
+
+def pooled_rate(c: Context, measure: Measure) -> Plan | None:
+    """The measure that gives a stored rate over many rows, if the model names one."""
+    value, owner = measure.value, measure.thing.type
+    if not isinstance(value, Get) or value.of != THIS:
+        return None
+    return c.world.definitions.get((owner, c.schema.attribute(owner, value.attribute).pooled or ""))

@@ -39,6 +39,8 @@ from askgraph.router.meaning.values import (
 )
 from askgraph.router.parser.context import Context, decline, require
 
+_OF_ONE_ROW = (None, "sum", "median", "minimum", "maximum")  # each gives the row's own value
+
 
 def for_head(c: Context, head: Head, quantity: Quantity) -> Quantity:
     """Binds a quantity to its head, and adds it up where the words imply that."""
@@ -55,8 +57,8 @@ def for_head(c: Context, head: Head, quantity: Quantity) -> Quantity:
             )
         if not spreads(c, head, leaf.path):
             require(
-                leaf.value is not None and leaf.function != "average",
-                "one row has no count or average",
+                leaf.value is not None and leaf.function in _OF_ONE_ROW,
+                "one row has no count, average or spread",
             )
             c.charge(costs.LOOSE * (leaf.function == "sum"))  # a total of one row
             return replace(leaf, function=None)

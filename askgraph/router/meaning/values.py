@@ -104,6 +104,7 @@ class Measure:
     path: Hops | None = None  # from the head that it is read for
     whole: bool = False  # the base of a share: never split, nor read for one head
     generic: bool = False  # many types have such an attribute, so it is sought only close by
+    against: Plan | None = None  # the second value of a correlation
 
 
 @frozen

@@ -9,6 +9,7 @@ from askgraph.retrieval.schema_words.lexicon import Fit
 from askgraph.router.meaning.world import World
 from askgraph.router.mentions.names import Name
 from askgraph.router.parser.word_classes import grammar_phrases
+from askgraph.router.text.charts import ChartWords, chart_words
 from askgraph.router.text.periods import periods
 from askgraph.router.text.tokens import Span, Token
 
@@ -74,6 +75,12 @@ def fillers(
             start = end
         else:
             start += 1
+    if (chart := chart_aside(world, typed)) and chart.places.isdisjoint(spelt - alone):
+        dropped |= chart.places
+        span = typed[min(chart.places)].start, typed[min(chart.places)].end
+        floats |= dict.fromkeys(
+            ("chart", "scatter") if chart.kind == "scatter" else ("chart",), span
+        )
     previous = "."
     for at in reversed(range(len(words))):  # stops that end nothing
         if at not in dropped:
@@ -93,6 +100,12 @@ def _is_idle_here(words: list[str], at: int, following: str) -> bool:
     if word in classes["filler_at:end"]:
         return following in ("", ",", ".")
     return following in classes.get(f"filler_before:{word}", (following,))
+
+
+def chart_aside(world: World, typed: list[Token]) -> ChartWords | None:
+    """The words that say to draw the answer, and how."""
+    words = [token.word for token in typed]
+    return chart_words(words, lambda word: singular(word) in world.lexicon.vocabulary)
 
 
 def dating_aside(

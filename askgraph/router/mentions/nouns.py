@@ -131,10 +131,11 @@ def _meanings(
         # "The total amount of the bookings" is one figure, though each has a `total_amount`.
         total = said[0] == "total" and not plural and world.adds_up(owner, attribute)
         owned = said[-2:-1] == ["of"] and singular(said[-1]) in world.type_words(owner)
+        end = _ENDS.get(said[0]) if found.synonym else None
         measure = Measure(
             replace(implied, spoken=owned),
             Get(THIS, name),
-            implied="sum" if total else _ENDS.get(said[0]) if found.synonym else None,
+            implied="sum" if total or attribute.pooled else end,
             generic=_is_generic(said) and not _is_the_only_figure(world, found, said),
         )
         yield "ATTRIBUTE", measure, cost, told

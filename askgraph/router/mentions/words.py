@@ -10,10 +10,12 @@ from askgraph.english.lists import nouns
 from askgraph.retrieval.schema_words.lexicon import Fit
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Applied, Candidate, Mark, Remark, Taken
+from askgraph.router.meaning.units import unit_named
 from askgraph.router.meaning.values import Value
 from askgraph.router.meaning.world import World, ages
 from askgraph.router.mentions import implied
 from askgraph.router.mentions.adjectives import adjectives
+from askgraph.router.mentions.figures import figures
 from askgraph.router.mentions.judgements import end_meant
 from askgraph.router.mentions.nouns import schema_senses, shared_heads
 from askgraph.router.mentions.verbs import agents, events, verbs
@@ -127,7 +129,8 @@ def _ordinals(s: Sentence, start: int) -> Found:
 def _units(s: Sentence, start: int) -> Found:
     word = singular(s.words[start])
     counted = start and s.mentions.tokens[start - 1].kind == "number"
-    if word in nouns("unit") or (counted and word in s.world.lexicon.vocabulary):
+    measures = unit_named(word) is not None and (counted or len(word) > 2)
+    if word in nouns("unit") or measures or (counted and word in s.world.lexicon.vocabulary):
         yield "UNIT", start + 1, Candidate(word)
     if word in nouns("suffix"):
         yield "SUFFIX", start + 1, Candidate(word)
@@ -150,7 +153,12 @@ def _periods(s: Sentence, start: int) -> Found:
         yield "DATE", end, Candidate(value, costs.MENTION, tuple(marks))
 
 
+def _figures(s: Sentence, start: int) -> Found:
+    return figures(s.world, s.question, s.mentions, start, s.today)
+
+
 _FINDERS = (
+    _figures,
     _quoted_columns,
     _word_classes,
     _schema_words,

@@ -51,7 +51,7 @@ def _once_for_each(c: Context, leaf: Measure) -> Measure:
     # Through a link, as from a grade to the students who got it, it is read once for each link.
     paths = [x[:1] if x[0].end in c.world.joins.links else x for x in paths]
     paths = [x for x in paths if c.world.joins.owns(x)]
-    if not paths or leaf.function not in ("sum", "average", "median"):
+    if not paths or leaf.function in (None, "count", "minimum", "maximum", "correlation"):
         return leaf
     if leaf.function == "sum" and c.choose([False, True]):
         return leaf

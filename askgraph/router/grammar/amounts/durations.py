@@ -1,15 +1,19 @@
-"""Days between dates."""
+"""The time between two dates or timestamps, and ages at a date."""
 
 from askgraph.frozen import replace
+from askgraph.reasoning.algebra.conversion import DIMENSION_OF
 from askgraph.reasoning.algebra.plan import THIS, Apply
 from askgraph.router.composing.attributes import attribute
 from askgraph.router.composing.conditions import at, follow
 from askgraph.router.composing.limits import narrowed
 from askgraph.router.composing.linking import date_of
+from askgraph.router.composing.measuring import converted
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.testing import tested
 from askgraph.router.grammar.categories import ARGUMENT, FIELD, MOMENT
 from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Fault, Remark
+from askgraph.router.meaning.units import unit_named
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Head,
@@ -21,6 +25,7 @@ from askgraph.router.meaning.values import (
     Verb,
     head_of,
 )
+from askgraph.router.meaning.world import ages
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import typed
@@ -53,7 +58,57 @@ def days(c: Context, first: Phrase[Measure], last: Phrase[Measure]) -> Measure:
     return days_between(c, first(), last())
 
 
-@FIELD.rule("days to MOMENT", "What is the average days to ship?")
+def in_time_unit(c: Context, days_: Measure, word: str | None) -> Measure:
+    """The time between the same two ends. With no unit, it is in hours between timestamps."""
+    ends = getattr(days_.value, "operands", ())
+    timed = any(c.world.shape(end, days_.thing.type).kind == "datetime" for end in ends)
+    unit = unit_named(word) if word else "hours" if timed else "days"
+    require(DIMENSION_OF.get(unit or "") == "time", "it is no unit of time")
+    if unit in ("years", "months"):
+        c.mark(Remark("whole_units", f"Only whole {unit} are counted, as for an age."))
+        return replace(days_, value=Apply("years" if unit == "years" else "months", ends))
+    return converted(c, days_, unit or "")
+
+
+@FIELD.rule(
+    "number_of? UNIT elapsed? from|between MOMENT until|'and MOMENT",
+    "What is the average number of weeks between order date and shipped date?",
+)
+@FIELD.rule(
+    "time_between from|between first=MOMENT until|'and last=MOMENT",
+    "What is the average time from start time to end time?",
+)
+def time_between(
+    c: Context, unit: Phrase[str] | None, first: Phrase[Measure], last: Phrase[Measure]
+) -> Measure:
+    require(unit is None or unit() != "day", "days have a rule of their own")
+    return in_time_unit(c, days_between(c, first(), last()), unit() if unit else None)
+
+
+@FIELD.rule("number_of? UNIT 'to MOMENT", "What is the average weeks to ship?")
+@FIELD.rule("time_between 'to|until end=MOMENT", "What is the median time to end?")
+@FIELD.rule("end=MOMENT time_between", "What is the average end duration?", cost=costs.UNUSUAL)
+def time_to(c: Context, unit: Phrase[str] | None, end: Phrase[Measure]) -> Measure:
+    require(unit is None or unit() != "day", "days have a rule of their own")
+    last = end()
+    if typed(c).ends("time_between"):  # a timestamp's time is no length of time
+        dated = c.world.shape(last.value or THIS, last.thing.type).kind == "date"
+        require(
+            dated or typed(c).before.ends("function|extreme 'of? the?"), "it may be a time of day"
+        )
+    return in_time_unit(c, days_to(c, Said(end.span, lambda _: last)), unit() if unit else None)
+
+
+@FIELD.rule("'age|'ages 'at|'when|'on|'upon we? aux? MOMENT", "What is the average age at hire?")
+def age_at(c: Context, moment: Phrase[Measure]) -> Measure:
+    then = moment()
+    age = c.choose(ages(c.world, then.thing.type, c.setting.today), "it has no date of birth")
+    birth = replace(age, value=getattr(age.value, "operands", (THIS,))[0])
+    lived = days_between(c, birth, then)
+    return replace(lived, value=Apply("years", getattr(lived.value, "operands", ())))
+
+
+@FIELD.rule("days to MOMENT", "What is the average days to end?")
 def days_to(c: Context, end: Phrase[Measure]) -> Measure:
     last = end()
     path, column = date_of(c, head_of(last.thing))
@@ -65,7 +120,7 @@ MOMENT.includes("FIELD", "What is the average number of days between order date 
 
 
 @MOMENT.rule("EVENT", "What is the average days from order date to shipment?", cost=costs.UNUSUAL)
-@MOMENT.rule("VERB", "What is the average days to ship?", cost=costs.UNUSUAL)
+@MOMENT.rule("VERB", "What is the average days to end?", cost=costs.UNUSUAL)
 def moment_of_verb(c: Context, word: Phrase[Verb]) -> Measure:
     frame = word().frame
     path, column = date_of(
@@ -86,27 +141,30 @@ def days_to_do(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Measure
         thing.type == measure.thing.type and thing.facet is None,
         "the things are not those that the verb dates",
     )
-    if typed(c).opens("time") and not typed(c).has("days"):  # whole days would hide the hours
-        ends = getattr(measure.value, "operands", ())
-        require(
-            all(c.world.shape(end, thing.type).kind == "date" for end in ends),
-            "whole days would hide the hours between timestamps",
-        )
+    if not typed(c).has("days"):
+        measure = in_time_unit(c, measure, None)
     return narrowed(c, measure, thing.limit)
 
 
-@ARGUMENT.rule("within NUMBER 'days|'day", "How many orders shipped within 3 days?")
-@ARGUMENT.rule("'in count=COUNT 'days", "How many orders shipped in more than 10 days?")
-def so_soon(
-    c: Context, head: Head, digits: Phrase[Value] | None, count: Phrase[Test] | None
-) -> Limit:
-    """The days are counted from the row's own date to the verb's."""
-    require(head.frame and head.frame.event, "no verb says which date the days run to")
-    test = count() if count else Test("<=", ((digits or decline("no number of days is given"))(),))
-    require(
-        test.operator != "=", "so many days may be exactly that many, or at most"
-    )  # "in 3 days" may be exactly, or at most
+@ARGUMENT.rule("within VALUE", "How many orders shipped within 3 days?")
+@ARGUMENT.rule(
+    "'in|'after test=TEST",
+    "How many orders shipped in more than 10 days?",
+    "How many orders shipped in under a week?",
+    "!How many orders shipped in 3 days?",
+)
+def so_soon(c: Context, head: Head, most: Phrase[Value] | None, test: Phrase[Test] | None) -> Limit:
+    """The time is counted from the row's own date to the verb's."""
+    require(head.frame and head.frame.event, "no verb says which date the time runs to")
+    found = test() if test else Test("<=", ((most or decline("no time is given"))(),))
+    unit = next((x.unit for x in found.operands if isinstance(x, Value) and x.unit), None)
+    require(DIMENSION_OF.get(unit_named(unit) or "") == "time", "it is no length of time")
     path, column = date_of(c, head)
     require(not path, "the verb's date is not the row's own")
     measure = days_to(c, Said(c.span, lambda _: attribute(head.type, column)))
-    return tested(c, head, replace(measure, path=()), test)
+    if found.operator == "=":
+        message = f"{c.said(c.span)!r} may be exactly that long, or at most. Say 'within'."
+        c.mark(Fault("unsupported", message, c.span))
+    if unit_named(unit) in ("seconds", "minutes", "hours"):
+        measure = converted(c, measure, unit or "")
+    return tested(c, head, replace(measure, path=()), found)

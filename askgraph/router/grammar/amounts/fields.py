@@ -23,6 +23,7 @@ from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import applied, so_many, summed
 from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.linking import along, relate
+from askgraph.router.composing.measuring import in_a_like_unit
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.testing import beyond, tested
 from askgraph.router.grammar.amounts.arithmetic import rate
@@ -142,9 +143,10 @@ def measured_in(c: Context, unit: Phrase[str]) -> Measure:
         for each in entity.attributes
         if each.kind == "number"
     ]
-    measure = c.choose(
-        [each for each in every if is_in_unit(c, each, word)], "no attribute has that unit"
-    )
+    stored = [each for each in every if is_in_unit(c, each, word)]
+    if not stored and typed(c).is_plural and typed(c).before.ends("function|how_many 'of?"):
+        return replace(in_a_like_unit(c, word), implied="sum")
+    measure = c.choose(stored, "no attribute has that unit")
     require(word in nouns("unit") and is_number(c, measure), "the word is no unit of a number")
     # A price per kg is no number of them.
     require(
@@ -157,17 +159,6 @@ def measured_in(c: Context, unit: Phrase[str]) -> Measure:
     require(typed(c).is_plural or word in nouns("symbol"), "one unit is no amount")
     c.mark(Taken(c.span, f"the attribute in {word}"))
     return replace(measure, implied="sum")
-
-
-@FIELD.rule(
-    "FIELD in UNIT",
-    "What is the price in euros of Sencha?",
-    "!What is the price in dollars of Sencha?",
-)
-def in_unit(c: Context, field: Phrase[Measure], unit: Phrase[str]) -> Measure:
-    measure = field()
-    require(is_in_unit(c, measure, unit()), "the attribute is not in that unit")
-    return measure
 
 
 @FIELD.rule("PREFIX FIELD", "What is the 2024 German revenue?")

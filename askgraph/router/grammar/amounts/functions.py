@@ -5,9 +5,19 @@ from typing import cast
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Aggregate, Apply, Function, Get
+from askgraph.reasoning.algebra.pooling import is_pooled
+from askgraph.reasoning.algebra.shapes import PERIODS
 from askgraph.router.composing import sets
-from askgraph.router.composing.attributes import adds_up, counted, is_dated, is_number, totalled
-from askgraph.router.composing.conditions import equals
+from askgraph.router.composing.attributes import (
+    adds_up,
+    counted,
+    is_dated,
+    is_number,
+    is_takings,
+    is_tally,
+    totalled,
+)
+from askgraph.router.composing.conditions import attribute_of, equals, exists
 from askgraph.router.composing.figures import applied, per_spoken, worth
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, bound
@@ -20,11 +30,13 @@ from askgraph.router.meaning.values import (
     NO_LIMIT,
     Calculation,
     Columns,
+    Condition,
     Fixed,
     Limit,
     Measure,
     Quantity,
     Scale,
+    Split,
     Thing,
     head_of,
     is_total,
@@ -46,6 +58,8 @@ def _of_totals(c: Context, function: Function, quantity: Quantity) -> Quantity:
         is_total(quantity) and function != "sum",
         "only a total for each group has an average or extreme, and totals have no total",
     )
+    if function == "average" and (mean := _mean_of_totals(c, quantity)):
+        return mean
     grouping = Grouping(c, [quantity])
     value = grouping.value(quantity)
     if grouping.keys != [THIS]:
@@ -56,7 +70,37 @@ def _of_totals(c: Context, function: Function, quantity: Quantity) -> Quantity:
     return Measure(key, value, function)
 
 
-def _in_one_row(c: Context, formula: Calculation) -> Measure:
+def _mean_of_totals(c: Context, total: Quantity) -> Quantity | None:
+    """The average of each day's total, as the whole total over the number of days.
+
+    In that form it can be split, narrowed and ranked like any other figure.
+    """
+    if not isinstance(total, Measure) or total.function not in ("sum", "count"):
+        return None
+    thing, splits = total.thing, total.thing.limit.splits
+    rates = [each for each in splits if each.rate]
+    if len(rates) != 1 or thing.facet is not None or not sets.is_plain(thing):
+        return None
+    [rate], rest = rates, tuple(each for each in splits if not each.rate)
+    listed = rate.key.facet is None and not rest  # then those with no rows count too
+    pooled = is_pooled(total.value) or sets.pooled_rate(c, total)
+    if listed or pooled or c.world.joins.to_many(rate.path) or not (rate.path or rate.key.facet):
+        return None
+    key, name = sets.key_plan(c, rate), attribute_of(rate.key.facet)
+    linked = all(c.world.lookup.always_leads(x.start, x.relation) for x in rate.path)
+    filled = linked and (
+        not rate.key.facet or (name and c.world.lookup.is_filled(rate.key.type, name))
+    )
+    conditions = [*sets.key_conditions(c, rate), *([] if filled else [Condition((), exists(key))])]
+    rows = limited(
+        c, replace(thing, limit=replace(thing.limit, splits=rest)), Limit(tuple(conditions))
+    )
+    message = "The average is over the groups that have rows. One with none is not counted."
+    c.mark(Remark("empty_groups", message))
+    return Calculation("/", (replace(total, thing=rows), counted(replace(rows, facet=key))))
+
+
+def in_one_row(c: Context, formula: Calculation) -> Measure:
     """Arithmetic on the values of one row, and of those that it refers to."""
     thing = Thing(
         c.choose(list(dict.fromkeys(x.thing.type for x in leaves(formula)))), spoken=False
@@ -80,27 +124,43 @@ def _in_one_row(c: Context, formula: Calculation) -> Measure:
 
 
 def _is_a_rate(quantity: Quantity) -> bool:
-    totals = all(leaf.function == "sum" for leaf in leaves(quantity))
+    totals = all((leaf.function or leaf.implied) in ("sum", "count") for leaf in leaves(quantity))
     return isinstance(quantity, Calculation) and quantity.operator == "/" and totals
+
+
+def _is_per_period(split: Split) -> bool:
+    return isinstance(split.key.facet, Apply) and split.key.facet.operator in PERIODS
+
+
+def _comes_in(c: Context, measure: Measure, rates: list[Split]) -> bool:
+    """ "Average sales per day" is never that of one sale: takings and tallies come in over time."""
+    daily = any(getattr(x.key.facet, "operator", "") == "day" for x in rates)
+    plural = measure.thing.plural and is_tally(c, replace(measure.thing, facet=measure.value))
+    weekly = any(getattr(x.key.facet, "operator", "") == "weekday" for x in rates)
+    return not weekly and (daily or plural or is_takings(c, measure))
 
 
 def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
     splits = [split for leaf in leaves(quantity) for split in leaf.thing.limit.splits]
     if isinstance(quantity, Measure) and quantity.function is None:
+        if function == "average" and (is_pooled(quantity.value) or sets.pooled_rate(c, quantity)):
+            return totalled(c, function, quantity, c.span)
         rates = [split for split in splits if split.rate and function != "sum"]
-        if any(isinstance(x.key.facet, Apply) for x in rates) and adds_up(c, quantity):
+        if any(map(_is_per_period, rates)) and adds_up(c, quantity):
             # "Average monthly pay" is of each month's total. "Average pay per month" may not be.
-            options: list[Function | None] = ["sum"] if typed(c).has("periodic") else ["sum", None]
+            sure = typed(c).has("periodic") or _comes_in(c, quantity, rates)
+            options: list[Function | None] = ["sum"] if sure else ["sum", None]
             quantity = replace(quantity, implied=quantity.implied or c.choose(options))
         if not (quantity.implied and any(x.path or x.key.facet for x in rates)):
             return totalled(c, function, quantity, c.span)
     elif isinstance(quantity, Measure) and function == "sum" and quantity.function == "count":
         return quantity
     elif isinstance(quantity, Calculation) and not any(x.function for x in leaves(quantity)):
-        return replace(_in_one_row(c, quantity), function=function)
+        return replace(in_one_row(c, quantity), function=function)
     elif _is_a_rate(quantity) and function == "average" and not any(x.rate for x in splits):
         return quantity  # "the average cost per click" is the cost per click
-    c.charge(costs.UNUSUAL * (getattr(quantity, "function", None) in ("minimum", "maximum")))
+    inner = getattr(quantity, "function", None)
+    c.charge(costs.UNUSUAL * (inner in ("minimum", "maximum") or inner == function))
     if not splits and isinstance(quantity, Measure):
         quantity = per_spoken(c, quantity)
     return _of_totals(c, function, quantity)
@@ -148,8 +208,8 @@ def totals_of_things(c: Context, noun: Phrase[Thing]) -> Quantity:
 def total_worth(c: Context, function: Function, things: Phrase[Thing]) -> Quantity:
     thing = things()
     require(
-        thing.spoken and function in ("sum", "average", "median"),
-        "things have only a total, average or median",
+        thing.spoken and function not in ("minimum", "maximum"),
+        "things have no highest or lowest amount",
     )
     # "Total orders" and "average orders" are about how many, unless the things are money.
     may_count = typed(c).opens("total") or (thing.plural and function != "sum")

@@ -1,9 +1,9 @@
 """Periods as tests and as modifiers, and time as something to group by."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get, Operator, Plan
+from askgraph.reasoning.algebra.plan import THIS, Apply, Get, Operator, Plan
 from askgraph.router.composing.attributes import spreads
-from askgraph.router.composing.conditions import attribute_of, equals, exists
+from askgraph.router.composing.conditions import attribute_of, exists
 from askgraph.router.composing.linking import date_of
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.testing import in_time, tested
@@ -106,23 +106,6 @@ def several_periods(
 @PREFIX.rule("WHEN 's?", "How many 2024 orders were late?")
 def in_period(c: Context, head: Head, when: Phrase[Test]) -> Limit:
     return in_time(c, head, when())
-
-
-@ADJUNCT.rule("'on|'at $days_of_week", "How many orders were placed on a Monday?", cost=costs.LOOSE)
-@ADJUNCT.rule(
-    "'on $days_of_week or|'and $days_of_week",
-    "How many orders were placed on a Monday or Friday?",
-    cost=costs.LOOSE,
-)
-def on_days(c: Context, head: Head, first: str, second: str | None) -> Limit:
-    days = dict.fromkeys(f"{first} {second or ''}".split())
-    path, column = date_of(c, head)
-    require(
-        c.schema.attribute(end_of(path, head.type), column).kind != "number",
-        "a year has no weekday",
-    )
-    test = equals(Apply("weekday", (Get(THIS, column),)), Const(tuple(days)))
-    return Limit((Condition(path, test, period=True),))
 
 
 @ADJUNCT.rule("$before OPERAND", "List the orders after order 1070", cost=costs.UNUSUAL)

@@ -8,7 +8,6 @@ from askgraph.router.composing.attributes import (
     counted,
     in_years,
     is_dated,
-    is_in_unit,
     is_number,
     is_tally,
     is_uncountable,
@@ -29,6 +28,7 @@ from askgraph.router.composing.linking import relate
 from askgraph.router.composing.ranking import scaled
 from askgraph.router.grammar.amounts.fields import is_kind
 from askgraph.router.grammar.amounts.functions import function_of
+from askgraph.router.grammar.amounts.units import in_unit
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.questions.which import said_of
 from askgraph.router.meaning import costs
@@ -233,11 +233,16 @@ def how_adjective(c: Context, adjective: Phrase[Scale], things: Phrase[Thing]) -
 )
 def in_its_unit(c: Context, asked: Phrase[Request], unit: Phrase[str]) -> Request:
     request = asked()
-    require(
-        all(is_in_unit(c, leaf, unit()) for leaf in leaves(request.columns[-1])),
-        "the figure is not in that unit",
-    )
-    return request
+    word, last, ranking = unit(), request.columns[-1], request.subject.limit.ranking
+    if ranking and ranking.by and getattr(last, "value", None) == THIS:
+        limit = replace(
+            request.subject.limit, ranking=replace(ranking, by=in_unit(c, ranking.by, word))
+        )
+        return replace(request, subject=replace(request.subject, limit=limit))
+    same = [x.value for x in leaves(last)][:1]
+    alike = [x for x in request.columns if [leaf.value for leaf in leaves(x)][:1] == same]
+    columns = (in_unit(c, each, word) if each in alike else each for each in request.columns)
+    return replace(request, columns=tuple(columns))
 
 
 @ASKED.rule("what|how_many aux AMOUNT add_up up? to", "What do the salaries add up to?")

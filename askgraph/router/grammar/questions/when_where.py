@@ -7,7 +7,12 @@ from askgraph.router.composing.attributes import attribute
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.linking import date_of, relate
-from askgraph.router.grammar.amounts.durations import days_between, days_to, moment_of_verb
+from askgraph.router.grammar.amounts.durations import (
+    days_between,
+    days_to,
+    in_time_unit,
+    moment_of_verb,
+)
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.questions.how_many import figure, whole_event
 from askgraph.router.grammar.things.nouns import possessed
@@ -156,6 +161,7 @@ def first_to_last(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Requ
 def how_long_to(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Request:
     measure, thing = days_to(c, Said(c.span, lambda _: moment_of_verb(c, word))), things()
     require(thing.type == measure.thing.type, "the verb is about other things")
+    measure = measure if typed(c).has("'days") else in_time_unit(c, measure, None)
     return Request(thing, (replace(measure, path=()),))
 
 

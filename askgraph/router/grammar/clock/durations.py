@@ -1,0 +1,129 @@
+"""How long things take: asked for, tested and ranked by."""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.conversion import DIMENSION_OF
+from askgraph.reasoning.algebra.plan import Function
+from askgraph.router.composing.limits import narrowed
+from askgraph.router.composing.linking import relate
+from askgraph.router.composing.measuring import converted, durations, measuring
+from askgraph.router.composing.ranking import ranked
+from askgraph.router.composing.testing import tested
+from askgraph.router.grammar.categories import (
+    AMOUNT,
+    ARGUMENT,
+    COMPLEMENT,
+    FIELD,
+    LIMIT,
+    PREDICATE,
+)
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Remark, Taken
+from askgraph.router.meaning.units import unit_named
+from askgraph.router.meaning.values import (
+    Head,
+    Limit,
+    Measure,
+    Quantity,
+    Test,
+    Thing,
+    Value,
+    head_of,
+    is_named,
+    negated,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+
+
+def _duration_near(c: Context, owner: str) -> Measure:
+    """The type's own duration, or else that of its nearest kin."""
+    options = [
+        (measure, cost)
+        for other in c.schema.types
+        for _, cost in c.world.joins.ways(owner, other.name)[:1]
+        for measure in durations(c, other.name)
+    ]
+    return c.pick(options, "nothing says how long it took")
+
+
+def _in_unit(c: Context, measure: Measure, unit: Phrase[str] | None) -> Measure:
+    if unit is None:
+        return measure
+    require(DIMENSION_OF.get(unit_named(unit()) or "") == "time", "it is no unit of time")
+    return converted(c, measure, unit())
+
+
+@FIELD.rule("'time spent?", "average time of rides by zone", cost=costs.RARE)
+@FIELD.rule("UNIT spent?", "average minutes by zone", cost=costs.RARE)
+def time_taken(c: Context, unit: Phrase[str] | None) -> Measure:
+    require(unit is None or typed(c, unit).is_plural, "one unit is no amount")
+    opens = typed(c).before.ends("function|extreme|most|percentile 'of? the?")
+    require(opens or typed(c).ends("spent"), "a bare unit is likelier a period")
+    options = [each for entity in c.schema.types for each in durations(c, entity.name)]
+    measure = _in_unit(c, c.choose(options, "nothing says how long it took"), unit)
+    c.mark(Taken(c.span, "how long it took"))
+    return measure
+
+
+@AMOUNT.rule("how_long aux typically? THING typically? take typically?", "How long do rides take?")
+@AMOUNT.rule(
+    "how_many unit=UNIT aux typically? THING typically? take typically?",
+    "How many hours did ride 3 last?",
+)
+def how_long(c: Context, things: Phrase[Thing], unit: Phrase[str] | None) -> Quantity:
+    thing = things()
+    require(thing.facet is None or thing.limit.splits, "a kind of value takes no time")
+    measure = _in_unit(c, _duration_near(c, thing.type), unit)
+    measure = narrowed(c, measure, relate(c, head_of(measure.thing, "of"), thing))
+    function: Function | None = None
+    usual = typed(c).has("typically") or typed(c).until(things).has("'do|'does")
+    one = (is_named(thing) or thing.limit.ranking) and thing.type == measure.thing.type
+    if c.floating("total"):
+        function = "sum"
+    elif c.floating("average") or (usual and not one and not typed(c).has("'each")):
+        function = "average"
+        if "average" not in c.setting.floats:
+            c.mark(Remark("assumed_average", "How long it takes was taken to mean on average."))
+    return replace(measure, function=function)
+
+
+def _units_in(test: Test) -> set[str | None]:
+    own = {unit_named(x.unit) for x in test.operands if isinstance(x, Value) and x.unit}
+    return own.union(*map(_units_in, test.tests))
+
+
+@PREDICATE.rule("aux? $not? take 'for? TEST", "How many rides took longer than 1 hour?")
+@LIMIT.rule("$not? take 'for? TEST", "List the rides lasting under 20 minutes", cost=costs.MENTION)
+@ARGUMENT.rule("'for test=TEST", "How many rides went for over an hour?", cost=costs.UNUSUAL)
+def taking(c: Context, head: Head, denied: str | None, test: Phrase[Test]) -> Limit:
+    found = test()
+    dimensions = {DIMENSION_OF.get(unit or "") for unit in _units_in(found)}
+    typical = not dimensions and not any(isinstance(x, Value) for x in found.operands)
+    require(dimensions == {"time"} or (typical and typed(c).has("take")), "it is no length of time")
+    limit = tested(c, head, _duration_near(c, head.type), found)
+    return negated(limit) if denied else limit
+
+
+@LIMIT.rule("'of? TEST 'long?", "List the rides of over 3 miles", cost=costs.UNUSUAL)
+@COMPLEMENT.rule("TEST 'long?", "Which rides were over 3 miles?", cost=costs.UNUSUAL)
+def by_its_unit(c: Context, head: Head, test: Phrase[Test]) -> Limit:
+    """The unit says what is compared, where the type has one amount that it could be of."""
+    found = test()
+    [dimension, *others] = {DIMENSION_OF.get(unit or "") for unit in _units_in(found)} or {None}
+    if dimension is None or others or head.facet is not None or not head.spoken:
+        decline("no unit says what is compared")
+    require(found.operator != "=" and not found.about, "it is no plain comparison")
+    options = measuring(c, head.type, dimension)
+    c.charge(costs.UNUSUAL)
+    measure = c.choose(options, "the type has no amount in such a unit")
+    return tested(c, head, replace(measure, path=()), found)
+
+
+@PREDICATE.rule("aux? take $extreme|most 'time?", "Which zone takes longest on average?")
+@PREDICATE.rule(
+    "aux? take $extreme|most 'amount 'of 'time", "Which ride took the least amount of time?"
+)
+def taking_longest(c: Context, head: Head, end: str) -> Limit:
+    require(typed(c).has("longest|shortest|time"), "it does not say that time ranks")
+    return ranked(c, head, _duration_near(c, head.type), end == "+")

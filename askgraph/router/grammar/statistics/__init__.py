@@ -1,0 +1,1 @@
+"""Rules for how values are distributed: spreads, correlations, bands and weights."""

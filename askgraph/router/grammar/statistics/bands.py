@@ -1,0 +1,100 @@
+"""Bands of a number, and how many rows fall in each."""
+
+from decimal import Decimal
+from itertools import count
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get
+from askgraph.router.composing.attributes import adds_up, counted, is_number
+from askgraph.router.composing.conditions import attribute_of, exists
+from askgraph.router.composing.limits import limited
+from askgraph.router.composing.measuring import converted
+from askgraph.router.grammar.categories import AMOUNT, FIELD
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Remark
+from askgraph.router.meaning.units import unit_named, unit_of
+from askgraph.router.meaning.values import Condition, Limit, Measure, Quantity, Split, Thing, Value
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+
+_MOST_BANDS = 12  # where no width is given
+_MOST_VALUES = 20  # that a histogram shows one by one
+
+
+def _in_bands(c: Context, measure: Measure, width: Decimal) -> Measure:
+    require(is_number(c, measure) and not measure.function, "only a plain number has bands")
+    require(getattr(measure.value, "operator", "") != "band", "it is in bands already")
+    value = Apply("band", (measure.value or THIS, Const((width,))))
+    c.mark(Remark("bands", f"Each band is {width:f} wide, and is named by its lower edge."))
+    return replace(measure, value=value, implied=None)
+
+
+@FIELD.rule("FIELD banded? band width VALUE", "number of products by list price in bands of 20")
+@FIELD.rule("FIELD banded VALUE 'wide? band", "number of products by weight in 2 kg bands")
+@FIELD.rule(
+    "size=VALUE 'wide? field=FIELD band",
+    "number of employees by 10 year age bands",
+    cost=-costs.UNUSUAL,
+)
+@FIELD.rule(
+    "band width size=VALUE 'of|'in|'for field=FIELD", "number of products by bands of 50 of stock"
+)
+def banded(c: Context, field: Phrase[Measure], size: Phrase[Value]) -> Measure:
+    measure, said = field(), size()
+    width = said.number or decline("a band needs a width")
+    require(width > 0, "a band needs a width")
+    # "In 5 bands" says how many there are, where "in 5 kg bands" says how wide.
+    wide = said.unit or typed(c, size).before.ends("width") or typed(c, size).after.opens("'wide")
+    require(wide, "the number may be how many bands there are")
+    require(said.unit != "percent", "a width in percent may be of a fraction")
+    if unit_named(said.unit) and unit_of(c.world, measure.thing.type, measure.value):
+        measure = converted(c, measure, said.unit or "")
+    return _in_bands(c, measure, width)
+
+
+def _handy_width(c: Context, measure: Measure) -> Decimal:
+    """The least of 1, 2, 5, 10, 20 and so on that covers the values in a few bands."""
+    owner, value = measure.thing.type, measure.value
+    if unit_of(c.world, owner, value) == "years" and not isinstance(value, Get):
+        return Decimal(10)
+    extent = c.world.lookup.extent(owner, value.attribute) if isinstance(value, Get) else None
+    low, high = extent or decline("the values have no known extent, so a band needs a width")
+    if not (isinstance(low, Decimal) and isinstance(high, Decimal) and low < high):
+        decline("the values are no range of numbers")
+    powers = count((high - low).adjusted() - 2)
+    widths = (Decimal(f"{Decimal(step).scaleb(power):f}") for power in powers for step in (1, 2, 5))
+    return next(width for width in widths if high - low < width * _MOST_BANDS)
+
+
+@FIELD.rule("FIELD band", "number of products by list price band", cost=costs.UNUSUAL)
+def in_handy_bands(c: Context, field: Phrase[Measure]) -> Measure:
+    measure = field()
+    opens = typed(c).before.ends("per|each|what|'and|histogram 'of?")
+    require(opens or not typed(c).ends("range"), "a range that splits nothing has no bands")
+    require(is_number(c, measure), "only a number has bands")
+    return _in_bands(c, measure, _handy_width(c, measure))
+
+
+@AMOUNT.rule(
+    "histogram 'of|'for? FIELD", "histogram of list price", "distribution of stock in bands of 100"
+)
+@AMOUNT.rule("FIELD histogram", "list price distribution")
+@AMOUNT.rule("'how be FIELD distributed", "How is the list price distributed?")
+def histogram(c: Context, field: Phrase[Measure]) -> Quantity:
+    measure = field()
+    require(is_number(c, measure) or typed(c).has("'histogram"), "a kind has a breakdown")
+    require(not measure.function and not measure.thing.limit.splits, "it is no value of each row")
+    broken_down = typed(c).after.opens("per") and not typed(c).has("'histogram|band")
+    amount = measure.implied or adds_up(c, measure)
+    require(not (broken_down and amount), "an amount's distribution by a key is its breakdown")
+    owner, value = measure.thing.type, measure.value or THIS
+    name = attribute_of(value) or ""
+    few = isinstance(value, Get) and 0 < len(c.world.lookup.few_values(owner, name)) <= _MOST_VALUES
+    few = few and c.schema.by_name[owner].rows > 2 * len(c.world.lookup.few_values(owner, name))
+    if is_number(c, measure) and not few and getattr(value, "operator", "") != "band":
+        value = _in_bands(c, measure, _handy_width(c, measure)).value or THIS
+    filled = name and c.world.lookup.is_filled(owner, name)
+    present = () if filled else (Condition((), exists(Get(THIS, name) if name else value)),)
+    split = Split((), Thing(owner, facet=value))
+    return counted(limited(c, measure.thing, Limit(present, splits=(split,))))

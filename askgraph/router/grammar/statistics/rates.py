@@ -1,0 +1,103 @@
+"""One total for so many of another: per thousand, per head, per event."""
+
+from askgraph.english.lists import listed
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import Const
+from askgraph.router.composing.attributes import adds_up, counted
+from askgraph.router.composing.figures import summed
+from askgraph.router.composing.limits import limited
+from askgraph.router.composing.linking import along
+from askgraph.router.composing.measuring import amounts_of
+from askgraph.router.composing.paths import way
+from askgraph.router.grammar.categories import AMOUNT, FORMULA
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import back
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Calculation,
+    Fixed,
+    Measure,
+    Quantity,
+    Thing,
+    Value,
+    head_of,
+    is_named,
+    settled,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+
+
+def _total(c: Context, stuff: Phrase[Quantity]) -> Measure:
+    total = settled(summed(c, stuff(), always=True))
+    if not isinstance(total, Measure) or total.function not in ("sum", "count"):
+        decline("only a total or a count is a part of a rate")
+    require(total.thing.facet is None or total.value is None, "a kind of value is no total")
+    return total
+
+
+def _quotient(c: Context, above: Measure, below: Measure, size: Phrase[Value] | None) -> Quantity:
+    """What narrows the part narrows the whole too, unless it says what the part is."""
+    require(above != below, "both are the same figure")
+    same = above.thing.type == below.thing.type and above.value != below.value
+    if same and below.thing.limit == NO_LIMIT and above.value is not None:
+        below = replace(below, thing=replace(below.thing, limit=above.thing.limit))
+    if size is None:
+        return Calculation("/", (above, below))
+    said = size()
+    require(said.number and said.number > 1 and not said.unit, "it is no number of things")
+    scaled = Calculation("*", (Fixed(Const((said.number or decline("it is no number"),))), above))
+    return Calculation("/", (scaled, below))
+
+
+@FORMULA.rule("STUFF 'per NUMBER STUFF", "late orders per hundred orders")
+@FORMULA.rule("STUFF 'for 'each|'every NUMBER STUFF", "late orders for every 100 orders")
+def per_so_many(
+    c: Context, above: Phrase[Quantity], size: Phrase[Value], below: Phrase[Quantity]
+) -> Quantity:
+    whole = _total(c, below)
+    require(not whole.thing.modified, "what follows is said of both")
+    return _quotient(c, _total(c, above), whole, size)
+
+
+@FORMULA.rule("STUFF per_head", "bicycles per capita", cost=costs.UNUSUAL)
+@FORMULA.rule("per_head STUFF", "per capita bicycles", cost=costs.UNUSUAL)
+@FORMULA.rule("STUFF 'per NUMBER heads?", "bicycles per 1000 people")
+def per_head(c: Context, above: Phrase[Quantity], size: Phrase[Value] | None) -> Quantity:
+    part, heads = _total(c, above), listed("measures", "heads")
+    options = [
+        replace(each, function="sum")
+        for each in amounts_of(c, part.thing.type)
+        if (words := c.world.words(each.thing.type, name) if (name := _name(each)) else None)
+        if words & heads and words <= heads | {"total"}
+    ]
+    return _quotient(c, part, c.choose(options, "the rows have no population"), size)
+
+
+def _name(measure: Measure) -> str | None:
+    return getattr(measure.value, "attribute", None)
+
+
+@AMOUNT.rule(
+    "STUFF 'per NOUN", "German freight per order", "order lines per order", cost=-costs.LOOSE
+)
+def per_event(c: Context, above: Phrase[Quantity], noun: Phrase[Thing]) -> Quantity:
+    """Events have no names to list, so "per order" is what one comes to on average."""
+    events, said = noun(), above()
+    require(events.facet is None and events.spoken and not events.plural, "it is no one event")
+    require(not is_named(events) and not events.limit.ranking, "it is no one event")
+    entity = c.schema.by_name[events.type]
+    require(not entity.naming and not c.world.is_person(events.type), "named things are listed")
+    require(not typed(c).before.ends("function 'of? the?"), "the function says how to combine it")
+    if not isinstance(said, Measure) or said.function == "sum":
+        decline("a total that was asked for is one for each")
+    require(said.function or said.implied or adds_up(c, said), "it does not add up")
+    part = _total(c, above)
+    require(part.value is not None or part.thing.type != events.type, "each is one of itself")
+    path = way(c, replace(head_of(part.thing), spoken=False), events)
+    require(not c.world.joins.to_many(path), "the amount is not the event's")
+    if part.thing.limit != NO_LIMIT:
+        own = along(c, head_of(events), back(path), replace(part.thing, spoken=False))
+        events = limited(c, events, replace(own, head=None))
+    return Calculation("/", (part, counted(events)))
