@@ -22,7 +22,7 @@ from askgraph.reasoning.outcome import Unanswerable
 if TYPE_CHECKING:
     from askgraph.answering.browsing.completion import Completer
     from askgraph.answering.browsing.description import Description
-    from askgraph.answering.browsing.evidence import Page
+    from askgraph.answering.browsing.evidence import Order, Page
     from askgraph.answering.log.entry import Entry
     from askgraph.answering.verifier.checks import Verifier
 
@@ -105,11 +105,13 @@ class KnowledgeBase:
 
         return describe(self._reader, today or date.today())
 
-    def evidence(self, plan: object, offset: int = 0, limit: int = 100) -> "Page":
+    def evidence(
+        self, plan: object, offset: int = 0, limit: int = 100, order: "Order" = "key"
+    ) -> "Page":
         """The rows of a step's `evidence.plan`."""
         from askgraph.answering.browsing.evidence import expand
 
-        return expand(self._reader, plan, offset, limit)
+        return expand(self._reader, plan, offset, limit, order)
 
     def completer(self) -> "Completer":
         """A new one, which takes time to make."""

@@ -29,9 +29,9 @@ from askgraph.server.shapes import (
     Batch,
     Download,
     EvidencePage,
-    Expansion,
     Failure,
     Health,
+    OrderedExpansion,
     Proposal,
     Question,
     Replies,
@@ -130,7 +130,7 @@ def _routes() -> APIRouter:
         return Response(rows, media_type="text/csv", headers=saved)
 
     @router.post("/evidence", **_post("evidence", 409), response_model=EvidencePage)
-    async def evidence(request: Request, body: Expansion) -> Response:
+    async def evidence(request: Request, body: OrderedExpansion) -> Response:
         """A page of the source rows behind a step, in key order."""
         return _json(await questions.run(request, partial(_served(request).evidence, body)))
 

@@ -13,7 +13,7 @@ from askgraph.answering.log.file import DecisionLog
 from askgraph.answering.reply import json as exact_json
 from askgraph.answering.reply.csv import to_csv
 from askgraph.errors import AskgraphError
-from askgraph.server.shapes import Download, Expansion, Proposal, Question, Typing
+from askgraph.server.shapes import Download, OrderedExpansion, Proposal, Question, Typing
 
 T = TypeVar("T")
 
@@ -54,9 +54,9 @@ class Served:
             raise AskgraphError(f"Refused ({reply.refusal.code}): {reply.refusal.message}")
         return to_csv(reply)
 
-    def evidence(self, body: Expansion) -> str:
+    def evidence(self, body: OrderedExpansion) -> str:
         self._check(body.snapshot)
-        page = self.knowledge.evidence(body.plan, body.offset, body.limit)
+        page = self.knowledge.evidence(body.plan, body.offset, body.limit, body.order)
         rows = [{"citation": x.citation.model_dump(), "cells": x.cells} for x in page.rows]
         return exact_json.dumps(vars(page) | {"rows": rows})
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from askgraph.answering.asking import printable
-from askgraph.answering.browsing.evidence import MAX_OFFSET, MAX_PAGE
+from askgraph.answering.browsing.evidence import MAX_OFFSET, MAX_PAGE, Order
 from askgraph.answering.proposals.candidates import MAX_CANDIDATES
 from askgraph.answering.reply.model import Cell, Citation, Phrase, Reply
 
@@ -127,6 +127,10 @@ class Expansion(_Request):
     snapshot: Pinned = None
 
 
+class OrderedExpansion(Expansion):
+    order: Order = Field(default="key", description="By key, or as the rows lie in their source.")
+
+
 class SourceRow(BaseModel):
     citation: Citation
     cells: dict[str, Cell] = Field(description="By the attribute's name.")
@@ -137,6 +141,10 @@ class EvidencePage(BaseModel):
     count: int = Field(description="Of the whole evidence.")
     offset: int
     rows: tuple[SourceRow, ...]
+    columns: tuple[str, ...] = Field(description="The attributes' names, in order.")
+    order: Order = Field(
+        description="`key` for a live source, or very many rows, whatever was asked."
+    )
 
 
 class Failure(BaseModel):

@@ -1,13 +1,17 @@
 """What can be asked about: a schema as plain data, for `describe` and `GET /schema`."""
 
 from datetime import date
+from itertools import islice
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from askgraph.answering.browsing.starters import questions_to_try
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply import json as exact_json
-from askgraph.graph.schema import Kind
+from askgraph.graph.schema import EntityType, Kind
+
+_SAMPLES = 3
+_LONGEST_SAMPLE = 40
 
 
 class _Part(BaseModel):
@@ -23,6 +27,8 @@ class AttributeDescription(_Part):
     unit_from: str | None = Field(description="The attribute that holds each row's unit.")
     identifier: bool = Field(description="A key or code, which is never added or averaged.")
     unique: bool
+    figure: str | None = Field(default=None, description="How a number combines: flow, level...")
+    samples: tuple[str, ...] = Field(default=(), description="The commonest of its few values.")
     doubt: str | None = Field(description="Why what looks like numbers or dates is text.")
 
 
@@ -117,13 +123,26 @@ class Description(_Part):
         return exact_json.dumps(self.model_dump())
 
 
+def _described(reader: Reader, entity: EntityType) -> TypeDescription:
+    """A live source's values would each take a query, so it has no samples."""
+
+    def sampled(each: AttributeDescription) -> AttributeDescription:
+        plain = each.kind == "text" and not each.identifier and not reader.live
+        values = reader.world.lookup.few_values(entity.name, each.name) if plain else ()
+        samples = (text for text in map(str, values) if len(text) <= _LONGEST_SAMPLE)
+        return each.model_copy(update={"samples": tuple(islice(samples, _SAMPLES))})
+
+    found = TypeDescription.model_validate(entity)
+    return found.model_copy(update={"attributes": tuple(map(sampled, found.attributes))})
+
+
 def describe(reader: Reader, today: date) -> Description:
     schema = reader.world.schema
     found = schema.inferences
     documents = () if reader.live else reader.executor.quotations.index.documents
     return Description(
         snapshot=reader.snapshot.id,
-        types=tuple(map(TypeDescription.model_validate, schema.types)),
+        types=tuple(_described(reader, each) for each in schema.types),
         relations=tuple(map(RelationDescription.model_validate, schema.relations)),
         verbs=tuple(map(VerbDescription.model_validate, schema.verbs)),
         aliases=schema.aliases,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply.model import Citation
@@ -32,6 +32,9 @@ MAX_OFFSET = 1_000_000
 MAX_PARTS = 50_000  # objects, lists and values in a plan's JSON
 MAX_DEPTH = 100
 MAX_DIGITS = 10_000  # of a constant, written in full
+MAX_SORTED = 200_000  # rows that are put in the source's order
+
+Order = Literal["key", "source"]
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,14 @@ class Page:
     count: int  # of the whole evidence
     offset: int
     rows: tuple[SourceRow, ...]
+    columns: tuple[str, ...]
+    order: Order = "key"
 
 
-def expand(reader: Reader, plan: object, offset: int = 0, limit: int = 100) -> Page:
-    """The rows of a step's `evidence.plan`, in key order. The plan need not be trusted.
+def expand(
+    reader: Reader, plan: object, offset: int = 0, limit: int = 100, order: Order = "key"
+) -> Page:
+    """The rows of a step's `evidence.plan`. The plan need not be trusted.
 
     Raises `AskgraphError` for a bad plan or page, and where the engine's budget is passed.
     """
@@ -62,7 +69,24 @@ def expand(reader: Reader, plan: object, offset: int = 0, limit: int = 100) -> P
         with reader.transaction():
             return _live_page(reader, rows, type_name, offset, limit)
     count, ids = row_ids(reader, rows, offset + limit)
-    return Page(type_name, count, offset, tuple(_source_rows(reader, type_name, ids[offset:])))
+    order = order if 0 < count <= MAX_SORTED else "key"
+    if order == "source":
+        ids = _as_in_source(reader, type_name, row_ids(reader, rows, count)[1])
+    found = tuple(_source_rows(reader, type_name, ids[offset : offset + limit]))
+    names = tuple(reader.snapshot.schema.by_name[type_name].by_name)
+    return Page(type_name, count, offset, found, names, order)
+
+
+def _as_in_source(reader: Reader, type_name: str, ids: Sequence[int]) -> list[int]:
+    snapshot = reader.copy_for("reading by row id")
+    with snapshot.cursor() as cursor:
+        cursor.execute(
+            f'SELECT {ROW} FROM "{snapshot.layout.table(type_name)}" '
+            f"WHERE {ROW} IN (SELECT unnest(string_split(?, ','))::BIGINT) "
+            f"ORDER BY _origin, _place, {ROW}",
+            [",".join(map(str, ids))],
+        )
+        return [row for (row,) in cursor.fetchall()]
 
 
 def _live_page(reader: Reader, plan: Plan, type_name: str, offset: int, limit: int) -> Page:
@@ -78,7 +102,7 @@ def _live_page(reader: Reader, plan: Plan, type_name: str, offset: int, limit: i
         )
         for place, line in zip(places, lines, strict=True)
     )
-    return Page(type_name, found.count, offset, tuple(rows))
+    return Page(type_name, found.count, offset, tuple(rows), tuple(names))
 
 
 def _in_key_order(plan: Plan) -> Plan:
@@ -150,8 +174,9 @@ def _source_rows(reader: Reader, type_name: str, ids: Sequence[int]) -> Iterator
     with snapshot.cursor() as cursor:
         rows = cursor.execute(
             f'SELECT {", ".join(columns)} FROM "{snapshot.layout.table(type_name)}" '
-            f"WHERE {ROW} IN ({', '.join(map(str, ids))}) ORDER BY {ROW}"
+            f"WHERE {ROW} IN ({', '.join(map(str, ids))})"
         ).fetchall()
+    rows.sort(key=lambda row: ids.index(row[0]))
     for (source, locator), (_, *values) in zip(snapshot.cite(type_name, ids), rows, strict=True):
         cells = dict(zip(names, map(cell, values), strict=True))
         yield SourceRow(Citation(source=source, locator=locator), cells)

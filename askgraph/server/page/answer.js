@@ -1,15 +1,19 @@
 // An answer: its sentence, reading and notes, its rows in the form that suits them, and its steps.
 
 import { chart } from "./chart.js";
-import { html } from "./dom.js";
+import { button, html } from "./dom.js";
+import { quotation } from "./quotation.js";
 import { steps } from "./steps.js";
 import { table } from "./table.js";
 import { capital, cellText, cited, counted, headed, whole } from "./text.js";
 
 export function answer(reply, actions) {
+  // The sentence for a lone passage is that passage over again.
+  const quoted = reply.route.kind === "passage" && reply.row_count === 1;
   return [
-    html("p", { class: "sentence" }, reply.text),
-    reading(reply),
+    !quoted && html("p", { class: "sentence" }, reply.text),
+    layout(reply),
+    conditions(reply, actions),
     notes(reply),
     result(reply, actions),
     reply.truncated &&
@@ -19,8 +23,25 @@ export function answer(reply, actions) {
         `The first ${whole(reply.rows.length)} of ${counted(reply.row_count, "row")}. `,
         "The CSV has them all.",
       ),
-    steps(reply),
+    reading(reply),
+    steps(reply, actions),
   ];
+}
+
+export function layout({ layout: slots }) {
+  const slot = ({ name, text }) => html("div", {}, html("dt", {}, name), html("dd", {}, text));
+  const plain = slots.filter(({ name }) => name !== "Question");
+  return plain.length > 0 && html("dl", { class: "layout" }, plain.map(slot));
+}
+
+function conditions(reply, actions) {
+  const chip = ({ text, remove }) =>
+    button(
+      { "aria-label": `Remove ${text}`, click: (click) => actions.followUp(remove, click) },
+      `${text} ×`,
+    );
+  const group = { class: "chips conditions", role: "group", "aria-label": "Conditions in force" };
+  return reply.conditions.length > 0 && html("div", group, reply.conditions.map(chip));
 }
 
 export function reading({ reading: text, origin, today }) {
@@ -35,7 +56,8 @@ export function notes(reply) {
 }
 
 function result(reply, actions) {
-  const { rows, columns, route } = reply;
+  const { route } = reply;
+  const { rows, columns } = reply.details ?? reply;
   if (rows.length === 0) return null;
   if (route.kind === "path") return path(reply);
   if (route.kind === "passage") return passages(reply);
@@ -46,7 +68,7 @@ function result(reply, actions) {
   const lone = rows.length === 1 && columns.length === 1;
   const holder = html("div", { class: "result" }, table("Result", heads, rows, lone ? "lone" : ""));
   actions.schema().then((schema) => {
-    const figure = schema && chart(reply, schema);
+    const figure = schema && chart(reply, schema, actions.rows);
     if (figure) holder.prepend(figure);
   });
   return holder;
@@ -81,7 +103,7 @@ function passages(reply) {
     return html(
       "figure",
       { class: "passage" },
-      html("blockquote", {}, passage),
+      quotation(passage),
       html("figcaption", {}, [...new Set(where)].filter(Boolean).join(" · ")),
     );
   });

@@ -5,13 +5,17 @@ import { askForToken, token } from "./token.js";
 
 export const schema = () => json(send("schema"));
 
-export const ask = (request) => json(send("ask", request));
+export const lessons = () => json(send("lessons"));
+
+export const ask = (request, signal) => json(send("ask", request, { signal }));
+
+export const teach = (request, signal) => json(send("teach", request, { signal }));
 
 export const complete = (text, cursor, signal) =>
   json(send("complete", { text, cursor }, { signal, unlock: false }));
 
 export const evidence = (plan, snapshot, offset, limit) =>
-  json(send("evidence", { plan, snapshot, offset, limit }));
+  json(send("evidence", { plan, snapshot, offset, limit, order: "source" }));
 
 export const csv = async (request, snapshot) =>
   (await send("csv", { ...request, snapshot })).blob();
@@ -33,7 +37,12 @@ async function send(path, body, { signal, unlock = true } = {}) {
       throw new Error("The server cannot be reached.");
     });
     if (response.ok) return response;
-    if (response.status !== 401 || !unlock) throw new Error(await reason(response));
+    if (response.status !== 401 || !unlock) {
+      const { status } = response;
+      // The server has heard the request, and would turn it down again.
+      const lasting = status >= 400 && status < 500 && status !== 401;
+      throw Object.assign(new Error(await reason(response)), { lasting, stale: status === 409 });
+    }
     if (token() === sent) await askForToken();
   }
 }

@@ -5,6 +5,7 @@ import { Composer } from "./composer.js";
 import { failure, fill, html } from "./dom.js";
 import { linked, linkTo } from "./link.js";
 import { overview } from "./overview.js";
+import { onToken } from "./token.js";
 import { Turn } from "./turn.js";
 
 const byId = (id) => document.getElementById(id);
@@ -14,12 +15,21 @@ const composer = new Composer(byId("composer"), followUp);
 let turns = [];
 const visited = new Map();
 let schema;
+let lessons;
+
+// The second click of a double one lands on whatever the first has put under the pointer.
+const once = (act) => (question, click) => click?.detail > 1 || act(question);
 
 const actions = {
   /** Choices and suggestions are whole questions, so they lean on nothing. */
-  ask: (question) => add({ question, context: [], today: turns.at(-1)?.request.today }),
+  ask: once((question) => add({ question, context: [], today: turns.at(-1)?.request.today })),
+  followUp: once(followUp),
   edit: (question, span) => composer.edit(question, span),
   schema: () => schema,
+  lessons: () => lessons,
+  async saw(snapshot) {
+    if ((await schema)?.snapshot !== snapshot) loadOverview();
+  },
   settled(turn, summary) {
     if (turn !== turns.at(-1)) return;
     byId("status").textContent = summary;
@@ -29,17 +39,15 @@ const actions = {
   },
 };
 
-async function followUp(question) {
+/** It is on show at once, though it waits for the reply that it leans on. */
+function followUp(question) {
   const last = turns.at(-1);
-  await last?.done;
-  // A question typed before the last one was answered waits its turn.
-  if (last !== turns.at(-1)) return followUp(question);
-  add({ question, context: last?.context ?? [], today: last?.request.today });
+  add({ question, context: [], today: last?.request.today }, last);
 }
 
-function add(request) {
+function add(request, after) {
   history.pushState(null, "", linkTo(request));
-  show([...turns, new Turn(request, actions)]);
+  show([...turns, new Turn(request, actions, after)]);
 }
 
 function show(shown) {
@@ -77,6 +85,7 @@ function showData(shown) {
 
 function loadOverview() {
   const holder = fill(byId("overview"), html("p", { class: "waiting" }, "Reading the data…"));
+  lessons = api.lessons().catch(() => null);
   schema = api.schema().then(
     (described) => {
       fill(holder, overview(described, actions));
@@ -98,7 +107,13 @@ byId("afresh").addEventListener("click", () => {
 byId("show-data").addEventListener("click", () => {
   const shown = !document.body.classList.contains("showing-data");
   showData(shown);
-  (shown ? byId("composer") : turns.at(-1).element).scrollIntoView();
+  (shown ? byId("overview") : turns.at(-1).element).scrollIntoView();
+});
+
+// What was turned away before the token was given is asked for again.
+onToken(() => {
+  schema.then((described) => described ?? loadOverview());
+  for (const turn of turns) if (turn.owed) turn.again();
 });
 
 history.scrollRestoration = "manual";

@@ -1,97 +1,112 @@
-// Decides whether an answer's shape suits a chart, and which.
+// Draws the chart that a reply asks for, or else the one that its shape suits, if any.
 
 import { bars } from "./bars.js";
-import { html, responsive } from "./dom.js";
+import { fill, html, responsive } from "./dom.js";
 import { lines } from "./lines.js";
-import { capital, cellText, headed } from "./text.js";
+import { isQuantity } from "./quantities.js";
+import { scatter } from "./scatter.js";
+import { capital, cellText, counted, headed, whole } from "./text.js";
 
-const MAX_BARS = 24;
-const MAX_LINES = 5;
+const MAX_ROWS = 5000;
+const MAX_BARS = 60;
+const MAX_SERIES = 5;
+const TIMES = ["period", "date", "datetime"];
 
-/** A figure of the last column that is a quantity in one unit, or null. */
-export function chart(reply, schema) {
+/** `more(limit)` gives the reply again with more of its rows. */
+export function chart(reply, schema, more) {
+  const axes = reply.rows.length > 1 && (asked(reply) ?? suited(reply, schema));
+  if (!axes) return null;
+  const figure = html("figure", { class: "chart" }, drawn(reply, axes));
+  if (reply.truncated) {
+    more(MAX_ROWS).then(
+      (all) => all.snapshot === reply.snapshot && !all.refusal && fill(figure, drawn(all, axes)),
+      () => {}, // the caption already says which rows are left out
+    );
+  }
+  return figure;
+}
+
+function asked({ chart, notes }) {
+  if (!chart || chart.x === null || chart.y === null) return null;
+  if (notes.some((note) => note.code === "units")) return null;
+  return { kind: chart.kind, naming: [chart.x], y: chart.y, series: chart.series };
+}
+
+/** The last column that is a quantity in one unit, by a group's keys or else the first column. */
+function suited(reply, schema) {
   const { columns, rows, plan } = reply;
-  if (rows.length < 2 || plan?.columns?.length !== columns.length) return null;
-  const measured = columns.findLastIndex((_, at) => isQuantity(reply, at, schema));
-  if (measured < 1 || rows.every((row) => row[measured] === null)) return null;
-  // A group is named by all its keys, and anything else by the first column.
+  if (plan?.columns?.length !== columns.length) return null;
+  const y = columns.findLastIndex((_, at) => isQuantity(reply, at, schema));
+  if (y < 1 || rows.every((row) => row[y] === null)) return null;
   const keys = plan.columns.flatMap((column, at) => (column.node === "key" ? [at] : []));
   const naming = keys.length ? keys : [0];
-  if (naming.includes(measured) || (!keys.length && columns[0].type === "number")) return null;
+  if (naming.includes(y) || (!keys.length && columns[0].type === "number")) return null;
+  const time = naming.find((at) => TIMES.includes(columns[at].type));
+  if (time === undefined || naming.length > 2) return { kind: "bar", naming, y, series: null };
+  return { kind: "line", naming: [time], y, series: naming.find((at) => at !== time) ?? null };
+}
 
-  const series = overTime(reply, naming, measured);
-  const shown = series ? rows : rows.slice(0, MAX_BARS);
-  const by = naming.map((at) => columns[at].name).join(" and ");
-  const part = shown.length < reply.row_count ? `, for the first ${shown.length} rows` : "";
-  const title = `${capital(headed(columns[measured]))} by ${by}${part}`;
-  const bar = (row) => ({
+function drawn(reply, axes) {
+  const { columns, rows } = reply;
+  const { kind, y } = axes;
+  let { naming, series } = axes;
+  const names = new Set(rows.map((row) => (series === null ? "" : cellText(row[series]))));
+  if (names.size > MAX_SERIES) [naming, series] = [[...naming, series], null];
+  const items = rows.map((row) => ({
     label: naming.map((at) => cellText(row[at])).join(" · "),
-    value: row[measured],
-  });
-  return html(
-    "figure",
-    { class: "chart" },
-    html("figcaption", {}, title),
-    responsive((width) =>
-      series ? lines(series, width, title) : bars(shown.map(bar), width, title),
-    ),
-  );
-}
-
-/**
- * A column that names its unit has only that one. One that names none is either a plain number or
- * in several units, and no note says so where another column gives each row's unit. So the plan
- * is searched for attributes whose unit varies.
- */
-function isQuantity({ columns, plan, notes }, at, schema) {
-  const column = plan.columns[at];
-  if (columns[at].type !== "number") return false;
-  if (columns[at].unit || column.function === "count") return true;
-  if (notes.some((note) => note.code === "units")) return false;
-  const attributes = schema.types.flatMap((type) => type.attributes);
-  const named = (name) => attributes.filter((each) => each.name === name);
-  if (named(column.attribute).some((each) => each.identifier)) return false;
-  const read = attributesIn(column).flatMap(named);
-  return !read.some((each) => each.unit_from) && new Set(read.flatMap(unitOf)).size < 2;
-}
-
-const unitOf = (attribute) => attribute.unit ?? [];
-
-function attributesIn(node) {
-  if (node === null || typeof node !== "object") return [];
-  const inner = Object.values(node).flatMap(attributesIn);
-  return node.node === "get" ? [node.attribute, ...inner] : inner;
-}
-
-/** One series, or one for each value of a second key, where the rows run forward in time. */
-function overTime({ columns, rows }, naming, measured) {
-  const time = naming.find((at) => ["period", "date", "datetime"].includes(columns[at].type));
-  const others = naming.filter((at) => at !== time);
-  if (time === undefined || others.length > 1) return null;
-  const series = new Map();
-  for (const row of rows) {
-    const name = others.length ? cellText(row[others[0]]) : "";
-    const label = cellText(row[time]);
-    if (!series.has(name)) series.set(name, []);
-    const points = series.get(name);
-    const at = position(label);
-    const last = points.at(-1);
-    if (Number.isNaN(at) || at <= last?.at) return null;
-    // A line across a missing period would show values that the data does not hold.
-    const joined =
-      last && last.value !== null && (columns[time].type !== "period" || at - last.at < 1.5);
-    points.push({ at, label, value: row[measured], joined });
+    x: row[naming[0]],
+    series: series === null ? "" : cellText(row[series]),
+    value: row[y],
+  }));
+  const known = items.filter((item) => item.x !== null);
+  const points = kind === "line" && naming.length === 1 && overTime(known, columns[naming[0]]);
+  let shown, draw;
+  if (kind === "scatter") {
+    shown = known.filter((item) => item.value !== null);
+    draw = (width, title) => scatter(shown, width, title);
+  } else if (points) {
+    shown = known;
+    draw = (width, title) => lines(points, width, title);
+  } else {
+    const labels = new Set([...new Set(items.map((item) => item.label))].slice(0, MAX_BARS));
+    shown = series === null ? items.slice(0, MAX_BARS) : items.filter((x) => labels.has(x.label));
+    draw = (width, title) => bars(shown, kind, width, title);
   }
-  const long = [...series.values()].some((points) => points.length > 2);
-  return long && series.size <= MAX_LINES ? series : null;
+  const by = [...naming, series ?? []].flat().map((at) => columns[at].name);
+  const title = `${capital(headed(columns[y]))} by ${by.join(" and ")}`;
+  const blanks = kind === "scatter" || points ? items.length - shown.length : 0;
+  const cut = reply.row_count - shown.length - blanks;
+  const omissions = [
+    cut > 0 && `the last ${whole(cut)} of ${counted(reply.row_count, "row")}`,
+    blanks > 0 && `${counted(blanks, "row")} with a blank`,
+  ].filter(Boolean);
+  const left = omissions.length ? `, leaving out ${omissions.join(" and ")}` : "";
+  return [html("figcaption", {}, title + left), responsive((width) => draw(width, title))];
 }
 
-const WEEK = 7 * 24 * 3600 * 1000;
+/** The points of each series, where each has one row for a time. */
+function overTime(items, column) {
+  const series = new Map();
+  const placed = items.map((item) => ({ ...item, at: position(item.label, column) }));
+  if (placed.some((item) => Number.isNaN(item.at))) return null;
+  for (const item of placed.sort((a, b) => a.at - b.at)) {
+    if (!series.has(item.series)) series.set(item.series, []);
+    const last = series.get(item.series).at(-1);
+    if (item.at === last?.at) return null;
+    // A line across a missing day or period would show values that the data does not hold.
+    const joined = last && last.value !== null && item.at - last.at < 1.5;
+    series.get(item.series).push({ ...item, joined });
+  }
+  return [...series.values()].some((points) => points.length > 2) ? series : null;
+}
 
-/** Where a label lies in time, such that periods are 1 apart, or NaN. A week is its first day. */
-function position(label) {
+const DAY = 24 * 3600 * 1000;
+
+/** Where a label lies in time, such that days or periods are 1 apart, or NaN. */
+function position(label, { type }) {
   if (/^\d{4}-\d\d-\d\d/.test(label)) {
-    return Date.parse(label.length > 10 ? `${label}Z` : label) / WEEK;
+    const days = Date.parse(label.length > 10 ? `${label}Z` : label) / DAY;
+    return type === "period" ? days / 7 : days; // such a period is a week, named by its first day
   }
   const [, year, quarter, part] = label.match(/^(\d{1,4})(?:-(Q?)(\d\d?))?$/) ?? [];
   return part ? year * (quarter ? 4 : 12) + Number(part) : Number(year);

@@ -37,11 +37,13 @@ export function responsive(draw) {
   return holder;
 }
 
-/** What went wrong, with a way to try again. */
-export const failure = (error, retry) =>
+/** What went wrong, with a way to try again or, where the data has changed, to ask again. */
+export const failure = (error, retry, askAgain) =>
   html(
     "div",
     { class: "failure", role: "alert" },
     html("p", {}, error.message),
-    retry && button({ click: retry }, "Try again"),
+    error.stale && askAgain
+      ? button({ click: () => askAgain() }, "Ask again")
+      : retry && button({ click: () => retry() }, "Try again"),
   );

@@ -1,7 +1,7 @@
 // A line chart of one or several series over time.
 
-import { html, svg } from "./dom.js";
-import { scale, ticksFor, tickText } from "./scale.js";
+import { svg } from "./dom.js";
+import { legend, scale, ticksFor, tickText } from "./scale.js";
 import { cellText, widthOf } from "./text.js";
 
 const HEIGHT = 220;
@@ -44,7 +44,6 @@ export function lines(series, width, title) {
       known.map(dot),
     );
   };
-  const key = (name, index) => html("li", { class: `series-${index}` }, html("span", {}, name));
   return [
     svg(
       "svg",
@@ -53,6 +52,6 @@ export function lines(series, width, title) {
       all.map(date),
       [...series].map(line),
     ),
-    !series.has("") && html("ul", { class: "legend" }, [...series.keys()].map(key)),
+    legend([...series.keys()]),
   ];
 }

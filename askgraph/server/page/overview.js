@@ -8,7 +8,8 @@ const MAX_DRAWN = 16; // types in one picture; past it, one type is drawn with i
 const MAX_NEIGHBOURS = 8;
 
 export function overview(schema, actions) {
-  const starter = (question) => button({ click: () => actions.ask(question) }, question);
+  const starter = (question) =>
+    button({ click: (click) => actions.ask(question, click) }, question);
   const sizes = [
     counted(schema.types.length, "type"),
     counted(
@@ -24,7 +25,7 @@ export function overview(schema, actions) {
     section(
       "The data",
       sizes.filter(Boolean).join(" · "),
-      schema.types.length > 0 && explorer(schema),
+      schema.types.length > 0 && explorer(schema, starter),
       folded("Documents", schema.documents.map(titled)),
       folded("Notes on reading the data", schema.notes),
     ),
@@ -52,7 +53,7 @@ const folded = (title, texts) =>
     ),
   );
 
-function explorer({ types, relations }) {
+function explorer({ types, relations, questions }, starter) {
   const byName = new Map(types.map((type) => [type.name, type]));
   const neighbours = new Map(types.map((type) => [type, new Set()]));
   for (const { source, target } of relations.filter((each) => each.source !== each.target)) {
@@ -97,7 +98,9 @@ function explorer({ types, relations }) {
         `${capital(type.plural)}, with ${part}${counted(near.length, "linked type")}.`,
       );
     }
-    fill(panel, about(type, neighbours.get(type), choose));
+    const own = questions.filter((each) => each.includes(type.label) || each.includes(type.plural));
+    const tries = [...new Set([`How many ${type.plural} are there?`, ...own])].map(starter);
+    fill(panel, about(type, neighbours.get(type), choose, tries));
     for (const each of root.querySelectorAll("[data-type]")) {
       each.setAttribute("aria-pressed", each.dataset.type === type.name);
     }
@@ -146,10 +149,12 @@ function finder(types, choose) {
   );
 }
 
-function about(type, linked, choose) {
+function about(type, linked, choose, tries) {
   const term = (label, aside) =>
     html("span", { class: "term" }, label, aside && [" ", html("small", {}, aside)]);
   const attribute = (each) => term(each.label, each.unit ?? (each.kind !== "text" && each.kind));
+  const sampled = type.attributes.filter((each) => each.samples.length > 0);
+  const sample = (each) => term(`${each.label}:`, each.samples.join(", "));
   const definition = (each) => term(each.label, each.expression);
   const link = (other) => button({ click: () => choose(other) }, other.plural);
   const entry = (title, items) =>
@@ -160,6 +165,7 @@ function about(type, linked, choose) {
       "dl",
       {},
       entry("Attributes", type.attributes.map(attribute)),
+      entry("Values", sampled.map(sample)),
       entry("Measures", type.measures.map(definition)),
       entry("Conditions", type.conditions.map(definition)),
       entry(
@@ -167,6 +173,7 @@ function about(type, linked, choose) {
         type.words.map((word) => term(word)),
       ),
       entry("Linked to", [...linked].map(link)),
+      entry("Try", tries),
     ),
   ];
 }

@@ -1,11 +1,12 @@
 // The value axis of a chart. Floats only place marks; a label is the exact value or says that it is not.
 
+import { html } from "./dom.js";
 import { cellText } from "./text.js";
 
-/** Round ticks that take in zero and every value. */
-export function ticksFor(values) {
-  const low = Math.min(0, ...values);
-  const high = Math.max(0, ...values);
+/** Round ticks that take in every value, and zero unless told otherwise. */
+export function ticksFor(values, fromZero = true) {
+  const low = Math.min(fromZero ? 0 : Infinity, ...values);
+  const high = Math.max(fromZero ? 0 : -Infinity, ...values);
   const rough = (high - low || 1) / 4;
   const power = 10 ** Math.floor(Math.log10(rough));
   const round = power * [1, 2, 5, 10].find((times) => times * power >= rough);
@@ -26,3 +27,12 @@ export function valueText(cell) {
   const exact = cellText(cell);
   return exact.length <= 10 ? exact : `≈ ${Number(Number(cell).toPrecision(6))}`;
 }
+
+/** The key to several series. A lone one has no name, and needs none. */
+export const legend = (names, kind = "") =>
+  names[0] !== "" &&
+  html(
+    "ul",
+    { class: `legend ${kind}` },
+    names.map((name, index) => html("li", { class: `series-${index}` }, html("span", {}, name))),
+  );

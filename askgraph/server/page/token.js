@@ -9,6 +9,9 @@ let asking = null;
 
 export const token = () => current;
 
+/** Calls the listener whenever a token is entered. */
+export const onToken = (listener) => field.form.addEventListener("submit", listener);
+
 /** Settles when the dialog closes. Requests that are turned away together share one dialog. */
 export function askForToken() {
   asking ??= new Promise((resolve, reject) => {

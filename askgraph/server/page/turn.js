@@ -7,26 +7,40 @@ import { linkTo } from "./link.js";
 import { refusal } from "./refusal.js";
 import { around } from "./text.js";
 
+const LEFT_OUT = "Later questions leave this one out.";
+
 export class Turn {
   #actions;
+  #after;
   #heading;
   #body = html("div", { class: "card" });
   #reply = null;
+  /** Whether it has no reply for a reason that may pass, so that later turns must wait for one. */
+  owed = false;
 
-  constructor(request, actions) {
+  /** `after` is the turn that it follows. A turn from a link has its context in `request`. */
+  constructor(request, actions, after) {
     this.request = request;
-    this.#actions = actions;
+    this.#after = after;
+    this.#actions = {
+      ...actions,
+      again: () => this.again(),
+      rows: (limit) => api.ask({ ...this.#pinned, limit }),
+      teach: (phrases) => this.again((signal) => api.teach({ ...this.request, phrases }, signal)),
+    };
     this.#heading = html("h2", {}, request.question);
     this.element = html(
       "article",
       { class: "turn", tabindex: -1, "aria-label": request.question },
+      request.context.length > 0 &&
+        html("p", { class: "follows" }, "Follows: ", request.context.join(" › ")),
       this.#heading,
       this.#body,
     );
-    this.done = this.#load();
+    this.again();
   }
 
-  /** What the next question leans on. A request that failed changes nothing. */
+  /** What the next question leans on. */
   get context() {
     return this.#reply?.context ?? this.request.context;
   }
@@ -40,20 +54,44 @@ export class Turn {
     return linkTo(this.#pinned);
   }
 
-  async #load() {
+  again(send = (signal) => api.ask(this.request, signal)) {
+    if (!this.element.hasAttribute("aria-busy")) this.done = this.#load(send);
+    return this.done;
+  }
+
+  async #load(send) {
+    const asking = new AbortController();
+    const cancelled = new Promise((_, reject) => (asking.signal.onabort = reject));
+    const cancel = button({ class: "quiet", click: () => asking.abort() }, "Cancel");
     this.element.setAttribute("aria-busy", true);
-    fill(this.#body, html("p", { class: "waiting" }, "Working it out…"));
+    this.#body.className = "card";
+    this.#reply = null;
+    fill(this.#heading, this.request.question);
+    fill(this.#body, html("p", { class: "waiting" }, "Working it out… ", cancel));
     try {
-      this.#reply = await api.ask(this.request);
+      await Promise.race([this.#follow(), cancelled]);
+      this.#reply = await Promise.race([send(asking.signal), cancelled]);
+      this.owed = false;
       this.#show(this.#reply);
+      this.#actions.saw(this.#reply.snapshot);
     } catch (error) {
-      fill(
-        this.#body,
-        failure(error, () => (this.done = this.#load())),
-      );
+      const cause = asking.signal.aborted ? "Cancelled." : error.message;
+      this.owed = !asking.signal.aborted && !error.lasting;
+      const message = this.owed ? cause : `${cause} ${LEFT_OUT}`;
+      fill(this.#body, failure({ message }, this.#actions.again));
     }
     this.element.removeAttribute("aria-busy");
     this.#actions.settled(this, this.#reply?.text ?? "");
+  }
+
+  /** Takes the context of the turn before, which is asked again if it is still owed a reply. */
+  async #follow() {
+    const after = this.#after;
+    if (!after) return;
+    await after.done;
+    if (after.owed) await after.again();
+    if (after.owed) throw new Error("The question before this one has no reply yet.");
+    this.request = { ...this.request, context: after.context };
   }
 
   #show(reply) {
@@ -90,7 +128,7 @@ export class Turn {
         html("a", { href, download: `${words.join("-").slice(0, 60)}.csv` }).click();
         setTimeout(() => URL.revokeObjectURL(href), 60_000);
       } catch (error) {
-        fill(trouble, failure(error));
+        fill(trouble, failure(error, null, this.#actions.again));
       }
       control.removeAttribute("aria-busy");
     };
