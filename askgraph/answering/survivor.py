@@ -40,6 +40,7 @@ from askgraph.router.meaning.marks import (
     Taken,
 )
 from askgraph.router.meaning.world import World
+from askgraph.router.planning.conventions import Conventions
 from askgraph.router.text.tokens import Span
 from askgraph.router.understand import Understanding
 
@@ -49,6 +50,7 @@ class Survivors:
         self._world = world
         self._executor = executor
         self._wording = wording
+        self._conventions = Conventions(world.schema, world.definitions)
 
     def settle(self, question: str, understanding: Understanding) -> Chosen | Refused:
         """The survivor of the grammar's rivals, with what it assumes and the next reading."""
@@ -59,6 +61,8 @@ class Survivors:
         later = (x for x in understanding.readings[len(rivals) :] if not _faults(x))
         runner_up = next((x._replace(cost=x.cost - rivals[0].cost) for x in later), None)
         remarks = (*verdict.remarks, *assumed(self._world, question, understanding))
+        if runner_up:
+            runner_up = runner_up._replace(value=self._conventions.applied(runner_up.value))
         return replace(verdict, remarks=remarks, runner_up=runner_up)
 
     def choose(self, question: str, rivals: list[Reading]) -> Chosen | Refused:
@@ -67,6 +71,7 @@ class Survivors:
         sound = [each for each in rivals if not _faults(each)]
         queries: dict[Query, tuple[Chosen, Span | None]] = {}
         for reading in sound[: costs.MAX_EVALUATED + 1]:
+            reading = reading._replace(value=self._conventions.applied(reading.value))
             found = self._singled_out(question, reading)
             if isinstance(found, Refused) and not queries:
                 return found
@@ -106,7 +111,7 @@ class Survivors:
                         start = max(question.find(text), 0)
                         message = f"Nothing in the data is called {text!r}."
                         return self._unknown(question, message, (start, start + len(text)), owner)
-        return Chosen(query)
+        return Chosen(self._conventions.applied(query))
 
     def result(self, query: Query) -> Rows | str:
         """Its rows, or the code of its refusal."""

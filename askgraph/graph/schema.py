@@ -5,7 +5,7 @@ link is a type of its own, with a relation to each side.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cached_property
@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["text", "number", "date", "datetime", "boolean"]
 Figure = Literal["flow", "level", "running", "reading", "rate", "rank", "code"]
+Prominence = Literal["full", "low", "none"]
 ADDED: tuple[Figure, ...] = ("flow", "level", "running")  # across the rows of one date, at least
 Scalar = str | Decimal | date | datetime | bool
 
@@ -45,6 +46,11 @@ class Attribute:
     synonyms: tuple[str, ...] = ()  # weaker than `words`: they count only when said whole
     figure: Figure | None = None  # of a number: how it may be combined
     flag: tuple[str, ...] = ()  # the values that mean yes and no, where it holds those
+    prominence: Prominence | None = None  # how readily a question means it; None: as its type
+    order: tuple[str, ...] = ()  # its labels, from the least to the most
+    order_by: str | None = None  # the attribute with each label's place in that order
+    scale: str | None = None  # what 1 stands for: "1000", or "0.01" for cents
+    outgoing: tuple[tuple[str, tuple[str, ...]], ...] = ()  # by attribute, the labels of spending
 
 
 @dataclass(frozen=True)
@@ -123,6 +129,10 @@ class EntityType:
     synonyms: tuple[str, ...] = ()
     amount: tuple[str, ...] = ()  # the attributes that may say what a row came to
     status: tuple[str, ...] = ()  # those whose values say how far it has got
+    prominence: Prominence = "full"
+    drawn_from: str | None = None  # the type whose cells it is made of
+    leave_out: tuple[str, ...] = ()  # the conditions whose rows are not read unless asked for
+    shown_by: tuple[str, ...] = ()  # the attributes that show an entity with no name or key
 
     @cached_property
     def by_name(self) -> dict[str, Attribute]:
@@ -152,10 +162,18 @@ class Schema:
     inferences: tuple[Inference, ...] = ()
     uninferred: "Schema | None" = None  # by the user's model alone, where that is worded otherwise
     phrases: tuple[tuple[str, str], ...] = ()  # (what people say, what to read in its place)
+    unasked: tuple[EntityType, ...] = ()  # in `asked`: the types that only a plan can name
 
     @cached_property
     def by_name(self) -> dict[str, EntityType]:
-        return {entity.name: entity for entity in self.types}
+        return {entity.name: entity for entity in (*self.types, *self.unasked)}
+
+    @cached_property
+    def asked(self) -> "Schema":
+        """The schema as questions see it."""
+        unasked = tuple(entity for entity in self.types if entity.prominence == "none")
+        types = tuple(entity for entity in self.types if entity not in unasked)
+        return replace(self, types=types, unasked=unasked) if unasked else self
 
     @cached_property
     def _relations(self) -> dict[tuple[str, str], Relation]:
@@ -163,10 +181,11 @@ class Schema:
 
     @cached_property
     def _hops(self) -> dict[str, list[Hop]]:
-        hops: dict[str, list[Hop]] = {entity.name: [] for entity in self.types}
+        hops: dict[str, list[Hop]] = {name: [] for name in self.by_name}
         for relation in self.relations:
             hops[relation.source].append(relation.hop)
-            hops[relation.target].append(relation.hop.back())
+            if self.by_name[relation.source] not in self.unasked:
+                hops[relation.target].append(relation.hop.back())
         return hops
 
     def attribute(self, owner: str, name: str) -> Attribute:

@@ -7,7 +7,7 @@ import duckdb
 from askgraph.errors import SourceError
 from askgraph.graph.building.assembly import assemble
 from askgraph.graph.building.draft import Draft
-from askgraph.graph.building.hiding import hide, hide_before_merging, mark_secrets
+from askgraph.graph.building.hiding import check_names, hide, hide_before_merging, mark_secrets
 from askgraph.graph.building.writing import write
 from askgraph.graph.cache import SETTINGS
 from askgraph.graph.inference.conversion import convert
@@ -42,7 +42,8 @@ def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) ->
             draft.report("Finding what each column holds")
             convert(draft.tables, draft, model)
             make_types(draft, model)
-            hide(draft, model, [name for name in model.types if name not in model.matching])
+            sourced = {table.name for table in draft.tables}
+            hide(draft, model, [name for name in model.given.types if name not in model.matching])
             hide_before_merging(draft, model)
             draft.report("Finding keys and relations")
             infer(draft, model)
@@ -50,7 +51,15 @@ def build(source: Source, model_file: tuple[bytes, str] | None, target: Path) ->
                 merge_sources(draft, model)
                 hide(draft, model, [name for name in model.types if name in model.matching])
             draft.report("Inferring what the data means")
-            run_steps(draft, model, STAGES)
+            known = {table.name for table in draft.tables}
+            run_steps(draft, model, STAGES[:1])
+            hide(
+                draft,
+                model,
+                [x.name for x in draft.tables if x.name in model.given.types.keys() - known],
+            )
+            check_names(draft, model.given, sourced)
+            run_steps(draft, model, STAGES[1:])
             schema = assemble(draft, model)
             check_paths(schema, model)
             draft.report("Writing the snapshot")

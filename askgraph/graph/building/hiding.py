@@ -1,5 +1,7 @@
 """Applies `hide`: to what it names, and to all that would give that away."""
 
+from collections.abc import Set
+
 from askgraph.graph.building.draft import Draft, ForeignKey, Table
 from askgraph.graph.inference.made import columns_named
 from askgraph.graph.model.shape import Model
@@ -24,16 +26,11 @@ def mark_secrets(draft: Draft, model: Model) -> None:
 
 
 def hide(draft: Draft, model: Model, names: list[str]) -> None:
+    """Names of types that are not there yet are left for `check_names`."""
     tables = {table.name: table for table in draft.tables}
+    names = [name for name in names if name in tables]
     for name in names:
         given = model.types[name]
-        if name not in tables:
-            error = model.unknown(("types", name), "table", name, tables)
-            raise type(error)(f"{error} To make a new type, give it `from:`.")
-        for attribute in given.attributes:
-            columns_named(
-                tables[name], [attribute], ("types", name, "attributes", attribute), model
-            )
         if isinstance(given.hide, list):
             columns = columns_named(tables[name], given.hide, ("types", name, "hide"), model)
             for column in columns:
@@ -49,6 +46,18 @@ def hide(draft: Draft, model: Model, names: list[str]) -> None:
         draft.run("DELETE FROM locators WHERE NOT list_contains(?::INTEGER[], list)", cited)
     if not draft.tables:
         raise model.error(("types",), "every type is hidden. Leave one to ask about.")
+
+
+def check_names(draft: Draft, model: Model, sourced: Set[str]) -> None:
+    """Once all that is derived is there. `sourced` names the tables from before any was hidden."""
+    tables = {table.name: table for table in draft.tables}
+    for name, given in model.types.items():
+        if name in tables:
+            for column in given.attributes:
+                columns_named(tables[name], [column], ("types", name, "attributes", column), model)
+        elif name not in sourced and not (given.hide is True and name in draft.recipes):
+            error = model.unknown(("types", name), "table", name, tables)
+            raise type(error)(f"{error} To make a new type, give it `from:`.")
 
 
 def hide_before_merging(draft: Draft, model: Model) -> None:

@@ -5,6 +5,7 @@ from askgraph.graph.inference.numbers import NUMBERS, settle_numbers
 from askgraph.graph.inference.profiles import Profile, Survey
 from askgraph.graph.inference.roles import is_code
 from askgraph.graph.inference.spellings import is_spelt_apart, read_accounting_zeros
+from askgraph.graph.inference.structure.marks import settle_marks
 
 _TRUE = "('true', 't', 'yes', 'y', '1', '1.0')"
 _FALSE = "('false', 'f', 'no', 'n', '0', '0.0')"
@@ -13,6 +14,7 @@ _MOSTLY = 0.6  # of its rows, for a column of text to have been meant as numbers
 
 
 def decide_kinds(survey: Survey) -> None:
+    settle_marks(survey)
     read_accounting_zeros(survey)
     for profile in survey.profiles:
         if profile.wanted:

@@ -80,9 +80,20 @@ class Survey:
         }
         self.profiles = list(self.by_number.values())
         self._fill_cells()
-        for number, form, *facts in draft.run(
+        self._read_forms("true")
+
+    def blank(self, profile: Profile, texts: list[str]) -> None:
+        """Takes these texts of one column for blanks."""
+        own = f"col = {profile.column.number}"
+        marked = f"{own} AND list_contains(?, text)"
+        self.draft.run(f"UPDATE cells SET form = 'blank' WHERE {marked}", texts)
+        profile.forms, profile.blanks = {}, {}
+        self._read_forms(own)
+
+    def _read_forms(self, where: str) -> None:
+        for number, form, *facts in self.draft.run(
             "SELECT col, form, sum(n), count(*), min(text), max(length(text)), "
-            "bool_or(text != raw) FROM cells GROUP BY ALL ORDER BY ALL"
+            f"bool_or(text != raw) FROM cells WHERE {where} GROUP BY ALL ORDER BY ALL"
         ):
             profile = self.by_number[number]
             held = profile.blanks if form in ("blank", "null", "missing") else profile.forms

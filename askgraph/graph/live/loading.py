@@ -10,7 +10,7 @@ from askgraph.errors import SourceError
 from askgraph.graph.building.assembly import assemble
 from askgraph.graph.building.build import infer
 from askgraph.graph.building.draft import MAX_COLUMNS, Table, distinct_name
-from askgraph.graph.building.hiding import hide
+from askgraph.graph.building.hiding import check_names, hide
 from askgraph.graph.cache import SETTINGS
 from askgraph.graph.inference.profiles import define_forms
 from askgraph.graph.inference.steps import STAGES, run_steps
@@ -48,6 +48,7 @@ def open_live(url: str, model: str | os.PathLike[str] | None = None) -> LiveSnap
         draft.report("Finding keys and relations")
         draft.settle_columns()
         hide(draft, taught, [table.name for table in draft.tables if table.name in taught.types])
+        check_names(draft, given, given.types.keys())
         _refuse_other_kinds(draft, taught)
         infer(draft, taught)
         draft.settle_names()
@@ -94,8 +95,10 @@ def _refuse_copying(model: Model) -> None:
     for name, given in model.types.items():
         if given.parts:
             places.append(("types", name, "from"))
+        made = ("things", "periods", "sides", "stack", "shown_by")
+        places += [("types", name, setting) for setting in made if getattr(given, setting)]
         for column, attribute in given.attributes.items():
-            for setting in ("dates", "decimal"):
+            for setting in ("dates", "decimal", "blanks", "separator", "order", "time"):
                 if getattr(attribute, setting):
                     places.append(("types", name, "attributes", column, setting))
     for place in places:

@@ -11,8 +11,14 @@ def check_paths(schema: Schema, model: Model) -> None:
     checker = _Checker(schema, model)
     for entity in schema.types:
         name, here = entity.name, ("types", entity.name)
-        year = entity.date in entity.by_name and entity.by_name[entity.date].figure == "code"
+        checker.check(name, entity.date, (*here, "date"))
+        hops, column = schema.resolve(name, entity.date or "")
+        year = column and schema.attribute(hops[-1].end if hops else name, column).figure == "code"
         checker.check(name, None if year else entity.date, (*here, "date"), _DATES)
+        conditions = [each.label for each in entity.conditions]
+        for label in entity.leave_out:
+            if label not in conditions:
+                raise model.unknown((*here, "leave_out"), "condition", label, conditions)
         for setting in ("amount", "status"):
             for column in getattr(entity, setting):
                 if column not in entity.by_name:

@@ -61,14 +61,16 @@ class InferredModel(Model):
             setattr(self, setting, value)
             self._record((setting,), value, why)
 
-    def define(self, table: Table, section: str, label: str, value: Any, why: str) -> bool:
+    def define(
+        self, table: Table, section: str, label: str, value: Any, why: str, note: str = ""
+    ) -> bool:
         """Adds to "measures" or "conditions", unless the label already means something else."""
         own = self.of(table.name)
         labels = [self.attribute(table.name, c.name).label or c.name for c in table.columns]
         labels += [*own.measures, *own.conditions, *own.relations, *self._taught_definitions()]
         free = split_identifier(label) not in map(split_identifier, labels)
         free &= "``" not in str(value)  # no expression can name a column that holds a backtick
-        note = f'The meaning of "{label}" is inferred: {why}.'
+        note = note or f'The meaning of "{label}" is inferred: {why}.'
         return free and self.state_at((table.name, section, label), value, why, note)
 
     def teach_verb(self, verb: dict[str, Any], why: str) -> bool:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr,
 
 from askgraph.errors import ModelError
 from askgraph.graph.building.draft import Mark, Order
-from askgraph.graph.schema import Figure, Kind
+from askgraph.graph.schema import Figure, Kind, Prominence
 
 Place = tuple[str | int, ...]  # the keys that lead to a part of the file
 
@@ -50,6 +50,22 @@ class AttributeModel(_Section):
     """How a number may be combined."""
     flag: Annotated[list[Text], Field(max_length=2)] = []
     """The values that mean yes and no; [] where it is no flag."""
+    blanks: Texts = []
+    """Cell texts that stand for a blank in this column."""
+    separator: Text | Literal[False] | None = None
+    """What parts the items of a cell that is a list; false where cells are whole."""
+    order: Texts = []
+    """Its labels, from the least to the most."""
+    order_by: Text | None = None
+    """The name of the column that is added for each label's place in `order`."""
+    scale: Annotated[str, StringConstraints(pattern=r"^(10{0,12}|0\.0{0,5}1)$")] | None = None
+    """What 1 in this column stands for: 1000 for thousands, 0.01 for cents."""
+    outgoing: dict[Text, Texts] = {}
+    """Of an amount that is negative for spending: by column, the labels of such rows."""
+    time: Text | Literal[False] | None = None
+    """Of a date: the column with its time of day; false for none."""
+    prominence: Prominence | None = None
+    """How readily a question means it: `low` yields to any rival, and `none` is never meant."""
     kind: Kind | None = None
     identifier: bool | None = None
     """Whether it is a key or code, which is never added or averaged."""
@@ -81,6 +97,8 @@ class RelationModel(_Section):
     inverse: Texts = []
     """Nouns for the source, as seen from the target: subordinate."""
     one_to_one: bool | None = None
+    partial: bool | None = None
+    """Whether some rows match no target. Replies note it if that is inferred."""
 
 
 class ConditionModel(_Section):
@@ -109,6 +127,22 @@ class TypeModel(_Section):
     """The column that says what a row came to."""
     status: Texts = []
     """The columns whose values say how far a row has got."""
+    leave_out: Texts = []
+    """Conditions whose rows a question does not mean unless it asks for them."""
+    things: Texts = []
+    """Columns of repeated ids, each of which is made a type."""
+    periods: Texts = []
+    """Columns headed by years or months, whose cells are made rows of a type."""
+    sides: Texts = []
+    """Of games: the home and away names, and then their scores."""
+    stack: Texts = []
+    """Makes the type from all the rows of tables that have the same columns."""
+    shown_by: Texts = []
+    """The columns that show a row with no name or key."""
+    drawn_from: Text | None = None
+    """The table whose cells it is made of, which still counts as a sheet on its own."""
+    prominence: Prominence = "full"
+    """How readily a question means its columns: `low` yields to any rival, `none` never."""
     parts: list[PartModel | Text] = Field([], alias="from")
     """Makes the type from the distinct rows of tables, or from ends of triples: `rel.object`."""
     key: Texts | None = None

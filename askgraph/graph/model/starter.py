@@ -91,6 +91,7 @@ def _settings(entity: EntityType, schema: Schema) -> dict[str, Any]:
             x.name: {"to": x.target, "columns": x.columns, "target_columns": x.target_columns}
             for x in schema.relations
             if x.source == entity.name
+            if not (entity.drawn_from or schema.by_name[x.target].drawn_from)
         },
     }
 

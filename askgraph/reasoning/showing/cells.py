@@ -7,7 +7,7 @@ from askgraph.reasoning.algebra.plan import Aggregate, Apply, Defined, Path, Pla
 from askgraph.reasoning.algebra.pooling import spelt_out
 from askgraph.reasoning.algebra.serial import to_json
 from askgraph.reasoning.algebra.shapes import SPANS, Shape, shape
-from askgraph.reasoning.algebra.values import Cell, Entity, cell, listed
+from askgraph.reasoning.algebra.values import Cell, Entity, cell, listed, spell
 from askgraph.reasoning.checks.units import Units
 from askgraph.reasoning.definitions.compiler import find_definition
 from askgraph.reasoning.engine import Inquiry, Item, Table, together
@@ -36,16 +36,30 @@ class Presenter:
             for item in row
             if isinstance(item, Entity) and item.name is None
         ]
-        places = dict(zip(nameless, self.cite(nameless), strict=True))
+        shown = self._shown(nameless)
         return tuple(
             tuple(
-                f"{places[item].source}, {places[item].locator}"
-                if isinstance(item, Entity) and item.name is None
-                else self._plain(item)
+                shown[item] if isinstance(item, Entity) and item.name is None else self._plain(item)
                 for item in row
             )
             for row in table.rows
         )
+
+    def _shown(self, entities: list[Entity]) -> dict[Entity, Cell]:
+        """Entities with no name or key, by their type's `shown_by`, or else where they stand."""
+        shown: dict[Entity, Cell] = {}
+        snapshot = self._snapshot
+        for owner in {x.type for x in entities} if isinstance(snapshot, Snapshot) else ():
+            own = [entity for entity in entities if entity.type == owner]
+            rows, names = sorted({x.row for x in own}), snapshot.schema.by_name[owner].shown_by
+            assert isinstance(snapshot, Snapshot)
+            columns = [snapshot.values(owner, name, rows) for name in names]
+            for entity in own:
+                if parts := [cell(x[entity.row]) for x in columns if entity.row in x]:
+                    shown[entity] = ", ".join(map(spell, parts)) if parts[1:] else parts[0]
+        rest = [entity for entity in entities if entity not in shown]
+        places = zip(rest, self.cite(rest), strict=True)
+        return shown | {entity: f"{x.source}, {x.locator}" for entity, x in places}
 
     def cell(self, item: Item) -> Cell:
         return self.rows(Table(((item,),), 1))[0][0]

@@ -3,11 +3,21 @@
 from datetime import date
 from decimal import Decimal
 
-from askgraph.english.folding import split_identifier
-from askgraph.english.lists import nouns
+from askgraph.english.folding import fold, split_identifier
+from askgraph.english.lists import cues, nouns
 from askgraph.english.morphology import scales
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Aggregate, Apply, Const, Function, Operator, Plan
+from askgraph.graph.schema import Attribute
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    Aggregate,
+    Apply,
+    Const,
+    Function,
+    Get,
+    Operator,
+    Plan,
+)
 from askgraph.reasoning.algebra.shapes import (
     ORDERINGS,
     TEXT_TESTS,
@@ -107,7 +117,7 @@ def _with_one_unit(test: Test) -> tuple[Operand, ...]:
 
 def check_order(c: Context, found: Shape) -> None:
     """Text that looks like numbers or dates would be put in an order that nobody means."""
-    if found.attribute and found.attribute.doubt:
+    if found.attribute and found.attribute.doubt and not found.attribute.order:
         message = (
             f"The {found.attribute.label} is text, so it has no order: {found.attribute.doubt}"
         )
@@ -252,6 +262,10 @@ def _constant(c: Context, operator: Operator, value: Value, subject: Subject, ow
         return Const((word in nouns("true"),))
     if own.kind != "text" or own.attribute is None or own.type is None:
         decline("the value is of another kind")
+    if labels := [x for x in own.attribute.order if fold(x) == fold(value.text)]:
+        c.mark(Taken(value.span, f"the {own.attribute.label} {labels[0]!r}"))
+        return Const((labels[0],))
+    require(not (own.attribute.order and operator in ORDERINGS), "it has no place in the order")
     require(operator not in ORDERINGS or value.quoted, "text is put in order only if quoted")
     here = own.type, own.attribute.name
     alike = c.world.alike(*here)
@@ -290,6 +304,10 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
     if source.attribute and source.type:
         words = {*c.world.words(source.type, source.attribute.name)}
         words.update(split_identifier(source.attribute.unit or ""))
+    stored = source.attribute if leaf and isinstance(leaf.value, Get) else None
+    scaled = _scaled(c, value.number, value.unit, stored) if stored and stored.scale else None
+    if scaled is not None:
+        return scaled
     scale = next((SCALES[word] for word in sorted(words) if len(word) > 2 and word in SCALES), 1)
     number = value.number / scale if value.number >= scale else value.number
     if value.unit is not None:
@@ -309,6 +327,24 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
             fractions = fractions or is_quotient(c, subject.quantity)
             return number / 100 if value.unit == "percent" and fractions else number
     return number
+
+
+def _scaled(c: Context, number: Decimal, unit: str | None, attribute: Attribute) -> Decimal | None:
+    """Money in the cents or thousands of its column. A small bare number is in those already."""
+    scale = Decimal(attribute.scale or 1)
+    money = unit is not None and not linking.same_units(unit).isdisjoint(cues("currency code"))
+    if not money and (unit is not None or scale <= 1 or number < scale):
+        return None
+    if unit and attribute.unit in (None, "$"):
+        require(not attribute.unit_from, "an amount of several units takes no unit")
+    elif unit:
+        require(
+            linking.same_units(unit) & {str(attribute.unit).lower()}, "the data has another unit"
+        )
+    stored = Decimal(f"{number / scale:f}")
+    message = f"One {attribute.label} stands for {scale:,}, so {number:,} was taken as {stored:,}."
+    c.mark(Remark("assumed_unit", message))
+    return stored
 
 
 def _is_fraction(c: Context, source: Shape) -> bool:

@@ -59,7 +59,7 @@ def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limi
         if leaf.value is not None:
             found = c.world.shape(leaf.value, leaf.thing.type)
             # Doubtful text goes on to `check_order`, which says why it has no order.
-            doubtful = found.attribute and found.attribute.doubt
+            doubtful = found.attribute and (found.attribute.doubt or found.attribute.order)
             require(
                 found.kind != "text" or found.period or doubtful, "text has no order to rank by"
             )

@@ -21,6 +21,7 @@ from askgraph.reasoning.definitions.compiler import compile_definitions, default
 from askgraph.retrieval.names.lookup import Lookup, Match
 from askgraph.retrieval.schema_words.lexicon import Lexicon, Term
 from askgraph.retrieval.schema_words.verbs import Verbs
+from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import Joins
 from askgraph.router.meaning.values import (
     Limit,
@@ -33,13 +34,13 @@ from askgraph.router.meaning.values import (
 
 class World:
     def __init__(self, schema: Schema, lookup: Lookup) -> None:
-        self.schema = schema
+        self.definitions = compile_definitions(schema)
+        self.implied = {key: default_function(schema, *key) for key in self.definitions}
+        self.schema = schema = schema.asked
         self.lookup = lookup
         self.lexicon = Lexicon(schema)
         self.verbs = Verbs(schema, self.lexicon)
         self.joins = Joins(schema)
-        self.definitions = compile_definitions(schema)
-        self.implied = {key: default_function(schema, *key) for key in self.definitions}
         self.aliases: dict[str, list[str]] = defaultdict(list)
         for said, value in schema.aliases:
             self.aliases[name_key(said)].append(name_key(value))
@@ -117,7 +118,15 @@ class World:
 
     def stands_alone(self, owner: str) -> bool:
         """Whether the type is a sheet on its own, whose columns stand in for other types."""
-        return not any(self.schema.hops(owner))
+        types = self.schema.by_name
+        return all(types[hop.end].drawn_from == owner for hop in self.schema.hops(owner))
+
+    def obscurity(self, owner: str, name: str) -> float | None:
+        """The cost of taking words for this attribute or its values; None if they never are."""
+        entity = self.schema.by_name[owner]
+        own = "full" if name == entity.naming and entity.prominence == "low" else entity.prominence
+        prominence = entity.by_name[name].prominence or own
+        return None if "none" in (prominence, own) else costs.UNUSUAL * (prominence == "low")
 
     def is_place(self, owner: str, name: str) -> bool:
         return bool(self.words(owner, name) & nouns("place"))

@@ -125,7 +125,9 @@ def _meanings(
         attribute = entity.by_name[name]
         told = f"the attribute {attribute.label} of {entity.plural}"
 
-        cost = costs.FOREIGN_KEY * ((owner, name) in world.references)
+        if (cost := world.obscurity(owner, name)) is None:
+            return
+        cost += costs.FOREIGN_KEY * ((owner, name) in world.references)
         if _is_other_word(world, found, said) or _is_its_target(world, found, said, entity_too):
             return
         # "The total amount of the bookings" is one figure, though each has a `total_amount`.

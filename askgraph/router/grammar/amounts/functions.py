@@ -244,8 +244,9 @@ def end_of_scale(c: Context, end: str) -> tuple[Function, ...]:
 def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
     quantity = amount()
     if isinstance(quantity, Measure) and quantity.function is None:
+        found = c.world.shape(quantity.value or THIS, quantity.thing.type)
         require(
-            c.world.shape(quantity.value or THIS, quantity.thing.type).kind != "text",
+            found.kind != "text" or (found.attribute and found.attribute.order),
             "text has no highest or lowest",
         )
         dated = is_dated(c, quantity)

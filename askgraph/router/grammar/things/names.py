@@ -39,6 +39,11 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
         for other in c.world.alike(match.type, match.attribute):
             if other not in held:
                 options.setdefault((*other, match), cost + costs.LIKE_ATTRIBUTE)
+    options = {
+        key: cost + more
+        for key, cost in options.items()
+        if (more := c.world.obscurity(*key[:2])) is not None
+    }
     # A value in a reference stands for the entity that it refers to.
     targets = {
         key: (link.target, link.target_columns[link.columns.index(key[1])])
@@ -63,6 +68,7 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
 def _either_side(c: Context, value: Value, owner: str, column: str) -> list[list[str]]:
     """A team that is sometimes the `home_team` and sometimes the `away_team` may be either."""
     held = [x.attribute for x, _ in value.matches if x.type == owner]
+    held = [each for each in held if c.world.obscurity(owner, each) == 0]
     labels = [c.schema.attribute(owner, each).label.split() for each in held]
     sides = len(held) == 2 and column == held[0] and labels[0][1:] == labels[1][1:] != []
     directed = {word for label in labels for word in label} & (nouns("from") | nouns("to"))

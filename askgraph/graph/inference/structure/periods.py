@@ -1,0 +1,175 @@
+"""Time that is laid out across columns: a column for each year, or a date beside a time of day."""
+
+import re
+from collections import defaultdict
+from datetime import date
+from functools import cache
+
+from askgraph.english.folding import split_identifier
+from askgraph.english.lists import table
+from askgraph.graph.building.draft import Column
+from askgraph.graph.inference.made import columns_named
+from askgraph.graph.inference.structure import deriving
+from askgraph.graph.inference.structure.cues import words
+from askgraph.graph.inference.structure.deriving import Cell
+from askgraph.graph.inference.structure.sheet import Sheet
+from askgraph.graph.schema import Kind
+
+Period = tuple[str, int | date]  # "year", "month" or "date", and which
+
+_FEWEST = 3  # columns
+_FEWEST_MONTHS = 6
+_MAX_CELLS = 20_000_000
+_YEAR = r"(?:1[6-9]|20)\d\d"
+_CLOCK = re.compile(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?")
+
+
+@cache
+def _months() -> dict[str, int]:
+    names = table("structure")["month"]
+    return {word: number for number, alike in enumerate(names, 1) for word in alike.split("/")}
+
+
+def month_number(word: str) -> int | None:
+    return _months().get(word)
+
+
+def _period(column: Column) -> tuple[str, Period] | None:
+    """What the header says besides its period, and that period."""
+    said = " ".join(column.words)
+    if match := re.fullmatch(rf"({_YEAR}) (0[1-9]|1[0-2])(?: ([0-2]\d|3[01]))?", said):
+        return _day(int(match[1]), int(match[2]), int(match[3] or 1))
+    if match := re.fullmatch(r"(\d\d?)/(\d\d?)/(?:20)?(\d\d)", column.name):
+        return _day(2000 + int(match[3]), int(match[1]), int(match[2]))
+    if (match := re.fullmatch(rf"([a-z]+) ({_YEAR})", said)) and (at := month_number(match[1])):
+        return _day(int(match[2]), at, 1)
+    if at := month_number(said):
+        return "", ("month", at)
+    if match := re.fullmatch(rf"(\D*)({_YEAR})(?: yr \2)?(\D*)", said):
+        rest = [x for x in f"{match[1]} {match[3]}".split() if x not in words("year mark")]
+        return " ".join(rest), ("year", int(match[2]))
+    return None
+
+
+def _day(year: int, month: int, day: int) -> tuple[str, Period] | None:
+    try:
+        return "", ("date", date(year, month, day))
+    except ValueError:
+        return None
+
+
+def find_periods(sheet: Sheet) -> None:
+    if sheet.is_open("periods") and (found := _across(sheet)):
+        why = f"the headers from {found[0].name} to {found[-1].name} are periods"
+        sheet.state(None, "periods", [column.name for column in found], why)
+    if columns := sheet.named("periods"):
+        if not _are_periods(columns):
+            problem = "these must be columns of numbers, each headed by a different year or month."
+            raise sheet.model.error(sheet.place("periods"), problem)
+        _melt(sheet, columns)
+
+
+def _are_periods(columns: tuple[Column, ...]) -> bool:
+    found = {each for column in columns if (each := _period(column))}
+    numbers = [x for x in columns if x.filled]
+    alike = (
+        len({(x.kind, x.unit, x.unit_from) for x in numbers}) == 1 and numbers[0].kind == "number"
+    )
+    return alike and len(found) == len(columns) and len({grain for _, (grain, _) in found}) == 1
+
+
+def _across(sheet: Sheet) -> tuple[Column, ...]:
+    """The one run of like headers. Day-first headers would leave some that are no date."""
+    runs: dict[tuple[str, str], list[Column]] = defaultdict(list)
+    for column in sheet.table.columns:
+        if not column.hidden and (found := _period(column)):
+            runs[found[0], found[1][0]].append(column)
+        elif re.fullmatch(r"\d+/\d+/\d+", column.name):
+            return ()
+    long = [
+        x
+        for (_, grain), x in runs.items()
+        if len(x) >= (_FEWEST_MONTHS if grain == "month" else _FEWEST)
+    ]
+    if len(long) != 1 or len(long[0]) * sheet.table.rows > _MAX_CELLS:
+        return ()
+    slashed = [x.name.split("/") for x in long[0] if x.name.count("/") == 2]
+    if slashed and all(int(parts[1]) <= 12 for parts in slashed):
+        return ()  # nothing shows that the month comes first
+    return tuple(long[0]) if _are_periods(tuple(long[0])) else ()
+
+
+def _melt(sheet: Sheet, columns: tuple[Column, ...]) -> None:
+    draft, wide = sheet.draft, sheet.table
+    found = {x: each for x in columns if x.filled and (each := _period(x))}
+    subject, (grain, _) = next(iter(found.values()))
+    row = deriving.row_number(sheet)
+    when = deriving.fresh(draft, grain, _KINDS[grain], 4)
+    value = deriving.like(draft, subject or "value", *found)
+    parent = deriving.like(draft, "_row", row)
+    branches = [
+        ([_cell(period), Cell.of(x), Cell.of(row)], f"{wide.typed} WHERE {x.value} NOTNULL")
+        for x, (_, period) in found.items()
+    ]
+    long = deriving.add_table(sheet, f"{wide.name}_by_{grain}", [when, value, parent], branches)
+    why = f"each row is one cell of {wide.name}, under a {grain}"
+    deriving.link(deriving.noun_of(sheet), long, parent, sheet, row, why)
+    long.state(None, "label", f"{'dated' if grain == 'date' else grain + 'ly'} figure", why)
+    named = " ".join(word for word in split_identifier(wide.name) if not word.isdigit())
+    long.state(value, "words", ["amount", "value", *[named] * bool(named and not subject)], why)
+    if "." not in value.name:
+        sheet.state(None, "size", f"{long.table.name}.{value.name}", why)
+    if grain == "month":
+        order = [_month_name(number) for number in range(1, 13)]
+        long.state(when, "order", order, "they are months")
+    else:
+        long.state(None, "date", when.name, why)
+        if grain == "year":
+            long.state(when, "figure", "code", why)
+        sheet.state(None, "date", f"{long.table.name}.{when.name}", why)
+    for column in columns:
+        sheet.state(column, "prominence", "low", f"its cells are in {long.table.name}")
+
+
+_KINDS: dict[str, Kind] = {"year": "number", "month": "text", "date": "date"}
+
+
+def _month_name(number: int) -> str:
+    return table("structure")["month"][number - 1].partition("/")[0].title()
+
+
+def _cell(period: Period) -> Cell:
+    grain, which = period
+    if grain == "month" and isinstance(which, int):
+        return Cell.text(_month_name(which))
+    return Cell(f"DATE '{which}'" if grain == "date" else str(which))
+
+
+def find_moments(sheet: Sheet) -> None:
+    """`date` and `time`, or `pickup_date` and `pickup_time`, make one moment."""
+    for day in sheet.own("date"):
+        wanted = tuple("time" if word == "date" else word for word in day.words)
+        clocks = [x for x in sheet.own("text") if x.words == wanted != day.words]
+        if clocks and sheet.is_open("time", day) and sheet.sample(clocks[0]):
+            clock = clocks[0]
+            test = f"NOT regexp_full_match({clock.value}, '{_CLOCK.pattern}')"
+            if not sheet.select("1", f"WHERE {test} LIMIT 1"):
+                sheet.state(day, "time", clock.name, "its name, and its values are times of day")
+        if name := sheet.model.attribute(sheet.table.name, day.name).time:
+            [clock] = columns_named(
+                sheet.table, [name], sheet.place("attributes", day.name), sheet.model
+            )
+            if not clock.hidden:
+                _join(sheet, day, clock)
+
+
+def _join(sheet: Sheet, day: Column, clock: Column) -> None:
+    name = " ".join("timestamp" if word == "date" else word for word in day.words)
+    cell = Cell(f"{day.value} + try_cast({clock.value}::VARCHAR AS TIME)")
+    moment = deriving.add_column(sheet, deriving.fresh(sheet.draft, name, "datetime"), cell)
+    moment.made_from = clock
+    sheet.state(moment, "prominence", "low", f"it joins {day.name} and {clock.name}")
+    dates = sheet.columns("date", "datetime")
+    if len(dates) == 2 and "." not in day.name:
+        main = moment if moment.filled == day.filled else day
+        sheet.state(None, "date", main.name, f"it is the only date, with {clock.name}")

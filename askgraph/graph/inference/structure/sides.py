@@ -1,0 +1,146 @@
+"""Games with a home side and an away side. Teams become a type, with a row for each game played."""
+
+from askgraph.english.inflection import plural, singular
+from askgraph.graph.building.draft import Column
+from askgraph.graph.inference.structure import deriving
+from askgraph.graph.inference.structure.cues import words
+from askgraph.graph.inference.structure.deriving import Cell
+from askgraph.graph.inference.structure.sheet import Sheet
+from askgraph.graph.model.inferred import quoted
+
+_SIDES = ("home", "away")
+_SHORT_SCORES = (("fthg",), ("ftag",)), (("hg",), ("ag",))  # full time, home goals
+
+
+def find_sides(sheet: Sheet) -> None:
+    if sheet.is_open("sides"):
+        teams, scores = _pair(sheet.own("text"), "side"), _scores(sheet)
+        if teams and scores and _meet(sheet, *teams):
+            why = f"the same names are in {teams[0].name} and {teams[1].name}, each with a score"
+            sheet.state(None, "sides", [column.name for column in (*teams, *scores)], why)
+    if columns := sheet.named("sides"):
+        if [column.kind for column in columns] != ["text", "text", "number", "number"]:
+            problem = "list four visible columns: the home and away names, and then their scores."
+            raise sheet.model.error(sheet.place("sides"), problem)
+        _make(sheet, *columns)
+
+
+def _pair(columns: list[Column], heading: str) -> list[Column]:
+    """The one column for each side whose header says nothing else but such words."""
+    allowed = words(heading, "side")
+    found = [
+        [
+            x
+            for x in columns
+            if words(side).intersection(x.words) and {*x.words} <= allowed | words(side)
+            if heading == "side" or words(heading).intersection(x.words)
+        ]
+        for side in _SIDES
+    ]
+    return [each[0] for each in found] if all(len(each) == 1 for each in found) else []
+
+
+def _scores(sheet: Sheet) -> list[Column]:
+    numbers = {column.words: column for column in sheet.own("number")}
+    short = ([numbers[x] for x in pair] for pair in _SHORT_SCORES if numbers.keys() >= {*pair})
+    return _pair(list(numbers.values()), "points") or next(short, [])
+
+
+def _meet(sheet: Sheet, home: Column, away: Column) -> bool:
+    rest = f"WHERE {home.compared} IN (SELECT {away.compared} FROM {sheet.table.typed})"
+    [(both,)] = sheet.select(f"count(DISTINCT {home.compared})", rest)
+    return bool(2 * both >= home.distinct)
+
+
+def _make(sheet: Sheet, home: Column, away: Column, scored: Column, conceded: Column) -> None:
+    games = sheet.table
+    noun = next((x for x in home.words if x in ("club", "player")), "team")
+    unit = next(
+        (plural(singular(x)) for x in scored.words if x.startswith(("goal", "run"))), "points"
+    )
+    unit = "goals" if scored.words in (pair[0] for pair in _SHORT_SCORES) else unit
+    why = f"each row of {games.name} has two sides, {home.name} and {away.name}"
+    teams = _teams(sheet, noun, home, away)
+    results = _results(sheet, noun, unit, ((home, scored), (away, conceded)))
+    [name], (team, opponent, *_, game) = teams.table.columns, results.table.columns
+    deriving.link(noun, results, team, teams, name, why)
+    deriving.link("opponent", results, opponent, teams, name, why)
+    deriving.link("game", results, game, sheet, deriving.row_number(sheet), why)
+    sheet.state(None, "label", "game", why)
+    sheet.state(None, "words", ["match", "fixture"], why)
+    results.state(None, "label", f"{noun} result", why)
+    _add_outcomes(sheet, (home, away), (scored, conceded), why)
+    _teach(sheet, results, noun, unit, why)
+
+
+def _teams(sheet: Sheet, noun: str, *sides: Column) -> Sheet:
+    name = deriving.fresh(sheet.draft, "name", "text")
+    names = " UNION ALL ".join(
+        f"SELECT origin, place, {x.value} AS name, {x.compared} AS folded FROM {sheet.table.typed}"
+        for x in sides
+    )
+    rows = (
+        f"({names}) WHERE folded NOTNULL "
+        "QUALIFY row_number() OVER (PARTITION BY folded ORDER BY origin, place) = 1"
+    )
+    teams = deriving.add_table(sheet, plural(noun), [name], [([Cell("name", "folded")], rows)])
+    teams.table.key, teams.table.naming = (name,), name
+    teams.table.key_basis = "it is made of the distinct values"
+    return teams
+
+
+def _results(sheet: Sheet, noun: str, unit: str, sides: tuple[tuple[Column, Column], ...]) -> Sheet:
+    """Two rows for each game: one as each side saw it."""
+    draft, row = sheet.draft, deriving.row_number(sheet)
+    scores = [score for _, score in sides]
+    columns = [
+        *(deriving.fresh(draft, name, "text") for name in (noun, "opponent", "side", "outcome")),
+        *(deriving.like(draft, f"{unit} {how}", *scores) for how in ("scored", "conceded")),
+        deriving.like(draft, "_row", row),
+    ]
+    branches = []
+    for side, ((team, own), (opponent, other)) in zip(_SIDES, (sides, sides[::-1]), strict=True):
+        signs = {">": "Win", "<": "Loss", "=": "Draw"}
+        tests = ((f"{own.value} {x} {other.value}", Cell.text(y)) for x, y in signs.items())
+        cells = [Cell.of(team), Cell.of(opponent), Cell.text(side.title()), Cell.choice(*tests)]
+        cells += map(Cell.of, (own, other, row))
+        branches.append((cells, f"{sheet.table.typed} WHERE {team.value} NOTNULL"))
+    results = deriving.add_table(sheet, f"{noun}_results", columns, branches)
+    for column in columns[:2]:
+        deriving.respell(results, column)
+    return results
+
+
+def _add_outcomes(
+    sheet: Sheet, teams: tuple[Column, Column], scores: tuple[Column, Column], why: str
+) -> None:
+    for name, order in (("winner", teams), ("loser", teams[::-1])):
+        tests = (f"{scores[0].value} {sign} {scores[1].value}" for sign in "><")
+        cell = Cell.choice(*zip(tests, map(Cell.of, order), strict=True))
+        if not any(name in column.words for column in sheet.table.columns):
+            column = deriving.add_column(sheet, deriving.fresh(sheet.draft, name, "text"), cell)
+            deriving.respell(sheet, column)
+            sheet.state(column, "prominence", "low", why)
+
+
+def _teach(games: Sheet, results: Sheet, noun: str, unit: str, why: str) -> None:
+    model, event = results.model, results.table.name
+    *_, scored, conceded, _ = results.table.columns
+    results.state(scored, "words", [unit, f"{unit} for"], why)
+    results.state(conceded, "words", [f"{unit} against", f"{unit} allowed"], why)
+    difference = {
+        "is": f"sum({quoted(scored)} - {quoted(conceded)})",
+        "words": [f"{singular(unit)} differential"],
+    }
+    model.define(results.table, "measures", f"{singular(unit)} difference", difference, why)
+    share = {
+        "is": "percent(count(outcome = 'Win'), count())",
+        "words": ["win rate", "winning percentage"],
+    }
+    model.define(results.table, "measures", "win percentage", share, why)
+    for said, roles in (
+        (["play"], {"object": "opponent", "against": "opponent"}),
+        (["score"], {"against": "opponent", "measure": scored.name}),
+        (["concede", "allow", "give up", "let in"], {"measure": conceded.name}),
+    ):
+        model.teach_verb({"words": said, "event": event, "subject": noun, **roles}, why)
