@@ -140,3 +140,18 @@ def test_a_double_click_asks_once_and_the_data_comes_into_view(page):
     about = page.get_by_role("region", name="Chosen type")
     expect(about).to_contain_text("Tea")
     expect(about.get_by_role("button", name="How many products are there?")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("question", "name", "marks", "count"),
+    [
+        ("stacked bar chart of total crew by port and rig", "Stacked bar chart", "rect", 3),
+        ("bar chart of total crew by port and rig", "Bar chart", "rect", 3),
+        ("scatter plot of crew against length", "Scatter plot", "circle", 4),
+        ("histogram of length in bands of 10", "Histogram", "rect", 3),
+    ],
+)
+def test_the_chart_that_was_asked_for_is_drawn(visit, site_of, ask, question, name, marks, count):
+    boats = "Ash,Hull,Sloop,2,8\nElm,Hull,Ketch,5,14\nOak,Cork,Sloop,3,17\nYew,Cork,Sloop,9,25\n"
+    page = visit(site_of({"boats.csv": f"name,port,rig,crew,length\n{boats}"}))
+    expect(ask(page, question).get_by_role("img", name=name).locator(marks)).to_have_count(count)

@@ -365,14 +365,31 @@ class MemoryRun:
             case "exists":
                 return lambda this: _TRUE if first(this) else _FALSE
             case test if test in TESTS:
-                return lambda this: (self._holds(test, [read(this) for read in operands]),)
+                return self._test(test, operands)
         calculate = CALCULATIONS[plan.operator]
 
         def read(this: Element) -> Elements:
             sets = [operand(this) for operand in operands]
+            if len(sets) == 2 and len(sets[0]) == 1 == len(sets[1]):  # by far the commonest
+                self._spent += 1
+                return () if (result := calculate(*sets[0], *sets[1])) is None else (result,)
             self._spend(prod(map(len, sets)))
             results = [calculate(*choice) for choice in product(*sets)]
             return as_set([result for result in results if result is not None])
+
+        return read
+
+    def _test(self, test: str, operands: list[Reader]) -> Reader:
+        if len(operands) != 2:
+            return lambda this: (self._holds(test, [read(this) for read in operands]),)
+        (left, right), holds = operands, TESTS[test]
+
+        def read(this: Element) -> Elements:
+            first, second = left(this), right(this)
+            if len(first) == 1 == len(second):
+                self._spent += 1
+                return _TRUE if holds(first[0], second[0]) else _FALSE
+            return (self._holds(test, [first, second]),)
 
         return read
 

@@ -14,22 +14,24 @@ const TIMES = ["period", "date", "datetime"];
 
 /** `more(limit)` gives the reply again with more of its rows. */
 export function chart(reply, schema, more) {
-  const axes = reply.rows.length > 1 && (asked(reply) ?? suited(reply, schema));
-  if (!axes) return null;
-  const figure = html("figure", { class: "chart" }, drawn(reply, axes));
+  const wanted = reply.rows.length > 1 && (asked(reply) ?? suited(reply, schema));
+  if (!wanted) return null;
+  const drawings = (of) => [wanted].flat().map((axes) => drawn(of, axes));
+  const figure = html("figure", { class: "chart" }, drawings(reply));
   if (reply.truncated) {
     more(MAX_ROWS).then(
-      (all) => all.snapshot === reply.snapshot && !all.refusal && fill(figure, drawn(all, axes)),
+      (all) => all.snapshot === reply.snapshot && !all.refusal && fill(figure, drawings(all)),
       () => {}, // the caption already says which rows are left out
     );
   }
   return figure;
 }
 
+/** A drawing for each figure, since two may be in different units. */
 function asked({ chart, notes }) {
-  if (!chart || chart.x === null || chart.y === null) return null;
-  if (notes.some((note) => note.code === "units")) return null;
-  return { kind: chart.kind, naming: [chart.x], y: chart.y, series: chart.series };
+  if (!chart || notes.some((note) => note.code === "units")) return null;
+  const kind = chart.kind === "area" ? "line" : chart.kind;
+  return chart.y.map((y) => ({ kind, naming: [chart.x], y, series: chart.series }));
 }
 
 /** The last column that is a quantity in one unit, by a group's keys or else the first column. */

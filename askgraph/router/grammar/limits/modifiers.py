@@ -51,10 +51,8 @@ from askgraph.router.parser.typed import typed
 def prepositional(c: Context, head: Head, word: str, thing: Phrase[Limit]) -> Limit:
     roles = dict(head.frame.roles) if head.frame else {}
     require(word != "of" or not head.frame or "of" in roles, "the verb takes no 'of'")
-    require(
-        word != "under" or not typed(c, thing).words[0][:1].isdigit(),
-        "'under' before a number compares",
-    )  # that compares
+    numbered = word == "under" and any(x[:1].isdigit() for x in typed(c, thing).words[:2])
+    require(not numbered, "'under' before a number, or before 'age 30', compares")
     link = "subject" if word == "by" and head.frame and "by" not in roles else word
     limit = thing(replace(head, link=link, near=head.near and word in ("of", "for")))
     if typed(c).opens("out of") and not typed(c, thing).is_plural:  # "out of stock" is not from it
