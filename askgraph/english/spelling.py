@@ -54,7 +54,12 @@ def alternatives(name: str) -> Words:
 def parted(name: str) -> Words:
     """A name's words, with those parted that are plainly run together: `ORDERLINENUMBER`."""
     words = split_identifier(name)
-    return words if len(words) > _TERSE else tuple(part for each in words for part in _parts(each))
+    cased = name != name.lower() and name != name.upper() and len(words) == 1  # `Extraversion`
+    return (
+        words
+        if cased or len(words) > _TERSE
+        else tuple(part for each in words for part in _parts(each))
+    )
 
 
 def _parts(word: str) -> Words:

@@ -8,16 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from askgraph.english.folding import name_key
+from askgraph.english.folding import name_key, split_identifier
 from askgraph.english.inflection import singular
 from askgraph.english.lists import header_words, nouns
 from askgraph.english.morphology import roots, verb_bases
-from askgraph.english.spelling import parted
 from askgraph.graph.building.draft import Draft
 from askgraph.graph.inference.roles import type_words
 from askgraph.graph.inference.steps import step
 from askgraph.graph.inference.vocabulary.catalogue import SLOT, Line
 from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of
+from askgraph.graph.inference.vocabulary.rows import counts_its_name
 from askgraph.graph.inference.vocabulary.tables import Known, known_tables
 from askgraph.graph.model.inferred import InferredModel, quoted
 
@@ -68,13 +68,18 @@ def _general(known: Known, model: InferredModel) -> Iterator[tuple[Header, str, 
     given = model.of(known.table.name)
     rows = [given.label or known.table.name, *given.synonyms]
     figures = [x for x in known.headers if x.is_quantity and known.settings(x).figure != "code"]
-    series = given.date and len(known.headers) <= _SERIES
-    if len(figures) == 1 and figures[0].label in header_words("bare figure") and series:
-        named = [x for x in parted(known.table.name) if x.isalpha() and len(x) > 2]
+    bare = [x for x in figures if x.label in header_words("bare figure")]
+    series = given.date and len(known.headers) <= _SERIES and len(figures) == 1
+    figures = bare or figures
+    if len(figures) == 1 and (series or (bare and counts_its_name(known))):
+        named = [x for x in split_identifier(known.table.name) if x.isalpha() and len(x) > 2]
         named = [x for x in named if singular(x) not in header_words("file word") | nouns("glue")]
-        why = "it is the one figure of a series that is named so"
+        why = "the table is named after its one figure"
+        named = [x for x in named if all(singular(x) not in y.words for y in known.headers)]
         for phrase in {" ".join(named): None, **dict.fromkeys(named)} if named else ():
-            yield figures[0], phrase, why
+            priced = known.settings(figures[0]).figure == "reading" and singular(phrase) != phrase
+            if not priced:  # "stocks" are not their price
+                yield figures[0], phrase, why
             yield figures[0], f"{phrase} {figures[0].label}", why
     for header in figures:
         if header.label in header_words("tally"):

@@ -10,8 +10,8 @@ from askgraph.graph.inference.vocabulary.tables import Known, known_tables
 from askgraph.graph.model.inferred import InferredModel
 from askgraph.graph.schema import Figure
 
-_CALENDAR = {"quarter": (1, 4), "month": (1, 12)}
-_CALENDAR |= {"week": (0, 53), "day": (0, 31), "weekday": (0, 7), "hour": (0, 24)}
+_CALENDAR = {"quarter": (1, 4), "month": (1, 12), "minute": (0, 59)}
+_CALENDAR |= {"week": (0, 53), "day": (0, 366), "weekday": (0, 7), "hour": (0, 24)}
 
 
 def _words(heading: str) -> Bag:
@@ -36,8 +36,10 @@ def _never_added(header: Header, known: Known) -> tuple[Figure, str] | None:
     whole = not header.column.scale
     if is_year(header):
         return "code", "it holds years"
-    if whole and len(label) == 1 and label[0] in _CALENDAR:
-        dated = label[0] != "hour" or any(x.is_date or "day" in x.words for x in known.headers)
+    if whole and label[:1] and label[0] in _CALENDAR and label[1:2] in ([], ["of"]):
+        dated = label[0] not in ("hour", "minute") or any(
+            x.is_date or x.label in ("day", "month") for x in known.headers
+        )
         if header.within(*_CALENDAR[label[0]]) and dated:
             return "code", f"it numbers the {label[0]}"
     if any(bag <= _words("coordinate") for bag in header.bags) and header.within(-360, 360):
@@ -76,6 +78,12 @@ def _by_name(header: Header, known: Known) -> tuple[Figure, str] | None:
         return "running", _has(said)
     if (said := words & _words("level")) and not words & _words("movement"):
         return "level", _has(said)
+    if "weight" in words and any(x.words & _words("bodily") for x in known.headers):
+        return "reading", "it is the weight of a body"
+    if " to " in header.label and len(words & _words("compared")) > 1:
+        return "rate", "it sets one amount against another"
+    if label[0] in ("number", "num", "no", "n", "nb") and len(label) > 1:
+        return "flow", "it is a number of things"
     if said := words & _words("flow"):
         return "flow", _has(said)
     if said := words & _words("measurement"):
@@ -97,7 +105,9 @@ def is_additive(header: Header) -> bool:
     """By its name alone. Such a column may happen to hold only 0 and 1."""
     words, label = header.words, header.label.split() or [""]
     asks = label[0] in ("is", "has") or words & {"flag", "indicator"}
-    summed = words & (_words("flow") | _words("level")) and not words & _words("reading")
+    summed = words & (_words("flow") | _words("level") | {"number"}) and not words & _words(
+        "reading"
+    )
     return header.column.kind == "number" and bool(summed) and not asks
 
 

@@ -1,15 +1,18 @@
 """What a row is. Columns say so; the name of a file is weak evidence, and never outbids one."""
 
+from askgraph.english.folding import split_identifier
 from askgraph.english.inflection import singular
 from askgraph.english.lists import cues, header_words, nouns
 from askgraph.english.morphology import is_english
-from askgraph.english.spelling import content, parted
+from askgraph.english.spelling import content
 from askgraph.graph.building.draft import Draft
 from askgraph.graph.inference.roles import type_words
 from askgraph.graph.inference.steps import step
 from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of
 from askgraph.graph.inference.vocabulary.tables import Known, known_tables
 from askgraph.graph.model.inferred import InferredModel
+
+_MOSTLY = 0.95  # so many rows have a name of their own that a repeat is a namesake
 
 
 @step("types")
@@ -94,13 +97,19 @@ def _is_about(header: Header, noun: str, known: Known) -> bool:
     if not any(words <= own <= words | marks for own in header.bags):
         return False
     if header.is_quantity:  # a sale has its `sales`, and a rating its `rating`
-        return not words & (nouns("money") | nouns("graded") | nouns("billed") | cues("money"))
-    return not header.is_date and not _tells_rows_apart(header, known)
+        counts = any(singular(x) != x or x in ("count", "total") for x in header.label.split())
+        return counts and not words & (
+            nouns("money") | nouns("graded") | nouns("billed") | cues("money")
+        )
+    if words <= header_words("numbered anew") and not header.words & cues("key"):
+        return False
+    named = not header.code and header.column.distinct >= _MOSTLY * known.table.rows
+    return not (header.is_date or named or _tells_rows_apart(header, known))
 
 
 def _name(known: Known) -> list[str]:
     """The words of the table's name that may say something."""
-    words = parted(known.table.name)
+    words = split_identifier(known.table.name)
     return [
         x
         for x in words
@@ -120,18 +129,29 @@ def _outbid(known: Known) -> Bag:
     return frozenset(taken)
 
 
+def counts_its_name(known: Known) -> bool:
+    """Whether `murders` has figures for each state or year, and so no row for each murder."""
+    name = _name(known)
+    heading = known.table.naming and bag_of(known.table.naming.name)
+    elsewhere = heading and heading.isdisjoint(known.called) and heading <= nouns("place")
+    return bool(name) and singular(name[-1]) != name[-1] and bool(known.is_series or elsewhere)
+
+
 def _label(known: Known, found: dict[str, str]) -> tuple[str, str] | None:
     name, outbid = _name(known), _outbid(known)
     said = frozenset(content(name))
     head = singular(name[-1]) if name else ""
     tidy = len(name) == len(type_words(known.table.name)) <= 2
-    agreed = [each for each in found if bag_of(each) <= said]
+    agreed = [each for each in found if bag_of(each) <= known.called]
     if agreed:
-        plain = tidy and bag_of(agreed[0]) >= outbid | {head}
+        plain = tidy and bag_of(agreed[0]) >= outbid | {head} and not known.is_series
         return (
             None if plain and (head in agreed[0] or not outbid) else (agreed[0], found[agreed[0]])
         )
     is_noun = is_english(head) and (head != name[-1] or head in nouns("person")) if name else False
+    if counts_its_name(known):
+        why = "its name is that of its figures, and nothing says what a row is"
+        return next(iter(found.items()), ("row", why))
     if is_noun and head not in outbid:
         if tidy and not outbid:
             return None
@@ -151,6 +171,6 @@ def _former_names(known: Known, label: str) -> list[str]:
         f"{word} {label}" for word in free if bag_of(word) not in known.values and label != "row"
     ]
     whole = " ".join(type_words(known.table.name))
-    if len(type_words(known.table.name)) > 1 or not _outbid(known):
+    if bag_of(label) < bag_of(whole) or not (_outbid(known) or counts_its_name(known)):
         names.append(whole)
     return [each for each in names if each != label]

@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from askgraph.english.folding import split_identifier
 from askgraph.english.spelling import content, parted
 from askgraph.graph.building.draft import Draft, Table
 from askgraph.graph.inference.vocabulary.catalogue import SLOT, Columns, Fit, Line
 from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of, headers, is_sheet
 from askgraph.graph.model.inferred import InferredModel
 from askgraph.graph.model.shape import AttributeModel
+
+_PERIODS = 12
+_DENSE = 0.7  # the share of all pairs of a date and a thing that a series has
 
 
 class Known:
@@ -19,9 +23,12 @@ class Known:
         self.alone = is_sheet(table, draft)
         self.made = table.name in draft.recipes
         self._model = model
+        self.is_series = self.alone and _is_series(table, self.headers, draft)
         flags = frozenset(each.name for each in self.headers if self.flag(each))
         self.columns = Columns(self.headers, flags)
-        self.called = frozenset(content(parted(table.name)))
+        self.called = frozenset(
+            content((*split_identifier(table.name), *parted(table.name.lower())))
+        )
 
     def settings(self, header: Header) -> AttributeModel:
         return self._model.attribute(self.table.name, header.name)
@@ -65,6 +72,23 @@ class Known:
         for line, fit in self.lines(*settings):
             for header in filter(None, map(self.filling, line.phrases)):
                 yield line.setting, header, fit
+
+
+def _is_series(table: Table, found: list[Header], draft: Draft) -> bool:
+    """Whether it has a row for each date, or for each date and thing, and so is no log of events."""
+    times = [x.column for x in found if x.is_date or x.label in ("year", "season")]
+    things = [x.column for x in found if x.column.kind == "text" or x.code]
+    if not times or not any(x.is_quantity and x.column not in times for x in found):
+        return False
+    if times[0].unique and not things:
+        return table.rows >= _PERIODS
+    return any(
+        min(time.distinct, thing.distinct) > 2
+        and _DENSE * time.distinct * thing.distinct <= table.rows <= time.distinct * thing.distinct
+        and draft.is_unique(table, (time, thing))
+        for time in times[:1]
+        for thing in things[:2]
+    )
 
 
 _KNOWN: WeakKeyDictionary[Draft, list[Known]] = WeakKeyDictionary()
