@@ -8,6 +8,7 @@ from typing import NamedTuple
 from askgraph.english.folding import split_identifier
 from askgraph.english.lists import header_words, nouns
 from askgraph.english.morphology import is_english, is_participle, noun
+from askgraph.english.questions import is_question
 from askgraph.english.spelling import Words, alternatives, content, spellings, unbracketed
 from askgraph.graph.schema import Attribute, EntityType, Relation, Schema
 from askgraph.retrieval.schema_words.synonyms import Synonyms
@@ -245,6 +246,10 @@ class Lexicon:
 
     def _add_attribute(self, entity: EntityType, attribute: Attribute, own: frozenset[str]) -> None:
         sense = Term("attribute", entity.name, attribute.name)
+        if is_question(attribute.label):  # a word or two of it says too little
+            self._add(sense, [attribute.label], entire=True)
+            self._add(sense, attribute.words)
+            return
         measured = attribute.kind == "number" or attribute.doubt
         light = nouns("generic") | nouns("unit") if measured else nouns("generic")
         if "min" in attribute.label.split() and any("max" in x.label for x in entity.attributes):
@@ -253,8 +258,9 @@ class Lexicon:
         if (entity.name, attribute.name) in self._foreign:
             light -= {"id"}
         else:
-            names += [attribute.name, *alternatives(attribute.name)]
-            names += [unbracketed(attribute.name)] if measured else []
+            names += [] if is_question(attribute.name) else [attribute.name]
+            names += alternatives(attribute.name)
+            names += [unbracketed(attribute.name)] if measured and attribute.name in names else []
         self._add(sense, names, own, light)
         if opening := _flag_word(entity, attribute):
             self._add(sense, [opening], fit=Fit.SHORT)
@@ -319,13 +325,14 @@ def _other_names(attribute: Attribute, own: frozenset[str]) -> Iterator[str]:
 
 
 def _flag_word(entity: EntityType, attribute: Attribute) -> str | None:
-    """The word that says what a flag is of, and that no other column has: `senior_citizen`."""
-    words = content(attribute.label.split())
-    if not (attribute.flag or attribute.kind == "boolean") or len(words) != 2:
+    """What a flag is of, where no other flag is of the same: "senior" in `senior_citizen`."""
+    *words, last = content(attribute.label.split()) or ("",)
+    if not (attribute.flag or attribute.kind == "boolean") or len(words) not in (1, 2):
         return None
     others = (content(each.label.split()) for each in entity.attributes if each is not attribute)
-    taken = {word for each in others for word in each} | header_words("turning")
-    return None if words[0] in taken or words[1] in header_words("turning") else words[0]
+    taken = any(set(words) <= set(each) for each in others)
+    turned = header_words("turning").intersection((*words, last))
+    return None if taken or turned else " ".join(words)
 
 
 def _is_the_grade(entity: EntityType, attribute: Attribute, own: frozenset[str]) -> bool:

@@ -126,6 +126,12 @@ class Thesaurus:
                 meanings += [(length, meant, via) for meant, via in entry.items()]
         return (each for each in meanings if self._vocabulary.issuperset(each[1]))
 
+    @staticmethod
+    def synonyms(word: str) -> list[str]:
+        """The single words that mean the same, whatever the schema has."""
+        meant = _entries().get((noun(word),), {})
+        return [each[0] for each, via in meant.items() if via == Via.SYNONYM and len(each) == 1]
+
     def _cut_short(self, word: str) -> list[str]:
         """The schema's words that are no English, but open this word: "elig"."""
         openings = [word[:end] for end in range(_CLIPPED, len(word) - 1)]

@@ -8,7 +8,7 @@ from askgraph.english.lists import listed, nouns
 from askgraph.english.morphology import verb_bases
 from askgraph.frozen import replace
 from askgraph.graph.schema import Scalar
-from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get, Plan, walk
+from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Function, Get, Plan, walk
 from askgraph.reasoning.algebra.values import day_of
 from askgraph.retrieval.schema_words.verbs import Frame, Hops
 from askgraph.router.composing.attributes import (
@@ -94,8 +94,11 @@ def clause(
         elsewhere = {(frame.event, name) for name in timed}.isdisjoint(c.setting.dates)
         c.charge(costs.UNLIKELY * bool(timed and c.setting.dates and elsewhere))
         limit = merge(c, _in_state(c, event, verb, *frame.state, bool(timed)), limit)
-    if frame.some is not None and not _uses(
-        replace(frame, attributes=(frame.some,)), limit, (), head
+    said_of_rows = head.spoken or head.facet is not None  # and not of an amount
+    if (
+        frame.some
+        and said_of_rows
+        and not _uses(replace(frame, attributes=(frame.some,)), limit, (), head)
     ):
         some = Apply(">", (Get(THIS, frame.some), Const((Decimal(0),))))
         limit = merge(c, where(some), limit)
@@ -235,7 +238,8 @@ def amounts(c: Context, head: Head) -> list[Measure]:
         decline("the verb measures nothing")
     if frame.measure is not None:
         measure = taught_measure(c, head.type, frame.measure)
-        return [replace(measure, implied=measure.implied or "sum")]
+        usual: Function = "average" if is_grade(c, measure) else "sum"
+        return [replace(measure, implied=measure.implied or usual)]
     names = [name for name in frame.attributes if not c.world.is_dated(head.type, name)]
     names = [name for name in names if is_number(c, attribute(head.type, name))]
     if frame.entire and not names:

@@ -30,6 +30,8 @@ from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
+NEVER_ADDED = ("rate", "rank", "code")
+
 
 def applied(c: Context, quantity: Quantity, modifier: Phrase[Limit]) -> Quantity:
     """The quantity, with each of its measures narrowed by the modifier."""
@@ -59,9 +61,15 @@ def applied(c: Context, quantity: Quantity, modifier: Phrase[Limit]) -> Quantity
 def summed(c: Context, quantity: Quantity, always: bool = False) -> Quantity:
     """The quantity as one figure: amounts that add up are added up."""
 
+    def may_add(leaf: Measure) -> bool:
+        name = attribute_of(leaf.value) if isinstance(leaf.value, Get) else None
+        return name is None or c.schema.attribute(leaf.thing.type, name).figure not in NEVER_ADDED
+
     def total(leaf: Measure) -> Measure:
         require(is_number(c, leaf), "it is not a number")
-        if leaf.function is None and (leaf.implied or always or adds_up(c, leaf)):
+        if leaf.function is None and (
+            leaf.implied or adds_up(c, leaf) or (always and may_add(leaf))
+        ):
             return replace(leaf, implied=leaf.implied or "sum")
         return leaf
 

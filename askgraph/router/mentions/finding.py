@@ -13,6 +13,8 @@ from askgraph.router.mentions import implied
 from askgraph.router.mentions.asides import dating_aside, fillers
 from askgraph.router.mentions.homonyms import beside_role, with_states
 from askgraph.router.mentions.names import Name, find_names
+from askgraph.router.mentions.neighbours import settle_money, settle_objects
+from askgraph.router.mentions.surveys import add_survey_words
 from askgraph.router.mentions.unknown import add_unknown
 from askgraph.router.mentions.verbs import verbs
 from askgraph.router.mentions.words import add_words
@@ -50,6 +52,9 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
     mentions = Mentions([t for at, t in enumerate(typed) if at not in dropped], floats, dating)
     place = [0, *accumulate(at not in dropped for at in range(len(typed)))]
     add_words(world, question, mentions, today)
+    settle_objects(world, mentions)
+    settle_money(world, mentions)
+    add_survey_words(world, mentions)
     _add_names(world, mentions, question, typed, names, place)
     for (symbol, start, end), readings in list(mentions.found.items()):
         if symbol == "NAME" and end == start + 1:

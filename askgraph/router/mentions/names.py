@@ -7,6 +7,7 @@ from askgraph.english.folding import name_key
 from askgraph.english.inflection import plural, singular
 from askgraph.english.lists import header_words, nouns
 from askgraph.english.morphology import is_english
+from askgraph.english.questions import is_question
 from askgraph.retrieval.names.lookup import Match
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.world import World
@@ -75,6 +76,7 @@ def _with_label(world: World, tokens: Sequence[Token], name: Name) -> Iterator[N
         (match, cost + costs.MENTION)
         for match, cost in name.matches
         if word in world.words(match.type, match.attribute) - world.type_words(match.type)
+        if not is_question(world.schema.attribute(match.type, match.attribute).label)
     )
     if matches and not name.short and not world.names_a_type(word):
         yield Name(name.start, name.end + 1, matches, False)

@@ -134,6 +134,8 @@ def _meanings(
         total = said[0] == "total" and not plural and world.adds_up(owner, attribute)
         owned = said[-2:-1] == ["of"] and singular(said[-1]) in world.type_words(owner)
         end = _ENDS.get(said[0]) if found.synonym else None
+        if said[-1] == "rated" and world.stands_alone(owner):  # the best rated, on average
+            end = "average"
         measure = Measure(
             replace(implied, spoken=owned),
             Get(THIS, name),

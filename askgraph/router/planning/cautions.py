@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from askgraph.english.lists import nouns
 from askgraph.graph.schema import Attribute
-from askgraph.reasoning.algebra.plan import Aggregate, All, Defined, Follow, Get, Query, walk
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, All, Defined, Follow, Get, Query, walk
 from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.figures import NEVER_ADDED
 from askgraph.router.meaning.marks import Fault
 from askgraph.router.parser.context import Context
 
@@ -28,6 +29,10 @@ def cautions(c: Context, query: Query) -> Iterator[Fault]:
                 message = f"The {each.label} is given again for each {when}, so it cannot be added"
                 message += f" up. Name one {when}, or split by it."
                 yield Fault("unsupported", message, c.span)
+        for each in entity.attributes:
+            if Get(THIS, each.name) in sums and each.figure in NEVER_ADDED and not each.pooled:
+                message = f"The {each.label} is a {each.figure}, so it has no total."
+                yield Fault("type_mismatch", f"{message} Ask for its values.", c.span)
         ends = [x for x in dates if words[x.name] & nouns("ending")]
         states = {name for name, said in words.items() if said & {"status", "active", "current"}}
         told = read & {*_names(ends), *states} or any(isinstance(x, Defined) for x in nodes)

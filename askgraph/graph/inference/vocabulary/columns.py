@@ -3,6 +3,7 @@
 from askgraph.english.folding import name_key, split_identifier
 from askgraph.english.lists import header_words, nouns
 from askgraph.english.morphology import verb_bases
+from askgraph.english.questions import asked_for
 from askgraph.english.spelling import parted
 from askgraph.graph.building.draft import Draft
 from askgraph.graph.inference.roles import is_code
@@ -14,7 +15,7 @@ from askgraph.graph.model.inferred import InferredModel
 
 @step("columns")
 def part_words(draft: Draft, model: InferredModel) -> None:
-    """`ORDERNUMBER` is an order number, and so a code."""
+    """`ORDERNUMBER` is an order number, and so a code. "What is your age?" is an age."""
     for table in draft.tables:
         given = model.of(table.name)
         taken = {split_identifier(each) for each in (*given.measures, *given.conditions)}
@@ -22,6 +23,9 @@ def part_words(draft: Draft, model: InferredModel) -> None:
         linked = {column for link in draft.links_from(table) for column in link.columns}
         for header in headers(table, draft, model):
             column, words = header.column, parted(header.name)
+            if (thing := asked_for(header.name)) and split_identifier(thing) not in taken:
+                model.state(table, column, "label", thing, "that is what its question asks for")
+                taken.add(split_identifier(thing))
             if words not in taken and column not in linked:
                 label, why = " ".join(words), "its name is these words run together"
                 model.state(table, column, "label", label, why)

@@ -12,6 +12,7 @@ from askgraph.english.folding import name_key, split_identifier
 from askgraph.english.inflection import singular
 from askgraph.english.lists import header_words, nouns
 from askgraph.english.morphology import roots, verb_bases
+from askgraph.english.questions import is_question
 from askgraph.graph.building.draft import Draft
 from askgraph.graph.inference.roles import type_words
 from askgraph.graph.inference.steps import step
@@ -41,18 +42,25 @@ def label_columns(draft: Draft, model: InferredModel) -> None:
 @step("definitions")
 def find_synonyms(draft: Draft, model: InferredModel) -> None:
     tables = known_tables(draft, model)
-    names = {own for known in tables for header in known.headers for own in header.bags}
     for known in tables:
         types = {bag_of(" ".join(type_words(x.name))) for x in draft.tables if x is not known.table}
         said: dict[Header, dict[str, str]] = defaultdict(dict)
-        taken = names | types | known.values
+        taken = types | known.values | {own for header in known.headers for own in header.bags}
+        others = (x for x in tables if x is not known and not x.made)
+        elsewhere = (
+            {own for x in others for header in x.headers for own in header.bags}
+            if known.fits
+            else set()
+        )
         for header, phrase, why in (*_catalogued(known), *_general(known, model)):
-            if bag_of(phrase) not in taken:
+            if bag_of(phrase) not in taken and not any(bag_of(phrase) <= own for own in elsewhere):
                 said[header][phrase] = why
                 taken.add(bag_of(phrase))
         for header, phrases in said.items():
             why = next(iter(phrases.values()))
-            model.state(known.table, header.column, "synonyms", list(phrases), why)
+            link = known.thing(header)
+            owner, column = (link.target, None) if link else (known.table, header.column)
+            model.state(owner, column, "synonyms", list(phrases), why)
 
 
 def _catalogued(known: Known) -> Iterator[tuple[Header, str, str]]:
@@ -183,7 +191,9 @@ def _parts(line: Line, known: Known, model: InferredModel) -> dict[str, str] | N
     for phrase in line.phrases:
         role, _, said = phrase.partition(" ")
         header = known.filling(said)
-        if header and (role != "date" or header.is_date):
+        if header and role == "subject" and (link := known.thing(header)):
+            parts[role] = link.name
+        elif header and (role != "date" or header.is_date):
             parts[role] = SLOT.sub(lambda _: header.name, said)  # noqa: B023
         elif model.of(known.table.name).measures.get(said):
             parts[role] = said
@@ -196,7 +206,7 @@ def _is_recorded(verb: str, known: Known, used: set[str]) -> bool:
     """Whether a flag, a date or a status says that it happened, which then it may not have."""
     base = verb.split()[0]
     for header in known.headers:
-        marks = header.is_date or known.flag(header)
+        marks = (header.is_date or known.flag(header)) and not is_question(header.name)
         if marks and header.name not in used and any(base in roots(x) for x in header.words):
             return True
         states = (name_key(value) for value in header.values)

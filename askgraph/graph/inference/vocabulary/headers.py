@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from askgraph.english.folding import split_identifier
 from askgraph.english.lists import header_words
 from askgraph.english.morphology import noun
+from askgraph.english.questions import asked_for, is_question
 from askgraph.english.spelling import alternatives, content, parted, spellings, unbracketed
 from askgraph.graph.building.draft import Column, Draft, Table
 from askgraph.graph.inference.roles import is_code, type_words
@@ -17,7 +18,6 @@ from askgraph.graph.model.inferred import InferredModel
 Bag = frozenset[str]
 
 _FEW = 50  # distinct values
-_QUESTION = 4  # words, at least
 _PERCENT = re.compile(r"(?<![\d.])(?<!\d )%")  # "Tax 5%" names a tax
 _DIGITS = re.compile(r"\d+|\D+")
 
@@ -60,8 +60,9 @@ class Header:
     @cached_property
     def bags(self) -> tuple[Bag, ...]:
         """The words of each way to read its name. What stands in brackets may be left out."""
-        if self.name.rstrip().endswith("?") and len(self.column.words) >= _QUESTION:
-            return (frozenset("?"),)
+        if is_question(self.name):
+            asked = () if asked_for(self.name) is None else (bag_of(self.label),)
+            return (*asked, frozenset("?"))
         names = (self.label, self.name, unbracketed(self.name))
         more = frozenset({"percent"} if self.is_percent else ())
         return tuple(dict.fromkeys(bag(s) | more for name in names for s in spellings(name)))

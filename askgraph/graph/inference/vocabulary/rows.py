@@ -18,7 +18,7 @@ _MOSTLY = 0.95  # so many rows have a name of their own that a repeat is a names
 @step("types")
 def find_nouns(draft: Draft, model: InferredModel) -> None:
     tables = known_tables(draft, model)
-    for known in tables:
+    for known in (each for each in tables if not each.made):
         table = known.table
         others = {
             bag_of(" ".join(type_words(name)))
@@ -37,7 +37,7 @@ def find_nouns(draft: Draft, model: InferredModel) -> None:
 
 
 def _is_a_file(known: Known) -> bool:
-    return not known.made and not any(each.by_key for each in known.table.origins)
+    return not any(each.by_key for each in known.table.origins)
 
 
 def _is_of_lines(known: Known) -> bool:
@@ -168,7 +168,9 @@ def _former_names(known: Known, label: str) -> list[str]:
     outbid = _outbid(known) | bag_of(label)
     free = [word for word in _name(known) if singular(word) not in outbid]
     names = [
-        f"{word} {label}" for word in free if bag_of(word) not in known.values and label != "row"
+        f"{word} {label}"
+        for word in free
+        if len(free) == 1 and bag_of(word) not in known.values and label != "row"
     ]
     whole = " ".join(type_words(known.table.name))
     if bag_of(label) < bag_of(whole) or not (_outbid(known) or counts_its_name(known)):

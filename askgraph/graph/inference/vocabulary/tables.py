@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.spelling import content, parted
-from askgraph.graph.building.draft import Draft, Table
+from askgraph.graph.building.draft import Draft, Link, Table
 from askgraph.graph.inference.vocabulary.catalogue import SLOT, Columns, Fit, Line
 from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of, headers, is_sheet
 from askgraph.graph.model.inferred import InferredModel
@@ -21,7 +21,9 @@ class Known:
         self.table = table
         self.headers = headers(table, draft, model)
         self.alone = is_sheet(table, draft)
-        self.made = table.name in draft.recipes
+        whole = model.of(table.name).drawn_from
+        self.made = whole is not None and model.of(whole).prominence != "none"
+        self._things = [x for x in draft.links_from(table) if x.target.name in draft.recipes]
         self._model = model
         self.is_series = self.alone and _is_series(table, self.headers, draft)
         flags = frozenset(each.name for each in self.headers if self.flag(each))
@@ -32,6 +34,14 @@ class Known:
 
     def settings(self, header: Header) -> AttributeModel:
         return self._model.attribute(self.table.name, header.name)
+
+    def thing(self, header: Header) -> Link | None:
+        """The link to the type that was made of this id or name, which then stands for it."""
+        for link in self._things:
+            name = link.target.naming.made_from if link.target.naming else None
+            if header.column in (*link.columns, name):
+                return link
+        return None
 
     def flag(self, header: Header) -> list[str]:
         """The values that mean yes and no, if it is a flag."""
@@ -75,7 +85,7 @@ class Known:
 
 
 def _is_series(table: Table, found: list[Header], draft: Draft) -> bool:
-    """Whether it has a row for each date, or for each date and thing, and so is no log of events."""
+    """Whether it has a row for each date, or each date and thing, so is no log of events."""
     times = [x.column for x in found if x.is_date or x.label in ("year", "season")]
     things = [x.column for x in found if x.column.kind == "text" or x.code]
     if not times or not any(x.is_quantity and x.column not in times for x in found):
@@ -97,5 +107,9 @@ _KNOWN: WeakKeyDictionary[Draft, list[Known]] = WeakKeyDictionary()
 def known_tables(draft: Draft, model: InferredModel) -> list[Known]:
     """Worked out once, so it must not be asked for until the columns have their flags."""
     if draft not in _KNOWN:
-        _KNOWN[draft] = [Known(table, draft, model) for table in draft.tables]
+        _KNOWN[draft] = [
+            Known(table, draft, model)
+            for table in draft.tables
+            if model.of(table.name).prominence != "none"
+        ]
     return _KNOWN[draft]

@@ -84,7 +84,8 @@ def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
         measure.function is None and measure.implied is None and measure.value != THIS,
         "a computed figure is not a kind of value",
     )
-    c.charge(costs.LOOSE * (measure.thing.plural and is_flag(c, measure)))
+    done = is_flag(c, measure) and typed(c).words[-1].endswith("ed")
+    c.charge(costs.LOOSE * (measure.thing.plural and is_flag(c, measure)) + costs.RARE * done)
     c.charge(costs.LOOSE * (measure.generic or identifies(c, measure) or adds_up(c, measure)))
     return replace(
         measure.thing,

@@ -1,0 +1,53 @@
+"""Questions that ask how a thing was done, what it came to, or how much it rained."""
+
+from askgraph.english.lists import nouns
+from askgraph.frozen import replace
+from askgraph.router.composing.attributes import attribute
+from askgraph.router.composing.clauses import clause
+from askgraph.router.composing.figures import worth
+from askgraph.router.composing.ranking import taught_measure
+from askgraph.router.grammar.categories import ASKED, PREDICATE
+from askgraph.router.grammar.questions.how_many import how_much_done
+from askgraph.router.meaning.values import Head, Limit, Request, Thing, Verb
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase, Said
+
+
+@ASKED.rule("'how aux THING VERB", "till: how was receipt 3 paid")
+def in_what_way(c: Context, things: Phrase[Thing], word: Phrase[Verb]) -> Request:
+    thing, frame = things(), word().frame
+    require(frame.event == thing.type and thing.facet is None, "the verb is not of these things")
+    ways = [
+        name
+        for name in frame.attributes
+        if c.schema.attribute(thing.type, name).kind == "text"
+        if c.world.words(thing.type, name) & nouns("manner")
+        or len(c.world.words(thing.type, name)) == 1
+    ]
+    return Request(thing, (attribute(thing.type, c.choose(ways, "no column says how"), ()),))
+
+
+@ASKED.rule("what|how_many be THING 'worth", "till: what was receipt 3 worth")
+def what_it_came_to(c: Context, things: Phrase[Thing]) -> Request:
+    thing = things()
+    require(thing.facet is None, "a kind of value has no worth")
+    amounts = [
+        replace(each, thing=Thing(thing.type, spoken=False), path=())
+        for each in worth(c, thing, money_only=False)
+    ]
+    if not amounts and (thing.type, "value") in c.world.definitions:
+        amounts = [taught_measure(c, thing.type, "value")]
+    return Request(thing, (c.choose(amounts, "nothing says what it came to"),))
+
+
+@PREDICATE.rule("aux? 'it VERB ARGUMENTS?", "skies: how many days did it rain in May 2025")
+def of_weather(c: Context, head: Head, word: Phrase[Verb], rest: Phrase[Limit] | None) -> Limit:
+    verb = word()
+    require(verb.frame.some and verb.base in nouns("falling"), "the verb is not of the weather")
+    return clause(c, replace(head, link=""), verb, "subject", [(rest, "")], denied=False)
+
+
+@ASKED.rule("how 'much aux 'it VERB ARGUMENTS?", "skies: how much did it rain in May 2025")
+def how_much_fell(c: Context, word: Phrase[Verb], rest: Phrase[Limit] | None) -> Request:
+    require(word().base in nouns("falling"), "the verb is not of the weather")
+    return how_much_done(c, Said(word.span, lambda _: Limit()), word, rest)
