@@ -35,9 +35,12 @@ def answer(
     if asks_for_help(question):
         return _examples(reader, question, today).model_copy(update={"context": tuple(turns)}), None
     with reader.transaction(), budget.one_call():
-        heard = as_taught(partial(Dialogue(reader, today).hear, context=turns), question, phrases)
+        dialogue = Dialogue(reader, today)
+        heard = as_taught(partial(dialogue.hear, context=turns), question, phrases)
         reply = reply_to(reader, question, heard.verdict, today, limit)
-    update = {"origin": "follow_up" if heard.leans else "question", "context": heard.context}
+        conditions = () if reply.refusal else dialogue.conditions(heard)
+    origin = "follow_up" if heard.leans else "question"
+    update = {"origin": origin, "context": heard.context, "conditions": conditions}
     return reply.model_copy(update=update), heard.understanding
 
 

@@ -23,6 +23,7 @@ from askgraph.router.text.tokens import tokenize
 from askgraph.router.understand import Understanding
 
 DOUBT = "doubt"
+_LOOSE = 12.0  # a cost at which a reading is strained though no one liberty stands out
 
 
 def words_of(text: str) -> set[str]:
@@ -38,7 +39,10 @@ def assumed(world: World, question: str, understanding: Understanding) -> Iterat
     reading = understanding.readings[0]
     taken = sorted({mark for mark in reading.marks if isinstance(mark, Taken)})
     if reading.cost > costs.DOUBT * (mentioned(reading.marks) + 1):
-        yield Remark(DOUBT, _liberties(world, question, reading.value, taken))
+        told = _liberties(world, question, reading.value, taken)
+        if told or reading.cost > _LOOSE:
+            unsaid = "; ".join(told) or "its parts were loosely joined"
+            yield Remark(DOUBT, f"The question leaves much unsaid: {unsaid}.")
     for likelier, reason in understanding.dropped[:1]:
         if likelier.cost + costs.MARGIN <= reading.cost and "the check" in reason:
             yield Remark(DOUBT, f"A likelier reading was dropped, as {reason}.")
@@ -51,18 +55,20 @@ def assumed(world: World, question: str, understanding: Understanding) -> Iterat
         yield Remark(DOUBT, f"The {name} is never blank, so asking for one narrows nothing.")
 
 
-def _liberties(world: World, question: str, query: Query, taken: list[Taken]) -> str:
-    """The words that were not taken at face value, and the types that no word named."""
+def _liberties(world: World, question: str, query: Query, taken: list[Taken]) -> list[str]:
+    """The words that were not taken at face value, and the many rows that no word named."""
     typed = words_of(question)
     told = [
         f"{question[slice(*span)]!r} was taken as {meaning}"
         for span, meaning in taken
         if not words_of(question[slice(*span)]) & words_of(meaning) and "period" not in meaning
     ]
-    passed = dict.fromkeys(x.hop.end for x in walk(query) if isinstance(x, Follow))
+    passed = dict.fromkeys(
+        x.hop.end for x in walk(query) if isinstance(x, Follow) and world.schema.to_many(x.hop)
+    )
     unsaid = [world.schema.by_name[x].plural for x in passed if not world.type_words(x) <= typed]
     told += [f"its parts were linked through {' and '.join(unsaid)}"] if unsaid else []
-    return f"The question leaves much unsaid: {'; '.join(told) or 'its parts were loosely joined'}."
+    return told
 
 
 def _always_there(world: World, question: str, query: Query) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from askgraph.answering.dialogue.replay import Replay
 from askgraph.answering.dialogue.slots import Slot
-from askgraph.answering.verdict import Chosen
+from askgraph.answering.verdict import Chosen, Refused
 from askgraph.frozen import rebuilt
 from askgraph.reasoning.algebra.plan import Apply, Const, Query, walk
 from askgraph.router.follow_ups.cues import without_cues
@@ -32,6 +32,27 @@ def phrase_of(question: str) -> str:
     if tokens and (tokens[-1].word,) in (*spellings("pointing"), *spellings("alone")):
         tokens.pop()
     return question[tokens[0].start : tokens[-1].end] if tokens else ""
+
+
+def parts_of(question: str, own: Sequence[Slot]) -> Iterator[tuple[str, str]]:
+    """Ways to take a follow-up for two: at a comma, or before a closing period or value."""
+    tokens = [x for x in without_cues(tokenize(question)) if x.word != "."]
+    text = Typed(question, (tokens[0].start, tokens[-1].end) if tokens else (0, 0))
+    if text.has("not|except|leaving_out|'or|'than|versus") and not text.has("',"):
+        return  # those reach over what follows them
+    start, end = text.span
+    for at, token in enumerate(tokens[1:-1], 1):
+        rest = Typed(question, (tokens[at + 1].start, end))
+        if token.word in (",", "and", "but") and rest.opens("and|'but? per|only|prep|leaving_out"):
+            yield question[start : token.start].strip(" ,"), question[slice(*rest.span)]
+            return
+    for slot in (x for x in own[-1:] if x.sort in ("period", "value") and x.span[1] == end):
+        cut = max((x.start for x in tokens if x.end <= slot.span[0]), default=start)
+        cut = cut if slot.lead in ("in", "for") and slot.sort == "value" else slot.span[0]
+        opening = Typed(question, (start, cut))
+        linked = Typed(question, (cut, end)).opens("'in|'for|'during")
+        if linked and opening.words and not opening.has("who|'which|how_many|those|its"):
+            yield question[cut:end], question[start:cut].strip()
 
 
 def _stem(question: str) -> str:
@@ -71,8 +92,10 @@ def with_phrase(question: str, own: Sequence[Slot], phrase: str) -> Iterator[str
         yield f"{stem[:start]}{phrase} of {stem[start:]}"
 
 
-def keeps_all(before: Chosen, after: Chosen) -> bool:
+def keeps_all(before: Chosen, after: Chosen | Refused) -> bool:
     """Whether the new plan still has every value of the old, and took no liberty to get there."""
+    if isinstance(after, Refused):
+        return False
     old, new = ({x for x in walk(y.query) if isinstance(x, Const)} for y in (before, after))
     doubts = (sum(x.code == "doubt" for x in y.remarks) for y in (after, before))
     return old <= new and next(doubts) <= next(doubts)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from askgraph.answering.reply.model import Condition as Shown
 from askgraph.reasoning.algebra.plan import All, Filter
 from askgraph.reasoning.wording import Wording
 from askgraph.router.follow_ups.restrictions import Restriction, in_force, label_of, names_of
@@ -10,11 +11,6 @@ from askgraph.router.meaning.values import Condition, Logic, Request, Test, Valu
 from askgraph.router.meaning.world import World
 
 _REMOVE = "regardless of"
-
-
-class Shown(NamedTuple):
-    text: str
-    remove: str
 
 
 class InForce(NamedTuple):

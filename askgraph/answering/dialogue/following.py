@@ -5,9 +5,15 @@ from dataclasses import replace
 from itertools import islice, product
 from typing import NamedTuple
 
-from askgraph.answering.dialogue.additions import folded, keeps_all, phrase_of, with_phrase
+from askgraph.answering.dialogue.additions import (
+    folded,
+    keeps_all,
+    parts_of,
+    phrase_of,
+    with_phrase,
+)
 from askgraph.answering.dialogue.relative_periods import periods_at, spelt_out
-from askgraph.answering.dialogue.replay import Replay, Turn
+from askgraph.answering.dialogue.replay import IN_FULL, Replay, Turn
 from askgraph.answering.dialogue.slots import Slot, slots
 from askgraph.answering.dialogue.swaps import Swap, exchanged, swaps
 from askgraph.answering.reply.model import Candidate
@@ -89,10 +95,13 @@ class FollowUp:
         """With `offers`, a refusal has questions to suggest."""
         adds = narrows(self._question) and not self._is_one_period()
         heard = None if adds else self._swapped(any_word=False)
+        if heard is None and opens_with(self._question, "per"):  # "by month in 2020"
+            heard = self._in_parts()
         if heard is None:
             parsed = self._parsed()
             heard = self._by_name(parsed) or (parsed if goes_on(parsed.verdict) else None)
-            heard = heard or self._swapped(any_word=True) or self._exchanged() or self._added()
+            heard = heard or self._swapped(any_word=True) or self._exchanged()
+            heard = heard or self._in_parts() or self._added()
             if heard is None:
                 return self._refused(parsed, offers)
             heard = self._unless_emptied(heard) if heard is parsed else heard
@@ -136,6 +145,10 @@ class FollowUp:
                 self._question[x.start :] for x in without_cues(tokenize(self._question))[:1]
             )
         own = Refused(refused.code, refused.message, refused.span, tries=tries)
+        understanding = parsed.understanding
+        if own.code == "unsupported" and understanding and not understanding.dropped:
+            message = f"Its words are known, but do not fit the earlier question. {IN_FULL}"
+            own = replace(own, message=message, span=None)
         names = tuple(x for x in refused.candidates if x.question is None)
         return parsed._replace(verdict=replace(own, candidates=names))
 
@@ -144,7 +157,7 @@ class FollowUp:
         if any_word and self._may_be_of_groups():
             return None
         every = islice(product(*places or [[]]), costs.MAX_RIVALS)
-        heard = [self._rewritten(x) for x in every if len({edit[:2] for edit in x}) == len(x)]
+        heard = [self._rewritten(x) for x in every if self._each_counts(x)]
         # A part that a later turn dropped is still among the words, but changing it does nothing.
         heard = [x for x in heard if x.verdict.query != self._last.query]
         chosen = [x for x in heard if isinstance(x.verdict, Chosen)]
@@ -153,6 +166,25 @@ class FollowUp:
         message = f"It could replace any of {len(chosen)} parts of the earlier question. Ask one."
         refused = either(self._reader.wording, [each.verdict for each in chosen], message)
         return Heard(refused, None, self._texts, leans=True)
+
+    def _each_counts(self, edits: Sequence[Swap]) -> bool:
+        if len({edit[:2] for edit in edits}) < len(edits):
+            return False
+        alone = (self._rewritten([x]) for x in edits if edits[1:] and x.turn < len(self._texts))
+        return all(each.verdict.query != self._last.query for each in alone)
+
+    def _in_parts(self) -> Heard | None:
+        """Two follow-ups in one: "by month, only Spain", "the top 5 in 2020"."""
+        for first, second in parts_of(self._question, slots(self._reader.world, self._asked, None)):
+            heard = FollowUp(self._replay, self._turns, first).hear(offers=False)
+            if not isinstance(heard.verdict, Chosen):
+                continue
+            both = FollowUp(self._replay, self._replay.turns(heard.context), second).hear(False)
+            if isinstance(both.verdict, Chosen):
+                remarks = tuple(dict.fromkeys((*heard.verdict.remarks, *both.verdict.remarks)))
+                verdict = replace(both.verdict, remarks=remarks)
+                return both._replace(verdict=verdict, understanding=None)
+        return None
 
     def _may_be_of_groups(self) -> bool:
         """After totals by shop, "the maximum" may be each shop's, or the greatest total."""
@@ -205,6 +237,11 @@ class FollowUp:
         if len(spans) != 1 or len(values) != 1 or edits_earlier(parsed):
             return None
         ((start, end), symbol), (turn, slot) = spans.pop(), values[0]
+        asks = opens_with(
+            self._question, "what", "who", "how_many", "aux", "'when", "'where", "'how"
+        )
+        if symbol == "THOSE" and not asks:  # "break it down" is of the answer
+            return None
         name = self._texts[turn][slice(*slot.span)]
         owns = symbol == "THEIR" and bool(self._question[end:].strip(" ?.!"))
         first = without_cues(tokenize(self._question))[0].start
@@ -212,7 +249,7 @@ class FollowUp:
         remark = Remark("follow_up", f"{self._question[start:end]!r} was taken to mean {name!r}.")
         named = self._anew((whole,), [remark])
         if not isinstance(named.verdict, Chosen):
-            return None
+            return named if goes_on(named.verdict) else None
         if len(self._others_in_force()) > 1:
             named = noted(named, "doubt", f"Of the earlier question, only {name!r} was kept.")
         if not isinstance(parsed.verdict, Chosen) or not self._gave_one_thing():
@@ -246,12 +283,11 @@ class FollowUp:
             return None
         if self._may_be_of_groups() and Typed(phrase, (0, len(phrase))).reads("'the? function"):
             return None
-        first, *rest = folded(self._replay, self._texts)
-        own = self._slots(self._replay.last([first]))
-        options = [self._anew((x, *rest), ()) for x in with_phrase(first, own, phrase)]
-        sound = [
-            x for x in options if isinstance(x.verdict, Chosen) and keeps_all(self._last, x.verdict)
-        ]
+        sound: list[Heard] = []
+        for first, *rest in dict.fromkeys((folded(self._replay, self._texts), self._texts)):
+            own = self._slots(self._replay.last([first]))
+            options = (self._anew((x, *rest), ()) for x in with_phrase(first, own, phrase))
+            sound = sound or [x for x in options if keeps_all(self._last, x.verdict)]
         chosen = [x.verdict for x in sound if isinstance(x.verdict, Chosen)]
         if not chosen:
             return None

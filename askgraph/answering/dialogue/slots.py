@@ -16,12 +16,18 @@ Run = tuple[int, int]  # of tokens
 Kinds = frozenset[Hashable]
 
 # Any other symbol is a kind by itself, so a new word class needs no line here.
-_ALIKE = {"extreme": "function", "MOST": "function", "most": "function", "UNDONE": "VERB"}
+_ALIKE = {
+    "extreme": "function",
+    "MOST": "function",
+    "most": "function",
+    "latest": "function",
+    "UNDONE": "VERB",
+}
 _UNTYPED = ("TEXT", "UNKNOWN", "SUFFIX")
 
 
 class Slot(NamedTuple):
-    sort: str  # "period", "number", "value", "condition", "type", "amount" or "word"
+    sort: str  # "period", "number", "value", "condition", "type", "amount", "end" or "word"
     kinds: tuple[Kinds, ...]  # it is like a slot that has one of these; the closest come first
     run: Run
     span: Span  # the whole phrase: "before 2024"
@@ -96,6 +102,8 @@ def slots(world: World, understanding: Understanding, marks: Sequence[Mark] | No
     for run, values, sort in sorted(named, key=lambda each: each[0][0] - each[0][1]):
         if sort == "type" or any(_is_amount(world, each) for each in values):
             add(sort, run, frozenset({sort}))
+    for run, _ in found("top", always=True):
+        add("end", run, frozenset({"end"}))
     if taken is not None:
         figures("number", "NUMBER", "TEST")
     for run, symbols in _other_words(understanding):

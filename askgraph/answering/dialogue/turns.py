@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from askgraph.answering import budget
 from askgraph.answering.dialogue.choosing import picked
-from askgraph.answering.dialogue.conditions import Shown, shown
+from askgraph.answering.dialogue.conditions import shown
 from askgraph.answering.dialogue.courtesies import essence
 from askgraph.answering.dialogue.following import (
     ASKING,
@@ -24,22 +24,25 @@ from askgraph.answering.dialogue.following import (
 from askgraph.answering.dialogue.replay import IN_FULL, Replay
 from askgraph.answering.dialogue.slots import slots
 from askgraph.answering.reader import Reader
-from askgraph.answering.reply.model import Note
+from askgraph.answering.reply.model import Condition, Note
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.reasoning.algebra.plan import Filter, Rank, walk
+from askgraph.router.composing.sheets import NOUNLESS
 from askgraph.router.follow_ups.cues import (
+    as_pointed,
     content_words,
     dangling,
     has_cue,
+    is_cued,
     names_nothing,
     names_things,
+    narrows,
     opens_with,
     pronouns,
     restated,
 )
 from askgraph.router.follow_ups.restrictions import in_force
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.marks import Applied
 from askgraph.router.meaning.values import is_named
 from askgraph.router.parser.context import OverBudgetError
 from askgraph.router.parser.typed import Typed
@@ -49,6 +52,8 @@ MAX_TURNS = 48
 NEW_QUESTION = Note(
     code="new_question", message="This was taken as a new question, not a follow-up."
 )
+
+_NEW_OR_NOT = "It could follow the earlier question, or be a new one. Ask one of them."
 
 # How a question stands by its words: it "asks" for something in full, only "names" its subject as
 # a search would, "leans" on an earlier one, or might do either.
@@ -73,7 +78,7 @@ class Dialogue:
             verdict = replace(verdict, span=(verdict.span[0] + start, verdict.span[1] + start))
         return heard._replace(verdict=verdict, understanding=None if start else heard.understanding)
 
-    def conditions(self, heard: Heard) -> tuple[Shown, ...]:
+    def conditions(self, heard: Heard) -> tuple[Condition, ...]:
         """Those that a follow-up would keep."""
         verdict = heard.verdict
         if not isinstance(verdict, Chosen) or Filter not in map(type, walk(verdict.query)):
@@ -89,23 +94,58 @@ class Dialogue:
         return self._reader.read(question, self._today, why)
 
     def _hear(self, question: str, context: tuple[str, ...]) -> Heard:
-        verdict, understanding = self._read(question)
+        # Most follow-ups have no reading alone, and why is worked out only if it is to be told.
+        alone = self._alone(question, why=not context)
+        heard = self._after(question, context, alone)
+        unexplained = context and heard.verdict is alone.verdict and not goes_on(alone.verdict)
+        return (
+            self._alone(question, why=True)._replace(context=heard.context)
+            if unexplained
+            else heard
+        )
+
+    def _alone(self, question: str, why: bool) -> Heard:
+        cued = is_cued(question)
+        verdict, understanding = self._read(question, why and not cued)
         if understanding and goes_on(verdict) and (span := dangling(understanding.mentions)):
             message = f"{question[slice(*span)]!r} has no earlier answer to stand for. {IN_FULL}"
             verdict = Refused("unsupported", message, span)
-        alone = Heard(verdict, understanding, (question,) * goes_on(verdict))
+        elif cued and isinstance(verdict, Refused) and verdict.code == "unsupported":
+            message = f"It reads as a follow-up, but has no answered question to follow. {IN_FULL}"
+            verdict = Refused("unsupported", message, tries=(restated(question),))
+        return Heard(verdict, understanding, (question,) * goes_on(verdict))
+
+    def _after(self, question: str, context: tuple[str, ...], alone: Heard) -> Heard:
+        verdict, understanding = alone.verdict, alone.understanding
         if not context or (isinstance(verdict, Refused) and verdict.code == "over_budget"):
             return alone
         stance = self._stance(question, understanding) if understanding else "names"
-        if stance == "asks" and isinstance(verdict, Chosen):
+        definite = stance == "asks" and understanding and _is_unrestricted(verdict)
+        pointed = understanding and definite and as_pointed(question, understanding.mentions)
+        if stance == "asks" and isinstance(verdict, Chosen) and not pointed:
             return alone
         with suppress(OverBudgetError):
+            if len(context) <= MAX_TURNS and pointed:
+                return self._definite(pointed, context, alone)
             if len(context) <= MAX_TURNS:
                 return self._shortened(self._in_context(question, context, alone, stance))
         if goes_on(verdict) and stance != "leans":
             return alone
         limits = f"{costs.MAX_TOKENS} words, follow {MAX_TURNS} turns and take {budget.CALL} steps"
         return Heard(Refused("over_budget", f"A follow-up may have {limits}. {IN_FULL}"), None, ())
+
+    def _definite(self, pointed: str, context: tuple[str, ...], alone: Heard) -> Heard:
+        """ "The name of the shop" is that of the shop just found. "Of the shops" may be of all."""
+        turns = self._replay.turns(context)
+        if not isinstance(turns[-1].verdict, Chosen) or _is_unrestricted(turns[-1].verdict):
+            return alone
+        heard = FollowUp(self._replay, turns, pointed).hear(offers=False)
+        if not isinstance(heard.verdict, Chosen) or heard.verdict.query == alone.verdict.query:
+            return alone
+        if "those" not in pointed:
+            return heard._replace(understanding=None)
+        both = either(self._reader.wording, [heard.verdict, alone.verdict], _NEW_OR_NOT)
+        return Heard(both, None, context, leans=True)
 
     def _shortened(self, heard: Heard) -> Heard:
         with suppress(OverBudgetError):
@@ -117,7 +157,7 @@ class Dialogue:
         mentions, asking = understanding.mentions, opens_with(question, *ASKING)
         parts = [x for x in slots(self._reader.world, understanding, None) if x.sort != "word"]
         values_only = parts and not any(each.sort in ("type", "amount") for each in parts)
-        if any(Applied("nounless") in each.marks for each in understanding.readings[:1]):
+        if any(NOUNLESS in each.marks for each in understanding.readings[:1]):
             return "leans"
         if has_cue(question) or pronouns(mentions) or names_nothing(mentions):
             return "leans"
@@ -139,7 +179,7 @@ class Dialogue:
         if isinstance(last, Refused):
             if choice := picked(last, question, wording):
                 return Heard(choice, None, (*context, wording.question(choice.query)), leans=True)
-            if stands or stance == "asks":
+            if (stands and not _widens(question)) or stance == "asks":
                 return alone
             message = f"The earlier question has no one reading yet. {last.message}"
             waiting = replace(last, message=message, span=None)
@@ -162,8 +202,9 @@ class Dialogue:
             self._reader.survivors.agreed(question, [heard.verdict, alone.verdict]), Chosen
         ):
             return heard
-        message = "It could follow the earlier question, or be a new one. Ask one of them."
-        return Heard(either(wording, [heard.verdict, alone.verdict], message), None, context, True)
+        return Heard(
+            either(wording, [heard.verdict, alone.verdict], _NEW_OR_NOT), None, context, True
+        )
 
     def _restated(self, last: Chosen, question: str) -> Heard | None:
         """After its cue it may be a whole question, which stands if it loses nothing earlier."""
@@ -172,16 +213,18 @@ class Dialogue:
         if not isinstance(verdict, Chosen) or understanding is None:
             return None
         mentions = understanding.mentions
+        opening = Typed(question, (0, question.find(whole)))
+        moves_on = opening.has("moving_on") and opens_with(whole, *ASKING) and not narrows(question)
         if (
             pronouns(mentions)
             or not names_things(mentions)
-            or not self._loses_nothing(last, verdict)
+            or not (moves_on or self._loses_nothing(last, verdict))
         ):
             return None
         return noted(Heard(verdict, None, (whole,), True), NEW_QUESTION.code, NEW_QUESTION.message)
 
     def _loses_nothing(self, last: Chosen, new: Chosen) -> bool:
-        if not {Filter, Rank} & set(map(type, walk(last.query))):
+        if _is_unrestricted(last):
             return True
         if last.earlier is None or new.earlier is None:
             return False
@@ -202,6 +245,10 @@ class Dialogue:
         message = f"{refused[0]!r} was refused, so this would leave it out. Ask again to go on."
         doubt = either(self._reader.wording, [heard.verdict], message)
         return Heard(doubt, None, (*sound, refused[0], question), leans=True)
+
+
+def _is_unrestricted(verdict: Chosen | Refused) -> bool:
+    return isinstance(verdict, Chosen) and not {Filter, Rank} & set(map(type, walk(verdict.query)))
 
 
 def _widens(question: str) -> bool:

@@ -186,6 +186,9 @@ class Verifier:
         for place in range(remarks):
             found.skip(f"notes[{place}]", "does not come from the plan")
         own = {"origin": reply.origin, "today": reply.today, "context": reply.context}
+        if reply.conditions:
+            found.skip("conditions", "come from the words, and not from the plan")
+        fresh = fresh.model_copy(update={"conditions": reply.conditions})
         due = fresh.model_copy(update=own | {"notes": reply.notes[:remarks] + fresh.notes})
         found.problems += differences(reply.model_dump(), due.model_dump())
         return fresh

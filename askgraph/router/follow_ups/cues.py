@@ -30,6 +30,7 @@ def _opening(words: Sequence[str]) -> tuple[int, bool]:
     start, cued = 0, False
     while True:
         cues = _ends(words, start, "cue") + _narrowing(words, start)
+        cues += [x for x in _ends(words, start, "asking_again") if _ends(words, x, "prep", "per")]
         if not (ends := cues + _ends(words, start, "lead", "',", "'please")):
             return start, cued
         start, cued = max(ends), cued or bool(cues)
@@ -80,6 +81,12 @@ def opens_with(question: str, *classes: str) -> bool:
     return bool(_ends([token.word for token in without_cues(tokenize(question))], 0, *classes))
 
 
+def is_cued(question: str) -> bool:
+    """Whether it says outright that it follows another: "and...", "... instead"."""
+    words = [token.word for token in tokenize(question)]
+    return _opening(words)[1] or words[-2:] == ["instead", "."] or words[-1:] == ["instead"]
+
+
 def has_cue(question: str) -> bool:
     tokens = tokenize(question)
     words = [token.word for token in tokens if token.kind != "sign" and token.word != "please"]
@@ -122,22 +129,33 @@ def pronouns(mentions: Mentions) -> list[tuple[str, int, int]]:
     )
     pointing = [at for at in range(clause) if not _ends(words, at, "dummy")]
     found = [("THOSE", at, end) for at in pointing for end in _ends(words, at, "those")]
-    found += [("THOSE", at, at + 1) for at in range(len(words)) if _points_at_noun(mentions, at)]
+    pointers = (x for x in range(len(words)) if _points_at_noun(mentions, x) or _is_each(words, x))
+    found += [("THOSE", at, at + 1) for at in pointers]
     found += [("THEIR", at, end) for at in range(first_noun) for end in _ends(words, at, "its")]
     return found + list(_compared_with(words))
+
+
+def _is_each(words: Sequence[str], at: int) -> bool:
+    """ "For each of them", where no earlier clause has things to share out."""
+    ends = list(words[max(at - 2, 0) : at]) == ["each", "of"] and bool(_ends(words, at, "those"))
+    return ends and {"and", ",", "."}.isdisjoint(words[:at]) and not words[at + 1 :]
 
 
 def _points_at_noun(mentions: Mentions, at: int) -> bool:
     """ "Of that shop", where no shop was spoken of. After a noun, "that" opens a clause."""
     words = [token.word for token in mentions.tokens]
 
-    def types(start: int, end: int) -> set[str]:
-        named = (
-            x
-            for (symbol, a, _), x in mentions.found.items()
-            if symbol == "TYPE" and start <= a < end
-        )
-        return {sense.value.type for senses in named for sense in senses}
+    named = {key: x for key, x in mentions.found.items() if key[0] in ("TYPE", "ATTRIBUTE")}
+
+    def types(start: int, end: int) -> set[object]:
+        """The things and columns that are named there, but not as a part of a longer name."""
+        return {
+            sense.value.type if symbol == "TYPE" else sense.value.value
+            for (symbol, a, b), senses in named.items()
+            if start <= a < end
+            and not any(x <= a and b <= y and y - x > b - a for _, x, y in named)
+            for sense in senses
+        }
 
     if words[at] not in ("this", "that", "these", "those") or not types(at + 1, at + 2):
         return False
@@ -157,6 +175,18 @@ def _compared_with(words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
                 yield "THAT", at, end
 
 
+def as_pointed(question: str, mentions: Mentions) -> str | None:
+    """A question that ends in "of the shop", with "that" or "those" for "the"."""
+    size = len(mentions.tokens)
+    for symbol, start, end in mentions.found:
+        before = question[: mentions.tokens[start].start]
+        if symbol == "TYPE" and end == size and before.lower().endswith(" of the "):
+            word = mentions.tokens[-1].word
+            pointer = "that" if singular(word) == word else "those"
+            return f"{before[:-4]}{pointer} {question[len(before) :]}"
+    return None
+
+
 def dangling(mentions: Mentions) -> Span | None:
     """A pronoun that must stand for an earlier answer, as nothing in its own question can."""
     words = [token.word for token in mentions.tokens]
@@ -164,6 +194,8 @@ def dangling(mentions: Mentions) -> Span | None:
         nouns_ = ("TYPE", "NAME", "ATTRIBUTE")
         before = any(key[0] in nouns_ and key[2] <= start for key in mentions.found)
         if symbol == "THEIR" and not before:
+            return mentions.span(start, end)
+        if symbol == "THOSE" and _is_each(words, start):
             return mentions.span(start, end)
         closes = len(words) - end == 1 and ("TYPE", end, end + 1) in mentions.found
         if symbol == "THOSE" and closes and _points_at_noun(mentions, start):

@@ -9,6 +9,7 @@ from askgraph.reasoning.algebra.plan import Query
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import counted
 from askgraph.router.composing.figures import summed
+from askgraph.router.composing.frame import filled
 from askgraph.router.composing.limits import alone, itself, limited
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.testing import tested
@@ -28,10 +29,11 @@ from askgraph.router.follow_ups.restrictions import (
 )
 from askgraph.router.follow_ups.widening_rules import said_again
 from askgraph.router.grammar.amounts import fields as amounts
+from askgraph.router.grammar.amounts.shares import share
 from askgraph.router.grammar.categories import AMOUNT, ASKED, NOUN, OPERAND, QUESTION, THING
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.questions.which import said_of
-from askgraph.router.grammar.requests.tables import is_figures, restricted
+from askgraph.router.grammar.requests.tables import is_figures
 from askgraph.router.grammar.things import nouns
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Remark
@@ -43,6 +45,7 @@ from askgraph.router.meaning.values import (
     Other,
     Quantity,
     Request,
+    Tally,
     Test,
     Thing,
     head_of,
@@ -85,6 +88,8 @@ def those(c: Context, last: Phrase[Request], noun: Phrase[Thing] | None) -> Thin
         c.world.is_person(thing.type) or not typed(c).has("he|she|him"),
         "the earlier things are not people",
     )
+    someone = c.world.is_person(thing.type) and bool(c.schema.by_name[thing.type].name_parts)
+    require(not (someone and typed(c).reads("'it")), "a person is no 'it'")
     ranking = last().subject.limit.ranking
     require(
         not (ranking and ranking.count > 1 and not ranking.nth and typed(c).has("one_of_them")),
@@ -96,12 +101,16 @@ def those(c: Context, last: Phrase[Request], noun: Phrase[Thing] | None) -> Thin
 def _called(c: Context, request: Request, things: Thing, noun: Thing) -> Thing:
     """The noun says what the things are, or picks others that the earlier question spoke of."""
     require(noun.limit == NO_LIMIT, "the noun is narrowed")
-    if noun.type == things.type and noun.facet in (None, things.facet):
+    if noun.type == things.type and noun.facet == things.facet:
         return things
+    if noun.type == things.type and noun.facet is None:  # the rows that have those values
+        own = things.limit.conditions if sets.is_plain(things) else sets.conditions_of(c, things)
+        apart = (replace(x, joiner="or") if x.joiner == "both" else x for x in own)
+        return limited(c, noun, Limit(tuple(apart)))
     shown = [leaf for each in request.columns for leaf in leaves(each)]
     if noun.facet is not None:
-        own = noun.type == things.type and sets.is_plain(things) and things.facet is None
-        require(own and noun.facet in [x.value for x in shown], "no such values were shown")
+        plain = noun.type == things.type and sets.is_plain(things) and things.facet is None
+        require(plain and noun.facet in [x.value for x in shown], "no such values were shown")
         return replace(noun, limit=things.limit, spoken=True)
     said = [x for each in in_force(request) for x in each.conditions if x[0] == noun.type]
     if len(said) == 1 and said[0][1].named:
@@ -179,19 +188,38 @@ def how_many(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None)
     return figure(c, counted(said_of(c, thing, predicate) if predicate else thing))
 
 
+@ASKED.rule("LAST what percent PREDICATE", "orders in 2024 > What percentage were late?")
+def what_share(c: Context, last: Phrase[Request], predicate: Phrase[Limit]) -> Request:
+    thing = things_of(c, last())
+    return figure(c, share(c, counted(thing), predicate(head_of(thing))))
+
+
 @ASKED.rule("LAST ask? only? ones? LIMIT alone?", "List the orders > only those in 2025")
 @ASKED.rule(
     "LAST ask? only? ask|'count? PREFIX ones|'s? only?", "List the orders > just the late ones"
 )
 def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
     request = last()
-    narrower = _in_place(c, request, restricted(c, request, on_the_same_date(c, request, modifier)))
+    narrower = _in_step(request, filled(c, request, on_the_same_date(c, request, modifier)))
+    narrower = _in_place(c, request, narrower)
     require(
         splits_of(narrower) == splits_of(request) and narrower != request,
         "it changes nothing, or splits the answer",
     )
     require(not typed(c, modifier).has("per|periodic"), "a split narrows nothing")
     return narrower
+
+
+def _in_step(request: Request, narrower: Request) -> Request:
+    """A column that shows what the rows are ranked or tested by is narrowed with it."""
+
+    def figures(each: Request) -> list[Quantity]:
+        limit = each.subject.limit
+        tested_by = [x.quantity for x in limit.clauses if isinstance(x, Tally)]
+        return ([limit.ranking.by] if limit.ranking and limit.ranking.by else []) + tested_by
+
+    now = dict(zip(figures(request), figures(narrower), strict=False))
+    return replace(narrower, columns=tuple(now.get(x, x) for x in narrower.columns))
 
 
 def _in_place(c: Context, request: Request, narrower: Request) -> Request:
@@ -203,6 +231,9 @@ def _in_place(c: Context, request: Request, narrower: Request) -> Request:
         topics = [each.topics(c.world) for each in new]
         wanted = (x for x in old if getattr(choice_of(c.world, x), "wanted", False))
         gone += [x for x in wanted if x.topics(c.world) in topics]
+    elif typed(c).whole.has("'instead") or typed(c).before.ends("'what|'how 'about"):
+        topics = [each.topics(c.world) for each in new if not typed(c).opens("only")]
+        gone += [x for x in old if x.topics(c.world) in topics]
     if gone:
         message = f"This replaces the earlier condition on {names_of(c.world, gone)}."
         c.mark(Remark("follow_up", message))

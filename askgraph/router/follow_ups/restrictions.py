@@ -1,10 +1,12 @@
 """The restrictions in force in a request, which a follow-up may drop, reverse or replace."""
 
 from collections.abc import Collection, Hashable, Iterator
+from datetime import date
 from typing import Any, NamedTuple
 
 from askgraph.frozen import rebuilt, replace
-from askgraph.reasoning.algebra.plan import THIS, Apply, Defined, Get, Plan, free_parts
+from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Defined, Get, Plan, free_parts
+from askgraph.reasoning.algebra.values import day_of
 from askgraph.reasoning.definitions.compiler import scope_of
 from askgraph.router.composing.conditions import equality
 from askgraph.router.meaning.joins import end_of
@@ -183,10 +185,22 @@ def _choice(test: Plan | None) -> Choice | None:
     return None
 
 
+def days_of(one: Restriction) -> tuple[date, date] | None:
+    match getattr(one.item, "where", None):
+        case Apply("between", (Get(), Const((date() as first,)), Const((date() as last,)))):
+            return day_of(first), day_of(last)
+    return None
+
+
 def displaces(world: World, new: Restriction, old: Restriction) -> bool:
     """Whether the new one is said in place of the old, as no row could meet both."""
+    if new.topics(world) != old.topics(world):
+        return False
+    if (days := days_of(new)) and (earlier := days_of(old)):
+        within = earlier[0] <= days[0] and days[1] <= earlier[1]
+        return within or days[1] < earlier[0] or earlier[1] < days[0]
     mine, theirs = choice_of(world, new), choice_of(world, old)
-    if not (mine and theirs) or new.topics(world) != old.topics(world):
+    if not (mine and theirs):
         return False
     if mine.wanted:
         return theirs.wanted or not mine.values.isdisjoint(theirs.values)

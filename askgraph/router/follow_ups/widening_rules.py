@@ -124,7 +124,6 @@ def forgotten(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Req
 @ASKED.rule(
     "LAST taking_in ones? PREFIX|LIMIT ones|TYPE? back_in?",
     "number of orders excluding late orders > including late ones",
-    "!number of late orders > including late ones",
     cost=-costs.UNUSUAL,
 )
 def taken_in(c: Context, last: Phrase[Request], modifier: Phrase[Limit], _: object) -> Request:
@@ -213,7 +212,7 @@ def the_others(c: Context, last: Phrase[Request], asked: str | None) -> Request:
     turned = _turned(c, request, options)
     if asked == "how_many" and not is_figures(turned):
         return figure(c, counted(things_of(c, turned)))
-    return asking(things_of(c, turned)) if typed(c).has("'which|who 'ones? aux") else turned
+    return asking(things_of(c, turned)) if typed(c).opens("what|who") else turned
 
 
 @ASKED.rule(
@@ -228,3 +227,10 @@ def all_but_that(c: Context, last: Phrase[Request], noun: Phrase[Thing] | None) 
             x for x in options if any(_is_someone(c, *y) for y in x.topics(c.world))
         ] or options
     return _turned(c, request, [(each, 0.0) for each in options])
+
+
+@ASKED.rule("LAST prep? every? NOUN", "number of German orders > what about other countries?")
+def other_ones(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Request:
+    kind, request = noun(), last()
+    require(kind.limit == NO_LIMIT and c.floating("other"), "it asks for no others")
+    return _turned(c, request, [(each, 0.0) for each in on(c, request, kind)])

@@ -88,8 +88,9 @@ def _rules_out(f: Finished, element: Shape, one: Plan, other: Plan) -> bool:
 def _idle_condition(f: Finished) -> Iterator[str]:
     for element, tests in f.filters if not f.says("blank") else ():
         entity = f.world.schema.by_name[element.type or ""] if element.sort == "entity" else None
-        for name in entity.key if entity and not entity.sources else ():
-            if entity and Apply("exists", (Get(THIS, name),)) in tests:
+        if entity and len(entity.key) == 1 and not entity.sources:
+            (name,) = entity.key
+            if tests == [Apply("exists", (Get(THIS, name),))]:
                 yield f"every {entity.label} has a {entity.by_name[name].label}"
 
 
@@ -124,7 +125,8 @@ def _lost_split(f: Finished) -> Iterator[str]:
     if bare and not any(isinstance(x, Group | Rank) for x in walk(query)):
         for (symbol, start, end), senses in f.mentions.found.items():
             inside = any(a <= f.mentions.tokens[start].start < b for (a, b), _ in f.taken)
-            if symbol == "per" and senses[0].value == "per" and not inside:
+            splits = any(mark.span[0] > f.mentions.tokens[start].start for mark in f.taken)
+            if symbol == "per" and senses[0].value == "per" and splits and not inside:
                 yield f"nothing is split as {f.quote(start, end)} says"
 
 

@@ -60,6 +60,39 @@ WHOLE = {
     "Who reports to Tomas Reyl, directly or indirectly? > how many?":
         "How many employees report to Tomas Reyl, directly or indirectly?",
     "Has Molen Markt ever bought Sencha? > and Matcha?": "Has Molen Markt ever bought Matcha?",
+    f"{PLACED} > by month in 2025": "How many orders were placed in 2025 by month?",
+    f"{PLACED} > only Germany, by month": "How many German orders were placed in 2024 by month?",
+    f"{PLACED} > only Germany > everything except Germany":
+        "How many orders were placed in 2024, excluding Germany?",
+    f"{PLACED} > by yaer > by year": "number of orders by year",
+    f"Hello! {PLACED} Thanks. > Great, thank you. And in 2025?":
+        "How many orders were placed in 2025?",
+    "total quantity by category > top 2 > only Germany":
+        "top 2 categories by total quantity in Germany",
+    "top 3 customers by total quantity in 2024 > bottom 3 > and the top 2 in 2025":
+        "top 2 customers by total quantity in 2025",
+    "number of orders in Germany > break it down by year": "number of German orders by year",
+    f"{PLACED} > what was it in 2025?": "How many orders were placed in 2025?",
+    "number of orders by employee > as a percentage":
+        "number of orders by employee as a percentage",
+    "customers in Berlin > what about France?": "customers in France",
+    "customers with more than 6 orders > how about those with 2 orders?": "customers with 2 orders",
+    "number of orders from 2024-01-01 to 2024-03-31 > extend it to 2024-06-30":
+        "number of orders from 2024-01-01 to 2024-06-30",
+    "Who is the most recently hired employee? > What is the salary of the employee?":
+        "What is the salary of the most recently hired employee?",
+    "What is the category of Sencha? > Which customers bought it?":
+        "Which customers bought Sencha?",
+    "Who supplies Sencha? > Where is that supplier based?":
+        "Where is the supplier of Sencha based?",
+    "French customers > number of orders for each of them":
+        "number of orders for each French customer",
+    "Does Marta Okonek report to Tomas Reyl? > and the other way round?":
+        "Does Tomas Reyl report to Marta Okonek?",
+    "List the suppliers > Can you filter that list to show just those in Japan?":
+        "suppliers in Japan",
+    "When did Molen Markt last place an order? > first?":
+        "When did Molen Markt first place an order?",
 }
 # fmt: on
 
