@@ -11,6 +11,7 @@ from askgraph.reasoning.algebra.plan import (
     Combine,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -64,9 +65,9 @@ def distributes(plan: Plan) -> bool:
     if isinstance(plan, Combine):
         apart = plan.operator == "union" or is_closed(plan.right)
         return apart and distributes(plan.left) and distributes(plan.right)
-    return isinstance(plan, Get | Follow | Filter | Members | Key | Defined) and distributes(
-        plan.of
-    )
+    return isinstance(
+        plan, Get | Follow | Filter | Members | Key | Defined | Explore
+    ) and distributes(plan.of)
 
 
 def lift(plan: Plan, domain: Plan | None) -> Plan | None:

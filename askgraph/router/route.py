@@ -12,6 +12,7 @@ from askgraph.reasoning.algebra.plan import (
     Combine,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -25,6 +26,7 @@ from askgraph.reasoning.algebra.plan import (
     bound_parts,
     free_parts,
     is_closed,
+    walk,
 )
 from askgraph.reasoning.algebra.shapes import ARITHMETIC, column_shapes
 from askgraph.reasoning.wording.headings import noun
@@ -55,6 +57,8 @@ def route(query: Query, schema: Schema) -> Route:
         return Route("passage", "It asks what the documents say.")
     if isinstance(query, Path):
         return Route("path", "It asks for the chain of relations between two things.")
+    if isinstance(query.of, Explore) and query.of.operation == "stops":
+        return Route("path", "It asks for the stops of a shortest route.")
     scope = Scope(schema)
     return (
         _yes_no(query, scope)
@@ -203,6 +207,8 @@ def _traverse(query: Project, scope: Scope) -> Route | None:
         f"{hop_forms(schema, each.hop)[schema.to_many(each.hop)]}"
         for each in _follows(query)
     )
+    if not links and any(isinstance(each, Explore) for each in walk(query)):
+        return Route("traverse", "It searches a graph.")
     if not links:
         return None
     count = "a relation" if len(links) == 1 else f"{len(links)} relations"

@@ -33,6 +33,20 @@ WindowFunction = Literal[
     "previous", "count", "sum", "average", "minimum", "maximum", "streak", "total", "rank"
 ]
 Gaps = Literal["blank", "zero", "skipped"]
+GraphOperation = Literal[
+    # The other nodes that it leads to: at any distance, within a bound, or at just that distance.
+    "reach", "within", "exactly",
+    # How far it is from the nearest of a set, and from it to the farthest node that it leads to.
+    "distance", "eccentricity",
+    # Whichever way the arcs run: the nodes joined to it, the first of those, and how many they are.
+    "component", "representative", "component_size",
+    # Itself, if it lies on a cycle. The length of the longest chain from it, where there is none.
+    "cyclic", "depth",
+    "pagerank", "betweenness", "closeness",
+    # On the shortest route through some sets in turn: itself, if it is a stop, or is on any
+    # as short; its place, from 0; the total up to it. For a link: itself; its place, from 1.
+    "stops", "rival_stops", "stop_number", "so_far", "legs", "leg_number",
+]  # fmt: skip
 SetOperator = Literal["union", "intersection", "difference"]
 Operator = Literal[
     # Tests hold where some choice of one value from each operand satisfies them, so never on a
@@ -98,6 +112,30 @@ class Follow:
     of: "Plan"
     hop: Hop
     deep: bool = False
+
+
+@frozen
+class Arcs:
+    """Each element of the closed set `of` leads from its `tail` to its `head`, in one hop or, with
+    `weight`, at that length."""
+
+    of: "Plan"
+    tail: "Plan"
+    head: "Plan"
+    weight: "Plan | None" = None
+
+    def back(self) -> "Arcs":
+        return Arcs(self.of, self.head, self.tail, self.weight)
+
+
+@frozen
+class Explore:
+    """A graph operation, read for each element of `of`. Its `terms` are closed."""
+
+    operation: GraphOperation
+    of: "Plan"
+    arcs: tuple[Arcs, ...]
+    terms: tuple["Plan", ...] = ()
 
 
 @frozen
@@ -205,7 +243,7 @@ class Defined:
 
 Plan = (
     All | This | Const | Get | Follow | Filter | Combine | Group | Members | Key
-    | Aggregate | Rank | Window | Apply | Defined
+    | Aggregate | Rank | Window | Apply | Defined | Explore
 )  # fmt: skip
 
 
@@ -257,6 +295,7 @@ FREE: dict[type, tuple[str, ...]] = {
     **dict.fromkeys((All, This, Const), ()),
     **dict.fromkeys((Get, Follow, Filter, Group, Members, Key, Aggregate, Rank, Defined), ("of",)),
     Window: ("of",),
+    Explore: ("of", "terms", "arcs"),
     Combine: ("left", "right"),
     Apply: ("operands",),
     Project: ("of",),
@@ -274,12 +313,16 @@ BOUND: dict[type, tuple[str, ...]] = {
 }
 
 
+def _plan_in(part: Plan | Sort | Arcs) -> Plan:
+    return part.by if isinstance(part, Sort) else part.of if isinstance(part, Arcs) else part
+
+
 def _parts(node: Plan | Query, fields: tuple[str, ...]) -> Iterator[Plan]:
     parts = []
     for field in fields:
         part = getattr(node, field)
         if isinstance(part, tuple):
-            parts += [each.by if isinstance(each, Sort) else each for each in part]
+            parts += map(_plan_in, part)
         elif part is not None:
             parts.append(part)
     return iter(parts)

@@ -9,9 +9,12 @@ from askgraph.graph.schema import Hop, Scalar
 from askgraph.reasoning.algebra.plan import (
     Aggregate,
     Apply,
+    Arcs,
     Combine,
     Const,
+    Explore,
     Gaps,
+    GraphOperation,
     NamedFunction,
     Operator,
     Percentile,
@@ -24,10 +27,11 @@ from askgraph.reasoning.algebra.plan import (
 )
 from askgraph.reasoning.algebra.shapes import PlanError, kind_of
 
-_NODES = {node.__name__.lower(): node for node in (*get_args(Plan), *get_args(Query), Sort)}
+_NODES = {node.__name__.lower(): node for node in (*get_args(Plan), *get_args(Query), Sort, Arcs)}
 _CHOICES = {
     (Aggregate, "function"): get_args(NamedFunction),
     (Window, "function"): get_args(WindowFunction),
+    (Explore, "operation"): get_args(GraphOperation),
     (Window, "gaps"): get_args(Gaps),
     (Apply, "operator"): get_args(Operator),
     (Combine, "operator"): get_args(SetOperator),
@@ -42,14 +46,16 @@ _OPTIONAL = (
     ("Aggregate", "value"),
     ("Aggregate", "against"),
     ("Passage", "about"),
+    ("Arcs", "weight"),
 )
 _LISTS = {
-    **dict.fromkeys(("keys", "within", "operands", "columns"), get_args(Plan)),
+    **dict.fromkeys(("keys", "within", "operands", "columns", "terms"), get_args(Plan)),
     "order": (Sort,),
+    "arcs": (Arcs,),
 }
 
 
-def to_json(node: Plan | Query | Sort) -> dict[str, Any]:
+def to_json(node: Plan | Query | Sort | Arcs) -> dict[str, Any]:
     """Numbers are written as text, so that no JSON reader can round them."""
     if isinstance(node, Const):
         values = [_scalar_to_json(value) for value in node.values]

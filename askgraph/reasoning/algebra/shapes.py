@@ -9,6 +9,7 @@ from askgraph.errors import AskgraphError
 from askgraph.frozen import frozen, replace
 from askgraph.graph.schema import Attribute, Kind, Scalar, Schema
 from askgraph.reasoning.algebra.conversion import factor
+from askgraph.reasoning.algebra.exploring import SIGNATURES, on_links
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -17,6 +18,7 @@ from askgraph.reasoning.algebra.plan import (
     Combine,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -152,6 +154,8 @@ def shape(plan: Plan, schema: Schema, this: Shape | None = None) -> Shape:
             _require(plan.count >= 1, "a ranking needs a count of at least 1")
             _keys(plan.within, schema, of)
             return of
+        case Explore():
+            return _explore(plan, of, schema)
         case Window():
             return _window(plan, of, schema)
         case Defined():
@@ -249,6 +253,39 @@ def _aggregate(plan: Aggregate, of: Shape, schema: Schema, this: Shape | None) -
         return value.one()
     _require(_is_quantity(value), f"the {plan.function} needs quantities")
     return Shape("value", kind="number", single=True)
+
+
+def node_type(plan: Explore, schema: Schema) -> str:
+    """The type that its arcs join."""
+    _require(bool(plan.arcs), "a graph operation needs arcs")
+    ends = set()
+    for arcs in plan.arcs:
+        link = shape(arcs.of, schema)
+        _entity_type(link)
+        found = [shape(each, schema, link) for each in (arcs.tail, arcs.head)]
+        weight = arcs.weight and shape(arcs.weight, schema, link)
+        _require(all(each.single for each in found), "an arc has one tail and one head")
+        _require(not weight or (weight.single and _is_quantity(weight)), "a weight is one quantity")
+        ends |= {(_entity_type(each), weight is None) for each in found}
+    _require(len(ends) == 1, "arcs join things of one type, and all or none have a weight")
+    return ends.pop()[0]
+
+
+def _explore(plan: Explore, of: Shape, schema: Schema) -> Shape:
+    nodes, (gives, takes) = node_type(plan, schema), SIGNATURES[plan.operation]
+    owners = [shape(each.of, schema).type for each in plan.arcs] if on_links(plan) else [nodes]
+    _require(_entity_type(of) in owners, f"the arcs do not join things of type {of.type!r}")
+    terms = [shape(each, schema) for each in plan.terms]
+    if takes == "bound":
+        bound = plan.terms[0].values if terms and isinstance(plan.terms[0], Const) else ()
+        fits = len(terms) == len(bound) == 1 and isinstance(bound[0], Decimal) and bound[0] >= 0
+    else:
+        fits = len(terms) > 1 if takes == "waypoints" else len(terms) == (takes == "starts")
+        fits = fits and all(each.sort == "entity" and each.type == nodes for each in terms)
+    _require(fits, f"{plan.operation!r} takes {takes or 'no terms'}")
+    if gives == "number":
+        return Shape("value", kind="number", single=of.single)
+    return Shape("entity", of.type, single=of.single and gives != "nodes")
 
 
 def _window(plan: Window, of: Shape, schema: Schema) -> Shape:

@@ -7,6 +7,7 @@ from askgraph.reasoning.algebra.plan import (
     Apply,
     Const,
     Defined,
+    Explore,
     Filter,
     Group,
     Members,
@@ -25,6 +26,7 @@ from askgraph.reasoning.definitions.compiler import find_definition
 from askgraph.reasoning.engine import Inquiry, count, together
 from askgraph.reasoning.outcome import Note
 from askgraph.reasoning.scopes import Site, distributes, holds_anywhere, lift, missing, sites
+from askgraph.reasoning.showing import routes
 from askgraph.reasoning.showing.cells import Presenter
 
 _EXTREMES = ("minimum", "maximum")
@@ -56,6 +58,8 @@ class Notes:
                 return (yield from self._tie(site, plan))
             case Aggregate(function, _, value) as plan if value and function not in _EXTREMES:
                 return (yield from self._skipped(site, plan, value))
+            case Explore() as plan:
+                return (yield from routes.notes(plan, self._schema))
             case Defined() as plan:
                 return self._definition(site, plan)
             case Apply(operator, (value, Const(), *_)) if operator in ORDERINGS:

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from askgraph.english.folding import fold
+from askgraph.reasoning.algebra.exploring import LENGTHS
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -15,6 +16,7 @@ from askgraph.reasoning.algebra.plan import (
     Combine,
     Const,
     Defined,
+    Explore,
     Filter,
     Get,
     Key,
@@ -94,6 +96,9 @@ class Units:
                 if definition and definition.unit:
                     return _fixed(definition.unit)
                 return _moved(self.of(body, owner), lambda unit: each_of(of, unit))
+            case Explore(operation, _, (arcs, *_)) if operation in LENGTHS and arcs.weight:
+                unit = self.of(arcs.weight, shape(arcs.of, self.schema))
+                return unit if unit and is_closed(unit.plan) else None
             case Aggregate("variance" | "correlation"):
                 return None
             case Apply("convert", (_, _, Const((str(target),)))):

@@ -24,6 +24,7 @@ from askgraph.reasoning.algebra.plan import (
     Combine,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -42,6 +43,7 @@ from askgraph.reasoning.algebra.plan import (
 from askgraph.reasoning.algebra.shapes import shape
 from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.engine import Item, Request, Sample, Table
+from askgraph.reasoning.memory.exploring import Explorer
 from askgraph.reasoning.memory.operators import (
     CALCULATIONS,
     TESTS,
@@ -189,6 +191,11 @@ class MemoryRun:
             case Filter(All(type_name), where):
                 keep = self._transform(plan)
                 return lambda _: keep(self._seek(type_name, where))
+            case Explore(_, of):
+                nodes, graph = self._reader(of), self._graph
+                explorer = Explorer(graph.schema, graph.networks, self._reader, self._spend)
+                explored = _remembered(explorer.transform(plan))
+                return lambda this: explored(nodes(this))
         # Elements often share their input, as all the orders of one customer share the customer.
         of, transform = self._reader(plan.of), _remembered(self._transform(plan))
         return lambda this: transform(of(this))

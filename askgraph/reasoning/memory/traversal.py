@@ -4,8 +4,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import networkx as nx
+
 from askgraph.graph.schema import Hop, Scalar, Schema
 from askgraph.reasoning.algebra.values import Entity, entity_of
+from askgraph.reasoning.graphs.network import Networks
+from askgraph.reasoning.graphs.walks import reached
 from askgraph.reasoning.memory.operators import Element, identity
 
 Node = tuple[str, int]
@@ -25,6 +29,8 @@ class Traversal:
         for node in sorted(graph):
             self._nodes[node[0]].append(node)
         self._neighbours: dict[Hop, dict[Node, Nodes]] = {}
+        self._graphs: dict[Hop, Any] = {}
+        self.networks = Networks()
         self._holders: dict[tuple[str, str], dict[Element, Nodes]] = {}
 
     def all(self, type_name: str) -> Nodes:
@@ -54,20 +60,12 @@ class Traversal:
 
     def closure(self, starts: Nodes, hop: Hop, spend: Spend) -> Nodes:
         """All that a hop, repeated, reaches from some start other than itself."""
-        neighbours = self.neighbours(hop)
-        # Two origins a node are enough to tell whether one of them is not the node itself.
-        origins: dict[Node, list[Node]] = defaultdict(list)
-        queue = deque((start, start) for start in starts)
-        while queue:
-            node, origin = queue.popleft()
-            onward = neighbours.get(node, ())
-            spend(1 + len(onward))
-            for reached in onward:
-                known = origins[reached]
-                if len(known) < 2 and origin not in known:
-                    known.append(origin)
-                    queue.append((reached, origin))
-        return tuple(sorted(node for node, known in origins.items() if known != [node]))
+        return tuple(sorted(reached(self._along(hop), starts, spend)))
+
+    def _along(self, hop: Hop) -> Any:
+        if hop not in self._graphs:
+            self._graphs[hop] = nx.DiGraph(self.neighbours(hop))
+        return self._graphs[hop]
 
     def chain(self, starts: Nodes, ends: Nodes, spend: Spend) -> list[Link]:
         """The first shortest chain, trying hops in schema order and nodes in key order."""
@@ -79,12 +77,12 @@ class Traversal:
             for hop in self.schema.hops(node[0]):
                 onward = self.neighbours(hop).get(node, ())
                 spend(1 + len(onward))
-                for reached in onward:
-                    if reached not in arrivals:
-                        arrivals[reached] = (node, hop, reached)
-                        if reached in goals:
-                            return _links_to(reached, arrivals)
-                        queue.append(reached)
+                for found in onward:
+                    if found not in arrivals:
+                        arrivals[found] = (node, hop, found)
+                        if found in goals:
+                            return _links_to(found, arrivals)
+                        queue.append(found)
         return []
 
     def entity(self, node: Node) -> Entity:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from askgraph.graph.schema import Hop, Schema
+from askgraph.reasoning.algebra.exploring import SIGNATURES
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -12,6 +13,7 @@ from askgraph.reasoning.algebra.plan import (
     Combine,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -32,6 +34,7 @@ from askgraph.reasoning.algebra.values import Cell, Entity, listed, spell
 from askgraph.reasoning.engine import Inquiry, Item, Sample, Select, Table, count, table, together
 from askgraph.reasoning.outcome import Evidence, Step
 from askgraph.reasoning.scopes import Site, distributes, lift
+from askgraph.reasoning.showing import routes
 from askgraph.reasoning.showing.cells import Presenter
 from askgraph.reasoning.showing.working import window_working, working
 
@@ -87,6 +90,8 @@ class Steps:
         plan, parent = site.plan, site.parent
         if isinstance(plan, Const) or not (is_closed(plan) or site.kept):
             return []
+        if isinstance(plan, Explore):
+            return (yield from self._explored(plan))
         windows = [x for x in (plan, *free_parts(plan)) if isinstance(x, Window)]
         if windows and (plan in windows or _computes(plan)):
             return (yield from self._latest(site, windows[0]))
@@ -108,6 +113,17 @@ class Steps:
         ):
             return []
         return (yield from self._set(plan))
+
+    def _explored(self, plan: Explore) -> Inquiry[list[Step]]:
+        if routes.waypoints(plan, self._schema):
+            steps = yield from routes.legs(plan, self._schema, self._presenter)
+            if steps:
+                return steps
+        elif SIGNATURES[plan.operation].takes == "waypoints":
+            return []  # its route has shown its legs
+        searched = yield from together(self._searched(arcs.of) for arcs in plan.arcs)
+        found = (yield from self._set(plan)) if is_closed(plan) else []
+        return [*(step for each in searched for step in each), *found]
 
     def _set(self, plan: Plan) -> Inquiry[list[Step]]:
         source = self._source(plan)
@@ -246,6 +262,8 @@ class Steps:
                     return sides[0]
                 alike = shape(sides[0], self._schema).type == shape(sides[1], self._schema).type
                 return Combine("union", sides[0], sides[1]) if alike else sides[0]
+            case Explore(_, of):
+                return self._source(of)
             case Get(of) | Defined(of) | Key(of) | Filter(of) | Rank(of) | Aggregate(_, of):
                 return self._source(of)
         return None

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from askgraph.graph.schema import Hop, Schema
+from askgraph.reasoning.graphs.network import Networks
 from askgraph.reasoning.sql.frames import Frame
 from askgraph.reasoning.sql.session import Row
 from askgraph.reasoning.sql.syntax import Sql
@@ -17,6 +18,12 @@ class Catalog(ABC):
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.types = {self.table(entity.name): entity for entity in schema.types}
+        self._networks = Networks()
+
+    def networks(self) -> Networks:
+        """The graphs that are kept between questions, which only a copy of the data allows."""
+        lasting = self.size(self.schema.types[0].name) is not None
+        return self._networks if lasting else Networks()
 
     @abstractmethod
     def table(self, type_name: str) -> str: ...

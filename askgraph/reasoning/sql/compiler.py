@@ -13,6 +13,7 @@ from askgraph.reasoning.algebra.shapes import Shape, shape
 from askgraph.reasoning.sql.aggregates import Aggregates
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.conditions import Conditions
+from askgraph.reasoning.sql.exploring import Explorer
 from askgraph.reasoning.sql.frames import Frame, Scope
 from askgraph.reasoning.sql.functions.windows import Windows
 from askgraph.reasoning.sql.known import Known
@@ -36,6 +37,7 @@ class Compiler:
         self.aggregates = Aggregates(self)
         self.windows = Windows(self)
         self.ranks = Ranks(self)
+        self.explorer = Explorer(self)
         self._shapes: dict[tuple[Plan, Shape | None], Shape] = {}
 
     def shape(self, plan: Plan, scope: Scope | None = None) -> Shape:

@@ -8,6 +8,7 @@ from askgraph.reasoning.algebra.plan import (
     All,
     Apply,
     Const,
+    Explore,
     Filter,
     Follow,
     Group,
@@ -53,7 +54,7 @@ class Known:
         if (
             summary is None
             and plan not in self._under_way
-            and (found.single or isinstance(plan, Rank))
+            and (found.single or isinstance(plan, Rank | Explore))
         ):
             summary = self.summary(plan)
         return summary.first if summary and summary.size == len(summary.first) else None
@@ -86,6 +87,8 @@ class Known:
             size = self._compiler.catalog.size(plan.type) if isinstance(plan, All) else None
             if size is not None:
                 self.summaries[plan] = Summary(size, list(range(min(size, FEW))))
+            elif isinstance(plan, Explore):
+                self.summaries[plan] = self._compiler.explorer.summary(plan)
             elif self._is_plainly_empty(plan):
                 self.summaries[plan] = Summary(0, [])
             else:
@@ -148,6 +151,8 @@ class Known:
             frame = Frame.of_one_row(compiler.session)
             test = compiler.conditions.applied(plan, frame, None)
             return compiler.session.fetch(frame.select([sql.truth(test)]))[0][0]
+        if isinstance(plan, Explore):
+            return next(iter(compiler.explorer.results(plan)), None)
         rows = compiler.sets.built(plan, None)
         found = compiler.session.fetch(rows.frame.select(rows.element.columns, limit=1))
         found = compiler.catalog.respell([rows.element], found)

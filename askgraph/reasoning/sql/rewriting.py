@@ -7,6 +7,7 @@ from askgraph.reasoning.algebra.plan import (
     All,
     Apply,
     Combine,
+    Explore,
     Filter,
     Follow,
     Group,
@@ -94,7 +95,7 @@ def fans_out(plan: Plan, schema: Schema) -> bool:
     """Whether a plan of the current element reads more than a row or two for it."""
     if is_closed(plan):
         return False
-    if isinstance(plan, Aggregate | Rank | Members | Combine):
+    if isinstance(plan, Aggregate | Rank | Members | Combine | Explore):
         return True
     if isinstance(plan, Follow) and (plan.deep or schema.to_many(plan.hop)):
         return True

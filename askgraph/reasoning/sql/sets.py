@@ -12,6 +12,7 @@ from askgraph.reasoning.algebra.plan import (
     Combine,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -122,6 +123,8 @@ class Sets:
                 return self._closure(plan, scope)
             case Follow():
                 return self._follow(plan, scope)
+            case Explore():
+                return compiler.explorer.rows(plan, scope)
             case Filter():
                 return self._filter(plan, scope)
             case Rank():

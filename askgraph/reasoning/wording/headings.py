@@ -1,5 +1,6 @@
 """Short names for columns. They need not be exact, since the reading beside them is."""
 
+from askgraph.reasoning.algebra.exploring import LENGTHS
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -8,6 +9,7 @@ from askgraph.reasoning.algebra.plan import (
     Combine,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -26,6 +28,7 @@ from askgraph.reasoning.algebra.plan import (
 from askgraph.reasoning.scopes import conjuncts
 from askgraph.reasoning.wording.literals import ordinal, printable, spell
 from askgraph.reasoning.wording.scope import Scope
+from askgraph.reasoning.wording.templates.graphs import NUMBERS
 from askgraph.reasoning.wording.templates.terms import (
     EXTREMES,
     FISCAL,
@@ -96,6 +99,8 @@ def noun(plan: Plan, scope: Scope) -> Forms:
             return _invariant(", ".join(map(spell, values)))
         case Aggregate():
             return _invariant(_aggregate(plan, scope))
+        case Explore():
+            return _explored(plan, scope)
         case Window():
             return _invariant(_window(plan, scope))
         case Apply():
@@ -114,6 +119,17 @@ def noun(plan: Plan, scope: Scope) -> Forms:
 
 def _invariant(name: str) -> Forms:
     return Forms(name, name)
+
+
+def _explored(plan: Explore, scope: Scope) -> Forms:
+    if plan.operation not in NUMBERS:
+        return key_forms(scope.schema, scope.shape(plan)) or inflected("node")
+    arcs, name = plan.arcs[0], NUMBERS[plan.operation]
+    if plan.operation not in LENGTHS:
+        return _invariant(name)
+    unit = noun(arcs.weight, scope.over(arcs.of)).one if arcs.weight else "hops"
+    short = {"distance": unit, "so_far": f"{unit} so far"}
+    return _invariant(short.get(plan.operation, f"{name} in {unit}"))
 
 
 def _window(plan: Window, scope: Scope) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from askgraph.frozen import frozen
 from askgraph.graph.schema import Schema
+from askgraph.reasoning.algebra.exploring import SIGNATURES, is_number
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -14,6 +15,7 @@ from askgraph.reasoning.algebra.plan import (
     Combine,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -67,6 +69,8 @@ class Scope:
                 return self.name_in(plan) is None and self.plural(of)
             case Follow(of, hop, deep):
                 return deep or self.schema.to_many(hop) or self.plural(of)
+            case Explore(operation, of) if SIGNATURES[operation].gives != "nodes":
+                return self.plural(of)
             case Get(of) | Key(of) | Defined(of):
                 return self.plural(of)
             case Apply(_, operands):
@@ -94,6 +98,8 @@ def _is_path(plan: Plan, scope: Scope) -> bool:
 
 
 def _is_noun(plan: Plan, scope: Scope) -> bool:
+    if isinstance(plan, Explore):
+        return not is_number(plan)
     is_set = isinstance(plan, All | Filter | Rank | Combine | Group | Member)
     return is_set and not _is_verdict(plan, scope)
 
@@ -127,6 +133,7 @@ def _operator(plan: Plan) -> str | None:
 
 TRAITS: dict[str, Callable[[Any, Scope], bool]] = {
     "plural": lambda plan, scope: scope.plural(plan),
+    "given": lambda plan, _: plan is not None,
     "closed": lambda plan, _: is_closed(plan),
     "dated": lambda plan, scope: scope.shape(plan).dated,
     "value": lambda plan, scope: scope.shape(plan).sort == "value",

@@ -9,25 +9,25 @@ from askgraph.graph.schema import Attribute, EntityType, Hop, Schema
 from askgraph.reasoning.algebra.plan import THIS, All, Defined, Follow, Get, Key, Members, Plan
 from askgraph.reasoning.algebra.shapes import Shape
 from askgraph.reasoning.wording.literals import printable
-from askgraph.reasoning.wording.rules import LISTS, Word
-from askgraph.reasoning.wording.templates import GRAMMAR
+from askgraph.reasoning.wording.rules import LISTS, Rule, Word
+from askgraph.reasoning.wording.templates import GRAMMAR, TABULAR
 from askgraph.reasoning.wording.templates.terms import EXTREMES, PERIODS, SUMMARIES
 
 DEEP = "direct or indirect"
 KINDS = {"value": ("value", "values"), "group": ("group", "groups")}
 NAMING = "named"
-TEMPLATE_WORDS = frozenset(
-    [NAMING, "true", "false"]
-    + [word for style in LISTS.values() for word in style.before_last]
-    + [
-        form
-        for rules in GRAMMAR.values()
-        for rule in rules
-        for part in rule.parts
-        if isinstance(part, Word)
-        for form in part.forms
-    ]
-)
+
+
+def _words_of(grammar: dict[str, list[Rule]]) -> frozenset[str]:
+    parts = (part for rules in grammar.values() for rule in rules for part in rule.parts)
+    return frozenset(
+        [NAMING, "true", "false"]
+        + [word for style in LISTS.values() for word in style.before_last]
+        + [form for part in parts if isinstance(part, Word) for form in part.forms]
+    )
+
+
+TEMPLATE_WORDS = _words_of(GRAMMAR)
 # What a template may put straight before a label.
 _MODIFIERS = (
     *SUMMARIES.values(),
@@ -48,7 +48,8 @@ _NOUNS = frozenset(
     """hour minute part fiscal band width conversion correlation percentile elapsed seconds minutes
     hours""".split()  # noqa: SIM905
 )
-_RESERVED = TEMPLATE_WORDS - _SHARED - _NOUNS - {"1"}
+# The words of a graph operation are not, since "(along" always follows them.
+_RESERVED = _words_of(TABULAR) - _SHARED - _NOUNS - {"1"}
 _LINKS = frozenset({"of", "by", "to", "in", "on", "at", "from", "per", "for", "with"})
 _SUPERIORS = frozenset({"manager", "supervisor", "boss", "reports to"})
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?: [^\W\d_][^\W_]*)*(?: [0-9]+)?")

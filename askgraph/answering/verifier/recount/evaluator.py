@@ -8,6 +8,7 @@ from math import prod
 from typing import Any
 
 from askgraph.answering.verifier.recount.cells import Cells
+from askgraph.answering.verifier.recount.graphs import Exploration
 from askgraph.answering.verifier.recount.measures import OPERATORS, statistic
 from askgraph.answering.verifier.recount.series import Series
 from askgraph.answering.verifier.recount.sums import (
@@ -26,6 +27,7 @@ from askgraph.reasoning.algebra.plan import (
     Combine,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -62,6 +64,7 @@ class Evaluator:
         self._known: dict[Plan, list[Any]] = {}
         self._identities: dict[Plan, set[Any]] = {}
         self._peers: dict[tuple[Aggregate, tuple[Line, ...]], list[Any]] = {}
+        self._explorations: dict[Explore, Exploration] = {}
         self._series: dict[tuple[Window, Plan], Series] = {}
         self._groups: dict[Aggregate, dict[Line, list[Any]]] = {}
 
@@ -117,6 +120,10 @@ class Evaluator:
                 return self._each(of, this, lambda group: [group.keys[index]])
             case Group(of, keys):
                 return [x._replace(grouping=plan) for x in self._group(self.of(of, this), keys)]
+            case Explore(_, of):
+                if plan not in self._explorations:
+                    self._explorations[plan] = Exploration(plan, self.cells, self.of)
+                return self._each(of, this, self._explorations[plan].of)
             case Window():
                 return self._window(plan, this)
             case Combine("union", left, right):

@@ -1,0 +1,79 @@
+"""What an answer shows of a graph operation: the legs of a route, and what is not exact."""
+
+from askgraph.graph.schema import Schema
+from askgraph.reasoning.algebra.exploring import CENTRALITIES, DAMPING, PLACES
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    All,
+    Explore,
+    GraphOperation,
+    Plan,
+    Project,
+    Sort,
+    is_closed,
+)
+from askgraph.reasoning.algebra.shapes import node_type, shape
+from askgraph.reasoning.algebra.values import Entity, spell
+from askgraph.reasoning.engine import Inquiry, Select, count
+from askgraph.reasoning.outcome import Evidence, Note, Step
+from askgraph.reasoning.showing.cells import Presenter
+
+_LEGS = 100  # that are given a step each
+
+
+def waypoints(plan: Explore, schema: Schema) -> tuple[Plan, ...]:
+    """Those of the one route that the plan follows or measures, if there is one."""
+    if plan.operation in ("stops", "legs"):
+        return plan.terms
+    if plan.operation == "distance" and is_closed(plan) and not isinstance(plan.of, All):
+        return (*plan.terms, plan.of)
+    return ()
+
+
+def _along(plan: Explore, operation: GraphOperation, of: Plan, schema: Schema) -> Explore:
+    return Explore(operation, of, plan.arcs, waypoints(plan, schema))
+
+
+def legs(plan: Explore, schema: Schema, presenter: Presenter) -> Inquiry[list[Step]]:
+    """A step for each leg, with the total so far, citing the row that makes the link."""
+    nodes = _along(plan, "stops", All(node_type(plan, schema)), schema)
+    place, so_far = (_along(plan, each, THIS, schema) for each in ("stop_number", "so_far"))
+    number = _along(plan, "leg_number", THIS, schema)
+    owners = dict.fromkeys(shape(each.of, schema).type or "" for each in plan.arcs)
+    stops, *links = yield [
+        Select(Project(nodes, (THIS, so_far), (Sort(place),)), _LEGS + 1),
+        *(
+            Select(
+                Project(_along(plan, "legs", All(x), schema), (number, THIS), (Sort(number),)),
+                _LEGS,
+            )
+            for x in owners
+        ),
+    ]
+    rows = {row[0]: row[1] for each in links for row in each.rows}
+    names, steps = presenter.rows(stops), []
+    for at, (_, link) in enumerate(sorted(rows.items(), key=lambda x: int(str(x[0])))[:_LEGS], 1):
+        assert isinstance(link, Entity)
+        text = f"leg {at}, {spell(names[at - 1][0])} to {spell(names[at][0])}: the total so far"
+        steps.append(Step(text, names[at][1], Evidence(1, presenter.cite([link]))))
+    return steps
+
+
+def notes(plan: Explore, schema: Schema) -> Inquiry[list[Note]]:
+    if plan.operation in CENTRALITIES:
+        how = {
+            "pagerank": f"PageRank is found by iteration, with a damping of {DAMPING}",
+            "betweenness": "Betweenness is the share of shortest paths that pass through a node",
+            "closeness": "Closeness goes by the hops that lead to a node",
+        }[plan.operation]
+        return [
+            Note("approximate", f"{how}. It uses no weights, and is rounded to {PLACES} places.")
+        ]
+    if plan.operation == "stops":
+        nodes = All(node_type(plan, schema))
+        given = yield from count(plan)
+        if (yield from count(_along(plan, "rival_stops", nodes, schema))) > given:
+            return [
+                Note("tie", "Another route is just as short. One with the fewest legs is given.")
+            ]
+    return []
