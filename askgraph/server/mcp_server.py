@@ -5,7 +5,7 @@ import inspect
 from importlib.metadata import version
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from pydantic import BaseModel, ValidationError
@@ -30,9 +30,15 @@ async def _serve(tools: Tools) -> None:
 
     async def call_tool(_: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
         if call.name not in tools.offered:
-            return _result(f"There is no such tool. Use {', '.join(tools.offered)}.", failed=True)
+            known = ", ".join(tools.offered)
+            raise MCPError(types.INVALID_PARAMS, f"There is no such tool. Use {known}.")
+        # In JSON Schema, 5.0 is an integer.
+        given = {
+            name: int(value) if isinstance(value, float) and value.is_integer() else value
+            for name, value in (call.arguments or {}).items()
+        }
         try:
-            arguments = tools.offered[call.name].model_validate(call.arguments or {})
+            arguments = tools.offered[call.name].model_validate(given)
         except ValidationError as error:
             # Pydantic's own message would repeat the input, however long.
             found = (f"{str(x['loc'][0])[:80]}: {x['msg']}." for x in error.errors())
