@@ -91,10 +91,10 @@ def _repeated(snapshot: LiveSnapshot, lookup: Lookup, owner: str, name: str, cel
 
 def _breach(snapshot: LiveSnapshot, number: int, premise: Premise) -> str:
     owner, columns, is_key = premise
-    dialect = snapshot.server.dialect
+    dialect, encoding = snapshot.server.dialect, snapshot.server.encoding
     cells = [value(dialect, column, "t") for column in columns]
     outputs = ", ".join(
-        f"{folded(dialect, cell, strict=False) if column.kind == 'text' else cell} AS c{at}"
+        f"{folded(dialect, cell, False, encoding) if column.kind == 'text' else cell} AS c{at}"
         for at, (column, cell) in enumerate(zip(columns, cells, strict=True))
     )
     names = [f"c{at}" for at in range(len(columns))]

@@ -69,7 +69,7 @@ class Reader:
         if budget.is_spent():
             return Refused("over_budget", f"A call may take {budget.CALL} steps of parsing."), None
         try:
-            verdict, understanding = self._read(question, today, why, earlier)
+            verdict, understanding = self._read_confirmed(question, today, why, earlier)
             passed = isinstance(verdict, Refused) and verdict.code == "over_budget"
             budget.spend(understanding.chart.work if understanding else costs.MAX_WORK * passed)
             if isinstance(self.snapshot, LiveSnapshot) and isinstance(verdict, Chosen):
@@ -80,6 +80,21 @@ class Reader:
             message = f"Looking up names and keys passed {limit}. Hide large tables or columns."
             return Refused("over_budget", message), None
         return verdict, understanding
+
+    def _read_confirmed(
+        self, question: str, today: date, why: bool, earlier: Earlier | None
+    ) -> tuple[Chosen | Refused, Understanding | None]:
+        """A server's views are checked for new names only if the plan reads them, or has none."""
+        lookup, types = self.world.lookup, self.snapshot.schema.by_name
+        if not isinstance(lookup, LiveNames):
+            return self._read(question, today, why, earlier)
+        with self.transaction():
+            lookup.index.spare_views()
+            while True:
+                verdict, understanding = self._read(question, today, why, earlier)
+                used = _types_in(verdict.query) if isinstance(verdict, Chosen) else types
+                if not lookup.index.confirm(used):
+                    return verdict, understanding
 
     def _read(
         self, question: str, today: date, why: bool, earlier: Earlier | None
@@ -152,3 +167,9 @@ def _counts_lines(world: World, query: Query) -> bool:
         if any(map(world.repeated_id, types if isinstance(rows, Members) else counted)):
             return True
     return False
+
+
+def _types_in(query: Query) -> set[str]:
+    parts = list(walk(query))
+    types = {each.type for each in parts if isinstance(each, All)}
+    return types | {each.hop.end for each in parts if isinstance(each, Follow)}

@@ -3,7 +3,9 @@
 import socket
 import subprocess
 import sys
+import threading
 import traceback
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import urlsplit
 
 import pytest
@@ -180,3 +182,51 @@ def test_a_transaction_that_was_lost_is_not_taken_up_again(postgres):
             with pytest.raises(ServerError, match="Lost the connection"):
                 server.rows("SELECT 1")
     assert server.rows("SELECT 1") == [(1,)]
+
+
+def test_a_url_is_read_as_libpq_reads_it(postgres, closed_port):
+    assert parse_address("postgresql://db.example/a?ssl=true").options == {"sslmode": "require"}
+    several = postgres.url.replace("@", f"@127.0.0.1:{closed_port},")
+    assert server_of(f"{several}&target_session_attrs=any").rows("SELECT 1") == [(1,)]
+    assert f"@127.0.0.1:{closed_port},127.0.0.1:" in str(parse_address(several))
+    with pytest.raises(SourceError, match="has no option sslmood"):
+        parse_address(f"{postgres.url}&sslmood=require")
+
+
+def test_a_busy_trino_is_asked_again():
+    pytest.importorskip("trino")
+    statuses = [503, 502, 200]
+    column = '{"name":"n","type":"bigint","typeSignature":{"rawType":"bigint","arguments":[]}}'
+    body = f'{{"id":"q","infoUri":"","stats":{{}},"columns":[{column}],"data":[[1]]}}'.encode()
+
+    class Busy(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["content-length"]))
+            self.send_response(statuses.pop(0))
+            self.send_header("content-length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+    with HTTPServer(("127.0.0.1", 0), Busy) as mock:
+        threading.Thread(target=mock.serve_forever, daemon=True).start()
+        try:
+            server = server_of(f"trino://ann@127.0.0.1:{mock.server_port}/a/b")
+            assert (server.rows("SELECT 1"), statuses) == ([(1,)], [])
+        finally:
+            mock.shutdown()
+
+
+def test_the_urls_trust_store_wins_over_the_environments(monkeypatch, closed_port):
+    pytest.importorskip("trino")
+    trusted = []
+
+    def send(self, request, **options):
+        trusted.append(options["verify"])
+        raise OSError("not sent")
+
+    monkeypatch.setattr("requests.adapters.HTTPAdapter.send", send)
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", "others.pem")
+    url = f"trino://ann@127.0.0.1:{closed_port}/a/b?SSL=true&SSLTrustStorePath=ours.pem"
+    with pytest.raises(ServerError, match="not sent"):
+        server_of(url).rows("SELECT 1")
+    assert trusted == ["ours.pem"]

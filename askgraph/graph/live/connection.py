@@ -66,6 +66,7 @@ class Server(ABC):
     def __init__(self, address: Address) -> None:
         self.address = address
         self.dialect = address.dialect
+        self.encoding = "utf-8"  # of its text, as is known once it has been connected to
         self._secrets = list(address.secrets.values())
         self._thread = threading.local()
 

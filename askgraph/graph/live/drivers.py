@@ -1,7 +1,6 @@
 """Finds the driver for a URL. Each is an optional extra, imported only when it is needed."""
 
-from askgraph.errors import SourceError
-from askgraph.graph.live.address import Address
+from askgraph.graph.live.address import Address, missing_driver
 from askgraph.graph.live.connection import Server
 
 
@@ -16,8 +15,4 @@ def server_at(address: Address) -> Server:
 
         return Trino(address)
     except ImportError:
-        extra = address.dialect
-        raise SourceError(
-            f"Reading {address} needs the extra askgraph[{extra}]. "
-            f"In askgraph's folder, run: pip install '.[{extra}]'"
-        ) from None
+        raise missing_driver(address.dialect) from None

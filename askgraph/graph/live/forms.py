@@ -1,12 +1,13 @@
-"""A stored cell as askgraph reads it, and `text.fold`, in each server's SQL.
+"""A stored cell as askgraph reads it, and `fold`, in each server's SQL.
 
 Nothing here depends on a column's collation or on the server's locale.
 """
 
 from collections.abc import Collection
+from functools import cache
 from typing import NamedTuple
 
-from askgraph.english.folding import ACCENTS, OWN_LETTERS
+from askgraph.english.folding import ACCENTS, OWN_LETTERS, fold
 from askgraph.graph.live.address import Dialect
 from askgraph.graph.live.tables import LiveColumn, LiveTable, literal, quoted
 
@@ -77,6 +78,16 @@ _WORDS: dict[Dialect, _Words] = {
 }
 
 
+def written(column: LiveColumn, alias: str) -> str:
+    """The cell as the server prints it. A cast would add /32 to an address."""
+    cell = f"{alias}.{quoted(column.name)}"
+    return f"abbrev({cell})" if column.server_type == "inet" else cell
+
+
+def is_dated(cell: str) -> str:
+    return f"{cell} BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999'"
+
+
 def stored(dialect: Dialect, column: LiveColumn, alias: str) -> str:
     """The cell in its attribute's kind. Text is as it is stored, so it may be only spaces.
 
@@ -86,7 +97,9 @@ def stored(dialect: Dialect, column: LiveColumn, alias: str) -> str:
     if column.parts:
         parts = ", ".join(value(dialect, part, alias) for part in column.parts)
         return words.text.format(f"concat_ws(' ', {parts})")
-    cell = f"{alias}.{quoted(column.name)}"
+    cell = written(column, alias)
+    if column.endless:
+        cell = f"CASE WHEN {is_dated(cell)} THEN {cell} END"
     if column.storage == "instant":
         cell = words.utc.format(cell)
     elif column.storage == "timestamp" and dialect == "trino":
@@ -104,18 +117,17 @@ def value(dialect: Dialect, column: LiveColumn, alias: str) -> str:
     return _tidied(cell) if column.kind == "text" else cell
 
 
-def folded(dialect: Dialect, text: str, strict: bool = True) -> str:
+def folded(dialect: Dialect, text: str, strict: bool = True, encoding: str = "utf-8") -> str:
     """`fold` of a text, or NULL for a blank. If `strict`, it fails where the two would differ."""
     words = _WORDS[dialect]
     text = words.text.format(text)
-    slow = words.lower.format(f"normalize({_tidied(text)}, NFKD)")
-    slow = f"translate({slow}, {', '.join(map(literal, _LETTERS))})"
-    for letter, pair in (_PAIRS | OWN_LETTERS).items():
-        slow = f"replace({slow}, '{letter}', '{pair}')"
-    slow = f"""normalize({words.replaced.format(slow, literal(ACCENTS), "''")}, NFC)"""
+    if encoding == "utf-8":
+        slow, unfoldable = _fold_unicode(words, _tidied(text)), _ODD
+    else:
+        slow, unfoldable = _fold_bytes(text, encoding)
     slow = words.replaced.format(slow, literal(f"[{_SPACES}]+"), "' '")
     plain = words.matches.format(text, literal(f"^[!-~]+(?: [!-~]+)*{words.end}"))
-    odd = words.matches.format(text, literal(_ODD)) if strict else "FALSE"
+    odd = words.matches.format(text, literal(unfoldable)) if strict else "FALSE"
     failure = words.fail.format(f"'{UNFOLDABLE} ' || {text}")
     return (
         f"CASE WHEN {plain} THEN lower({text}) WHEN {odd} THEN {failure} "
@@ -123,7 +135,42 @@ def folded(dialect: Dialect, text: str, strict: bool = True) -> str:
     )
 
 
-def near(dialect: Dialect, text: str, folds: Collection[str]) -> str:
+def _fold_unicode(words: _Words, text: str) -> str:
+    text = words.lower.format(f"normalize({text}, NFKD)")
+    text = f"translate({text}, {', '.join(map(literal, _LETTERS))})"
+    for letter, pair in (_PAIRS | OWN_LETTERS).items():
+        text = f"replace({text}, '{letter}', '{pair}')"
+    bare = words.replaced.format(text, literal(ACCENTS), "''")
+    return f"normalize({bare}, NFC)"
+
+
+def _fold_bytes(text: str, encoding: str) -> tuple[str, str]:
+    """For a PostgreSQL that is not in Unicode: the SQL, and a pattern for what it cannot fold."""
+    held = repertoire(encoding)
+    folds = {letter: fold(f"a{letter} a")[1:-2] or " " * letter.isspace() for letter in held}
+    folds = {x: y for x, y in folds.items() if all(z.isascii() or z in held for z in y)}
+    single = {letter: folded for letter, folded in folds.items() if len(folded) == 1}
+    text = (
+        f"translate(lower({text}), {literal(''.join(single))}, {literal(''.join(single.values()))})"
+    )
+    for letter in (each for each in folds if each not in single):
+        text = f"replace({text}, {literal(letter)}, {literal(folds[letter])})"
+    return text, f"[^\x01-\x7f{''.join(folds)}]"
+
+
+@cache
+def repertoire(encoding: str) -> str:
+    """The characters beyond ASCII of a single-byte encoding."""
+    return bytes(range(128, 256)).decode(encoding, "ignore")
+
+
+def is_ascii(dialect: Dialect, text: str, encoding: str) -> str:
+    if encoding != "utf-8":
+        return f"({text} !~ '[^\x01-\x7f]')"
+    return f"length({text}) = {_WORDS[dialect].octets.format(text)}"
+
+
+def near(dialect: Dialect, text: str, folds: Collection[str], encoding: str) -> str:
     """A quick test that every text passes whose folded form starts with one of `folds`."""
     words = _WORDS[dialect]
     text = words.text.format(text)
@@ -134,26 +181,34 @@ def near(dialect: Dialect, text: str, folds: Collection[str]) -> str:
     wanted = ", ".join(sorted({literal(start[:length]) for start in starts}))
     return (
         f"(lower(substr({text}, 1, {length})) IN ({wanted}) "
-        f"OR length({text}) <> {words.octets.format(text)} "
+        f"OR NOT {is_ascii(dialect, text, encoding)} "
         f"OR {words.first_code.format(text)} <= 32)"
     )
 
 
 def spellings(
-    dialect: Dialect, table: LiveTable, column: LiveColumn, folds: Collection[str] | None = None
+    dialect: Dialect,
+    table: LiveTable,
+    column: LiveColumn,
+    folds: Collection[str] | None,
+    encoding: str,
 ) -> str:
     """A query for `folded` and `shown`: the commonest spelling of these folded forms, or of all."""
     words, cell = _WORDS[dialect], stored(dialect, column, "s")
-    close = "TRUE" if folds is None else near(dialect, cell, folds)
+    close = "TRUE" if folds is None else near(dialect, cell, folds, encoding)
     wanted = "IS NOT NULL" if folds is None else f"IN ({', '.join(map(literal, folds))})"
     # The test of `n` keeps the planner from folding each row, rather than each spelling.
     counted = (
-        f"SELECT CASE WHEN n > 0 THEN {folded(dialect, 'raw', strict=False)} END AS folded, raw, n "
+        f"SELECT CASE WHEN n > 0 THEN {folded(dialect, 'raw', False, encoding)} END AS folded, "
+        "raw, n "
         f"FROM (SELECT {cell} AS raw, count(*) AS n FROM {table.sql} AS s "
         f"WHERE {close} GROUP BY 1) a"
     )
+    shown = f"normalize({_tidied('raw')}, NFC)"
+    if encoding != "utf-8":
+        shown, words = _tidied("raw"), words._replace(lower="lower({0})", upper="upper({0})")
     rivals = (
-        f"SELECT folded, normalize({_tidied('raw')}, NFC) AS shown, sum(n) AS n "
+        f"SELECT folded, {shown} AS shown, sum(n) AS n "
         f"FROM ({counted}) b WHERE folded {wanted} GROUP BY 1, 2"
     )
     # Ties go as in a snapshot: "Late" is preferred to "late", and that to "LATE".

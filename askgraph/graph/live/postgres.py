@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import socket
 import threading
 import time
@@ -22,10 +23,9 @@ from askgraph.graph.live.connection import (
     Row,
     Server,
 )
+from askgraph.graph.live.forms import repertoire
+from askgraph.graph.live.pool import Connection, Pool, Unreachable
 
-Connection = psycopg.Connection[Row]
-
-_IDLE = 4  # connections kept between questions
 _CANCELLED = "57014"
 # Settings last for the transaction only, so they suit a pooler. Going back to the savepoint
 # after a failed query keeps them, and the transaction's view of the data.
@@ -44,29 +44,39 @@ class Postgres(Server):
         if len(address.path) > 1:
             raise SourceError(f"{address} names more than a database. Use ?schema=NAME.")
         self._secrets.append(os.environ.get("PGPASSWORD", ""))
-        self._idle: list[Connection] = []
+        self._pools: list[Pool] = []  # the current one, if any
+        self._used = weakref.WeakKeyDictionary[Connection, bool]()
         self._lock = threading.Lock()
-        weakref.finalize(self, _close_all, self._idle)
+        weakref.finalize(self, _close_all, self._pools)
 
     def begin(self) -> "_Session":
         while True:
-            with self._lock:
-                kept = self._idle.pop() if self._idle else None
+            pool, connection = self._take()
+            kept, self._used[connection] = self._used.get(connection), True
             try:
-                return _Session(self, kept or self._connect())
+                return _Session(self, pool, connection)
             except ServerError:
                 # A kept connection may have been lost since the last question.
-                if kept is None:
+                if not kept:
                     raise
 
-    def keep(self, connection: Connection) -> None:
+    def _take(self) -> tuple[Pool, Connection]:
         with self._lock:
-            if len(self._idle) < _IDLE:
-                self._idle.append(connection)
-                return
-        connection.close()
+            if not self._pools or self._pools[0].closed:
+                self._pools[:] = [Pool(self._settings())]
+            pool = self._pools[0]
+        try:
+            connection = pool.take()
+        except Unreachable as error:
+            lines = [line for line in str(error).splitlines() if "failed: " in line] or [str(error)]
+            cause = lines[0].rpartition("failed: ")[2].removeprefix("FATAL:")
+        else:
+            self.encoding = _codec(connection.info.parameter_status("server_encoding") or "UTF8")
+            return pool, connection
+        # Raised out here, so that it does not carry the driver's error, which holds the password.
+        raise ServerError(self.failure("Cannot connect to", cause))
 
-    def _connect(self) -> Connection:
+    def _settings(self) -> dict[str, Any]:
         address = self.address
         given = {"host": address.host, "port": address.port, "user": address.user}
         given["dbname"] = "".join(address.path)
@@ -75,28 +85,20 @@ class Postgres(Server):
             settings["connect_timeout"] = CONNECT_SECONDS
         settings |= {name: value for name, value in given.items() if value}
         settings |= {name: value for name, value in address.options.items() if name != "schema"}
-        settings["client_encoding"] = "UTF8"
-        try:
-            return psycopg.connect(
-                psycopg.conninfo.make_conninfo("", **settings | address.secrets),
-                autocommit=True,
-                prepare_threshold=None,
-            )
-        except (psycopg.Error, UnicodeError) as error:
-            cause = str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:")
-        # Raised out here, so that it does not carry the driver's error, which holds the password.
-        raise ServerError(self.failure("Cannot connect to", cause))
+        return settings | {"client_encoding": "UTF8"} | address.secrets
 
 
 class _Session:
-    def __init__(self, server: Postgres, connection: Connection) -> None:
+    def __init__(self, server: Postgres, pool: Pool, connection: Connection) -> None:
         self._server = server
+        self._pool = pool
         self._connection = connection
         self._seconds = SECONDS
         try:
             self._send(_BEGIN, CONNECT_SECONDS)
         except BaseException:
             connection.close()
+            pool.give_back(connection)
             raise
 
     def rows(self, query: str, seconds: float) -> list[Row]:
@@ -121,8 +123,7 @@ class _Session:
             self._send("ROLLBACK", CONNECT_SECONDS)
         except ServerError:
             self._connection.close()
-        else:
-            self._server.keep(self._connection)
+        self._pool.give_back(self._connection)
 
     def _send(self, text: str, seconds: float, alone: bool = False) -> list[Row]:
         """With `alone` it uses the extended protocol, where a second statement is an error."""
@@ -133,7 +134,7 @@ class _Session:
                     connection.execute(text.encode())
                     return []
                 with connection.pipeline():
-                    cursor = connection.execute(text.encode(errors="replace"))
+                    cursor = connection.execute(_sendable(text, self._server.encoding))
                 return cursor.fetchall()
         except psycopg.Error as error:
             cause, code = str(error), error.sqlstate or ""
@@ -161,6 +162,21 @@ def _hung_up_after(connection: Connection, seconds: float) -> Iterator[None]:
         timer.cancel()
 
 
-def _close_all(connections: list[Connection]) -> None:
-    for connection in connections:
-        connection.close()
+def _codec(name: str) -> str:
+    """Python's name for a server's encoding. Of one that is not single-byte, ASCII is used."""
+    name = re.sub("^WIN", "cp", name)
+    single = name.startswith(("LATIN", "ISO_8859", "cp", "KOI8"))
+    return "utf-8" if name == "UTF8" else re.sub("^KOI8", "koi8-", name) if single else "ascii"
+
+
+def _sendable(text: str, encoding: str) -> bytes:
+    """A character that the server cannot hold becomes SUB, which no text of its own has."""
+    if encoding != "utf-8" and not text.isascii():
+        held = repertoire(encoding)
+        text = "".join(x if x.isascii() or x in held else "\x1a" for x in text)
+    return text.encode(errors="replace")
+
+
+def _close_all(pools: list[Pool]) -> None:
+    for pool in pools:
+        pool.close()

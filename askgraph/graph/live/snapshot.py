@@ -13,8 +13,12 @@ from askgraph.graph.snapshot import spelled
 
 _LONGEST = 40  # characters of a cell that is no key, in a locator
 _REMEMBERED = 512  # results
-# Two transactions that see the same set of commits see the same rows.
-_COMMITS = "SELECT txid_current_snapshot()::text, pg_postmaster_start_time()::text"
+# Two transactions that see the same set of commits see the same rows. A standby's set leaves out
+# the transactions that are running, so it may stay the same when one of them commits.
+_COMMITS = (
+    "SELECT txid_current_snapshot()::text, pg_postmaster_start_time()::text "
+    "WHERE NOT pg_is_in_recovery()"
+)
 
 
 class LiveSnapshot:
@@ -65,8 +69,8 @@ class LiveSnapshot:
             return None
         if _COMMITS not in memo:
             period = (time.monotonic() - self._loaded) // (seconds or 1)
-            memo[_COMMITS] = (period,) if seconds else transaction.rows(_COMMITS)[0]
-        state: Row = memo[_COMMITS]
+            memo[_COMMITS] = (period,) if seconds else next(iter(transaction.rows(_COMMITS)), None)
+        state: Row | None = memo[_COMMITS]
         return state
 
     def gather(self, selects: Mapping[str, str]) -> list[Row]:

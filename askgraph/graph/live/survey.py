@@ -6,7 +6,9 @@ the sample is not the whole table, whatever an answer could rest on is checked o
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
+from itertools import compress
 
 from duckdb import DuckDBPyConnection
 
@@ -17,7 +19,7 @@ from askgraph.graph.inference.numbers import NUMBERS
 from askgraph.graph.inference.roles import is_code
 from askgraph.graph.live.catalogue import Entry
 from askgraph.graph.live.connection import QueryFailed, QueryTimeout, Row, Server
-from askgraph.graph.live.forms import folded, value
+from askgraph.graph.live.forms import folded, is_dated, value, written
 from askgraph.graph.live.tables import CHECKED, LiveColumn, quoted
 from askgraph.graph.model.shape import Model
 from askgraph.graph.snapshot import spelled
@@ -57,6 +59,7 @@ class LiveDraft(Draft):
         ]
         try:
             self.stage(table, self._sample(table))
+            self._find_endless(table)
         except (QueryFailed, QueryTimeout) as error:
             self.notes.append(f"{name} was skipped. {error}")
         else:
@@ -66,7 +69,7 @@ class LiveDraft(Draft):
         entry = self.entries[table]
         columns = list(entry.columns.values())
         cells = ", ".join(
-            f"substr(CAST(t.{quoted(each.name)} AS varchar), 1, {_LONGEST})" for each in columns
+            f"substr(CAST({written(each, 't')} AS varchar), 1, {_LONGEST})" for each in columns
         )
         select = f"SELECT {cells} FROM {entry.sql} AS t"
         rows = self._server.rows(f"{select} LIMIT {SAMPLE + 1}")
@@ -78,6 +81,20 @@ class LiveDraft(Draft):
                 rows = self._check(f"{select} ORDER BY {order} LIMIT {SAMPLE}") or rows
         rows.sort(key=lambda row: [cell or "" for cell in row])
         return [[place, *map(_plain, columns, row)] for place, row in enumerate(rows, 1)]
+
+    def _find_endless(self, table: Table) -> None:
+        """To read infinity as a blank costs a column its index, so it is done only where needed."""
+        dated = [each for each in table.columns if self.stored[each].kind in ("date", "datetime")]
+        if not dated or self._server.dialect != "postgres":
+            return
+        source = self.entries[table].sql
+        tests = (
+            f"EXISTS (SELECT FROM {source} WHERE NOT {is_dated(quoted(x.name))})" for x in dated
+        )
+        [found] = self._check(f"SELECT {', '.join(tests)}") or [(False,) * len(dated)]
+        for column in compress(dated, found):
+            self.stored[column] = replace(self.stored[column], endless=True, nullable=True)
+            self.notes.append(f"{table.name}.{column.name} has infinity, which is read as a blank.")
 
     def _count(self, table: Table) -> Row | None:
         entry = self.entries[table]
@@ -229,7 +246,7 @@ class LiveDraft(Draft):
         dialect = self._server.dialect
         cell = value(dialect, self.stored[column], alias)
         if column.kind == "text":
-            return folded(dialect, cell, strict=False)
+            return folded(dialect, cell, False, self._server.encoding)
         return f"CAST({cell} AS varchar)" if as_text else cell
 
 

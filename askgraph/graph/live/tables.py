@@ -37,6 +37,7 @@ class LiveColumn:
     nullable: bool = True  # a text that is never NULL may still be empty, and so blank
     width: int | None = None  # digits in all, where the type bounds them
     scale: int | None = None
+    endless: bool = False  # it was seen to hold infinity, or another date that Python has not
     parts: tuple["LiveColumn", ...] = ()  # if any, it is not stored: it is these, joined by spaces
 
 

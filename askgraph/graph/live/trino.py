@@ -4,8 +4,10 @@ import math
 import os
 import time
 from getpass import getuser
+from typing import Any
 
 import requests
+from requests.adapters import HTTPAdapter, Retry
 from trino import auth, dbapi, exceptions
 
 from askgraph.errors import ServerError, SourceError
@@ -20,6 +22,18 @@ from askgraph.graph.live.connection import (
 
 _OPTIONS = ("SSL", "SSLTrustStorePath")  # as Trino's JDBC driver names them
 _ERRORS = (exceptions.Error, exceptions.HttpError, OSError, ValueError)
+# Trino's protocol asks for these to be tried again. Its client would also repeat each timeout.
+_RETRY = Retry(
+    total=4,
+    connect=0,
+    read=0,
+    other=0,
+    status_forcelist=(429, 502, 503, 504),
+    allowed_methods=None,
+    backoff_factor=0.1,
+    raise_on_status=False,
+    respect_retry_after_header=False,
+)
 
 
 class Trino(Server):
@@ -35,7 +49,7 @@ class Trino(Server):
             )
         self._password = address.secrets.get("password") or os.environ.get("TRINO_PASSWORD", "")
         self._secrets.append(self._password)
-        secure = address.options.get("SSL", str(bool(self._password) or address.port == 443))
+        secure = address.options.get("SSL", str(bool(self._password) or address.port == "443"))
         self._secure = secure.lower() != "false"
         if self._password and not self._secure:
             raise SourceError("A password goes to Trino only over HTTPS. Remove SSL=false.")
@@ -45,10 +59,9 @@ class Trino(Server):
 
     def connect(self, http: requests.Session, seconds: float) -> dbapi.Connection:
         address, user = self.address, self.address.user or getuser()
-        http.verify = address.options.get("SSLTrustStorePath", True)
         return dbapi.Connection(  # type: ignore[no-untyped-call,unused-ignore]
             host=f"[{address.host}]" if ":" in address.host else address.host,
-            port=address.port or (443 if self._secure else 8080),
+            port=int(address.port or 0) or (443 if self._secure else 8080),
             user=user,
             source="askgraph",
             http_scheme="https" if self._secure else "http",
@@ -61,10 +74,27 @@ class Trino(Server):
         )
 
 
+class _Adapter(HTTPAdapter):
+    def __init__(self, trusted: str | None) -> None:
+        super().__init__(max_retries=_RETRY)
+        self._trusted = trusted
+
+    def send(
+        self, request: requests.PreparedRequest, *rest: Any, **options: Any
+    ) -> requests.Response:
+        """A session's own `verify` would lose to REQUESTS_CA_BUNDLE."""
+        if self._trusted:
+            options["verify"] = self._trusted
+        return super().send(request, *rest, **options)
+
+
 class _Session:
     def __init__(self, server: Trino) -> None:
         self._server = server
         self._http = requests.Session()
+        adapter = _Adapter(server.address.options.get("SSLTrustStorePath"))
+        for scheme in ("http://", "https://"):
+            self._http.mount(scheme, adapter)
 
     def rows(self, query: str, seconds: float) -> list[Row]:
         server, start = self._server, time.monotonic()

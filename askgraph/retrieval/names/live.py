@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from askgraph.english.morphology import is_english
-from askgraph.graph.live.forms import folded, stored, value
+from askgraph.graph.live.forms import folded, is_ascii, stored, value
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.live.tables import literal
 from askgraph.graph.schema import Scalar
@@ -26,10 +26,6 @@ from askgraph.retrieval.names.lookup import Match
 
 _START = 3  # characters
 _SIGNS = "".join(chr(code) for code in range(1, 128) if not chr(code).isalnum())
-_IS_ASCII = {
-    "postgres": "octet_length({0}) = length({0})",
-    "trino": "length(to_utf8({0})) = length({0})",
-}
 _REPLACED = {
     "postgres": "regexp_replace({0}, {1}, {2}, 'g')",
     "trino": "regexp_replace({0}, {1}, {2})",
@@ -42,7 +38,7 @@ class LiveNames:
 
     def __init__(self, snapshot: LiveSnapshot) -> None:
         self._snapshot = snapshot
-        self._dialect = snapshot.server.dialect
+        self._dialect, self._encoding = snapshot.server.dialect, snapshot.server.encoding
         self.index = LiveIndex(snapshot)
 
     def whole(self, keys: Sequence[str]) -> Mapping[str, Sequence[Match]]:
@@ -129,14 +125,14 @@ class LiveNames:
 
         With `longest`, the server gives only the shortest few.
         """
-        held = self.index.current()
+        held, spared = self.index.current(), self.index.spared()
         cut = f"ORDER BY length(raw), raw LIMIT {CANDIDATES}" if longest else ""
         selects = {
             f"SELECT {at}, raw, count(*) FROM (SELECT {text.cell} AS raw FROM {text.table} AS t) "
             f"AS t WHERE length(raw) <= {longest or LONGEST} AND ({test('raw')}) "
             f"GROUP BY raw {cut}": text.owner
             for at, text in enumerate(texts)
-            if text not in held
+            if text not in held and text.owner not in spared
         }
         asked: dict[int, list[tuple[str, int]]] = {}
         for at, raw, rows in self._snapshot.gather(selects):
@@ -147,13 +143,13 @@ class LiveNames:
         }
 
     def _by_script(self, cell: str, if_ascii: str, otherwise: str) -> str:
-        ascii_only = _IS_ASCII[self._dialect].format(cell)
+        ascii_only = is_ascii(self._dialect, cell, self._encoding)
         return f"CASE WHEN {ascii_only} THEN {if_ascii} ELSE {otherwise} END"
 
     def _only(self, cell: str, words: Iterable[str], filler: str) -> str:
         """The folded text with only these words' letters. Servers differ on what a letter is."""
         letters = "".join(sorted({x for word in words for x in word if not x.isascii()}))
-        text = folded(self._dialect, cell, strict=False)
+        text = folded(self._dialect, cell, False, self._encoding)
         others = literal(f"[^a-z0-9{letters}]+")
         return _REPLACED[self._dialect].format(text, others, literal(filler))
 
@@ -209,7 +205,8 @@ class LiveNames:
         column = table.columns[attribute]
         cell = value(self._dialect, column, "t")
         if column.kind in ("text", "boolean"):
-            order = folded(self._dialect, cell, strict=False) if column.kind == "text" else cell
+            as_text = folded(self._dialect, cell, False, self._encoding)
+            order = as_text if column.kind == "text" else cell
             ends = [
                 f"(SELECT {cell} FROM {table.sql} AS t WHERE {cell} IS NOT NULL "
                 f"ORDER BY {order} {way} LIMIT 1)"

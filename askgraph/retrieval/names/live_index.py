@@ -1,7 +1,8 @@
 """The names of a live source that are held in memory, and how they are kept true to the server.
 
 A column is held if its values are few enough. Each question first asks the server for a checksum
-of every held column, and reads again those that have changed.
+of every held column, and reads again those that have changed. A view may be costly and shows no
+commits, so a reader may put off its check until it is known to be needed.
 """
 
 import unicodedata
@@ -118,6 +119,33 @@ class LiveIndex:
             held: Mapping[Text, Names] = transaction.memo[self]
             return held
 
+    def spare_views(self) -> None:
+        """For the rest of the transaction, a view's names are as last seen, until `confirm`."""
+        server, tables = self._snapshot.server, self._snapshot.tables
+        with server.transaction() as transaction:
+            if server.dialect == "postgres" and self._held and self not in transaction.memo:
+                views = {name for name, table in tables.items() if table.is_view}
+                transaction.memo.setdefault((self, "spared"), views)
+
+    def spared(self) -> set[str]:
+        with self._snapshot.server.transaction() as transaction:
+            spared: set[str] = transaction.memo.get((self, "spared"), set())
+            return spared
+
+    def confirm(self, owners: Iterable[str]) -> bool:
+        """Checks those of these types that were spared. Whether a look-up may now differ."""
+        with self._snapshot.server.transaction() as transaction:
+            due = self.spared().intersection(owners)
+            if not due:
+                return False
+            before = self.current()
+            self.spared().difference_update(due)
+            del transaction.memo[self]
+            now = self.current()
+        return any(
+            x not in now or now[x] is not before.get(x) for x in self.texts if x.owner in due
+        )
+
     def last(self) -> Mapping[Text, Names]:
         """What was held for the latest question. It asks the server nothing, and may be stale."""
         return self._held
@@ -125,7 +153,9 @@ class LiveIndex:
     def _refreshed(self) -> dict[Text, Names]:
         with self._lock:
             wanted, before = list(self._wanted), self._held
-        sums = self._checksums(wanted)
+        spared = self.spared()
+        sums = {x: before[x].checksum for x in wanted if x in before and x.owner in spared}
+        sums |= self._checksums([text for text in wanted if text not in sums])
         held = {x: before[x] for x in wanted if x in before and before[x].checksum == sums[x]}
         room = IN_ALL - sum(names.spellings for names in held.values())
         for batch in batches((text for text in wanted if text not in held), BRANCHES):

@@ -48,7 +48,7 @@ class LiveCatalog(Catalog):
         self, snapshot: LiveSnapshot, dialect: Dialect, budget: Budget, hints: Hints
     ) -> None:
         self._tables = snapshot.tables
-        self._server = snapshot.server.dialect
+        self._server, self._encoding = snapshot.server.dialect, snapshot.server.encoding
         self._names = {name: f"type {place}" for place, name in enumerate(self._tables)}
         self._float_sizes, self._usual_texts = hints.float_sizes, hints.usual_texts
         self._read: dict[str, dict[str, str]] = defaultdict(dict)  # by alias: each SQL's name
@@ -117,7 +117,8 @@ class LiveCatalog(Catalog):
     def near(self, text: Term, starts: Sequence[str]) -> Sql | None:
         if text.source is None or self._usual(text.source) or "\0" in "".join(starts):
             return None
-        return sql.filled_in(forms.near(self._server, "\0", starts), "\0", text.parts[1])
+        test = forms.near(self._server, "\0", starts, self._encoding)
+        return sql.filled_in(test, "\0", text.parts[1])
 
     def spelt(self, frame: Frame, text: Term) -> Term:
         if text.source is None:
@@ -150,7 +151,7 @@ class LiveCatalog(Catalog):
         """Comparing a text with a few usual ones is several times as quick as folding it."""
         cell = forms.stored(self._server, self._tables[source[0]].columns[source[1]], "s")
         known = [f"WHEN {literal(x)} THEN {literal(fold(x))}" for x in self._usual(source)]
-        folded = forms.folded(self._server, cell)
+        folded = forms.folded(self._server, cell, encoding=self._encoding)
         return f"CASE {cell} {' '.join(known)} ELSE {folded} END" if known else folded
 
     def _usual(self, source: Source) -> list[str]:
@@ -169,7 +170,7 @@ class LiveCatalog(Catalog):
 
     def _spellings(self, source: Source, folds: Sequence[str] | None = None) -> str:
         table = self._tables[source[0]]
-        return forms.spellings(self._server, table, table.columns[source[1]], folds)
+        return forms.spellings(self._server, table, table.columns[source[1]], folds, self._encoding)
 
     def _float(self, frame: Frame, alias: str, owner: str, name: str) -> Term:
         table = self._tables[owner]
@@ -205,7 +206,7 @@ class LiveCatalog(Catalog):
                 if as_stored:
                     cell = f"s.{quoted(column.name)}"
                 elif any(each.kind == "text" for each in pair):
-                    cell = forms.folded(self._server, cell)
+                    cell = forms.folded(self._server, cell, encoding=self._encoding)
                 side.append(cell)
         return sides
 
@@ -221,7 +222,7 @@ class LiveCatalog(Catalog):
 
     def _view(self, name: str, alias: str) -> str:
         table = self._tables[self.types[name].name]
-        columns = [f"{identity.id_sql(self._server, table, 's')} AS {quoted(ROW)}"]
+        columns = [f"{identity.id_sql(self._server, table, 's', self._encoding)} AS {quoted(ROW)}"]
         columns += [f"{cell} AS {called}" for cell, called in self._read[alias].items()]
         return f"(SELECT {', '.join(columns)} FROM {table.sql} AS s)"
 

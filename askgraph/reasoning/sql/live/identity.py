@@ -12,7 +12,7 @@ _BITS = {"tinyint": 8, "smallint": 16, "integer": 32}
 _MOST_BITS = 128  # near enough to 38 digits; a key whose id has more fails its query
 
 
-def id_sql(dialect: Dialect, table: LiveTable, alias: str) -> str:
+def id_sql(dialect: Dialect, table: LiveTable, alias: str, encoding: str) -> str:
     cells = [f"{alias}.{quoted(column.name)}" for column in table.key]
     if _is_packed(table):
         holder = "DECIMAL(38, 0)" if is_wide(dialect, table) else "BIGINT"
@@ -32,7 +32,8 @@ def id_sql(dialect: Dialect, table: LiveTable, alias: str) -> str:
     order = []
     for column in table.identity:
         cell = forms.stored(dialect, column, alias)
-        order += [forms.folded(dialect, cell), cell] if column.kind == "text" else [cell]
+        order += [forms.folded(dialect, cell, encoding=encoding)] * (column.kind == "text")
+        order.append(cell)
     return f"row_number() OVER (ORDER BY {', '.join(order) or 'TRUE'})"
 
 
