@@ -31,7 +31,7 @@ def widened(query: Project, units: Units) -> Project | None:
 def _main_fields(query: Project, entity: EntityType, this: Shape, units: Units) -> list[Plan]:
     """Those that the question tests, then a date, the parties, an amount, and the first others."""
     schema = units.schema
-    links = {x.columns[0]: x for x in schema.relations if x.source == entity.name}
+    links = {x.columns[0]: x for x in schema.relations if x.source == entity.name and x.columns}
     tested = {node.attribute for node in walk(query) if isinstance(node, Get) and node.of == THIS}
     shown = {entity.naming or next(iter(entity.key), None), *entity.name_parts}
 
