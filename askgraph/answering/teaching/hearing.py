@@ -6,7 +6,7 @@ So a lesson never changes an answer that was already given.
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from askgraph.answering.dialogue.turns import Heard
+from askgraph.answering.dialogue.following import Heard
 from askgraph.answering.reply.model import Phrase
 from askgraph.answering.teaching.phrases import places, reworded
 from askgraph.answering.verdict import Chosen, Refused

@@ -12,6 +12,7 @@ from askgraph.router.composing.figures import summed
 from askgraph.router.composing.frame import filled
 from askgraph.router.composing.limits import alone, itself, limited
 from askgraph.router.composing.linking import relate
+from askgraph.router.composing.sides import share
 from askgraph.router.composing.testing import tested
 from askgraph.router.follow_ups.antecedents import (
     figure_of,
@@ -29,7 +30,6 @@ from askgraph.router.follow_ups.restrictions import (
 )
 from askgraph.router.follow_ups.widening_rules import said_again
 from askgraph.router.grammar.amounts import fields as amounts
-from askgraph.router.grammar.amounts.shares import share
 from askgraph.router.grammar.categories import AMOUNT, ASKED, NOUN, OPERAND, QUESTION, THING
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.questions.which import said_of

@@ -167,8 +167,9 @@ def _short(
             ]
         if not found and not taken and own:
             found = _labels(world, key, holding)
-        owners = {owner for owner, _ in taken}
-        found = [match for match in found if match.type not in owners][:_SHORT_NAMES]
+        # A part of a name never beats a whole value, or a column's whole name.
+        spoken_for = taken or (end == start + 1 and world.names_an_attribute(singular(key)))
+        found = [] if spoken_for else found[:_SHORT_NAMES]
         naming = [m for m in found if world.schema.by_name[m.type].naming == m.attribute]
         if found:
             matches = tuple((match, costs.SHORT_NAME) for match in naming or found)

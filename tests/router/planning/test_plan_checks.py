@@ -1,8 +1,26 @@
 """Readings that a check drops, and words that must not be passed over."""
 
+from datetime import date
+
 import pytest
 
 import askgraph
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    Aggregate,
+    All,
+    Apply,
+    Const,
+    Filter,
+    Get,
+    Group,
+    Key,
+    Members,
+    Project,
+)
+from askgraph.router.meaning.marks import Reading
+from askgraph.router.planning.checks import failed_check
+from askgraph.router.understand import understand
 
 REPS = ("Maria Chen", "Omar Diaz", "Tess Varga")
 CUSTOMERS = ("Ann Lopez", "Bob Stone", "Cy Young", "Di Prince")
@@ -33,6 +51,54 @@ def deals(tmp_path_factory):
 def test_explain_names_the_check_that_dropped_a_reading(trading, question, check):
     assert trading.ask(question).status == "refused"
     assert f"(the check {check!r})" in trading.explain(question)
+
+
+def get(name):
+    return Get(THIS, name)
+
+
+def exists(plan):
+    return Apply("exists", (plan,))
+
+
+IN_PARIS = exists(Filter(Members(THIS), Apply("=", (get("city"), Const(("Paris",))))))
+TITLES_IN_PARIS = Project(
+    Filter(Group(All("employees"), (get("title"),)), IN_PARIS),
+    (Key(THIS), Aggregate("count", Members(THIS))),
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "plan", "check"),
+    [
+        (
+            "employees",
+            Project(Filter(All("employees"), exists(get("employee_id"))), (THIS,)),
+            "idle condition",
+        ),
+        (
+            "salary and title of employees",
+            Project(All("employees"), (get("salary"),)),
+            "lost column",
+        ),
+        ("total stock per supplier", Project(All("products"), (get("stock"),)), "lost split"),
+        ("number of employees by title in Paris", TITLES_IN_PARIS, "whole groups"),
+    ],
+)
+def test_a_check_drops_a_misreading_and_passes_the_right_one(trading, question, plan, check):
+    world = trading._reader.world
+    understood = understand(world, question, date(2025, 6, 15))
+    right = understood.readings[0]
+    assert failed_check(world, question, understood.mentions, right) is None
+    wrong = Reading(plan, right.cost, right.marks)
+    assert repr(check) in failed_check(world, question, understood.mentions, wrong)
+
+
+def test_a_part_of_a_name_never_beats_a_whole_value(tmp_path):
+    (tmp_path / "teachers.csv").write_text("teacher_id,name,language\n1,Ada,English\n2,Bo,French\n")
+    courses = "1,English Literature,2\n2,Pottery Basics,1\n3,Modern Dance,1\n"
+    (tmp_path / "courses.csv").write_text(f"course_id,name,teacher_id\n{courses}")
+    assert askgraph.load(tmp_path).ask("How many English courses are there?").rows != ((1,),)
 
 
 def test_explain_names_the_checks_that_were_passed(trading):
