@@ -124,6 +124,7 @@ class Executor:
         if isinstance(query, Passage):
             self.quotations.outcome(query, 1)
             return
+        query = self._spelt_out(query)
         with self._probe() as probe:
             self._settled(self._reads(query), probe)
             checked = probe.settle(self._checked(Select(query, 1), self._sites(query)))
@@ -137,10 +138,10 @@ class Executor:
         with self._probe() as probe:
             parts: list[Inquiry[Any]] = [
                 columns(wide, self._units, self._presenter.wording),
-                table(Select(wide, limit)),
+                table(Select(spelt_out(wide), limit)),
             ]
             (headings, _), result = probe.settle(together(parts))
-            return headings, self._presenter.rows(self._as_stored(wide, result, probe))
+            return headings, self._presenter.rows(self._as_stored(spelt_out(wide), result, probe))
 
     def select(self, query: Tabular, limit: int | None) -> Table:
         """The bare rows, with no check of units, blanks or conflicts."""

@@ -9,6 +9,8 @@ from askgraph.graph.inference.kinds import decide_kinds
 from askgraph.graph.inference.profiles import Profile, Survey
 from askgraph.graph.model.shape import Model
 
+OFFSET = "_utc_offset"  # ends the name of the column that is made for a timestamp's offsets
+
 _SQL_TYPES = {"text": "VARCHAR", "date": "DATE", "datetime": "TIMESTAMP", "boolean": "BOOLEAN"}
 _ASCII = "regexp_full_match(text, '[ -~]*')"
 _BATCH = 100_000
@@ -142,7 +144,8 @@ def _conversion(profile: Profile, draft: Draft) -> tuple[list[str], str | None]:
         select = (
             f"shown, folded FROM spellings WHERE col = {number}"
             if column.kind == "text"
-            else f"try_cast({profile.value} AS {kind}) AS shown FROM {profile.cells}"
+            else f"try_cast({profile.value} AS {kind}) AS shown, {profile.offset or 0} AS east "
+            f"FROM {profile.cells}"
         )
         join = f"LEFT JOIN (SELECT raw, {select}) AS {lookup} ON {lookup}.raw = {raw}"
     outputs = [f"{value} AS {column.value}"]
@@ -154,12 +157,27 @@ def _conversion(profile: Profile, draft: Draft) -> tuple[list[str], str | None]:
             f"unit_of({raw}) AS {signs.value}",
             f"lower(unit_of({raw})) AS {signs.compared}",
         ]
+    if profile.offset:
+        outputs.append(f"{lookup}.east::DECIMAL(4, 0) AS {_add_offsets(profile, draft).value}")
     return outputs, join
 
 
 def _has_taught_blanks(profile: Profile) -> bool:
     """The model may say that -999 is a blank, which a cast would not know."""
     return "blank" in profile.blanks and profile.blanks["blank"].longest > 0
+
+
+def _add_offsets(profile: Profile, draft: Draft) -> Column:
+    table, moments = profile.table, profile.column
+    name = distinct_name(moments.name + OFFSET, (each.name for each in table.columns))
+    column = draft.new_column(name)
+    [(column.filled, column.distinct)] = draft.run(
+        "SELECT sum(n) FILTER (east NOTNULL), count(DISTINCT east) "
+        f"FROM (SELECT n, {profile.offset} AS east FROM {profile.cells})"
+    )
+    column.kind, column.width, column.made_from = "number", 4, moments
+    table.columns.append(column)
+    return column
 
 
 def _add_currency_column(profile: Profile, draft: Draft) -> Column:

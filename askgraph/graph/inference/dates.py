@@ -5,6 +5,7 @@ from askgraph.graph.inference.profiles import Profile, Survey
 
 DATES = frozenset({"iso", "zoned", "numeric date", "spelled date"})
 
+_UTC = "iso_moment(text) - to_minutes(minutes_east(text))"
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M%p", "%I:%M:%S%p", "%I:%M:%S.%f%p")
 _SPELLED = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _DAY_NUMBER = (
@@ -43,6 +44,7 @@ def settle_dates(survey: Survey) -> None:
         else:
             _choose_formats(profile, "%m %d %Y" if order == "month-first" else "%d %m %Y", survey)
     _check([each for each in survey.of_kind("date", "datetime") if each.forms], survey)
+    _keep_offsets([each for each in survey.of_kind("datetime") if "zoned" in each.forms], survey)
 
 
 def _orders(profile: Profile, survey: Survey) -> tuple[set[str], str | None]:
@@ -67,12 +69,35 @@ def _choose_formats(profile: Profile, numeric: str, survey: Survey) -> None:
     short = f"SELECT 1 FROM {profile.cells} AND NOT regexp_matches(text, '\\d{{4}}') LIMIT 1"
     if not profile.direct and survey.draft.run(short):
         survey.note(profile, f"has two-digit years, read as 19{pivot} to 20{pivot - 1}")
-    zones = f"SELECT DISTINCT minutes_east(text) FROM {profile.cells} AND form = 'zoned'"
-    if "zoned" in profile.forms and len(survey.draft.run(zones)) > 1:
-        ways["zoned"] += " - to_minutes(minutes_east(text))"
-        survey.note(profile, "has several time zones, and is read in UTC")
+    if "zoned" in profile.forms and survey.model.time_zone:
+        ways["zoned"] = _in_zone(survey)
     cases = " ".join(f"WHEN '{form}' THEN {ways[form]}" for form in profile.forms)
     profile.value = f"CASE form {cases} END"
+
+
+def _in_zone(survey: Survey) -> str:
+    """SQL for what the clocks of the model's time zone read at the moment."""
+    zone = survey.model.time_zone or ""
+    known = [name for (name,) in survey.draft.run("SELECT name FROM pg_timezone_names()")]
+    if zone not in known:
+        raise survey.model.unknown(("time_zone",), "time zone", zone, known)
+    return f"timezone('{zone}', timezone('UTC', {_UTC}))"
+
+
+def _keep_offsets(zoned: list[Profile], survey: Survey) -> None:
+    """The time from one timestamp of a row to another needs their offsets, if those differ."""
+    for table in dict.fromkeys(each.table for each in zoned):
+        own = [each for each in zoned if each.table is table]
+        offsets = {x: f"date_diff('minute', {_UTC}, {x.value})" for x in own}
+        found = [
+            set(survey.draft.run(f"SELECT DISTINCT {offset} FROM {x.cells} AND form = 'zoned'"))
+            for x, offset in offsets.items()
+        ]
+        for profile, seen in zip(own, found, strict=True):
+            if len(seen) > 1 and not survey.model.time_zone:
+                survey.note(profile, "has several offsets from UTC, and each time is as written")
+            if len(own) > 1 and len(set.union(*found)) > 1:
+                profile.offset = f"CASE WHEN form = 'zoned' THEN {offsets[profile]} END"
 
 
 def _check(profiles: list[Profile], survey: Survey) -> None:

@@ -36,6 +36,7 @@ class Profile:
     value: str = "text"  # SQL that reads a row of `cells`
     direct: bool = False  # a plain cast of the raw text gives the same
     signs: bool = False  # its cells name different currencies
+    offset: str | None = None  # SQL that reads a timestamp's minutes east of UTC, if they matter
 
     @property
     def wanted(self) -> Kind | None:

@@ -89,7 +89,7 @@ def _refuse_copying(model: Model) -> None:
     """These settings rewrite cells or make new rows, which only a copy of the data allows."""
     places: list[Place] = [
         (name,)
-        for name in ("encoding", "dates", "decimal", "blanks", "matching")
+        for name in ("encoding", "dates", "decimal", "blanks", "matching", "time_zone")
         if getattr(model, name)
     ]
     for name, given in model.types.items():

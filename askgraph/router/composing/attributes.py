@@ -177,3 +177,8 @@ def in_years(c: Context, measure: Measure, rising: bool) -> tuple[Measure, bool]
             c.mark(Applied("today"))
             return replace(measure, value=age.value), not rising
     return measure, rising
+
+
+def is_event(c: Context, owner: str) -> bool:
+    """Whether its rows are known by number alone, as orders are and customers are not."""
+    return c.schema.by_name[owner].naming is None and not c.world.is_person(owner)

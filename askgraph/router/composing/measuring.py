@@ -142,7 +142,10 @@ def durations(c: Context, owner: str) -> list[Measure]:
     named = [each for each, words in every if words & listed("measures", "duration")]
     plain = [each for each, words in every if "duration" in words]
     timed = [each for each, words in every if _dimension(c, each) == "time" and "age" not in words]
-    return plain or named or timed
+    timed = [each for each in timed if not _words(c, each) & listed("measures", "not a duration")]
+    clocked = listed("measures", "time of day")
+    vague = [each for each, words in every if "time" in words and not words & clocked]
+    return plain or named or timed or vague
 
 
 def _dimension(c: Context, measure: Measure) -> str | None:

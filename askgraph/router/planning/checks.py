@@ -97,6 +97,8 @@ def _idle_condition(f: Finished) -> Iterator[str]:
 def _lost_column(f: Finished) -> Iterator[str]:
     nodes = list(walk(f.query))
     read = {x.attribute for x in nodes if isinstance(x, Get)}
+    labels = {x.label for x in nodes if isinstance(x, Defined)}
+    read |= {x.name for t in f.world.schema.types for x in t.attributes if x.pooled in labels}
     for (symbol, start, end), senses in () if f.edits else f.mentions.found.items():
         meant = [x.value for x in senses if symbol == "ATTRIBUTE" and f.taken.intersection(x.marks)]
         if meant and all(_is_unread(f, each, read) for each in meant):

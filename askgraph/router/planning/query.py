@@ -1,10 +1,10 @@
 """Turns a request into a query: a list of things, a row of totals, or a row for each group."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Project
+from askgraph.reasoning.algebra.plan import Apply, Project
 from askgraph.retrieval.schema_words.verbs import Hops
 from askgraph.router.composing import sets
-from askgraph.router.composing.attributes import adds_up, is_number
+from askgraph.router.composing.attributes import adds_up, is_dated, is_number
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Calculation,
@@ -62,7 +62,7 @@ def _settled(c: Context, request: Request) -> Request:
         many = subject.facet is not None or c.world.joins.to_many(leaf.path or ())
         if leaf.function == "sum" and each and leaf.path == () and not (many or leaf.whole):
             return replace(leaf, function=None)
-        if leaf.function is not None or not is_number(c, leaf):
+        if leaf.function is not None or not _is_amount(c, leaf):
             return leaf
         if not many and not leaf.whole and (each or not (amounts or split)):
             return leaf
@@ -74,12 +74,17 @@ def _settled(c: Context, request: Request) -> Request:
         )
         return replace(leaf, function=leaf.implied or ("sum" if summed else None))
 
-    if len(every) == 1 and every[0].function is None and is_number(c, every[0]) and not each:
+    if len(every) == 1 and every[0].function is None and _is_amount(c, every[0]) and not each:
         if c.floating("average"):
             return replace(request, columns=(replace(every[0], function="average"),))
         if c.floating("total"):
             return replace(request, columns=(replace(every[0], function="sum"),))
     return replace(request, columns=tuple(map_leaves(column, settle) for column in columns))
+
+
+def _is_amount(c: Context, leaf: Measure) -> bool:
+    """An hour of the day is a number, but "on average" is never said of it."""
+    return is_number(c, leaf) and not (isinstance(leaf.value, Apply) and is_dated(c, leaf))
 
 
 def _is_per_element(c: Context, request: Request) -> bool:

@@ -54,3 +54,7 @@ def test_the_reply_names_the_rate_and_shows_its_arithmetic(sales):
     assert [(each.name, each.unit) for each in reply.columns] == [("margin", "%")]
     assert [step.value for step in reply.steps] == [40, 250, 16]
     assert "percent(sum(profit), sum(takings))" in reply.notes[0].message
+
+
+def test_a_rate_can_be_offered(sales):
+    assert "margin by region" in sales.ask("margin by regoin").refusal.suggestions

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Const, Operator
+from askgraph.reasoning.algebra.plan import THIS, Const, Operator
 from askgraph.router.composing.attributes import adds_up, is_measurement, is_tally
 from askgraph.router.composing.figures import summed
 from askgraph.router.composing.sides import pair
@@ -95,6 +95,12 @@ def rate(c: Context, left: Phrase[Quantity], right: Phrase[Measure]) -> Quantity
         below.implied or adds_up(c, below) or is_tally(c, values) or is_measurement(c, values),
         "what follows 'per' is no quantity to divide by",
     )
+    for leaf in (below, *leaves(above)):
+        found = c.world.shape(leaf.value or THIS, leaf.thing.type).attribute
+        figure = found.figure if found and not leaf.function else None
+        require(figure not in ("code", "rank"), "a code or a rank has no total")
+        splits = figure in ("reading", "rate") and not is_measurement(c, values)
+        require(not (splits and leaf != below), "a reading 'per' a kind is split by it")
     below = replace(below, implied=below.implied or "sum")
     require(
         all(leaf.function in (None, "sum", "count") for leaf in leaves(above)),

@@ -12,6 +12,7 @@ from askgraph.router.composing.attributes import (
     adds_up,
     counted,
     is_dated,
+    is_event,
     is_number,
     is_takings,
     is_tally,
@@ -128,8 +129,16 @@ def _is_a_rate(quantity: Quantity) -> bool:
     return isinstance(quantity, Calculation) and quantity.operator == "/" and totals
 
 
-def _is_per_period(split: Split) -> bool:
-    return isinstance(split.key.facet, Apply) and split.key.facet.operator in PERIODS
+def _is_per_period(c: Context, split: Split) -> bool:
+    facet = split.key.facet
+    if isinstance(facet, Get):
+        return c.world.is_dated(split.key.type, facet.attribute)
+    return isinstance(facet, Apply) and facet.operator in PERIODS
+
+
+def _is_per_event(c: Context, split: Split) -> bool:
+    """ "The average quantity per order" is of each order's total: orders have no names to list."""
+    return bool(split.path) and split.key.facet is None and is_event(c, split.key.type)
 
 
 def _comes_in(c: Context, measure: Measure, rates: list[Split]) -> bool:
@@ -146,7 +155,12 @@ def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
         if function == "average" and (is_pooled(quantity.value) or sets.pooled_rate(c, quantity)):
             return totalled(c, function, quantity, c.span)
         rates = [split for split in splits if split.rate and function != "sum"]
-        if any(map(_is_per_period, rates)) and adds_up(c, quantity):
+        timed = any(_is_per_period(c, split) for split in rates)
+        if any(_is_per_event(c, split) for split in rates) and adds_up(c, quantity):
+            quantity = replace(quantity, implied="sum")
+        elif timed and function in ("deviation", "variance") and not adds_up(c, quantity):
+            quantity = replace(quantity, implied=quantity.implied or "average")
+        elif timed and adds_up(c, quantity):
             # "Average monthly pay" is of each month's total. "Average pay per month" may not be.
             sure = typed(c).has("periodic") or _comes_in(c, quantity, rates)
             options: list[Function | None] = ["sum"] if sure else ["sum", None]

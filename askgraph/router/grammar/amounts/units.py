@@ -3,11 +3,14 @@
 from decimal import Decimal
 
 from askgraph.frozen import replace
+from askgraph.reasoning.algebra.conversion import DIMENSION_OF
+from askgraph.reasoning.algebra.plan import THIS
 from askgraph.router.composing.attributes import is_in_unit
 from askgraph.router.composing.measuring import converted
 from askgraph.router.grammar.categories import AMOUNT, FIELD, VALUE
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.units import unit_named, unit_of
+from askgraph.router.meaning.marks import Fault
+from askgraph.router.meaning.units import dimensions_named, unit_named, unit_of
 from askgraph.router.meaning.values import Calculation, Measure, Quantity, Value, leaves
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
@@ -25,7 +28,19 @@ def in_unit(c: Context, quantity: Quantity, unit: str) -> Quantity:
         return quantity if stored and any(leaves(quantity)) else decline("it has no such unit")
     if unit_named(unit) and unit_of(c.world, quantity.thing.type, quantity.value):
         return converted(c, quantity, unit)
-    require(is_in_unit(c, quantity, unit), "the attribute is not in that unit")
+    if not is_in_unit(c, quantity, unit):
+        found = c.world.shape(quantity.value or THIS, quantity.thing.type).attribute
+        if (
+            not found
+            or found.unit
+            or DIMENSION_OF.get(unit_named(unit) or "") not in dimensions_named(found)
+        ):
+            decline("the attribute is not in that unit")
+        c.charge(costs.UNLIKELY)
+        message = (
+            f"The data does not say what unit the {found.label} is in, so it is not converted."
+        )
+        c.mark(Fault("unsupported", f"{message} Give it a `unit` in the model.", c.span))
     return quantity
 
 

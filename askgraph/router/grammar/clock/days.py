@@ -11,6 +11,7 @@ from askgraph.router.composing.conditions import equals
 from askgraph.router.composing.linking import date_of
 from askgraph.router.grammar.categories import ADJUNCT, KEYS, PREFIX, WHEN
 from askgraph.router.grammar.clock.cycles import part_of
+from askgraph.router.grammar.frames.slots import SLOT
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.values import Condition, Head, Limit, Split, Test, Thing, Value
@@ -76,6 +77,7 @@ def _named_days(c: Context, owner: str) -> list[tuple[str, dict[str, str]]]:
     "How many orders were placed on a Monday?",
     cost=costs.UNUSUAL,
 )
+@SLOT.rule("'on|'at|'over|'during|'for|'in|from DAYS", "number of orders by currency at weekends")
 @PREFIX.rule("DAYS", "number of weekend orders", cost=costs.UNUSUAL)
 def on_days(c: Context, head: Head, said: Phrase[Days]) -> Limit:
     found = said()

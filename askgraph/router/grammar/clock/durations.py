@@ -44,6 +44,7 @@ def _duration_near(c: Context, owner: str) -> Measure:
         for _, cost in c.world.joins.ways(owner, other.name)[:1]
         for measure in durations(c, other.name)
     ]
+    c.mark(Taken(c.span, "how long it took"))
     return c.pick(options, "nothing says how long it took")
 
 
@@ -56,10 +57,12 @@ def _in_unit(c: Context, measure: Measure, unit: Phrase[str] | None) -> Measure:
 
 @FIELD.rule("'time spent?", "average time of rides by zone", cost=costs.RARE)
 @FIELD.rule("UNIT spent?", "average minutes by zone", cost=costs.RARE)
+@FIELD.rule("UNIT under_way", "average minutes in progress by zone", cost=costs.UNUSUAL)
+@FIELD.rule("'time under_way", "average time in progress by zone", cost=costs.UNUSUAL)
 def time_taken(c: Context, unit: Phrase[str] | None) -> Measure:
     require(unit is None or typed(c, unit).is_plural, "one unit is no amount")
     opens = typed(c).before.ends("function|extreme|most|percentile 'of? the?")
-    require(opens or typed(c).ends("spent"), "a bare unit is likelier a period")
+    require(opens or typed(c).ends("spent|under_way"), "a bare unit is likelier a period")
     options = [each for entity in c.schema.types for each in durations(c, entity.name)]
     measure = _in_unit(c, c.choose(options, "nothing says how long it took"), unit)
     c.mark(Taken(c.span, "how long it took"))
@@ -71,6 +74,10 @@ def time_taken(c: Context, unit: Phrase[str] | None) -> Measure:
     "how_many unit=UNIT aux typically? THING typically? take typically?",
     "How many hours did ride 3 last?",
 )
+@AMOUNT.rule(
+    "how_long be typically? THING typically? under_way", "How long was ride 3 in progress?"
+)
+@AMOUNT.rule("how_many unit=UNIT be THING under_way", "How many hours was ride 3 in progress?")
 def how_long(c: Context, things: Phrase[Thing], unit: Phrase[str] | None) -> Quantity:
     thing = things()
     require(thing.facet is None or thing.limit.splits, "a kind of value takes no time")
@@ -88,6 +95,20 @@ def how_long(c: Context, things: Phrase[Thing], unit: Phrase[str] | None) -> Qua
     return replace(measure, function=function)
 
 
+@AMOUNT.rule(
+    "'total? unit=UNIT|time that? who=THING have? spent",
+    "total hours Harbour spent on rides",
+)
+@AMOUNT.rule("how_long aux who=THING spent", "How much time did Harbour spend on rides?")
+@AMOUNT.rule("how_many unit=UNIT aux who=THING spent", "How many hours did Uptown spend?")
+def time_spent(c: Context, who: Phrase[Thing], unit: Phrase[str] | str | None) -> Quantity:
+    thing = who()
+    measure = _in_unit(c, _duration_near(c, thing.type), None if isinstance(unit, str) else unit)
+    limit = relate(c, replace(head_of(measure.thing), spoken=False), thing)
+    measure = narrowed(c, measure, replace(limit, head=None))
+    return replace(measure, function="average" if c.floating("average") else "sum")
+
+
 def _units_in(test: Test) -> set[str | None]:
     own = {unit_named(x.unit) for x in test.operands if isinstance(x, Value) and x.unit}
     return own.union(*map(_units_in, test.tests))
@@ -96,6 +117,7 @@ def _units_in(test: Test) -> set[str | None]:
 @PREDICATE.rule("aux? $not? take 'for? TEST", "How many rides took longer than 1 hour?")
 @LIMIT.rule("$not? take 'for? TEST", "List the rides lasting under 20 minutes", cost=costs.MENTION)
 @ARGUMENT.rule("'for test=TEST", "How many rides went for over an hour?", cost=costs.UNUSUAL)
+@COMPLEMENT.rule("$not? under_way 'for? TEST", "Which rides were in progress for over an hour?")
 def taking(c: Context, head: Head, denied: str | None, test: Phrase[Test]) -> Limit:
     found = test()
     dimensions = {DIMENSION_OF.get(unit or "") for unit in _units_in(found)}
@@ -124,6 +146,7 @@ def by_its_unit(c: Context, head: Head, test: Phrase[Test]) -> Limit:
 @PREDICATE.rule(
     "aux? take $extreme|most 'amount 'of 'time", "Which ride took the least amount of time?"
 )
+@PREDICATE.rule("be under_way 'for? $extreme", "Which ride was in progress the longest?")
 def taking_longest(c: Context, head: Head, end: str) -> Limit:
     require(typed(c).has("longest|shortest|time"), "it does not say that time ranks")
     return ranked(c, head, _duration_near(c, head.type), end == "+")

@@ -10,6 +10,7 @@ from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, bound
 from askgraph.router.grammar.categories import ADJUNCT, LIMIT, OBJECT, PREFIX
 from askgraph.router.grammar.clock.cycles import clock_of, part_of, tells_the_time
+from askgraph.router.grammar.frames.slots import SLOT
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Remark
@@ -96,12 +97,15 @@ def _test(c: Context, hours: Hours, owner: str, name: str) -> Plan:
 
     ends = [f"{minutes // 60}:{minutes % 60:02}" for minutes in hours]
     c.mark(Remark("assumed_hours", f"The time is from {ends[0]} until just before {ends[1]}."))
+    if not hours.start % 60 and hours.end - hours.start == 60:
+        return equals(hour, Const((Decimal(hours.start // 60),)))
     sides = [side(hours.start, True)] if hours.start else []
     sides += [side(hours.end, False)] if hours.end < _DAY else []
     require(sides, "it is the whole day")
     return joint("and" if hours.start < hours.end else "or", sides)
 
 
+@SLOT.rule("HOURS", "number of rides by zone after 9pm")
 @ADJUNCT.rule("HOURS", "How many rides started after 9pm?")
 @PREFIX.rule("HOURS", "number of morning rides", cost=costs.UNUSUAL)
 def in_hours(c: Context, head: Head, hours: Phrase[Hours]) -> Limit:

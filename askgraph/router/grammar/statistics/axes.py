@@ -78,7 +78,6 @@ def _along(c: Context, figure: Quantity, keys: Phrase[Limit]) -> Quantity:
     "STUFF versus|based_on|'over|'to|with|'per its? KEYS",
     "average salary vs city",
     "Plot average salary against city",
-    "!total stock vs list price",
     cost=costs.UNUSUAL,
 )
 @AMOUNT.rule(
@@ -136,6 +135,16 @@ def against(c: Context, stuff: Phrase[Quantity], keys: Phrase[Limit]) -> Quantit
 )
 def on_axes(c: Context, stuff: Phrase[Quantity], keys: Phrase[Limit]) -> Quantity:
     return _along(c, _figure(c, stuff), keys)
+
+
+@AMOUNT.rule("NOUN per KEYS", "Pie chart of employees by city", cost=-costs.UNUSUAL)
+def counted_for_chart(c: Context, noun: Phrase[Thing], keys: Phrase[Limit]) -> Quantity:
+    """A chart draws how many there are, and no list of them."""
+    thing = noun()
+    require("chart" in c.setting.floats and thing.spoken, "only a chart of things counts them")
+    require(thing.facet is None and not thing.limit.ranking, "they are no plain things")
+    require(not typed(c).before.ends("number_of|count|function"), "it has a function of its own")
+    return _along(c, counted_or_summed(c, thing), keys)
 
 
 @KEYS.rule("number_of NOUN", "average list price by number of weight kg", cost=costs.UNUSUAL)

@@ -9,7 +9,7 @@ from askgraph.router.composing.attributes import adds_up, counted, is_number
 from askgraph.router.composing.conditions import attribute_of, exists
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.measuring import converted
-from askgraph.router.grammar.categories import AMOUNT, FIELD
+from askgraph.router.grammar.categories import AMOUNT, NOUN
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Remark
 from askgraph.router.meaning.units import unit_named, unit_of
@@ -22,25 +22,24 @@ _MOST_BANDS = 12  # where no width is given
 _MOST_VALUES = 20  # that a histogram shows one by one
 
 
-def _in_bands(c: Context, measure: Measure, width: Decimal) -> Measure:
+def _in_bands(c: Context, measure: Measure, width: Decimal) -> Thing:
     require(is_number(c, measure) and not measure.function, "only a plain number has bands")
-    require(getattr(measure.value, "operator", "") != "band", "it is in bands already")
     value = Apply("band", (measure.value or THIS, Const((width,))))
     c.mark(Remark("bands", f"Each band is {width:f} wide, and is named by its lower edge."))
-    return replace(measure, value=value, implied=None)
+    return replace(measure.thing, facet=value, spoken=True)
 
 
-@FIELD.rule("FIELD banded? band width VALUE", "number of products by list price in bands of 20")
-@FIELD.rule("FIELD banded VALUE 'wide? band", "number of products by weight in 2 kg bands")
-@FIELD.rule(
+@NOUN.rule("FIELD banded? band width VALUE", "number of products by list price in bands of 20")
+@NOUN.rule("FIELD banded VALUE 'wide? band", "number of products by weight in 2 kg bands")
+@NOUN.rule(
     "size=VALUE 'wide? field=FIELD band",
     "number of employees by 10 year age bands",
     cost=-costs.UNUSUAL,
 )
-@FIELD.rule(
+@NOUN.rule(
     "band width size=VALUE 'of|'in|'for field=FIELD", "number of products by bands of 50 of stock"
 )
-def banded(c: Context, field: Phrase[Measure], size: Phrase[Value]) -> Measure:
+def banded(c: Context, field: Phrase[Measure], size: Phrase[Value]) -> Thing:
     measure, said = field(), size()
     width = said.number or decline("a band needs a width")
     require(width > 0, "a band needs a width")
@@ -67,34 +66,49 @@ def _handy_width(c: Context, measure: Measure) -> Decimal:
     return next(width for width in widths if high - low < width * _MOST_BANDS)
 
 
-@FIELD.rule("FIELD band", "number of products by list price band", cost=costs.UNUSUAL)
-def in_handy_bands(c: Context, field: Phrase[Measure]) -> Measure:
+@NOUN.rule("FIELD band", "number of products by list price band", cost=-costs.MENTION)
+def in_handy_bands(c: Context, field: Phrase[Measure]) -> Thing:
     measure = field()
     opens = typed(c).before.ends("per|each|what|'and|histogram 'of?")
     require(opens or not typed(c).ends("range"), "a range that splits nothing has no bands")
+    require(not typed(c).after.opens("'by|width"), "it is another phrase's first word")
     require(is_number(c, measure), "only a number has bands")
     return _in_bands(c, measure, _handy_width(c, measure))
 
 
-@AMOUNT.rule(
-    "histogram 'of|'for? FIELD", "histogram of list price", "distribution of stock in bands of 100"
-)
+def _counted_by(c: Context, values: Thing) -> Quantity:
+    """The rows for each of the values. A blank is in no band."""
+    require(not values.limit.splits, "it is no value of each row")
+    owner, facet = values.type, values.facet or THIS
+    name = attribute_of(facet)
+    filled = name and c.world.lookup.is_filled(owner, name)
+    present = () if filled else (Condition((), exists(Get(THIS, name) if name else facet)),)
+    split = Split((), Thing(owner, facet=facet))
+    return counted(limited(c, replace(values, facet=None), Limit(present, splits=(split,))))
+
+
+@AMOUNT.rule("histogram 'of|'for? FIELD", "histogram of list price")
 @AMOUNT.rule("FIELD histogram", "list price distribution")
 @AMOUNT.rule("'how be FIELD distributed", "How is the list price distributed?")
 def histogram(c: Context, field: Phrase[Measure]) -> Quantity:
     measure = field()
     require(is_number(c, measure) or typed(c).has("'histogram"), "a kind has a breakdown")
-    require(not measure.function and not measure.thing.limit.splits, "it is no value of each row")
-    broken_down = typed(c).after.opens("per") and not typed(c).has("'histogram|band")
+    broken_down = typed(c).after.opens("per") and not typed(c).has("'histogram")
     amount = measure.implied or adds_up(c, measure)
     require(not (broken_down and amount), "an amount's distribution by a key is its breakdown")
-    owner, value = measure.thing.type, measure.value or THIS
-    name = attribute_of(value) or ""
-    few = isinstance(value, Get) and 0 < len(c.world.lookup.few_values(owner, name)) <= _MOST_VALUES
-    few = few and c.schema.by_name[owner].rows > 2 * len(c.world.lookup.few_values(owner, name))
-    if is_number(c, measure) and not few and getattr(value, "operator", "") != "band":
-        value = _in_bands(c, measure, _handy_width(c, measure)).value or THIS
-    filled = name and c.world.lookup.is_filled(owner, name)
-    present = () if filled else (Condition((), exists(Get(THIS, name) if name else value)),)
-    split = Split((), Thing(owner, facet=value))
-    return counted(limited(c, measure.thing, Limit(present, splits=(split,))))
+    owner, value = measure.thing.type, measure.value
+    values = c.world.lookup.few_values(owner, value.attribute) if isinstance(value, Get) else ()
+    few = 0 < len(values) <= min(_MOST_VALUES, c.schema.by_name[owner].rows // 2)
+    if few or not is_number(c, measure):
+        return _counted_by(c, replace(measure.thing, facet=value))
+    return _counted_by(c, _in_bands(c, measure, _handy_width(c, measure)))
+
+
+@AMOUNT.rule("histogram 'of|'for? NOUN", "histogram of stock in bands of 100")
+@AMOUNT.rule("field=FIELD histogram banded? band width size=VALUE", "stock histogram, bin size 100")
+def histogram_in_bands(
+    c: Context, noun: Phrase[Thing] | None, field: Phrase[Measure], size: Phrase[Value]
+) -> Quantity:
+    bands = noun() if noun else banded(c, field, size)
+    require(getattr(bands.facet, "operator", "") == "band", "no width is given")
+    return _counted_by(c, bands)

@@ -3,13 +3,16 @@
 from askgraph.english.lists import listed
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Const
-from askgraph.router.composing.attributes import adds_up, counted
+from askgraph.router.composing.attributes import adds_up, counted, is_event
 from askgraph.router.composing.figures import summed
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along
 from askgraph.router.composing.measuring import amounts_of
 from askgraph.router.composing.paths import way
-from askgraph.router.grammar.categories import AMOUNT, FORMULA
+from askgraph.router.grammar.amounts.functions import function_of
+from askgraph.router.grammar.categories import AMOUNT, FORMULA, REQUEST
+from askgraph.router.grammar.frames.frames import FRAME
+from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back
 from askgraph.router.meaning.values import (
@@ -18,6 +21,7 @@ from askgraph.router.meaning.values import (
     Fixed,
     Measure,
     Quantity,
+    Request,
     Thing,
     Value,
     head_of,
@@ -25,8 +29,10 @@ from askgraph.router.meaning.values import (
     settled,
 )
 from askgraph.router.parser.context import Context, decline, require
-from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.rules import Category, Phrase
 from askgraph.router.parser.typed import typed
+
+RATE = Category[Quantity]("RATE")  # lines per order
 
 
 def _total(c: Context, stuff: Phrase[Quantity]) -> Measure:
@@ -40,6 +46,11 @@ def _total(c: Context, stuff: Phrase[Quantity]) -> Measure:
 def _quotient(c: Context, above: Measure, below: Measure, size: Phrase[Value] | None) -> Quantity:
     """What narrows the part narrows the whole too, unless it says what the part is."""
     require(above != below, "both are the same figure")
+    heads = c.world.words(below.thing.type, _name(below)) if _name(below) else frozenset()
+    places = above.value is None and above.thing.type == below.thing.type
+    require(
+        not (places and heads & listed("measures", "heads")), "the rows are places, and no events"
+    )
     same = above.thing.type == below.thing.type and above.value != below.value
     if same and below.thing.limit == NO_LIMIT and above.value is not None:
         below = replace(below, thing=replace(below.thing, limit=above.thing.limit))
@@ -69,17 +80,26 @@ def per_head(c: Context, above: Phrase[Quantity], size: Phrase[Value] | None) ->
     options = [
         replace(each, function="sum")
         for each in amounts_of(c, part.thing.type)
-        if (words := c.world.words(each.thing.type, name) if (name := _name(each)) else None)
+        if _name(each) and (words := c.world.words(each.thing.type, _name(each)))
         if words & heads and words <= heads | {"total"}
     ]
     return _quotient(c, part, c.choose(options, "the rows have no population"), size)
 
 
-def _name(measure: Measure) -> str | None:
-    return getattr(measure.value, "attribute", None)
+def _name(measure: Measure) -> str:
+    return getattr(measure.value, "attribute", "")
 
 
-@AMOUNT.rule(
+AMOUNT.includes("RATE", "order lines per order in 2024")
+
+
+@FRAME.rule("ask? ask|opening? RATE", "order lines per order")
+def rate_alone(c: Context, rate: Phrase[Quantity]) -> Request:
+    """Its "per" is no split, so it comes before the frame that would take it for one."""
+    return figure(c, rate())
+
+
+@RATE.rule(
     "STUFF 'per NOUN", "German freight per order", "order lines per order", cost=-costs.LOOSE
 )
 def per_event(c: Context, above: Phrase[Quantity], noun: Phrase[Thing]) -> Quantity:
@@ -87,8 +107,7 @@ def per_event(c: Context, above: Phrase[Quantity], noun: Phrase[Thing]) -> Quant
     events, said = noun(), above()
     require(events.facet is None and events.spoken and not events.plural, "it is no one event")
     require(not is_named(events) and not events.limit.ranking, "it is no one event")
-    entity = c.schema.by_name[events.type]
-    require(not entity.naming and not c.world.is_person(events.type), "named things are listed")
+    require(is_event(c, events.type), "named things are listed")
     require(not typed(c).before.ends("function 'of? the?"), "the function says how to combine it")
     if not isinstance(said, Measure) or said.function == "sum":
         decline("a total that was asked for is one for each")
@@ -101,3 +120,12 @@ def per_event(c: Context, above: Phrase[Quantity], noun: Phrase[Thing]) -> Quant
         own = along(c, head_of(events), back(path), replace(part.thing, spoken=False))
         events = limited(c, events, replace(own, head=None))
     return Calculation("/", (part, counted(events)))
+
+
+@REQUEST.rule("STUFF", "orders per employee on average")
+def on_average(c: Context, stuff: Phrase[Quantity]) -> Request:
+    require(c.floating("average"), "no average is asked for")
+    total = _total(c, stuff)
+    require(any(x.rate for x in total.thing.limit.splits), "it is not per anything")
+    require(not typed(c).opens("function"), "it has a function of its own")
+    return figure(c, function_of(c, "average", total))

@@ -21,6 +21,7 @@ from askgraph.router.grammar.categories import (
     THING,
 )
 from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Remark
 from askgraph.router.meaning.values import (
     Calculation,
     Columns,
@@ -117,7 +118,16 @@ def variation(c: Context, field: Phrase[Measure]) -> Quantity:
     return Calculation("/", parts)
 
 
-@OBJECT.rule("$varying FIELD", "Which category has the most variable list price?")
+@AMOUNT.rule("'how spread_out be FIELD", "How spread out are salaries?")
+@AMOUNT.rule("'how 'much do FIELD 'vary", "How much does salary vary?")
+def how_spread(c: Context, field: Phrase[Measure]) -> Quantity:
+    c.mark(Remark("assumed_spread", "The spread is given as the standard deviation."))
+    return function_of(c, "deviation", _number(c, field))
+
+
+@OBJECT.rule(
+    "$varying FIELD", "Which category has the most variable list price?", cost=-costs.UNUSUAL
+)
 def most_varying(c: Context, head: Head, end: str, field: Phrase[Measure]) -> Limit:
     return ranked(c, head, function_of(c, "deviation", _number(c, field)), end == "+")
 
