@@ -6,11 +6,18 @@ from math import inf
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Get, Operator
 from askgraph.reasoning.algebra.shapes import PERIODS
-from askgraph.router.composing.attributes import adds_up, is_measurement, is_number, is_tally
+from askgraph.router.composing.attributes import (
+    adds_up,
+    counted,
+    is_measurement,
+    is_number,
+    is_tally,
+)
 from askgraph.router.composing.figures import applied, counted_or_summed
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import date_of
-from askgraph.router.grammar.categories import AMOUNT, KEYS, REQUEST
+from askgraph.router.grammar.categories import AMOUNT, ASKED, KEYS, PREFIX, REQUEST
+from askgraph.router.grammar.frames.slots import SLOT
 from askgraph.router.grammar.limits.splits import key
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
@@ -54,6 +61,8 @@ def _figure(c: Context, stuff: Phrase[Quantity]) -> Quantity:
         c.mark(Remark("assumed_average", "The number does not add up, so it is averaged."))
         return replace(leaf, function="average")
 
+    inside = typed(c).before.ends("function 'of? the? ,?") and not typed(c, stuff).opens("function")
+    require(not inside, "the function before it says what is drawn")
     found = settled(stuff())
     counts = [x for x in leaves(found) if x.value is None and x.thing.facet is not None]
     require(
@@ -145,6 +154,37 @@ def counted_for_chart(c: Context, noun: Phrase[Thing], keys: Phrase[Limit]) -> Q
     require(thing.facet is None and not thing.limit.ranking, "they are no plain things")
     require(not typed(c).before.ends("number_of|count|function"), "it has a function of its own")
     return _along(c, counted_or_summed(c, thing), keys)
+
+
+@AMOUNT.rule("KEYS 'count|'counts", "Bar chart of segment count", cost=-costs.UNUSUAL)
+def count_of_each(c: Context, keys: Phrase[Limit]) -> Quantity:
+    """One count is no chart, so it is that of each value."""
+    require("chart" in c.setting.floats, "only a chart counts each value")
+    require(not typed(c).after.opens("'by|'per|versus") and not typed(c).before.has("per|versus"),
+            "the count has another split")  # fmt: skip
+    owner = c.choose([each.name for each in c.schema.types])
+    limit = keys(Head(owner))
+    require(all(x.key.facet and not x.path for x in limit.splits), "it is no value of the rows")
+    return _along(c, counted(Thing(owner)), Said(keys.span, lambda _: limit))
+
+
+@SLOT.rule("KEYS 'wise", "number of orders currency wise")
+@PREFIX.rule("KEYS 'wise", "year-wise German revenue")
+def wise(c: Context, head: Head, keys: Phrase[Limit]) -> Limit:
+    return keys(head)
+
+
+@ASKED.rule("ASKED 'histogram", "average salary by city histogram")
+@ASKED.rule("ask? 'histogram 'of ASKED", "histogram of average salary by city")
+def as_bars(c: Context, asked: Phrase[Request]) -> Request:
+    """Many say "histogram" for any chart of bars."""
+    request = asked()
+    require(
+        typed(c, asked).has("function|count|number_of"), "it may be the values that are counted"
+    )
+    figures = [leaf for each in request.columns for leaf in leaves(each) if leaf.function]
+    require(any(x.thing.limit.splits for x in figures), "one figure is no chart")
+    return request
 
 
 @KEYS.rule("number_of NOUN", "average list price by number of weight kg", cost=costs.UNUSUAL)
