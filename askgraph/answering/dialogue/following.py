@@ -94,7 +94,9 @@ class FollowUp:
     def hear(self, offers: bool = True) -> Heard:
         """With `offers`, a refusal has questions to suggest."""
         adds = narrows(self._question) and not self._is_one_period()
-        heard = None if adds else self._swapped(any_word=False)
+        phrase = phrase_of(self._question)
+        measures = Typed(phrase, (0, len(phrase))).reads("'the? function")  # no column called so
+        heard = None if adds or measures else self._swapped(any_word=False)
         if heard is None and opens_with(self._question, "per"):  # "by month in 2020"
             heard = self._in_parts()
         if heard is None:
@@ -281,6 +283,8 @@ class FollowUp:
         unknown = len(self._asked.mentions.known) < len(self._asked.mentions.tokens)
         if not phrase or opens or asks or unknown or self._points_within(start, len(phrase)):
             return None
+        if swaps(world, self._said, self._question, self._asked, any_word=False):
+            return None  # it has its place, and did not fit there
         if self._may_be_of_groups() and Typed(phrase, (0, len(phrase))).reads("'the? function"):
             return None
         sound: list[Heard] = []

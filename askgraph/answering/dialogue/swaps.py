@@ -12,6 +12,7 @@ from askgraph.english.lists import listed
 from askgraph.router.follow_ups.cues import narrows, opens_with
 from askgraph.router.meaning.world import World
 from askgraph.router.parser.typed import Typed
+from askgraph.router.parser.word_classes import spellings
 from askgraph.router.text.tokens import Span
 from askgraph.router.understand import Understanding
 
@@ -43,8 +44,11 @@ def swaps(
     fresh = [x for x in fresh if not _labels(world, question, x, new)]
     words = Typed(question, (0, len(question)))
     adds = words.has("too") or words.opens("cue? 'or|taking_in")  # "Spain too" keeps France
+    beside = opens_with(question, "versus", "comparing")  # "vs Spain" stands right after France
     nouns = [x for x in fresh if x.sort in ("type", "amount")]
-    if not fresh or (adds and any(slot.sort != "value" for slot in fresh)):
+    joinable = ("value", "period") if beside else ("value",)
+    adds = adds or beside
+    if not fresh or (adds and any(slot.sort not in joinable for slot in fresh)):
         return None
     if any(x.lead in ("with", "by", "per") for x in nouns) and not any_word:
         return None
@@ -64,7 +68,9 @@ def swaps(
         said = question[slice(*slot.span)]
         if adds:
             open_ = [x for x in found if not (x[1].is_denied and words.has("taking_in"))]
-            places.append([Swap(turn, (old.span[1],) * 2, f" or {said}") for turn, old in open_])
+            said = question[slice(*slot.cores[0])] if len(slot.cores) == 1 else said
+            text = f" {'vs' if beside else 'or'} {said}"
+            places.append([Swap(turn, (old.span[1],) * 2, text) for turn, old in open_])
         elif found:
             places.append([_swap(turn, turns[turn][0], old, question, slot) for turn, old in found])
         elif slot.sort in ("value", "period") and slot.lead not in _DIRECTED:
@@ -82,6 +88,7 @@ def _plain(text: str, slot: Slot) -> str:
 def _targets(turns: Sequence[Said], new: Slot, words: Typed) -> list[tuple[int, Slot]]:
     """The earlier slots that are most like the new one, and have most of its words around them."""
     only = narrows(words.question)
+    free = new.lead not in _DIRECTED or opens_with(words.question, "versus", "comparing")
     for kinds in new.kinds[:1] if only else new.kinds:
         like = [
             (at, old)
@@ -89,7 +96,7 @@ def _targets(turns: Sequence[Said], new: Slot, words: Typed) -> list[tuple[int, 
             for old in own
             if (
                 any(kinds & each for each in old.kinds)
-                and (new.lead not in _DIRECTED or new.lead == old.lead or len(old.cores) == 2)
+                and (free or new.lead == old.lead or len(old.cores) == 2)
                 and not (only and old.is_denied)
                 # A year is no small number, though a number may look like one.
                 and (old.sort, new.sort) != ("number", "period")
@@ -123,8 +130,11 @@ def _idle(turns: Sequence[Said], asked: Understanding, fresh: list[Slot], adds: 
     """The positions of the words that only join the follow-up's parts."""
     counted = opens_with(turns[0][0], "how_many") and all(x.sort != "type" for x in fresh)
     counted = counted and not any(opens_with(text, "what") for text, _ in turns[1:])
-    classes = _BETWEEN + _COUNTING * counted + ("taking_in",) * adds
-    return {at for symbol, a, b in asked.mentions.found if symbol in classes for at in range(a, b)}
+    classes = _BETWEEN + _COUNTING * counted + ("taking_in", "versus") * adds
+    words = [token.word for token in asked.mentions.tokens]
+    opening = (len(x) for x in spellings("comparing") if tuple(words[: len(x)]) == x)
+    idle = {at for symbol, a, b in asked.mentions.found if symbol in classes for at in range(a, b)}
+    return idle.union(range(max(opening, default=0)))
 
 
 def _labels(world: World, question: str, slot: Slot, others: Sequence[Slot]) -> bool:

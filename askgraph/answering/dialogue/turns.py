@@ -194,7 +194,7 @@ class Dialogue:
             return _anew(alone) if stands else alone._replace(context=kept)
         if not isinstance(alone.verdict, Chosen) or not isinstance(heard.verdict, Chosen):
             return heard
-        if _widens(question) and edits_earlier(heard):
+        if edits_earlier(heard) and (_widens(question) or not opens_with(question, *ASKING)):
             return heard
         if self._loses_nothing(last, alone.verdict) and opens_with(question, *ASKING):
             return _anew(alone)

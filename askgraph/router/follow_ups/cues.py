@@ -92,6 +92,7 @@ def has_cue(question: str) -> bool:
     words = [token.word for token in tokens if token.kind != "sign" and token.word != "please"]
     trailing = any(len(words) in _ends(words, at, "too") for at in range(len(words)))
     opening = opens_with(question, "only", "too", "regardless", "taking_in", "back_to", "not")
+    opening |= opens_with(question, "versus", "comparing") and len(words) < 9 and "and" not in words
     asks = any(_ends(words, at, "what", "who", "how_many", "ask") for at in range(1, len(words)))
     opening |= opens_with(question, "per", "prep") and not asks and "," not in question
     opening |= bool(_ends(words, 1, "only")) and opens_with(question, "ask", "'count")

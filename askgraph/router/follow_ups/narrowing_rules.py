@@ -48,6 +48,7 @@ from askgraph.router.meaning.values import (
     Tally,
     Test,
     Thing,
+    Value,
     head_of,
     is_named,
     leaves,
@@ -286,6 +287,9 @@ def only_these(
 def only_passing(c: Context, last: Phrase[Request], test: Phrase[Test]) -> Request:
     """A bare test is of the figure that each row shows."""
     request, found = last(), test()
+    dated = any(isinstance(x, Value) and x.period for x in found.operands)
+    timed = typed(c, test).opens("before") and not typed(c, test).opens("compare")
+    require(not (dated or timed), "a time is no test of the figure")
     thing, by = rows_of(c, request)
     require(
         found.operator not in ("=", "or") and thing.limit.ranking is None,

@@ -4,7 +4,7 @@ from functools import partial
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply, Function
-from askgraph.router.composing.attributes import attribute, is_unique
+from askgraph.router.composing.attributes import attribute, is_measurement, is_unique
 from askgraph.router.composing.figures import counted_or_summed
 from askgraph.router.composing.limits import itself, limited, narrowed
 from askgraph.router.composing.linking import along, date_of
@@ -51,12 +51,15 @@ _GRAINS = ("year", "quarter", "month")
 
 
 @ASKED.rule(
-    "LAST ask|break|group? results|'that|this? down? ADJUNCT 'breakdown?",
+    "LAST ask|break|group? results|'that|this? down? ADJUNCT|SLOT 'breakdown?",
     "How many orders were placed in 2024? > by month",
 )
 def regrouped(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request:
     request = last()
-    require(typed(c, keys).opens("per|periodic"), "it is no split")
+    require(
+        typed(c, keys).opens("per|periodic|'each|'every") or typed(c, keys).reads("'over 'time"),
+        "it is no split",
+    )
     if figure_of(c, request) is None and not is_figures(request):
         thing, by = rows_of(c, request)
         require(
@@ -80,6 +83,18 @@ def regrouped(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request
     return dropped(c, grouped, gone) if gone else grouped
 
 
+@ASKED.rule(
+    "LAST 'add|'plus per? KEYS", "number of orders by year > add currency", cost=costs.MENTION
+)
+def split_further(c: Context, last: Phrase[Request], keys: Phrase[Limit]) -> Request:
+    request = last()
+    require(is_figures(request) and splits_of(request), "the earlier answer is no breakdown")
+    wider = restricted(c, request, keys)
+    kinds = (x.key for each in wider.columns for y in leaves(each) for x in y.thing.limit.splits)
+    require(not any(is_measurement(c, each) for each in kinds), "a figure is a column, and no key")
+    return wider
+
+
 def _leaves_one_group(c: Context, one: Restriction, key: Thing) -> bool:
     """After "in Spain", "by country" asks for every country."""
     if isinstance(key.facet, Apply):
@@ -100,6 +115,7 @@ def _leaves_one_group(c: Context, one: Restriction, key: Thing) -> bool:
 )
 def other_function(c: Context, last: Phrase[Request], function: Function) -> Request:
     request = last()
+    c.charge(-costs.UNUSUAL)  # a column that is called "total" is less likely
     measure = figure_of(c, request)
     if measure is None:
         thing, by = things_of(c, request), rows_of(c, request)[1]
@@ -208,6 +224,11 @@ def with_more(c: Context, last: Phrase[Request], columns: Phrase[Columns]) -> Re
     require(not typed(c).has("'combined"), "a combined figure is no column")
     request = shown_for(request, thing, by)
     more = with_columns(c, thing, columns(head_of(thing)), request.order)
+    plain = (x for each in more for x in leaves(each) if not (x.function or x.implied))
+    grouped = thing.facet is not None and by is not None and is_total(by)
+    require(
+        not (grouped and any(x.value != thing.facet for x in plain)), "a group has many such values"
+    )
     # "Their total pay" is one figure, unless it is asked for beside each of them.
     totals = any(leaf.function or leaf.implied for each in more for leaf in leaves(each))
     require(

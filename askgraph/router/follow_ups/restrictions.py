@@ -63,7 +63,14 @@ class Restriction(NamedTuple):
         return frozenset((owner, _or_entity(world, owner, name)) for owner, name in found)
 
 
+def _unfolded(test: Plan | None) -> Plan | None:
+    """A defined condition that only picks values of a column is that test: "nonsmoker"."""
+    simple = isinstance(test, Defined) and test.of == THIS and _choice(test.body)
+    return test.body if isinstance(test, Defined) and simple else test
+
+
 def _read(plan: Plan | None) -> list[str]:
+    plan = _unfolded(plan)
     if isinstance(plan, Get | Defined) and plan.of == THIS:
         return [plan.attribute if isinstance(plan, Get) else plan.label]
     parts = free_parts(plan) if isinstance(plan, Apply) else ()
@@ -172,11 +179,14 @@ def choice_of(world: World, one: Restriction) -> Choice | None:
 
 
 def _choice(test: Plan | None) -> Choice | None:
+    test = _unfolded(test)
     if pair := equality(test):
         return Choice(frozenset(pair[1].values), True)
     match test:
         case Defined() | Apply("exists", (Get(),)):
             return Choice(frozenset({test}), True)
+        case Apply("!=", (Get(), Const(values))):
+            return Choice(frozenset(values), False)
         case Apply("not", (inner,)):
             found = _choice(inner)
             return found and found._replace(wanted=not found.wanted)

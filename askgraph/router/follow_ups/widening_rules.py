@@ -160,7 +160,16 @@ def wholly(c: Context, last: Phrase[Request]) -> Request:
     picks = [each for each in every if not each.is_period] or every
     if words.has("everyone"):  # in place of someone
         picks = [x for x in picks if any(_is_someone(c, *y) for y in x.topics(c.world))] or picks
+    if words.has("anywhere"):
+        picks = [x for x in picks if any(_is_place(c, *y) for y in x.topics(c.world))]
     return dropped(c, request, picks)
+
+
+def _is_place(c: Context, owner: str, name: str) -> bool:
+    known = name in c.schema.by_name[owner].by_name
+    return (
+        c.world.is_place(owner, name) if known else bool(c.world.type_words(owner) & nouns("place"))
+    )
 
 
 def _is_someone(c: Context, owner: str, name: str) -> bool:
@@ -205,7 +214,7 @@ def the_others(c: Context, last: Phrase[Request], asked: str | None) -> Request:
     request, denies = last(), typed(c).ends("not")
     require(denies or typed(c).ends("rest") or c.floating("other"), "it asks for no others")
     options = [
-        (each, costs.UNUSUAL * (denies and not _is_stated(c, each)))
+        (each, costs.LOOSE * (denies and not _is_stated(c, each)))
         for each in in_force(request)
         if not each.is_period
     ]

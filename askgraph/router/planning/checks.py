@@ -25,7 +25,7 @@ from askgraph.reasoning.algebra.plan import (
 )
 from askgraph.reasoning.algebra.shapes import Shape, shape
 from askgraph.reasoning.scopes import Site, conjuncts, sites
-from askgraph.router.composing.conditions import equality, negation
+from askgraph.router.composing.conditions import attribute_of, equality, negation
 from askgraph.router.meaning.marks import Fault, Reading, Remark, Taken
 from askgraph.router.meaning.values import Measure, Value
 from askgraph.router.meaning.world import World
@@ -67,7 +67,8 @@ Check = Callable[[Finished], Iterator[str]]
 
 def _contradiction(f: Finished) -> Iterator[str]:
     for element, tests in f.filters:
-        for one, other in combinations(tests, 2):
+        plain = [x.body if isinstance(x, Defined) and x.of == THIS else x for x in tests]
+        for one, other in combinations(plain, 2):
             if one == negation(other) or _rules_out(f, element, one, other):
                 yield "no row can meet all of its conditions"
 
@@ -181,6 +182,33 @@ def _whole_groups(f: Finished) -> Iterator[str]:
                 yield "a condition picks whole groups, and leaves their other rows in"
 
 
+def _half_a_flag(f: Finished) -> Iterator[str]:
+    """ "With income" does not test `has_second_income`, where other columns are of income too."""
+    typed = {singular(token.word) for token in f.mentions.tokens}
+    tested = {
+        x.attribute for _, tests in f.filters for y in tests for x in walk(y) if isinstance(x, Get)
+    }
+    for (symbol, start, end), senses in f.mentions.found.items():
+        for sense in (x for x in senses if symbol == "ATTRIBUTE" and f.taken.intersection(x.marks)):
+            entity, name = (
+                f.world.schema.by_name[sense.value.thing.type],
+                attribute_of(sense.value.value),
+            )
+            own = entity.by_name[name] if name in tested and name in entity.by_name else None
+            if own is None or not (own.kind == "boolean" or own.flag):
+                continue
+            said = {singular(token.word) for token in f.mentions.tokens[start:end]}
+            words = (
+                f.world.words(entity.name, own.name)
+                - nouns("generic")
+                - f.world.type_words(entity.name)
+            )
+            others = (x for x in entity.attributes if x != own)
+            shared = any(said <= f.world.words(entity.name, x.name) for x in others)
+            if shared and said < words and not words <= typed:
+                yield f"{f.quote(start, end)} is only a part of {own.label!r}"
+
+
 def _lost_word(f: Finished) -> Iterator[str]:
     """ "Still" asks for some state to have lasted, and "longer" for some length."""
     nodes = list(walk(f.query))
@@ -208,6 +236,7 @@ def _reads_a_length(f: Finished) -> bool:
 
 CHECKS: dict[str, Check] = {
     "contradiction": _contradiction,
+    "half a flag": _half_a_flag,
     "idle condition": _idle_condition,
     "lost column": _lost_column,
     "lost split": _lost_split,

@@ -75,6 +75,14 @@ WHOLE = {
     f"{PLACED} > what was it in 2025?": "How many orders were placed in 2025?",
     "number of orders by employee > as a percentage":
         "number of orders by employee as a percentage",
+    "number of orders in March 2025 > same month last year": "number of orders in March 2024",
+    "number of orders in March 2025 > 2 months later": "number of orders in May 2025",
+    "number of orders in March 2025 > the whole year": "number of orders in 2025",
+    "number of orders in Germany in 2024 > compare that to France":
+        "number of orders in Germany vs France in 2024",
+    "number of orders in 2025 > only Germany > vs the year before":
+        "number of German orders in 2025 vs 2024",
+    "number of orders by year > since 2025": "number of orders by year since 2025",
     "customers in Berlin > what about France?": "customers in France",
     "customers with more than 6 orders > how about those with 2 orders?": "customers with 2 orders",
     "number of orders from 2024-01-01 to 2024-03-31 > extend it to 2024-06-30":

@@ -101,6 +101,14 @@ def test_a_part_of_a_name_never_beats_a_whole_value(tmp_path):
     assert askgraph.load(tmp_path).ask("How many English courses are there?").rows != ((1,),)
 
 
+def test_a_flag_is_not_tested_by_a_word_that_other_columns_share(tmp_path):
+    rows = "1,true,Checked\n2,false,Checked\n3,false,Stated\n"
+    (tmp_path / "loans.csv").write_text(f"loan_id,has_second_income,income_proof\n{rows}")
+    loans = askgraph.load(tmp_path / "loans.csv")
+    assert loans.ask("number of loans with income").rows != ((1,),)
+    assert loans.ask("number of loans with a second income").rows == ((1,),)
+
+
 def test_explain_names_the_checks_that_were_passed(trading):
     assert "Checks passed: contradiction, " in trading.explain("French customers")
 
