@@ -131,6 +131,9 @@ class EntityType:
     status: tuple[str, ...] = ()  # those whose values say how far it has got
     prominence: Prominence = "full"
     drawn_from: str | None = None  # the type whose cells it is made of
+    series: tuple[str, ...] = ()  # the things, and last the date, that it has one row for each of
+    every: str | None = None  # how far apart its dates lie, if more than a day
+    lasts: tuple[str, ...] = ()  # the dates on which a row begins and ends
     leave_out: tuple[str, ...] = ()  # the conditions whose rows are not read unless asked for
     shown_by: tuple[str, ...] = ()  # the attributes that show an entity with no name or key
 

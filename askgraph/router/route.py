@@ -40,7 +40,8 @@ Kind = Literal[
 
 _WORKINGS = {
     "+": "a sum", "-": "a difference", "*": "a product", "/": "a ratio", "abs": "an absolute value",
-    "percent": "a percentage", "growth": "a rate of growth", "days": "the days between two dates",
+    "percent": "a percentage", "compound": "a compound growth",
+    "growth": "a rate of growth", "days": "the days between two dates",
     "years": "the whole years between two dates", "seconds": "the time between two moments",
     "months": "the whole months between two dates", "convert": "an amount in another unit",
 }  # fmt: skip

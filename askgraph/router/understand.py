@@ -17,6 +17,7 @@ from askgraph.router.parser.chart import Chart
 from askgraph.router.parser.context import OverBudgetError, Setting
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.planning.checks import failed_check
+from askgraph.router.planning.standing import as_they_stand
 from askgraph.router.precedence import OUTRANKED, by_precedence
 from askgraph.router.rulebook import load_rules
 from askgraph.router.text.tokens import Token, tokenize
@@ -86,7 +87,8 @@ def understand(
 
     def sifted(symbol: str) -> tuple[list[Reading], list[tuple[Reading, str]]]:
         found = chart.readings(symbol, 0, chart.size, None) if chart.size else []
-        return _sifted(world, question, mentions, found, earlier)
+        sound, unsound = _sifted(world, question, mentions, found, earlier)
+        return [as_they_stand(world, mentions, today, each) for each in sound], unsound
 
     readings, dropped = sifted("QUESTION")
     if earlier is None:

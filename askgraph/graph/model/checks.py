@@ -19,10 +19,15 @@ def check_paths(schema: Schema, model: Model) -> None:
         for label in entity.leave_out:
             if label not in conditions:
                 raise model.unknown((*here, "leave_out"), "condition", label, conditions)
-        for setting in ("amount", "status"):
+        for setting in ("amount", "status", "series", "lasts"):
             for column in getattr(entity, setting):
                 if column not in entity.by_name:
                     raise model.unknown((*here, setting), "column", column, entity.by_name)
+        if len(entity.lasts) not in (0, 2):
+            raise model.error((*here, "lasts"), "Give two columns: the start and the end.")
+        for setting, columns in (("series", entity.series[-1:]), ("lasts", entity.lasts)):
+            for column in columns:
+                checker.check(name, column, (*here, setting), (*_DATES, "number"))
         checker.check(name, entity.place, (*here, "place"))
         checker.check_measure(name, entity.size, (*here, "size"))
         for adjective in entity.adjectives:

@@ -127,6 +127,12 @@ class TypeModel(_Section):
     """The column that says what a row came to."""
     status: Texts = []
     """The columns whose values say how far a row has got."""
+    series: Texts = []
+    """The columns that it has one row for each of, ending with the date."""
+    every: Literal["week", "month", "quarter", "year"] | None = None
+    """How far apart its dates lie, if more than a day."""
+    lasts: Texts = []
+    """The two dates on which a row begins and ends."""
     leave_out: Texts = []
     """Conditions whose rows a question does not mean unless it asks for them."""
     things: Texts = []

@@ -105,6 +105,8 @@ def noun(plan: Plan, scope: Scope) -> Forms:
             return _invariant(_window(plan, scope))
         case Apply():
             return inflected(plan.operator) if plan.operator in PERIODS else _applied(plan, scope)
+        case Group(of, (key,)):
+            return noun(key, scope.over(of))
         case All() | This() | Key() | Members() | Group():
             found = scope.shape(plan)
             named = key_forms(schema, found)

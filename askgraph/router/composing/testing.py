@@ -19,6 +19,7 @@ from askgraph.router.composing.comparisons import judge
 from askgraph.router.composing.conditions import about_two_rows, attribute_of
 from askgraph.router.composing.limits import hoisted, limited
 from askgraph.router.composing.linking import along, bound, date_of
+from askgraph.router.composing.timelines import on_that_day
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of, joined
 from askgraph.router.meaning.values import (
@@ -119,6 +120,8 @@ def _coordinated(c: Context, test: Test, subject: Subject) -> Condition:
 
 
 def in_time(c: Context, head: Head, test: Test) -> Limit:
+    if lasting := on_that_day(c, head, test):
+        return lasting
     path, name = date_of(c, head)
     owner = end_of(path, head.type)
     measure = attribute(owner, name)

@@ -24,7 +24,8 @@ def cautions(c: Context, query: Query) -> Iterator[Fault]:
         own = [entity.by_name[name] for name, _ in c.world.dates(entity.name)]
         series = not entity.key and not entity.naming and own and read.isdisjoint(_names(own))
         for each in entity.attributes if series else ():
-            if each.name in summed and words[each.name] & nouns("level"):
+            taken_last = entity.series and each.figure in ("level", "running")
+            if each.name in summed and words[each.name] & nouns("level") and not taken_last:
                 when = own[0].label
                 message = f"The {each.label} is given again for each {when}, so it cannot be added"
                 message += f" up. Name one {when}, or split by it."
@@ -36,7 +37,7 @@ def cautions(c: Context, query: Query) -> Iterator[Fault]:
         ends = [x for x in dates if words[x.name] & nouns("ending")]
         states = {name for name, said in words.items() if said & {"status", "active", "current"}}
         told = read & {*_names(ends), *states} or any(isinstance(x, Defined) for x in nodes)
-        if "now" in c.setting.floats and ends and not told:
+        if "now" in c.setting.floats and ends and not (told or entity.lasts):
             message = f"Say which {entity.plural} are current, such as those whose"
             yield Fault("unsupported", f"{message} {ends[0].label!r} is blank.", c.span)
 

@@ -62,7 +62,7 @@ class Conventions:
         if isinstance(node, Defined):
             return node
         changes = {
-            field: _each(part, lambda x: self._visit(x, this, query, isinstance(node, Filter)))
+            field: each_part(part, lambda x: self._visit(x, this, query, isinstance(node, Filter)))
             for field in FREE[type(node)]
             if (part := getattr(node, field))
         }
@@ -70,7 +70,7 @@ class Conventions:
         inner = shape(of, self._schema, this) if of and type(node) in BOUND else this
         for field in BOUND.get(type(node), ()):
             if part := getattr(node, field):
-                changes[field] = _each(part, lambda x: self._visit(x, inner, query))
+                changes[field] = each_part(part, lambda x: self._visit(x, inner, query))
         made: Any = self._by_size(self._in_order(replace(node, **changes), this, inner), inner)
         result: Node = made if filtered else self._without_left_out(made, query)
         return result
@@ -155,10 +155,10 @@ class Conventions:
         return any(isinstance(each, Get) and each.attribute in read for each in walk(query))
 
 
-def _each(part: Any, change: Callable[[Any], Any]) -> Any:
+def each_part(part: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(part, Sort):
         return replace(part, by=change(part.by))
-    return tuple(_each(x, change) for x in part) if isinstance(part, tuple) else change(part)
+    return tuple(each_part(x, change) for x in part) if isinstance(part, tuple) else change(part)
 
 
 def _tests(rows: Plan) -> list[Plan]:

@@ -83,7 +83,7 @@ def _span(rows: Table, draft: Draft) -> Pair | None:
     ]
     if not named and len(dated) == 2:
         named = [(a, b) for a, b in pairs if "start" in a.words and a.kind == b.kind == "datetime"]
-    found = [pair for pair in named if _is_in_order(rows, pair, draft)]
+    found = [pair for pair in named if is_in_order(rows, pair, draft)]
     return found[0] if len(found) == 1 else None
 
 
@@ -96,7 +96,7 @@ def _gap(pair: Pair) -> str:
     return f"date_diff('second', {pair[0].value}::TIMESTAMP, {pair[1].value}::TIMESTAMP)"
 
 
-def _is_in_order(rows: Table, pair: Pair, draft: Draft) -> bool:
+def is_in_order(rows: Table, pair: Pair, draft: Draft) -> bool:
     gap = _gap(pair)
     [(share, longest)] = draft.run(f"SELECT avg(({gap} >= 0)::INT), max({gap}) FROM {rows.typed}")
     return share is not None and share >= _IN_ORDER and longest > 0

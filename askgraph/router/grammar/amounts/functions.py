@@ -265,6 +265,8 @@ def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
         )
         dated = is_dated(c, quantity)
         require(dated or not typed(c).opens("first|last"), "only a date is first or last")
+        counts_on = typed(c, amount).has("in_series") or not is_number(c, quantity)
+        require(dated or counts_on or not typed(c).opens("latest"), "the latest is not the highest")
         if quantity.implied:  # "the highest revenue" needs something to be the revenue of
             require(
                 quantity.thing.limit.splits or isinstance(quantity.value, Get),
@@ -276,6 +278,8 @@ def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
 @AMOUNT.rule("GREATEST AMOUNT", "What is the cheapest list price?")
 def measured_extreme(c: Context, adjective: Phrase[Scale], amount: Phrase[Quantity]) -> Quantity:
     quantity = amount()
+    dated = all(is_dated(c, leaf) for leaf in leaves(quantity))
+    require(dated or not typed(c).opens("latest"), "the latest is not the highest")
     return function_of(
         c, "maximum" if direction_of(c, adjective(), quantity) else "minimum", quantity
     )
