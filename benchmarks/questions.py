@@ -89,6 +89,11 @@ QUESTIONS = (
         "SELECT count(*) FROM order_lines WHERE quantity > (SELECT avg(quantity) FROM order_lines)",
     ),
     Question(
+        "percentile",
+        "What is the 95th percentile of unit price?",
+        "SELECT quantile_cont(unit_price::DOUBLE, 0.95)::DECIMAL(9, 4) FROM order_lines",
+    ),
+    Question(
         "currencies kept apart",
         "What is the total freight by currency?",
         "SELECT currency, sum(freight) FROM orders GROUP BY currency",

@@ -46,6 +46,15 @@ def test_a_documented_question_gives_what_the_page_says(trading, question, gives
     assert (f"`{reply.refusal.code}`" if reply.refusal else rows) == gives, reply.reading
 
 
+def test_the_questions_about_timestamps_give_what_the_page_says():
+    rides = askgraph.load(ROOT / "examples" / "rides.csv")
+    examples = dict(re.findall(r'^- "(.+)" gives `(.+)`$', page("docs/questions.md"), re.M))
+    found = {
+        x: "; ".join(", ".join(map(shown, row)) for row in rides.ask(x).rows) for x in examples
+    }
+    assert examples and found == examples
+
+
 @pytest.mark.parametrize(("command", "output"), TRANSCRIPTS, ids=[x for x, _ in TRANSCRIPTS])
 def test_a_transcript_is_what_the_command_prints(run_askgraph, monkeypatch, command, output):
     monkeypatch.chdir(ROOT)

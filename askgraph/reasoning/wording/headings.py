@@ -175,6 +175,8 @@ def _applied(plan: Apply, scope: Scope) -> Forms:
             return _invariant(f"change in {noun(value, scope).one}")
         case Apply("convert", (Apply("seconds"), _, Const((unit,)))):
             return _invariant(f"number of {unit}")
+        case Apply("convert", (Defined() as measure, _, _)):
+            return noun(measure, scope)  # whose name, unlike a column's, holds no other unit
         case Apply("convert", (value, _, Const((unit,)))):
             return _invariant(f"{noun(value, scope).one} in {unit}")
         case Apply("band", (Apply("year"), Const((width,)))) if width == 10:

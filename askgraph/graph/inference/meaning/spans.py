@@ -41,18 +41,24 @@ def find_durations(draft: Draft, model: InferredModel) -> None:
         dated = any(each.kind.startswith("date") for each in whole.columns)
         lone = sum(x.source is link.source and x.target is whole for x in draft.links) == 1
         if span and lone and not dated and whole.naming is None and whole is not link.source:
-            ends = (
-                f"{end}({_quoted(link.source.name)}.{quoted(column)})"
-                for end, column in zip(("min", "max"), span, strict=True)
-            )
-            formula = f"convert(seconds({', '.join(ends)}), 'seconds', 'days')"
+            formula = _first_to_last(link.source, span, model)
             why = f"it lasts from the first of its {link.source.name!r} to the last"
             if not any("." in x for x in (link.source.name, *(each.name for each in span))):
                 _define(whole, formula, "days", why, model)
 
 
-def _quoted(name: str) -> str:
-    return f"`{name}`"
+def _first_to_last(parts: Table, span: Pair, model: InferredModel) -> str:
+    """The days from the earliest start of a thing's parts to their latest end."""
+    start, end = (f"`{parts.name}`.{quoted(each)}" for each in span)
+    seconds = f"seconds(min({start}), max({end}))"
+    offsets = [model.attribute(parts.name, each.name).offset for each in span]
+    if all(offsets):
+        first, last = (
+            f"seconds('2000-01-01', {moment}) - 60 * `{parts.name}`.`{offset}`"
+            for moment, offset in zip((start, end), offsets, strict=True)
+        )
+        seconds = f"max({last}) - min({first})"
+    return f"convert({seconds}, 'seconds', 'days')"
 
 
 def _define(rows: Table, formula: str, unit: str, why: str, model: InferredModel) -> None:

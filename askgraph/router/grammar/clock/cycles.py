@@ -38,7 +38,7 @@ def tells_the_time(c: Context, owner: str, name: str) -> bool:
     if kind == "text":
         return bool(ends) and all(time_of(str(end)) for end in ends)
     plain = c.schema.attribute(owner, name).label.split()[-1] in ("hour", "hr", "day")
-    return plain and bool(ends) and all(end in range(24) for end in ends)
+    return plain and bool(ends) and all(end in range(25) for end in ends)
 
 
 def clock_of(c: Context, head: Head) -> tuple[Hops, str]:

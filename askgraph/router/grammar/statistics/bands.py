@@ -5,15 +5,27 @@ from itertools import count
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get
-from askgraph.router.composing.attributes import adds_up, counted, is_number
+from askgraph.router.composing.attributes import adds_up, counted, is_number, number
 from askgraph.router.composing.conditions import attribute_of, exists
 from askgraph.router.composing.limits import limited
-from askgraph.router.composing.measuring import converted
-from askgraph.router.grammar.categories import AMOUNT, NOUN
+from askgraph.router.composing.measuring import amounts_of, converted
+from askgraph.router.composing.testing import tested
+from askgraph.router.grammar.categories import AMOUNT, COMPLEMENT, LIMIT, NOUN
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.marks import Remark
+from askgraph.router.meaning.marks import Applied, Remark
 from askgraph.router.meaning.units import unit_named, unit_of
-from askgraph.router.meaning.values import Condition, Limit, Measure, Quantity, Split, Thing, Value
+from askgraph.router.meaning.values import (
+    Condition,
+    Head,
+    Limit,
+    Measure,
+    Quantity,
+    Split,
+    Test,
+    Thing,
+    Value,
+)
+from askgraph.router.meaning.world import ages
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
@@ -106,9 +118,23 @@ def histogram(c: Context, field: Phrase[Measure]) -> Quantity:
 
 @AMOUNT.rule("histogram 'of|'for? NOUN", "histogram of stock in bands of 100")
 @AMOUNT.rule("field=FIELD histogram banded? band width size=VALUE", "stock histogram, bin size 100")
+@AMOUNT.rule("field=FIELD histogram banded size=VALUE 'wide? band", "weight histogram in 2 kg bins")
 def histogram_in_bands(
     c: Context, noun: Phrase[Thing] | None, field: Phrase[Measure], size: Phrase[Value]
 ) -> Quantity:
     bands = noun() if noun else banded(c, field, size)
     require(getattr(bands.facet, "operator", "") == "band", "no width is given")
     return _counted_by(c, bands)
+
+
+@LIMIT.rule("'in its $decade_of_life", "List the employees in their 40s")
+@COMPLEMENT.rule("'in its $decade_of_life", "How many employees are in their fifties?")
+def in_a_decade_of_life(c: Context, head: Head, first: str) -> Limit:
+    stored = [
+        x for x in amounts_of(c, head.type) if getattr(x.value, "attribute", "").lower() == "age"
+    ]
+    age = c.choose(stored or ages(c.world, head.type, c.setting.today), "it has no age")
+    if not stored:
+        c.mark(Applied("today"))
+    ends = Test(">=", (number(int(first)),)), Test("<", (number(int(first) + 10),))
+    return tested(c, head, replace(age, path=()), Test("and", tests=ends))

@@ -5,7 +5,7 @@ from decimal import Decimal
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Function, Percentile
 from askgraph.router.composing.attributes import counted, is_dated, is_number
-from askgraph.router.composing.figures import summed
+from askgraph.router.composing.figures import one_figure
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.measuring import amounts_of
 from askgraph.router.composing.ranking import ranked
@@ -35,6 +35,7 @@ from askgraph.router.meaning.values import (
     Value,
     bare,
     head_of,
+    settled,
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Category, Phrase
@@ -118,6 +119,13 @@ def variation(c: Context, field: Phrase[Measure]) -> Quantity:
     return Calculation("/", parts)
 
 
+@AMOUNT.rule("'typical AMOUNT", "What is the typical salary of Sales Managers?")
+def typical(c: Context, amount: Phrase[Quantity]) -> Quantity:
+    """It is answered only where the two agree."""
+    middles: list[Function] = ["median", "average"]
+    return function_of(c, c.choose(middles), amount())
+
+
 @AMOUNT.rule("'how spread_out be FIELD", "How spread out are salaries?")
 @AMOUNT.rule("'how 'much do FIELD 'vary", "How much does salary vary?")
 def how_spread(c: Context, field: Phrase[Measure]) -> Quantity:
@@ -163,7 +171,10 @@ TEST.includes("'in|'within SLICE", "Which products have a list price in the top 
 def sliced(c: Context, cut: Phrase[Test], noun: Phrase[Thing], by: Phrase[Quantity]) -> Thing:
     thing, test = noun(), cut()
     require(thing.spoken and not thing.limit.ranking, "only plain things are sliced")
-    figure = by() if thing.facet is None else summed(c, by())
+    require(not c.is_followed_by("WHEN"), "a period after it is said of the figure")
+    figure = by() if thing.facet is None else settled(one_figure(c, by()))
+    if isinstance(figure, Measure) and figure.thing.type == thing.type and not figure.function:
+        thing = limited(c, thing, figure.thing.limit)  # those left out are no part of the whole
     [typical] = test.operands
     if isinstance(typical, Typical) and thing.limit != bare(thing).limit:
         test = replace(test, operands=(replace(typical, among=thing),))
