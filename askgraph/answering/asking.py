@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import date
 from functools import partial
 
-from askgraph.answering import budget
 from askgraph.answering.browsing.starters import questions_to_try
 from askgraph.answering.dialogue.turns import Dialogue
 from askgraph.answering.reader import Reader
@@ -14,6 +13,7 @@ from askgraph.answering.reply.model import Offer, Phrase, Refusal, Reply
 from askgraph.answering.teaching.hearing import as_taught
 from askgraph.answering.verdict import Refused
 from askgraph.errors import AskgraphError
+from askgraph.router.parser import budget
 from askgraph.router.understand import Understanding
 
 
@@ -34,7 +34,7 @@ def answer(
     phrases = [*trying, *(Phrase(say=a, means=b) for a, b in reader.world.schema.phrases)]
     if asks_for_help(question):
         return _examples(reader, question, today).model_copy(update={"context": tuple(turns)}), None
-    with reader.transaction(), budget.one_call():
+    with reader.transaction(), budget.one_call(len(turns)):
         dialogue = Dialogue(reader, today)
         heard = as_taught(partial(dialogue.hear, context=turns), question, phrases)
         reply = reply_to(reader, question, heard.verdict, today, limit)

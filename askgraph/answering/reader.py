@@ -3,7 +3,6 @@
 from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import date
 
-from askgraph.answering import budget
 from askgraph.answering.premises import broken_premise
 from askgraph.answering.quoting.quoter import Quoter
 from askgraph.answering.refusing.diagnosis import declined, diagnose, reconsidered
@@ -23,6 +22,7 @@ from askgraph.retrieval.names.snapshot import NameIndex
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Earlier
 from askgraph.router.meaning.world import World
+from askgraph.router.parser import budget
 from askgraph.router.parser.context import OverBudgetError
 from askgraph.router.understand import Understanding, understand
 
@@ -67,11 +67,9 @@ class Reader:
         With `earlier`, the question is read as a follow-up to it.
         """
         if budget.is_spent():
-            return Refused("over_budget", f"A call may take {budget.CALL} steps of parsing."), None
+            return Refused("over_budget", "The call has used up its steps of parsing."), None
         try:
             verdict, understanding = self._read_confirmed(question, today, why, earlier)
-            passed = isinstance(verdict, Refused) and verdict.code == "over_budget"
-            budget.spend(understanding.chart.work if understanding else costs.MAX_WORK * passed)
             if isinstance(self.snapshot, LiveSnapshot) and isinstance(verdict, Chosen):
                 broken = broken_premise(self.snapshot, self.world.lookup, verdict.query)
                 verdict = broken or verdict
@@ -116,7 +114,8 @@ class Reader:
             verdict = self._from_tables(question, understanding, why)
             quoter = None if earlier else self._quoter
             if quoter and isinstance(verdict, Refused) and verdict.code in _UNREAD:
-                verdict = quoter.verdict(question, today, understanding, verdict)
+                with suppress(OverBudgetError):
+                    verdict = quoter.verdict(question, today, understanding, verdict)
             return verdict, understanding
         except (OverBudgetError, RecursionError):
             limits = f"{costs.MAX_TOKENS} words and {costs.MAX_WORK} steps of parsing"
@@ -134,7 +133,6 @@ class Reader:
         if isinstance(verdict, Chosen) and understanding is None:
             with suppress(OverBudgetError, RecursionError):
                 parsed = understand(self.world, question, today)
-                budget.spend(parsed.chart.work)
                 for reading in parsed.readings:
                     if reading.value == verdict.query:
                         return chosen(reading), parsed

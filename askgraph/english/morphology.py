@@ -8,7 +8,8 @@ from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, pairs, table
 
 _SUFFIXES = table("forms")["suffix"]
-_REMEMBERED = 50_000
+_REMEMBERED = 4096  # words; few enough that a server's memory soon stops growing
+_LEMMAS = simplemma.Lemmatizer(cache_max_size=_REMEMBERED)
 
 
 @lru_cache(_REMEMBERED)
@@ -40,7 +41,7 @@ def verb_bases(word: str) -> frozenset[str]:
     if not word.isalpha():
         return frozenset()
     regular = (stem for suffix in ("ed", "ing") for stem in _stems(word, suffix))
-    lemma = simplemma.lemmatize(word, lang="en").lower()
+    lemma = _LEMMAS.lemmatize(word, lang="en").lower()
     irregular = (verb for verb, past in pairs("forms", "irregular past").items() if past == word)
     return frozenset((word, noun(word), lemma, *regular, *irregular))
 
@@ -49,7 +50,7 @@ def is_participle(word: str) -> bool:
     """Whether the word, taken as a verb, is in a past or an "-ing" form, or could be."""
     if word in listed("forms", "participle") or word.endswith(("ed", "ing")):
         return True
-    return word.isalpha() and simplemma.lemmatize(word, lang="en").lower() not in (word, noun(word))
+    return word.isalpha() and _LEMMAS.lemmatize(word, lang="en").lower() not in (word, noun(word))
 
 
 @lru_cache(_REMEMBERED)

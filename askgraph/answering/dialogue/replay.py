@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from askgraph.answering import budget
 from askgraph.answering.dialogue.choosing import chosen_again
 from askgraph.answering.dialogue.conditions import conditions_in
 from askgraph.answering.reader import Reader
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.router.follow_ups.restrictions import names_of, without
 from askgraph.router.meaning.marks import Remark
+from askgraph.router.parser import budget
 from askgraph.router.parser.context import OverBudgetError
 from askgraph.router.understand import Understanding
 

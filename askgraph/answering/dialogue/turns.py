@@ -8,7 +8,6 @@ from typing import Literal
 
 from rapidfuzz.distance import OSA
 
-from askgraph.answering import budget
 from askgraph.answering.dialogue.choosing import picked
 from askgraph.answering.dialogue.conditions import shown
 from askgraph.answering.dialogue.courtesies import essence
@@ -44,6 +43,7 @@ from askgraph.router.follow_ups.cues import (
 from askgraph.router.follow_ups.restrictions import in_force
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import is_named
+from askgraph.router.parser import budget
 from askgraph.router.parser.context import OverBudgetError
 from askgraph.router.parser.typed import Typed
 from askgraph.router.understand import Understanding

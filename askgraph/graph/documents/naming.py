@@ -13,7 +13,7 @@ Key = tuple[str, ...]
 
 _WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 _LONGEST = 12  # words of a name
-_folded = lru_cache(50_000)(name_key)
+_folded = lru_cache(10_000)(name_key)
 
 
 class _Word(NamedTuple):

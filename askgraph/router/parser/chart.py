@@ -10,6 +10,7 @@ from typing import Any
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Candidate, Fault
 from askgraph.router.meaning.values import Calculation, Head, Measure, Request, Thing, Verb, leaves
+from askgraph.router.parser import budget
 from askgraph.router.parser.context import Context, Objection, Setting
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.recogniser import Forms, Piece
@@ -41,6 +42,8 @@ class Chart:
         self._setting = setting
         self._mentions = mentions
         self.size = len(mentions.tokens)
+        budget.spend(self.size * costs.WORD)
+        setting.step = max(self.size / costs.LONG, 1) ** 2
         self._forms = forms = Forms(self.size, mentions.found)
         self._readings: dict[tuple[str, int, int, Head | None], list[Candidate[Any]]] = {}
         self._built: dict[Piece, list[_Way]] = {}
@@ -54,7 +57,7 @@ class Chart:
 
     @property
     def work(self) -> int:
-        return self._setting.work
+        return int(self._setting.work)
 
     @property
     def objections(self) -> list[Objection]:
@@ -88,7 +91,9 @@ class Chart:
         if ways is None:
             self._built[phrase] = []  # a phrase is no part of itself
             ways, known = [], self._least
-            for rule, pieces in self._forms.cuts(*phrase):
+            cuts = self._forms.cuts(*phrase)
+            self._setting.spend(len(cuts) * costs.WAY)
+            for rule, pieces in cuts:
                 least = 0.0
                 for piece in pieces:
                     if piece and piece not in known:

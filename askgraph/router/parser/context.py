@@ -18,6 +18,7 @@ from askgraph.router.meaning.marks import (
 )
 from askgraph.router.meaning.values import Subject, Test
 from askgraph.router.meaning.world import World
+from askgraph.router.parser import budget
 from askgraph.router.parser.rules import Rule
 from askgraph.router.text.tokens import Span
 
@@ -65,9 +66,15 @@ class Setting:
         self.floats = floats  # "other", "deep", "total", "average"
         self.dates: frozenset[tuple[str, str]] = frozenset()  # those that the question names
         self.judge = judge  # tests hold sets and sets hold tests, so one of the two is handed in
-        self.work = 0
+        self.work = 0.0
+        self.step = 1.0  # what one application of a rule counts as
         self.objections: dict[Objection, None] = {}  # in the order that they were raised
         self.begins: Callable[[int, str], bool] = lambda offset, symbol: False
+
+    def spend(self, steps: float) -> None:
+        self.work += steps
+        if not budget.spend(steps) or self.work > costs.MAX_WORK:
+            raise OverBudgetError
 
 
 class Context:
@@ -92,9 +99,7 @@ class Context:
         found, setting, choices = [], self.setting, self._choices
         self._ceiling = ceiling
         while True:
-            setting.work += 1
-            if setting.work > costs.MAX_WORK:
-                raise OverBudgetError
+            setting.spend(setting.step)
             self._cost, self._marks, self._depth = 0.0, [], 0
             try:
                 value = rule.build(*arguments)

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 import askgraph
-from askgraph.answering import budget
+from askgraph.router.parser import budget
 
 TODAY = date(2025, 6, 15)
 VALUES = {"region": ("North", "South", "East"), "channel": ("Web", "Phone", "Counter")}
@@ -109,5 +109,5 @@ def test_a_near_name_does_not_start_a_search_without_end(trading):
 
 def test_one_budget_covers_the_turns_of_a_context(parcels, monkeypatch):
     context = talk(parcels, "total weight", "only North", "by month", "only Web").context
-    monkeypatch.setattr(budget, "CALL", 1000)
+    monkeypatch.setattr(budget, "CALL", 300)
     assert parcels.ask("and in 2023?", context=context).refusal.code == "over_budget"
