@@ -109,7 +109,7 @@ class Lexicon:
                         ways[at + length].append(longer)
             ends = ways[at + 1] and word not in nouns("glue")
             if ends and (senses := self._fits(tuple(ways[at + 1]))):
-                found.append((at + 1, self._plainest(senses)))
+                found.append((at + 1, self._by_name(self._plainest(senses))))
         return self.synonyms.weighed(words, found)
 
     def _plainest(self, senses: list[Found]) -> list[Found]:
@@ -125,6 +125,17 @@ class Lexicon:
             return alike and marks[one] < marks[other]
 
         return [x for x in senses if x not in marks or not any(is_plainer(y, x) for y in marks)]
+
+    def _by_name(self, senses: list[Found]) -> list[Found]:
+        """An "account" is its `account_name` sooner than its `account_code`."""
+        short = {x: set(self.words_of(x.sense)) for x in senses if x.fit == Fit.SHORT}
+        named = {x.sense.type for x, words in short.items() if "name" in words}
+        coded = {x for x, words in short.items() if words & {"code", "id", "number"}}
+        return [
+            x
+            for x in senses
+            if not (x in coded and x.sense.type in named and x.sense.kind == "attribute")
+        ]
 
     def _steps(self, words: Words) -> Iterator[tuple[int, tuple[Words, ...], Via]]:
         """What the leading words may be in the schema. A type's name stands for nothing else."""

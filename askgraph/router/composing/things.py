@@ -3,6 +3,7 @@
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
+from askgraph.graph.schema import Attribute
 from askgraph.reasoning.algebra.plan import THIS, Get
 from askgraph.router.composing.attributes import (
     attribute,
@@ -34,9 +35,14 @@ def anyone(c: Context, person: bool) -> Thing:
             for each in types
             for x in each.attributes
             if x.kind == "text" and x.name != each.naming
-            if singular(x.label.removesuffix(" name").split()[-1]) in nouns("person") | {"by"}
+            if _holds_people(x)
         ]
     return c.pick(things)
+
+
+def _holds_people(column: Attribute) -> bool:
+    last = singular(column.label.removesuffix(" name").split()[-1])
+    return last in nouns("person") | {"by"} or "person" in column.synonyms
 
 
 def _may_act(c: Context, owner: str) -> bool:

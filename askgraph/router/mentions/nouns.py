@@ -131,7 +131,8 @@ def _meanings(
         if _is_other_word(world, found, said) or _is_its_target(world, found, said, entity_too):
             return
         # "The total amount of the bookings" is one figure, though each has a `total_amount`.
-        total = said[0] == "total" and not plural and world.adds_up(owner, attribute)
+        several = plural and said[-1] != attribute.label.split()[-1]
+        total = said[0] == "total" and not several and world.adds_up(owner, attribute)
         owned = said[-2:-1] == ["of"] and singular(said[-1]) in world.type_words(owner)
         end = _ENDS.get(said[0]) if found.synonym else None
         if said[-1] == "rated" and world.stands_alone(owner):  # the best rated, on average

@@ -25,7 +25,7 @@ def verbs(world: World, words: Sequence[str]) -> Iterator[Sense]:
         yield Sense(1, "VERB", verb, costs.MENTION, "the verb have, as a link")
     if list(words[:2]) in (["in", "charge"], ["responsible", "for"]):
         form = "ing"
-    elif words[0] in nouns("function word"):
+    elif words[0] in nouns("function word") and not _is_taught_do(world, words[0]):
         return
     stems = sorted(verb_bases(words[0]))
     for stem in [
@@ -45,6 +45,10 @@ def verbs(world: World, words: Sequence[str]) -> Iterator[Sense]:
                     f", of {frame.event}" if frame.event else ", as a link"
                 )
                 yield Sense(length, "VERB", Verb(frame, base, form), costs.MENTION + cost, told)
+
+
+def _is_taught_do(world: World, word: str) -> bool:
+    return word in table("grammar")["do"] and bool(world.verbs.taught("do"))
 
 
 def agents(world: World, words: Sequence[str]) -> Iterator[Sense]:

@@ -52,7 +52,11 @@ def find_synonyms(draft: Draft, model: InferredModel) -> None:
             if known.fits
             else set()
         )
-        for header, phrase, why in (*_catalogued(known), *_general(known, model)):
+        for header, phrase, why in (
+            *_catalogued(known),
+            *_general(known, model),
+            *_per_head(known),
+        ):
             if bag_of(phrase) not in taken and not any(bag_of(phrase) <= own for own in elsewhere):
                 said[header][phrase] = why
                 taken.add(bag_of(phrase))
@@ -98,6 +102,18 @@ def _general(known: Known, model: InferredModel) -> Iterator[tuple[Header, str, 
     people = [x for x in known.headers if x.column.kind == "text" and _is_a_person(x)]
     if len(people) == 1 and "person" not in rows:
         yield people[0], "person", "it is the one column of people"
+
+
+def _per_head(known: Known) -> Iterator[tuple[Header, str, str]]:
+    """ "Use per person" is `energy_per_capita`, where "use" is what the energy is called."""
+    for header in known.headers if known.alone else ():
+        base, per, _ = header.label.partition(" per cap")
+        if per and header.is_quantity:
+            wholes = (x for x in _catalogued(known) if bag_of(base) <= x[0].words)
+            for name in dict.fromkeys((base, *(phrase for _, phrase, _ in wholes))):
+                for each in sorted(header_words("per head")):
+                    why = "it is an amount per head"
+                    yield from ((header, x, why) for x in (f"{name} {each}", f"{each} {name}"))
 
 
 def _is_a_person(header: Header) -> bool:

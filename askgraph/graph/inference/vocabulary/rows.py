@@ -12,6 +12,7 @@ from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of
 from askgraph.graph.inference.vocabulary.tables import Known, known_tables
 from askgraph.graph.model.inferred import InferredModel
 
+_FEW_ROWS = 20
 _MOSTLY = 0.95  # so many rows have a name of their own that a repeat is a namesake
 
 
@@ -54,6 +55,9 @@ def _evidence(known: Known) -> dict[str, str]:
         thing = _thing(header)
         if heads and thing and _tells_rows_apart(header, known) and not header.is_quantity:
             found[thing] = f"each row has its own {header.name}"
+    names = [x for x in known.headers if x.label.endswith(" name") and _mostly_differ(x, known)]
+    if known.alone and not found and len(names) == 1 and (thing := _thing(names[0])):
+        found[thing] = f"nearly every row has its own {names[0].name}"
     if not any(_counts_rows(each) for each in known.headers):
         for fit in known.fits:
             for each in known.nouns(fit):
@@ -85,6 +89,12 @@ def _tells_rows_apart(header: Header, known: Known) -> bool:
     return header.column.unique and header.column.filled == known.table.rows > 1
 
 
+def _mostly_differ(header: Header, known: Known) -> bool:
+    """In a table with no date, so that a name that comes twice is no second visit."""
+    undated = not any(each.is_date for each in known.headers)
+    return undated and header.column.distinct >= 0.8 * known.table.rows > _FEW_ROWS
+
+
 def _counts_rows(header: Header) -> bool:
     """With a column of counts, a row stands for many."""
     return header.is_quantity and header.label in header_words("tally")
@@ -95,7 +105,8 @@ def _is_about(header: Header, noun: str, known: Known) -> bool:
     words = bag_of(noun)
     marks = cues("key") | cues("number") | {"name", "count", "total"}
     if not any(words <= own <= words | marks for own in header.bags):
-        return False
+        # A `product_line` is a line too.
+        return header.column.kind == "text" and header.label.endswith(f" {noun}")
     if header.is_quantity:  # a sale has its `sales`, and a rating its `rating`
         counts = any(singular(x) != x or x in ("count", "total") for x in header.label.split())
         return counts and not words & (
