@@ -19,7 +19,6 @@ from askgraph.router.meaning.values import (
     head_of,
     is_total,
     leaves,
-    map_leaves,
 )
 from askgraph.router.parser.context import Context
 from askgraph.router.parser.rules import Phrase
@@ -48,10 +47,7 @@ def is_ranked_by_total(thing: Thing) -> bool:
 
 
 def figures_within(c: Context, figures: Columns, slot: Phrase[Limit]) -> Columns:
-    together = applied(c, Calculation("+", figures), slot)
-    if any(leaf.thing.limit.splits for leaf in leaves(together)):
-        together = _as_one_set(c, together)
-    return cast(Calculation, together).operands
+    return cast(Calculation, applied(c, Calculation("+", figures), slot)).operands
 
 
 def ranked_within(c: Context, thing: Thing, slot: Phrase[Limit]) -> Thing:
@@ -59,7 +55,7 @@ def ranked_within(c: Context, thing: Thing, slot: Phrase[Limit]) -> Thing:
     ranking = thing.limit.ranking
     if not (ranking and ranking.by and is_total(ranking.by)):
         return limited(c, thing, replace(slot(head_of(thing)), head=None))
-    by = _as_one_set(c, applied(c, ranking.by, slot))
+    by = applied(c, ranking.by, slot)
     # A value with no events left comes last among the most, but may come first among the fewest.
     keeps_empty = thing.facet is not None and not ranking.descending and not _is_cut(c, thing, by)
     outer, by = hoisted(c, by, keeps_empty)
@@ -73,19 +69,3 @@ def _is_cut(c: Context, values: Thing, figure: Quantity) -> bool:
     own = attribute_of(values.facet)
     timed = is_dated(c, Measure(values, values.facet))
     return timed or any(attribute_of(x.where) == own for x in conditions)
-
-
-def _as_one_set(c: Context, quantity: Quantity) -> Quantity:
-    """Beside a split or a ranking, "in A and B" takes in the events of both, as one set."""
-
-    def pool(leaf: Measure) -> Measure:
-        limit = leaf.thing.limit
-        conditions = tuple(
-            replace(x, joiner="or")
-            if x.joiner == "and" and not c.world.joins.to_many(x.path)
-            else x
-            for x in limit.conditions
-        )
-        return replace(leaf, thing=replace(leaf.thing, limit=replace(limit, conditions=conditions)))
-
-    return map_leaves(quantity, pool)

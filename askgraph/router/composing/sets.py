@@ -45,6 +45,7 @@ from askgraph.router.meaning.values import (
     Thing,
 )
 from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.typed import Typed
 
 
 def rows_of(thing: Thing) -> Plan:
@@ -95,8 +96,15 @@ def _ranked_by(c: Context, thing: Thing, ranking: Ranking) -> Plan:
     if thing.facet is None and len(worth := c.world.worth(thing.type)) == 1:
         return Get(THIS, worth[0])  # "the top expenses"
     word, label = c.said(ranking.vague), c.schema.by_name[thing.type].plural
+    sizes = list(_sizes(c, thing))[:4]
+    if (
+        thing.facet is not None
+        and len(sizes) == 1
+        and Typed(c.setting.question, ranking.vague).opens("top")
+    ):
+        return sizes[0]  # "the top boroughs", where rows can only be counted
     c.mark(Fault("ambiguous", f"{word!r} does not say by what to rank {label}.", ranking.vague))
-    return c.choose(list(_sizes(c, thing))[:4])
+    return c.choose(sizes)
 
 
 def _sizes(c: Context, thing: Thing) -> Iterator[Plan]:
@@ -104,6 +112,10 @@ def _sizes(c: Context, thing: Thing) -> Iterator[Plan]:
     rows = rows_of(thing)
     if thing.facet is not None:
         yield Aggregate("count", rows)
+        own = c.schema.by_name[thing.type].attributes
+        yield from (
+            Aggregate("sum", rows, Get(THIS, x.name)) for x in own if c.world.adds_up(thing.type, x)
+        )
     for (owner, label), implied in c.world.implied.items():
         for path, _ in c.world.joins.ways(thing.type, owner)[:1] if implied else ():
             yield Aggregate("sum", follow(c, rows, path), c.world.definitions[owner, label])
@@ -203,6 +215,9 @@ def value_for(c: Context, quantity: Quantity, rows: Plan) -> Plan:
     thing, path = quantity.thing, quantity.path or ()
     require(not thing.limit.splits, "a figure for one head cannot be split")
     own = conditions_of(c, replace(thing, facet=None) if is_plain(thing) else thing)
+    if quantity.function:  # a total "in A and B" is of the rows in either, since none is in both
+        either = [x for x in own if x.joiner == "and" and not c.world.joins.to_many(x.path)]
+        own = [replace(x, joiner="or") if x in either else x for x in own]
     found = reach(c, rows, path, [behind(c, path, each) for each in own])
     if thing.facet is not None:
         return Aggregate("count", at(thing.facet, found))

@@ -1,6 +1,7 @@
 """What goes without saying where the data is one sheet: its rows, and its only figure."""
 
 from askgraph.english.lists import listed
+from askgraph.graph.schema import EntityType
 from askgraph.router.composing.attributes import attribute, is_dated, is_flag, is_number
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.meaning.marks import Applied, Taken
@@ -10,20 +11,25 @@ from askgraph.router.parser.context import Context, require
 NOUNLESS = Applied("nounless")  # after an earlier question, the missing noun is that question's
 
 
+def _sheets(c: Context) -> list[EntityType]:
+    """The one type that was not drawn out of another, if there is just one."""
+    own = [each for each in c.schema.types if not each.drawn_from]
+    return own if len(own) == 1 else []
+
+
 def the_rows(c: Context) -> Thing:
-    require(len(c.schema.types) == 1, "there are several kinds of thing, and none was named")
-    (entity,) = c.schema.types
+    entity = c.choose(_sheets(c), "there are several kinds of thing, and none was named")
     owner, labels = entity.name, {x.label for x in entity.attributes if x.kind == "number"}
     counts = labels & {entity.plural, *listed("grammar", "row_weight")}
     require(not counts, "each row stands for many things")
+    require(not c.world.repeated_id(owner), "several rows make one thing")
     c.mark(NOUNLESS)
     c.mark(Taken((c.span[0], c.span[0]), f"the type {entity.label}"))
     return Thing(owner, plural=True)
 
 
 def figures_of_sheet(c: Context) -> list[Measure]:
-    sheets = c.schema.types if len(c.schema.types) == 1 else ()
-    every = (attribute(entity.name, x.name) for entity in sheets for x in entity.attributes)
+    every = (attribute(entity.name, x.name) for entity in _sheets(c) for x in entity.attributes)
     return [x for x in every if is_number(c, x) and not (is_dated(c, x) or is_flag(c, x))]
 
 

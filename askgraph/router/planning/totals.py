@@ -67,12 +67,17 @@ def _apart(c: Context, leaf: Measure) -> Measure:
     """ "A versus B" gives a row for each."""
     limit = leaf.thing.limit
     for each in limit.conditions:
-        # The average for A and B is one for each, where their total is one for both.
+        # The average for A and B is one for each. Their total, or a split of it, is of both.
         listed = each.joiner == "and" and not c.world.joins.to_many(each.path) and not leaf.whole
-        listed = listed and (
-            leaf.function not in ("sum", "count")
-            or bool(leaf.implied or limit.splits)
-            or _lists_every_value(c, end_of(each.path, leaf.thing.type), each)
+        listed = (
+            listed
+            and not limit.splits
+            and not c.floating("total")
+            and (
+                leaf.function not in ("sum", "count")
+                or bool(leaf.implied)
+                or _lists_every_value(c, end_of(each.path, leaf.thing.type), each)
+            )
         )
         if (each.joiner == "versus" or listed) and each.key is not None:
             owner = end_of(each.path, leaf.thing.type)

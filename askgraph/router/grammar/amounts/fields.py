@@ -10,7 +10,9 @@ from askgraph.router.composing.attributes import (
     attribute,
     counted,
     is_dated,
+    is_flag,
     is_in_unit,
+    is_measurement,
     is_number,
     is_takings,
     is_tally,
@@ -25,7 +27,7 @@ from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.linking import along, relate
 from askgraph.router.composing.measuring import in_a_like_unit
 from askgraph.router.composing.paths import way
-from askgraph.router.composing.testing import beyond, tested
+from askgraph.router.composing.testing import beyond, present, tested
 from askgraph.router.grammar.amounts.arithmetic import rate
 from askgraph.router.grammar.categories import AMOUNT, FIELD, FORMULA, OBJECT, OPERAND, STUFF
 from askgraph.router.meaning import costs
@@ -40,6 +42,7 @@ from askgraph.router.meaning.values import (
     Quantity,
     Thing,
     Verb,
+    bare,
     head_of,
     is_named,
     is_total,
@@ -298,6 +301,15 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
         )
         # "The number of seats" is an amount, where the data has one.
         require(not is_tally(c, thing), "the data holds this number as an amount")
+        require(c.span != things.span or not is_measurement(c, thing), "a measurement is no count")
+        flag = Measure(replace(thing, facet=None), thing.facet)
+        if is_flag(c, flag):  # "the churn count" is of those who did, and is never 2
+            rows = replace(thing, facet=None)
+            return counted(
+                limited(
+                    c, rows, present(c, head_of(rows), replace(flag, thing=bare(rows), path=()))
+                )
+            )
     return so_many(c, replace(thing, distinct=False))
 
 
@@ -333,7 +345,7 @@ def amount_of(c: Context, field: Phrase[Measure]) -> Quantity:
         typed(c).opens("amount") or not is_worth_of(c, measure, typed(c, field).words),
         "what things came to is not the number of them",
     )
-    c.charge(costs.LOOSE * is_uncountable(c, measure))
+    c.charge(costs.LOOSE * (is_uncountable(c, measure)))
     return summed(c, measure, always=True)
 
 

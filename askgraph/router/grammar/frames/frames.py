@@ -1,14 +1,16 @@
 """A head with slots on either side of it."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Aggregate, Apply, Query, walk
-from askgraph.router.composing.attributes import is_number
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, Apply, Query, walk
+from askgraph.router.composing.attributes import counted, is_dated, is_flag, is_number, is_unique
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.figures import one_figure
 from askgraph.router.composing.frame import (
     YIELDS,
     figures_within,
     ranked_within,
 )
-from askgraph.router.composing.limits import limited
+from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.testing import in_time
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.frames.slots import both
@@ -26,6 +28,7 @@ from askgraph.router.meaning.values import (
     Measure,
     Quantity,
     Request,
+    Split,
     Test,
     Thing,
     head_of,
@@ -41,6 +44,8 @@ FIGURES = Category[Columns]("FIGURES")  # total revenue, how many orders
 RANKED = Category[Thing]("RANKED")  # top 3 customers by revenue, which shop had the most orders
 FRAME = Category[Request]("FRAME")
 FRAMED = Category[Query]("FRAMED")  # a question that is a frame and nothing else
+
+_FEW = 8  # values of a column that are counted, and not listed, beside a split
 
 ASKED.includes("FRAME", "orders including late ones", cost=costs.LOOSE)
 FRAME.rule("FRAME SORT", "number of orders by currency in 2024, highest first")(ordered)
@@ -64,12 +69,31 @@ def of_figures(
     c: Context, before: Phrase[Limit] | None, head: Phrase[Columns], after: Phrase[Limit] | None
 ) -> Request:
     slots, said = _slots(c, before, after), head()
-    figures = figures_within(c, said, slots)
+    figures = tuple(_for_each_part(c, each) for each in figures_within(c, said, slots))
     for leaf in (leaf for each in figures for leaf in leaves(each)):
         timed = any(x.rate and isinstance(x.key.facet, Apply) for x in leaf.thing.limit.splits)
         if timed and leaf.function not in (None, "sum", "count"):
             c.mark(YIELDS)  # "the average sales per day" may be of the days' totals
     return asking_for(c, figures, terse=not typed(c, head).before.has("ask|opening"))
+
+
+def _for_each_part(c: Context, figure: Quantity) -> Quantity:
+    """A bare column that is split "by" something asks for one figure a part, and not for rows."""
+    if not isinstance(figure, Measure) or figure.function or figure.implied:
+        return figure
+    thing = figure.thing
+    keys = [x.key for x in thing.limit.splits if not x.path and not is_unique(c, x.key)]
+    opposed = any(x.joiner == "versus" and not x.named for x in thing.limit.conditions)
+    if not (opposed or (keys and typed(c).has("'by|'per|periodic"))) or figure.value == THIS:
+        return figure
+    if is_number(c, figure) and not is_dated(c, figure) and not is_flag(c, figure):
+        return one_figure(c, figure)
+    kind = Thing(thing.type, facet=figure.value)
+    name = attribute_of(figure.value)
+    if name is None or c.world.tells_apart(thing.type, name) or typed(c).has("ask"):
+        return figure
+    few = len(c.world.lookup.few_values(thing.type, name)) <= _FEW
+    return narrowed(c, counted(thing), Limit(splits=(Split((), kind),))) if few else figure
 
 
 @FRAME.rule(

@@ -2,6 +2,7 @@
 
 from askgraph.english.morphology import is_participle
 from askgraph.frozen import replace
+from askgraph.reasoning.algebra.shapes import ORDERINGS
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import is_measurement
 from askgraph.router.composing.conditions import joint, negation
@@ -70,6 +71,13 @@ def for_each(c: Context, head: Head, keys: Phrase[Limit]) -> Limit:
     require(not typed(c).opens("per"), "it is read as one phrase")
     require(typed(c).has("'each") or typed(c).opens("'every"), "'in every' may ask for them all")
     return split(c, head, "each", keys)
+
+
+@SLOT.rule("apiece", "Germany vs France, how many orders each?")
+def apiece(c: Context, head: Head) -> Limit:
+    words = typed(c)
+    require(words.whole.has("versus") and not words.after.words, "no sides were set apart")
+    return NO_LIMIT
 
 
 @SLOT.rule("ours", "How many orders did we have by employee in 2024?")
@@ -152,6 +160,7 @@ def quality(c: Context, head: Head, prefix: Phrase[Limit]) -> Limit:
     return _of_each_event(c, alone(limit))
 
 
+@KIND.rule("said=TEST field=FIELD", "lamps: count by shop, under 50 watts", cost=costs.MENTION)
 @KIND.rule(
     "FIELD be|of? be? TEST",
     "number of orders by year where the freight is over 20",
@@ -160,6 +169,8 @@ def quality(c: Context, head: Head, prefix: Phrase[Limit]) -> Limit:
 def test(c: Context, head: Head, field: Phrase[Measure], said: Phrase[Test]) -> Limit:
     found = said()
     require(head.link != "by" and _is_plain(found), "it compares with something else")
+    if said.span < field.span:
+        require(found.operator in (*ORDERINGS, "between"), "a value before a column is a prefix")
     c.charge(costs.UNUSUAL * (head.link not in ("where", "whose", "with")))
     limit = tested(c, replace(head, near=False), field(), found)
     require(not limit.clauses, "it tests a total")

@@ -1,5 +1,6 @@
 """What a figure is split by: "for each", "by" and "per"."""
 
+from askgraph.english.morphology import is_participle
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply
 from askgraph.router.composing.attachment import has_antecedent
@@ -44,7 +45,11 @@ def key(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
         "the path does not end in the role",
     )
     timed = isinstance(thing.facet, Apply) or is_dated(c, Measure(thing, thing.facet))
-    c.charge(costs.LOOSE * (not timed and any(each.period for each in thing.limit.conditions)))
+    if not timed and any(each.period for each in thing.limit.conditions):
+        words = typed(c)
+        said = words.has("describing") or any(map(is_participle, words.words))
+        require(said, "a period after a key is the events', unless a verb says otherwise")
+        c.charge(costs.LOOSE)
     conditions = tuple(replace(each, joiner="") for each in thing.limit.conditions)
     if thing.role and thing.role.start != thing.type:  # those with none keep their rows
         conditions = tuple(x for x in conditions if x.where or x.path != (thing.role.back(),))

@@ -10,8 +10,10 @@ from askgraph.router.composing.linking import date_of
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.sheets import figures_of_sheet
+from askgraph.router.composing.testing import in_time
 from askgraph.router.composing.things import each_of
-from askgraph.router.grammar.categories import ASKED, COMPLEMENT
+from askgraph.router.grammar.categories import ASKED, COMPLEMENT, THING
+from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back, end_of
 from askgraph.router.meaning.values import (
     NO_LIMIT,
@@ -19,6 +21,7 @@ from askgraph.router.meaning.values import (
     Limit,
     Quantity,
     Request,
+    Test,
     Thing,
     head_of,
     leaves,
@@ -76,6 +79,12 @@ def _highest(c: Context, among: Thing, quantity: Quantity, end: str) -> Thing:
 
 @ASKED.rule("be its? STUFF $higher prep? THING SLOTS?", "Is revenue higher in Germany or France?")
 @ASKED.rule(
+    "ours? sign=more|higher stuff=STUFF prep? rivals=THING slots=SLOTS?",
+    "Are there more customers in France or Germany?",
+    "Do we have more orders in 2024 or 2025?",
+    "higher price: Sencha or Matcha?",
+)
+@ASKED.rule(
     "be rivals=THING sign=higher by|'in|'for stuff=STUFF slots=SLOTS?",
     "Is Sencha or Matcha higher in price?",
 )
@@ -97,6 +106,17 @@ def higher_for_which(
         quantity, lambda x: replace(x, path=back(way(c, head_of(x.thing), named)))
     )
     return asking(_highest(c, among, one_figure(c, quantity) if among.facet else quantity, sign))
+
+
+@THING.rule("WHEN", "Which had more orders, 2024 or 2025?", cost=costs.RARE)
+def periods(c: Context, when: Phrase[Test]) -> Thing:
+    """Periods to choose among, or to set side by side."""
+    test = when()
+    require(test.joiner in ("or", "versus"), "one period is no choice")
+    owner = c.choose([x.name for x in c.schema.types if c.world.dates(x.name)])
+    (condition,) = in_time(c, Head(owner, spoken=False), test).conditions
+    require(condition.key and not condition.path, "the periods are of unlike lengths")
+    return Thing(owner, Limit((condition,)), facet=condition.key, plural=True)
 
 
 @COMPLEMENT.rule("$commoner", "Which is more common, Tea or Coffee?")

@@ -8,7 +8,6 @@ from askgraph.router.composing.attributes import attribute, is_dated, is_number
 from askgraph.router.composing.clauses import clause
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import limited
-from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.things import anyone, each_of
 from askgraph.router.grammar.categories import ASKED, QUESTION
 from askgraph.router.grammar.limits.quantifiers import both
@@ -21,7 +20,6 @@ from askgraph.router.meaning.values import (
     Columns,
     Limit,
     Measure,
-    Quantity,
     Request,
     Thing,
     Verb,
@@ -293,8 +291,9 @@ def connection(c: Context, first: Phrase[Thing], second: Phrase[Thing]) -> Query
 @ASKED.rule("aux rivals=THING predicate=PREDICATE", "Does Reyl or Ferrand have more orders?")
 @ASKED.rule("be rivals=THING predicate=COMPLEMENT", "Is Sencha or Matcha cheaper?")
 @ASKED.rule(
-    "between|'of|among rivals=THING what|who ones? predicate=PREDICATE",
+    "between|'of|among? rivals=THING what|who ones? predicate=PREDICATE",
     "Between Sencha and Matcha, which is cheaper?",
+    "Tea or Coffee, which is more common?",
 )
 def which_of_them(
     c: Context, noun: Phrase[Thing] | None, predicate: Phrase[Limit], rivals: Phrase[Thing]
@@ -313,14 +312,3 @@ def which_of_them(
     thing = said_of(c, thing, predicate)
     require(thing.limit.ranking, "nothing ranks the choices")
     return asking(thing)
-
-
-@ASKED.rule("be there $more STUFF prep THING", "Are there more customers in France or Germany?")
-@ASKED.rule(
-    "aux we have|get|make $more STUFF prep THING", "Do we have more customers in France or Germany?"
-)
-@ASKED.rule("$higher|more STUFF THING", "higher price: Sencha or Matcha?")
-def more_where(c: Context, sign: str, stuff: Phrase[Quantity], rivals: Phrase[Thing]) -> Request:
-    return which_of_them(
-        c, None, Said(c.span, lambda head: ranked(c, head, stuff(), sign == "+")), rivals
-    )

@@ -1,7 +1,9 @@
 """Questions whose answer is yes or no."""
 
+from decimal import Decimal
+
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Plan, Project, Query
+from askgraph.reasoning.algebra.plan import Apply, Const, Plan, Project, Query
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import (
     counted,
@@ -9,14 +11,20 @@ from askgraph.router.composing.attributes import (
 from askgraph.router.composing.comparisons import judge
 from askgraph.router.composing.conditions import equals, exists, negation
 from askgraph.router.composing.limits import alone, limited
+from askgraph.router.composing.sheets import the_rows
+from askgraph.router.composing.sides import share
 from askgraph.router.grammar.categories import QUESTION
 from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Earlier
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Limit,
     Logic,
+    Measure,
     Quantity,
+    Request,
     Subject,
     Test,
     Thing,
@@ -31,6 +39,7 @@ from askgraph.router.meaning.values import (
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
+from askgraph.router.planning.query import layout
 
 
 def _whether(test: Plan) -> Query:
@@ -71,7 +80,47 @@ def is_it(
         'a bare plural needs "all" or "any"',
     )
 
-    return _holds(c, thing, predicate(head_of(thing)), quantifier == "every")
+    limit = predicate(head_of(thing))
+    every = quantifier == "every" or (
+        thing.quantifier == "all" and typed(c, things).opens("everyone")
+    )
+    if (
+        not (quantifier or thing.plural)
+        and typed(c, predicate).has("'or")
+        and not typed(c).has("or_more|either|ever")
+    ):
+        return _which_it_is(c, thing, limit)
+    return _holds(c, thing, limit, every)
+
+
+def _which_it_is(c: Context, thing: Thing, limit: Limit) -> Query:
+    """ "Is it A or B?" asks which, so the answer is its value."""
+    choices = [x for x in limit.conditions if x.joiner == "or" and x.key]
+    require(len(choices) == 1 and not limit.clauses, "the choices are no values of one kind")
+    (choice,) = choices
+    rest = tuple(x for x in limit.conditions if x != choice and x.where)
+    require(not rest and not c.world.joins.to_many(choice.path), "it may be both")
+    value = Measure(
+        Thing(end_of(choice.path, thing.type), spoken=False), choice.key, path=choice.path
+    )
+    return layout(c, Request(thing, (value,)))
+
+
+@QUESTION.rule("be THING TEST", "Is the most common segment Hotel?", cost=costs.UNUSUAL)
+def is_the_value(c: Context, things: Phrase[Thing], test: Phrase[Test]) -> Query:
+    thing = things()
+    require(thing.facet is not None and thing.limit.ranking, "it is no value that was picked out")
+    own = Measure(bare(thing), thing.facet)
+    return _whether(judge(c, test(), Subject(sets.values(c, thing), Thing(thing.type), own)))
+
+
+@QUESTION.rule("do|have majority THING? them? PREDICATE", "Do most customers have a phone?")
+@QUESTION.rule("be majority THING? them? COMPLEMENT", "Are most orders late?")
+def are_most(c: Context, things: Phrase[Thing] | None, predicate: Phrase[Limit]) -> Query:
+    whole = things() if things else the_rows(c)
+    require(whole.facet is None and whole.plural, "only rows have a majority")
+    part = share(c, counted(whole), alone(predicate(head_of(whole))))
+    return _whether(Apply(">", (sets.closed(c, part), Const((Decimal(50),)))))
 
 
 @QUESTION.rule(

@@ -6,17 +6,29 @@ from askgraph.router.composing.attributes import counted, is_number
 from askgraph.router.composing.limits import alone, limited, narrowed
 from askgraph.router.composing.sheets import NOUNLESS, the_figure, the_rows
 from askgraph.router.composing.sides import share
+from askgraph.router.composing.testing import tested
 from askgraph.router.grammar.amounts.functions import function_of
-from askgraph.router.grammar.categories import AMOUNT, ASKED, FIELD, FORMULA, NOUN, THING
+from askgraph.router.grammar.categories import (
+    AMOUNT,
+    ASKED,
+    FIELD,
+    FORMULA,
+    LIMIT,
+    NOUN,
+    PREDICATE,
+    THING,
+)
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.questions.which import said_of
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     NO_LIMIT,
+    Head,
     Limit,
     Measure,
     Quantity,
     Request,
+    Test,
     Thing,
     head_of,
 )
@@ -118,3 +130,9 @@ def by_its_subject(c: Context, noun: Phrase[Thing]) -> Measure:
     require(not (thing.spoken and thing.plural), "it is the rows themselves")
     require(not c.is_followed_by("ATTRIBUTE"), "its figure follows")
     return narrowed(c, measure, thing.limit)
+
+
+@LIMIT.rule("where|that? 'it be TEST", "metals: days it was over 20", cost=costs.LOOSE)
+@PREDICATE.rule("be 'it TEST", "metals: How many days was it over 20?", cost=costs.LOOSE)
+def it_passes(c: Context, head: Head, test: Phrase[Test]) -> Limit:
+    return tested(c, head, the_figure(c), test())

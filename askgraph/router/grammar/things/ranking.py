@@ -8,6 +8,7 @@ from askgraph.router.composing.attributes import (
     attribute,
     in_years,
     is_dated,
+    is_grade,
     is_measurement,
     is_unique,
     spreads,
@@ -166,6 +167,8 @@ def best_doing(c: Context, head: Head, end: str, word: Phrase[Verb]) -> Limit:
     if typed(c).opens("'most|'least") and not (verb.frame.measure or verb.frame.attributes):
         measured = quantities(c, Thing(event.type, spoken=False))  # "most booked" is how often
     measure = c.choose(measured or [events(c, event)])
+    if is_grade(c, measure) and spreads(c, event, ()):  # one good review does not make the best
+        measure = replace(measure, function="average")
     return lifted(c, event.taken, ranked(c, event, measure, end == "+"))
 
 
