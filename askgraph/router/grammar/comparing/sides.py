@@ -49,7 +49,7 @@ def side_thing(c: Context, head: Head, thing: Phrase[Thing]) -> Limit:
 
 
 @SIDES.rule(
-    "from|between? SIDE 's? until|'and|versus|compares|'than aux? we? aux? that_of|'that? SIDE 's?",
+    "from|between? SIDE 's? until|'and|versus|compares|'than aux? we? aux? that_of|anaphor? SIDE 's?",
     "What is the difference in price between Matcha and Sencha?",
 )
 def sides(c: Context, head: Head, first: Phrase[Limit], second: Phrase[Limit]) -> Sides:

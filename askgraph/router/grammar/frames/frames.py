@@ -112,7 +112,9 @@ def of_things(
     c: Context, before: Phrase[Limit] | None, noun: Phrase[Thing], after: Phrase[Limit]
 ) -> Request:
     thing = noun()
-    require(thing.spoken and thing.facet is None and not is_named(thing), "it is no set of events")
+    opposed = any(x.joiner == "versus" for x in thing.limit.conditions)
+    require(thing.spoken or opposed, "a value alone is a slot")
+    require(thing.facet is None and not is_named(thing), "it is no set of events")
     require(not thing.limit.ranking or thing.limit.ranking.by, "it does not say what ranks")
     within = ranked_within(c, thing, _slots(c, before, after))
     if typed(c, noun).before.ends("ask all? the?") and not typed(c).has("grain|periodic"):

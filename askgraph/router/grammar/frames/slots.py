@@ -94,6 +94,7 @@ def restriction(c: Context, head: Head, word: str | None, kind: Phrase[Limit]) -
     words = typed(c, kind)
     if word is None:
         c.charge(costs.UNUSUAL * (not words.before.ends("be|,") and bool(words.before.words)))
+        c.charge(costs.LOOSE * words.before.ends("'and"))  # likelier one more key, or column
         done = is_participle(words.words[-1]) and words.after.words[:1] not in ([], [","], ["."])
         require(not (done and words.before.words), "what follows a verb is said of it")
     link = word or ""

@@ -2,6 +2,7 @@
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
+from askgraph.english.morphology import is_participle
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Operator
 from askgraph.reasoning.algebra.shapes import ORDERINGS, TEXT_TESTS
@@ -124,7 +125,11 @@ def without(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
 @ADJUNCT.rule("except OBJECT", "List the suppliers except Fjellsalt")
 @ADJUNCT.rule("for|of everything except|'but OBJECT", "total stock for everything except Tea")
 def excepting(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
-    return negated(alone(thing(replace(head, link="among", near=False))))
+    limit, words = alone(thing(replace(head, link="among", near=False))), typed(c, thing)
+    timed = {x.period for x in limit.conditions if x.where}
+    said = words.has("describing") or any(map(is_participle, words.words[1:]))
+    require(len(timed) < 2 or said or words.words[0].isdigit(), "the period is not excepted too")
+    return negated(limit)
 
 
 @ADJUNCT.rule("except those|ones LIMIT", "List the suppliers except those in Japan")
@@ -375,8 +380,9 @@ def _compared(c: Context, owner: str, unit: str | None) -> list[Measure]:
     meant = nouns("priced") - {"age"} if unit or typed(c).opens("worth") else nouns("priced")
     if unit and not same_units(unit) & nouns("currency"):
         meant = frozenset({"age"} if unit == "year" else ())
-    names = [name for name in numbers if c.world.words(owner, name) & meant]
-    main = [name for name in c.world.worth(owner, money_only=False) if name in names]
+    priced = [name for name in numbers if c.world.words(owner, name) & meant]
+    names = [x for x in priced if c.world.words(owner, x) & meant != {"total"}] or priced
+    main = [name for name in c.world.worth(owner, money_only=False) if name in priced]
     return in_unit if in_unit and not main else [numbers[name] for name in main or names]
 
 

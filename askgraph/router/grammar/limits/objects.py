@@ -102,6 +102,8 @@ def those_that_are(c: Context, head: Head, prefix: Phrase[Limit]) -> Limit:
 def pronoun(c: Context, head: Head) -> Limit:
     pointing = not typed(c).reads("speaker")
     require(not pointing or has_antecedent(c), "the pronoun points at nothing")
+    apart = typed(c).opens("'each") and not typed(c).before.has("'and|,|.|that|with|'each")
+    require(not apart, "nothing earlier is there to be taken one by one")
     c.charge(costs.LOOSE * pointing)
     return Limit()
 

@@ -64,7 +64,11 @@ def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
 
 @QUESTION.rule("do|have|can $every|any? THING PREDICATE", "Has Molen Markt ever bought Sencha?")
 @QUESTION.rule(
-    "be $every|any? THING COMPLEMENT", "Is Molen Markt in Germany?", "!Are customers in Germany?"
+    "be $every|any? THING COMPLEMENT",
+    "Is Molen Markt in Germany?",
+    "Is Molen Markt in Germany or France?",
+    "Is order 1003 late or unshipped?",
+    "!Are customers in Germany?",
 )
 def is_it(
     c: Context, quantifier: str | None, things: Phrase[Thing], predicate: Phrase[Limit]
@@ -75,6 +79,7 @@ def is_it(
         "a comparison of two sides has rules of its own",
     )
     ranking = thing.limit.ranking
+    quantifier = "every" if typed(c, things).opens("everyone") else quantifier
     require(
         quantifier or is_named(thing) or not thing.plural or (ranking and ranking.count == 1),
         'a bare plural needs "all" or "any"',
@@ -90,11 +95,18 @@ def is_it(
         and not typed(c).has("or_more|either|ever")
     ):
         return _which_it_is(c, thing, limit)
-    return _holds(c, thing, limit, every)
+    return _holds(c, thing, limit, quantifier == "every")
+
+
+def _is_so(c: Context, thing: Thing, limit: Limit) -> Plan:
+    return exists(sets.elements(c, limited(c, thing, Limit(clauses=(Logic("and", (limit,)),)))))
 
 
 def _which_it_is(c: Context, thing: Thing, limit: Limit) -> Query:
     """ "Is it A or B?" asks which, so the answer is its value."""
+    match limit:
+        case Limit((), (Logic("or", sides),)):  # each may be so, whatever the other is
+            return Project(None, tuple(_is_so(c, thing, each) for each in sides))
     choices = [x for x in limit.conditions if x.joiner == "or" and x.key]
     require(len(choices) == 1 and not limit.clauses, "the choices are no values of one kind")
     (choice,) = choices

@@ -2,9 +2,11 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply
-from askgraph.router.composing.attributes import adds_up, is_flag, is_unique
-from askgraph.router.composing.figures import counted_or_summed, row_count
+from askgraph.router.composing.attributes import adds_up, counted, is_dated, is_flag, is_unique
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.figures import counted_or_summed, one_figure, row_count
 from askgraph.router.composing.limits import itself, limited
+from askgraph.router.composing.sheets import figures_of_sheet
 from askgraph.router.composing.things import each_of
 from askgraph.router.grammar.categories import REQUEST
 from askgraph.router.meaning import costs
@@ -34,17 +36,38 @@ from askgraph.router.planning.requests import asking
 @REQUEST.rule("each? THING", "List the suppliers")
 def things(c: Context, wanted: Phrase[Thing]) -> Request:
     thing, words = wanted(), typed(c, wanted)
+    opposed = any(x.joiner == "versus" for x in thing.limit.conditions) and not is_named(thing)
     require(
-        thing.spoken or thing.modified or words.is_plural or typed(c).opens("'each|'every"),
+        thing.spoken
+        or thing.modified
+        or opposed
+        or words.is_plural
+        or typed(c).opens("'each|'every"),
         "a lone attribute names no things",
     )
+    if (
+        opposed
+        and (not thing.spoken or is_dated(c, Measure(thing, thing.facet)))
+        and not c.world.names_a_type(words.words[-1])
+    ):  # just the values: "Leeds vs York"
+        rows = replace(thing, facet=None)
+        options = [counted(rows), *(one_figure(c, replace(x, thing=rows)) for x in _own_figure(c))]
+        return asking_for(c, (c.choose(options),), terse=True)
     if thing.facet is not None:
         return asking(thing)
-    opposed = any(x.joiner == "versus" for x in thing.limit.conditions) and not is_named(thing)
     if opposed or c.choose(_whether_counted(thing, words)):
         figure = replace(counted_or_summed(c, thing), path=())
         return Request(Thing(thing.type, spoken=False), (figure,))
     return asking(thing)
+
+
+def _own_figure(c: Context) -> list[Measure]:
+    """The figure that a sheet is a series of, if it has just one."""
+    figures = figures_of_sheet(c)
+    ages = [
+        x for x in figures if c.world.words(x.thing.type, attribute_of(x.value) or "") == {"age"}
+    ]
+    return figures if len(figures) == 1 and not ages else []
 
 
 def _whether_counted(thing: Thing, words: Typed) -> list[bool]:
