@@ -30,7 +30,9 @@ def the_rows(c: Context) -> Thing:
 
 def figures_of_sheet(c: Context) -> list[Measure]:
     every = (attribute(entity.name, x.name) for entity in _sheets(c) for x in entity.attributes)
-    return [x for x in every if is_number(c, x) and not (is_dated(c, x) or is_flag(c, x))]
+    figures = [x for x in every if is_number(c, x) and not (is_dated(c, x) or is_flag(c, x))]
+    ages = [x for x in figures if "age" in c.world.words(x.thing.type, attribute_of(x.value) or "")]
+    return [] if figures == ages else figures  # a list of people is no series of ages
 
 
 def the_figure(c: Context) -> Measure:

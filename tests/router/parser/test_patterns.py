@@ -1,10 +1,12 @@
 """The notation of patterns: named parts, and tests of the words as typed."""
 
+import networkx as nx
 import pytest
 
 from askgraph.router.parser import rules
-from askgraph.router.parser.rules import Category
+from askgraph.router.parser.rules import RULES, Category
 from askgraph.router.parser.typed import Typed
+from askgraph.router.rulebook import load_rules
 
 QUESTION = "Weren't the parcels, \"sent by Ann\", heavier than Bo's?"
 
@@ -59,3 +61,14 @@ def test_only_whole_words_outside_quotes_fit():
     whole = run_of(QUESTION)
     assert not whole.has("parcel") and not whole.has("'by")
     assert not whole.has(", ,")
+
+
+def test_no_phrase_can_be_the_whole_of_itself():
+    """The chart would remember such a phrase as having no meaning."""
+    load_rules()
+    wholes = nx.DiGraph()
+    for rule in RULES:
+        needed = [part for part in rule.parts if not part.optional]
+        for part in rule.parts if not needed else needed * (len(needed) == 1):
+            wholes.add_edges_from((rule.category.name, symbol) for symbol in part.symbols)
+    assert list(nx.simple_cycles(wholes)) == []

@@ -57,6 +57,9 @@ def _unmodified(leaf: Measure) -> Measure:
 
 
 @FORMULA.rule(
+    "SIDE operator=arithmetic SIDE amount=AMOUNT", "German minus French revenue", cost=costs.UNUSUAL
+)
+@FORMULA.rule(
     "SIDE 's amount=AMOUNT operator=arithmetic SIDE 's", "What is Reyl's salary minus Ferrand's?"
 )
 def of_sides(

@@ -186,6 +186,11 @@ def how_much_grown_since(
     return how_much_grown(c, None, stuff, sign, None, _against(c, new, old), unit)
 
 
+@ASKED.rule("aux? STUFF either_way SIDES", "Did German revenue go up or down from 2024 to 2025?")
+def which_way(c: Context, stuff: Phrase[Quantity], sides: Phrase[Sides]) -> Request:
+    return figure(c, changed(c, "-", stuff(), sides))
+
+
 @QUESTION.rule("do|have STUFF $grow SIDES", "Did German revenue fall from 2024 to 2025?")
 def whether_grown(c: Context, stuff: Phrase[Quantity], sign: str, sides: Phrase[Sides]) -> Query:
     require(not typed(c).has("'change|changed"), "a change may be either way")

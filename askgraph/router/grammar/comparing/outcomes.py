@@ -100,7 +100,10 @@ def having_more(c: Context, head: Head, excess: Phrase[Pair]) -> Limit:
 )
 def side_by_side(c: Context, both: Phrase[Pair]) -> Request:
     words = typed(c)
-    require(words.has("versus|'compare"), "nothing sets them against each other")
+    require(
+        words.has("versus|'compare") or words.has("'with 'and 'without"),
+        "nothing sets them against each other",
+    )
     require(words.opens("how") == words.opens("how? aux"), "it is no question of how")
     columns = both()
     every = [leaf for each in columns for leaf in leaves(each)]

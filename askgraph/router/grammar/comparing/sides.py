@@ -7,7 +7,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Function
 from askgraph.router.composing.attributes import is_number
 from askgraph.router.composing.clauses import Argument, amounts, clause
-from askgraph.router.composing.figures import applied, summed
+from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import alone, narrowed
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.ranking import scaled
@@ -16,6 +16,7 @@ from askgraph.router.grammar.amounts.arithmetic import calculated
 from askgraph.router.grammar.categories import EXCESS, PAIR, SIDE, SIDES
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
+    NO_LIMIT,
     Calculation,
     Columns,
     Head,
@@ -28,6 +29,7 @@ from askgraph.router.meaning.values import (
     head_of,
     is_named,
     leaves,
+    negated,
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase, Said
@@ -49,11 +51,27 @@ def side_thing(c: Context, head: Head, thing: Phrase[Thing]) -> Limit:
 
 
 @SIDES.rule(
-    "from|between? SIDE 's? until|'and|versus|compares|'than aux? we? aux? that_of|anaphor? SIDE 's?",
+    "from|between? SIDE 's? until|'and|versus|compares|'than"
+    " aux? we? aux? that_of|anaphor? SIDE 's?",
+    "What is the ratio of orders in 2024 to those in 2025?",
     "What is the difference in price between Matcha and Sencha?",
 )
 def sides(c: Context, head: Head, first: Phrase[Limit], second: Phrase[Limit]) -> Sides:
     return first(head), second(head)
+
+
+@SIDES.rule("SIDE versus remainder", "average freight in Germany, late vs not")
+@SIDES.rule(
+    "with 'and|versus 'without having=OBJECT", "number of customers with and without a phone"
+)
+def and_the_rest(
+    c: Context, head: Head, first: Phrase[Limit] | None, having: Phrase[Limit] | None
+) -> Sides:
+    c.floating("other")
+    said = (
+        first(head) if first else alone((having or decline("no side"))(replace(head, link="with")))
+    )
+    return said, negated(said)
 
 
 @PAIR.rule("STUFF SIDES", "What is the ratio of revenue in Germany to that in France?")
@@ -164,6 +182,11 @@ def more_of_one(c: Context, sign: str, first: Phrase[Quantity], second: Phrase[Q
 
 
 @EXCESS.rule(
+    "first=THING adjective=GREATER than second=THING",
+    "Is Tea heavier than Coffee?",
+    cost=costs.UNUSUAL,
+)
+@EXCESS.rule(
     "GREATER be THING than THING",
     "How much cheaper is Sencha than Matcha?",
     "!How much cheaper is Sencha than Reyl?",
@@ -172,12 +195,16 @@ def more_so(
     c: Context, adjective: Phrase[Scale], first: Phrase[Thing], second: Phrase[Thing]
 ) -> Pair:
     one, other = first(), second()
+    require(one.type == other.type, "two things of one type are compared")
     require(
-        one.type == other.type and is_named(one) and is_named(other),
-        "two named things of one type are compared",
+        all(x.facet is None and x.limit != NO_LIMIT for x in (one, other)),
+        "a side is not picked out",
     )
+    require(is_named(one) == is_named(other), "one thing is set against a kind")
     measure, rising = c.pick(scaled(c, head_of(one), adjective()))
     require(not measure.path and is_number(c, measure), "the adjective measures no number")
+    if not is_named(one):  # kinds are compared by their averages
+        measure = replace(measure, function="average", implied=None)
     both = replace(measure, thing=one), replace(measure, thing=other)
     return _greater_first("+" if rising else "-", both)
 
@@ -234,14 +261,14 @@ def _done(
             spoken=False,
             frame=verb.frame,
         )
-        measure: Quantity = summed(c, replace(c.choose(amounts(c, event)), path=None), always=True)
+        measure: Quantity = replace(c.choose(amounts(c, event)), path=None)
     else:
         measure = stuff()
     if not isinstance(measure, Measure):
         decline("a verb tells of one figure")
     if stuff is None and verb.frame.attributes:  # the verb is the figure's name: "earn"
         one, other = (reduce(partial(applied, c), [x for x, _ in y if x], measure) for y in clauses)
-        return alike(c, measure, one, other, more=True)
+        return alike(c, measure, one, other, more=verb.frame.entire)
     limits = (clause(c, head_of(measure.thing), verb, "object", x, denied=False) for x in clauses)
     first, second = (narrowed(c, measure, replace(each, head=None)) for each in limits)
     return alike(c, measure, first, second, more=typed(c).has("more"))

@@ -21,6 +21,7 @@ from askgraph.router.meaning.values import (
     Measure,
     Test,
     Thing,
+    Typical,
     Value,
     head_of,
     is_named,
@@ -38,6 +39,7 @@ SLOTS = Category[Limit]("SLOTS", headed=True)
 @SLOTS.rule("that? be? SLOT but? SLOTS?", "number of orders by employee in 2024")
 def slots(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit] | None) -> Limit:
     require(rest or not typed(c).ends("but"), "nothing follows the conjunction")
+    require(typed(c).before.words or not typed(c).opens("be|that"), "it opens a question")
     return both(c, head, first, rest)
 
 
@@ -179,7 +181,9 @@ def test(c: Context, head: Head, field: Phrase[Measure], said: Phrase[Test]) -> 
 
 
 def _is_plain(test: Test) -> bool:
-    return all(isinstance(x, Value) for x in test.operands) and all(map(_is_plain, test.tests))
+    return all(isinstance(x, Value | Typical) for x in test.operands) and all(
+        map(_is_plain, test.tests)
+    )
 
 
 def _is_of_each_event(c: Context, limit: Limit) -> bool:

@@ -56,7 +56,7 @@ from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
 
-@ASKED.rule("how_many be AMOUNT", "How much is the price of Sencha?", cost=costs.UNUSUAL)
+@ASKED.rule("how 'much be AMOUNT", "How much is the price of Sencha?", cost=costs.UNUSUAL)
 def how_much_is(c: Context, amount: Phrase[Quantity]) -> Request:
     return figure(c, summed(c, amount()))
 

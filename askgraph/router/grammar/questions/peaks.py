@@ -62,6 +62,23 @@ def at_its_peak(
     return asking(_highest(c, noun() if noun else _dates(c, first.thing), quantity, end))
 
 
+@ASKED.rule(
+    "'where aux there|we? have|make|get? $most|extreme STUFF", "lamps: Where are the most lamps?"
+)
+@ASKED.rule("'where be stuff=STUFF end=peak|extreme", "lamps: Where is the average price highest?")
+def in_which_place(c: Context, end: str, stuff: Phrase[Quantity]) -> Request:
+    require(not typed(c).has("best|worst"), "the best is not always the most")
+    quantity = stuff()
+    first = next(leaves(quantity), None) or decline("a constant has no place")
+    require(first.function or adds_up(c, first) or first.implied, "it asks where one thing is")
+    own = c.schema.by_name[first.thing.type]
+    places = [
+        x.name for x in own.attributes if c.world.is_place(own.name, x.name) and x.kind == "text"
+    ]
+    among = Thing(own.name, facet=Get(THIS, c.choose(places, "the events have no place")))
+    return asking(_highest(c, among, quantity, end))
+
+
 def _dates(c: Context, events: Thing) -> Thing:
     """The dates of the events, as finely as the data has them, but no finer than days."""
     path, column = date_of(c, Head(events.type, spoken=False))

@@ -102,7 +102,7 @@ def _standing_alone(c: Context, request: Request) -> Columns:
     "Which is the cheapest product, and what category is it in?",
 )
 @ASKED.rule(
-    "ASKED and|. and? only? ask|what|who be? ask? only? each? COLUMNS",
+    "ASKED and|.|, and? only? ask|what|who be? ask? only? each? COLUMNS",
     "Which supplier has the most products? Show the name and country.",
 )
 @ASKED.rule("ASKED showing only? each? COLUMNS", "List the suppliers in Japan, showing the city")

@@ -35,8 +35,9 @@ from askgraph.router.meaning.values import (
     leaves,
     negated,
     settled,
+    where,
 )
-from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.query import layout
@@ -53,7 +54,8 @@ def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
     )
     own = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
     if limit.ranking is not None:
-        require(is_named(thing) and not thing.plural, "only one named thing can be the first")
+        one = (is_named(thing) or thing.limit.ranking) and not thing.plural
+        require(one, "only one thing can be the first")
         best = sets.elements(c, limited(c, bare(thing), limit))
         return _whether(equals(sets.elements(c, own), best))
     every = every or any(each.joiner == "and" for each in own.limit.conditions)
@@ -79,7 +81,7 @@ def is_it(
         "a comparison of two sides has rules of its own",
     )
     ranking = thing.limit.ranking
-    quantifier = "every" if typed(c, things).opens("everyone") else quantifier
+    quantifier = "every" if thing.quantifier == "all" else quantifier
     require(
         quantifier or is_named(thing) or not thing.plural or (ranking and ranking.count == 1),
         'a bare plural needs "all" or "any"',
@@ -118,12 +120,25 @@ def _which_it_is(c: Context, thing: Thing, limit: Limit) -> Query:
     return layout(c, Request(thing, (value,)))
 
 
+@QUESTION.rule(
+    "be test=TEST things=THING", "Is Tea the category with the most products?", cost=costs.UNUSUAL
+)
 @QUESTION.rule("be THING TEST", "Is the most common segment Hotel?", cost=costs.UNUSUAL)
 def is_the_value(c: Context, things: Phrase[Thing], test: Phrase[Test]) -> Query:
     thing = things()
     require(thing.facet is not None and thing.limit.ranking, "it is no value that was picked out")
     own = Measure(bare(thing), thing.facet)
     return _whether(judge(c, test(), Subject(sets.values(c, thing), Thing(thing.type), own)))
+
+
+@QUESTION.rule(
+    "be every? THING 'all? 'unique|'distinct|'different", "Is every supplier city unique?"
+)
+def are_unique(c: Context, noun: Phrase[Thing]) -> Query:
+    values = noun()
+    filled = where(exists(values.facet or decline("only values can repeat")))
+    rows = limited(c, replace(values, facet=None), filled)
+    return _whether(equals(*(sets.closed(c, counted(each)) for each in (values, rows))))
 
 
 @QUESTION.rule("do|have majority THING? them? PREDICATE", "Do most customers have a phone?")

@@ -2,8 +2,14 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply
-from askgraph.router.composing.attributes import adds_up, counted, is_dated, is_flag, is_unique
-from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.attributes import (
+    adds_up,
+    counted,
+    is_dated,
+    is_flag,
+    is_takings,
+    is_unique,
+)
 from askgraph.router.composing.figures import counted_or_summed, one_figure, row_count
 from askgraph.router.composing.limits import itself, limited
 from askgraph.router.composing.sheets import figures_of_sheet
@@ -51,7 +57,8 @@ def things(c: Context, wanted: Phrase[Thing]) -> Request:
         and not c.world.names_a_type(words.words[-1])
     ):  # just the values: "Leeds vs York"
         rows = replace(thing, facet=None)
-        options = [counted(rows), *(one_figure(c, replace(x, thing=rows)) for x in _own_figure(c))]
+        own = [replace(x, thing=rows) for x in figures_of_sheet(c)]
+        options = [counted(rows), *(one_figure(c, x) for x in own if len(own) == 1)]
         return asking_for(c, (c.choose(options),), terse=True)
     if thing.facet is not None:
         return asking(thing)
@@ -59,15 +66,6 @@ def things(c: Context, wanted: Phrase[Thing]) -> Request:
         figure = replace(counted_or_summed(c, thing), path=())
         return Request(Thing(thing.type, spoken=False), (figure,))
     return asking(thing)
-
-
-def _own_figure(c: Context) -> list[Measure]:
-    """The figure that a sheet is a series of, if it has just one."""
-    figures = figures_of_sheet(c)
-    ages = [
-        x for x in figures if c.world.words(x.thing.type, attribute_of(x.value) or "") == {"age"}
-    ]
-    return figures if len(figures) == 1 and not ages else []
 
 
 def _whether_counted(thing: Thing, words: Typed) -> list[bool]:
@@ -122,7 +120,9 @@ def _is_one_figure(c: Context, measure: Measure, terse: bool) -> bool:
         return True
     if measure.thing.spoken and typed(c).has("of"):
         return False
-    return terse or any(x.period for x in conditions)
+    sheet = c.world.stands_alone(measure.thing.type) and not typed(c).whole.opens("ask")
+    whole = sheet and not is_named(measure.thing) and is_takings(c, measure)
+    return terse or whole or any(x.period for x in conditions)
 
 
 def with_columns(

@@ -1,7 +1,8 @@
 """The order in which rows are shown."""
 
 from askgraph.frozen import replace
-from askgraph.router.composing.attributes import adds_up, is_number
+from askgraph.reasoning.algebra.plan import THIS
+from askgraph.router.composing.attributes import adds_up, counted, is_number, spreads
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import itself, limited
 from askgraph.router.composing.linking import bound
@@ -53,8 +54,20 @@ def sorted_by(
     scale = Scale(order.adjective, order.descending)
     return tuple(
         Ordering(each, direction_of(c, scale, each) if order.adjective else order.descending)
-        for each in column(head)
+        for each in (_counted_if_many(c, head, x) for x in column(head))
     )
+
+
+def _counted_if_many(c: Context, head: Head, column: Quantity) -> Quantity:
+    """ "Rank the towns by shops" is by how many each has."""
+    if (
+        isinstance(column, Measure)
+        and column.value == THIS
+        and column.thing.plural
+        and spreads(c, head, column.path)
+    ):
+        return replace(counted(column.thing), path=column.path)
+    return column
 
 
 @SORT.rule("by COLUMN DIRECTION", "List the products by price in descending order")
@@ -140,7 +153,11 @@ def ordered(c: Context, asked: Phrase[Request], sort: Phrase[tuple[Ordering, ...
     return replace(request, order=order)
 
 
-@ASKED.rule("sorted REQUEST by COLUMN DIRECTION?", "Rank the products by price")
+@ASKED.rule(
+    "sorted REQUEST by COLUMN DIRECTION?",
+    "Rank the products by price",
+    "Rank the categories by products",
+)
 def sort_these(
     c: Context, wanted: Phrase[Request], column: Phrase[Columns], after: Phrase[Ordering] | None
 ) -> Request:

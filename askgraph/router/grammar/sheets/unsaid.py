@@ -2,7 +2,7 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Function
-from askgraph.router.composing.attributes import counted, is_number
+from askgraph.router.composing.attributes import adds_up, counted, is_number
 from askgraph.router.composing.limits import alone, limited, narrowed
 from askgraph.router.composing.sheets import NOUNLESS, the_figure, the_rows
 from askgraph.router.composing.sides import share
@@ -14,7 +14,6 @@ from askgraph.router.grammar.categories import (
     FIELD,
     FORMULA,
     LIMIT,
-    NOUN,
     PREDICATE,
     THING,
 )
@@ -81,7 +80,7 @@ def which_rows(c: Context, predicate: Phrase[Limit]) -> Request:
     return asking(rows)
 
 
-@NOUN.rule("PREFIX ones?", "lamps: top 2 by price", cost=costs.RARE)
+@THING.rule("PREFIX ones?", "lamps: top 2 by price", cost=costs.RARE)
 def headless(c: Context, prefix: Phrase[Limit]) -> Thing:
     """ "The oldest", "the top 5"."""
     require(not c.is_followed_by("TYPE", "ATTRIBUTE", "NAME"), "its noun follows")
@@ -106,6 +105,7 @@ def any_row(c: Context, modifier: Phrase[Limit] | None) -> Thing:
 def bare_function(c: Context, function: Function, when: Phrase[Limit] | None) -> Quantity:
     require(not c.is_followed_by("TYPE", "ATTRIBUTE", "number_of"), "its amount follows")
     measure = the_figure(c)
+    require(function != "sum" or adds_up(c, measure), "the figure has no total")
     c.mark(NOUNLESS)
     if when is None:
         return function_of(c, function, measure)
@@ -122,7 +122,7 @@ def record(c: Context, field: Phrase[Measure] | None, end: str) -> Quantity:
     return function_of(c, "maximum" if end == "+" else "minimum", measure)
 
 
-@FIELD.rule("NOUN", "metals: How many days was Gold over 20?", cost=costs.RARE)
+@FIELD.rule("NAMED|TYPE", "metals: How many days was Gold over 20?", cost=costs.RARE)
 def by_its_subject(c: Context, noun: Phrase[Thing]) -> Measure:
     """What the only figure is the figure of stands for it: "when was oil over 100"."""
     measure, thing = the_figure(c), noun()
