@@ -78,7 +78,9 @@ def for_each(c: Context, head: Head, keys: Phrase[Limit]) -> Limit:
 @SLOT.rule("apiece", "Germany vs France, how many orders each?")
 def apiece(c: Context, head: Head) -> Limit:
     words = typed(c)
-    require(words.whole.has("versus") and not words.after.words, "no sides were set apart")
+    require(
+        words.whole.has("versus") and words.after.words in ([], ["."]), "no sides were set apart"
+    )
     return NO_LIMIT
 
 

@@ -88,9 +88,6 @@ def is_it(
     )
 
     limit = predicate(head_of(thing))
-    every = quantifier == "every" or (
-        thing.quantifier == "all" and typed(c, things).opens("everyone")
-    )
     if (
         not (quantifier or thing.plural)
         and typed(c, predicate).has("'or")

@@ -54,16 +54,16 @@ def sorted_by(
     scale = Scale(order.adjective, order.descending)
     return tuple(
         Ordering(each, direction_of(c, scale, each) if order.adjective else order.descending)
-        for each in (_counted_if_many(c, head, x) for x in column(head))
+        for each in (_counted_if_many(c, head, x, column) for x in column(head))
     )
 
 
-def _counted_if_many(c: Context, head: Head, column: Quantity) -> Quantity:
+def _counted_if_many(c: Context, head: Head, column: Quantity, said: Phrase[Columns]) -> Quantity:
     """ "Rank the towns by shops" is by how many each has."""
     if (
         isinstance(column, Measure)
         and column.value == THIS
-        and column.thing.plural
+        and typed(c, said).is_plural
         and spreads(c, head, column.path)
     ):
         return replace(counted(column.thing), path=column.path)

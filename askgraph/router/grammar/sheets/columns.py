@@ -1,37 +1,31 @@
 """Talk of columns and their cells: "the values in the price column", "missing ages", "size mix"."""
 
-from askgraph.english.lists import listed
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Get
 from askgraph.reasoning.algebra.shapes import ORDERINGS
 from askgraph.router.composing.attributes import (
     adds_up,
-    attribute,
     counted,
     is_measurement,
     is_number,
     is_unique,
 )
-from askgraph.router.composing.figures import applied, summed, worth
+from askgraph.router.composing.figures import applied, summed
 from askgraph.router.composing.limits import alone, limited, narrowed
-from askgraph.router.composing.linking import relate
 from askgraph.router.composing.ranking import count_of, ranked
 from askgraph.router.composing.sheets import the_rows
 from askgraph.router.composing.testing import tested
-from askgraph.router.grammar.categories import AMOUNT, ASKED, FIELD, LIMIT, NOUN
-from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.grammar.categories import AMOUNT, FIELD, LIMIT, NOUN
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     Head,
     Limit,
     Measure,
     Quantity,
-    Request,
     Split,
     Test,
     Thing,
     Value,
-    Verb,
     bare,
     head_of,
     leaves,
@@ -123,31 +117,3 @@ def the_others(c: Context, noun: Phrase[Thing]) -> Thing:
     require(len(thing.limit.conditions) == 1 and thing.facet is None, "it is no one quality")
     require(len(typed(c, noun).words) == 1 and not thing.role, "'non' goes with the first word")
     return replace(thing, limit=negated(alone(thing.limit)))
-
-
-@ASKED.rule("what|how_many be THING worth", "What is refund 1 worth?")
-def what_it_came_to(c: Context, things: Phrase[Thing]) -> Request:
-    thing = things()
-    require(thing.facet is None, "a value has no worth")
-    owners = [thing.type, *(x.end for x in c.schema.hops(thing.type) if c.world.joins.owns((x,)))]
-    amounts = [x for y in owners for x in worth(c, Thing(y, spoken=False), money_only=False)]
-    own = [x for x in amounts if x.thing.type == thing.type]
-    measure = c.choose(own or amounts, "nothing says what the things came to")
-    measure = narrowed(c, measure, relate(c, head_of(measure.thing), thing))
-    return figure(c, replace(measure, function="sum"))
-
-
-@ASKED.rule("how aux THING VERB", "lamps: How is Birch shipped?")
-def in_what_way(c: Context, things: Phrase[Thing], word: Phrase[Verb]) -> Request:
-    """The manner of a verb is the column of words that is named after it."""
-    thing, verb = things(), word()
-    require(thing.facet is None and verb.frame.event == thing.type, "the verb is of another type")
-    own = (x for x in c.schema.by_name[thing.type].attributes if x.kind == "text")
-    named = [
-        x.name
-        for x in own
-        if x.name in verb.frame.attributes and not c.world.yes(thing.type, x.name)
-    ]
-    manners = [x for x in named if c.world.words(thing.type, x) & listed("grammar", "manner")]
-    column = c.choose(manners or [x for x in named if len(c.world.words(thing.type, x)) == 1])
-    return Request(thing, (attribute(thing.type, column, ()),))

@@ -132,7 +132,7 @@ def by_its_subject(c: Context, noun: Phrase[Thing]) -> Measure:
     return narrowed(c, measure, thing.limit)
 
 
-@LIMIT.rule("where|that? 'it be TEST", "metals: days it was over 20", cost=costs.LOOSE)
+@LIMIT.rule("where|that? 'it be TEST", "metals: months it was over 20", cost=costs.LOOSE)
 @PREDICATE.rule("be 'it TEST", "metals: How many days was it over 20?", cost=costs.LOOSE)
 def it_passes(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     return tested(c, head, the_figure(c), test())
