@@ -4,7 +4,7 @@ from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
 from askgraph.graph.schema import Attribute
-from askgraph.reasoning.algebra.plan import THIS, Get
+from askgraph.reasoning.algebra.plan import THIS, Apply, Get
 from askgraph.router.composing.attributes import (
     attribute,
 )
@@ -58,7 +58,10 @@ def by_name(c: Context, owner: str) -> Measure:
 
 def each_of(thing: Thing) -> Thing:
     """The things one by one. Values such as "Germany or France" are then a kind of value."""
-    keys = [attribute_of(x.key) for x in thing.limit.conditions if x.parts and not x.path]
+    listed = [x.key for x in thing.limit.conditions if x.parts and not x.path]
+    if thing.facet is None and listed and isinstance(listed[0], Apply):  # periods
+        return replace(thing, facet=listed[0], spoken=True)
+    keys = [attribute_of(each) for each in listed]
     name = attribute_in(thing) or next(iter(keys), None)
     if thing.facet is None and name is not None:
         return replace(thing, facet=Get(THIS, name), spoken=True)

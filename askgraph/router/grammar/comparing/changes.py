@@ -7,6 +7,7 @@ from askgraph.router.composing.figures import counted_or_summed
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.sides import across
 from askgraph.router.composing.testing import beyond, in_time, tested
+from askgraph.router.composing.timelines import names_neighbours
 from askgraph.router.grammar.categories import (
     ASKED,
     EARLIER,
@@ -99,6 +100,8 @@ def changed(c: Context, operator: str, quantity: Quantity, sides: Phrase[Sides])
 )
 @FORMULA.rule("STUFF operator=change SIDES", "German revenue growth from 2024 to 2025")
 def change(c: Context, operator: str, amount: Phrase[Quantity], sides: Phrase[Sides]) -> Quantity:
+    stepwise = typed(c).whole.has("on_previous") and typed(c, sides).has("until|between")
+    require(not stepwise or names_neighbours(c), "each period between has its own change")
     return changed(c, operator, amount(), sides)
 
 

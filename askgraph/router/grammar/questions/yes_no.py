@@ -9,7 +9,7 @@ from askgraph.router.composing.attributes import (
     counted,
 )
 from askgraph.router.composing.comparisons import judge
-from askgraph.router.composing.conditions import equals, exists, negation
+from askgraph.router.composing.conditions import attribute_of, equals, exists, negation
 from askgraph.router.composing.limits import alone, limited
 from askgraph.router.composing.sheets import the_rows
 from askgraph.router.composing.sides import share
@@ -105,6 +105,13 @@ def _which_it_is(c: Context, thing: Thing, limit: Limit) -> Query:
     """ "Is it A or B?" asks which, so the answer is its value."""
     match limit:
         case Limit((), (Logic("or", sides),)):  # each may be so, whatever the other is
+            tested = {
+                (x.path, attribute_of(x.where) or x.where)
+                for y in sides
+                for x in y.conditions
+                if x.where
+            }
+            require(len(tested) > 1, "values of one kind are read as one list")
             return Project(None, tuple(_is_so(c, thing, each) for each in sides))
     choices = [x for x in limit.conditions if x.joiner == "or" and x.key]
     require(len(choices) == 1 and not limit.clauses, "the choices are no values of one kind")

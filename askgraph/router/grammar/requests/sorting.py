@@ -60,14 +60,10 @@ def sorted_by(
 
 def _counted_if_many(c: Context, head: Head, column: Quantity, said: Phrase[Columns]) -> Quantity:
     """ "Rank the towns by shops" is by how many each has."""
-    if (
-        isinstance(column, Measure)
-        and column.value == THIS
-        and typed(c, said).is_plural
-        and spreads(c, head, column.path)
-    ):
-        return replace(counted(column.thing), path=column.path)
-    return column
+    if not (isinstance(column, Measure) and column.value == THIS and typed(c, said).is_plural):
+        return column
+    require(spreads(c, head, column.path), "each row has just one of them")
+    return replace(counted(column.thing), path=column.path)
 
 
 @SORT.rule("by COLUMN DIRECTION", "List the products by price in descending order")
@@ -156,7 +152,7 @@ def ordered(c: Context, asked: Phrase[Request], sort: Phrase[tuple[Ordering, ...
 @ASKED.rule(
     "sorted REQUEST by COLUMN DIRECTION?",
     "Rank the products by price",
-    "Rank the categories by products",
+    "Rank the segments by customers",
 )
 def sort_these(
     c: Context, wanted: Phrase[Request], column: Phrase[Columns], after: Phrase[Ordering] | None
