@@ -83,7 +83,7 @@ def _ranked(
     "number of orders by customer > top 3",
     "!How many orders are late? > top 3",
 )
-@ASKED.rule("ASKED , only? $top NUMBER only?", "number of orders by customer, top 3")
+@ASKED.rule("ASKED ,? only? $top NUMBER only?", "number of orders by customer, top 3")
 @ASKED.rule("LAST only? digits=NUMBER end=extreme ones?", "prices of products > the 2 lowest")
 @ASKED.rule(
     "LAST only? what|who? noun=NOUN? of? those? ones? be|have? end=extreme ones?",

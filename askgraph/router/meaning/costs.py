@@ -35,6 +35,7 @@ COMMON_WORD = 4.0  # a value that is also a word of the grammar or the schema
 INSIDE_NAME = 3.0  # any other sense of words that together spell a value
 INSIDE_TERM = 2.0  # a sense of words that together are a name in the schema
 NOT_A_NAME = 1.0  # a value that is not its entity's name
+STRAY_VALUE = 3.0  # a value that another attribute has in a hundred times as many rows
 LIKE_ATTRIBUTE = 0.2  # a value that only a like attribute holds
 UNKNOWN_VALUE = 4.0
 KNOWN_AS_TEXT = 16.0  # a word that has a sense, taken as mere letters

@@ -1,6 +1,6 @@
 """Finds the runs of words that spell a value in the data: whole, inflected, by alias or in part."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from askgraph.english.folding import name_key
@@ -15,6 +15,7 @@ from askgraph.router.mentions.spellings import spellings_of
 from askgraph.router.text.tokens import Token
 
 _LONGEST = 16
+_STRAY = 100  # times as many rows
 _SHORT_NAMES = 8
 
 
@@ -76,10 +77,16 @@ def _with_label(world: World, tokens: Sequence[Token], name: Name) -> Iterator[N
         (match, cost + costs.MENTION)
         for match, cost in name.matches
         if word in world.words(match.type, match.attribute) - world.type_words(match.type)
+        if not _is_stray(match, (other for other, _ in name.matches))
         if not is_question(world.schema.attribute(match.type, match.attribute).label)
     )
     if matches and not name.short and not world.names_a_type(word):
         yield Name(name.start, name.end + 1, matches, False)
+
+
+def _is_stray(match: Match, others: Iterable[Match]) -> bool:
+    """Whether a few rows have here what is a whole class of them elsewhere: a pet called Dog."""
+    return any(x.type == match.type and x.rows >= _STRAY * max(match.rows, 1) for x in others)
 
 
 def _whole(
@@ -101,6 +108,7 @@ def _whole(
     for chosen in (spelt, {m for m in spelt if m.value == typed.strip("\"'")}):
         owners = {m[:2] for m in chosen}
         matches = {m: c for m, c in matches.items() if m in chosen or m[:2] not in owners}
+    matches = {m: c + costs.STRAY_VALUE * _is_stray(m, matches) for m, c in matches.items()}
     if not exact and common.issuperset(range(start, end)):
         if all(token.word in nouns("function word") for token in tokens[start:end]) and not capital:
             return

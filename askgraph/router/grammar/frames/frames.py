@@ -90,8 +90,16 @@ def _for_each_part(c: Context, figure: Quantity) -> Quantity:
         return one_figure(c, figure)
     kind = Thing(thing.type, facet=figure.value)
     name = attribute_of(figure.value)
-    if name is None or c.world.tells_apart(thing.type, name) or typed(c).has("ask"):
+    if name is None or typed(c).has("ask"):
         return figure
+    if c.world.tells_apart(thing.type, name):  # "titles per year" has one for each row
+        each = any(x.rate or is_dated(c, Measure(x.key, x.key.facet)) for x in thing.limit.splits)
+        filled = c.world.lookup.is_filled(thing.type, name)
+        return (
+            counted(thing if filled else replace(thing, facet=figure.value))
+            if each and thing.plural
+            else figure
+        )
     few = len(c.world.lookup.few_values(thing.type, name)) <= _FEW
     return narrowed(c, counted(thing), Limit(splits=(Split((), kind),))) if few else figure
 

@@ -61,6 +61,7 @@ SLOT.rule("$periodic", "number of orders in 2024, monthly")(by_period)
 
 @SLOT.rule("$per KEYS", "number of orders by employee in 2024")
 def split(c: Context, head: Head, word: str, keys: Phrase[Limit]) -> Limit:
+    require(not typed(c, keys).opens("'all"), "'across all' takes them together")
     limit = per(c, head, word, keys)
     require(all(x.key.limit == NO_LIMIT for x in limit.splits), "the key has a modifier")
     if any(is_measurement(c, x.key) for x in limit.splits):

@@ -19,6 +19,7 @@ from askgraph.router.meaning.values import (
     NO_LIMIT,
     Head,
     Limit,
+    Measure,
     Quantity,
     Request,
     Test,
@@ -60,6 +61,17 @@ def at_its_peak(
         "it stands for the figure",
     )
     return asking(_highest(c, noun() if noun else _dates(c, first.thing), quantity, end))
+
+
+@ASKED.rule("'when be AMOUNT", "metals: When was the highest Gold price?", cost=costs.UNUSUAL)
+def when_the_extreme(c: Context, amount: Phrase[Quantity]) -> Request:
+    figure = amount()
+    if not isinstance(figure, Measure) or figure.function not in ("maximum", "minimum"):
+        decline("it is no extreme")
+    require(is_number(c, figure) and not is_dated(c, figure), "it is no figure")
+    require(not figure.thing.limit.splits and not figure.thing.spoken, "it is not one row's")
+    end = "+" if figure.function == "maximum" else "-"
+    return asking(_highest(c, _dates(c, figure.thing), figure, end))
 
 
 @ASKED.rule(

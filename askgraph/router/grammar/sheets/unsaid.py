@@ -2,9 +2,13 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Function
-from askgraph.router.composing.attributes import adds_up, counted, is_number
+from askgraph.router.composing.attributes import adds_up, attribute, counted, is_number
+from askgraph.router.composing.clauses import amounts
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import alone, limited, narrowed
-from askgraph.router.composing.sheets import NOUNLESS, the_figure, the_rows
+from askgraph.router.composing.linking import date_of
+from askgraph.router.composing.sheets import NOUNLESS, figures_of_sheet, the_figure, the_rows
 from askgraph.router.composing.sides import share
 from askgraph.router.composing.testing import tested
 from askgraph.router.grammar.amounts.functions import function_of
@@ -19,6 +23,7 @@ from askgraph.router.grammar.categories import (
 )
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.questions.which import said_of
+from askgraph.router.grammar.requests.requests import asking_for
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     NO_LIMIT,
@@ -29,6 +34,7 @@ from askgraph.router.meaning.values import (
     Request,
     Test,
     Thing,
+    Verb,
     head_of,
 )
 from askgraph.router.parser.context import Context, require
@@ -117,7 +123,21 @@ def bare_function(c: Context, function: Function, when: Phrase[Limit] | None) ->
 @AMOUNT.rule("FIELD? $record", "metals: Gold high in 2024", cost=costs.LOOSE)
 def record(c: Context, field: Phrase[Measure] | None, end: str) -> Quantity:
     require(not c.is_followed_by("TYPE", "ATTRIBUTE"), "it describes the noun that follows")
-    measure = field() if field else the_figure(c)
+    own = [
+        x
+        for x in figures_of_sheet(c)
+        if (attribute_of(x.value) or "").lower() == typed(c).words[-1]
+    ]
+    measure = field() if field else own[0] if own else the_figure(c)
+    said = (
+        typed(c).before.ends("'all 'time")
+        or typed(c).before.ends("'all - 'time")
+        or typed(c).opens("'record")
+    )
+    c.charge(-costs.RARE * said)
+    require(
+        field or said or not own or typed(c).before.opens("'when"), "it is the column of that name"
+    )
     require(is_number(c, measure), "it is no figure")
     return function_of(c, "maximum" if end == "+" else "minimum", measure)
 
@@ -136,3 +156,26 @@ def by_its_subject(c: Context, noun: Phrase[Thing]) -> Measure:
 @PREDICATE.rule("be 'it TEST", "metals: How many days was it over 20?", cost=costs.LOOSE)
 def it_passes(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     return tested(c, head, the_figure(c), test())
+
+
+@ASKED.rule(
+    "what|how_many aux 'it VERB at? SLOTS",
+    "metals: What did it cost on 2024-03-01?",
+    cost=costs.UNUSUAL,
+)
+def what_it_did(c: Context, word: Phrase[Verb], slots: Phrase[Limit]) -> Request:
+    """The verb is the figure's name, and "it" is whatever the sheet is about."""
+    rows, frame = the_rows(c), word().frame
+    require(frame.event == rows.type and frame.attributes, "the verb names no column")
+    measure = c.choose(amounts(c, Head(rows.type, spoken=False, frame=frame)))
+    return asking_for(c, (applied(c, replace(measure, path=None), slots),), terse=True)
+
+
+@ASKED.rule("opening? extent", "metals: What is the date range?", cost=-costs.LOOSE)
+def extent(c: Context) -> Request:
+    rows = the_rows(c)
+    path, column = date_of(c, head_of(rows))
+    require(not path, "the rows have no date of their own")
+    ends: tuple[Function, ...] = ("minimum", "maximum")
+    dates = attribute(rows.type, column)
+    return asking_for(c, tuple(replace(dates, function=end) for end in ends), terse=True)
