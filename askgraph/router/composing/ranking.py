@@ -45,7 +45,8 @@ def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limi
             "a calculation over many rows has no one value to rank by",
         )
         extreme: Function = "maximum" if descending else "minimum"
-        options: list[Function] = [extreme, "sum"] if adds_up(c, leaf) else [extreme]
+        itself = leaf.value == head.facet and not leaf.path  # "the second highest fee"
+        options: list[Function] = [extreme, "sum"] if adds_up(c, leaf) and not itself else [extreme]
         options += ["average"] if is_grade(c, leaf) else []
         timed = isinstance(head.facet, Apply)  # a month's amount is its total
         return replace(leaf, function=c.choose(options[-1:] if timed else options))

@@ -157,6 +157,7 @@ def _check_closed(figure: Quantity, words: Typed) -> None:
 
 
 @FIGURES.rule("how_many FIELD", "How much freight did we have by year in Germany?")
+@FIGURES.rule("'how 'much ours 'in FIELD", "How much did we get in freight in Germany?")
 def added(c: Context, field: Phrase[Measure]) -> Columns:
     return how_much(c, field, None).columns
 

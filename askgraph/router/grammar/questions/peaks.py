@@ -117,6 +117,11 @@ def _highest(c: Context, among: Thing, quantity: Quantity, end: str) -> Thing:
     "be rivals=THING sign=higher by|'in|'for stuff=STUFF slots=SLOTS?",
     "Is Sencha or Matcha higher in price?",
 )
+@ASKED.rule(
+    "what be sign=higher rivals=THING stuff=STUFF slots=SLOTS?",
+    "Which is higher, German or French revenue?",
+    cost=-costs.UNUSUAL,
+)
 def higher_for_which(
     c: Context,
     stuff: Phrase[Quantity],

@@ -48,6 +48,9 @@ def _whether(test: Plan) -> Query:
 
 
 def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
+    if every and thing.facet is not None and sets.is_plain(thing) and not limit.clauses:
+        filled = where(exists(thing.facet))  # of "all the prices", each row's is meant
+        thing = limited(c, replace(thing, facet=None), filled)
     require(
         thing.facet is None and not limit.splits and limit != NO_LIMIT,
         "nothing is said that could be true or false",
@@ -68,6 +71,7 @@ def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
 @QUESTION.rule(
     "be $every|any? THING COMPLEMENT",
     "Is Molen Markt in Germany?",
+    "Are all salaries over 50000?",
     "Is Molen Markt in Germany or France?",
     "Is order 1003 late or unshipped?",
     "!Are customers in Germany?",
@@ -184,4 +188,5 @@ def tested_as_one(c: Context, quantity: Quantity, test: Test) -> Plan:
     quantity = settled(quantity)
     head = next(leaves(quantity), counted(Thing(c.schema.types[0].name))).thing
     require(is_total(quantity) or head.limit != NO_LIMIT, "the figure is of no one thing")
+    c.charge(costs.LOOSE * (not (is_total(quantity) or is_named(head) or head.limit.ranking)))
     return judge(c, test, Subject(sets.closed(c, quantity), Thing(head.type), quantity))

@@ -1,7 +1,7 @@
 """Talk of columns and their cells: "the values in the price column", "missing ages", "size mix"."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Get
+from askgraph.reasoning.algebra.plan import Function, Get
 from askgraph.reasoning.algebra.shapes import ORDERINGS
 from askgraph.router.composing.attributes import (
     adds_up,
@@ -9,6 +9,7 @@ from askgraph.router.composing.attributes import (
     is_measurement,
     is_number,
     is_unique,
+    totalled,
 )
 from askgraph.router.composing.figures import applied, summed
 from askgraph.router.composing.limits import alone, limited, narrowed
@@ -76,6 +77,19 @@ def extreme_cells(c: Context, end: str, digits: Phrase[Value], field: Phrase[Mea
     limit = ranked(c, head_of(rows), own, end == "+")
     ranking = replace(limit.ranking or decline("it does not rank"), count=count_of(digits()))
     return limited(c, rows, replace(limit, ranking=ranking))
+
+
+@AMOUNT.rule("$function $top|extreme NUMBER FIELD", "What is the average of the top 3 list prices?")
+@AMOUNT.rule(
+    "$function digits=NUMBER end=extreme field=FIELD", "What is the sum of the 2 lowest salaries?"
+)
+def of_extreme_cells(
+    c: Context, function: Function, end: str, digits: Phrase[Value], field: Phrase[Measure]
+) -> Quantity:
+    rows = extreme_cells(c, end, digits, field)
+    by = rows.limit.ranking.by if rows.limit.ranking else None
+    values = by.value if isinstance(by, Measure) else decline("it ranks by no column")
+    return totalled(c, function, Measure(rows, values), c.span)
 
 
 @AMOUNT.rule("NOUN mix", "segment mix", cost=-costs.MENTION)

@@ -160,7 +160,7 @@ def it_passes(c: Context, head: Head, test: Phrase[Test]) -> Limit:
 
 @ASKED.rule(
     "what|how_many aux 'it VERB at? SLOTS",
-    "metals: What did it cost on 2024-03-01?",
+    "metals: What did it price at on 2024-03-01?",
     cost=costs.UNUSUAL,
 )
 def what_it_did(c: Context, word: Phrase[Verb], slots: Phrase[Limit]) -> Request:
@@ -168,7 +168,9 @@ def what_it_did(c: Context, word: Phrase[Verb], slots: Phrase[Limit]) -> Request
     rows, frame = the_rows(c), word().frame
     require(frame.event == rows.type and frame.attributes, "the verb names no column")
     measure = c.choose(amounts(c, Head(rows.type, spoken=False, frame=frame)))
-    return asking_for(c, (applied(c, replace(measure, path=None), slots),), terse=True)
+    return asking_for(
+        c, (applied(c, replace(measure, path=None, implied=None), slots),), terse=True
+    )
 
 
 @ASKED.rule("opening? extent", "metals: What is the date range?", cost=-costs.LOOSE)
@@ -179,3 +181,15 @@ def extent(c: Context) -> Request:
     ends: tuple[Function, ...] = ("minimum", "maximum")
     dates = attribute(rows.type, column)
     return asking_for(c, tuple(replace(dates, function=end) for end in ends), terse=True)
+
+
+@ASKED.rule("how_many 'times aux KIND appears SLOTS?", "lamps: How many times does Red appear?")
+@ASKED.rule(
+    "'how 'often aux KIND appears? SLOTS?",
+    "lamps: How often is the colour Red?",
+    cost=costs.UNUSUAL,
+)
+def occurrences(c: Context, kind: Phrase[Limit], slots: Phrase[Limit] | None) -> Request:
+    rows = the_rows(c)
+    count = narrowed(c, counted(rows), alone(kind(head_of(rows, "among"))))
+    return figure(c, applied(c, count, slots) if slots else count)

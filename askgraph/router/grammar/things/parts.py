@@ -16,7 +16,7 @@ from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
 
-@NOUN.rule("NAME NOUN", "List the Honey products", cost=costs.UNUSUAL)
+@NOUN.rule("NAME NOUN", "List the Honey products")
 def sharing_a_word(c: Context, words: Phrase[Value], noun: Phrase[Thing]) -> Thing:
     """Before a plural, a word of several names is all of them, and no choice of one."""
     value = words()
@@ -29,7 +29,7 @@ def sharing_a_word(c: Context, words: Phrase[Value], noun: Phrase[Thing]) -> Thi
     )
 
 
-@NOUN.rule("NAME ATTRIBUTE", "How many products have a Honey name?", cost=costs.UNUSUAL)
+@NOUN.rule("NAME ATTRIBUTE", "How many products have a Honey name?", cost=-costs.MENTION)
 def in_that_column(c: Context, words: Phrase[Value], field: Phrase[Measure]) -> Thing:
     """ "Gas heating" is every heating that has the word."""
     value, measure = words(), field()
