@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
 from askgraph.english.morphology import is_english, is_participle, roots, verb_bases
 from askgraph.reasoning.algebra.plan import THIS, Const, Function, Get
 from askgraph.retrieval.schema_words.lexicon import Fit
@@ -75,10 +75,11 @@ def dated_rows(world: World, words: Sequence[str]) -> Iterator[Sense]:
         thing = thing if filled else Thing(owner, where(exists(Get(THIS, name))), plural=True)
         told = f"the {entity.plural} that have a {entity.by_name[name].label}"
         yield Sense(1, "TYPE", thing, costs.MENTION, told)
-    if words[0] in ("rows", "entries", "records") and len(world.schema.types) == 1:
-        (entity,) = world.schema.types
+    sheets = [each for each in world.schema.types if not each.drawn_from]
+    if singular(words[0]) in listed("grammar", "row") and len(sheets) == 1:
+        (entity,) = sheets
         if not (_is_named(world, singular(words[0])) or world.repeated_id(entity.name)):
-            thing = Thing(entity.name, plural=True)
+            thing = Thing(entity.name, plural=singular(words[0]) != words[0])
             yield Sense(1, "TYPE", thing, costs.MENTION + costs.LOOSE, f"the type {entity.label}")
 
 

@@ -142,7 +142,7 @@ def higher_for_which(
     return asking(_highest(c, among, one_figure(c, quantity) if among.facet else quantity, sign))
 
 
-@THING.rule("WHEN", "Which had more orders, 2024 or 2025?", cost=costs.RARE)
+@THING.rule("WHEN", "2024 or 2025, which had more orders?", cost=costs.RARE)
 def periods(c: Context, when: Phrase[Test]) -> Thing:
     """Periods to choose among, or to set side by side."""
     test = when()
