@@ -19,6 +19,21 @@ def test_an_address_is_as_printed_and_infinity_is_blank(postgres):
     assert faults.ask("How many faults have no closed date?").rows == ((1,),)
 
 
+def test_an_enum_has_an_order(postgres):
+    postgres.run(
+        "CREATE TYPE heat AS ENUM ('tepid', 'warm', 'boiling')",
+        "CREATE TABLE pots (name text, heat heat)",
+        "INSERT INTO pots VALUES ('Ash', 'warm'), ('Bay', 'boiling'), ('Cob', 'tepid')",
+    )
+    pots = askgraph.load(postgres.url)
+    assert pots.ask("Which pot has the highest heat?").rows == (("Bay", "boiling"),)
+    assert [row[0] for row in pots.ask("List the pots sorted by heat").rows] == [
+        "Cob",
+        "Ash",
+        "Bay",
+    ]
+
+
 @pytest.mark.parametrize(
     ("encoding", "name", "typed"),
     [("LATIN1", "Zoë Aß", "zoe ass"), ("WIN1251", "Иван", "иван"), ("SQL_ASCII", "Zoe", "zoe")],

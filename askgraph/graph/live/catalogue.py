@@ -1,6 +1,7 @@
 """Reads what a server's catalogue declares: tables, views, columns, keys and foreign keys."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -39,7 +40,9 @@ SELECT c.oid, n.nspname, c.relname, c.relkind IN ('v', 'f') OR c.relrowsecurity,
     c.relkind = 'r' AND c.relhassubclass, a.attnum, a.attname,
     CASE t.typtype WHEN 'e' THEN 'enum' ELSE format_type(t.oid, coalesce(b.size, a.atttypmod)) END,
     a.attnotnull AND c.relkind != 'f',
-    has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, a.attnum, 'SELECT')
+    has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, a.attnum, 'SELECT'),
+    ARRAY(SELECT enumlabel::text FROM pg_catalog.pg_enum WHERE enumtypid = t.oid
+        ORDER BY enumsortorder)
 FROM pg_catalog.pg_class c
 JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
@@ -87,7 +90,7 @@ class Entry:
     def is_unique(self, names: set[str]) -> bool:
         return any(names.issuperset(each) for each in self.unique)
 
-    def add(self, name: str, server_type: str, nullable: bool) -> None:
+    def add(self, name: str, server_type: str, nullable: bool, labels: Sequence[str] = ()) -> None:
         plain, size = _SIZE.sub("", server_type), _SIZE.search(server_type)
         for pattern, storage, kind in _TYPES:
             if re.fullmatch(pattern, plain):
@@ -96,7 +99,9 @@ class Entry:
                     # PostgreSQL lets a scale be negative, or larger than the precision.
                     scale = max(int(size[2] or 0), 0)
                     width = max(int(size[1]) - min(int(size[2] or 0), 0), scale)
-                column = LiveColumn(name, server_type, storage, kind, nullable, width, scale)
+                column = LiveColumn(
+                    name, server_type, storage, kind, nullable, width, scale, tuple(labels)
+                )
                 self.columns[name] = column
                 return
         self.skipped[name] = f"its type, {server_type}, cannot be read"
@@ -122,14 +127,13 @@ def _postgres(server: Server) -> list[Entry]:
     entries: dict[int, Entry] = {}
     names: dict[tuple[int, int], str] = {}
     parents = set()
-    for oid, schema, table, is_view, inherited, place, name, kind, filled, allowed in server.rows(
-        _POSTGRES_COLUMNS.format(schemas=schemas)
-    ):
+    for row in server.rows(_POSTGRES_COLUMNS.format(schemas=schemas)):
+        oid, schema, table, is_view, inherited, place, name, kind, filled, allowed, labels = row
         entry = entries.setdefault(oid, Entry((schema, table), is_view))
         if inherited:
             parents.add(oid)
         if allowed:
-            entry.add(name, kind, not filled or inherited)
+            entry.add(name, kind, not filled or inherited, labels)
         else:
             entry.skipped[name] = "the user may not read it"
         if name in entry.columns:

@@ -98,6 +98,11 @@ def stored(dialect: Dialect, column: LiveColumn, alias: str) -> str:
         parts = ", ".join(value(dialect, part, alias) for part in column.parts)
         return words.text.format(f"concat_ws(' ', {parts})")
     cell = written(column, alias)
+    if column.is_made:
+        text = f"lower(trim({words.text.format(cell)}))"
+        places = enumerate(column.labels, 1)
+        arms = (f"WHEN lower({words.text.format(literal(x))}) THEN {at}" for at, x in places)
+        return f"CASE {text} {' '.join(arms)} END"
     if column.endless:
         cell = f"CASE WHEN {is_dated(cell)} THEN {cell} END"
     if column.storage == "instant":

@@ -17,6 +17,7 @@ from askgraph.graph.inference.steps import STAGES, run_steps
 from askgraph.graph.live.address import parse_address
 from askgraph.graph.live.catalogue import Entry, read_catalogue
 from askgraph.graph.live.drivers import server_at
+from askgraph.graph.live.orders import add_orders
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.live.survey import LiveDraft
 from askgraph.graph.live.tables import LiveLink, LiveTable
@@ -52,6 +53,7 @@ def open_live(url: str, model: str | os.PathLike[str] | None = None) -> LiveSnap
         _refuse_other_kinds(draft, taught)
         infer(draft, taught)
         draft.settle_names()
+        add_orders(draft, taught)
         run_steps(draft, taught, tuple(stage for stage in STAGES if stage != "structure"))
         schema = assemble(draft, taught)
         check_paths(schema, taught)

@@ -37,8 +37,13 @@ class LiveColumn:
     nullable: bool = True  # a text that is never NULL may still be empty, and so blank
     width: int | None = None  # digits in all, where the type bounds them
     scale: int | None = None
+    labels: tuple[str, ...] = ()  # an enum's, in order; for a number, those whose place it is
     endless: bool = False  # it was seen to hold infinity, or another date that Python has not
     parts: tuple["LiveColumn", ...] = ()  # if any, it is not stored: it is these, joined by spaces
+
+    @property
+    def is_made(self) -> bool:
+        return bool(self.parts or (self.labels and self.kind == "number"))
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ class LiveTable:
     @property
     def identity(self) -> tuple[LiveColumn, ...]:
         """What a row is cited by: its key, or else all its cells."""
-        return self.key or tuple(each for each in self.columns.values() if not each.parts)
+        return self.key or tuple(each for each in self.columns.values() if not each.is_made)
 
     @property
     def sql(self) -> str:

@@ -7,8 +7,9 @@ from getpass import getuser
 from typing import Any
 
 import requests
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
 from trino import auth, dbapi, exceptions
+from urllib3 import Retry
 
 from askgraph.errors import ServerError, SourceError
 from askgraph.graph.live.address import Address

@@ -69,7 +69,7 @@ def _rows(name: str, dataset: Dataset, draft: Draft) -> str:
     wide = []
     for column in list(cells):
         found = [each.get(column) for each in fields]
-        spellings = [each and _spelled(each, cells[column], name, draft) for each in found]
+        spellings = [_spelled(x, cells[column], name, draft) if x else None for x in found]
         if any(each and DataType.is_decimal256(each.type) for each in found):
             wide.append(column)
             cells[column] = f"wide.cells[{len(wide) + 2}]"

@@ -52,7 +52,9 @@ class Conventions:
             if entity.leave_out
         }
         attributes = (each for entity in schema.types for each in entity.attributes)
-        self._needed = bool(self._left_out) or any(x.order or x.outgoing for x in attributes)
+        self._needed = bool(self._left_out) or any(
+            x.order_by or x.order or x.outgoing for x in attributes
+        )
 
     def applied(self, query: Query) -> Query:
         return self._visit(query, None, query) if self._needed else query

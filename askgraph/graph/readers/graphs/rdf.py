@@ -293,7 +293,7 @@ class _Graph:
     ) -> None:
         near = distinct_name("subject" if many.target == owner.name else owner.name, [many.name])
         rows = [
-            value.row({near: self._keys[thing]} | self._texts(many, value))
+            value.row({near: self._keys[thing], **self._texts(many, value)})
             for thing, values in many.values.items()
             for value in values
         ]
