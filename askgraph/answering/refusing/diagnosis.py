@@ -7,7 +7,8 @@ from itertools import chain, combinations, product, zip_longest
 from askgraph.answering.refusing.examples import holdings
 from askgraph.answering.refusing.parts import parts_of
 from askgraph.answering.refusing.rebuilding import Rebuilder
-from askgraph.answering.refusing.repairs import Edit, Gap, Repairs, edited
+from askgraph.answering.refusing.repairs import edited, filled, thinned
+from askgraph.answering.refusing.stand_ins import Edit, Gap
 from askgraph.answering.reply.model import Candidate
 from askgraph.answering.verdict import Refused
 from askgraph.english.folding import name_key
@@ -66,18 +67,17 @@ def diagnose(world: World, question: str, understanding: Understanding) -> Refus
     else:
         refused = _unsupported(world, question, understanding)
         refused = replace(refused, message=_unlinked(world, mentions) or refused.message)
-    return replace(
-        refused,
-        guesses=(
-            *refused.guesses[:2],
-            *_in_turn(_rebuilt(world, question, mentions), refused.guesses[2:]),
-        ),
-    )
+    return _with_rebuilt(world, question, mentions, refused)
 
 
-def _rebuilt(world: World, question: str, mentions: Mentions) -> list[str]:
+def _with_rebuilt(world: World, question: str, mentions: Mentions, refused: Refused) -> Refused:
+    """The least changes come first, and then turn about with the question put together anew."""
     parts = parts_of(question, mentions)
-    return list(Rebuilder(world, parts).questions()) if parts and world.schema.types else []
+    rebuilt = list(Rebuilder(world, parts).questions()) if parts and world.schema.types else []
+    lead = 2 if refused.code == "unknown_term" else 1
+    return replace(
+        refused, guesses=(*refused.guesses[:lead], *_in_turn(rebuilt, refused.guesses[lead:]))
+    )
 
 
 def _in_turn(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:
@@ -87,12 +87,13 @@ def _in_turn(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:
 def reconsidered(world: World, question: str, mentions: Mentions, missing: Refused) -> Refused:
     """A word that was taken for a missing name may be a term after all, or a slip for one."""
     gaps = _gaps(mentions)
+    missing = missing if missing.tries else _with_rebuilt(world, question, mentions, missing)
     if not gaps or _is_name(mentions.tokens, gaps[0][0]):
         return missing
     term = _unknown_word(world, question, mentions, gaps)
     if term.tries and term.span == missing.span and not missing.candidates:
         return term
-    return replace(missing, guesses=(*term.tries, *term.guesses))
+    return replace(missing, guesses=(*term.tries, *_in_turn(term.guesses, missing.guesses)))
 
 
 def _gaps(mentions: Mentions) -> list[Gap]:
@@ -138,7 +139,7 @@ def _unknown_word(world: World, question: str, mentions: Mentions, gaps: list[Ga
     span = mentions.span(*gaps[0])
     text = question[span[0] : span[1]]
     words = [gap for gap in gaps if not _is_name(mentions.tokens, gap[0])]
-    repairs = Repairs(world, question, mentions).filled(words)
+    repairs = filled(world, question, mentions, words)
     if not all(map(is_english, text.lower().split())):
         slips = sum(each[0].slip for each in repairs)
         repairs[slips:slips] = [(Edit(0, span, x, True, True),) for x in _near_names(world, text)]
@@ -189,9 +190,8 @@ def _unsupported(world: World, question: str, understanding: Understanding) -> R
     if understanding.dropped:
         return Refused("unsupported", f"The question was read, but {understanding.dropped[0][1]}.")
 
-    def thinned(stuck: int) -> list[str]:
-        edits = Repairs(world, question, mentions).thinned(stuck)[:_OMISSIONS]
-        return [edited(question, [edit]) for edit in edits]
+    def shorter(stuck: int) -> list[str]:
+        return [edited(question, [edit]) for edit in thinned(mentions, stuck)[:_OMISSIONS]]
 
     ends = sorted((end for start, end in chart.spans("QUESTION") if start == 0), reverse=True)
     for end in [each for each in ends if each < chart.size][:4]:
@@ -204,11 +204,11 @@ def _unsupported(world: World, question: str, understanding: Understanding) -> R
             span = mentions.span(end, chart.size)
             part = question[: mentions.tokens[end - 1].end]
             message = f"{part!r} was understood, but not {question[span[0] : span[1]]!r} after it."
-            return Refused("unsupported", message, span, guesses=(*thinned(end), part))
+            return Refused("unsupported", message, span, guesses=(*shorter(end), part))
     message = (
         "Every word is known, but not how they fit together. Name one figure or list, then add "
         "'by' a column, 'where' a column has a value, or a period."
     )
     parts = sorted(chart.spans("REQUEST"), key=lambda span: span[0] - span[1])[:2]
-    tries = (*thinned(0), *(question[slice(*mentions.span(*part))] for part in parts))
+    tries = (*shorter(0), *(question[slice(*mentions.span(*part))] for part in parts))
     return Refused("unsupported", message, mentions.span(0, chart.size), guesses=tries)

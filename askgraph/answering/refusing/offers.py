@@ -30,9 +30,12 @@ def offers(reader: Reader, question: str, refused: Refused, today: date) -> list
             if _runs(reader, choice)
         ]
     named = {each.question: each.text for each in refused.candidates if each.question}
+    proposed = () if refused.code == "ambiguous" else (*refused.tries, *refused.guesses)
     found = []
     for text, verdict in _answerable(reader, question, refused, today):
-        if text in named or text == reader.wording.question(verdict.query):
+        if text in named or (
+            text not in proposed and text == reader.wording.question(verdict.query)
+        ):
             found.append(Offer(question=text, change=named.get(text, "one of its readings")))
         else:
             found.append(_offer(question, text))
@@ -62,7 +65,8 @@ def _answerable(
         work += understanding.chart.work if understanding else costs.MAX_WORK * spent
         if isinstance(verdict, Refused):
             rivals = told_apart(reader, each, verdict, today, 2) if verdict.choices else []
-            found = [(rival.question, rival.choice) for rival in rivals]
+            found = [(rival.question, rival.choice) for rival in rivals if rival.own]
+            waiting += [rival.question for rival in rivals if not rival.own]  # stiff, so last
         else:
             found = [(each, verdict)]
         for text, choice in found:
@@ -73,7 +77,7 @@ def _answerable(
 
 def _offer(question: str, text: str, change: str = "") -> Offer:
     phrases, made = lesson(question, text), changes(question, text)
-    kept = set(key_of(text)) | nouns("function word")
+    kept = set(key_of(text.replace('"', " "))) | nouns("function word")
     if len(made) > _LOCAL or key_of(phrases[0].say) == key_of(question) != key_of(made[0].said):
         left = [word for word in question.rstrip("?. ").split() if not set(key_of(word)) <= kept]
         told = "reworded" + f", without {', '.join(map(repr, left))}" * bool(left)

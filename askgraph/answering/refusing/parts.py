@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from askgraph.english.lists import nouns
+from askgraph.graph.schema import Attribute, EntityType
+from askgraph.router.meaning.world import World
 from askgraph.router.parser.lattice import Mentions
 
 # What a part may be, each with a handicap: the lowest wins among senses of the same words.
@@ -12,7 +15,7 @@ _KINDS = {
     **dict.fromkeys(("compare", "or_more", "per", "versus", "distinct", "latest"), 1.3),
     **dict.fromkeys(("most", "common", "often", "top", "not", "no", "without", "except"), 1.4),
     **dict.fromkeys(("extreme", "grain", "what", "who", "'when", "before", "aux"), 1.5),
-    "MOST": 1.5,
+    "MOST": 1.5, "ORDINAL": 1.6,
 }  # fmt: skip
 
 
@@ -43,5 +46,18 @@ def _starting(mentions: Mentions, at: int) -> Iterator[tuple[int, float, int, st
             cost = best.cost + _KINDS[symbol]
             if symbol == "NAME":
                 cost += min((more for _, more in best.value.matches), default=9.0)
-            if cost < 4.5:
+            if cost < (4.5 if mentions.tokens[at].word in nouns("function word") else 8.0):
                 yield -end, cost, end, symbol, best.value
+
+
+def main_numbers(world: World, entity: EntityType) -> list[Attribute]:
+    """Its amounts, with first those that a question which names none is likeliest to mean."""
+    worth = world.worth(entity.name, money_only=False)
+    amounts = [
+        each
+        for each in entity.attributes
+        if each.kind == "number" and not each.identifier and each.figure not in ("code", "rank")
+        if not any(each.name == other.order_by for other in entity.attributes)
+        if not world.is_dated(entity.name, each.name) and not world.yes(entity.name, each.name)
+    ]
+    return sorted(amounts, key=lambda x: (x.name not in worth, not world.adds_up(entity.name, x)))

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 
-from askgraph.answering.refusing.parts import Part
+from askgraph.answering.refusing.parts import Part, main_numbers
 from askgraph.english.inflection import plural
+from askgraph.english.lists import nouns
 from askgraph.graph.schema import Attribute, EntityType
 from askgraph.reasoning.algebra.plan import Defined, Get
 from askgraph.router.meaning.world import World
@@ -51,6 +52,9 @@ class Rebuilder:
         ]
         keys = [*things, *columns, *(x.value for _, x in self._left("grain"))]
         keys += ["date"] * bool(self._has("'when"))
+        keys += self._people() if self._has("who") and not keys else []
+        if self._has("common", "often") and not keys:  # the commonest number is a key like any
+            keys, numbers = [_label(self._world, each) for each in numbers], []
         count = f"number of {rows}"
         figures = [x + of for x in self._figures(numbers)] if numbers else []
         guessed = [x + of for x in self._guessed()]
@@ -66,21 +70,23 @@ class Rebuilder:
         if ranking := next(self._left(*_RANKING), None):
             yield from self._ranked(ranking[1], keys, numbers, figures or unnamed, rows, scope)
         elif self._has("percent"):
-            yield from (f"percentage of {x}{by}{scope}" for x in (*figures[:1], rows, *guessed[:1]))
+            yield from (f"percentage of {x}{scope}{by}" for x in (*figures[:1], rows, *guessed[:1]))
+        elif self._parts[0].kind == "aux":
+            yield from [f"are there any {rows}{scope}"] * bool(scope or self._prefix)
         elif figures:
             split = by or (f" by {keys[0]}" if keys else "")
             plain = f"{' and '.join(_label(self._world, x) for x in numbers)} of {rows}{scope}"
             yield from (f"{each}{split}{scope}" for each in figures[:1])
+            yield from [f"{count}{by}{scope}"] * bool(counting and scope)
             yield from (plain, *(f"{each}{split}{scope}" for each in figures[1:]))
         elif counting or by or self._has("function") or self._says("how much"):
             if keys and counting:
                 yield f"number of different {plural(keys[0])}{of}{by}{scope}"
             yield from (f"{each}{by}{scope}" for each in unnamed)
-        elif self._parts[0].kind == "aux":
-            yield f"are there any {rows}{scope}"
         elif keys:
-            yield f"different {' and '.join(keys)} of {rows}{scope}"
-            yield from (f"{each} by {' and '.join(keys)}{scope}" for each in unnamed)
+            together = [" and ".join(keys)] if not self._has("who") else keys
+            yield from (f"different {each} of {rows}{scope}" for each in together)
+            yield from (f"{each} by {together[0]}{scope}" for each in unnamed)
         if scope or self._prefix:
             yield f"list the {rows}{scope}"
             yield from (f"{each}{by}{scope}" for each in unnamed)
@@ -98,14 +104,19 @@ class Rebuilder:
         counts = [x.text for _, x in self._left("NUMBER")]
         end = f"{'top' if rising else 'bottom'} {counts[0] if counts else 1}"
         most = "highest" if rising else "lowest"
-        labels = [_label(self._world, x) for x in numbers] or self._main_numbers()
-        for key in (keys or self._splits)[:1]:
+        guessed = [] if word.kind in ("common", "often") else self._main_numbers()
+        labels = [_label(self._world, x) for x in numbers] or guessed
+        for key in (keys or self._splits)[:2]:
             if counts:
                 yield from (f"{end} {plural(key)} by {each}{scope}" for each in figures)
             else:
                 yield from (f"which {key} has the {most} {each}{scope}" for each in figures)
         for label in labels[:_GUESSES]:
-            yield f"{end} {rows} by {label}{scope}"
+            yield (
+                f"{end} {rows} by {label}{scope}"
+                if counts
+                else f"{rows} with the {most} {label}{scope}"
+            )
             yield f"{most} {label}{scope}"
 
     def _figures(self, numbers: list[Part]) -> list[str]:
@@ -123,6 +134,18 @@ class Rebuilder:
     def _guessed(self) -> list[str]:
         said = [_FUNCTIONS.get(x.value, x.value) for _, x in self._left("function")]
         return [f"{said[0] if said else 'total'} {each}" for each in self._main_numbers()]
+
+    def _people(self) -> list[str]:
+        """The columns that "who" may ask for: those of people, or else of the most names."""
+        owner = self._entity.name
+        texts = [x for x in self._entity.attributes if x.kind == "text" and not x.identifier]
+        texts.sort(
+            key=lambda x: (
+                not self._world.words(owner, x.name) & nouns("person"),
+                -(len(self._world.lookup.few_values(owner, x.name)) or self._entity.rows),
+            )
+        )
+        return [each.label for each in texts[:_GUESSES]]
 
     def _main_numbers(self) -> list[str]:
         return [each.label for each in main_numbers(self._world, self._entity)[:_GUESSES]]
@@ -163,6 +186,10 @@ class Rebuilder:
         dated = self._world.is_dated(owner, attribute.name)
         return amount and not dated and not self._world.yes(owner, attribute.name)
 
+    def _is_asked(self, at: int) -> bool:
+        """In "the commonest dog name", the name is what is asked for, and is not "dog"."""
+        return at == len(self._parts) - 1 and self._has(*_RANKING)
+
     def _denied(self, at: int) -> bool:
         found = self._near(at, (-1, -2, -3), *_DENYING)
         self._used.update(place for place, _ in found[:1])
@@ -175,7 +202,7 @@ class Rebuilder:
         texts = [part.text for _, part in dates]
         lead = [x.text for _, x in self._near(dates[0][0], (-1,), "before", "compare")]
         self._used.update(at for at, _ in dates)
-        if len(dates) == 2 and not self._has("versus"):
+        if len(dates) == 2 and not (self._has("versus") or self._says("than")):
             return f" from {texts[0]} to {texts[1]}"
         self._splits += [x for x in (dates[0][1].value.period.grain,) if x and len(dates) > 1]
         return f" {lead[0] if lead else 'in'} {' and '.join(texts)}"
@@ -191,13 +218,21 @@ class Rebuilder:
             }
             match, _ = min(
                 part.value.matches,
-                key=lambda x: (x[0][:2] not in beside, x[1], x[0].type != self._entity.name),
+                key=lambda x: (
+                    x[0][:2] not in beside or self._is_asked(beside[x[0][:2]]),
+                    round(x[1] / 2),
+                    x[0].type != self._entity.name,
+                    -x[0].rows,
+                ),
             )
             self._used.update((at, beside.get(match[:2], at)))
             owner, label = schema.by_name[match.type], schema.attribute(*match[:2]).label
             if owner != self._entity and owner.label not in label:
                 label = f"{owner.label} {label}"
-            said.setdefault((label, self._denied(at)), []).append(f'"{match.value}"')
+            if part.value.short and len(part.value.matches) > 1:
+                self._tests.append(f'the {label} contains "{part.text}"')
+            else:
+                said.setdefault((label, self._denied(at)), []).append(f'"{match.value}"')
         for (label, denied), values in said.items():
             self._tests.append(f"the {label} is {'not ' * denied}{' or '.join(values)}")
             self._splits += [label] * (len(values) > 1 and self._has("versus"))
@@ -212,6 +247,10 @@ class Rebuilder:
                 self._tests.append(f"{attribute.label} is {'not ' * self._denied(at)}{yes.text}")
 
     def _read_numbers(self) -> None:
+        for at, part in list(self._left("ORDINAL")):
+            for place, column in self._near(at, (1,), "ATTRIBUTE"):
+                self._used.update((at, place))
+                self._tests.append(f"the {_label(self._world, column)} is {part.value}")
         for at, part in list(self._left("NUMBER")):
             signs = self._near(at, (-1,), "compare") + self._near(at, (1, 2), "or_more")
             if not signs and self._near(at, (-1, 1), *_RANKING):
@@ -253,18 +292,6 @@ class Rebuilder:
                     self._used.add(place)
                     own = part.kind == "ATTRIBUTE"
                     self._splits.append(_label(self._world, part) if own else part.text)
-
-
-def main_numbers(world: World, entity: EntityType) -> list[Attribute]:
-    """Its amounts, with first those that a question which names none is likeliest to mean."""
-    worth = world.worth(entity.name, money_only=False)
-    amounts = [
-        each
-        for each in entity.attributes
-        if each.kind == "number" and not each.identifier
-        if not world.is_dated(entity.name, each.name) and not world.yes(entity.name, each.name)
-    ]
-    return sorted(amounts, key=lambda x: (x.name not in worth, not world.adds_up(entity.name, x)))
 
 
 def _attribute(world: World, part: Part) -> Attribute | None:

@@ -28,8 +28,9 @@ def told_apart(
     labels = [_labels(reader, each) for each in choices]
     found = []
     for at, choice in enumerate(choices[:most]):
-        own = [x for x in labels[at] if sum(x in others for others in labels) == 1]
-        texts = _reworded(question, refused, own[0]) if own and at < _REWORDED else ()
+        own = [x for x in labels[at] if not all(x in others for others in labels)]
+        own *= labels.count(labels[at]) == 1
+        texts = _reworded(question, refused, own[0]) if len(own) == 1 and at < _REWORDED else ()
         same = (x for x in texts if _gives(reader, x, choice, today))
         text = next(same, None)
         change = f"by {' and '.join(own)}" if own else _distinction(readings, at, choices)
@@ -58,7 +59,7 @@ def _reworded(question: str, refused: Refused, label: str) -> Iterator[str]:
         start, end = refused.span
         named = set(question[start:end].lower().split()) & set(label.split())
         yield question[:start] + label + (question[end:] if named else f" {question[start:]}")
-    yield f"{question.rstrip('?. ')} by {label}"
+    yield f"{question.rstrip('?. ')} going by {label}"
 
 
 def _distinction(readings: Sequence[str], at: int, choices: Sequence[Chosen]) -> str:

@@ -60,3 +60,31 @@ def test_few_questions_are_parsed_for_one_refusal(railway, monkeypatch):
     monkeypatch.setattr(reader, "understand", lambda *a: parsed.append(a) or understand(*a))
     assert railway.ask("Which wombats of the of have pangolins than?").refusal.suggestions == ()
     assert 1 < len(parsed) <= 15
+
+
+def test_an_offer_says_what_it_changes_and_what_it_leaves_out(railway):
+    first = railway.ask("List the splendid trains").refusal.offers[0]
+    assert (first.change, first.leaves_out) == ("leaves out 'splendid'", ("splendid",))
+
+
+def test_the_one_thing_that_was_asked_is_never_left_out(railway):
+    offers = railway.ask("Which trains were vandalised?").refusal.offers
+    assert all(railway.ask(each.question).row_count < 3 for each in offers)
+
+
+def test_known_parts_in_a_strange_order_are_put_together_again(railway):
+    offers = railway.ask("green, that is, of speed to with average").refusal.offers
+    assert ((115,),) in [railway.ask(each.question).rows for each in offers]
+
+
+def test_a_refusal_names_what_the_data_holds(railway):
+    message = railway.ask("average wingspan of trains").refusal.message
+    assert "The trains have name, livery and speed" in message
+
+
+def test_asking_for_help_gets_examples_and_keeps_the_conversation(railway):
+    context = railway.ask("How many trains are there?").context
+    reply = railway.ask("What can I ask?", context=context)
+    assert reply.context == context
+    assert len(reply.refusal.offers) > 2
+    assert all(railway.ask(each.question).rows for each in reply.refusal.offers)
