@@ -75,7 +75,7 @@ def test_the_lines_offered_mend_the_refusal(
     offered = mends(call("review", logged(question), *[zoo] * with_source).out)
     replies = []
     for lines in offered:
-        (tmp_path / "mended.yaml").write_text(f"version: 1\n{lines}")
+        (tmp_path / "mended.yaml").write_text(MODEL + lines)
         replies.append(askgraph.load(zoo, tmp_path / "mended.yaml").ask(question))
         if with_source:
             assert f"# read as: {replies[-1].reading}\n" in lines

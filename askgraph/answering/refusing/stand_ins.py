@@ -30,12 +30,13 @@ _COMPUTING = ("function", "extreme", "higher")
 _COUNTING = ("how_many", "number_of", "most")
 _FEW = 12  # values of a column, past which none is guessed at
 
-Role = Literal["counted", "figure", "split", "any"]
+Role = Literal["counted", "figure", "split", "state", "any"]
 # How ill each kind of name suits each place in a question.
 _MISFIT: dict[Role, dict[str, float]] = {
     "counted": {"type": -0.5, "amount": 0.0, "label": 0.3, "date": 4.0},
     "figure": {"type": 2.0, "amount": -0.9, "label": 4.0, "date": 3.0},
     "split": {"type": 0.0, "amount": 1.5, "label": 0.0, "date": 1.0},
+    "state": {"type": 4.0, "amount": 4.0, "label": 4.0, "date": 4.0},
     "any": {"type": 0.0, "amount": 0.0, "label": 0.0, "date": 1.0},
 }
 
@@ -106,6 +107,9 @@ class StandIns:
 
     def _role(self, start: int, end: int) -> Role:
         word = self._words[end - 1]
+        ending = self._words[end:] in ([], ["."])
+        if ending and self._ends(start, "be") and self._ends(start - 1, *NOUNS):
+            return "state"  # all that is asked of the things: "which orders were cancelled"
         if self._ends(start, "how_many") and self._words[start - 1] == "much":
             return "figure"
         if self._ends(start, *_COUNTING) and singular(word) not in _money():
@@ -123,13 +127,12 @@ class StandIns:
         slip = not all(map(is_english, said))
         for place, word in enumerate(near_words(self._world, " ".join(said))):
             yield Edit(place / 2 + (-4 if slip else 3.5), span, word, True, slip)
-        yield from self._omissions(start, end)
+        role = self._role(start, end)
+        yield from self._omissions(start, end) if role != "state" else ()
         acts = self._ends(start, "do", "not", "that", "we", "'to", "aux", *NOUNS)
-        linking = self._words[end:] not in ([], ["."]) or not self._ends(start, "be")
-        if linking and (is_participle(said[0]) or (acts and is_verb(singular(said[0])))):
+        if role != "state" and (is_participle(said[0]) or (acts and is_verb(singular(said[0])))):
             ending = "ing" if said[0].endswith("ing") else "ed" if is_participle(said[0]) else "e"
             yield Edit(1.0 if ending != "e" else 1.8, span, "involv" + ending)
-        role = self._role(start, end)
         for entity, far in self._nearby():
             edits = list(self._as_type(entity, far, start, end))
             yield from (x._replace(doubt=x.doubt + _MISFIT[role]["type"]) for x in edits)
@@ -184,8 +187,6 @@ class StandIns:
 
     def _omissions(self, start: int, end: int) -> Iterator[Edit]:
         span = self._mentions.span
-        if self._ends(start, "be") and self._words[end:] in ([], ["."]) and end == start + 1:
-            return  # it is all that is asked of the things: "which orders were cancelled"
         if self._words[end - 1].endswith("ly"):
             yield Edit(0.0, span(start, end), "")
         elif self._is(end, *NOUNS, "NAME", "NUMBER") and not self._is(end, "details"):

@@ -8,6 +8,7 @@ import calendar
 from collections.abc import Iterator
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import takewhile
 from typing import NamedTuple, get_args
 
 from askgraph.answering.reply.model import Slot, SlotName
@@ -73,7 +74,8 @@ class _Layout:
 
     def of(self, query: Project) -> Iterator[tuple[SlotName, str]]:
         scope = self._top.over(query)
-        rankings = [x.by for x in _chain(query.of) if isinstance(x, Rank)]
+        outer = takewhile(lambda each: not isinstance(each, Group), _chain(query.of))
+        rankings = [each.by for each in outer if isinstance(each, Rank)]
         columns = [x for x in query.columns if query.of is None or x not in identity(query.of)]
         sources = [_source(x, scope)[1] for each in (*columns, *rankings) for x in _figures(each)]
         self._shared = [x for x in sources[0] if all(x in y for y in sources)] if sources else []

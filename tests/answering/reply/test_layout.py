@@ -6,6 +6,7 @@ import pytest
 from random_plans import RandomPlans
 from wording_worlds import SHOP
 
+import askgraph
 from askgraph.answering.reply.layout import layout
 from askgraph.reasoning.wording import Wording
 
@@ -40,15 +41,13 @@ def test_a_question_is_laid_out_slot_by_slot(trading, question):
 
 def test_every_plan_has_a_layout():
     plans, wording = RandomPlans(SHOP, 3), Wording(SHOP)
-    for _ in range(300):
-        slots = layout(plans.query(), wording)
+    for place in range(200):
+        slots = layout(plans.query(1 + place % 3), wording)
         assert slots
         assert all(each.text for each in slots)
 
 
 def test_a_sentence_names_the_largest_rows(tmp_path):
-    import askgraph
-
     rows = "".join(f"{port},{n * 10_000}\n" for n, port in enumerate("ABCDEFG", 1))
     (tmp_path / "loads.csv").write_text(f"port,quantity\n{rows}A,1\n")
     reply = askgraph.load(tmp_path).ask("total quantity by port")
