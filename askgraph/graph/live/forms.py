@@ -18,10 +18,12 @@ _SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f\u30
 )
 _UNSEEN = "\u200b\ufeff"  # of no width, and dropped from the ends of a text
 # Where decomposing and lowering differs from `fold`, on either server: archaic letters,
-# mathematical sigmas, and letters newer than the Unicode of Trino's Java.
+# mathematical sigmas, and letters and marks newer than the Unicode of Trino's Java.
 _ODD = (
     "[\u037a\u03f2\u03f9\u1c80-\u1c88\u1d2d\u2c2f\ua7c0\ua7d0\ua7d6\ua7d8\ua7f2-\ua7f4"
-    "\U00010570-\U00010595\U00010781-\U000107ba\U0001d6d3\U0001d70d\U0001d747\U0001d781\U0001d7bb]"
+    "\U00010570-\U00010595\U00010781-\U000107ba\U0001d6d3\U0001d70d\U0001d747\U0001d781\U0001d7bb"
+    "\u0898-\u089f\u08ca-\u08d2\u0c3c\u1715\U00010efd-\U00010eff\U00010f82-\U00010f85\U00011070"
+    "\U00011f41\U00011f42\U0001e08f\U0001e2ae\U0001e4ec-\U0001e4ef]"
 )
 _PREFIX = 12  # characters that `near` looks at
 _LETTERS = "øłđ\u2019ς\u0345", "old'\u03c3\u03b9"
