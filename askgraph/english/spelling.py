@@ -6,8 +6,9 @@ from functools import cache, lru_cache
 from itertools import islice, product
 
 from askgraph.english.folding import split_identifier
-from askgraph.english.lists import lines, nouns, table
-from askgraph.english.morphology import is_english, noun, unjoined
+from askgraph.english.inflection import plural
+from askgraph.english.lists import header_words, lines, nouns, table
+from askgraph.english.morphology import is_english, noun, unjoined, verb_bases
 
 Words = tuple[str, ...]
 
@@ -62,6 +63,25 @@ def parted(name: str) -> Words:
     )
 
 
+def nouns_within(name: str) -> Words:
+    """The noun that a name's last word hides: "pet" in `citypets`, "test" in `testing`."""
+    last = [word for word in split_identifier(name) if word.isalpha()][-1:]
+    found: list[str] = []
+    for word in last:
+        if not is_english(word):
+            ends = (word[cut:] for cut in range(3, len(word) - 3))
+            found += [noun(x) for x in ends if noun(x) != x and _is_usual_noun(noun(x))][:1]
+            places = (x for x in header_words("outlet") if word.endswith(x))
+            found += filter(_is_usual_noun, (word.removesuffix(x) for x in sorted(places)))
+        elif word.endswith("ing"):
+            found += [x for x in sorted(verb_bases(word) - {word}) if _is_usual_noun(x)][:1]
+    return tuple(found)
+
+
+def _is_usual_noun(word: str) -> bool:
+    return len(word) > 2 and is_english(word) and is_english(plural(word))
+
+
 def _parts(word: str) -> Words:
     if not word.isalpha() or len(word) > _LONGEST or _is_word(word, 1) or _is_word(noun(word), 1):
         return (word,)
@@ -81,7 +101,9 @@ def _parts(word: str) -> Words:
 
 
 def _is_usual(part: str) -> bool:
-    return part in ("id", "no") or (len(part) > 2 and not _usual().isdisjoint((part, noun(part))))
+    return part in ("id", "no", "of") or (
+        len(part) > 2 and not _usual().isdisjoint((part, noun(part)))
+    )
 
 
 @cache

@@ -18,6 +18,7 @@ from askgraph.retrieval.schema_words.terms import Term as Term
 from askgraph.retrieval.schema_words.thesaurus import Thesaurus, Via
 
 _PREPOSITIONS = ("of", "in", "on", "per", "for", "with", "to", "by", "at")
+_SPARE = frozenset({"secondary", "alternate"})
 _LONGEST = 8
 
 
@@ -117,7 +118,10 @@ class Lexicon:
         marks = {
             x: header_words("worked out").intersection(self.words_of(x.sense))
             for x in senses
-            if x.sense.kind == "attribute" and self._is_number(x.sense)
+            if x.sense.kind == "attribute"
+        }
+        marks = {
+            x: words if self._is_number(x.sense) else words & _SPARE for x, words in marks.items()
         }
 
         def is_plainer(one: Found, other: Found) -> bool:

@@ -48,4 +48,6 @@ def _weighed(terms: list[Term], own: list[Found]) -> list[Found]:
         sure = [x for x in sure if x.sense in terms or x.sense.kind == "type"]
     taken = {x.sense for x in sure}
     free = [x for x in terms if x not in taken and (x.kind == "type" or not members)]
+    if all(each.kind == "type" for each in terms):  # "complaint" may still be a `complaint_type`
+        sure += [x for x in own if x.fit == Fit.PIECE and x.sense.kind == "attribute"]
     return sure + [Found(each, Fit.WHOLE, synonym=True) for each in free]

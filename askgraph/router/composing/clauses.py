@@ -242,6 +242,7 @@ def amounts(c: Context, head: Head) -> list[Measure]:
         return [replace(measure, implied=measure.implied or usual)]
     names = [name for name in frame.attributes if not c.world.is_dated(head.type, name)]
     names = [name for name in names if is_number(c, attribute(head.type, name))]
+    names = [x for x in names if c.schema.attribute(head.type, x).figure != "rate"] or names
     if frame.entire and not names:
         names = c.world.worth(head.type, money_only=False)
     if frame.entire and not names:
@@ -255,4 +256,6 @@ def amounts(c: Context, head: Head) -> list[Measure]:
         return whole and spreads(c, head, ())
 
     sheet = c.world.stands_alone(head.type)
+    if sheet and spreads(c, head, ()):
+        measures = [replace(x, implied="average") if is_grade(c, x) else x for x in measures]
     return [replace(each, implied="sum") if is_added(each) else each for each in measures]

@@ -11,6 +11,7 @@ from askgraph.english.inflection import plural, singular
 from askgraph.english.lists import nouns, table
 from askgraph.english.morphology import is_english
 from askgraph.retrieval.names.lookup import Match
+from askgraph.retrieval.schema_words.thesaurus import Thesaurus
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.world import World
 
@@ -52,8 +53,14 @@ def spellings_of(world: World, key: str, typed: str) -> Iterator[Spelling]:
         for name, kind in _aliases().get(form, ()):
             if not _is_mere_word(form, typed):
                 yield Spelling(name, costs.ALIAS, partial(_is_of_class, world, kind))
+    for other in Thesaurus.synonyms(key) if not stem else ():  # "films", for a type "Movie"
+        yield Spelling(other, costs.SYNONYM, partial(_is_a_sort, world))
     if nouns("function word").isdisjoint(key.split()) and key.replace(" ", "").isalpha():
         yield from _rearranged(key, forms)
+
+
+def _is_a_sort(world: World, match: Match) -> bool:
+    return match.rows > 1 and bool(world.words(match.type, match.attribute) & nouns("sort"))
 
 
 def _is_mere_word(name: str, typed: str) -> bool:

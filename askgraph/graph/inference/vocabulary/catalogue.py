@@ -75,9 +75,10 @@ class Fit(NamedTuple):
 class Columns:
     """A table's columns, as the catalogue asks for them."""
 
-    def __init__(self, headers: Sequence[Header], flags: frozenset[str]) -> None:
+    def __init__(self, headers: Sequence[Header], flags: frozenset[str], series: bool) -> None:
         self._headers = [each for each in headers if each.column.filled]
         self._flags = flags
+        self._series = series
         self._holding: dict[str, list[Header]] = {}
         for each in self._headers:
             for word in frozenset[str]().union(*each.bags):
@@ -137,12 +138,17 @@ class Columns:
                 return None
             signs.update(dict.fromkeys(each for found in shown for each in found))
         wide = any(len(self._headers) > int(most) for most in kind.phrases("columns"))
-        if wide or any(map(self._showing, kind.phrases("unless"))):
+        against = kind.phrases("unless")
+        if (
+            wide
+            or (self._series and "a series" in against)
+            or any(map(self._showing, set(against) - {"a series"}))
+        ):
             return None
         return Fit(kind, tuple(each.name for each in signs))
 
     def fits(self, called: Bag) -> Iterator[Fit]:
-        """The kind of its rows, if one fits best, and then every kind that names no rows.
+        """The kinds of its rows, the best first, and then every kind that names no rows.
 
         `called` has the words of the table's name, which only decide between kinds that fit.
         """
@@ -155,7 +161,11 @@ class Columns:
         ranked = sorted(
             (x for x in fits if x.kind.of("rows", "fallback")), key=weight, reverse=True
         )
-        yield from ranked[:1]
+        shown: set[str] = set()
+        for fit in ranked:  # a row may be both a licence and a pet, if other columns say each
+            if shown.isdisjoint(fit.signs) and (not shown or fit.kind.of("rows")):
+                shown.update(fit.signs)
+                yield fit
         yield from (fit for fit in fits if fit not in ranked)
 
 

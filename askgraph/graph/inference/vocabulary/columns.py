@@ -26,11 +26,20 @@ def part_words(draft: Draft, model: InferredModel) -> None:
             if (thing := asked_for(header.name)) and split_identifier(thing) not in taken:
                 model.state(table, column, "label", thing, "that is what its question asks for")
                 taken.add(split_identifier(thing))
+            if _numbers_anew(header) and (*words, "number") not in taken:
+                why = "it holds whole numbers that name, and do not count"
+                model.state(table, column, "label", f"{header.label} number", why)
+                model.state(table, column, "identifier", True, why)
             if words not in taken and column not in linked:
                 label, why = " ".join(words), "its name is these words run together"
                 model.state(table, column, "label", label, why)
                 if header.code and column.kind == "number" and not is_code(column):
                     model.state(table, column, "identifier", True, f"its name reads {label!r}")
+
+
+def _numbers_anew(header: Header) -> bool:
+    whole = header.column.kind == "number" and not header.column.scale
+    return whole and header.label in ("flight", "train") and not header.column.unique
 
 
 @step("columns")

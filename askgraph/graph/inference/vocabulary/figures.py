@@ -74,6 +74,8 @@ def _by_name(header: Header, known: Known) -> tuple[Figure, str] | None:
         return "reading", _has(said)
     if {"unit", "cost"} <= words:
         return "reading", "it is the cost of one unit"
+    if label[0] == "total" and any(x.label.split() == ["new", *label[1:]] for x in known.headers):
+        return "running", "another column has what each date added to it"
     if said := words & _words("running"):
         return "running", _has(said)
     if (said := words & _words("level")) and not words & _words("movement"):

@@ -4,7 +4,7 @@ from askgraph.english.folding import split_identifier
 from askgraph.english.inflection import singular
 from askgraph.english.lists import cues, header_words, nouns
 from askgraph.english.morphology import is_english
-from askgraph.english.spelling import content
+from askgraph.english.spelling import content, nouns_within
 from askgraph.graph.building.draft import Draft
 from askgraph.graph.inference.roles import type_words
 from askgraph.graph.inference.steps import step
@@ -12,6 +12,7 @@ from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of
 from askgraph.graph.inference.vocabulary.tables import Known, known_tables
 from askgraph.graph.model.inferred import InferredModel
 
+_KINDS = 3
 _FEW_ROWS = 20
 _MOSTLY = 0.95  # so many rows have a name of their own that a repeat is a namesake
 
@@ -64,6 +65,11 @@ def _evidence(known: Known) -> dict[str, str]:
                 other = any(_is_about(header, each, known) for header in known.headers)
                 if not other and bag_of(each) not in known.values:
                     found.setdefault(each, fit.why)
+    if known.alone and not (known.is_series or any(map(_counts_rows, known.headers))):
+        hidden = (x for x in nouns_within(known.table.name) if bag_of(x) not in known.values)
+        for each in hidden:
+            if not any(_is_about(header, each, known) for header in known.headers):
+                found.setdefault(each, "the table's name says so")
     people = [why for each, why in found.items() if each in header_words("human")]
     if known.table.name_parts or known.called & header_words("human"):
         people.append("its rows are people")
@@ -112,6 +118,12 @@ def _is_about(header: Header, noun: str, known: Known) -> bool:
         return counts and not words & (
             nouns("money") | nouns("graded") | nouns("billed") | cues("money")
         )
+    if (
+        header.code
+        and header.column.kind == "text"
+        and header.column.distinct <= _KINDS < known.table.rows / 10
+    ):
+        return False  # a `test_id` with two values says which kind of test
     if words <= header_words("numbered anew") and not header.words & cues("key"):
         return False
     named = not header.code and header.column.distinct >= _MOSTLY * known.table.rows

@@ -5,7 +5,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from askgraph.english.folding import split_identifier
-from askgraph.english.spelling import content, parted
+from askgraph.english.spelling import content, nouns_within, parted
 from askgraph.graph.building.draft import Draft, Link, Table
 from askgraph.graph.inference.vocabulary.catalogue import SLOT, Columns, Fit, Line
 from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of, headers, is_sheet
@@ -27,9 +27,15 @@ class Known:
         self._model = model
         self.is_series = self.alone and _is_series(table, self.headers, draft)
         flags = frozenset(each.name for each in self.headers if self.flag(each))
-        self.columns = Columns(self.headers, flags)
+        self.columns = Columns(self.headers, flags, self.is_series)
         self.called = frozenset(
-            content((*split_identifier(table.name), *parted(table.name.lower())))
+            content(
+                (
+                    *split_identifier(table.name),
+                    *parted(table.name.lower()),
+                    *nouns_within(table.name),
+                )
+            )
         )
 
     def settings(self, header: Header) -> AttributeModel:
