@@ -9,6 +9,7 @@ from askgraph.english.morphology import verb_bases
 from askgraph.frozen import replace
 from askgraph.graph.schema import Scalar
 from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Function, Get, Plan, walk
+from askgraph.reasoning.algebra.pooling import is_pooled
 from askgraph.reasoning.algebra.values import day_of
 from askgraph.retrieval.schema_words.verbs import Frame, Hops
 from askgraph.router.composing.attributes import (
@@ -238,6 +239,7 @@ def amounts(c: Context, head: Head) -> list[Measure]:
         decline("the verb measures nothing")
     if frame.measure is not None:
         measure = taught_measure(c, head.type, frame.measure)
+        require(not is_pooled(measure.value) or spreads(c, head, ()), "one row has no such figure")
         usual: Function = "average" if is_grade(c, measure) else "sum"
         return [replace(measure, implied=measure.implied or usual)]
     names = [name for name in frame.attributes if not c.world.is_dated(head.type, name)]

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from askgraph.english.dates import of_doings
 from askgraph.english.folding import name_key
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns
+from askgraph.english.lists import header_words, nouns
 from askgraph.english.morphology import (
     is_participle,
     is_verb,
@@ -113,6 +113,14 @@ class World:
         ]
         if len(own) != 1 or self.schema.attribute(owner, own[0]).unique:
             return None
+        if (
+            0
+            < 10 * len(self.lookup.few_values(owner, own[0]))
+            < min(self.schema.by_name[owner].rows, 40)
+        ):
+            return None  # two or three values name kinds of row
+        if self.type_words(owner) <= header_words("numbered anew"):
+            return None  # a flight's number comes round again
         keyless = not self.schema.by_name[owner].key
         return own[0] if keyless and self.lookup.is_filled(owner, own[0]) else None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from askgraph.english.folding import name_key
 from askgraph.english.inflection import plural, singular
-from askgraph.english.lists import header_words, nouns
+from askgraph.english.lists import header_words, listed, nouns
 from askgraph.english.morphology import is_english
 from askgraph.english.questions import is_question
 from askgraph.retrieval.names.lookup import Match
@@ -54,7 +54,8 @@ def find_names(
             typed = question[tokens[start].start : tokens[end - 1].end]
             # Several words that spell a status are that status: "in repair".
             status = any(world.words(x.type, x.attribute) & nouns("status") for x in matches)
-            spoken_for = set() if status and end - start > 1 else common
+            signed = keys[start] in listed("grammar", "sign:<", "sign:>")
+            spoken_for = set() if (status and end - start > 1) or signed else common
             names += _whole(tokens, start, end, typed, matches, spoken_for)
     kinds = {word for entity in world.schema.types for word in world.type_words(entity.name)}
     names += [  # "dairy", of "Dairy Products"

@@ -36,6 +36,23 @@ Iowa,70,4""",
 Owls,3,1,50,20,1,75
 Yaks,0,4,90,99,3,0
 Emus,2,2,10,30,2,50""",
+    "pieshop": """id,date,name,price
+1,2025-01-01,apple,4
+1,2025-01-01,plum,6
+2,2025-01-01,apple,4
+3,2025-01-02,apple,4
+4,2025-01-02,fig,3""",
+    "swabs": """swab date,test type,age,result
+2025-01-01,nasal,30,positive
+2025-01-01,nasal,40,negative
+2025-01-02,oral,50,positive""",
+    "laps": """bib,age,finish time minutes
+1,30,55
+2,41,48""",
+    "departures": """carrier,flight,origin,dest,air_time
+XA,10,Rye,Ely,50
+XA,10,Rye,Ely,55
+XB,22,Ely,Rye,60""",
     "power": """Country,Year,Electricity output (TWh),Annual change in electricity output (%)
 Chad,2020,5,1
 Chad,2021,6,20
@@ -82,6 +99,13 @@ def sheet(tmp_path_factory):
         ("league", "how many games did the Yaks win", 0),
         ("league", "which team conceded the fewest points", "Owls"),
         ("league", "how many teams have won", 2),
+        ("pieshop", "how many pies did we sell", 5),
+        ("pieshop", "best selling pie", "apple"),
+        ("pieshop", "total revenue", 21),
+        ("swabs", "average age for positive tests", 40),
+        ("laps", "fastest finish time", 48),
+        ("laps", "how many runners are there", 2),
+        ("departures", "how many flights are there", 3),
         ("power", "total output of Peru", 105),
     ],
 )
@@ -96,6 +120,7 @@ def test_is_answered(sheet, name, question, cell):
         ("shelf", "total revenue"),  # what is in stock was not sold
         ("export_17", "total order number"),
         ("export_17", "how many orders can we ship"),  # "can" is no country
+        ("pieshop", "how much did we sell"),  # it may mean pies or money
         ("league", "total rank"),
         ("league", "total win %"),
         ("power", "total year"),

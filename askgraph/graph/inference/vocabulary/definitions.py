@@ -13,6 +13,7 @@ from askgraph.english.inflection import singular
 from askgraph.english.lists import header_words, nouns
 from askgraph.english.morphology import roots, verb_bases
 from askgraph.english.questions import is_question
+from askgraph.english.spelling import nouns_within
 from askgraph.graph.building.draft import Draft
 from askgraph.graph.inference.roles import type_words
 from askgraph.graph.inference.steps import step
@@ -99,6 +100,11 @@ def _general(known: Known, model: InferredModel) -> Iterator[tuple[Header, str, 
                 yield from (
                     (header, each, f"it counts {fit.kind.name}") for each in known.nouns(fit)
                 )
+    sold = (known.columns.filling(x.of) for x, _ in known.lines("words") if x.of == "item sold")
+    for item in filter(None, sold):  # each row is one of the goods, and the column says which
+        yield from (
+            (item, each, "it names what was sold") for each in nouns_within(known.table.name)
+        )
     people = [x for x in known.headers if x.column.kind == "text" and _is_a_person(x)]
     if len(people) == 1 and "person" not in rows:
         yield people[0], "person", "it is the one column of people"

@@ -22,16 +22,17 @@ def _words(heading: str) -> Bag:
 def find_figures(draft: Draft, model: InferredModel) -> None:
     for known in known_tables(draft, model):
         for figure, header, fit in known.named_by("flow", "level", "reading", "code"):
-            if header.column.kind == "number" and not _never_added(header, known):
+            if header.column.kind == "number" and not _plainly(header, known):
                 model.state(known.table, header.column, "figure", figure, fit.why)
         for header in known.headers:
             if header.is_quantity and not known.flag(header):
-                found = _never_added(header, known) or _by_name(header, known)
+                found = _plainly(header, known) or _by_name(header, known)
                 if found:
                     model.state(known.table, header.column, "figure", *found)
 
 
-def _never_added(header: Header, known: Known) -> tuple[Figure, str] | None:
+def _plainly(header: Header, known: Known) -> tuple[Figure, str] | None:
+    """What no kind of table may overrule."""
     words, label = header.words, header.label.split()
     whole = not header.column.scale
     if is_year(header):
@@ -52,6 +53,10 @@ def _never_added(header: Header, known: Known) -> tuple[Figure, str] | None:
         return "code", f"it numbers the {label[-2]}"
     if label[-1:] and label[-1] in _words("rank") and whole:
         return "rank", f"its name ends in {label[-1]!r}"
+    if label[:1] == ["total"] and any(
+        x.label.split() == ["new", *label[1:]] for x in known.headers
+    ):
+        return "running", "another column has what each date added to it"
     if "rate" in words and words & _words("charged"):
         return "reading", "it is a rate that is charged or paid"
     shares = {"share"} if "share" in label and header.within(0, 100) and not whole else set()
@@ -74,8 +79,6 @@ def _by_name(header: Header, known: Known) -> tuple[Figure, str] | None:
         return "reading", _has(said)
     if {"unit", "cost"} <= words:
         return "reading", "it is the cost of one unit"
-    if label[0] == "total" and any(x.label.split() == ["new", *label[1:]] for x in known.headers):
-        return "running", "another column has what each date added to it"
     if said := words & _words("running"):
         return "running", _has(said)
     if (said := words & _words("level")) and not words & _words("movement"):

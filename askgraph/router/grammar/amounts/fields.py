@@ -98,7 +98,10 @@ def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Meas
 )
 def suffix_first(c: Context, suffix: Phrase[str], field: Phrase[Measure]) -> Measure:
     require(suffix() not in ("number", "count", "amount"), "the word before 'of' asks for a count")
-    return with_suffix(c, field, suffix)
+    measure = with_suffix(c, field, suffix)
+    share = suffix() == "percentage" and (measure.implied or adds_up(c, measure))
+    require(not share, "a percentage of an amount is a share of it")
+    return measure
 
 
 @FORMULA.rule("AMOUNT 'per UNIT", "total stock per euro", cost=costs.UNUSUAL)

@@ -88,6 +88,9 @@ def how_much(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     require(not any(map(is_month, before)), "the number is a day of the month")  # "April 30"
     if typed(c).words[0].isdigit() and any(map(c.world.names_a_type, before)):
         c.charge(costs.UNLIKELY * (found.operator == "="))  # "order 7" is one order
+    years = [word for word in typed(c, test).words if word[0].isdigit()]
+    spans = len(years) == 2 and all(map(is_year, years)) and min(years) > "1800"
+    c.charge(costs.UNLIKELY * bool(spans and c.world.dates(head.type)))  # "between 2010 and 2019"
     if typed(c, test).opens("in_sequence"):
         return in_time(c, head, found)
     texts = [

@@ -1,14 +1,16 @@
-"""Questions that ask how a thing was done, what it came to, or how much it rained."""
+"""What verbs are asked besides: how it was done, how much a year, and whether it rained."""
 
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
 from askgraph.frozen import replace
 from askgraph.router.composing.attributes import attribute
-from askgraph.router.composing.clauses import clause
+from askgraph.router.composing.clauses import amounts, clause
+from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import worth
 from askgraph.router.composing.ranking import taught_measure
-from askgraph.router.grammar.categories import ASKED, PREDICATE
+from askgraph.router.composing.testing import tested
+from askgraph.router.grammar.categories import ARGUMENT, ASKED, PREDICATE
 from askgraph.router.grammar.questions.how_many import how_much_done
-from askgraph.router.meaning.values import Head, Limit, Request, Thing, Verb
+from askgraph.router.meaning.values import Head, Limit, Request, Test, Thing, Verb
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase, Said
 
@@ -51,3 +53,12 @@ def of_weather(c: Context, head: Head, word: Phrase[Verb], rest: Phrase[Limit] |
 def how_much_fell(c: Context, word: Phrase[Verb], rest: Phrase[Limit] | None) -> Request:
     require(word().base in nouns("falling"), "the verb is not of the weather")
     return how_much_done(c, Said(word.span, lambda _: Limit()), word, rest)
+
+
+@ARGUMENT.rule("TEST 'per? $grain", "wages: how many employees earn over 40000 a year")
+def so_much_a_period(c: Context, head: Head, test: Phrase[Test], grain: str) -> Limit:
+    """The period only repeats what the name of the amount says."""
+    measure = c.choose(amounts(c, head), "the verb has no amount")
+    said = c.world.words(head.type, attribute_of(measure.value) or "")
+    require(said & listed("grammar", f"periodic:{grain}"), "the amount is not for that period")
+    return tested(c, head, measure, test())
