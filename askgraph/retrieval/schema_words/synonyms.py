@@ -43,7 +43,7 @@ def _weighed(terms: list[Term], own: list[Found]) -> list[Found]:
     sure = [x for x in own if x.fit < Fit.PIECE and not (x.derived or x.synonym)]
     members = [x for x in sure if x.sense.kind != "type"]
     if any(x.fit == Fit.WHOLE for x in members):
-        return own
+        return own + [Found(x, Fit.WHOLE, synonym=True) for x in terms if x.kind == "type"]
     if any(x.sense in terms for x in members):  # of several prices, the one that is "the price"
         sure = [x for x in sure if x.sense in terms or x.sense.kind == "type"]
     taken = {x.sense for x in sure}
