@@ -15,6 +15,7 @@ from askgraph.router.composing.sheets import the_rows
 from askgraph.router.composing.sides import share
 from askgraph.router.grammar.categories import QUESTION
 from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.grammar.requests.requests import asking_for
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Earlier
@@ -47,10 +48,16 @@ def _whether(test: Plan) -> Query:
     return Project(None, (test,))
 
 
+def _rows_with(c: Context, values: Thing) -> Thing:
+    """The rows that have one of the values."""
+    column, rows = values.facet or decline("it is no kind of value"), replace(values, facet=None)
+    filled = c.world.lookup.is_filled(rows.type, attribute_of(column) or decline("it is no column"))
+    return rows if filled else limited(c, rows, where(exists(column)))
+
+
 def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
     if every and thing.facet is not None and sets.is_plain(thing) and not limit.clauses:
-        filled = where(exists(thing.facet))  # of "all the prices", each row's is meant
-        thing = limited(c, replace(thing, facet=None), filled)
+        thing = _rows_with(c, thing)  # of "all the prices", each row's is meant
     require(
         thing.facet is None and not limit.splits and limit != NO_LIMIT,
         "nothing is said that could be true or false",
@@ -144,8 +151,7 @@ def is_the_value(c: Context, things: Phrase[Thing], test: Phrase[Test]) -> Query
 )
 def are_unique(c: Context, noun: Phrase[Thing]) -> Query:
     values = noun()
-    filled = where(exists(values.facet or decline("only values can repeat")))
-    rows = limited(c, replace(values, facet=None), filled)
+    rows = _rows_with(c, values)
     return _whether(equals(*(sets.closed(c, counted(each)) for each in (values, rows))))
 
 
@@ -161,6 +167,7 @@ def are_most(c: Context, things: Phrase[Thing] | None, predicate: Phrase[Limit])
 @QUESTION.rule(
     "be there THING", "Are there any suppliers in Japan?", "!Are there suppliers by country?"
 )
+@QUESTION.rule("do|be THING appears|'exist|'present", "Does Sencha appear in the data?")
 @QUESTION.rule("do we have THING", "Do we have a supplier in Japan?")
 def is_there(c: Context, things: Phrase[Thing]) -> Query:
     thing = things()
@@ -168,6 +175,7 @@ def is_there(c: Context, things: Phrase[Thing]) -> Query:
         not thing.limit.ranking and not thing.limit.splits,
         "a ranking or a split has no yes or no",
     )
+    require(thing.quantifier != "all", "'all' asks for more than some")
     c.mark(Earlier(figure(c, counted(thing)), frozenset(), c.setting.dating))  # for "how many?"
     return _whether(exists(sets.elements(c, thing)))
 
@@ -178,9 +186,17 @@ def are_there(c: Context, count: Phrase[Test], things: Phrase[Thing]) -> Query:
     return _whether(tested_as_one(c, counted(things()), count()))
 
 
-@QUESTION.rule("be|do AMOUNT TEST", "Is the price of Sencha over 20?")
+@QUESTION.rule(
+    "be|do AMOUNT TEST",
+    "Is the price of Sencha over 20?",
+    "Is the category of Sencha Tea or Coffee?",
+)
 def is_it_so(c: Context, amount: Phrase[Quantity], test: Phrase[Test]) -> Query:
-    return _whether(tested_as_one(c, amount(), test()))
+    quantity, found = amount(), test()
+    whether = tested_as_one(c, quantity, found)
+    if found.joiner == "or" and not typed(c).has("either"):  # "is its colour red or blue?"
+        return layout(c, asking_for(c, (quantity,), terse=False))
+    return _whether(whether)
 
 
 def tested_as_one(c: Context, quantity: Quantity, test: Test) -> Plan:

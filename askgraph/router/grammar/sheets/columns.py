@@ -49,13 +49,16 @@ FIELD.includes(
     cost=costs.UNUSUAL,
 )
 @NOUN.rule("blanks 'in|'for FIELD", "lamps: How many blanks in watts?")
+@NOUN.rule("filled cells? 'in|'for|'of? FIELD", "lamps: How many non-null watts values?")
 def blank_cells(c: Context, field: Phrase[Measure]) -> Thing:
     """Each stands for its row."""
     require(not typed(c).before.ends("have|be|with"), "the blank is said of another noun")
     measure = field()
     require(measure.function is None and not measure.generic, "it is no column")
     rows = replace(measure.thing, spoken=True, plural=True)
-    test = Test("not", tests=(Test("exists"),))
+    if typed(c).opens("filled") and typed(c).before.ends("distinct"):
+        return replace(rows, facet=measure.value)
+    test = Test("exists") if typed(c).opens("filled") else Test("not", tests=(Test("exists"),))
     own = replace(measure, thing=bare(rows), implied=None, path=())
     return limited(c, rows, tested(c, head_of(rows), own, test))
 

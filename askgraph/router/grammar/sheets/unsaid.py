@@ -183,7 +183,11 @@ def extent(c: Context) -> Request:
     return asking_for(c, tuple(replace(dates, function=end) for end in ends), terse=True)
 
 
-@ASKED.rule("how_many 'times aux KIND appears SLOTS?", "lamps: How many times does Red appear?")
+@ASKED.rule(
+    "opening? number_of 'times aux|'that? KIND appears|have? SLOTS?",
+    "lamps: How many times does Red appear?",
+    cost=costs.MENTION,
+)
 @ASKED.rule(
     "'how 'often aux KIND appears? SLOTS?",
     "lamps: How often is the colour Red?",
