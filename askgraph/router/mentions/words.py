@@ -74,7 +74,9 @@ def _quoted_columns(s: Sentence, start: int) -> Found:
         inner = [each.word for each in tokenize(token.text) if each.word != "the"]
         for sense in schema_senses(s.world, inner):
             if sense.length == len(inner) and sense.symbol == "ATTRIBUTE":
-                yield sense.symbol, start + 1, Candidate(sense.meaning, sense.cost + costs.UNUSUAL)
+                taken = (Taken((token.start, token.end), sense.told),)
+                cost = sense.cost + costs.UNUSUAL
+                yield sense.symbol, start + 1, Candidate(sense.meaning, cost, taken)
 
 
 def _word_classes(s: Sentence, start: int) -> Found:

@@ -168,7 +168,7 @@ def how_frequent(c: Context, head: Head, test: Phrase[Test]) -> Limit:
 def ordinal_value(c: Context, head: Head, place: Phrase[int], field: Phrase[Measure]) -> Limit:
     measure = field()
     require(
-        is_number(c, measure) and not adds_up(c, measure) and not measure.thing.plural,
+        is_number(c, measure) and not measure.thing.plural,
         "an ordinal is not a value of that column",
     )
     extent = c.world.lookup.extent(

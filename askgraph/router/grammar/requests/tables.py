@@ -2,15 +2,14 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply
-from askgraph.router.composing.attributes import counted, is_number
+from askgraph.router.composing.attributes import is_number
 from askgraph.router.composing.conditions import attribute_of
-from askgraph.router.composing.figures import applied, summed
 from askgraph.router.composing.frame import asks_for_figures, filled, is_ranked_by_total
 from askgraph.router.composing.limits import itself, limited
 from askgraph.router.composing.linking import bound
 from askgraph.router.grammar.categories import ASKED, REQUEST, TABLE
 from askgraph.router.grammar.requests.columns import charge_unshared, shown
-from askgraph.router.grammar.requests.requests import figures, with_columns
+from askgraph.router.grammar.requests.requests import with_columns
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back
 from askgraph.router.meaning.values import (
@@ -26,7 +25,7 @@ from askgraph.router.meaning.values import (
     leaves,
 )
 from askgraph.router.parser.context import Context, require
-from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.grouping import with_limit
 from askgraph.router.planning.requests import identifies
@@ -157,23 +156,6 @@ def figures_after(c: Context, wanted: Phrase[Thing], quantities: Phrase[Columns]
         "only totals of things follow the comma",
     )
     return Request(thing, tuple(bound(c, head_of(thing, "column"), each) for each in found))
-
-
-@ASKED.rule(
-    "break|split THING down? per KEYS with? count?",
-    "Break the orders down by employee, with counts",
-    "!Break the segments down by country",
-)
-def broken_down(c: Context, wanted: Phrase[Thing], keys: Phrase[Limit]) -> Request:
-    thing = wanted()
-    require(thing.facet is None and thing.spoken, "only things that were named are broken down")
-    thing = limited(c, thing, keys(head_of(thing)))
-    return Request(Thing(thing.type, spoken=False), (replace(counted(thing), path=()),))
-
-
-@ASKED.rule("break AMOUNT down per KEYS", "Break German revenue down by year")
-def amount_broken_down(c: Context, amount: Phrase[Quantity], keys: Phrase[Limit]) -> Request:
-    return figures(c, Said(c.span, lambda _: (applied(c, summed(c, amount()), keys),)))
 
 
 @REQUEST.rule("all? distinct REQUEST", "List the distinct cities and countries of customers")

@@ -109,6 +109,12 @@ def mix(c: Context, noun: Phrase[Thing]) -> Quantity:
 
 @AMOUNT.rule("STUFF? mix per KEYS", "German revenue breakdown by year", cost=costs.MENTION)
 @AMOUNT.rule("mix 'of STUFF per KEYS", "distribution of orders by currency")
+@AMOUNT.rule(
+    "break|split STUFF down? per KEYS with? count?",
+    "Break the orders down by employee, with counts",
+    "Break German revenue down by year",
+    "!Break the segments down by country",
+)
 def mix_by(c: Context, stuff: Phrase[Quantity] | None, keys: Phrase[Limit]) -> Quantity:
     require(
         stuff or (not c.is_followed_by("'of") and not typed(c).before.has("'of")), "it has a figure"
