@@ -1,7 +1,7 @@
 """Two sides, and a figure on each of them, in every order of words."""
 
 from collections.abc import Sequence
-from functools import cache, partial, reduce
+from functools import cache
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Function
@@ -269,8 +269,14 @@ def _done(
     if not isinstance(measure, Measure):
         decline("a verb tells of one figure")
     if stuff is None and verb.frame.attributes:  # the verb is the figure's name: "earn"
-        one, other = (reduce(partial(applied, c), [x for x, _ in y if x], measure) for y in clauses)
+        one, other = (_within(c, measure, [x for x, _ in each if x]) for each in clauses)
         return alike(c, measure, one, other, more=verb.frame.entire)
     limits = (clause(c, head_of(measure.thing), verb, "object", x, denied=False) for x in clauses)
     first, second = (narrowed(c, measure, replace(each, head=None)) for each in limits)
     return alike(c, measure, first, second, more=typed(c).has("more"))
+
+
+def _within(c: Context, quantity: Quantity, modifiers: Sequence[Phrase[Limit]]) -> Quantity:
+    for modifier in modifiers:
+        quantity = applied(c, quantity, modifier)
+    return quantity
