@@ -70,12 +70,22 @@ class Joins:
 
     def _step(self, route: Hops, hop: Hop) -> float:
         many = self._schema.to_many(hop)
-        cost = costs.TO_MANY if many else costs.TO_ONE
+        cost = (costs.TO_MANY if many else costs.TO_ONE) + costs.ROLE_MISSED * self._is_aside(hop)
+        types = self._schema.by_name
+        if hop.start == types[hop.end].drawn_from or hop.end == types[hop.start].drawn_from:
+            cost -= costs.MARGIN if many else costs.UNUSUAL  # to their owner, they are one sheet
         if route and route[-1].inverse and not hop.inverse and hop.start in self.links:
             cost += costs.THROUGH_LINK
         if route and many and not route[-1].inverse and not self._is_side(route):
             cost += costs.SHARED_PARENT
         return cost
+
+    def _is_aside(self, hop: Hop) -> bool:
+        """A team's results are its own, and not those of the teams whose `opponent` it was."""
+        relation, types = self._schema.relation(hop), self._schema.by_name
+        target = types[relation.target]
+        drawn = types[relation.source].drawn_from and target.drawn_from
+        return bool(drawn) and relation.label != target.label
 
     def _is_side(self, route: Hops) -> bool:
         """Whether the last hop only left a link, or one half of a one-to-one pair."""

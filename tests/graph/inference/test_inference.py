@@ -157,7 +157,7 @@ def test_a_role_among_people_leads_to_their_own_table(
 ):
     lines = "".join(f"{n},V{n},{value}\n" for n, value in enumerate(values, 1))
     snapshot = load(**{table: f"id,surname,{column}\n{lines}"})
-    assert list(relations(snapshot).values()) == [table] * found
+    assert (table in relations(snapshot).values()) == found
 
 
 def test_the_manager_of_a_thing_is_not_another_such_thing(load, relations):

@@ -120,9 +120,9 @@ def test_blanks_and_their_kin(read):
 
 
 def test_a_stray_text_is_reported_and_can_be_taught(read):
-    attribute, _ = read("1|2|tbc")
-    assert attribute.kind == "text" and "'tbc' is not a number" in attribute.doubt
-    assert read("1|2|tbc", model="blanks: tbc")[1] == [1, 2, None]
+    attribute, _ = read("1|2|lots")
+    assert attribute.kind == "text" and "'lots' is not a number" in attribute.doubt
+    assert read("1|2|lots", model="blanks: lots")[1] == [1, 2, None]
 
 
 def test_dates_that_could_be_either_way_need_the_model(read):

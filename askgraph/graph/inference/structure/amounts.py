@@ -6,7 +6,6 @@ from collections import Counter
 from askgraph.english.folding import split_identifier
 from askgraph.english.lists import cues, nouns
 from askgraph.graph.building.draft import Column
-from askgraph.graph.inference.roles import parts_of
 from askgraph.graph.inference.structure.cues import said, words
 from askgraph.graph.inference.structure.deriving import Cell, add_column, fresh
 from askgraph.graph.inference.structure.sheet import Sheet, literal
@@ -21,12 +20,13 @@ def find_scales(sheet: Sheet) -> None:
         if found := _scale(column):
             scale, word = found
             sheet.state(column, "scale", scale, f"its header says {word!r}")
+            if noun := " ".join(each for each in column.words if each not in (word, "in")):
+                sheet.state(column, "words", [noun], f"{word!r} only gives its scale")
             if scale == "0.01" and not column.unit_from:
-                _define_whole_units(sheet, column, word)
+                _define_whole_units(sheet, column, noun or "amount", word)
 
 
-def _define_whole_units(sheet: Sheet, column: Column, word: str) -> None:
-    noun = " ".join(each for each in column.words if each not in (word, "in")) or "amount"
+def _define_whole_units(sheet: Sheet, column: Column, noun: str, word: str) -> None:
     units = "pounds" if word == "pence" else "dollars" if word.startswith("cent") else ""
     if units:
         expression, why = f"{quoted(column)} / 100", f"{column.name} is in {word}"
@@ -40,10 +40,11 @@ def _scale(column: Column) -> tuple[str, str] | None:
         return None
     currency = bool(re.search("[$€£¥₹]", column.name) or cues("currency code") & {*parts})
     money = currency or bool(said(column) & cues("money"))
-    grouped = re.search(r"[1-9][,. ]?000(?!s)", column.name)  # "over 10,000"
+    if re.search(r"[1-9][,. ]?000(?!s)|[1-9]\d*0? ?(k|m|bn|million|billion)\b", column.name, re.I):
+        return None  # "over 10,000" and "$10-20k" name a band
     for scale in _SCALES:
         for word in words(scale).intersection(parts[1:] or parts[: len(parts[0]) > 3]):
-            if (len(word) > 2 or money or word == "bn") and not (word == "000" and grouped):
+            if len(word) > 2 or money or word == "bn":
                 return scale, word
     return None
 
@@ -96,17 +97,21 @@ def _negative_labels(sheet: Sheet, column: Column, amount: Column) -> list[str]:
     return [label for (label,) in sheet.select(column.value, rest)]
 
 
-def find_indicators(sheet: Sheet) -> None:
-    """Where one column says what another's number is, each label is a figure of its own."""
-    figures = [x for x in sheet.figures() if " ".join(x.words) in words("indicator value")]
-    naming = [
+def indicator_columns(sheet: Sheet) -> list[Column]:
+    return [
         column
         for column in sheet.own("text")
         if column.words[:1] and column.words[0] in words("indicator")
-        if column.words[1:] in ((), ("name",), ("label",), ("description",)) and not column.unique
-        if column.distinct > 1 and not parts_of(column)[1] and "." not in column.name
+        if column.words[1:] in ((), ("name",), ("label",), ("description",))
+        if column.distinct > 1 and "." not in column.name
     ]
-    if len(figures) != 1 or len(naming) != 1:
+
+
+def find_indicators(sheet: Sheet) -> None:
+    """Where one column says what another's number is, each label is a figure of its own."""
+    figures = [x for x in sheet.figures() if " ".join(x.words) in words("indicator value")]
+    naming = indicator_columns(sheet)
+    if len(figures) != 1 or len(naming) != 1 or naming[0].unique:
         return
     [value], [label] = figures, naming
     why = f"{label.name} says what each {value.name} is of"

@@ -107,4 +107,5 @@ def _add_levels(sheet: Sheet, column: Column, order: list[str], name: str) -> No
         raise sheet.model.error(place, f"there is a column {name!r} already. Choose another name.")
     why = f"it is the place of {column.name} in its order"
     sheet.state(level, "prominence", "none", why)
+    sheet.state(level, "identifier", True, why)
     sheet.state(column, "order_by", level.name, why)

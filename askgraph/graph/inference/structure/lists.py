@@ -27,6 +27,8 @@ def find_lists(sheet: Sheet) -> None:
 
 
 def _separator(sheet: Sheet, column: Column) -> str | None:
+    if not sheet.is_file:
+        return None
     if column is sheet.table.naming or column in sheet.table.key or is_code(column):
         return None
     if not column.words or singular(column.words[-1]) in words("unlisted"):

@@ -17,7 +17,8 @@ from askgraph.graph.model.inferred import InferredModel
 VERSION = re.compile(r"[vV]?\d{1,9}(\.\d{1,9})*")
 _NINES = r"-99+(\.9+|\.0+)?|999+(\.9+|\.0+)?"
 _APART = 4  # a mark is this many times as far from 0 as any true value
-_MAX_MARKS = 3
+_MAX_MARKS = 8
+_RARE = 0.02  # of a column of dates: so few other cells are slips, whatever they say
 _MOSTLY = 0.5
 
 
@@ -80,12 +81,14 @@ def _find_words(profiles: list[Profile], survey: Survey, model: InferredModel) -
             continue
         if not (forms <= DATES or forms <= NUMBERS):
             continue
-        query = f"SELECT DISTINCT text FROM {profile.cells} AND form = 'text' ORDER BY 1"
-        texts = [text for (text,) in survey.draft.run(query)]
-        mostly = stray.rows <= _MOSTLY * sum(form.rows for form in profile.forms.values())
-        if all(_says_nothing(text.lower(), forms <= DATES) for text in texts) and mostly:
-            kind = "dates" if forms <= DATES else "numbers"
-            _state(profile, model, texts, f"its other cells are {kind}")
+        query = f"SELECT text, sum(n) FROM {profile.cells} AND form = 'text' GROUP BY 1 ORDER BY 1"
+        texts, dated = dict(survey.draft.run(query)), forms <= DATES
+        rows = sum(form.rows for form in profile.forms.values())
+        slips = sum(n for text, n in texts.items() if not _says_nothing(text.lower(), dated))
+        if stray.rows <= _MOSTLY * rows and slips <= _RARE * rows * dated:
+            _state(
+                profile, model, [*texts], f"its other cells are {'dates' if dated else 'numbers'}"
+            )
 
 
 def _says_nothing(text: str, dated: bool) -> bool:

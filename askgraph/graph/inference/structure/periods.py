@@ -10,6 +10,7 @@ from askgraph.english.lists import table
 from askgraph.graph.building.draft import Column
 from askgraph.graph.inference.made import columns_named
 from askgraph.graph.inference.structure import deriving
+from askgraph.graph.inference.structure.amounts import indicator_columns
 from askgraph.graph.inference.structure.cues import words
 from askgraph.graph.inference.structure.deriving import Cell
 from askgraph.graph.inference.structure.sheet import Sheet
@@ -117,6 +118,9 @@ def _melt(sheet: Sheet, columns: tuple[Column, ...]) -> None:
     long.state(None, "label", f"{'dated' if grain == 'date' else grain + 'ly'} figure", why)
     named = " ".join(word for word in split_identifier(wide.name) if not word.isdigit())
     long.state(value, "words", ["amount", "value", *[named] * bool(named and not subject)], why)
+    for label in indicator_columns(sheet)[:1]:
+        path = f"{draft.links[-1].name}.{label.name}"
+        long.state(value, "unit_from", path, f"{label.name} says what each figure is of")
     if "." not in value.name:
         sheet.state(None, "size", f"{long.table.name}.{value.name}", why)
     if grain == "month":
@@ -173,3 +177,19 @@ def _join(sheet: Sheet, day: Column, clock: Column) -> None:
     if len(dates) == 2 and "." not in day.name:
         main = moment if moment.filled == day.filled else day
         sheet.state(None, "date", main.name, f"it is the only date, with {clock.name}")
+
+
+def find_days(sheet: Sheet) -> None:
+    """`year`, `month` and `day` make a date, where the table has none and all are real days."""
+    parts = {x.words: x for x in sheet.own("number", "text")}
+    if sheet.columns("date", "datetime") or not sheet.is_open("date") or not sheet.is_file:
+        return
+    year, month, day = (parts.get((word,)) for word in ("year", "month", "day"))
+    if not (year and month and day and year.kind == day.kind == "number"):
+        return
+    forms = ["%Y %m %d"] if month.kind == "number" else ["%Y %B %d", "%Y %b %d"]
+    spelt = " || ' ' || ".join(column.spelled for column in (year, month, day))
+    cell = Cell(f"try_strptime({spelt}, {forms})::DATE")
+    if not sheet.select("1", f"WHERE {cell.value} IS NULL OR {year.value} < 1000 LIMIT 1"):
+        made = deriving.add_column(sheet, deriving.fresh(sheet.draft, "date", "date"), cell)
+        sheet.state(None, "date", made.name, f"it joins {year.name}, {month.name} and {day.name}")

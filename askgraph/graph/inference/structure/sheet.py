@@ -46,6 +46,11 @@ class Sheet:
     def is_derived(self) -> bool:
         return self.table.name in self.draft.recipes
 
+    @property
+    def is_file(self) -> bool:
+        """A database's tables were designed, so nothing is taken to lie inside them."""
+        return not self.is_derived and not any(origin.by_key for origin in self.table.origins)
+
     def is_open(self, setting: str, column: Column | None = None) -> bool:
         """Whether nobody has given the setting yet."""
         name = self.table.name

@@ -6,6 +6,7 @@ from askgraph.graph.inference.structure.sheet import Sheet
 
 _LONGEST = 120  # characters
 _MAX_PARTS = 3
+_PARTS_OF_DATES = (("year",), ("month",), ("day",))
 _TELLING = 0.9  # of the rows are told apart
 
 
@@ -18,8 +19,11 @@ def find_shown_by(sheet: Sheet) -> None:
     low = {
         x for x in table.columns if sheet.model.attribute(table.name, x.name).prominence == "low"
     }
-    filled = [x for x in sheet.columns() if x.filled >= _TELLING * table.rows and x not in low]
+    filled = [x for x in sheet.columns() if x.filled >= _TELLING * table.rows]
+    filled = [x for x in filled if x.kind == "text" or x not in low]
     labels = [x for x in filled if _is_label(x) and (x.distinct > 1 or table.rows == 1)]
+    if any(x.kind.startswith("date") for x in labels):
+        labels = [x for x in labels if x.words not in _PARTS_OF_DATES]
     alone = [x for x in labels if x.distinct >= _TELLING * table.rows]
     chosen = sorted(alone, key=lambda x: x.kind != "text")[:1]
     chosen = chosen or _together(sheet, labels[:8]) or filled[:_MAX_PARTS]
@@ -29,7 +33,7 @@ def find_shown_by(sheet: Sheet) -> None:
 
 def _is_label(column: Column) -> bool:
     if column.kind == "number":
-        return is_code(column) or column.words[-1:] in (("year",), ("month",), ("day",))
+        return is_code(column) or column.words[-1:] in _PARTS_OF_DATES
     return column.kind != "boolean" and column.longest <= _LONGEST
 
 

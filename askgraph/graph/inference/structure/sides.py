@@ -1,14 +1,17 @@
 """Games with a home side and an away side. Teams become a type, with a row for each game played."""
 
+from itertools import product
+
 from askgraph.english.inflection import plural, singular
 from askgraph.graph.building.draft import Column
 from askgraph.graph.inference.structure import deriving
-from askgraph.graph.inference.structure.cues import words
+from askgraph.graph.inference.structure.cues import said, words
 from askgraph.graph.inference.structure.deriving import Cell
 from askgraph.graph.inference.structure.sheet import Sheet
 from askgraph.graph.model.inferred import quoted
 
 _SIDES = ("home", "away")
+_OUTCOMES = {"wins": ">", "losses": "<"}
 _SHORT_SCORES = (("fthg",), ("ftag",)), (("hg",), ("ag",))  # full time, home goals
 
 
@@ -67,10 +70,10 @@ def _make(sheet: Sheet, home: Column, away: Column, scored: Column, conceded: Co
     deriving.link("opponent", results, opponent, teams, name, why)
     deriving.link("game", results, game, sheet, deriving.row_number(sheet), why)
     sheet.state(None, "label", "game", why)
-    sheet.state(None, "words", ["match", "fixture"], why)
     results.state(None, "label", f"{noun} result", why)
-    _add_outcomes(sheet, (home, away), (scored, conceded), why)
-    _teach(sheet, results, noun, unit, why)
+    for column in (home, away):
+        sheet.state(column, "prominence", "low", f"its names are those of {teams.table.name}")
+    _teach(results, noun, unit, why)
 
 
 def _teams(sheet: Sheet, noun: str, *sides: Column) -> Sheet:
@@ -90,57 +93,52 @@ def _teams(sheet: Sheet, noun: str, *sides: Column) -> Sheet:
 
 
 def _results(sheet: Sheet, noun: str, unit: str, sides: tuple[tuple[Column, Column], ...]) -> Sheet:
-    """Two rows for each game: one as each side saw it."""
+    """Two rows for each game: one as each side saw it. Both say when it was played."""
     draft, row = sheet.draft, deriving.row_number(sheet)
     scores = [score for _, score in sides]
+    times = [x for x in sheet.own() if x.kind.startswith("date") or said(x) <= words("fixture")]
     columns = [
-        *(deriving.fresh(draft, name, "text") for name in (noun, "opponent", "side", "outcome")),
+        *(deriving.fresh(draft, name, "text") for name in (noun, "opponent", "side")),
+        *(deriving.fresh(draft, name, "number", 1) for name in _OUTCOMES),
         *(deriving.like(draft, f"{unit} {how}", *scores) for how in ("scored", "conceded")),
-        deriving.like(draft, "_row", row),
+        *(deriving.like(draft, x.name, x) for x in (*times, row)),
     ]
     branches = []
     for side, ((team, own), (opponent, other)) in zip(_SIDES, (sides, sides[::-1]), strict=True):
-        signs = {">": "Win", "<": "Loss", "=": "Draw"}
-        tests = ((f"{own.value} {x} {other.value}", Cell.text(y)) for x, y in signs.items())
-        cells = [Cell.of(team), Cell.of(opponent), Cell.text(side.title()), Cell.choice(*tests)]
-        cells += map(Cell.of, (own, other, row))
+        cells = [Cell.of(team), Cell.of(opponent), Cell.text(side.title())]
+        cells += (Cell(f"({own.value} {x} {other.value})::INTEGER") for x in _OUTCOMES.values())
+        cells += map(Cell.of, (own, other, *times, row))
         branches.append((cells, f"{sheet.table.typed} WHERE {team.value} NOTNULL"))
     results = deriving.add_table(sheet, f"{noun}_results", columns, branches)
-    for column in columns[:2]:
+    for column in results.columns("text"):
         deriving.respell(results, column)
+    for column in columns[-1 - len(times) : -1]:
+        results.state(column, "prominence", "low", f"it is that of {sheet.table.name}")
     return results
 
 
-def _add_outcomes(
-    sheet: Sheet, teams: tuple[Column, Column], scores: tuple[Column, Column], why: str
-) -> None:
-    for name, order in (("winner", teams), ("loser", teams[::-1])):
-        tests = (f"{scores[0].value} {sign} {scores[1].value}" for sign in "><")
-        cell = Cell.choice(*zip(tests, map(Cell.of, order), strict=True))
-        if not any(name in column.words for column in sheet.table.columns):
-            column = deriving.add_column(sheet, deriving.fresh(sheet.draft, name, "text"), cell)
-            deriving.respell(sheet, column)
-            sheet.state(column, "prominence", "low", why)
-
-
-def _teach(games: Sheet, results: Sheet, noun: str, unit: str, why: str) -> None:
-    model, event = results.model, results.table.name
-    *_, scored, conceded, _ = results.table.columns
+def _teach(results: Sheet, noun: str, unit: str, why: str) -> None:
+    model, table = results.model, results.table
+    wins, losses, scored, conceded = table.columns[3:7]
+    for column in (wins, losses, scored, conceded):
+        results.state(column, "figure", "flow", why)
     results.state(scored, "words", [unit, f"{unit} for"], why)
     results.state(conceded, "words", [f"{unit} against", f"{unit} allowed"], why)
-    difference = {
-        "is": f"sum({quoted(scored)} - {quoted(conceded)})",
-        "words": [f"{singular(unit)} differential"],
-    }
-    model.define(results.table, "measures", f"{singular(unit)} difference", difference, why)
-    share = {
-        "is": "percent(count(outcome = 'Win'), count())",
-        "words": ["win rate", "winning percentage"],
-    }
-    model.define(results.table, "measures", "win percentage", share, why)
-    for said, roles in (
-        (["play"], {"object": "opponent", "against": "opponent"}),
-        (["score"], {"against": "opponent", "measure": scored.name}),
-        (["concede", "allow", "give up", "let in"], {"measure": conceded.name}),
+    one = singular(unit)
+    for label, expression, others in (
+        (f"{one} difference", f"sum({quoted(scored)} - {quoted(conceded)})", f"{one} differential"),
+        ("win percentage", "percent(sum(wins), count())", "win rate"),
     ):
-        model.teach_verb({"words": said, "event": event, "subject": noun, **roles}, why)
+        model.define(table, "measures", label, {"is": expression, "words": others}, why)
+    for side, outcome in product(_SIDES, _OUTCOMES):
+        others = [f"road {outcome}"] if side == "away" else []
+        measure = {"is": f"sum({outcome}) where side = '{side.title()}'", "words": others}
+        model.define(table, "measures", f"{side} {outcome}", measure, why)
+    for verbs, roles in (
+        (["play", "face"], {"object": "opponent", "against": "opponent"}),
+        (["score"], {"against": "opponent", "measure": scored.name}),
+        (["win"], {"object": "game", "against": "opponent", "when": wins.name}),
+        (["lose"], {"object": "game", "to": "opponent", "when": losses.name}),
+        (["beat", "defeat"], {"object": "opponent", "when": wins.name}),
+    ):
+        model.teach_verb({"words": verbs, "event": table.name, "subject": noun, **roles}, why)

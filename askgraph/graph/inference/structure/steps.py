@@ -9,6 +9,7 @@ from askgraph.graph.inference.structure import (
     lists,
     periods,
     showing,
+    sides,
     stacks,
     things,
 )
@@ -27,8 +28,10 @@ def reshape(draft: Draft, model: InferredModel) -> None:
     stacks.find_stacks(draft, model)
     for sheet in _sheets(draft, model):
         periods.find_moments(sheet)
+        periods.find_days(sheet)
         lists.find_lists(sheet)
         amounts.find_spending(sheet)
+        sides.find_sides(sheet)
         things.find_things(sheet)
         periods.find_periods(sheet)
     for sheet in _sheets(draft, model):

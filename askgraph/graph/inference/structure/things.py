@@ -14,14 +14,13 @@ from askgraph.graph.model.inferred import InferredModel, quoted
 
 _MAX_THINGS = 6
 _MAX_COLUMNS = 200
-_REPEATS = 3  # rows that repeat an id, before anything is believed to depend on it
-_SURE_REPEATS = 20
+_SURE_REPEATS = 20  # rows that repeat an id, before any number is believed to depend on it
 _EARLY = 20_000  # rows on which a dependence is tried before the whole table is read
 
 
 def find_things(sheet: Sheet) -> None:
     versioned = any("".join(x.words) in words("valid to", "current") for x in sheet.columns())
-    if sheet.is_open("things") and not (sheet.table.foreign_keys or versioned or sheet.is_derived):
+    if sheet.is_open("things") and sheet.is_file and not (sheet.table.foreign_keys or versioned):
         columns = [x for x in sheet.own("text", "number") if _is_id(sheet, x)][:_MAX_THINGS]
         called = [_noun(column) for column in columns]
         names = [x.name for at, x in enumerate(columns) if called[at] not in called[:at]]
@@ -99,8 +98,10 @@ def _make(sheet: Sheet, key: Column) -> None:
     draft, table, noun = sheet.draft, sheet.table, _noun(key) or ("thing",)
     name, repeats = _name_of(sheet, key), key.filled - key.distinct
     others = [x for x in sheet.own() if x is not key and (x.distinct > 1 or x is name)]
-    found = _dependent(sheet, key, others if repeats >= _REPEATS else [name] if name else [])
+    found = _dependent(sheet, key, others)
     found = [x for x in found if x.kind != "number" or _is_its_figure(x, noun, repeats)]
+    titles = (x for x in found if x.words in (("name",), ("title",)))
+    name = name or next((x for x in titles if x.distinct >= 0.9 * key.distinct), None)
     sources = [key, *found]
     columns = [deriving.like(draft, each.name, each) for each in sources]
     for column, source in zip(columns, sources, strict=True):
@@ -137,7 +138,7 @@ def _make(sheet: Sheet, key: Column) -> None:
     document = noun[-1] in words("document")
     if type_words(table.name)[-1:] == noun[-1:]:
         sheet.state(None, "label", " ".join((*noun, "line" if document else "entry")), why)
-    if name in sources:
+    if name in sources and name is _name_of(sheet, key):
         sheet.state(name, "prominence", "none", f"it is the name of {things.table.name}")
         table.naming = None if table.naming is name else table.naming
     for column in found:
@@ -182,4 +183,5 @@ def _define_value(noun: str, lines: Sheet, papers: Sheet) -> None:
         others = ["value", "worth", f"{noun} total", f"{noun} amount"]
         value = {"is": f"sum(`{lines.table.name}`.{part})", "words": others}
         why = f"each {noun} has lines in {lines.table.name}"
-        papers.model.define(papers.table, "measures", f"{noun} value", value, why)
+        if papers.model.define(papers.table, "measures", f"{noun} value", value, why):
+            papers.state(None, "size", f"{noun} value", why)

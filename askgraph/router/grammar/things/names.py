@@ -60,19 +60,23 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
     if namesakes and (column in entity.name_parts or c.world.tells_apart(owner, column)):
         c.mark(Named(owner, column, match.value, value.span))
     c.charge(costs.NOT_A_NAME * (not naming))
-    columns = c.choose([[column], *_either_side(c, value, owner, column)])
+    sides = _sides(c, value, owner)
+    columns = c.choose([[column], *[sides] * (sides[:1] == [column])])
+    # Where the model has made both sides one type, a name means one of them only if that is said.
+    joined = column in sides and c.world.obscurity(owner, column)
+    c.charge(costs.UNUSUAL * bool(joined and columns != sides))
     test = joint("or", [equals(Get(THIS, each), Const((match.value,))) for each in columns])
     return Thing(owner, Limit((Condition((), test, named=naming),)), spoken=naming)
 
 
-def _either_side(c: Context, value: Value, owner: str, column: str) -> list[list[str]]:
+def _sides(c: Context, value: Value, owner: str) -> list[str]:
     """A team that is sometimes the `home_team` and sometimes the `away_team` may be either."""
     held = [x.attribute for x, _ in value.matches if x.type == owner]
-    held = [each for each in held if c.world.obscurity(owner, each) == 0]
+    held = [each for each in held if c.world.obscurity(owner, each) is not None]
     labels = [c.schema.attribute(owner, each).label.split() for each in held]
-    sides = len(held) == 2 and column == held[0] and labels[0][1:] == labels[1][1:] != []
+    sides = len(held) == 2 and labels[0][1:] == labels[1][1:] != []
     directed = {word for label in labels for word in label} & (nouns("from") | nouns("to"))
-    return [held] if sides and not directed and labels[0][-1] != "name" else []
+    return held if sides and not directed and labels[0][-1] != "name" else []
 
 
 @NAMED.rule("UNKNOWN", "!Who supplies Darjeeling?")
