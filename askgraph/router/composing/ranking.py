@@ -157,6 +157,7 @@ def direction_of(c: Context, scale: Scale, quantity: Quantity) -> bool:
     if quantity.value is None:
         return scale.rising
     words = c.world.words(quantity.thing.type, attribute_of(quantity.value) or "")
+    words = words.union(getattr(quantity.value, "label", "").split())
     if scale.adjective == "good" and words & lists.listed("polarity", "bad"):
         return not scale.rising
     listed = [word for word in scales().get(scale.adjective, ()) if word.lstrip("-") in words]

@@ -7,6 +7,7 @@ from askgraph.router.composing.attributes import is_dated, is_number
 from askgraph.router.composing.conditions import at, attribute_of, behind, follow
 from askgraph.router.composing.limits import merge, narrowed
 from askgraph.router.composing.linking import along
+from askgraph.router.composing.rates import is_of_totals
 from askgraph.router.meaning.joins import back, end_of, joined
 from askgraph.router.meaning.values import (
     NO_LIMIT,
@@ -101,6 +102,8 @@ def totals_of(c: Context, request: Request) -> Project:
 
     def prepared(leaf: Measure) -> Measure:
         leaf = _apart(c, _once_for_each(c, of_subject(c, subject, leaf)))
+        middling = leaf.function not in (None, "sum", "count", "minimum", "maximum", "correlation")
+        require(not (middling and is_of_totals(c, leaf)), "it is taken over the groups' totals")
         splits = leaf.thing.limit.splits
         own = [split for split in splits if not split.path and split.key.facet is None]
         limit = replace(leaf.thing.limit, splits=tuple(s for s in splits if s not in own))

@@ -4,18 +4,14 @@ from typing import cast
 
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Aggregate, Apply, Function, Get
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, Function, Get
 from askgraph.reasoning.algebra.pooling import is_pooled
-from askgraph.reasoning.algebra.shapes import PERIODS
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import (
     adds_up,
     counted,
     is_dated,
-    is_event,
     is_number,
-    is_takings,
-    is_tally,
     totalled,
 )
 from askgraph.router.composing.conditions import attribute_of, equals, exists
@@ -23,6 +19,7 @@ from askgraph.router.composing.figures import applied, per_spoken, worth
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, bound
 from askgraph.router.composing.ranking import direction_of
+from askgraph.router.composing.rates import is_of_totals, is_per_period
 from askgraph.router.grammar.amounts.fields import prefixed
 from askgraph.router.grammar.categories import AMOUNT, AMOUNTS, FUNCTIONS
 from askgraph.router.meaning import costs
@@ -37,7 +34,6 @@ from askgraph.router.meaning.values import (
     Measure,
     Quantity,
     Scale,
-    Split,
     Thing,
     head_of,
     is_total,
@@ -129,41 +125,20 @@ def _is_a_rate(quantity: Quantity) -> bool:
     return isinstance(quantity, Calculation) and quantity.operator == "/" and totals
 
 
-def _is_per_period(c: Context, split: Split) -> bool:
-    facet = split.key.facet
-    if isinstance(facet, Get):
-        return c.world.is_dated(split.key.type, facet.attribute)
-    return isinstance(facet, Apply) and facet.operator in PERIODS
-
-
-def _is_per_event(c: Context, split: Split) -> bool:
-    """ "The average quantity per order" is of each order's total: orders have no names to list."""
-    return bool(split.path) and split.key.facet is None and is_event(c, split.key.type)
-
-
-def _comes_in(c: Context, measure: Measure, rates: list[Split]) -> bool:
-    """ "Average sales per day" is never that of one sale: takings and tallies come in over time."""
-    daily = any(getattr(x.key.facet, "operator", "") == "day" for x in rates)
-    plural = measure.thing.plural and is_tally(c, replace(measure.thing, facet=measure.value))
-    weekly = any(getattr(x.key.facet, "operator", "") == "weekday" for x in rates)
-    return not weekly and (daily or plural or is_takings(c, measure))
-
-
 def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
     splits = [split for leaf in leaves(quantity) for split in leaf.thing.limit.splits]
     if isinstance(quantity, Measure) and quantity.function is None:
         if function == "average" and (is_pooled(quantity.value) or sets.pooled_rate(c, quantity)):
             return totalled(c, function, quantity, c.span)
         rates = [split for split in splits if split.rate and function != "sum"]
-        timed = any(_is_per_period(c, split) for split in rates)
-        if any(_is_per_event(c, split) for split in rates) and adds_up(c, quantity):
+        timed = any(is_per_period(c, split) for split in rates)
+        if rates and is_of_totals(c, quantity):
             quantity = replace(quantity, implied="sum")
         elif timed and function in ("deviation", "variance") and not adds_up(c, quantity):
             quantity = replace(quantity, implied=quantity.implied or "average")
         elif timed and adds_up(c, quantity):
             # "Average monthly pay" is of each month's total. "Average pay per month" may not be.
-            sure = typed(c).has("periodic") or _comes_in(c, quantity, rates)
-            options: list[Function | None] = ["sum"] if sure else ["sum", None]
+            options: list[Function | None] = ["sum"] if typed(c).has("periodic") else ["sum", None]
             quantity = replace(quantity, implied=quantity.implied or c.choose(options))
         if not (quantity.implied and any(x.path or x.key.facet for x in rates)):
             return totalled(c, function, quantity, c.span)

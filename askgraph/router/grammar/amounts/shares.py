@@ -52,6 +52,10 @@ def share_in(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quant
         else decline("a calculation has no rows to take a part of")
     )
     c.charge(costs.LOOSE * (_only_dates(limit) and not limit.splits))
+    # "The share of women by team" is likelier of each team than of all the women.
+    valued = isinstance(whole, Measure) and whole.value is None and whole.thing.limit.conditions
+    bare = valued and not any(map(c.world.names_a_type, typed(c, amount).words))
+    c.charge(costs.LOOSE * bool(bare and limit.splits and not limit.conditions))
     return share(c, whole, limit)
 
 

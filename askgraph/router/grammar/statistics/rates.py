@@ -2,7 +2,8 @@
 
 from askgraph.english.lists import listed
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Const
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, Const, Follow
+from askgraph.reasoning.algebra.pooling import is_pooled
 from askgraph.router.composing.attributes import adds_up, counted, is_event
 from askgraph.router.composing.figures import summed
 from askgraph.router.composing.limits import limited
@@ -10,7 +11,7 @@ from askgraph.router.composing.linking import along
 from askgraph.router.composing.measuring import amounts_of
 from askgraph.router.composing.paths import way
 from askgraph.router.grammar.amounts.functions import function_of
-from askgraph.router.grammar.categories import AMOUNT, FORMULA, REQUEST
+from askgraph.router.grammar.categories import AMOUNT, FIELD, FORMULA, REQUEST
 from askgraph.router.grammar.frames.frames import FRAME
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
@@ -108,7 +109,10 @@ def per_event(c: Context, above: Phrase[Quantity], noun: Phrase[Thing]) -> Quant
     require(events.facet is None and events.spoken and not events.plural, "it is no one event")
     require(not is_named(events) and not events.limit.ranking, "it is no one event")
     require(is_event(c, events.type), "named things are listed")
-    require(not typed(c).before.ends("function 'of? the?"), "the function says how to combine it")
+    require(
+        not typed(c).before.ends("function|percentile|quartile|decile 'of? the?"),
+        "the function says how to combine it",
+    )
     if not isinstance(said, Measure) or said.function == "sum":
         decline("a total that was asked for is one for each")
     require(said.function or said.implied or adds_up(c, said), "it does not add up")
@@ -129,3 +133,20 @@ def on_average(c: Context, stuff: Phrase[Quantity]) -> Request:
     require(any(x.rate for x in total.thing.limit.splits), "it is not per anything")
     require(not typed(c).opens("function"), "it has a function of its own")
     return figure(c, function_of(c, "average", total))
+
+
+@FIELD.rule("NOUN FIELD 'total|'totals?", "average order quantity total", cost=-costs.UNUSUAL)
+def of_a_whole_event(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure:
+    """ "The average order value" is that of an order's lines together."""
+    events, part = noun(), field()
+    require(
+        typed(c).before.ends("function|extreme|percentile|quartile|decile 'of? the?"),
+        "nothing is asked of each event",
+    )
+    require(typed(c).ends("whole_worth"), "it may be the amount of one line")
+    require(events.spoken and not events.facet and is_event(c, events.type), "it is no event")
+    require(part.thing.limit == NO_LIMIT and not is_pooled(part.value), "it is no plain amount")
+    require(part.implied == "sum" or adds_up(c, part), "it does not add up")
+    hops = [x for x in c.schema.hops(events.type) if x.end == part.thing.type != events.type]
+    hop = c.choose(list(filter(c.schema.to_many, hops)), "the amount is not that of its parts")
+    return Measure(events, Aggregate("sum", Follow(THIS, hop), part.value))
