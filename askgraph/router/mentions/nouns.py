@@ -1,6 +1,7 @@
 """The senses of nouns: the schema's types, attributes and definitions."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns, table
@@ -15,6 +16,8 @@ from askgraph.router.mentions.sense import Sense
 
 # "The highest temperature" is one figure, though each day has a `max_temperature`.
 _ENDS: dict[str, Function] = {"highest": "maximum", "lowest": "minimum"}
+_JOINERS = {"and", "or", ","}
+_SHARED = 3  # words of a name that may come before the conjunction
 
 
 def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
@@ -41,6 +44,8 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
             or (x.sense.hop and x.sense.hop.start == x.sense.hop.end)
             or (x.sense.hop and x.sense.hop.start in typed)
         ]
+        sheets = {world.schema.by_name[each].drawn_from for each in typed}  # orders are not lines
+        senses = [x for x in senses if x.sense.kind != "type" or x.sense.type not in sheets - typed]
         links = [x for x in senses if x.sense.kind == "type" and x.sense.type in world.joins.links]
         others = [
             x
@@ -88,25 +93,30 @@ def _cost(world: World, found: Found, said: Sequence[str], beside_type: bool) ->
 
 
 def shared_heads(world: World, words: Sequence[str]) -> Iterator[Sense]:
-    """The "first" of "first and last name"."""
-    rest = list(words[1:7])
-    while rest[:1] in (["and"], [","], ["or"]):
-        rest = rest[3:] if rest[1:2] == ["and"] else rest[2:]
-    used = len(words[1:7]) - len(rest)
-    if used and rest and words[0] not in nouns("function word"):
-        other = words[used]
-        wanted = {
-            x.meaning.thing.type
-            for x in schema_senses(world, [other, rest[0]])
-            if x.length == 2 and isinstance(x.meaning, Measure)
-        }
-        for sense in schema_senses(world, [words[0], rest[0]]):
-            if (
-                sense.length == 2
-                and isinstance(sense.meaning, Measure)
-                and sense.meaning.thing.type in wanted
-            ):
-                yield sense._replace(length=1, cost=sense.cost + costs.MENTION)
+    """The "net buying" of "net buying and selling prices", whose last words are left unsaid."""
+    if words[0] in nouns("function word"):
+        return
+    for size in range(1, _SHARED + 1):
+        own, rest = words[:size], words[size:]
+        if not (rest and rest[0] in _JOINERS):
+            continue
+        rest = rest[1:]
+        while rest and (rest[0] in _JOINERS or set(rest[1:2]) & _JOINERS):  # the items between
+            rest = rest[1:]
+        found: dict[object, Sense] = {}
+        for cut, end in product(range(1, _SHARED), range(2, min(len(rest), _SHARED + 1) + 1)):
+            others = _attributes(world, rest[:end]) if cut < end else []
+            for sense, measure in _attributes(world, [*own, *rest[cut:end]]) if others else ():
+                if any(x.thing.type == measure.thing.type and x != measure for _, x in others):
+                    found.setdefault(measure, sense)
+        yield from (x._replace(length=size, cost=x.cost + costs.MENTION) for x in found.values())
+        return
+
+
+def _attributes(world: World, words: Sequence[str]) -> list[tuple[Sense, Measure]]:
+    """The attributes that all of the words name."""
+    whole = (each for each in schema_senses(world, words) if each.length == len(words))
+    return [(each, each.meaning) for each in whole if isinstance(each.meaning, Measure)]
 
 
 def _meanings(

@@ -147,6 +147,7 @@ def things(
     require(set_off or not thing.spoken or is_named(thing), "the words before it describe it")
     if named:
         require(thing.spoken and thing.type != head.type, "the value has a slot of its own")
+        require(thing.plural, "one of them is a key, and no kind of event")
         said = relate(c, head_of(thing, word or ""), named())
         thing = limited(c, thing, replace(said, head=None))
     require(not thing.limit.ranking and not thing.limit.splits, "it ranks or splits")

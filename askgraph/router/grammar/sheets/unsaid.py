@@ -1,5 +1,6 @@
 """Questions that name no rows, or no figure, since there is just the one kind."""
 
+from askgraph.english.inflection import singular
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Function
 from askgraph.router.composing.attributes import adds_up, attribute, counted, is_number
@@ -58,6 +59,8 @@ def bare_count(c: Context) -> Quantity:
 )
 def how_many_of_them(c: Context, predicate: Phrase[Limit]) -> Request:
     require(not typed(c).has("much"), "'how much' asks for no count")
+    first = typed(c, predicate).words[0]
+    require(first == singular(first) or not c.world.names_a_type(first), "it says what is counted")
     return figure(c, counted(said_of(c, the_rows(c), predicate)))
 
 
