@@ -1,4 +1,4 @@
-"""Texts that have an order of their own: Low to High, ranges of age, and versions."""
+"""Texts that have an order of their own: Low to High, ranges of age, versions, and clocks."""
 
 import re
 from decimal import Decimal
@@ -14,6 +14,7 @@ from askgraph.graph.inference.structure.sheet import Sheet, literal
 
 _MAX_LABELS = 20
 _MAX_VERSIONS = 500
+_CLOCK = r"(\d{1,4}):([0-5]\d(?:\.\d+)?)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?"
 _FIGURE = r"[$€£]?(\d[\d,]*(?:\.\d+)?)(k?)"
 _BAND = re.compile(rf"{_FIGURE} ?(?:-|\u2013|to) ?{_FIGURE}(?: [a-z]+)?")
 _BELOW = re.compile(rf"(?:<=?|under|less than|below|up to) ?{_FIGURE}(?: [a-z]+)?")
@@ -29,8 +30,8 @@ def find_orders(sheet: Sheet) -> None:
             span = f"from {order[0]!r} up to {order[-1]!r}"
             sheet.state(column, "order", order, why, f"The order of {column.name} runs {span}.")
         given = sheet.model.attribute(sheet.table.name, column.name)
-        if given.order:
-            _add_levels(sheet, column, given.order, given.order_by or f"{column.name} position")
+        if place := _listed(column, given.order) if given.order else _clocked(sheet, column):
+            _add_levels(sheet, column, place, given.order_by or f"{column.name} position")
 
 
 def _order(sheet: Sheet, column: Column) -> tuple[list[str], str] | None:
@@ -96,11 +97,35 @@ def _span(text: str) -> tuple[Decimal, Decimal] | None:
     return None
 
 
-def _add_levels(sheet: Sheet, column: Column, order: list[str], name: str) -> None:
+def _listed(column: Column, order: list[str]) -> str:
+    return f"list_position([{', '.join(literal(fold(x)) for x in order)}], {column.compared})"
+
+
+def _clocked(sheet: Sheet, column: Column) -> str | None:
+    """SQL for a number that orders times such as 9:05, which as text would come after 14:00."""
+    sample = sheet.sample(column)
+    if not sample or not all(re.fullmatch(_CLOCK, fold(each)) for each in sample):
+        return None
+    text = column.compared
+    first, second, third, half = (f"regexp_extract({text}, '{_CLOCK}', {n})" for n in range(1, 5))
+    [(clocks, uneven, short, long, past)] = sheet.select(
+        f"bool_and(regexp_full_match({text}, '{_CLOCK}')), "
+        f"min(length({first})) != max(length({first})) OR bool_or({half} != ''), "
+        f"bool_or({third} = ''), bool_or({third} != ''), "
+        f"bool_or({third} = '' AND try_cast({first} AS INTEGER) > 24)"
+    )
+    # Beside 1:02:03, 18:30 may be hours or minutes, and 59:30 is minutes.
+    if not (clocks and uneven) or (short and long and not past):
+        return None
+    hours = f"CASE {half} WHEN '' THEN {first}::INTEGER ELSE {first}::INTEGER % 12 END"
+    seconds = f"({hours} + 12 * ({half} = 'p')::INTEGER) * 60 + {second}::DECIMAL(5, 3)"
+    longer = f"({seconds}) * 60 + try_cast({third} AS DECIMAL(5, 3))"
+    return f"(1000 * if({third} = '', {seconds}, {longer}))::BIGINT"
+
+
+def _add_levels(sheet: Sheet, column: Column, place: str, name: str) -> None:
     """Each label's place in the order, for the engines to rank by."""
-    listed = ", ".join(literal(fold(label)) for label in order)
-    cell = Cell(f"list_position([{listed}], {column.compared})")
-    level = add_column(sheet, fresh(sheet.draft, name, "number", 4), cell)
+    level = add_column(sheet, fresh(sheet.draft, name, "number", 12), Cell(place))
     level.made_from = column
     if level.name != name and not sheet.is_open("order_by", column):
         place = sheet.place("attributes", column.name, "order_by")
