@@ -125,6 +125,13 @@ class EntityType:
     conditions: tuple[Definition, ...] = ()
     adjectives: tuple[Adjective, ...] = ()
     key_basis: str = ""  # why `key` is taken to be one: "declared", "the model"
+    ends: tuple[str, ...] = ()  # of an edge list: the relations to each link's tail and its head
+    directed: bool = True
+    doubled: bool = False  # each link has a row for each direction
+    weight: str | None = None  # the attribute that is a link's length or strength
+    graph: str | None = None  # its kind, in `graph_kinds.txt`
+    link_kind: str | None = None  # the attribute that says what kind each link is
+    link_kinds: tuple[str, ...] = ()  # that attribute's values
     sources: tuple[str, ...] = ()  # the tables whose records were matched and merged to make it
     synonyms: tuple[str, ...] = ()
     amount: tuple[str, ...] = ()  # the attributes that may say what a row came to

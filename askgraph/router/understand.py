@@ -24,7 +24,7 @@ from askgraph.router.text.tokens import Token, tokenize
 
 load_rules()
 
-_MUST_APPLY = ("other", "deep", "average", "dating")
+_MUST_APPLY = ("other", "deep", "average", "dating", "indirect", "either_way")
 
 
 @dataclass(frozen=True)

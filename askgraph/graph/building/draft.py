@@ -100,6 +100,7 @@ class Table:
     foreign_keys: list[ForeignKey] = field(default_factory=list)
     separator: str | None = None  # of its text file, or "sheet": people typed these cells
     position: str = "origin, place"  # SQL over `raw` for where each row came from
+    undirected: bool = False  # the source says that its links run both ways
     rows: int = 0
     key: tuple[Column, ...] = ()
     key_basis: str = ""

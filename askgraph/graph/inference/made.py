@@ -19,7 +19,7 @@ def make_types(draft: Draft, model: Model) -> None:
                 wanted = ", ".join(parts[0].columns)
                 problem = f"every entry must give the same columns ({wanted}). "
                 raise model.error(place, problem + "Rename them with {new: old}.")
-    made = [_make(name, parts, draft) for name, parts in draft.recipes.items()]
+    made = [make_table(name, parts, draft) for name, parts in draft.recipes.items()]
     draft.tables = made + [table for table in draft.tables if table.name not in draft.recipes]
     convert(made, draft, model)
 
@@ -41,7 +41,7 @@ def _part(given: PartModel | str, place: Place, draft: Draft, model: Model) -> P
     return Part(table, dict(zip(renamed, found, strict=True)))
 
 
-def _make(name: str, parts: list[Part], draft: Draft) -> Table:
+def make_table(name: str, parts: list[Part], draft: Draft) -> Table:
     origins = [part.table.origins[0]._replace(by_key=False) for part in parts]
     table = draft.new_table(name, parts[0].columns, *origins)
     selects = [[f"{index} AS origin", "place"] for index in range(len(parts))]

@@ -162,6 +162,20 @@ class TypeModel(_Section):
     """The path to its default place."""
     size: Text | None = None
     """The path or measure that "large" and "small" go by."""
+    ends: Texts | None = None
+    """Makes it an edge list: the relations to where each link starts and ends; [] for none."""
+    directed: bool | None = None
+    """False where each link runs both ways."""
+    doubled: bool | None = None
+    """Whether each such link has a row for each direction, and so counts once."""
+    weight: Text | None = None
+    """The column that "shortest" goes by."""
+    graph: Text | None = None
+    """The kind of graph, which brings its words: routes, dependencies, hierarchy..."""
+    link_kind: Text | None = None
+    """The column that says what kind each link is."""
+    link_kinds: Texts = []
+    """The values of that column, which name relations."""
     attributes: dict[Text, AttributeModel] = {}
     relations: dict[Text, RelationModel | Literal[False]] = {}
     """Corrects or adds relations; false removes one."""

@@ -11,6 +11,7 @@ from askgraph.router.meaning.values import Measure, Value, Verb
 from askgraph.router.meaning.world import World
 from askgraph.router.mentions import implied
 from askgraph.router.mentions.asides import dating_aside, fillers
+from askgraph.router.mentions.graphs import add_graph_words, graph_asides
 from askgraph.router.mentions.homonyms import beside_role, with_states
 from askgraph.router.mentions.names import Name, find_names
 from askgraph.router.mentions.neighbours import settle_money, settle_objects
@@ -41,6 +42,7 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
         )
         if above and ranks and not {"directly", "direct"} & set(words):
             floats.setdefault("deep", (typed[name.start - 1].start, typed[name.start - 1].end))
+    graph_asides(world, typed, names, dropped, floats)
     dating = None
     if found := dating_aside(world, typed, today):
         start, end, dating = found
@@ -55,6 +57,7 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
     settle_objects(world, mentions)
     settle_money(world, mentions)
     add_survey_words(world, mentions)
+    add_graph_words(world, mentions)
     _add_names(world, mentions, question, typed, names, place)
     for (symbol, start, end), readings in list(mentions.found.items()):
         if symbol == "NAME" and end == start + 1:

@@ -34,7 +34,9 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 Build = TypeVar("Build", bound=Callable[..., Any])
 
-CLASSES = frozenset(heading.partition(":")[0] for heading in table("grammar"))
+CLASSES = frozenset(
+    heading.partition(":")[0] for heading in table("grammar") | table("graph_words")
+)
 
 
 class Phrase(Protocol[T_co]):

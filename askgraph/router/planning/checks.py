@@ -13,6 +13,7 @@ from askgraph.reasoning.algebra.plan import (
     Apply,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -97,6 +98,7 @@ def _idle_condition(f: Finished) -> Iterator[str]:
 
 def _lost_column(f: Finished) -> Iterator[str]:
     nodes = list(walk(f.query))
+    nodes += [y.weight for x in nodes if isinstance(x, Explore) for y in x.arcs if y.weight]
     read = {x.attribute for x in nodes if isinstance(x, Get)}
     labels = {x.label for x in nodes if isinstance(x, Defined)}
     read |= {x.name for t in f.world.schema.types for x in t.attributes if x.pooled in labels}

@@ -22,6 +22,7 @@ from askgraph.router.understand import understand
 TODAY = date(2025, 6, 15)
 HERE = Path(__file__).parent
 SHEETS = {path.stem: path for path in (HERE.parent / "sheets").glob("*.csv")}
+SHEETS |= {"isles": HERE.parents[2] / "examples/isles", "kin": HERE.parent / "sheets/kin.txt"}
 HOMES = sorted({rule.home.removeprefix("askgraph.router.") for rule in RULES})
 
 
@@ -36,7 +37,11 @@ def cases_of(home):
 
 @cache
 def sheet_world(name):
-    return askgraph.load(SHEETS[name]), in_sqlite(SHEETS[name].parent)
+    source, views = SHEETS[name], HERE.parent / f"sheets/{name}.sql"
+    database = in_sqlite(source if source.is_dir() else source.parent)
+    if views.exists():
+        database.executescript(views.read_text("utf-8"))
+    return askgraph.load(source), database
 
 
 @pytest.fixture(scope="module")

@@ -76,6 +76,7 @@ class PropertyGraph:
             _refer(table, table.columns[0], tables[start])
             _refer(table, table.columns[1], tables[end])
             if relation in self._doubled and start == end:
+                table.undirected = True
                 draft.notes.append(f"{name} has two rows for each edge, one in each direction.")
         for (sort, name), rows in self._lists.items():
             if rows:

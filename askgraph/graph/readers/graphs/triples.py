@@ -9,8 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, islice
 from pathlib import Path
+from typing import Any
 
 from askgraph.english.folding import split_identifier
+from askgraph.english.graph_kinds import has_trait, kind_named
 from askgraph.english.inflection import singular
 from askgraph.english.lists import cues
 from askgraph.errors import SourceError
@@ -22,6 +24,7 @@ End = tuple[str, str]  # a relation, and "subject" or "object"
 
 MAX_RELATIONS = 1000
 _NUMBER = r"-?(0|[1-9]\d*)(\.\d+)?"
+_MET = 0.02  # of an end's names, at another end too, for a sparse graph's two to be one type
 _SHARED = 0.5  # of their names, for two ends to be one type
 
 
@@ -54,7 +57,7 @@ def read(path: Path, draft: Draft, model: Model) -> None:
         ends += [(name, "subject")] if valued else [(name, "subject"), (name, "object")]
 
     owners = dict(claimed)
-    for group in _groups(ends, draft):
+    for group in _groups(ends, draft, claimed):
         named = {claimed[end] for end in group if end in claimed}
         taken = [*tables, *owners.values()]
         owner = named.pop() if len(named) == 1 else distinct_name(_type_name(group), taken)
@@ -114,7 +117,7 @@ def _claimed_ends(model: Model, relations: list[str]) -> dict[End, str]:
     return claimed
 
 
-def _groups(ends: list[End], draft: Draft) -> list[list[End]]:
+def _groups(ends: list[End], draft: Draft, claimed: dict[End, str]) -> list[list[End]]:
     """Ends that share many names. Subjects are gathered first, so that a rare relation's few
     cannot tie another end to them by chance. Two sets of objects must both be mostly shared, since
     a small vocabulary often lies within a large one."""
@@ -136,10 +139,38 @@ def _groups(ends: list[End], draft: Draft) -> list[list[End]]:
             if names >= _SHARED * pick(sizes[one], sizes[other]):
                 kept, merged = leader[one], leader[other]
                 leader = {end: kept if led == merged else led for end, led in leader.items()}
+    _join_sparse(leader, sets, {leader[end] for end in claimed if end in leader})
     groups: dict[End, list[End]] = defaultdict(list)
     for end in ends:
         groups[leader[end]].append(end)
     return list(groups.values())
+
+
+def _join_sparse(leader: dict[End, End], sets: list[Any], settled: set[End]) -> None:
+    """Few things in a sparse graph have every relation, so all subjects are of one type, and so is
+    whatever shares names with them. Only what the model has `settled` stays apart."""
+    from networkx.utils import UnionFind  # here, since few sources are triples
+
+    led = [({leader[x] for x in members if x in leader} - settled, n) for members, n in sets]
+    sizes: Counter[End] = Counter()
+    for leaders, names in led:
+        sizes.update(dict.fromkeys(leaders, names))
+    nodes = {leader[end] for end in leader if end[1] == "subject" or _joins_peers(end[0])} - settled
+    shared: Counter[tuple[End, End]] = Counter()
+    for leaders, names in led:
+        merged = {min(nodes) if each in nodes else each for each in leaders}
+        shared.update(dict.fromkeys(combinations(sorted(merged), 2), names))
+    joined = UnionFind()
+    joined.union(*nodes)
+    for pair, names in sorted(shared.items()):
+        if names >= _MET * min(sizes[each] for each in pair if each not in nodes):
+            joined.union(*pair)
+    leader.update({end: joined[led_by] for end, led_by in leader.items()})
+
+
+def _joins_peers(relation: str) -> bool:
+    kind, _ = kind_named(relation) or (None, False)
+    return any(has_trait(kind, trait) for trait in ("mutual", "upward", "loose"))
 
 
 def _type_name(group: list[End]) -> str:

@@ -1,0 +1,20 @@
+"""The kinds of phrase that speak of graphs.
+
+Mentions supply a relation's words: TIE_NOUN ("dependents"), TIE_VERB ("cites"), TIE_STATE ("part
+of"), TIE_PLACE ("born"), TIE_LINKS ("roads"), TIE_NAME (as the data spells it), and for the nodes
+that lack it TIE_END ("leaves") and TIE_LACK ("isolated").
+"""
+
+from askgraph.reasoning.algebra.plan import Plan
+from askgraph.router.meaning.ties import Links, Tie
+from askgraph.router.meaning.values import Limit
+from askgraph.router.parser.rules import Category
+
+ROLE = Category[Tie]("ROLE")  # dependents, friends of friends, ferry destinations
+STATE = Category[Tie]("STATE")  # [is] part of, cited by, within 2 hops of
+LINKS = Category[Links]("LINKS")  # roads, outgoing routes
+MEANS = Category[Tie]("MEANS")  # [by] road, ferries or roads
+BOUND = Category[Tie]("BOUND")  # within 2 hops, in at most 3 days
+GRAPH = Category[Tie]("GRAPH")  # the network, the broader hierarchy
+TARGET = Category[Limit]("TARGET", headed=True)  # where a tie leads: Ann, nothing, over 3 others
+DEGREE = Category[Plan]("DEGREE", headed=True)  # what a node has so many of: dependents, routes out

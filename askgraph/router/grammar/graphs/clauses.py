@@ -1,0 +1,311 @@
+"""A relation as a verb or a state, from either end, and what it may lead to."""
+
+from askgraph.english.graph_kinds import has_trait
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, Plan, Project, Query
+from askgraph.reasoning.scopes import restrict, substitute
+from askgraph.router.composing.attributes import counted
+from askgraph.router.composing.conditions import equals
+from askgraph.router.composing.limits import alone, limited, merge
+from askgraph.router.composing.ties import (
+    count_tied,
+    each_named,
+    from_head,
+    nodes_of,
+    passing,
+    ranking,
+    tie_of,
+    tied_to,
+    weights,
+)
+from askgraph.router.grammar.categories import (
+    ASKED,
+    COMPLEMENT,
+    LIMIT,
+    PREDICATE,
+    PREFIX,
+    QUESTION,
+    THING,
+)
+from askgraph.router.grammar.graphs.categories import BOUND, STATE, TARGET
+from askgraph.router.grammar.graphs.roles import restricted, upward
+from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.graphs import graphs_of
+from askgraph.router.meaning.marks import Applied
+from askgraph.router.meaning.ties import Tie, TieHead, TieVerb, is_reference, links_from
+from askgraph.router.meaning.values import (
+    Head,
+    Limit,
+    Request,
+    Test,
+    Thing,
+    head_of,
+    negated,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.requests import asking
+
+_FOUND = -costs.MENTION  # a relation that is named leaves no join to guess
+
+
+@TARGET.rule("THING", "isles: Which tasks depend on Survey?")
+@TARGET.rule("'both THING", "isles: Which tasks depend on both Survey and Permit?")
+def some(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
+    """ "A and B" is both of them."""
+    thing = things()
+    require(thing.quantifier != "all" or not thing.plural, "'all' is more than some")
+    require(not (typed(c).opens("any") and each_named(thing)[1:]), "'any of' is not both")
+    parts = [tied_to(c, tie_of(head), each) for each in each_named(thing)]
+    require(parts[1:] or not typed(c).opens("'both"), "'both' needs two things")
+    return Limit(tuple(x for part in parts for x in part.conditions))
+
+
+@TARGET.rule("anything_at_all", "isles: Which tasks depend on anything?")
+def anything(c: Context, head: Head) -> Limit:
+    c.floating("other")
+    return tied_to(c, tie_of(head), Thing(tie_of(head).end))
+
+
+@TARGET.rule("nothing_at_all", "isles: Which tasks does nothing depend on?")
+@TARGET.rule("no|neither THING", "isles: Which tasks depend on no tasks?")
+def nothing(c: Context, head: Head, things: Phrase[Thing] | None) -> Limit:
+    c.floating("other")
+    return negated(tied_to(c, tie_of(head), things() if things else Thing(tie_of(head).end)))
+
+
+@TARGET.rule("COUNT of? THING", "isles: Which tasks depend on more than 1 task?")
+@TARGET.rule("COUNT others_word?", "isles: Which tasks need at least 2 others?", cost=costs.MENTION)
+def so_many(c: Context, head: Head, count: Phrase[Test], things: Phrase[Thing] | None) -> Limit:
+    value = count_tied(c, tie_of(head), things() if things else None)
+    return passing(c, head.type, value, count())
+
+
+@TARGET.rule("$most THING", "isles: Which task depends on the most tasks?")
+@TARGET.rule("$most others_word?", "isles: Which task is needed by the most others?")
+def the_most(c: Context, head: Head, end: str, things: Phrase[Thing] | None) -> Limit:
+    value = count_tied(c, tie_of(head), things() if things else None)
+    return ranking(head.type, value, end == "+")
+
+
+@TARGET.rule(
+    "TARGET but not 'on|'to|'by|'with|'in|'of|'from? TARGET",
+    "isles: Which tasks depend on Survey but not on Permit?",
+)
+def one_but_not(c: Context, head: Head, first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
+    return merge(c, first(head), negated(alone(second(head))))
+
+
+@BOUND.rule("by_means only? MEANS only?", "isles: Which ports can Arvik reach by road only?")
+@BOUND.rule("only by_means MEANS", "isles: Which ports can reach Elvan only by road?")
+def by_means(c: Context, means: Phrase[Tie]) -> Tie:
+    return means()
+
+
+@BOUND.rule("BOUND BOUND", "isles: Which ports can Arvik reach by road within 2 hops?")
+def both_bounds(c: Context, first: Phrase[Tie], second: Phrase[Tie]) -> Tie:
+    means, bound = sorted((first(), second()), key=lambda each: bool(each.bound))
+    require(bound.bound and not means.bound, "one is not a means and the other a bound")
+    return within(means, bound)
+
+
+@TARGET.rule("TARGET BOUND", "isles: Which ports can reach Garth within 2 hops?")
+def bounded(c: Context, head: Head, target: Phrase[Limit], bound: Phrase[Tie]) -> Limit:
+    return target(TieHead(head.type, tie=within(tie_of(head), bound())))
+
+
+def within(tie: Tie, bound: Tie) -> Tie:
+    """The tie, no further than the bound and by the links that it counts."""
+    require(
+        tie.repeats and not tie.bound and bound.start == tie.start, "the relation cannot repeat"
+    )
+    narrower = restricted(tie, bound)
+    return replace(narrower.weighing(bound.arcs[0].weight), bound=bound.bound)
+
+
+def _said(limit: Limit, denied: object) -> Limit:
+    return negated(alone(limit)) if denied else limit
+
+
+@PREDICATE.rule(
+    "do|have|'can? $not? TIE_VERB TARGET",
+    "isles: Which tasks do not depend on Survey?",
+    cost=_FOUND,
+)
+def as_subject(
+    c: Context, head: Head, denied: str | None, word: Phrase[TieVerb], target: Phrase[Limit]
+) -> Limit:
+    require(not head.link, "a preposition leaves the head no subject")
+    return _said(target(from_head(c, head, word().tie)), denied)
+
+
+@LIMIT.rule("$not? TIE_VERB TARGET", "isles: List the tasks depending on Permit", cost=_FOUND)
+@COMPLEMENT.rule("$not? TIE_VERB TARGET", "isles: Is Pilings depending on Survey?", cost=_FOUND)
+def doing(
+    c: Context, head: Head, denied: str | None, word: Phrase[TieVerb], target: Phrase[Limit]
+) -> Limit:
+    require(word().form == "ing", "the verb is no present participle")
+    return as_subject(c, head, denied, word, target)
+
+
+@PREDICATE.rule(
+    "do|have|'can? TARGET do|have|'can? $not? TIE_VERB BOUND?",
+    "isles: What does Opening depend on?",
+    cost=_FOUND,
+)
+@LIMIT.rule(
+    "TARGET do|have|'can? $not? TIE_VERB BOUND?",
+    "isles: List the tasks Opening needs",
+    cost=costs.UNUSUAL,
+)
+def as_object(
+    c: Context, head: Head, subject: Phrase[Limit], denied: str | None, word: Phrase[TieVerb],
+    bound: Phrase[Tie] | None,
+) -> Limit:  # fmt: skip
+    require(not head.link, "the head has a preposition of its own")
+    tie = within(word().tie, bound()) if bound else word().tie
+    return _said(subject(from_head(c, head, _for_any(c, tie).back())), denied)
+
+
+def _for_any(c: Context, tie: Tie) -> Tie:
+    """ "What is X part of" asks for the next one up, and "which era" for the one of that kind."""
+    bare = typed(c).before.ends("what|who") and tie.depth == "soft" and tie.kind != "dependencies"
+    return replace(tie, depth="one") if bare else tie
+
+
+STATE.includes("TIE_STATE", "isles: Is Skerries part of Realm?")
+
+
+@STATE.rule("TIE_VERB 'by", "isles: Which tasks are required by Opening?")
+def passive(c: Context, word: Phrase[TieVerb]) -> Tie:
+    verb = word()
+    require(verb.form == "past", "the verb is no past participle")
+    return verb.tie.back()
+
+
+@STATE.rule("BOUND away? 'of|'from", "isles: Which ports are within 2 hops of Calder?")
+def near(c: Context, bound: Phrase[Tie]) -> Tie:
+    """Links are followed from the thing that is named, and both ways in a hierarchy."""
+    tie = bound()
+    require(tie.bound, "no distance is given")
+    return tie.either_way() if has_trait(tie.kind, "upward") else tie.back()
+
+
+@STATE.rule(
+    "'reachable|'accessible|'reached BOUND 'from",
+    "isles: Which ports are reachable by road from Arvik?",
+)
+def reachable(c: Context, bound: Phrase[Tie]) -> Tie:
+    return replace(bound(), depth="deep").back()
+
+
+@STATE.rule("BOUND $below_by", "isles: Which regions are 2 levels below Realm?")
+def levels_off(c: Context, bound: Phrase[Tie], way: str) -> Tie:
+    tie = bound()
+    require(tie.bound, "no distance is given")
+    tie = replace(upward(c, tie.start), bound=tie.bound)
+    return tie if way == "up" else tie.back()
+
+
+@COMPLEMENT.rule("STATE TARGET", "isles: Which tasks are dependent on Permit?", cost=_FOUND)
+@LIMIT.rule("STATE TARGET", "isles: List the ports reachable from Dunmore", cost=_FOUND)
+@PREDICATE.rule("'can 'be STATE TARGET", "isles: Which ports can be reached by Elvan?")
+@PREDICATE.rule("'will|'would|'gets 'be? STATE TARGET", "isles: What would be affected by Permit?")
+def in_state(c: Context, head: Head, state: Phrase[Tie], target: Phrase[Limit]) -> Limit:
+    tie = state()
+    require(head.link in ("", "be"), "the head has a preposition of its own")
+    return target(from_head(c, head, tie))
+
+
+@PREDICATE.rule("be? TARGET be? $not? STATE", "isles: Which province is Skerries in?", cost=_FOUND)
+def state_of_other(
+    c: Context, head: Head, subject: Phrase[Limit], denied: str | None, state: Phrase[Tie]
+) -> Limit:
+    require(not head.link and typed(c).until(state).has("be"), "the clause has no 'is'")
+    return _said(subject(from_head(c, head, _for_any(c, state()).back())), denied)
+
+
+@ASKED.rule("what|who PREDICATE", "isles: What depends on Permit?", cost=costs.MENTION)
+def which_nodes(c: Context, predicate: Phrase[Limit]) -> Request:
+    """A relation's own words say what type is asked for."""
+    return asking(all_nodes(c, predicate))
+
+
+@ASKED.rule("how_many PREDICATE", "kin: How many are married to Arne Holt?", cost=costs.UNUSUAL)
+def how_many_nodes(c: Context, predicate: Phrase[Limit]) -> Request:
+    return figure(c, counted(all_nodes(c, predicate)))
+
+
+@THING.rule("everyone|'everything|ones LIMIT", "isles: List everything that depends on Survey")
+def all_nodes(c: Context, modifier: Phrase[Limit]) -> Thing:
+    graphs = graphs_of(c.schema).all
+    owners = sorted({end for x in graphs for end in (x.tie.start, x.tie.end)})
+    thing = Thing(c.choose(owners, "the data has no graph"), plural=True)
+    limit = modifier(head_of(thing))
+    require(
+        Applied(f"tie from {thing.type}") in c._marks,
+        "nothing is said of a relation from such things",
+    )
+    return replace(limited(c, thing, limit), modified=True)
+
+
+@PREFIX.rule("$most TIE_VERB", "isles: What are the top 2 most needed tasks?", cost=-costs.UNUSUAL)
+@COMPLEMENT.rule(
+    "word=TIE_VERB $most|often", "isles: Which task is required the most?", cost=-costs.LOOSE
+)
+def most_done_to(c: Context, head: Head, end: str, word: Phrase[TieVerb]) -> Limit:
+    verb = word()
+    require(verb.form == "past", "the verb is no past participle")
+    tie = tie_of(from_head(c, head, verb.tie.back()))
+    return ranking(head.type, count_tied(c, tie, None), end == "+")
+
+
+@COMPLEMENT.rule("$not? TIE_VERB", "isles: Which tasks are never required?", cost=costs.MENTION)
+def done_to(c: Context, head: Head, denied: str | None, word: Phrase[TieVerb]) -> Limit:
+    verb = word()
+    require(verb.form == "past" and not typed(c).after.opens("'by"), "the verb has a subject")
+    return _said(anything(c, from_head(c, head, verb.tie.back())), denied)
+
+
+def _times(c: Context, tie: Tie, starts: Plan, ends: Plan) -> Plan:
+    """How often the tie joins them: the links' count or, where they have one, their strength."""
+    require(len(tie.arcs) == len(tie.steps) == 1, "more than one kind of link is counted")
+    require(not is_reference(tie.arcs[0]), "the link is there or not")
+    arc, strengths = tie.arcs[0], weights(c, tie, "strength")
+    links = restrict(links_from(arc, starts), equals(substitute(arc.head, THIS), ends))
+    return Aggregate("sum", links, c.choose(strengths)) if strengths else Aggregate("count", links)
+
+
+@PREDICATE.rule(
+    "$often TIE_VERB THING", "isles: Which port most often links to Arvik?", cost=-costs.LOOSE
+)
+@PREDICATE.rule(
+    "word=TIE_VERB things=THING $often",
+    "isles: Which port links to Arvik most often?",
+    cost=-costs.LOOSE,
+)
+def most_often(
+    c: Context, head: Head, end: str, word: Phrase[TieVerb], things: Phrase[Thing]
+) -> Limit:
+    tie, thing = tie_of(from_head(c, head, word().tie)), things()
+    times = _times(c, tie, THIS, nodes_of(c, thing, tie.end))
+    return replace(tied_to(c, tie, thing), ranking=ranking(head.type, times, end == "+").ranking)
+
+
+@QUESTION.rule(
+    "how_many times aux THING verb=TIE_VERB THING",
+    "isles: How many times does Arvik link to Elvan?",
+)
+@QUESTION.rule(
+    "how_many times aux THING state=STATE THING",
+    "isles: How many times is Survey needed by Pilings?",
+)
+def how_often(
+    c: Context, first: Phrase[Thing], second: Phrase[Thing], verb: Phrase[TieVerb] | None,
+    state: Phrase[Tie] | None,
+) -> Query:  # fmt: skip
+    tie = verb().tie if verb else state() if state else decline("no relation is named")
+    ends = nodes_of(c, first(), tie.start), nodes_of(c, second(), tie.end)
+    return Project(None, (_times(c, tie, *ends),))

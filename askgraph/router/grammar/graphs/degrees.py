@@ -1,0 +1,254 @@
+"""How many links or neighbours a node has, and its other scores: "the most dependents"."""
+
+from decimal import Decimal
+from typing import cast
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    Aggregate,
+    Apply,
+    Const,
+    Explore,
+    Function,
+    GraphOperation,
+    Plan,
+    Project,
+    Query,
+)
+from askgraph.reasoning.scopes import substitute
+from askgraph.router.composing.limits import alone, limited
+from askgraph.router.composing.ties import (
+    count_tied,
+    from_head,
+    is_plain_head,
+    is_role,
+    measure,
+    nodes_of,
+    passing,
+    ranking,
+    tie_of,
+    tied_to,
+    whole,
+)
+from askgraph.router.grammar.categories import (
+    FIELD,
+    NOUN,
+    OBJECT,
+    PREFIX,
+    QUESTION,
+    THING,
+)
+from askgraph.router.grammar.graphs.categories import DEGREE
+from askgraph.router.grammar.graphs.roles import upward
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.graphs import graphs_of
+from askgraph.router.meaning.marks import Remark, Taken
+from askgraph.router.meaning.ties import (
+    Links,
+    Tie,
+    count_of_links,
+    network,
+    onward,
+)
+from askgraph.router.meaning.values import (
+    Head,
+    Limit,
+    Measure,
+    Ranking,
+    Test,
+    Thing,
+    head_of,
+    is_named,
+    negated,
+    where,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+
+_SURE = -costs.LOOSE  # which end of a link is meant has been said, so no join may rival it
+
+
+@DEGREE.rule("LINKS", "isles: Which port has the most routes?")
+def of_links(c: Context, head: Head, said: Phrase[Links]) -> Plan:
+    links = said()
+    from_head(c, head, links.tie)
+    require(links.side != "any" or not is_role(c, typed(c).words[-1]), "the noun is of nodes")
+    return count_of_links(links)
+
+
+@DEGREE.rule("distinct? ROLE linked_word?", "isles: Which task has the most dependents?")
+def of_role(c: Context, head: Head, role: Phrase[Tie]) -> Plan:
+    return count_tied(c, tie_of(from_head(c, head, role())), None)
+
+
+@DEGREE.rule("NOUN", "isles: Which province has the most districts?", cost=costs.UNUSUAL)
+def of_members(c: Context, head: Head, noun: Phrase[Thing]) -> Plan:
+    """In a hierarchy, a thing has those of a kind that are below it."""
+    thing = noun()
+    require(thing.type == head.type and thing.limit.conditions, "no kind of the head's is named")
+    require(not thing.role and not is_named(thing) and thing.plural, "no kind is named")
+    return count_tied(c, tie_of(from_head(c, head, upward(c, head.type).back())), thing)
+
+
+def _had(head: Head) -> Head:
+    require(head.link in ("with", "object") and is_plain_head(head), "the head does not have them")
+    return Head(head.type)
+
+
+@OBJECT.rule("$most number_of? DEGREE", "isles: Which task has the fewest dependents?", cost=_SURE)
+@OBJECT.rule(
+    "$extreme number_of DEGREE",
+    "isles: Which task has the highest number of dependents?",
+    cost=_SURE,
+)
+def the_most(c: Context, head: Head, end: str, degree: Phrase[Plan]) -> Limit:
+    return ranking(head.type, degree(_had(head)), end == "+")
+
+
+@OBJECT.rule("COUNT DEGREE", "isles: Which tasks have at least 2 dependents?", cost=_SURE)
+def so_many(c: Context, head: Head, count: Phrase[Test], degree: Phrase[Plan]) -> Limit:
+    return passing(c, head.type, degree(_had(head)), count())
+
+
+@OBJECT.rule("$no|any? DEGREE", "isles: Which ports have no routes?", cost=_SURE)
+def none_or_some(c: Context, head: Head, word: str | None, degree: Phrase[Plan]) -> Limit:
+    count = degree(_had(head))
+    if isinstance(count, Aggregate):
+        limit = where(Apply("exists", (count.of,)))
+    else:
+        limit = where(Apply(">", (count, Const((Decimal(0),)))))
+    return negated(limit) if word == "no" else limit
+
+
+@OBJECT.rule("nothing_at_all 'broader|'narrower", "isles: List the regions with nothing broader")
+def nothing_beyond(c: Context, head: Head) -> Limit:
+    tie = replace(upward(c, _had(head).type), depth="one")
+    return negated(tied_to(c, tie if typed(c).ends("'broader") else tie.back(), Thing(head.type)))
+
+
+@OBJECT.rule("LINKS $at_end TARGET", "isles: Which ports have a route into Dunmore?", cost=_SURE)
+def linked(c: Context, head: Head, said: Phrase[Links], side: str, target: Phrase[Limit]) -> Limit:
+    """A link to X leads from the head, and one from X leads to it."""
+    tie = said().tie
+    require(typed(c, said).after.opens("'with") or side != "any", "the link is of something else")
+    tie = tie if side == "in" else tie.back() if side == "out" else tie.either_way()
+    return target(from_head(c, _had(head), tie))
+
+
+@OBJECT.rule("TARGET 'as its? ROLE", "isles: Which tasks have Survey as a dependency?", cost=_SURE)
+@OBJECT.rule(
+    "role=ROLE be|'of? TARGET", "kin: Who has the nationality Norway?", cost=-costs.UNUSUAL
+)
+def in_role(c: Context, head: Head, target: Phrase[Limit], role: Phrase[Tie]) -> Limit:
+    tie, owner = role(), replace(head, link="with") if head.link == "whose" else head
+    require(not (tie.repeats and typed(c, role).after.opens("'of")), "that is another's role")
+    return target(from_head(c, _had(owner), tie))
+
+
+@OBJECT.rule(
+    "ROLE PREDICATE", "kin: List those whose spouse was born in Bergen", cost=-costs.UNUSUAL
+)
+def whose_role(c: Context, head: Head, role: Phrase[Tie], predicate: Phrase[Limit]) -> Limit:
+    require(head.link == "whose", "a statement needs 'whose'")
+    require(not typed(c).before.ends("'s"), "the role is of the thing before it")
+    tie = tie_of(from_head(c, replace(head, link=""), role()))
+    thing = Thing(tie.end)
+    return tied_to(c, tie, limited(c, thing, alone(predicate(head_of(thing)))))
+
+
+@THING.rule("THING 'by number_of? DEGREE", "isles: top 2 tasks by number of dependents", cost=_SURE)
+def ranked_by(c: Context, things: Phrase[Thing], degree: Phrase[Plan]) -> Thing:
+    thing = things()
+    said = thing.limit.ranking or decline("nothing before 'by' is ranked")
+    require((said.by is None and said.count > 1) or not thing.plural, "the ranking has no count")
+    by = measure(thing.type, degree(Head(thing.type)))
+    order = Ranking(by, said.descending, said.count)
+    return replace(thing, limit=replace(thing.limit, ranking=order), modified=True)
+
+
+@QUESTION.rule(
+    "ask|what? be? $function number_of? DEGREE per|'of each? THING",
+    "isles: What is the average number of dependencies per task?",
+    cost=_SURE,
+)
+@QUESTION.rule(
+    "how_many degree=DEGREE do function=average THING have",
+    "isles: How many neighbours does the average port have?",
+    cost=_SURE,
+)
+def over_all(c: Context, function: Function, degree: Phrase[Plan], things: Phrase[Thing]) -> Query:
+    thing = things()
+    require(not is_named(thing) and thing.facet is None, "the figure is not over a kind of node")
+    nodes = nodes_of(c, thing, thing.type)
+    return Project(None, (Aggregate(function, nodes, degree(Head(thing.type))),))
+
+
+@QUESTION.rule(
+    "how_many DEGREE do|be THING have", "isles: How many routes does Arvik have?", cost=_SURE
+)
+def of_one(c: Context, degree: Phrase[Plan], things: Phrase[Thing]) -> Query:
+    thing = things()
+    require(is_named(thing) and not thing.plural, "no one thing is named")
+    count = degree(Head(thing.type))
+    return Project(None, (substitute(count, nodes_of(c, thing, thing.type)),))
+
+
+@QUESTION.rule(
+    "how_many DEGREE do each THING have",
+    "isles: How many dependents does each task have?",
+    cost=_SURE,
+)
+@QUESTION.rule(
+    "ask|what? be? number_of DEGREE per|'of each? THING",
+    "isles: number of routes out per port",
+    cost=_SURE,
+)
+def of_each(c: Context, degree: Phrase[Plan], things: Phrase[Thing]) -> Query:
+    thing = things()
+    require(thing.facet is None and not is_named(thing), "no kind of node is named")
+    count = degree(Head(thing.type))
+    return Project(nodes_of(c, thing, thing.type), (THIS, count))
+
+
+@FIELD.rule("$score", "isles: Which port has the highest in-degree?", cost=costs.MENTION)
+def score(c: Context, name: str) -> Measure:
+    tie = whole(c, c.choose(list(graphs_of(c.schema).whole), "no links join things of one type"))
+    c.mark(Taken(c.span, f"the {c.said(c.span)} of each node"))
+    return replace(measure(tie.start, _score(c, name, tie)), path=None)
+
+
+def _score(c: Context, name: str, tie: Tie) -> Plan:
+    if name in ("degree", "in", "out"):
+        return count_of_links(
+            Links(tie, "any" if name == "degree" else "in" if name == "in" else "out")
+        )
+    if name == "depth":
+        return Explore("depth", THIS, upward(c, tie.start).arcs)
+    return Explore(cast(GraphOperation, name), THIS, network(tie))
+
+
+@PREFIX.rule("$well_connected", "isles: What is the most connected port?", cost=-costs.UNUSUAL)
+def best_connected(c: Context, head: Head, end: str) -> Limit:
+    tie = tie_of(from_head(c, head, whole(c, head.type).either_way()))
+    return ranking(head.type, Aggregate("count", onward(tie, THIS)), end == "+")
+
+
+@PREFIX.rule("$is_central", "isles: What is the most central port?", cost=-costs.UNUSUAL)
+def central(c: Context, head: Head, end: str) -> Limit:
+    c.mark(Remark("doubt", "It goes by neighbours. Ask for betweenness or PageRank by name."))
+    return best_connected(c, head, end)
+
+
+@PREFIX.rule("TIE_LACK", "isles: Which ports are isolated?")
+def lacking(c: Context, head: Head, word: Phrase[Tie]) -> Limit:
+    tie = word()
+    from_head(c, head, tie)
+    return negated(tied_to(c, tie, Thing(tie.end)))
+
+
+@NOUN.rule("TIE_END", "isles: List the dead ends")
+def without_tie(c: Context, word: Phrase[Tie]) -> Thing:
+    tie = word()
+    return Thing(tie.start, lacking(c, Head(tie.start), word), plural=typed(c).is_plural)

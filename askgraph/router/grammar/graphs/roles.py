@@ -1,0 +1,235 @@
+"""A relation as a noun: "the dependents of X", "X's parent's spouse", "friends in common"."""
+
+from askgraph.english.graph_kinds import graph_class, has_trait
+from askgraph.english.inflection import singular
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    All,
+    Combine,
+    Const,
+    Explore,
+    Filter,
+    Follow,
+    Get,
+    Rank,
+)
+from askgraph.reasoning.scopes import conjuncts, restrict
+from askgraph.router.composing.attributes import counted
+from askgraph.router.composing.conditions import equals
+from askgraph.router.composing.limits import limited
+from askgraph.router.composing.ties import (
+    among,
+    each_named,
+    from_head,
+    nodes_of,
+    settled,
+    shared_by,
+    thing_of,
+    tie_of,
+    tied_to,
+)
+from askgraph.router.grammar.categories import ASKED, NOUN, PREDICATE, THING
+from askgraph.router.grammar.graphs.categories import ROLE
+from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.grammar.questions.which import said_of
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.graphs import graphs_of, merged
+from askgraph.router.meaning.ties import Tie, is_reference, onward
+from askgraph.router.meaning.values import (
+    Condition,
+    Head,
+    Limit,
+    Request,
+    Thing,
+    Value,
+    is_named,
+    where,
+)
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.requests import asking
+
+ROLE.includes("TIE_NOUN", "isles: What are the dependencies of Dredging?")
+
+
+@ROLE.rule("TIE_NOUN 'of TIE_NOUN", "isles: List Garth's neighbours of neighbours")
+def twice_over(c: Context, last: Phrase[Tie], first: Phrase[Tie]) -> Tie:
+    """ "Friends of friends" leave out the person whose friends they are."""
+    outer, inner = last(), first()
+    require(outer == inner and inner.repeats and inner.depth == "one", "the two nouns differ")
+    return replace(inner, steps=inner.steps * 2, others=True)
+
+
+@ROLE.rule("MEANS TIE_NOUN", "isles: What are the ferry destinations from Arvik?")
+def by_means(c: Context, means: Phrase[Tie], noun: Phrase[Tie]) -> Tie:
+    return restricted(noun(), means())
+
+
+def restricted(tie: Tie, means: Tie) -> Tie:
+    """The tie, by just the links that `means` goes along."""
+    rows = {(arc.tail, arc.head): arc.of for arc in (*means.arcs, *means.back().arcs)}
+    own = [(x, rows[x.tail, x.head]) for x in tie.arcs if (x.tail, x.head) in rows]
+    step = tuple(
+        replace(x, of=restrict(x.of, *conjuncts(of.where)) if isinstance(of, Filter) else x.of)
+        if of != x.of
+        else x
+        for x, of in own
+    )
+    require(step and len(tie.steps) == 1, "the relation is not made of such links")
+    return replace(tie, steps=(step,))
+
+
+def _is_plural(c: Context, role: Phrase[Tie]) -> bool:
+    return any(singular(word) != word for word in typed(c, role).words)
+
+
+@THING.rule("ROLE 'of|'for|'from THING", "isles: What are the dependents of Survey?")
+@THING.rule("owner=THING 's ROLE", "isles: List Garth's neighbours")
+@NOUN.rule("owner=NAMED ROLE", "isles: Survey dependents", cost=costs.LOOSE)
+def of_owner(c: Context, role: Phrase[Tie], owner: Phrase[Thing]) -> Thing:
+    tie, thing = settled(c, role()), owner()
+    if typed(c, role).after.until(owner).reads("'from"):
+        require(tie.kind == "routes", "only a destination is 'from' somewhere")
+    nodes = onward(tie, nodes_of(c, thing, tie.start))
+    return thing_of(tie.end, nodes, _is_plural(c, role) or thing.plural)
+
+
+@NOUN.rule("ROLE", "isles: How many tasks are prerequisites?", cost=costs.UNUSUAL)
+def anyones(c: Context, role: Phrase[Tie]) -> Thing:
+    """All that are some node's: "the singers"."""
+    tie = role()
+    require(not typed(c).after.opens("'of|'for"), "the noun is of what follows")
+    require(not typed(c).before.ends("'s|its"), "the noun is of what went before")
+    (arc, *more), plural = tie.arcs, _is_plural(c, role)
+    plain = not (more or tie.after or tie.steps[1:] or is_reference(arc))
+    if plain and isinstance(arc.head, Follow) and isinstance(arc.of, All):
+        links = Condition((arc.head.hop.back(),), firm=True)
+        return Thing(tie.end, Limit((links,)), role=arc.head.hop, plural=plural)
+    return Thing(
+        tie.end, tied_to(c, replace(tie.back(), depth="one"), Thing(tie.start)), plural=plural
+    )
+
+
+@THING.rule(
+    "held_in_common ROLE 'of|'for|between THING",
+    "isles: What are the common neighbours of Brenna and Calder?",
+    "!isles: What are the common neighbours of Brenna?",
+)
+@THING.rule(
+    "ROLE shared|held_in_common 'of|'to|between? THING",
+    "isles: List the dependencies shared by Pilings and Breakwater",
+)
+@THING.rule(
+    "ROLE that? THING having_in_common", "isles: List the neighbours Brenna and Calder share"
+)
+def in_common(c: Context, role: Phrase[Tie], owners: Phrase[Thing]) -> Thing:
+    tie = settled(c, role())
+    return thing_of(tie.end, shared_by(c, tie, owners()))
+
+
+@ASKED.rule(
+    "$what|how_many ROLE do THING having_in_common",
+    "isles: Which dependencies do Pilings and Breakwater have in common?",
+)
+@ASKED.rule(
+    "$what|how_many held_in_common ROLE do THING have|having_in_common",
+    "isles: How many mutual neighbours do Brenna and Calder have?",
+)
+def which_in_common(c: Context, word: str, role: Phrase[Tie], owners: Phrase[Thing]) -> Request:
+    return _asked(c, word, in_common(c, role, owners))
+
+
+@ASKED.rule(
+    "$what|how_many ROLE do THING have",
+    "isles: Which dependencies does Opening have?",
+    cost=-costs.UNUSUAL,
+)
+def which_it_has(c: Context, word: str, role: Phrase[Tie], owner: Phrase[Thing]) -> Request:
+    tie, thing = settled(c, role()), owner()
+    require(len(each_named(thing)) == 1, "several things may have them apart or in common")
+    require(is_named(thing) or not thing.plural, "each of many things has its own")
+    return _asked(c, word, thing_of(tie.end, onward(tie, nodes_of(c, thing, tie.start))))
+
+
+def _asked(c: Context, word: str, thing: Thing) -> Request:
+    return figure(c, counted(thing)) if word == "how_many" else asking(thing)
+
+
+@THING.rule(
+    "lowest_common ROLE 'of|'for|between THING",
+    "isles: What is the lowest common ancestor of Skerries and Saltmarsh?",
+)
+def lowest_common(c: Context, role: Phrase[Tie], owners: Phrase[Thing]) -> Thing:
+    """One of the things may itself be above the others."""
+    tie = replace(role(), depth="deep")
+    require(tie.repeats and not tie.mutual, "the relation is no hierarchy")
+    starts = [nodes_of(c, each, tie.start) for each in each_named(owners())]
+    require(starts[1:], "only two or more things have an ancestor in common")
+    common, *rest = (Combine("union", each, onward(tie, each)) for each in starts)
+    for each in rest:
+        common = Combine("intersection", common, each)
+    return thing_of(tie.end, Rank(common, Explore("depth", THIS, tie.arcs)), plural=False)
+
+
+@ASKED.rule("'where aux THING TIE_PLACE", "kin: Where was Tova Lind's spouse born?")
+def where_it_was(c: Context, owner: Phrase[Thing], place: Phrase[Tie]) -> Request:
+    tie = place()
+    return asking(thing_of(tie.end, onward(tie, nodes_of(c, owner(), tie.start))))
+
+
+@ASKED.rule(
+    "what 'of THING 's ROLE PREDICATE",
+    "isles: Which of Arvik's neighbours have a population over 1000?",
+    cost=-costs.LOOSE,
+)
+def which_of_owners(
+    c: Context, owner: Phrase[Thing], role: Phrase[Tie], predicate: Phrase[Limit]
+) -> Request:
+    return asking(said_of(c, of_owner(c, role, owner), predicate))
+
+
+@PREDICATE.rule(
+    "be|'appear 'as? both? ROLE 'and ROLE",
+    "isles: Which tasks are both a dependency and a dependent?",
+    cost=-costs.LOOSE,
+)
+def in_both_roles(c: Context, head: Head, first: Phrase[Tie], second: Phrase[Tie]) -> Limit:
+    ties = [tie_of(from_head(c, head, each().back())) for each in (first, second)]
+    return Limit(tuple(x for tie in ties for x in tied_to(c, tie, Thing(tie.end)).conditions))
+
+
+@NOUN.rule("NAME rows?", "isles: Which counties are under Realm?", cost=-costs.LOOSE)
+def of_rank(c: Context, name: Phrase[Value]) -> Thing:
+    """In a hierarchy, the name of a rank is a noun for the things that have it."""
+    match = c.pick(name().matches)
+    require(c.world.words(match.type, match.attribute) & graph_class("ranking"), "it is no rank")
+    test = equals(Get(THIS, match.attribute), Const((match.value,)))
+    listed = [hop.back() for hop in c.schema.hops(match.type) if not hop.inverse]
+    own = match.type in graphs_of(c.schema).whole
+    path = () if own else (c.choose(listed if len(listed) == 1 else [], "it ranks no one type"),)
+    owner = path[0].start if path else match.type
+    require(upward(c, owner).kind != "staff", "people's ranks are no levels of their hierarchy")
+    return Thing(owner, where(test, path), plural=typed(c).is_plural)
+
+
+@THING.rule("NOUN 'of THING", "isles: List the districts of Mainland", cost=-costs.LOOSE)
+def members_below(c: Context, noun: Phrase[Thing], owner: Phrase[Thing]) -> Thing:
+    """In a hierarchy, the things of a kind that are "of" another are anywhere below it."""
+    thing, top = noun(), owner()
+    require(thing.type == top.type and is_named(top), "the two are not of one hierarchy")
+    require(thing.limit.conditions and not (is_named(thing) or thing.role), "no kind is named")
+    tie = settled(c, upward(c, thing.type))
+    return limited(c, thing, among(onward(tie.back(), nodes_of(c, top, tie.end))))
+
+
+def upward(c: Context, owner: str) -> Tie:
+    """The tie from each thing of a hierarchy to all that are above it."""
+    ties = [
+        replace(graph.tie.back() if graph.backward else graph.tie, depth="soft")
+        for graph in graphs_of(c.schema).all
+        if graph.tie.repeats and graph.tie.start == owner and has_trait(graph.kind, "upward")
+    ]
+    require(ties, "things of that type form no hierarchy")
+    return replace(merged(ties), depth="soft")

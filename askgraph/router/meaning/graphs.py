@@ -1,0 +1,285 @@
+"""The graphs in a schema, and the words for them: from their names, and from the catalogue."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from askgraph.english.graph_kinds import (
+    graph_class,
+    graph_kinds,
+    has_trait,
+    kind_named,
+    relation_words,
+)
+from askgraph.english.inflection import singular
+from askgraph.english.lists import cues, nouns
+from askgraph.english.morphology import is_participle, is_verb, verb_bases
+from askgraph.frozen import replace
+from askgraph.graph.schema import EntityType, Schema
+from askgraph.reasoning.algebra.plan import THIS, All, Apply, Arcs, Const, Filter, Follow, Get, Plan
+from askgraph.router.meaning.ties import Tie, both_ways, link_type, onward
+from askgraph.router.text.tokens import tokenize
+
+Key = tuple[str, ...]
+_SLOTS = ("noun", "verb", "state", "place", "lacking", "without")
+
+
+class Graph(NamedTuple):
+    """One named relation between nodes."""
+
+    name: str
+    tie: Tie  # as it is stored
+    kind: str | None
+    backward: bool = False  # it runs against its kind
+    taught: bool = False  # the model or the grammar of tables has its own words for it
+    part: bool = False  # it is one kind of link among those of a table
+
+
+class Word(NamedTuple):
+    slot: str  # one of `_SLOTS`, or "links", "nodes", "name" or "agent"
+    tie: Tie
+    own: bool = False  # from the relation's own name
+    guess: str = ""  # what is assumed, where the links do not say what they are
+
+
+def key_of(phrase: str) -> Key:
+    return tuple(x.word for x in tokenize(phrase) if x.word not in graph_class("unsaid"))
+
+
+@lru_cache(8)
+def graphs_of(schema: Schema) -> "Graphs":
+    return Graphs(schema)
+
+
+class Graphs:
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        self.all = list(self._found())
+        self.words: dict[Key, list[Word]] = defaultdict(list)
+        within = [x for x in self.all if x.tie.repeats and not x.part]
+        # What "hops" and "neighbours" go along: every link within a type.
+        self.whole = {
+            name: merged([x.tie for x in within if x.tie.start == name])
+            for name in dict.fromkeys(x.tie.start for x in within)
+        }
+        for tie in self.whole.values():
+            self._add_kind("general", tie)
+            if all(map(self._is_unnamed, (x for x in within if x.tie.start == tie.start))):
+                self._add_guesses(tie)
+        kinds: dict[tuple[str, str, str], list[Tie]] = defaultdict(list)
+        for graph in self.all:
+            if graph.kind and not (graph.taught and graph.kind != "staff"):
+                tie = graph.tie.back() if graph.backward else graph.tie
+                gendered = self._is_gendered(graph)
+                kinds[graph.kind, tie.start, tie.end].append(tie)
+                for key, slot, each in self._gendered_words(graph) if gendered else ():
+                    self._add(key, Word(slot, each, own=True))
+        for (kind, _, _), ties in kinds.items():
+            self._add_kind(kind, replace(merged(ties), kind=kind))
+        for graph in self.all:
+            self._add_name(graph)
+        self.longest = max(map(len, self.words), default=0)
+
+    def _found(self) -> Iterator[Graph]:
+        schema = self._schema
+        inferred = {x.value for x in schema.inferences if x.place == ("verbs",)}
+        events = {x.event for x in schema.verbs if not any(f'"{x.event}"' in v for v in inferred)}
+        for entity in (each for each in schema.types if each.ends):
+            hops = {x.relation: x for x in schema.hops(entity.name) if not x.inverse}
+            tail, head = (hops[name] for name in entity.ends)
+            arc = Arcs(All(entity.name), Follow(THIS, tail), Follow(THIS, head))
+            tie = Tie(tail.end, head.end, ((arc,),), mutual=entity.doubled)
+            if not entity.directed and tie.repeats:
+                tie = tie.either_way()
+            kind, backward = kind_named(entity.name) or (None, False)
+            if entity.graph and entity.graph != kind:
+                kind, backward = entity.graph, False
+            taught = entity.name in events
+            yield Graph(entity.name, replace(tie, kind=kind or ""), kind, backward, taught)
+            yield from self._parts(entity, tie)
+        for relation in schema.relations:
+            if relation.source == relation.target:
+                arc = Arcs(All(relation.source), THIS, Follow(THIS, relation.hop))
+                tie = Tie(relation.source, relation.source, ((arc,),))
+                names = (relation.name, relation.label, *relation.words)
+                kind, backward = next(filter(None, map(kind_named, names)), (None, False))
+                if kind == "parents" and relation_words(relation.name) == ("parent",):
+                    kind = "hierarchy"
+                tie = tie.either_way() if has_trait(kind, "mutual") else tie
+                taught = kind == "staff" or bool(relation.words)
+                yield Graph(relation.name, replace(tie, kind=kind or ""), kind, backward, taught)
+
+    def _parts(self, entity: EntityType, whole: Tie) -> Iterator[Graph]:
+        for value in entity.link_kinds if entity.link_kind else ():
+            tie = whole.along(Apply("=", (Get(THIS, entity.link_kind or ""), Const((value,)))))
+            kind, backward = kind_named(value) or (None, False)
+            kind = None if kind == "routes" else kind
+            if has_trait(kind, "mutual") and tie.repeats:
+                tie = tie.either_way()
+            yield Graph(value, tie, kind, backward, part=True)
+
+    def _is_unnamed(self, graph: Graph) -> bool:
+        words = {singular(word) for word in relation_words(graph.name)}
+        typed = any(x.part and x.kind for x in self.all if x.tie.start == graph.tie.start)
+        return graph.kind is None and bool(words & graph_class("ends:links")) and not typed
+
+    def _add(self, key: Key, word: Word) -> None:
+        if key and word not in self.words[key]:
+            self.words[key].append(word)
+
+    def _add_guesses(self, tie: Tie) -> None:
+        """Links that do not say what they are may be spoken of as any kind with one direction."""
+        for kind in graph_kinds():
+            if has_trait(kind, "loose"):
+                each = tie.either_way() if has_trait(kind, "mutual") else tie
+                way = "either way" if each.mutual else "from each one's start to its end"
+                guess = f"The links do not say what they are, and were followed {way}."
+                self._add_kind(kind, each, guess)
+
+    def _add_kind(self, kind: str, tie: Tie, guess: str = "") -> None:
+        label = self._schema.by_name[tie.start].label.split()[-1]
+        for heading, phrases in graph_kinds()[kind].items():
+            *marks, slot = heading.split()
+            each: Tie | None = tie
+            if slot in _SLOTS:
+                each = self._marked(tie, marks)
+            elif slot not in ("links", "nodes") or not tie.repeats:
+                continue
+            if each and (slot != "nodes" or marks or label in graph_class("ends:nodes")):
+                for key in map(key_of, phrases):
+                    known = [x for x in self.words.get(key, ()) if x.slot == slot]
+                    rivals = [x for x in known if x.tie.start == each.start]
+                    if guess and rivals:
+                        continue
+                    if kind != "general":  # a kind's own sense outbids the general one
+                        self.words[key] = [x for x in self.words[key] if x not in rivals or x.own]
+                    self._add(key, Word(slot, each, guess=guess))
+
+    def _marked(self, tie: Tie, marks: list[str]) -> Tie | None:
+        """The tie that a heading such as "back deep noun" speaks of."""
+        if not tie.repeats and set(marks) - {"back", "soft", "male", "female"}:
+            return None
+        tie = tie.back() if "back" in marks else tie.either_way() if "both" in marks else tie
+        if times := ("twice" in marks) * 2 + ("thrice" in marks) * 3:
+            tie = replace(tie, steps=tie.steps * times)
+        if "peer" in marks:
+            tie = replace(tie, steps=tie.steps + tie.back().steps, others=True)
+        if tie.repeats and ("deep" in marks or "soft" in marks):
+            tie = replace(tie, depth="deep" if "deep" in marks else "soft")
+        for gender in ("male", "female"):
+            if gender in marks:
+                test = self._gender(tie.end, gender)
+                return replace(tie, after=test) if test else None
+        return tie
+
+    def _gender(self, owner: str, gender: str) -> Plan | None:
+        values = Const(tuple(sorted(graph_class(f"gender:{gender}"))))
+        for attribute in self._schema.by_name[owner].attributes:
+            if attribute.label in graph_class("gender:column") and attribute.kind == "text":
+                return Apply("=", (Get(THIS, attribute.name), values))
+        for graph in self.all:
+            naming = self._schema.by_name[graph.tie.end].naming
+            if graph.kind == "gender" and graph.tie.start == owner and naming:
+                return Apply("=", (Get(onward(graph.tie, THIS), naming), values))
+        return None
+
+    @staticmethod
+    def _is_gendered(graph: Graph) -> bool:
+        return bool(graph_class("gendered").intersection(relation_words(graph.name)))
+
+    @staticmethod
+    def _gendered_words(graph: Graph) -> Iterator[tuple[Key, str, Tie]]:
+        """Where a relation is called `father`, "dad" is that relation and no parent of a gender."""
+        first, *rest = relation_words(graph.name)
+        tie = graph.tie.back() if rest == ["of"] else graph.tie
+        for heading, phrases in graph_kinds()[graph.kind or ""].items():
+            if singular(first) in phrases and heading.endswith(("male noun", "female noun")):
+                yield from ((key_of(each), "noun", tie) for each in phrases)
+        if graph.kind == "marriage":
+            yield (first,), "noun", graph.tie
+
+    def _add_name(self, graph: Graph) -> None:
+        """A relation's name is a noun or a verb, as its words show."""
+        words, tie = relation_words(graph.name), graph.tie
+        if not words:
+            return
+        stem = (*words[:-1], singular(words[-1]))
+        rows = link_type(tie.arcs[0]) != tie.start
+        for key in (key_of(graph.name), words):
+            self._add(key, Word("name", tie, own=True))
+        general = graph_class("ends:links").intersection(stem) or graph.kind == "routes"
+        if rows and tie.repeats and (general or (graph.part and self._is_means(graph))):
+            self._add(stem, Word("links", tie, own=True))
+            self._add(stem[-1:], Word("links", tie, own=True))
+        elif not graph.taught:
+            for key, slot, each in _senses(words, tie):
+                # The catalogue's sense also knows the relation's inverse, and how deep it goes.
+                known = (x for x in self.words.get(key, ()) if x.slot == slot and x.tie.kind)
+                if not (graph.kind and any(x.tie.kind == graph.kind for x in known)):
+                    self._add(key, Word(slot, each, own=True))
+
+    def _is_means(self, graph: Graph) -> bool:
+        return self._schema.by_name[link_type(graph.tie.arcs[0])].graph == "routes"
+
+
+def merged(ties: list[Tie]) -> Tie:
+    """One tie for the links of all."""
+    if len(ties) == 1:
+        return ties[0]
+    arcs = (arc for tie in ties for arc in (both_ways(tie.arcs) if tie.mutual else tie.arcs))
+    step = tuple(dict.fromkeys(arcs))
+    kinds, mutual = {tie.kind for tie in ties}, all(tie.mutual for tie in ties)
+    return Tie(
+        ties[0].start,
+        ties[0].end,
+        (step,),
+        mutual=mutual,
+        kind="" if len(kinds) > 1 else kinds.pop(),
+    )
+
+
+def _senses(words: Key, tie: Tie) -> Iterator[tuple[Key, str, Tie]]:
+    first, last = words[0], words[-1]
+    bases = [base for base in sorted(verb_bases(first)) if is_verb(base)]
+    inflected = [base for base in bases if base != first]
+    stem = (*words[:-1], singular(last))
+    if len(words) > 1 and last == "by" and inflected:
+        for base in inflected:
+            yield (base, *words[1:-1]), "verb", tie.back()
+            yield (base,), "agent", tie
+    elif len(words) > 1 and last == "of":
+        yield (*words[:-2], singular(words[-2])), "noun", tie.back()
+        yield words, "state", tie
+    elif len(words) > 1 and last in cues("preposition"):
+        yield words, "state", tie
+        yield from (((base, *words[1:]), "verb", tie) for base in inflected or bases)
+        if last in ("in", "at"):
+            yield from (((x, *words[1:-1]), "place", tie) for x in (first, *inflected))
+    elif inflected and not first.endswith("ing") and singular(last) not in nouns("person"):
+        acts = len(words) == 1 or is_participle(first)
+        for base in inflected if acts else ():
+            yield (base,), "verb", tie
+            yield (base,), "agent", tie.back()
+        if len(words) > 1:
+            yield stem, "noun", tie
+            yield stem[1:], "noun", tie
+        elif not tie.repeats and first.endswith("s"):
+            yield stem, "noun", tie
+    else:
+        yield stem, "noun", tie
+        if len(words) == 3 and words[1] == "of":  # "place of birth", "birth place"
+            yield (words[2], words[0]), "noun", tie
+        if len(words) == 1:
+            yield stem, "doer", tie.back()
+            yield from (((base,), "verb", tie) for base in bases if tie.repeats and _acts(base))
+
+
+def _acts(word: str) -> bool:
+    return word not in nouns("person") and not word.endswith(("er", "or"))
+
+
+def restricted_to(tie: Tie) -> Plan | None:
+    """The test that all of a tie's links pass, if there is one."""
+    rows = tie.arcs[0].of
+    return rows.where if isinstance(rows, Filter) else None
