@@ -56,7 +56,7 @@ def summary(c: Context) -> tuple[Function, ...]:
     return "minimum", *quartiles(c), "maximum", "average", "deviation"
 
 
-@AMOUNTS.rule("FIELD summary", "salary statistics")
+@AMOUNTS.rule("FIELD summary", "salary stats")
 def summary_after(c: Context, field: Phrase[Measure]) -> Columns:
     return tuple(function_of(c, each, _number(c, field)) for each in summary(c))
 
