@@ -28,7 +28,7 @@ def _remark_on(c: Context, source: str, target: str) -> None:
 def converted(c: Context, measure: Measure, word: str) -> Measure:
     """The measure in the unit that the word names."""
     value, target = measure.value, unit_named(word)
-    if isinstance(value, Apply) and value.operator == "days" and target != "days":
+    if isinstance(value, Apply) and value.operator == "days":
         value = elapsed(c, measure.thing.type, *value.operands)  # whole days would hide the hours
     source = unit_of(c.world, measure.thing.type, value)
     if value is None or source is None or target is None or factor(source, target) is None:

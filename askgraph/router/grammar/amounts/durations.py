@@ -9,8 +9,9 @@ from askgraph.router.composing.limits import narrowed
 from askgraph.router.composing.linking import date_of
 from askgraph.router.composing.measuring import converted
 from askgraph.router.composing.paths import way
+from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import tested
-from askgraph.router.grammar.categories import ARGUMENT, FIELD, MOMENT
+from askgraph.router.grammar.categories import ARGUMENT, FIELD, MOMENT, PREDICATE
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Fault, Remark
 from askgraph.router.meaning.units import unit_named
@@ -55,7 +56,7 @@ def days_between(c: Context, first: Measure, last: Measure) -> Measure:
     "What is the average number of days between order date and shipped date?",
 )
 def days(c: Context, first: Phrase[Measure], last: Phrase[Measure]) -> Measure:
-    return days_between(c, first(), last())
+    return converted(c, days_between(c, first(), last()), "days")
 
 
 def in_time_unit(c: Context, days_: Measure, word: str | None) -> Measure:
@@ -109,6 +110,10 @@ def age_at(c: Context, moment: Phrase[Measure]) -> Measure:
 
 
 @FIELD.rule("days to MOMENT", "What is the average days to end?")
+def days_until(c: Context, end: Phrase[Measure]) -> Measure:
+    return converted(c, days_to(c, end), "days")
+
+
 def days_to(c: Context, end: Phrase[Measure]) -> Measure:
     last = end()
     path, column = date_of(c, head_of(last.thing))
@@ -141,8 +146,7 @@ def days_to_do(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Measure
         thing.type == measure.thing.type and thing.facet is None,
         "the things are not those that the verb dates",
     )
-    if not typed(c).has("days"):
-        measure = in_time_unit(c, measure, None)
+    measure = in_time_unit(c, measure, "days" if typed(c).has("days") else None)
     return narrowed(c, measure, thing.limit)
 
 
@@ -165,6 +169,20 @@ def so_soon(c: Context, head: Head, most: Phrase[Value] | None, test: Phrase[Tes
     if found.operator == "=":
         message = f"{c.said(c.span)!r} may be exactly that long, or at most. Say 'within'."
         c.mark(Fault("unsupported", message, c.span))
-    if unit_named(unit) in ("seconds", "minutes", "hours"):
-        measure = converted(c, measure, unit or "")
+    short = unit_named(unit) in ("seconds", "minutes", "hours")
+    measure = converted(c, measure, unit if unit and short else "days")
     return tested(c, head, replace(measure, path=()), found)
+
+
+@PREDICATE.rule("aux? VERB NOUN? $soonest", "Which employee ships orders fastest?")
+def soonest(
+    c: Context, head: Head, word: Phrase[Verb], noun: Phrase[Thing] | None, end: str
+) -> Limit:
+    """By the average time from each row's own date to the verb's."""
+    measure = in_time_unit(c, days_to(c, Said(c.span, lambda _: moment_of_verb(c, word))), None)
+    if noun:
+        thing = noun()
+        require(thing.type == measure.thing.type and not thing.facet, "the verb dates other things")
+        measure = narrowed(c, measure, thing.limit)
+    own = head.type == measure.thing.type and head.facet is None
+    return ranked(c, head, replace(measure, function=None if own else "average"), end == "+")

@@ -8,7 +8,7 @@ from askgraph.router.composing.attributes import adds_up, counted, is_event
 from askgraph.router.composing.figures import summed
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along
-from askgraph.router.composing.measuring import amounts_of
+from askgraph.router.composing.measuring import amounts_of, converted, durations
 from askgraph.router.composing.paths import way
 from askgraph.router.grammar.amounts.functions import function_of
 from askgraph.router.grammar.categories import AMOUNT, FIELD, FORMULA, REQUEST
@@ -16,6 +16,7 @@ from askgraph.router.grammar.frames.frames import FRAME
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back
+from askgraph.router.meaning.units import unit_named
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Calculation,
@@ -150,3 +151,12 @@ def of_a_whole_event(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) ->
     hops = [x for x in c.schema.hops(events.type) if x.end == part.thing.type != events.type]
     hop = c.choose(list(filter(c.schema.to_many, hops)), "the amount is not that of its parts")
     return Measure(events, Aggregate("sum", Follow(THIS, hop), part.value))
+
+
+@FORMULA.rule("STUFF 'per UNIT", "total distance per minute", cost=costs.LOOSE)
+def per_time_taken(c: Context, above: Phrase[Quantity], unit: Phrase[str]) -> Quantity:
+    """A longer unit after "per" is likelier a period to split by."""
+    require(unit_named(unit()) in ("seconds", "minutes"), "it is no short unit of time")
+    part = _total(c, above)
+    taken = c.choose(durations(c, part.thing.type), "nothing says how long the rows took")
+    return _quotient(c, part, replace(converted(c, taken, unit()), function="sum"), None)
