@@ -108,3 +108,10 @@ def test_a_unit_is_converted_or_refused(tmp_path):
     assert rows(knowledge, "How many calls have a dep delay between 2 and 3 hours?") == [(1,)]
     assert "hardly in hours" in knowledge.ask("How many calls have a wait over 2 hours?").text
     assert knowledge.ask("How many calls have a talk over 2 km?").status == "refused"
+
+
+def test_an_hour_that_is_a_value_splits_nothing(tmp_path):
+    staff = "person_id,timestamp,paid\n1,2024-01-01 09:10,hour\n2,2024-01-01 10:20,year\n"
+    knowledge = load(tmp_path, people=staff)
+    assert "hour of" not in (knowledge.ask("How many people are paid by the hour?").reading or "")
+    assert rows(knowledge, "number of people by hour of day") == [(9, 1), (10, 1)]

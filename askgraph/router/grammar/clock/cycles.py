@@ -85,6 +85,8 @@ def part_of(c: Context, cycle: str, owner: str, name: str) -> Plan:
 @PREFIX.rule("$hourly", "number of hourly rides")
 def by_cycle(c: Context, head: Head, word: str) -> Limit:
     cycle = "hour" if word == "hourly" else word
+    spellings = ["hour", "hourly"] if typed(c).reads("'hour|'hourly") else []
+    require(not (spellings and c.world.lookup.whole(spellings)), "the data has it as a value")
     path, name = clock_of(c, head) if cycle in TIMES_OF_DAY else date_of(c, head)
     owner = end_of(path, head.type)
     cycles = ("fiscal_year", cycle) if cycle == "fiscal_quarter" else (cycle,)
