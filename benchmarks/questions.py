@@ -105,6 +105,26 @@ QUESTIONS = (
            WHERE country = 'Germany'""",
     ),
     Question(
+        "window",
+        "What is the cumulative revenue by month in 2023?",
+        f"""SELECT strftime(month, '%Y-%m'), revenue, sum(revenue) OVER (ORDER BY month) FROM (
+                SELECT date_trunc('month', order_date) AS month, {_REVENUE} AS revenue
+                FROM {_SALES} WHERE order_date BETWEEN '2023-01-01' AND '2023-12-31' GROUP BY 1)""",
+    ),
+    Question(
+        "growth",
+        "What is the year over year change in revenue?",
+        f"""SELECT year, revenue, revenue - lag(revenue) OVER (ORDER BY year) AS change FROM (
+                SELECT year(order_date) AS year, {_REVENUE} AS revenue FROM {_SALES} GROUP BY 1)
+            QUALIFY change IS NOT NULL""",
+    ),
+    Question(
+        "cohort",
+        "How many new customers were there in 2023?",
+        """SELECT count(*) FROM (FROM orders SELECT customer_id GROUP BY 1
+               HAVING min(order_date) BETWEEN '2023-01-01' AND '2023-12-31')""",
+    ),
+    Question(
         "hierarchy",
         "How many employees report to Fabababa Kebababason, directly or indirectly?",
         """WITH RECURSIVE below AS (

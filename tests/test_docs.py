@@ -46,6 +46,13 @@ def test_a_documented_question_gives_what_the_page_says(trading, question, gives
     assert (f"`{reply.refusal.code}`" if reply.refusal else rows) == gives, reply.reading
 
 
+def test_the_questions_over_time_give_what_the_page_says(trading):
+    table = re.findall(r"^\| (.+?) \| .+? \| `(.+?)` \|$", page("docs/time.md"), re.M)
+    last = {x: trading.ask(x, today=date(2025, 6, 30)).rows[-1] for x, _ in table}
+    assert len(table) > 20
+    assert {x: ", ".join(map(shown, row)) for x, row in last.items()} == dict(table)
+
+
 def test_the_questions_about_timestamps_give_what_the_page_says():
     rides = askgraph.load(ROOT / "examples" / "rides.csv")
     examples = dict(re.findall(r'^- "(.+)" gives `(.+)`$', page("docs/questions.md"), re.M))

@@ -108,7 +108,8 @@ def _along(window: Window, line: list[Point], start: Any) -> Iterator[tuple[int,
 
 def _spanned(window: Window, line: list[Point], start: Any) -> Iterator[tuple[int, Number]]:
     keys, values = [point.key for point in line], [point.value for point in line]
-    totals = list(accumulate((x or ZERO for x in values), arithmetic.add, initial=ZERO))
+    added: list[Number] = [ZERO, *(x or ZERO for x in values)]
+    totals = list(accumulate(added, arithmetic.add))
     counts = list(accumulate((x is not None for x in values), initial=0))
     best, extreme = None, max if window.function == "maximum" else min
     for end, point in enumerate(line, 1):

@@ -14,6 +14,7 @@ from askgraph.router.composing.attributes import (
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import narrowed
 from askgraph.router.composing.paths import attribute_in
+from askgraph.router.composing.timelines import main_figures
 from askgraph.router.meaning.values import (
     Head,
     Limit,
@@ -165,5 +166,8 @@ def so_many(c: Context, thing: Thing, head: Thing | None = None) -> Measure:
 
 
 def counted_or_summed(c: Context, thing: Thing) -> Measure:
-    """ "Payments by month" may be how many or how much."""
+    """ "Payments by month" may be how many or how much. In a series, a name is its figure."""
+    entity = c.schema.by_name[thing.type]
+    if entity.series and not thing.spoken:
+        return Measure(thing, Get(THIS, c.choose(main_figures(c, entity), "no figure is named")))
     return c.choose([counted(thing), *(replace(each, function="sum") for each in worth(c, thing))])

@@ -6,11 +6,14 @@ from decimal import Decimal
 from askgraph.english.lists import listed
 from askgraph.graph.schema import EntityType, Figure
 from askgraph.reasoning.algebra.plan import THIS, All, Apply, Const, Filter, Get, Plan, Rank
+from askgraph.reasoning.algebra.values import day_of
 from askgraph.router.composing.conditions import joint, negation
-from askgraph.router.meaning.marks import Applied, Remark
+from askgraph.router.composing.linking import date_of
+from askgraph.router.meaning.joins import end_of
+from askgraph.router.meaning.marks import Applied, Remark, Taken
 from askgraph.router.meaning.values import Head, Limit, Measure, Test, Value, where
-from askgraph.router.parser.context import Context
-from askgraph.router.text.periods import Period, periods
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.text.periods import Period, containing, periods
 from askgraph.router.text.tokens import tokenize
 
 
@@ -27,7 +30,7 @@ def is_standing(c: Context, measure: Measure) -> bool:
     return bool(series) and figure_of(c, measure) in ("level", "running")
 
 
-def ends_of_series(entity: EntityType, rows: Plan, last: bool = True) -> Plan:
+def ends_of_series(entity: EntityType, rows: Plan, last: bool = True) -> Rank:
     """Of the rows, each thing's last or first."""
     *things, when = (Get(THIS, name) for name in entity.series)
     return Rank(rows, when, last, within=tuple(things))
@@ -54,6 +57,7 @@ def how_it_lasts(entity: EntityType) -> Remark:
 
 def under_way(c: Context, entity: EntityType, first: date, last: date) -> Plan:
     c.mark(how_it_lasts(entity))
+    c.mark(Taken(c.span, f"the {entity.plural} that had begun and not ended"))
     return overlapping(entity, first, last)
 
 
@@ -102,3 +106,28 @@ def names_neighbours(c: Context) -> bool:
     return after == found[1].first or (
         yearless and abs(found[0].first.month - found[1].first.month) == 1
     )
+
+
+def main_figures(c: Context, entity: EntityType) -> list[str]:
+    """What a series is understood to be of where no column is named: its one number, or a close."""
+    names = [
+        x.name
+        for x in entity.attributes
+        if entity.series and x.kind == "number" and not x.identifier and x.figure != "code"
+    ]
+    headline = listed("timelines", "headline")
+    return [x for x in names if entity.by_name[x].label in headline or len(names) == 1]
+
+
+def latest_period(c: Context, head: Head, grain: str) -> Period:
+    """The calendar period that holds the last date in the data."""
+    path, column = date_of(c, head)
+    extent = c.world.lookup.extent(end_of(path, head.type), column)
+    last = extent[1] if extent else decline("the last date is not known")
+    if not isinstance(last, date):
+        require(grain == "year", "a column of years has no finer grain")
+        last = date(int(last), 1, 1)
+    period = containing(day_of(last), grain)
+    message = f"The latest {grain} in the data is from {period.first} to {period.last}."
+    c.mark(Remark("over_time", message))
+    return period

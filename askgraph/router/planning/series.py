@@ -26,7 +26,7 @@ from askgraph.router.composing.attributes import adds_up, is_number
 from askgraph.router.composing.conditions import attribute_of, equals, filtered, joint
 from askgraph.router.composing.limits import narrowed
 from askgraph.router.composing.linking import date_of
-from askgraph.router.composing.timelines import figure_of, is_standing
+from askgraph.router.composing.timelines import figure_of, is_standing, periods_named
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Remark
 from askgraph.router.meaning.values import (
@@ -87,10 +87,10 @@ def is_split_in_time(c: Context, quantity: Quantity) -> bool:
     return any(grain_of(c, x) for leaf in leaves(quantity) for x in leaf.thing.limit.splits)
 
 
-def sole_period(quantity: Quantity) -> str | None:
+def sole_period(c: Context, quantity: Quantity) -> str | None:
     """The grain of the one calendar period that the figure is restricted to, if it is."""
     tests = {x.where for y in leaves(quantity) for x in y.thing.limit.conditions if x.period}
-    match list(tests):
+    match list(tests) if len(periods_named(c)) == 1 else []:
         case [Apply("between", (_, Const((date() as first,)), Const((date() as last,))))]:
             days = day_of(first), day_of(last)
             return next((x for x in GRAINS if span_of(x, period_of(x, first)) == days), None)
@@ -104,8 +104,11 @@ def firsts(events: str, whose: Plan, when: Plan) -> Limit:
     return where(equals(when, Aggregate("minimum", All(events), when, (whose,))))
 
 
-def per_period(c: Context, leaf: Measure) -> Measure:
-    """The measure with the function that gives one value for a period."""
+def per_period(c: Context, leaf: Measure, alone: bool = True) -> Measure:
+    """The measure with the function that gives one value for a period.
+
+    `alone`: nothing more will be said of it, so any split that it needs is added now.
+    """
     require(is_number(c, leaf), "it is not a number")
     figure = figure_of(c, leaf)
     require(figure != "code" or leaf.function, "a code does not rise or fall")
@@ -118,7 +121,7 @@ def per_period(c: Context, leaf: Measure) -> Measure:
     function = c.choose(options)
     if function == "average":
         c.mark(Remark("over_time", "Where a period has several rows, their average is taken."))
-        leaf = narrowed(c, leaf, Limit(splits=_things_left_open(c, leaf)))
+        leaf = narrowed(c, leaf, Limit(splits=_things_left_open(c, leaf) if alone else ()))
     return replace(leaf, function=function)
 
 
@@ -145,6 +148,8 @@ class Series:
         self._c, self._trend = c, trend
         require(any(leaves(quantity)), "a fixed value has no periods")
         require(not any(x.thing.limit.ranking for x in leaves(quantity)), "the rows are ranked")
+        periods = {tuple(x for x in y.thing.limit.conditions if x.period) for y in leaves(quantity)}
+        require(len(periods) == 1, "it sets one period against another already")
         quantity = map_leaves(quantity, self._timed)
         self.measures = list(leaves(quantity))
         self._fact = self.measures[0]
@@ -210,7 +215,8 @@ class Series:
             return "zero"
         unsaid = self._trend.step in ("", OWN) and not self._trend.grain
         daily = self.grain == "day" and self.periods_in_step() == 1
-        return "skipped" if stepwise and (daily or unsaid) else "blank"
+        passed_over = (daily or unsaid) and bool(self._trend.kind or self._trend.step)
+        return "skipped" if stepwise and passed_over else "blank"
 
     def _is_flow(self, leaf: Measure) -> bool:
         stands = figure_of(self._c, leaf) not in ("flow", None)
@@ -224,7 +230,21 @@ class Series:
         restarts = self._trend.kind == "running" or not isinstance(split.key.facet, Apply)
         require(restarts or not others, "it is split by two periods")
         require(not self._c.world.joins.to_many(split.path), "each of them has many dates")
+        self._check_one_cycle(leaf, split)
         return split
+
+    def _check_one_cycle(self, leaf: Measure, split: Split) -> None:
+        """Months or weeks that are only numbered follow one another within one year."""
+        c, facet, owner = self._c, split.key.facet, split.key.type
+        if not isinstance(facet, Get) or c.world.is_dated(owner, facet.attribute):
+            return
+        limit = leaf.thing.limit
+        told = {attribute_of(x.key.facet) for x in limit.splits if x != split}
+        told |= {attribute_of(x.where) for x in limit.conditions if x.where}
+        years = [
+            x.name for x in c.schema.by_name[owner].attributes if c.world.is_year(owner, x.name)
+        ]
+        require(not years or not told.isdisjoint(years), "it comes round again each year")
 
     def _timed(self, leaf: Measure) -> Measure:
         """The measure of each period, split by the one that is said or else by the table's own."""
@@ -241,7 +261,9 @@ class Series:
         path, column = date_of(c, head_of(leaf.thing))
         entity = c.schema.by_name[end_of(path, leaf.thing.type)]
         facet: Plan = Get(THIS, column)
-        grain = trend.grain or trend.step or OWN
+        grain, within = trend.grain or trend.step or OWN, sole_period(c, leaf)
+        if not trend.grain and (trend.step, within) in _IN_ONE and trend.kind != "moving":
+            grain = within or grain  # year on year, in March
         own = entity.every or "day"
         if entity.by_name[column].kind == "number":
             require(grain in ("year", OWN), "a column of years has no finer grain")
@@ -291,6 +313,12 @@ class Series:
         if not isinstance(facet, Apply):
             return Apply(operator, (self.along, *test.operands[1:]))
         require(facet.operator in GRAINS, "a fiscal year is not bounded by days")
+        days = [cast(date, x) for each in test.operands[1:] for x in cast(Const, each).values]
+        spans = {span_of(self.grain, period_of(self.grain, day)) for day in days}
+        whole = spans == {(day_of(days[0]), day_of(days[-1]))}
+        require(
+            whole or len(spans) > 1 or operator not in ("=", "between"), "it is part of a period"
+        )
         shift = timedelta({">": 1, "<": -1}.get(operator, 0))
         ends = (
             Const(tuple(period_of(self.grain, cast(date, x) + shift) for x in each.values))

@@ -69,7 +69,9 @@ def _before_and_after(c: Context, quantity: Quantity, sides: Phrase[Sides]) -> P
         quantity = counted_or_summed(c, quantity.thing)
     first, second = across(c, quantity, sides)
     starts = _start(first, second), _start(second, first)
-    in_order = typed(c, sides).opens("from") or starts[0] <= starts[1]
+    in_order = (typed(c, sides).opens("from") and not typed(c, sides).has("versus")) or starts[
+        0
+    ] <= starts[1]
     return (first, second) if in_order else (second, first)
 
 

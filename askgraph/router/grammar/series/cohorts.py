@@ -15,6 +15,7 @@ from askgraph.router.composing.linking import date_of
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.timelines import moment, periods_named
 from askgraph.router.grammar.categories import AMOUNT, ASKED, NOUN, THING
+from askgraph.router.grammar.frames.frames import FIGURES
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.things.nouns import possessed
 from askgraph.router.meaning import costs
@@ -22,6 +23,7 @@ from askgraph.router.meaning.joins import back, end_of
 from askgraph.router.meaning.marks import Applied, Remark, Taken
 from askgraph.router.meaning.values import (
     NO_LIMIT,
+    Columns,
     Fixed,
     Head,
     Limit,
@@ -95,6 +97,7 @@ def _is_timed(c: Context) -> bool:
     "number of new customers by quarter",
     "Who were the new customers in March 2024?",
     "!List the new customers",
+    "!total quantity from new customers in 2025",
     cost=costs.LOOSE,
 )
 def new(c: Context, noun: Phrase[Thing]) -> Thing:
@@ -107,6 +110,10 @@ def new(c: Context, noun: Phrase[Thing]) -> Thing:
         require(date_of(c, Head(thing.type)) == ((), dates[0]), "another date would be meant")
         return thing
     require(thing.limit == NO_LIMIT, "the things are narrowed already")
+    before = typed(c).before
+    asked = before.ends("how_many|number_of|ask|be|what|most|cumulative|periodic|'total the|our?")
+    asked = asked or before.ends("running|cumulative|move 'of|'in") or not before.words
+    require(asked, "what is said of their later events would be taken for their first")
     history = _history(c, thing)
     _remark(c, history, "each is new", "on the date of its first")
     limit = firsts(history.events, history.whose, Get(THIS, history.date))
@@ -124,6 +131,17 @@ def _own_dates(c: Context, owner: str) -> list[str]:
 def won(c: Context, noun: Phrase[Thing], slots: Phrase[Limit]) -> Request:
     require(typed(c, noun).opens("newcomer"), "only new ones are won")
     return figure(c, applied(c, counted(noun()), slots))
+
+
+@FIGURES.rule("NOUN", "new customers per quarter")
+def newcomers(c: Context, noun: Phrase[Thing]) -> Columns:
+    words = typed(c)
+    require(words.opens("periodic? newcomer"), "they are not new ones")
+    split = words.whole.has("per|each") or words.whole.has("periodic")
+    require(split and not words.before.has("'list|who"), "they are to be listed")
+    thing = noun()
+    require(thing.facet is not None, "they are counted as any other rows are")
+    return (counted(thing),)
 
 
 def _period(c: Context, when: Phrase[Test]) -> Period:
@@ -183,7 +201,21 @@ def _in_cohort(c: Context, thing: Thing, kind: str, period: Period | None) -> Th
     cost=costs.UNUSUAL,
 )
 def cohort(c: Context, kind: str, noun: Phrase[Thing], when: Phrase[Test] | None) -> Thing:
-    return _in_cohort(c, noun(), kind, when and _period(c, when))
+    return _in_cohort(c, noun(), kind, _period(c, when) if when else None)
+
+
+@THING.rule(
+    "'active NOUN aux? we? have|there? WHEN", "How many active customers in 2025?", cost=costs.LOOSE
+)
+def with_events(c: Context, noun: Phrase[Thing], when: Phrase[Test]) -> Thing:
+    thing = noun()
+    entity = c.schema.by_name[thing.type]
+    told = entity.lasts or (entity.status and thing.facet is None)
+    require(not told and "active" not in c.world.lexicon.vocabulary, "the data says what is active")
+    history = _history(c, thing)
+    _remark(c, history, "these have", "one in the period")
+    active = equals(thing.facet or THIS, _between(c, history, _period(c, when)))
+    return limited(c, thing, where(active))
 
 
 @ASKED.rule(
@@ -211,7 +243,7 @@ def which_in_cohort(
 )
 def cohort_rate(c: Context, noun: Phrase[Thing], kind: str, when: Phrase[Test] | None) -> Quantity:
     """Of those with an event in the period before or, with no period, of those with any."""
-    thing, period = noun(), when and _period(c, when)
+    thing, period = noun(), _period(c, when) if when else None
     require((kind == "repeat") == (period is None), "only a repeat rate has no period")
     history, part = _history(c, thing), _in_cohort(c, thing, kind, period)
     some = sets.values(c, Thing(history.events, facet=history.whose))

@@ -5,22 +5,33 @@ from datetime import date
 from askgraph.english.inflection import singular
 from askgraph.frozen import replace
 from askgraph.graph.schema import EntityType
-from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get, Operator
+from askgraph.reasoning.algebra.plan import THIS, All, Apply, Const, Get, Operator
 from askgraph.router.composing.attributes import attribute, counted, is_dated, is_number
 from askgraph.router.composing.conditions import attribute_of, equals, exists
 from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.linking import date_of
+from askgraph.router.composing.ranking import count_of, ranked
 from askgraph.router.composing.testing import in_time
 from askgraph.router.composing.timelines import (
     as_it_stood,
+    ends_of_series,
     figure_of,
     is_standing,
+    latest_period,
     moment,
     periods_named,
     under_way,
 )
-from askgraph.router.grammar.categories import ADJUNCT, AMOUNT, COMPLEMENT, PREDICATE, PREFIX, THING
+from askgraph.router.grammar.categories import (
+    ADJUNCT,
+    AMOUNT,
+    COMPLEMENT,
+    OBJECT,
+    PREDICATE,
+    PREFIX,
+    THING,
+)
 from askgraph.router.grammar.frames.frames import FIGURES
 from askgraph.router.grammar.frames.slots import SLOT
 from askgraph.router.meaning import costs
@@ -44,6 +55,7 @@ from askgraph.router.meaning.values import (
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Category, Phrase
 from askgraph.router.parser.typed import typed
+from askgraph.router.planning.series import GRAINS
 from askgraph.router.text.periods import Period
 
 INSTANT = Category[Period]("INSTANT")  # at the end of 2023, as of 1 May
@@ -152,9 +164,9 @@ def _at_one_end(c: Context, measure: Measure, last: bool, *splits: Split) -> Mea
 
 @AMOUNT.rule(
     "$newest FIELD figure?",
-    "What is the latest unit price of Sencha?",
     "latest unit price by product",
     "!What is the current salary of Tomas Reyl?",
+    cost=-costs.UNUSUAL,
 )
 def latest(c: Context, end: str, field: Phrase[Measure]) -> Quantity:
     measure = field()
@@ -168,6 +180,14 @@ def latest(c: Context, end: str, field: Phrase[Measure]) -> Quantity:
     stands = figure_of(c, measure) in ("level", "running")
     require(stands or not typed(c).opens("'closing|'opening|'ending|'starting"), "it is no level")
     return _at_one_end(c, measure, end == "+")
+
+
+@AMOUNT.rule(
+    "$newest FIELD figure? SLOTS", "What is the latest unit price of Sencha?", cost=-costs.UNLIKELY
+)
+def latest_within(c: Context, end: str, field: Phrase[Measure], slots: Phrase[Limit]) -> Quantity:
+    """The latest of the rows that the slots leave, and not the latest of all if it is one."""
+    return applied(c, latest(c, end, field), slots)
 
 
 @AMOUNT.rule(
@@ -226,3 +246,38 @@ def headcount_today(c: Context) -> Quantity:
 @ADJUNCT.rule("WHEN alone", "tanks: How many deliveries did Hill have in February 2025 alone?")
 def in_period_alone(c: Context, head: Head, when: Phrase[Test]) -> Limit:
     return in_time(c, head, when())
+
+
+@SLOT.rule("during? newest_period $grain", "number of orders by currency in the latest quarter")
+@ADJUNCT.rule("during newest_period $grain", "List the late orders in the most recent year")
+def in_the_latest(c: Context, head: Head, grain: str) -> Limit:
+    """The latest in the data, where "last month" goes by today."""
+    require(grain in GRAINS and typed(c).before.words, "it is what is asked for")
+    require(
+        not typed(c).before.ends("be|ask|with|have the?"), "it is what is asked for or ranked by"
+    )
+    c.mark(Taken(c.span, f"the latest {grain} in the data"))
+    period = latest_period(c, head, grain)
+    return in_time(c, head, Test("=", (Value(c.said(c.span), c.span, period=period),)))
+
+
+@SLOT.rule("during? $latest NUMBER recorded", "cocoa: average price over the last 3 trading days")
+@ADJUNCT.rule("during $latest NUMBER recorded", "cocoa: List the prices for the first 2 sessions")
+def last_records(c: Context, head: Head, end: str, number: Phrase[Value]) -> Limit:
+    entity = c.schema.by_name[head.type]
+    require(entity.series and not typed(c).whole.has("moving"), "it is no series of records")
+    require(not periods_named(c), "they may be the last of that period")
+    rows = ends_of_series(entity, All(entity.name), end == "+")
+    return where(equals(THIS, replace(rows, count=count_of(number()))))
+
+
+@OBJECT.rule("$extreme newest FIELD", "quotes: Which symbol has the highest current price?")
+def highest_latest(c: Context, head: Head, end: str, field: Phrase[Measure]) -> Limit:
+    measure = field()
+    entity = c.schema.by_name[measure.thing.type]
+    require(entity.series and is_number(c, measure), "it is no figure of a series")
+    require(
+        typed(c).has("'current|latest") and not typed(c).has("'first|earliest"), "it is not now"
+    )
+    rows = ends_of_series(entity, All(entity.name))
+    return ranked(c, head, narrowed(c, measure, where(equals(THIS, rows))), end == "+")

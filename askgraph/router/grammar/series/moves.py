@@ -1,40 +1,39 @@
-"""Rises and falls: the biggest, when they came, how long they went on, and compound growth."""
+"""Rises and falls: the biggest, when they came, and compound growth."""
 
+from datetime import timedelta
 from decimal import Decimal
 from functools import partial
+from typing import cast
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import (
-    THIS,
     Aggregate,
     Apply,
     Const,
-    Operator,
     Plan,
     Project,
     Query,
     Rank,
-    map_free,
 )
-from askgraph.router.composing.comparisons import judge
 from askgraph.router.composing.figures import applied
 from askgraph.router.composing.ranking import count_of
 from askgraph.router.composing.testing import in_time
-from askgraph.router.composing.timelines import is_standing
-from askgraph.router.grammar.categories import FORMULA, PREDICATE
+from askgraph.router.composing.timelines import is_standing, latest_period
+from askgraph.router.grammar.categories import FORMULA, PREDICATE, SIDES
 from askgraph.router.grammar.comparing.changes import grew
 from askgraph.router.grammar.comparing.sides import Sides
-from askgraph.router.grammar.series.trends import Traced, figure_said, grain_said, merged
+from askgraph.router.grammar.series.trends import Traced, figure_said, merged
 from askgraph.router.grammar.series.windows import OVER_TIME, within
+from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     Calculation,
     Fixed,
     Head,
     Limit,
+    Measure,
+    Operand,
     Quantity,
-    Subject,
     Test,
-    Thing,
     Value,
     leaves,
     map_leaves,
@@ -50,35 +49,37 @@ from askgraph.router.planning.series import (
     per_period,
     sole_period,
 )
+from askgraph.router.text.periods import moved as shifted
 
+_DAY = timedelta(1)
 MOVED = Category[Traced]("MOVED")  # [when] did revenue fall in 2024
-LEVEL = Category[Test]("LEVEL")  # reach 100, go above 100
-_ZERO = Const((Decimal(0),))
 
 
-def _series(c: Context, traced: Traced) -> Series:
+def moving_series(c: Context, traced: Traced) -> Series:
     """With no period of its own, a change "in 2020" is from 2019, where it is things that move."""
     trend, quantity = traced
     require(trend.kind in ("change", "growth"), "it is no rise or fall")
     if not (trend.grain or trend.step or is_split_in_time(c, quantity)):
         regular = all(c.schema.by_name[x.thing.type].series for x in leaves(quantity))
         if splits_in([quantity]):
-            trend = replace(trend, step=sole_period(quantity) or decline("it names no one period"))
+            trend = replace(
+                trend, step=sole_period(c, quantity) or decline("it names no one period")
+            )
         else:
             require(regular, "it does not say from what period to what")
     return Series(c, quantity, trend, looks_back=True)
 
 
-def _moves(series: Series, sign: str) -> Plan:
+def moves(series: Series, sign: str) -> Plan:
     return Apply("<" if sign == "-" else ">", (series.value, series.previous()))
 
 
 def _greatest(c: Context, traced: Traced, count: int = 1) -> Query:
-    series, trend = _series(c, traced), traced.trend
+    series, trend = moving_series(c, traced), traced.trend
     by = change = series.change(relative=trend.kind == "growth")
     if not trend.sign and not typed(c).has("'growth"):
         by = Apply("abs", (change,))
-    tests = [_moves(series, trend.sign)] if trend.sign else []
+    tests = [moves(series, trend.sign)] if trend.sign else []
     ranked = Rank(series.groups(*tests), by, trend.sign != "-", count)
     return Project(ranked, (*series.keys, change))
 
@@ -118,7 +119,7 @@ def biggest(
 
 
 @MOVED.rule(
-    "stuff=STUFF early=SLOTS? aux? sign=grow by_most|fastest? trend=TRENDS? late=SLOTS? "
+    "stuff=STUFF|it early=SLOTS? aux? sign=grow by_most|fastest? trend=TRENDS? late=SLOTS? "
     "again=TRENDS?",
     "In which months did quantity fall?",
 )
@@ -127,14 +128,20 @@ def biggest(
     "late=SLOTS?",
     "Which category grew the most in quantity in April 2025?",
 )
+@MOVED.rule(
+    "sign=grow by_most|fastest trend=TRENDS? late=SLOTS?",
+    "cocoa: Which day fell the most in 2025?",
+    cost=costs.LOOSE,
+)
 def moved(
-    c: Context, stuff: Phrase[Quantity], early: Phrase[Limit] | None, sign: str,
+    c: Context, stuff: Phrase[Quantity] | str | None, early: Phrase[Limit] | None, sign: str,
     trend: Phrase[Trend] | None, late: Phrase[Limit] | None, again: Phrase[Trend] | None,
 ) -> Traced:  # fmt: skip
     require(not typed(c).has("'change|changed"), "a change may be either way")
     own = Trend("growth" if typed(c).has("fastest") else "change", sign=sign)
     return Traced(
-        merged(own, trend and trend(), again and again()), figure_said(c, stuff, early, late)
+        merged(own, trend() if trend else None, again() if again else None),
+        figure_said(c, stuff, early, late),
     )
 
 
@@ -154,8 +161,8 @@ def when_moved(
     traced = within(c, said, keys, slots)
     if typed(c, said).has("by_most|fastest"):
         return _greatest(c, traced)
-    series = _series(c, traced)
-    found = series.groups(_moves(series, traced.trend.sign))
+    series = moving_series(c, traced)
+    found = series.groups(moves(series, traced.trend.sign))
     change = series.change(relative=traced.trend.kind == "growth")
     return Project(
         Rank(found, series.along, last == "+") if last else found, (*series.keys, change)
@@ -174,120 +181,10 @@ def how_often_moved(
 ) -> Query:
     traced = within(c, said, keys, slots)
     require(not typed(c, said).has("by_most|fastest"), "a ranking is not counted")
-    series = _series(c, traced)
-    once = sole_period(traced.quantity) == series.grain and len(series.others) == 1
+    series = moving_series(c, traced)
+    once = sole_period(c, traced.quantity) == series.grain and len(series.others) == 1
     require(once or not series.others, "it would count periods and things together")
-    return Project(None, (Aggregate("count", series.groups(_moves(series, traced.trend.sign))),))
-
-
-def _longest(series: Series, holds: Plan) -> Query:
-    """The streak's last period, and its length. It is counted within the periods that are shown."""
-    length = series.window("streak", value=series.while_shown(holds))
-    return Project(Rank(series.groups(holds), length), (*series.keys, length))
-
-
-@OVER_TIME.rule(
-    "'longest streak 'of on_end? grain=grain? 'of|with? sign=heading stuff=STUFF slots=SLOTS?",
-    "longest run of months of rising quantity",
-)
-@OVER_TIME.rule(
-    "'longest streak 'of on_end? grain=grain? 'of|with? said=TRACED",
-    "longest streak of monthly falls in quantity",
-)
-@OVER_TIME.rule(
-    "'longest|most streak|number_of? 'of? on_end? grain=grain on_end? where|that? said=MOVED",
-    "most consecutive months that quantity rose",
-)
-def longest_move(
-    c: Context, grain: str | None, sign: str | None, stuff: Phrase[Quantity] | None,
-    slots: Phrase[Limit] | None, said: Phrase[Traced] | None,
-) -> Query:  # fmt: skip
-    require(typed(c).has("streak|on_end"), "nothing says that they follow one another")
-    trend, quantity = said() if said else (Trend("change"), figure_said(c, stuff, slots))
-    trend = merged(trend, Trend(grain=grain_said(grain), sign=sign or ""))
-    require(trend.sign or trend.kind == "growth", "a change may be either way")
-    series = _series(c, Traced(trend, quantity))
-    return _longest(series, _moves(series, trend.sign))
-
-
-def _passes(c: Context, series: Series, value: Plan, test: Test) -> Plan:
-    fact = series.measures[0]
-    own = fact.value or Aggregate("count", THIS)  # of one row, which says what its unit is
-
-    def of_period(plan: Plan) -> Plan:
-        return value if plan == own else map_free(plan, of_period)
-
-    return of_period(judge(c, test, Subject(own, Thing(fact.thing.type), fact)))
-
-
-@OVER_TIME.rule(
-    "'longest|most streak|number_of? 'of? on_end? $grain on_end? with|where|that STUFF be? LEVEL? "
-    "SLOTS?",
-    "longest streak of months with quantity over 80",
-)
-def longest_spell(
-    c: Context, grain: str, stuff: Phrase[Quantity], level: Phrase[Test] | None,
-    slots: Phrase[Limit] | None,
-) -> Query:  # fmt: skip
-    require(typed(c).has("streak|on_end"), "nothing says that they follow one another")
-    series = Series(c, figure_said(c, stuff, slots), Trend(grain=grain_said(grain)), False)
-    require(
-        not series.counts_gaps or not level or level().operator in (">", ">="), "a gap may pass"
-    )
-    holds = (
-        _passes(c, series, series.value, level()) if level else Apply(">", (series.value, _ZERO))
-    )
-    return _longest(series, holds)
-
-
-@LEVEL.rule("get_to? TEST", "When did monthly quantity first go above 150?")
-def level(c: Context, test: Phrase[Test]) -> Test:
-    found = test()
-    numbers = all(isinstance(x, Value) and x.number is not None for x in found.operands)
-    require(found.operator in ("<", "<=", ">", ">=") and numbers, "it is no bound on a number")
-    return found
-
-
-@LEVEL.rule("$reach VALUE", "When did cumulative quantity reach 500?")
-def reaching(c: Context, operator: Operator, value: Phrase[Value]) -> Test:
-    require(value().number is not None, "it is no number")
-    return Test(operator, (value(),))
-
-
-@OVER_TIME.rule(
-    "'when aux trend=TRENDS? 'of? stuff=STUFF early=SLOTS? end=latest? test=LEVEL "
-    "again=first_time? late=SLOTS?",
-    "When did monthly quantity first go above 150?",
-    "When did cumulative quantity reach 500?",
-)
-@OVER_TIME.rule(
-    "prep? what grain=grain aux trend=TRENDS? 'of? stuff=STUFF early=SLOTS? end=latest? test=LEVEL "
-    "again=first_time? late=SLOTS?",
-    "In which month did quantity first exceed 150?",
-)
-@OVER_TIME.rule(
-    "'when? be? end=latest grain=grain|'time where|that|with? trend=TRENDS? stuff=STUFF "
-    "early=SLOTS? be? test=LEVEL late=SLOTS?",
-    "What was the last month when quantity was over 150?",
-)
-def first_passed(
-    c: Context, grain: str | None, trend: Phrase[Trend] | None, stuff: Phrase[Quantity],
-    early: Phrase[Limit] | None, end: str | None, test: Phrase[Test], again: str | None,
-    late: Phrase[Limit] | None,
-) -> Query:  # fmt: skip
-    asked = Trend(grain=grain_said(None if grain == "time" else grain))
-    said, quantity = merged(asked, trend and trend()), figure_said(c, stuff, early, late)
-    running = said.kind == "running"
-    require(running or not (said.kind or said.step), "only a total or a running total is tested")
-    require(end or again or running or typed(c, test).opens("reach"), "it asks for every time")
-    regular = all(c.schema.by_name[x.thing.type].series for x in leaves(quantity))
-    timed = said.grain or is_split_in_time(c, quantity)
-    require(running or regular or timed, "it does not say in what period")
-    series = Series(c, quantity, said, looks_back=False)
-    value = series.window(said.function) if running else series.value
-    passing = series.groups(_passes(c, series, value, test()))
-    found = Rank(passing, series.along, (end or again) == "+", within=series.others)
-    return Project(found, (*series.keys, value))
+    return Project(None, (Aggregate("count", series.groups(moves(series, traced.trend.sign))),))
 
 
 @FORMULA.rule(
@@ -306,7 +203,7 @@ def compound(
     years = end.first.year - start.first.year
     alike = start.grain == end.grain and start.first.month == end.first.month
     require(alike and start.grain and years > 0, "the periods are not whole years apart")
-    quantity = map_leaves(figure_said(c, stuff), partial(per_period, c))
+    quantity = map_leaves(figure_said(c, stuff), partial(per_period, c, alone=False))
     sides = (
         applied(c, quantity, Said(c.span, partial(in_time, c, test=Test("=", (each,)))))
         for each in ends
@@ -325,3 +222,48 @@ def added_most(c: Context, head: Head, stuff: Phrase[Quantity], sides: Phrase[Si
         require(listed, "only a figure that is given for each date is added to")
         require(typed(c).opens("'added") or is_standing(c, leaf), "what is gained may be a total")
     return grew(c, head, "+", "by_most", stuff, sides, None)
+
+
+@PREDICATE.rule(
+    "$grow $by_most|fastest unit=in_percent? SIDES",
+    "quotes: Which symbol rose the most from January 2025 to March 2025?",
+    cost=costs.LOOSE,
+)
+def grew_unsaid(
+    c: Context, head: Head, sign: str, most: str, sides: Phrase[Sides], unit: str | None
+) -> Limit:
+    stuff = Said(c.span, lambda _: per_period(c, cast(Measure, figure_said(c, None)), alone=False))
+    return grew(c, head, sign, most, stuff, sides, unit)
+
+
+@SIDES.rule(
+    "WHEN versus|over|from same_stretch of|in? last|previous|prior 'year",
+    "change in quantity in March 2025 against the same period last year",
+)
+@SIDES.rule(
+    "WHEN versus|over|from same_stretch 'year 'before|earlier|ago",
+    "growth in quantity from January to March 2025 compared with the same period a year earlier",
+)
+def against_a_year_before(c: Context, head: Head, when: Phrase[Test]) -> Sides:
+    test = when()
+    require(test.operator in ("=", "between"), "it is no one stretch of time")
+    earlier = replace(test, operands=tuple(map(_a_year_before, test.operands)))
+    return in_time(c, head, test), in_time(c, head, earlier)
+
+
+def _a_year_before(value: Operand) -> Value:
+    if not isinstance(value, Value) or value.period is None:
+        decline("it is no period")
+    first, after = (shifted(x, "year", -1) for x in (value.period.first, value.period.last + _DAY))
+    return replace(value, period=value.period._replace(first=first, last=after - _DAY))
+
+
+@SIDES.rule("'since DATE", "quotes: How much has the ACME price changed since January 2025?")
+def since(c: Context, head: Head, when: Phrase[Value]) -> Sides:
+    """From that period to the latest like it. In a log, the latest may be only part of one."""
+    value = when()
+    grain = value.period.grain if value.period else None
+    require(typed(c).whole.has("grow|move"), "nothing changes")
+    require(c.schema.by_name[head.type].series, "the latest period may not be whole")
+    now = replace(value, period=latest_period(c, head, grain or decline("it is no one period")))
+    return in_time(c, head, Test("=", (value,))), in_time(c, head, Test("=", (now,)))

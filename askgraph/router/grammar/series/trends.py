@@ -4,13 +4,13 @@ from dataclasses import fields
 from typing import NamedTuple, cast
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import WindowFunction
-from askgraph.router.composing.attributes import attribute
+from askgraph.reasoning.algebra.plan import THIS, Get, WindowFunction
 from askgraph.router.composing.figures import applied, counted_or_summed
 from askgraph.router.composing.ranking import count_of
+from askgraph.router.composing.timelines import main_figures
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Taken
-from askgraph.router.meaning.values import Limit, Measure, Quantity, Value
+from askgraph.router.meaning.values import Limit, Measure, Quantity, Thing, Value
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Category, Phrase
 from askgraph.router.parser.typed import typed
@@ -51,7 +51,7 @@ def grain_said(grain: str | None) -> str:
 def trends(c: Context, first: Phrase[Trend], rest: Phrase[Trend] | None) -> Trend:
     require(not typed(c).ends(","), "a comma ends no phrase")
     c.mark(Taken(first.span, "an operation over time"))
-    return merged(first(), rest and rest())
+    return merged(first(), rest() if rest else None)
 
 
 @TREND.rule("cumulative|running", "cumulative number of orders by month in 2024")
@@ -128,6 +128,8 @@ def on_previous(c: Context, grain: str) -> Trend:
     "quarterly quantity compared with the same quarter a year earlier",
 )
 def on_last_year(c: Context, grain: str) -> Trend:
+    split = typed(c).whole.has("periodic") or typed(c).whole.has("per grain")
+    require(split or grain in GRAINS, "one period is set against another")
     return Trend(step="year", grain=grain if grain in GRAINS else "")
 
 
@@ -144,26 +146,26 @@ def manner(c: Context, word: str) -> Trend:
 
 
 def figure_said(
-    c: Context, stuff: Phrase[Quantity] | None, *slots: Phrase[Limit] | None
+    c: Context, stuff: Phrase[Quantity] | str | None, *slots: Phrase[Limit] | None
 ) -> Quantity:
-    """The figure within its slots. Unsaid, it is the one number that the data has over time."""
-    quantity = stuff() if stuff else _sole_figure(c)
-    if isinstance(quantity, Measure) and quantity.value is None and not typed(c).has("count"):
-        quantity = counted_or_summed(c, quantity.thing)
+    """The figure within its slots. Unsaid, or as "it", it is the main one of a series."""
+    quantity = stuff() if stuff and not isinstance(stuff, str) else None
+    if quantity is None:
+        owners = [x.name for x in c.schema.types if x.series]
+        quantity = _main_figure(c, Thing(c.choose(owners, "no figure is named"), spoken=False))
+    elif isinstance(quantity, Measure) and quantity.value is None and not typed(c).has("count"):
+        thing = quantity.thing
+        listed = c.schema.by_name[thing.type].series and thing.facet is None
+        quantity = _main_figure(c, thing) if listed else counted_or_summed(c, thing)
     for slot in filter(None, slots):
         quantity = applied(c, quantity, slot)
     return quantity
 
 
-def _sole_figure(c: Context) -> Measure:
-    found = [
-        attribute(entity.name, x.name)
-        for entity in c.schema.types
-        for x in entity.attributes
-        if entity.series and x.kind == "number" and not x.identifier and x.figure != "code"
-    ]
-    require(len(found) == 1, "it does not say which figure")
-    return found[0]
+def _main_figure(c: Context, thing: Thing) -> Measure:
+    """A series has a row for each date, so it is never the number of its rows that moves."""
+    names = main_figures(c, c.schema.by_name[thing.type])
+    return Measure(replace(thing, spoken=False), Get(THIS, c.choose(names, "no figure is named")))
 
 
 @TRACED.rule(
@@ -188,6 +190,6 @@ def traced(
     c: Context, first: Phrase[Trend] | None, stuff: Phrase[Quantity] | None,
     early: Phrase[Limit] | None, second: Phrase[Trend] | None, late: Phrase[Limit] | None,
 ) -> Traced:  # fmt: skip
-    trend = merged(first and first(), second and second())
+    trend = merged(first() if first else None, second() if second else None)
     require(trend.kind or trend.step, "no operation is asked for")
     return Traced(trend, figure_said(c, stuff, early, late))

@@ -1,5 +1,6 @@
 """A figure with its change, its running total or its moving average, and its share or rank."""
 
+from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -19,14 +20,15 @@ from askgraph.router.grammar.categories import QUESTION
 from askgraph.router.grammar.frames.frames import FRAMED
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.questions.which import question
-from askgraph.router.grammar.series.trends import Traced, figure_said
+from askgraph.router.grammar.series.trends import Traced, figure_said, merged
+from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Remark
-from askgraph.router.meaning.values import Limit, Quantity, leaves, map_leaves
+from askgraph.router.meaning.values import Limit, Measure, Quantity, leaves, map_leaves
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Category, Phrase, Said
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.grouping import Grouping, splits_in
-from askgraph.router.planning.series import Series, is_split_in_time, per_period, sole_period
+from askgraph.router.planning.series import Series, Trend, is_split_in_time, per_period, sole_period
 
 OVER_TIME = Category[Query]("OVER_TIME")  # a whole question, less the words that open it
 QUESTION.includes("lead? ask|what? be? OVER_TIME", "Show the quarterly running total of quantity")
@@ -43,10 +45,13 @@ def within(c: Context, said: Phrase[Traced], *slots: Phrase[Limit] | None) -> Tr
 def _changes(c: Context, traced: Traced) -> tuple[Series, Plan]:
     trend, quantity = traced
     split = is_split_in_time(c, quantity)
+    if not (split or trend.grain or trend.step):
+        trend = replace(trend, step=sole_period(c, quantity) or "")
     require(split or trend.grain or trend.step, "it does not say from what period to what")
     series = Series(c, quantity, trend, looks_back=True)
-    one = sole_period(quantity) == series.grain and not (split or trend.recorded)
-    require(not (one and trend.kind), "the change in one period is a single figure")
+    one = sole_period(c, quantity) == series.grain and not (split or trend.recorded)
+    one = one and trend.step in ("", series.grain)
+    c.charge(costs.UNLIKELY * bool(one and trend.kind))  # a single figure says it better
     pair = names_neighbours(c) and periods_named(c)[0].grain == series.grain
     require(split or not pair, "the change between two periods is a single figure")
     change = series.change(relative=trend.kind != "change")
@@ -78,6 +83,7 @@ def _running(c: Context, traced: Traced) -> Query:
     trend, quantity = traced
     require(not trend.step, "a running total looks back all the way")
     if trend.plain and not trend.grain and not is_split_in_time(c, quantity):
+        require(isinstance(quantity, Measure), "a share or a ratio does not accumulate")
         require(not any(is_standing(c, x) for x in leaves(quantity)), "only a flow accumulates")
         return question(c, Said(c.span, lambda _: figure(c, summed(c, quantity, always=True))))
     series = Series(c, quantity, trend, looks_back=False)
@@ -144,3 +150,18 @@ def among_peers(
         found = Apply("percent", (value, Window(THIS, "total", value, along)))
     order = (*map(Sort, keys), Sort(value, True))
     return Project(grouping.of, (*keys, along, value, found), order)
+
+
+@OVER_TIME.rule(
+    "how|how_many aux stuff=STUFF|it early=SLOTS? sign=evolve|grow trend=TRENDS? late=SLOTS?",
+    "How did quantity change quarter on quarter?",
+)
+def how_it_moved(
+    c: Context, stuff: Phrase[Quantity] | str, early: Phrase[Limit] | None, sign: str,
+    trend: Phrase[Trend] | None, late: Phrase[Limit] | None,
+) -> Query:  # fmt: skip
+    said, quantity = trend() if trend else Trend(), figure_said(c, stuff, early, late)
+    require(sign != "-" and not typed(c).has("'over 'time"), "it asks for no list of changes")
+    require(said.step or (sign == "+" and not typed(c).has("evolve")), "it asks for the values")
+    growth = Trend("growth" if typed(c).has("'grow|grown") else "change")
+    return table(c, Said(c.span, lambda _: Traced(merged(growth, said), quantity)), None)
