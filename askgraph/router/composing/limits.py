@@ -107,7 +107,7 @@ def _is_clause(condition: Condition) -> bool:
 def _one_ranking(first: Ranking | None, second: Ranking | None) -> Ranking | None:
     if first is None or second is None:
         return first or second
-    if first.by is not None:
+    if first.by is not None or (second.by is None and first.vague and first.count == 1):
         first, second = second, first
     require(first.by is None and second.count == 1, "there are two rankings")
     return replace(second, count=first.count, nth=first.nth)

@@ -97,6 +97,10 @@ def _ranked_by(c: Context, thing: Thing, ranking: Ranking) -> Plan:
         return Get(THIS, worth[0])  # "the top expenses"
     word, label = c.said(ranking.vague), c.schema.by_name[thing.type].plural
     sizes = list(_sizes(c, thing))[:4]
+    sized = Typed(c.setting.question, ranking.vague).has("biggest|largest|smallest")
+    own = [x for x in _sizes(c, thing) if isinstance(x, Get) and c.world.stands_alone(thing.type)]
+    if sized and len(own) == 1 and _is_amount(c, thing, own[0]):
+        return own[0]  # "the biggest flood", where a flood has just the one number
     if (
         thing.facet is not None
         and len(sizes) == 1
@@ -105,6 +109,11 @@ def _ranked_by(c: Context, thing: Thing, ranking: Ranking) -> Plan:
         return sizes[0]  # "the top boroughs", where rows can only be counted
     c.mark(Fault("ambiguous", f"{word!r} does not say by what to rank {label}.", ranking.vague))
     return c.choose(sizes)
+
+
+def _is_amount(c: Context, thing: Thing, size: Plan) -> bool:
+    name = attribute_of(size)
+    return name is not None and c.world.adds_up(thing.type, c.schema.attribute(thing.type, name))
 
 
 def _sizes(c: Context, thing: Thing) -> Iterator[Plan]:

@@ -27,6 +27,7 @@ from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.linking import along, relate
 from askgraph.router.composing.measuring import in_a_like_unit
 from askgraph.router.composing.paths import way
+from askgraph.router.composing.sheets import figures_of_sheet
 from askgraph.router.composing.testing import beyond, present, tested
 from askgraph.router.grammar.amounts.arithmetic import rate
 from askgraph.router.grammar.categories import AMOUNT, FIELD, FORMULA, OBJECT, OPERAND, STUFF
@@ -291,6 +292,9 @@ def is_kind(c: Context, thing: Thing) -> bool:
 def count(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
     require(not is_named(thing) or thing.plural, "one named thing is not counted")
+    if c.span == things.span and not (thing.spoken or typed(c).is_plural):
+        series = len(figures_of_sheet(c)) == 1 and bool(c.world.dates(thing.type))
+        c.charge(costs.UNLIKELY * series)  # "did Peru grow" is about its figure, and not its rows
     if typed(c).ends("'number|'numbers") and not thing.plural:  # "invoice numbers" name them
         entity = c.schema.by_name[thing.type]
         require(

@@ -62,6 +62,8 @@ def arguments(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit])
     one = first(head)
     nested = compares_with_total(one)
     c.charge(costs.HIGH_ATTACHMENT * (nested or head.frame is None or head.frame.event is None))
+    bare = one.conditions and all(x.where is None for x in one.conditions) and not one.clauses
+    c.charge(costs.UNUSUAL * bool(bare and typed(c, rest).opens("'with")))  # "an order with..."
     return merge(c, one, rest(replace(head, link="")))
 
 
