@@ -160,6 +160,8 @@ class Lexicon:
     def _parts(self, word: str) -> Words:
         """Two of the schema's words, where they were typed as one: "birthplace"."""
         own = noun(word)
+        if own not in self._holding and word[:1].isalpha() and word[-1:].isdigit():
+            return split_identifier(word) or (word,)  # "exam2"
         for cut in range(2, len(own) - 1) if own not in self._holding and len(own) < 30 else ():
             if own[:cut] in self.vocabulary and own[cut:] in self.vocabulary:
                 return own[:cut], own[cut:]

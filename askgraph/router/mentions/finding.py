@@ -14,7 +14,7 @@ from askgraph.router.mentions.asides import dating_aside, fillers
 from askgraph.router.mentions.graphs import add_graph_words, graph_asides
 from askgraph.router.mentions.homonyms import beside_role, with_states
 from askgraph.router.mentions.names import Name, find_names
-from askgraph.router.mentions.neighbours import settle_money, settle_objects
+from askgraph.router.mentions.neighbours import settle_homonyms, settle_objects
 from askgraph.router.mentions.surveys import add_survey_words
 from askgraph.router.mentions.unknown import add_unknown
 from askgraph.router.mentions.verbs import verbs
@@ -55,7 +55,7 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
     place = [0, *accumulate(at not in dropped for at in range(len(typed)))]
     add_words(world, question, mentions, today)
     settle_objects(world, mentions)
-    settle_money(world, mentions)
+    settle_homonyms(world, mentions)
     add_survey_words(world, mentions)
     add_graph_words(world, mentions)
     _add_names(world, mentions, question, typed, names, place)

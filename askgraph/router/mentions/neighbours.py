@@ -31,7 +31,7 @@ def settle_objects(world: World, mentions: Mentions) -> None:
             mentions.found["ATTRIBUTE", at, at + 1] = found
 
 
-def settle_money(world: World, mentions: Mentions) -> None:
+def settle_homonyms(world: World, mentions: Mentions) -> None:
     """Settles the words that name both the rows and a column, or both a value and a test."""
     for settle in (_takings, _goods, _numbered, _signs):
         settle(world, mentions)

@@ -53,6 +53,13 @@ Emus,2,2,10,30,2,50""",
 XA,10,Rye,Ely,50
 XA,10,Rye,Ely,55
 XB,22,Ely,Rye,60""",
+    "term_grades": """room,exam1,exam2,course_grade,lesson_count
+A,50,60,55,1
+A,70,80,75,2
+B,30,40,35,3
+B,50,60,55,4
+B,50,60,55,5
+B,50,60,55,6""",
     "power": """Country,Year,Electricity output (TWh),Annual change in electricity output (%)
 Chad,2020,5,1
 Chad,2021,6,20
@@ -106,6 +113,8 @@ def sheet(tmp_path_factory):
         ("laps", "fastest finish time", 48),
         ("laps", "how many runners are there", 2),
         ("departures", "how many flights are there", 3),
+        ("term_grades", "highest grade", 75),
+        ("term_grades", "average exam2", 60),
         ("power", "total output of Peru", 105),
     ],
 )
@@ -121,6 +130,7 @@ def test_is_answered(sheet, name, question, cell):
         ("export_17", "total order number"),
         ("export_17", "how many orders can we ship"),  # "can" is no country
         ("pieshop", "how much did we sell"),  # it may mean pies or money
+        ("term_grades", "total lesson count"),
         ("league", "total rank"),
         ("league", "total win %"),
         ("power", "total year"),

@@ -12,6 +12,8 @@ from askgraph.graph.inference.vocabulary.figures import is_additive
 from askgraph.graph.inference.vocabulary.headers import Header, headers
 from askgraph.graph.model.inferred import InferredModel
 
+_BY_CHANCE = 5  # so few counts may happen to run 1, 2, 3...
+
 
 @step("columns")
 def part_words(draft: Draft, model: InferredModel) -> None:
@@ -26,6 +28,8 @@ def part_words(draft: Draft, model: InferredModel) -> None:
             if (thing := asked_for(header.name)) and split_identifier(thing) not in taken:
                 model.state(table, column, "label", thing, "that is what its question asks for")
                 taken.add(split_identifier(thing))
+            if _numbers_rows(header, table.rows):
+                model.state(table, column, "identifier", True, "it numbers the rows from 1")
             if _numbers_anew(header) and (*words, "number") not in taken:
                 why = "it holds whole numbers that name, and do not count"
                 model.state(table, column, "label", f"{header.label} number", why)
@@ -35,6 +39,13 @@ def part_words(draft: Draft, model: InferredModel) -> None:
                 model.state(table, column, "label", label, why)
                 if header.code and column.kind == "number" and not is_code(column):
                     model.state(table, column, "identifier", True, f"its name reads {label!r}")
+
+
+def _numbers_rows(header: Header, rows: int) -> bool:
+    """An `episode_count` of 1, 2, 3... counts nothing."""
+    counts = header.label.endswith((" count", " number", " no", " num"))
+    serial = header.column.unique and not header.column.scale and header.extent == (1, rows)
+    return counts and serial and header.column.filled == rows > _BY_CHANCE
 
 
 def _numbers_anew(header: Header) -> bool:

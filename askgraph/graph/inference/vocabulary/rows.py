@@ -149,7 +149,10 @@ def _outbid(known: Known) -> Bag:
         if header.column not in (*known.table.key, known.table.naming) and not header.is_date:
             own = (words - marks for words in header.bags)
             taken.update(*(words for words in own if words <= said))
-    return frozenset(taken)
+    # The salary of `staff_salary.csv` is its column `current_salary`.
+    heads = {singular(x.label.split()[-1]) for x in known.headers if x.is_quantity and x.label}
+    figure = heads.intersection(content(_name(known)[-1:])) - nouns("money") - marks
+    return frozenset(taken | figure)
 
 
 def counts_its_name(known: Known) -> bool:
@@ -179,6 +182,9 @@ def _label(known: Known, found: dict[str, str]) -> tuple[str, str] | None:
         if tidy and not outbid:
             return None
         return head, "the table's name says so, less the words that columns have"
+    naming = known.table.naming
+    if naming and not outbid and list(found) == [" ".join(naming.words)]:
+        return None  # the column's name is a word for the rows already
     if found:
         return next(iter(found.items()))
     if outbid and len(said) > 1:
