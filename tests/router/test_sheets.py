@@ -152,11 +152,10 @@ ANSWERS = {
         "how many orders of kettles are there": [(3,)],
         "how many units of Toaster were sold": [(3,)],
         "customers with sales over 120": [("Ida",)],
-        "which customers have an order with sales over 80": [("Jon",), ("Kai",)],
+        "which customers have an order with sales over 80": [("Ida",), ("Jon",), ("Kai",)],
         "the region with the highest profit": [("North", 21)],
         "how many orders have a negative profit": [(0,)],
         "how many order lines have a negative profit": [(1,)],
-        "average sales per order": [(82.5,)],
         "how many orders shipped within 2 days": [(2,)],
         "how many orders shipped in more than 7 days": [(1,)],
         "how many orders were placed on a weekend": [(2,)],
@@ -226,6 +225,7 @@ ANSWERS = {
     },
 }
 REFUSALS = [
+    ("orders", "average sales per order", "ambiguous"),
     ("staff", "top 2 staff by salary, with the counts", "ambiguous"),
     ("staff", "top 2 staff by salary, with the totals", "unsupported"),
     ("purchase_orders", "how many refunds", "unsupported"),

@@ -6,6 +6,8 @@ from askgraph.graph.inference.profiles import Profile, Survey
 DATES = frozenset({"iso", "zoned", "numeric date", "spelled date"})
 
 _UTC = "iso_moment(text) - to_minutes(minutes_east(text))"
+_RUN = 10  # years between two of one run
+_LOWEST_PIVOT = 30
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M%p", "%I:%M:%S%p", "%I:%M:%S.%f%p")
 _SPELLED = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _DAY_NUMBER = (
@@ -59,9 +61,25 @@ def _orders(profile: Profile, survey: Survey) -> tuple[set[str], str | None]:
     return {order for order in seen if seen[order]}, doubt
 
 
+def _pivot(profile: Profile, survey: Survey) -> int:
+    """The first two-digit year of the 1900s. Years that run on across the usual one stay a run."""
+    pivot = 30 if cues("birth").intersection(profile.column.words) else 69
+    if profile.forms.keys().isdisjoint({"numeric date", "spelled date"}):
+        return pivot
+    found = survey.draft.run(
+        f"SELECT DISTINCT try_cast(date_words(text)[-2:] AS INTEGER) FROM {profile.cells} "
+        r"AND NOT regexp_matches(text, '\d{4}')"
+    )
+    years = {year for (year,) in found if year is not None}
+    first = min((year for year in years if year >= pivot), default=None)
+    while first and (earlier := [year for year in years if first - _RUN <= year < first]):
+        first = min(earlier)
+    return first if first and _LOWEST_PIVOT <= first < pivot else pivot
+
+
 def _choose_formats(profile: Profile, numeric: str, survey: Survey) -> None:
     profile.direct = profile.forms.keys() <= {"iso"}
-    pivot = 30 if cues("birth").intersection(profile.column.words) else 69
+    pivot = _pivot(profile, survey)
     ways = {"iso": "try_cast(text AS TIMESTAMP)", "zoned": "iso_moment(text)", "whole": _DAY_NUMBER}
     for form, days in (("numeric date", (numeric,)), ("spelled date", _SPELLED)):
         formats = [f"{day} {clock}" for day in days for clock in _CLOCKS]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from askgraph.english.lists import cues
 from askgraph.errors import SourceError
-from askgraph.graph.building.draft import Column, Draft, Table
+from askgraph.graph.building.draft import Column, Draft, Table, distinct_name
 from askgraph.graph.model.shape import AttributeModel, Model
 from askgraph.graph.schema import Kind
 
@@ -90,6 +90,25 @@ class Survey:
         self.draft.run(f"UPDATE cells SET form = 'blank' WHERE {marked}", texts)
         profile.forms, profile.blanks = {}, {}
         self._read_forms(own)
+
+    def keep_apart(self, profile: Profile, texts: list[str], name: str) -> None:
+        """Adds a column that holds just these texts of another."""
+        table, old = profile.table, profile.column.number
+        column = self.draft.new_column(distinct_name(name, (each.name for each in table.columns)))
+        column.made_from, new = profile.column, column.number
+        self.draft.run(f"ALTER TABLE {table.raw} ADD COLUMN c{new} VARCHAR")
+        self.draft.run(
+            f"UPDATE {table.raw} SET c{new} = c{old} WHERE list_contains(?, tidied(c{old}))", texts
+        )
+        self.draft.run(
+            f"INSERT INTO cells SELECT * REPLACE ({new} AS col) FROM cells "
+            f"WHERE col = {old} AND list_contains(?, text)",
+            texts,
+        )
+        table.columns.append(column)
+        self.by_number[new] = Profile(table, column, _settings(table, column, self.model))
+        self.profiles.append(self.by_number[new])
+        self._read_forms(f"col = {new}")
 
     def _read_forms(self, where: str) -> None:
         for number, form, *facts in self.draft.run(

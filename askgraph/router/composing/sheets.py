@@ -22,13 +22,19 @@ def the_rows(c: Context) -> Thing:
     owner, labels = entity.name, {x.label for x in entity.attributes if x.kind == "number"}
     counts = labels & {entity.plural, *listed("grammar", "row_weight")}
     require(not counts, "each row stands for many things")
-    require(not c.world.repeated_id(owner), "several rows make one thing")
+    lines = any(x.drawn_from and entity.label == f"{x.label} line" for x in c.schema.types)
+    require(not (lines or c.world.repeated_id(owner)), "several rows make one thing")
     c.mark(NOUNLESS)
     c.mark(Taken((c.span[0], c.span[0]), f"the type {entity.label}"))
     return Thing(owner, plural=True)
 
 
 def figures_of_sheet(c: Context) -> list[Measure]:
+    """Where its columns are years, the one figure is that of the type which holds their cells."""
+    sizes = {entity.size for entity in _sheets(c)}
+    cells = [(x.name, name) for x in c.schema.types if x.drawn_from for name in x.amount]
+    if spread := [attribute(*each) for each in cells if ".".join(each) in sizes]:
+        return spread
     every = (attribute(entity.name, x.name) for entity in _sheets(c) for x in entity.attributes)
     figures = [x for x in every if is_number(c, x) and not (is_dated(c, x) or is_flag(c, x))]
     ages = [x for x in figures if "age" in c.world.words(x.thing.type, attribute_of(x.value) or "")]

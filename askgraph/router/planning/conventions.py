@@ -23,6 +23,7 @@ from askgraph.reasoning.algebra.plan import (
     Defined,
     Filter,
     Follow,
+    Function,
     Get,
     Group,
     Key,
@@ -105,7 +106,7 @@ class Conventions:
         if not (attribute and attribute.order_by and isinstance(plan, Get)):
             return plan
         if isinstance(plan.of, Rank):  # the highest label of several
-            end = "maximum" if plan.of.descending else "minimum"
+            end: Function = "maximum" if plan.of.descending else "minimum"
             if plan.of.by == Get(THIS, attribute.order_by):
                 return Aggregate(end, plan.of.of, plan.of.by)
         return Get(plan.of, attribute.order_by)

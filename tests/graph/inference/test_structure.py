@@ -55,7 +55,6 @@ def test_orders_inside_a_sheet_are_counted_and_valued_once(ask):
     questions = {
         "how many orders": [(3,)],
         "average order value": [(50,)],
-        "average sales per order": [(50,)],
         "total freight": [(11,)],
         "total sales": [(150,)],
         "what is the buyer of order 7": [("Ida",)],
@@ -100,6 +99,7 @@ def test_years_as_columns_become_rows(ask):
     questions = {
         "total value by year": [(2021, 11), (2022, 22), (2023, 33)],
         "total value for Elm since 2022": [(50,)],
+        "which farm had the most in 2023": [("Elm", 30)],
     }
     ask(questions, crops=WIDE)
 
@@ -136,6 +136,7 @@ def test_marks_for_a_missing_value_are_blanks(ask, load, rows):
     assert rows(kept, "gauges", "depth") == [4, -999, 8]
     posts = load(posts="post,ended\nA,2020-01-01\nB,Still serving\nC,2021-01-01\n")
     assert rows(posts, "posts", "ended") == [date(2020, 1, 1), None, date(2021, 1, 1)]
+    assert rows(posts, "posts", "ended remark") == [None, "Still serving", None]
 
 
 def test_money_is_compared_in_the_scale_of_its_column(ask):
@@ -166,6 +167,13 @@ def test_dates_and_times_in_several_columns_are_joined(load, rows):
     assert rows(calls, "calls", "timestamp")[0].isoformat() == "2025-01-05T09:30:00"
     calls = load(calls="year,month,day,length\n2025,1,5,4\n")
     assert rows(calls, "calls", "date") == [date(2025, 1, 5)]
+
+
+def test_two_digit_years_keep_to_one_run(load, rows):
+    run = load(t="built\n25/1/61\n25/1/68\n25/1/72\n25/1/04\n")
+    assert [day.year for day in rows(run, "t", "built")] == [1961, 1968, 1972, 2004]
+    ahead = load(t="due\n25/1/24\n25/1/45\n")
+    assert [day.year for day in rows(ahead, "t", "due")] == [2024, 2045]
 
 
 def test_a_row_with_no_name_is_shown_by_its_cells(ask):

@@ -24,7 +24,8 @@ _OPEN_END = "2900-01-01"  # a later date stands for none
 def find_left_out(sheet: Sheet) -> None:
     if not sheet.is_open("leave_out"):
         return
-    labels, reasons = [], []
+    labels: list[str] = []
+    reasons = []
     rules = [*_inherited(sheet), *_deleted(sheet), *_superseded(sheet), *_totals(sheet)]
     for label, expression, why in rules:
         label = f"{label} {len(labels) + 1}" if label in labels else label

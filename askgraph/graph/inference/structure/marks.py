@@ -18,7 +18,7 @@ VERSION = re.compile(r"[vV]?\d{1,9}(\.\d{1,9})*")
 _NINES = r"-99+(\.9+|\.0+)?|999+(\.9+|\.0+)?"
 _APART = 4  # a mark is this many times as far from 0 as any true value
 _MAX_MARKS = 8
-_RARE = 0.02  # of a column of dates: so few other cells are slips, whatever they say
+_RARE = 0.05  # of a column of dates: so few other cells are slips, whatever they say
 _MOSTLY = 0.5
 
 
@@ -86,9 +86,10 @@ def _find_words(profiles: list[Profile], survey: Survey, model: InferredModel) -
         rows = sum(form.rows for form in profile.forms.values())
         slips = sum(n for text, n in texts.items() if not _says_nothing(text.lower(), dated))
         if stray.rows <= _MOSTLY * rows and slips <= _RARE * rows * dated:
-            _state(
-                profile, model, [*texts], f"its other cells are {'dates' if dated else 'numbers'}"
-            )
+            kind = "dates" if dated else "numbers"
+            stated = _state(profile, model, [*texts], f"its other cells are {kind}")
+            if stated and any(text.lower() not in words("no number") for text in texts):
+                survey.keep_apart(profile, [*texts], f"{profile.column.name} remark")
 
 
 def _says_nothing(text: str, dated: bool) -> bool:
@@ -96,6 +97,6 @@ def _says_nothing(text: str, dated: bool) -> bool:
     return text in words("no number", *["no date"] * dated) or text.startswith(openings)
 
 
-def _state(profile: Profile, model: InferredModel, marks: list[str], why: str) -> None:
+def _state(profile: Profile, model: InferredModel, marks: list[str], why: str) -> bool:
     note = f"In {profile.column.name}, {' or '.join(map(repr, marks))} is read as a blank."
-    model.state(profile.table, profile.column, "blanks", marks, why, note)
+    return model.state(profile.table, profile.column, "blanks", marks, why, note)

@@ -118,6 +118,7 @@ def _melt(sheet: Sheet, columns: tuple[Column, ...]) -> None:
     long.state(None, "label", f"{'dated' if grain == 'date' else grain + 'ly'} figure", why)
     named = " ".join(word for word in split_identifier(wide.name) if not word.isdigit())
     long.state(value, "words", ["amount", "value", *[named] * bool(named and not subject)], why)
+    long.state(None, "amount", [value.name], why)
     for label in indicator_columns(sheet)[:1]:
         path = f"{draft.links[-1].name}.{label.name}"
         long.state(value, "unit_from", path, f"{label.name} says what each figure is of")

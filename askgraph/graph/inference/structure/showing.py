@@ -7,6 +7,7 @@ from askgraph.graph.inference.structure.sheet import Sheet
 _LONGEST = 120  # characters
 _MAX_PARTS = 3
 _PARTS_OF_DATES = (("year",), ("month",), ("day",))
+_NAMING = 0.6  # different texts for each row, in a column that the owner would call rows by
 _TELLING = 0.9  # of the rows are told apart
 
 
@@ -23,9 +24,11 @@ def find_shown_by(sheet: Sheet) -> None:
     filled = [x for x in filled if x.kind == "text" or x not in low]
     labels = [x for x in filled if _is_label(x) and (x.distinct > 1 or table.rows == 1)]
     if any(x.kind.startswith("date") for x in labels):
-        labels = [x for x in labels if x.words not in _PARTS_OF_DATES]
+        labels = [x for x in labels if x.kind.startswith("date") or x.words not in _PARTS_OF_DATES]
     alone = [x for x in labels if x.distinct >= _TELLING * table.rows]
-    chosen = sorted(alone, key=lambda x: x.kind != "text")[:1]
+    texts = [x for x in labels if x.kind == "text" and not (x.doubt or is_code(x))]
+    alone += [x for x in texts if x.distinct >= _NAMING * table.rows]
+    chosen = sorted(alone, key=lambda x: x not in texts)[:1]
     chosen = chosen or _together(sheet, labels[:8]) or filled[:_MAX_PARTS]
     if chosen:
         sheet.state(None, "shown_by", [x.name for x in chosen], "it has no name or key")

@@ -61,7 +61,7 @@ def _make(sheet: Sheet, home: Column, away: Column, scored: Column, conceded: Co
     unit = next(
         (plural(singular(x)) for x in scored.words if x.startswith(("goal", "run"))), "points"
     )
-    unit = "goals" if scored.words in (pair[0] for pair in _SHORT_SCORES) else unit
+    unit = "goals" if scored.words in [pair[0] for pair in _SHORT_SCORES] else unit
     why = f"each row of {games.name} has two sides, {home.name} and {away.name}"
     teams = _teams(sheet, noun, home, away)
     results = _results(sheet, noun, unit, ((home, scored), (away, conceded)))
@@ -131,8 +131,8 @@ def _teach(results: Sheet, noun: str, unit: str, why: str) -> None:
     ):
         model.define(table, "measures", label, {"is": expression, "words": others}, why)
     for side, outcome in product(_SIDES, _OUTCOMES):
-        others = [f"road {outcome}"] if side == "away" else []
-        measure = {"is": f"sum({outcome}) where side = '{side.title()}'", "words": others}
+        aliases = [f"road {outcome}"] if side == "away" else []
+        measure = {"is": f"sum({outcome}) where side = '{side.title()}'", "words": aliases}
         model.define(table, "measures", f"{side} {outcome}", measure, why)
     for verbs, roles in (
         (["play", "face"], {"object": "opponent", "against": "opponent"}),

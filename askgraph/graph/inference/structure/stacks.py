@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from askgraph.english.folding import split_identifier
-from askgraph.graph.building.draft import Column, Draft, Link, Table, distinct_name
+from askgraph.graph.building.draft import Column, Draft, Link, Origin, Table, distinct_name
 from askgraph.graph.inference.keys import find_key, find_naming
 from askgraph.graph.inference.structure import deriving
 from askgraph.graph.inference.structure.cues import words
@@ -83,7 +83,8 @@ def _stack(name: str, parts: list[Table], draft: Draft, model: InferredModel) ->
     twins = [each for each in twins if not any(column.hidden for column in each)]
     columns = [deriving.like(draft, each[0].name, *each) for each in twins]
     marker, marks = _marker(parts, columns, draft)
-    branches, origins = [], []
+    branches = []
+    origins: list[Origin] = []
     for at, part in enumerate(parts):
         cells = [Cell.of(each[at]) if each[at].filled else Cell("NULL") for each in twins]
         rows = f"(SELECT * REPLACE (origin + {len(origins)} AS origin) FROM {part.typed})"

@@ -20,7 +20,10 @@ _EARLY = 20_000  # rows on which a dependence is tried before the whole table is
 
 def find_things(sheet: Sheet) -> None:
     versioned = any("".join(x.words) in words("valid to", "current") for x in sheet.columns())
-    if sheet.is_open("things") and sheet.is_file and not (sheet.table.foreign_keys or versioned):
+    # Among linked tables, a spare id is likelier a relation that was missed.
+    links = sheet.draft.links_from(sheet.table)
+    linked = any(x.target.name not in sheet.draft.recipes for x in links)
+    if sheet.is_open("things") and sheet.is_file and not (linked or versioned):
         columns = [x for x in sheet.own("text", "number") if _is_id(sheet, x)][:_MAX_THINGS]
         called = [_noun(column) for column in columns]
         names = [x.name for at, x in enumerate(columns) if called[at] not in called[:at]]
@@ -106,7 +109,7 @@ def _make(sheet: Sheet, key: Column) -> None:
     columns = [deriving.like(draft, each.name, each) for each in sources]
     for column, source in zip(columns, sources, strict=True):
         column.made_from = source
-        column.unit_from = source.unit_from if source.unit_from in (x.name for x in found) else None
+        column.unit_from = source.unit_from if source.unit_from in {x.name for x in found} else None
     cells = [
         Cell(*(f"min({sql}) OVER thing" for sql in Cell.of(x)))
         if x.filled < table.rows

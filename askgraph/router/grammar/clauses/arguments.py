@@ -11,6 +11,7 @@ from askgraph.router.composing.figures import quantities
 from askgraph.router.composing.limits import alone, merge, narrowed
 from askgraph.router.composing.linking import date_of, relate
 from askgraph.router.composing.ranking import ranked
+from askgraph.router.composing.sheets import figures_of_sheet
 from askgraph.router.composing.sides import across
 from askgraph.router.composing.testing import beyond, in_time, tested
 from askgraph.router.grammar.categories import ARGUMENT, ARGUMENTS, COMPLEMENT
@@ -121,6 +122,9 @@ def events(c: Context, head: Head) -> Measure:
         [hop for hop in c.schema.hops(head.type) if c.schema.to_many(hop)],
         "it has no rows to count",
     )
+    for figure in figures_of_sheet(c):
+        if figure.thing.type == hop.end:  # the cells of a row's years are not counted
+            return replace(figure, function="sum", path=(hop,))
     return replace(counted(Thing(hop.end)), path=(hop,))
 
 

@@ -2,7 +2,15 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Aggregate, Apply, Query, walk
-from askgraph.router.composing.attributes import counted, is_dated, is_flag, is_number, is_unique
+from askgraph.router.composing.attributes import (
+    adds_up,
+    counted,
+    is_dated,
+    is_event,
+    is_flag,
+    is_number,
+    is_unique,
+)
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import one_figure
 from askgraph.router.composing.frame import (
@@ -71,8 +79,10 @@ def of_figures(
     slots, said = _slots(c, before, after), head()
     figures = tuple(_for_each_part(c, each) for each in figures_within(c, said, slots))
     for leaf in (leaf for each in figures for leaf in leaves(each)):
-        timed = any(x.rate and isinstance(x.key.facet, Apply) for x in leaf.thing.limit.splits)
-        if timed and leaf.function not in (None, "sum", "count"):
+        rates = [x for x in leaf.thing.limit.splits if x.rate]
+        events = [x for x in rates if x.path and not x.key.facet and is_event(c, x.key.type)]
+        timed = any(isinstance(x.key.facet, Apply) for x in rates)
+        if (timed or (events and adds_up(c, leaf))) and leaf.function not in (None, "sum", "count"):
             c.mark(YIELDS)  # "the average sales per day" may be of the days' totals
     return asking_for(c, figures, terse=not typed(c, head).before.has("ask|opening"))
 

@@ -57,7 +57,9 @@ def things(c: Context, wanted: Phrase[Thing]) -> Request:
         and not c.world.names_a_type(words.words[-1])
     ):  # just the values: "Leeds vs York"
         rows = replace(thing, facet=None)
-        own = [replace(x, thing=rows) for x in figures_of_sheet(c)]
+        figures = figures_of_sheet(c)
+        require(all(x.thing.type == rows.type for x in figures), "the figure is of another type")
+        own = [replace(x, thing=rows) for x in figures]
         options = [counted(rows), *(one_figure(c, x) for x in own if len(own) == 1)]
         return asking_for(c, (c.choose(options),), terse=True)
     if thing.facet is not None:

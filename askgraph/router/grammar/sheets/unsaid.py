@@ -8,7 +8,7 @@ from askgraph.router.composing.clauses import amounts
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import alone, limited, narrowed
-from askgraph.router.composing.linking import date_of
+from askgraph.router.composing.linking import date_of, relate
 from askgraph.router.composing.sheets import NOUNLESS, figures_of_sheet, the_figure, the_rows
 from askgraph.router.composing.sides import share
 from askgraph.router.composing.testing import tested
@@ -152,7 +152,12 @@ def by_its_subject(c: Context, noun: Phrase[Thing]) -> Measure:
     require(thing.facet is None and not thing.limit.ranking, "it is no subject of the figure")
     require(not (thing.spoken and thing.plural), "it is the rows themselves")
     require(not c.is_followed_by("ATTRIBUTE"), "its figure follows")
-    return narrowed(c, measure, thing.limit)
+    if thing.type == measure.thing.type:
+        return narrowed(c, measure, thing.limit)
+    words = typed(c)
+    require(words.is_capitalised or len(words.words) > 1, "one plain word may be any figure's name")
+    require(thing.limit.conditions, "it is a thing inside the sheet, and not its subject")
+    return narrowed(c, measure, replace(relate(c, head_of(measure.thing), thing), head=None))
 
 
 @LIMIT.rule("where|that? 'it be TEST", "metals: months it was over 20", cost=costs.LOOSE)

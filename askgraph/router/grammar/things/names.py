@@ -37,7 +37,8 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
         if typed(c).is_plural and not match.value.lower().endswith("s"):
             continue  # "no-shows" are the rows that have the value, so none of another type
         for other in c.world.alike(match.type, match.attribute):
-            if other not in held:
+            coded = "code" in c.world.words(*other) - c.world.words(match.type, match.attribute)
+            if other not in held and not coded:
                 options.setdefault((*other, match), cost + costs.LIKE_ATTRIBUTE)
     options = {
         key: cost + more
