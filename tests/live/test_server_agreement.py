@@ -34,3 +34,17 @@ def test_random_plans_have_equal_outcomes(tmp_path, monkeypatch, new_scratch, se
         assert outcome(remote, query, limit) == expected, Wording(snapshot.schema).question(query)
         with_rows += isinstance(expected, Outcome) and expected.row_count > 0
     assert with_rows >= turns // 3
+
+
+@pytest.mark.parametrize(("server", "turns"), [("postgres", 15), ("trino", 5)])
+def test_windows_have_equal_outcomes(tmp_path, new_scratch, server, turns):
+    folder = tmp_path / "world"
+    folder.mkdir()
+    snapshot, live = copied_world(folder, 1, new_scratch(server))
+    snapshot.respelt = frozenset()
+    memory, remote = Executor(snapshot, "memory"), Executor(live)
+    plans = RandomPlans(snapshot.schema, 7, values_in(snapshot))
+    for _ in range(turns):
+        query = plans.query(depth=2, over_time=True)
+        expected = by_key(outcome(memory, query, 0), folder)
+        assert outcome(remote, query, 0) == expected, Wording(snapshot.schema).question(query)

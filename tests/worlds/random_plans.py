@@ -79,10 +79,10 @@ class RandomPlans:
         self._pool = pool or {}
         self._definitions = compile_definitions(schema)
 
-    def query(self, depth: int = 3) -> Query:
+    def query(self, depth: int = 3, over_time: bool = False) -> Query:
         while True:
             try:
-                query = self._query(depth)
+                query = self._series(depth) if over_time else self._query(depth)
                 column_shapes(query, self._schema)
             except PlanError:
                 continue
