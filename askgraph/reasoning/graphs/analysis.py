@@ -133,7 +133,7 @@ class Analysis:
         graph, arcs = self._graph, self._plan.arcs
         parts: Iterable[set[int]]
         if all(each.back() in arcs for each in arcs):
-            blocks = nx.biconnected_components(graph.to_undirected(as_view=True))
+            blocks: Any = nx.biconnected_components(graph.to_undirected(as_view=True))
             parts = (each for each in blocks if len(each) > 2)
         else:
             parts = (each for each in nx.strongly_connected_components(graph) if len(each) > 1)

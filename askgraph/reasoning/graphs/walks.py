@@ -46,10 +46,10 @@ def lengths(
 
 def length(graph: Any, start: int, end: int, weighted: bool) -> Length | None:
     try:
-        found: Length = nx.shortest_path_length(graph, start, end, "weight" if weighted else None)
+        found: Any = nx.shortest_path_length(graph, start, end, "weight" if weighted else None)
     except nx.NetworkXNoPath:
         return None
-    return found
+    return Decimal(found)
 
 
 class Route(NamedTuple):

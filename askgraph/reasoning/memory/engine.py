@@ -191,8 +191,8 @@ class MemoryRun:
             case Filter(All(type_name), where):
                 keep = self._transform(plan)
                 return lambda _: keep(self._seek(type_name, where))
-            case Explore(_, of):
-                nodes, graph = self._reader(of), self._graph
+            case Explore():
+                nodes, graph = self._reader(plan.of), self._graph
                 explorer = Explorer(graph.schema, graph.networks, self._reader, self._spend)
                 explored = _remembered(explorer.transform(plan))
                 return lambda this: explored(nodes(this))

@@ -105,9 +105,17 @@ def add_graph_words(world: World, mentions: Mentions) -> None:
             marks += [Remark("doubt", word.guess)] if word.guess and symbol != "TYPE" else []
             cost = costs.MENTION + costs.INFLECTED * (symbol == "TYPE")
             mentions.add(symbol, start, start + length, Candidate(meaning, cost, tuple(marks)))
-    for (symbol, _, _), senses in mentions.found.items():
+    for (symbol, *run), senses in mentions.found.items():
         if symbol == "TYPE":
-            senses[:] = [each._replace(value=_once(world, each.value)) for each in senses]
+            # "Nationality" is what a link leads to, and hardly the link.
+            said = {x for x in ("TIE_NOUN", "TIE_LINKS") if (x, run[0], run[1]) in mentions.found}
+            senses[:] = [_as_links(world, each, said == {"TIE_NOUN"}) for each in senses]
+
+
+def _as_links(world: World, sense: Candidate[Thing], unlikely: bool) -> Candidate[Thing]:
+    unlikely = unlikely and bool(world.schema.by_name[sense.value.type].ends)
+    cost = sense.cost + costs.LINK_TYPE * unlikely
+    return sense._replace(value=_once(world, sense.value), cost=cost)
 
 
 _UNSEEN = (

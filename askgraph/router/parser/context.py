@@ -160,6 +160,10 @@ class Context:
         if isinstance(mark, Fault):
             self._cost += costs.FAULT
 
+    def has(self, mark: Mark) -> bool:
+        """Whether a part that has been read so far left this mark."""
+        return mark in self._marks
+
     def forget_names(self) -> None:
         """The value was given as an attribute's, so all who have it are meant."""
         self._marks = [mark for mark in self._marks if not isinstance(mark, Named)]

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any
 
-from askgraph.answering.verifier.recount.cells import Cells, Row, TooLargeError
+from askgraph.answering.verifier.recount.cells import Cells, TooLargeError
+from askgraph.answering.verifier.recount.sums import Row
 from askgraph.reasoning.algebra.plan import Explore, Plan
 
 Arrows = dict[Row, dict[Row, tuple[Fraction, Row]]]  # the lightest link from each node to each

@@ -62,7 +62,7 @@ def find_edge_lists(draft: Draft, model: InferredModel) -> None:
         for pair in _pairs(table):
             if linked.issuperset(pair):
                 break
-            nodes = _listed_nodes(table, pair, draft)
+            nodes = _listed_nodes(table, pair, draft) or _placed_nodes(table, pair, draft)
             if nodes is None and linked.isdisjoint(pair):
                 nodes = _made_nodes(table, pair, draft, model)
             if nodes is not None:
@@ -89,6 +89,30 @@ def _listed_nodes(table: Table, pair: Pair, draft: Draft) -> tuple[Table, Column
     return fits[0] if len(fits) == 1 else None
 
 
+def _placed_nodes(table: Table, pair: Pair, draft: Draft) -> tuple[Table, Column] | None:
+    """In node-link JSON, an end that is no node's id is its position in the list, from 0."""
+    sources = {origin.source for origin in table.origins}
+    lists = [x for x in draft.tables if _title(x)[-1:] == ("nodes",) and x.origins]
+    lists = [x for x in lists if {origin.source for origin in x.origins} == sources]
+    if len(lists) != 1 or pair[0].kind != "number" or not min(sources).endswith(".json"):
+        return None
+    nodes, ends = lists[0], ", ".join(column.value for column in pair)
+    [(low, high)] = draft.run(
+        f"SELECT min(least({ends})), max(greatest({ends})) FROM {table.typed}"
+    )
+    if low < 0 or high >= nodes.rows:
+        return None
+    column = draft.new_column(distinct_name("position", (x.name for x in nodes.columns)))
+    column.kind, column.unique, column.width = "number", True, len(str(nodes.rows))
+    column.filled = column.distinct = nodes.rows
+    draft.run(
+        f"CREATE OR REPLACE TABLE {nodes.typed} AS SELECT *, (row_number() OVER (ORDER BY origin, "
+        f"place) - 1)::DECIMAL({column.width}, 0) AS {column.value} FROM {nodes.typed}"
+    )
+    nodes.columns.append(column)
+    return nodes, column
+
+
 def _title(table: Table) -> tuple[str, ...]:
     return split_identifier(table.name)
 
@@ -99,8 +123,8 @@ def _made_nodes(
     """An edge list alone: its nodes are the names at either end."""
     tail, head = pair
     words = [*_title(table), *(word for column in table.columns for word in column.words)]
-    called = graph_class("ends:links").intersection(map(singular, _title(table)))
-    called = called or kind_named(table.name) or {*tail.words, *head.words} >= {"source", "target"}
+    titled = graph_class("ends:links").intersection(map(singular, _title(table)))
+    called = titled or kind_named(table.name) or {*tail.words, *head.words} >= {"source", "target"}
     plain = len(table.columns) <= _NARROW and (tail.kind == "text" or kind_signed(words))
     if not (called or plain) or any(link.target is table for link in draft.links):
         return None

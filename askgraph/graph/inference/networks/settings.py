@@ -141,8 +141,11 @@ def _state_direction(table: Table, ends: Ends, draft: Draft, model: InferredMode
     note = f"The links of {table.name} are taken to run both ways."
     if table.undirected:
         model.state(table, None, "directed", False, "the source says so")
-    elif has_trait(kind, "mutual") and (returned in (0, links) or tail.name == "subject"):
+    elif has_trait(kind, "mutual") and (returned == links or not kind_named(head.name)):
         model.state(table, None, "directed", False, f"links of the kind {kind} are mutual")
+    elif not kind and not returned and _is_plain_node_link(table, draft):
+        why = "node-link JSON is undirected unless it says otherwise"
+        model.state(table, None, "directed", False, why, note)
     elif links and not returned and not has_trait(kind, "upward") and marked and not own.graph:
         model.state(table, None, "directed", False, "its two ends are only numbered", note)
     elif links and not returned and kind == "routes" and (marked or _is_laid(table)):
@@ -150,6 +153,15 @@ def _state_direction(table: Table, ends: Ends, draft: Draft, model: InferredMode
         model.state(table, None, "directed", False, why, note)
     if own.directed is False and links and returned == links:
         model.state(table, None, "doubled", True, "every link has a row for each direction")
+
+
+def _is_plain_node_link(table: Table, draft: Draft) -> bool:
+    source = table.origins[0].source if table.origins else ""
+    if not source.endswith(".json") or not (table.column("source") and table.column("target")):
+        return False
+    flags = [(x, flag) for x in draft.tables if x.rows == 1 and (flag := x.column("directed"))]
+    said = (draft.run(f"SELECT {flag.value}::VARCHAR FROM {x.typed}") for x, flag in flags)
+    return [("true",)] not in said and (bool(flags) or table.column("value") is not None)
 
 
 def _is_laid(table: Table) -> bool:

@@ -160,7 +160,7 @@ def _join_sparse(leader: dict[End, End], sets: list[Any], settled: set[End]) -> 
     for leaders, names in led:
         merged = {min(nodes) if each in nodes else each for each in leaders}
         shared.update(dict.fromkeys(combinations(sorted(merged), 2), names))
-    joined = UnionFind()
+    joined: Any = UnionFind()
     joined.union(*nodes)
     for pair, names in sorted(shared.items()):
         if names >= _MET * min(sizes[each] for each in pair if each not in nodes):

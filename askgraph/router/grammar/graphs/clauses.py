@@ -2,7 +2,7 @@
 
 from askgraph.english.graph_kinds import has_trait
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Aggregate, Plan, Project, Query
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, All, Plan, Project, Query
 from askgraph.reasoning.scopes import restrict, substitute
 from askgraph.router.composing.attributes import counted
 from askgraph.router.composing.conditions import equals
@@ -245,7 +245,7 @@ def all_nodes(c: Context, modifier: Phrase[Limit]) -> Thing:
     thing = Thing(c.choose(owners, "the data has no graph"), plural=True)
     limit = modifier(head_of(thing))
     require(
-        Applied(f"tie from {thing.type}") in c._marks,
+        c.has(Applied(f"tie from {thing.type}")),
         "nothing is said of a relation from such things",
     )
     return replace(limited(c, thing, limit), modified=True)
@@ -309,3 +309,15 @@ def how_often(
     tie = verb().tie if verb else state() if state else decline("no relation is named")
     ends = nodes_of(c, first(), tie.start), nodes_of(c, second(), tie.end)
     return Project(None, (_times(c, tie, *ends),))
+
+
+@QUESTION.rule(
+    "how_many times aux THING be? TIE_VERB",
+    "isles: How many times has Survey been required?",
+    cost=-costs.LOOSE,
+)
+def how_often_by_any(c: Context, things: Phrase[Thing], word: Phrase[TieVerb]) -> Query:
+    verb, thing = word(), things()
+    require(verb.form == "past" and typed(c).has("be"), "the verb is not passive")
+    tie = verb.tie.back()
+    return Project(None, (_times(c, tie, nodes_of(c, thing, tie.start), All(tie.end)),))

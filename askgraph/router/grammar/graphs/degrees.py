@@ -80,6 +80,7 @@ def of_links(c: Context, head: Head, said: Phrase[Links]) -> Plan:
 
 @DEGREE.rule("distinct? ROLE linked_word?", "isles: Which task has the most dependents?")
 def of_role(c: Context, head: Head, role: Phrase[Tie]) -> Plan:
+    require(not typed(c).after.opens("describing"), "what follows narrows those that are counted")
     return count_tied(c, tie_of(from_head(c, head, role())), None)
 
 

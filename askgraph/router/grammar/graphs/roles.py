@@ -54,7 +54,9 @@ from askgraph.router.planning.requests import asking
 ROLE.includes("TIE_NOUN", "isles: What are the dependencies of Dredging?")
 
 
-@ROLE.rule("TIE_NOUN 'of TIE_NOUN", "isles: List Garth's neighbours of neighbours")
+@ROLE.rule(
+    "TIE_NOUN 'of TIE_NOUN", "isles: List Garth's neighbours of neighbours", cost=-costs.LOOSE
+)
 def twice_over(c: Context, last: Phrase[Tie], first: Phrase[Tie]) -> Tie:
     """ "Friends of friends" leave out the person whose friends they are."""
     outer, inner = last(), first()
@@ -92,6 +94,8 @@ def of_owner(c: Context, role: Phrase[Tie], owner: Phrase[Thing]) -> Thing:
     tie, thing = settled(c, role()), owner()
     if typed(c, role).after.until(owner).reads("'from"):
         require(tie.kind == "routes", "only a destination is 'from' somewhere")
+    if typed(c, owner).after.until(role).reads("'s") and not is_named(thing):
+        require(not typed(c, owner).has("'of"), "\"the child of Ann's husband\" is the husband's")
     nodes = onward(tie, nodes_of(c, thing, tie.start))
     return thing_of(tie.end, nodes, _is_plural(c, role) or thing.plural)
 
@@ -146,8 +150,10 @@ def which_in_common(c: Context, word: str, role: Phrase[Tie], owners: Phrase[Thi
     "isles: Which dependencies does Opening have?",
     cost=-costs.UNUSUAL,
 )
+@ASKED.rule("$what ROLE be THING", "kin: Which nationality is Liv Holt?", cost=-costs.UNUSUAL)
 def which_it_has(c: Context, word: str, role: Phrase[Tie], owner: Phrase[Thing]) -> Request:
     tie, thing = settled(c, role()), owner()
+    require(not tie.repeats or typed(c).ends("'have"), "that asks which of them it is")
     require(len(each_named(thing)) == 1, "several things may have them apart or in common")
     require(is_named(thing) or not thing.plural, "each of many things has its own")
     return _asked(c, word, thing_of(tie.end, onward(tie, nodes_of(c, thing, tie.start))))

@@ -132,6 +132,8 @@ def noun(c: Context) -> Trip:
     "$asks_for", "isles: How long is the fastest route from Arvik to Farra?", cost=-costs.LOOSE
 )
 def asked(c: Context, wanted: str) -> Trip:
+    counted = typed(c).before.ends("how_many|number_of|most")
+    require(not (counted and wanted == "stops"), "the stops are counted, not listed")
     return Trip(asked=wanted) if wanted in ("stops", "whether") else Trip(figure=wanted)
 
 

@@ -1,0 +1,61 @@
+"""Graphs as people save them are recognised, with their direction."""
+
+import json
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import askgraph
+from askgraph.errors import ModelError
+
+KIN = Path(__file__).parents[2] / "router/sheets/kin.txt"
+
+
+def rows(knowledge, question):
+    reply = knowledge.ask(question)
+    assert reply.status == "answered", reply.text
+    return sorted(row[0] for row in reply.rows)
+
+
+def test_a_friendship_listed_once_is_followed_both_ways_unless_the_model_says_not(tmp_path):
+    (tmp_path / "friendships.csv").write_text("user1,user2\nAnn,Bob\nBob,Cy\n")
+    assert rows(askgraph.load(tmp_path), "Who are Bob's friends?") == ["Ann", "Cy"]
+    model = "version: 1\ntypes: {friendships: {directed: true}}\n"
+    (tmp_path / "askgraph.yaml").write_text(model)
+    assert rows(askgraph.load(tmp_path), "Who are Bob's friends?") == ["Cy"]
+
+
+def test_an_end_that_is_no_relation_is_named_in_the_error(tmp_path):
+    (tmp_path / "edges.csv").write_text("source,target\nAnn,Bob\nBob,Cy\n")
+    (tmp_path / "askgraph.yaml").write_text("version: 1\ntypes: {edges: {ends: [up, down]}}\n")
+    with pytest.raises(ModelError, match="'up'"):
+        askgraph.load(tmp_path)
+
+
+def test_an_undirected_edge_counts_once():
+    knowledge = askgraph.load(nx.Graph([("Ann", "Bob"), ("Bob", "Cy")]))
+    assert rows(knowledge, "How many edges are there?") == [2]
+    assert rows(knowledge, "How many edges does Bob have?") == [2]
+    assert rows(knowledge, "Are there any cycles?") == [False]
+
+
+def test_node_link_json_may_refer_by_position(tmp_path):
+    nodes = [{"name": name} for name in ("Zed", "Ann", "Bob")]
+    links = [{"source": 1, "target": 0, "value": 3}, {"source": 2, "target": 1, "value": 1}]
+    (tmp_path / "web.json").write_text(json.dumps({"nodes": nodes, "links": links}))
+    assert rows(askgraph.load(tmp_path / "web.json"), "neighbours of Zed") == ["Ann"]
+
+
+@pytest.mark.parametrize(
+    ("question", "names"),
+    [
+        ("What is the nationality of Tova Lind's parent?", ["Norway"]),
+        ("Who is Arne Holt's spouse?", ["Tova Lind"]),
+        ("Who are the children of Nils Lind?", ["Per Lind", "Tova Lind"]),
+        ("Who is Tova Lind's father?", ["Nils Lind"]),
+        ("Who founded the employer of the child of Tova Lind's husband?", ["Nils Lind"]),
+    ],
+)
+def test_sparse_triples_chain(question, names):
+    assert rows(askgraph.load(KIN), question) == names
