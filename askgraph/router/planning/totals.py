@@ -7,7 +7,6 @@ from askgraph.router.composing.attributes import is_dated, is_number
 from askgraph.router.composing.conditions import at, attribute_of, behind, follow
 from askgraph.router.composing.limits import merge, narrowed
 from askgraph.router.composing.linking import along
-from askgraph.router.composing.rates import is_of_totals
 from askgraph.router.meaning.joins import back, end_of, joined
 from askgraph.router.meaning.values import (
     NO_LIMIT,
@@ -25,6 +24,7 @@ from askgraph.router.meaning.values import (
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.planning.grouping import Grouping, splits_in, with_limit
+from askgraph.router.planning.rates import is_of_totals
 from askgraph.router.planning.requests import asked_for, identifies
 
 

@@ -19,7 +19,6 @@ from askgraph.router.composing.figures import applied, per_spoken, worth
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, bound
 from askgraph.router.composing.ranking import direction_of
-from askgraph.router.composing.rates import is_of_totals, is_per_period
 from askgraph.router.grammar.amounts.fields import prefixed
 from askgraph.router.grammar.categories import AMOUNT, AMOUNTS, FUNCTIONS
 from askgraph.router.meaning import costs
@@ -46,6 +45,7 @@ from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.grouping import Grouping, with_limit
+from askgraph.router.planning.rates import is_of_totals, is_per_period
 
 
 def _of_totals(c: Context, function: Function, quantity: Quantity) -> Quantity:
