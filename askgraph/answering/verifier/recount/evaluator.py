@@ -44,7 +44,6 @@ from askgraph.reasoning.algebra.plan import (
     Window,
     is_closed,
 )
-from askgraph.reasoning.algebra.shapes import shape
 
 Line = tuple[Any, ...]
 
@@ -219,8 +218,7 @@ class Evaluator:
         if (plan, group.grouping) not in self._series:
             groups = self.of(group.grouping)
             values = [next(iter(self.of(plan.value, each)), None) for each in groups]
-            period = shape(plan.along, self.cells.schema, shape(group.grouping, self.cells.schema))
-            series = Series(plan, period.period, groups, values, self.cells.spend)
+            series = Series(plan, groups, values, self.cells.spend)
             self._series[plan, group.grouping] = series
         found = self._series[plan, group.grouping].at(group)
         return [] if found is None else [found]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, cast
 
 from askgraph.answering.verifier.recount.sums import FUNCTIONS, Bunch, rounded, same
-from askgraph.reasoning.algebra.plan import Key, Window
+from askgraph.reasoning.algebra.plan import Aggregate, Apply, Defined, Key, Plan, Window
 
 
 def compound(first: Fraction, last: Fraction, periods: Fraction) -> Fraction | None:
@@ -22,10 +22,16 @@ def compound(first: Fraction, last: Fraction, periods: Fraction) -> Fraction | N
         return rounded(100 * (Fraction(rate.exp()) - 1))
 
 
-def _number(key: Any, period: str | None) -> Any:
+def _is_week(key: Plan | None) -> bool:
+    if isinstance(key, Aggregate | Defined):
+        return _is_week(key.value if isinstance(key, Aggregate) else key.body)
+    return isinstance(key, Apply) and key.operator == "week"
+
+
+def _number(key: Any, weekly: bool) -> Any:
     """Which period it is, counting from some first one."""
     if isinstance(key, date):
-        return Fraction((key - date.min).days, 7 if period == "week" else 1)
+        return Fraction((key - date.min).days, 7 if weekly else 1)
     if isinstance(key, str):
         return int(key[:4]) * 4 + int(key[-1]) if "Q" in key else int(key[:4]) * 12 + int(key[5:])
     return key
@@ -35,7 +41,7 @@ class Series:
     """The groups that a window reads. Each result is worked out afresh from their values."""
 
     def __init__(
-        self, window: Window, period: str | None, groups: list[Bunch], values: list[Any],
+        self, window: Window, groups: list[Bunch], values: list[Any],
         spend: Callable[[int], None],
     ) -> None:  # fmt: skip
         self._window, self._spend = window, spend
@@ -47,7 +53,8 @@ class Series:
         for group, value in zip(groups, values, strict=True):
             others = tuple(same(key) for at, key in enumerate(group.keys) if at != index)
             line = self._lines.setdefault(others, {})
-            time = group.place if self._timeless else _number(group.keys[index], period)
+            weekly = _is_week(group.grouping.keys[index])
+            time = group.place if self._timeless else _number(group.keys[index], weekly)
             if window.gaps == "skipped" and time is not None:
                 time = None if value is None else len(line)
             if time is not None:
