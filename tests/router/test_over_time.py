@@ -62,3 +62,12 @@ def test_a_step_works_the_last_window_through(till):
 def test_rows_are_read_as_they_stood(sheet, question, rows):
     reply = askgraph.load(SHEETS / f"{sheet}.csv").ask(question, today=TODAY)
     assert list(reply.rows) == rows, reply.reading or reply.text
+
+
+def test_words_in_place_of_an_end_date_say_whether_it_goes_on(tmp_path):
+    rows = [f"P{year},{year}-01-01,{year}-12-31" for year in range(1960, 2020)]
+    rows += ["Ada,2020-01-01,Still serving", "Bo,2020-01-01,Left that winter"]
+    path = tmp_path / "wardens.csv"
+    path.write_text("\n".join(["name,start_date,end_date", *rows]))
+    reply = askgraph.load(path).ask("How many wardens were active on 1 May 2024?", today=TODAY)
+    assert reply.rows == ((1,),), reply.reading or reply.text

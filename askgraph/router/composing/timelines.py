@@ -7,11 +7,12 @@ from askgraph.english.lists import listed
 from askgraph.graph.schema import EntityType, Figure
 from askgraph.reasoning.algebra.plan import THIS, All, Apply, Const, Filter, Get, Plan, Rank
 from askgraph.reasoning.algebra.values import day_of
-from askgraph.router.composing.conditions import joint, negation
+from askgraph.router.composing.conditions import equals, joint, negation
 from askgraph.router.composing.linking import date_of
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Applied, Remark, Taken
 from askgraph.router.meaning.values import Head, Limit, Measure, Test, Value, where
+from askgraph.router.meaning.world import World
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.text.periods import Period, containing, periods
 from askgraph.router.text.tokens import tokenize
@@ -58,15 +59,23 @@ def how_it_lasts(entity: EntityType) -> Remark:
 def under_way(c: Context, entity: EntityType, first: date, last: date) -> Plan:
     c.mark(how_it_lasts(entity))
     c.mark(Taken(c.span, f"the {entity.plural} that had begun and not ended"))
-    return overlapping(entity, first, last)
+    return overlapping(c.world, entity, first, last)
 
 
-def overlapping(entity: EntityType, first: date, last: date) -> Plan:
+def overlapping(world: World, entity: EntityType, first: date, last: date) -> Plan:
     """That a row had begun by the last day, and had not ended before the first."""
     start, end = entity.lasts
     begun = Apply("<=", (Get(THIS, start), moment(entity, start, last)))
     ended = Apply("<", (Get(THIS, end), moment(entity, end, first)))
-    return joint("and", [begun, negation(ended)])
+    return joint("and", [begun, negation(ended), *_not_ended_in_words(world, entity, end)])
+
+
+def _not_ended_in_words(world: World, entity: EntityType, end: str) -> list[Plan]:
+    """Words in place of the end date leave the row going on only if they say that it does."""
+    remark, going_on = f"{end} remark", listed("timelines", "going on")
+    said = world.lookup.few_values(entity.name, remark) if remark in entity.by_name else ()
+    ended = tuple(x for x in said if going_on.isdisjoint(str(x).lower().split()))
+    return [negation(equals(Get(THIS, remark), Const(ended)))] if ended else []
 
 
 def on_that_day(c: Context, head: Head, test: Test) -> Limit | None:

@@ -84,7 +84,7 @@ class _Rewriter:
         states = self._told or not self._read.isdisjoint(entity.status)
         if entity.lasts and entity.lasts[1] not in self._read and not states:
             self.marks |= dict.fromkeys((how_it_lasts(entity), Applied("today")))
-            return Filter(rows, overlapping(entity, self._today, self._today))
+            return Filter(rows, overlapping(self._world, entity, self._today, self._today))
         if entity.series and entity.series[-1] not in self._read:
             self.marks[Remark("over_time", f"Only {_the_last(entity)} is read.")] = None
             return ends_of_series(entity, rows)
