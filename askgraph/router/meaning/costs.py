@@ -15,7 +15,7 @@ MAX_EVALUATED = 40  # a question with more rivals than this is refused
 MAX_WORK = 30_000  # steps for one question. To apply a rule is a step,
 WAY = 0.3  # and to find one way of laying a rule over some words is this much of one.
 WORD = 40  # To look a word up takes this many from the budget of the whole call.
-LONG = 32  # In a question of more words than this, plans are deeper and each step counts as more.
+LONG = 26  # In a question of more words than this, plans are deeper and each step counts as more.
 MAX_TOKENS = 80
 
 # An answer is given with a doubt where
