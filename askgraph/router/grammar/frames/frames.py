@@ -212,6 +212,7 @@ def with_most(
 
 def _with_own(c: Context, thing: Thing, own: Phrase[Limit] | None) -> Thing:
     """A restriction that stands between a noun and its ranking is the noun's."""
+    require(not any(x.period for x in thing.limit.conditions), "a period is the events'")
     if own is None:
         return thing
     limit = own(head_of(thing))
