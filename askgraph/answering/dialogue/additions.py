@@ -87,6 +87,7 @@ def with_phrase(question: str, own: Sequence[Slot], phrase: str) -> Iterator[str
     stem = _stem(question)
     yield f"{stem} {phrase}"
     yield f"{stem}, {phrase}"
+    yield f"{stem} for {phrase}"
     for start in [each.span[0] for each in own][:1]:
         yield f"{stem[:start]}{phrase} {stem[start:]}"
         yield f"{stem[:start]}{phrase} of {stem[start:]}"

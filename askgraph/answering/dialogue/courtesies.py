@@ -5,7 +5,21 @@ from collections.abc import Sequence
 from askgraph.router.parser.word_classes import spellings
 from askgraph.router.text.tokens import Span, tokenize
 
-_OPENERS = ("what", "who", "how_many", "ask", "cue", "only", "courtesy", "'how", "'when", "'where")
+_OPENERS = (
+    "what",
+    "who",
+    "how_many",
+    "ask",
+    "cue",
+    "only",
+    "courtesy",
+    "per",
+    "prep",
+    "aux",
+    "'how",
+    "'when",
+    "'where",
+)
 
 
 def _longest(words: Sequence[str], *classes: str) -> int:
@@ -14,17 +28,20 @@ def _longest(words: Sequence[str], *classes: str) -> int:
 
 
 def essence(question: str) -> Span:
-    """Where the question itself lies. A stop, or a question's first word, ends a courtesy."""
+    """Where the question itself lies. "No show rate" and "Good, Fair or Ideal" have no courtesy."""
     tokens = tokenize(question)
     words = ["." if x.kind == "sign" else x.word for x in tokens]
     start, end = 0, len(words)
     while length := _longest(words[start:], "courtesy"):
-        rest = words[start + length :]
-        if rest and rest[0] != "." and not _longest(rest, *_OPENERS):
+        after = next((at for at in range(start + length, end) if words[at] != "."), end)
+        stops = {token.word for token in tokens[start + length : after]}
+        plain = length == _longest(words[start:], "greeting")
+        goes_on = after == end or _longest(words[after:], *_OPENERS)
+        if not (
+            "." in stops or (stops and plain) or (goes_on and (stops or plain or after == end))
+        ):
             break
-        start += length
-        while words[start : start + 1] == ["."]:
-            start += 1
+        start = after
     for at in reversed(range(start + 1, end)):
         length = _longest(words[at:end], "farewell")
         if length and words[at - 1] == "." and set(words[at + length : end]) <= {"."}:

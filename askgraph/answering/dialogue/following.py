@@ -280,6 +280,7 @@ class FollowUp:
         asks = Typed(phrase, (0, len(phrase))).opens("who|how_many|aux|'when|'where|'how")
         whole = any(x.span == (start, start + len(phrase)) and x.span in x.cores for x in new)
         opens = opens or whole or Typed(phrase, (0, len(phrase))).ends("prep|aux|not|per")
+        asks = asks and not narrows(self._question)  # "only when it rains"
         unknown = len(self._asked.mentions.known) < len(self._asked.mentions.tokens)
         if not phrase or opens or asks or unknown or self._points_within(start, len(phrase)):
             return None

@@ -9,7 +9,7 @@ from askgraph.reasoning.algebra.plan import THIS
 from askgraph.router.meaning.marks import Mark, Taken
 from askgraph.router.meaning.values import Measure, Value
 from askgraph.router.meaning.world import World
-from askgraph.router.text.tokens import Span
+from askgraph.router.text.tokens import Span, tokenize
 from askgraph.router.understand import Understanding
 
 Run = tuple[int, int]  # of tokens
@@ -64,6 +64,8 @@ def slots(world: World, understanding: Understanding, marks: Sequence[Mark] | No
 
     def widest(symbol: str, run: Run) -> Run:
         around = [(a, b) for a, b in chart.spans(symbol) if a <= run[0] and run[1] <= b]
+        taken_up = [x.run for x in result if x.run[1] <= run[0] or run[1] <= x.run[0]]
+        around = [(a, b) for a, b in around if not any(a < y and x < b for x, y in taken_up)]
         return max(around, key=lambda each: each[1] - each[0], default=run)
 
     def add(
@@ -95,7 +97,14 @@ def slots(world: World, understanding: Understanding, marks: Sequence[Mark] | No
         figures("number", "NUMBER", "TEST")
     for run, values in found("NAME"):
         spelt = frozenset(match.value for value in values for match, _ in value.matches)
-        add("value", widest("NAMED", run), *_of_value(world, values), spelt=spelt)
+        own = {singular(x.word) for text in spelt for x in tokenize(text)}
+        whole = widest("NAMED", run)
+        inside = [at for at in range(*run) if words[at] in own]
+        several = not {"or", "and", ",", "vs", "versus"}.isdisjoint(words[slice(*whole)])
+        # The words of its column may be a part of the phrase, and must stay.
+        labelled = inside and not several and whole[1] - whole[0] > len(inside) + 2
+        run = (inside[0], inside[-1] + 1) if labelled else whole
+        add("value", run, *_of_value(world, values), spelt=spelt)
     for run, things in found("CONDITION"):
         add("condition", run, frozenset(("condition", thing.type) for thing in things))
     named = [(*x, "type") for x in found("TYPE")] + [(*x, "amount") for x in found("ATTRIBUTE")]

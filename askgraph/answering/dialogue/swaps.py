@@ -37,6 +37,9 @@ def swaps(
     None if the follow-up says anything else, or replaces nothing. Without `any_word`, only values,
     periods, numbers and nouns are swapped.
     """
+    if opens_with(question, "every", "any", "everything"):  # that widens
+        return None
+    turns = _with_last_ranking(turns)
     new = [x for x in slots(world, asked, None) if any_word or x.sort != "word"]
     earlier = {_plain(text, x) for text, own in turns for x in own}
     # In "what about orders in Spain?", "orders" is only said again.
@@ -79,6 +82,19 @@ def swaps(
         else:
             return None
     return places if all(places) else None
+
+
+def _with_last_ranking(turns: Sequence[Said]) -> list[Said]:
+    """After "bottom 3", the "top 3" of an earlier turn is no longer there to be replaced."""
+    ends = [at for at, (_, own) in enumerate(turns) if any(x.sort == "end" for x in own)]
+
+    def ranks(slot: Slot) -> bool:
+        return slot.sort == "end" or (slot.sort == "number" and (slot.lead,) in spellings("top"))
+
+    return [
+        (text, [x for x in own if not (at in ends[:-1] and ranks(x))])
+        for at, (text, own) in enumerate(turns)
+    ]
 
 
 def _plain(text: str, slot: Slot) -> str:

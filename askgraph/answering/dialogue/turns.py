@@ -25,7 +25,7 @@ from askgraph.answering.dialogue.slots import slots
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply.model import Condition, Note
 from askgraph.answering.verdict import Chosen, Refused
-from askgraph.reasoning.algebra.plan import Filter, Rank, walk
+from askgraph.reasoning.algebra.plan import Aggregate, Filter, Group, Rank, walk
 from askgraph.router.composing.sheets import NOUNLESS
 from askgraph.router.follow_ups.cues import (
     as_pointed,
@@ -221,6 +221,10 @@ class Dialogue:
             or not (moves_on or self._loses_nothing(last, verdict))
         ):
             return None
+        if not opens_with(whole, *ASKING) and _has_figures(last) > _has_figures(verdict):
+            return None  # "what about French shops?" after a count asks for a count
+        if not opens_with(whole, *ASKING) and Group in map(type, walk(last.query)):
+            return None
         return noted(Heard(verdict, None, (whole,), True), NEW_QUESTION.code, NEW_QUESTION.message)
 
     def _loses_nothing(self, last: Chosen, new: Chosen) -> bool:
@@ -245,6 +249,10 @@ class Dialogue:
         message = f"{refused[0]!r} was refused, so this would leave it out. Ask again to go on."
         doubt = either(self._reader.wording, [heard.verdict], message)
         return Heard(doubt, None, (*sound, refused[0], question), leans=True)
+
+
+def _has_figures(chosen: Chosen) -> bool:
+    return Aggregate in map(type, walk(chosen.query))
 
 
 def _is_unrestricted(verdict: Chosen | Refused) -> bool:

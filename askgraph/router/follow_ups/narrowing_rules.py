@@ -41,6 +41,7 @@ from askgraph.router.meaning.values import (
     NO_LIMIT,
     Head,
     Limit,
+    Measure,
     Operand,
     Other,
     Quantity,
@@ -57,7 +58,7 @@ from askgraph.router.meaning.values import (
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import typed
-from askgraph.router.planning.requests import asking
+from askgraph.router.planning.requests import asking, identifies
 
 
 @QUESTION.rule(
@@ -109,6 +110,8 @@ def _called(c: Context, request: Request, things: Thing, noun: Thing) -> Thing:
         apart = (replace(x, joiner="or") if x.joiner == "both" else x for x in own)
         return limited(c, noun, Limit(tuple(apart)))
     shown = [leaf for each in request.columns for leaf in leaves(each)]
+    if noun.type == things.type and identifies(c, Measure(noun, noun.facet)):
+        return things  # "those ids"
     if noun.facet is not None:
         plain = noun.type == things.type and sets.is_plain(things) and things.facet is None
         require(plain and noun.facet in [x.value for x in shown], "no such values were shown")

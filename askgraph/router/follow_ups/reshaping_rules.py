@@ -146,6 +146,7 @@ def with_function(c: Context, measure: Measure, function: Function) -> Request:
 def other_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) -> Request:
     """Another total of the same things, in the same groups."""
     request, quantity = last(), amount()
+    require(not typed(c, amount).opens("'split|'breakdown per"), "it splits the earlier figure")
     require(
         all(leaf.function or leaf.implied for leaf in leaves(quantity)),
         "it is a column, not a total",

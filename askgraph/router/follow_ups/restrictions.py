@@ -21,6 +21,7 @@ from askgraph.router.meaning.values import (
     leaves,
 )
 from askgraph.router.meaning.world import World
+from askgraph.router.planning.checks import leave_no_room
 
 Topic = tuple[str, str]  # a type, and its attribute or definition; "" for the entity itself
 
@@ -206,6 +207,8 @@ def displaces(world: World, new: Restriction, old: Restriction) -> bool:
     """Whether the new one is said in place of the old, as no row could meet both."""
     if new.topics(world) != old.topics(world):
         return False
+    if leave_no_room(getattr(new.item, "where", None), getattr(old.item, "where", None)):
+        return True
     if (days := days_of(new)) and (earlier := days_of(old)):
         within = earlier[0] <= days[0] and days[1] <= earlier[1]
         return within or days[1] < earlier[0] or earlier[1] < days[0]

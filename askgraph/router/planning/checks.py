@@ -1,6 +1,7 @@
 """Checks on a finished plan, for what no rule foresaw. A reading that fails one is dropped."""
 
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from functools import cached_property
 from itertools import combinations, pairwise
 
@@ -70,8 +71,30 @@ def _contradiction(f: Finished) -> Iterator[str]:
     for element, tests in f.filters:
         plain = [x.body if isinstance(x, Defined) and x.of == THIS else x for x in tests]
         for one, other in combinations(plain, 2):
-            if one == negation(other) or _rules_out(f, element, one, other):
+            if (
+                one == negation(other)
+                or _rules_out(f, element, one, other)
+                or _no_room(f, element, one, other)
+            ):
                 yield "no row can meet all of its conditions"
+
+
+def _no_room(f: Finished, element: Shape, one: Plan, other: Plan) -> bool:
+    if not (isinstance(one, Apply) and leave_no_room(one, other)):
+        return False
+    return shape(one.operands[0], f.world.schema, element).single
+
+
+def leave_no_room(one: Plan | None, other: Plan | None) -> bool:
+    """Whether no value is both above the one bound and below the other."""
+    for low, high in ((one, other), (other, one)):
+        match low, high:
+            case (
+                Apply(">" | ">=" as above, (left, Const((Decimal() as floor,)))),
+                Apply("<" | "<=" as below, (right, Const((Decimal() as ceiling,)))),
+            ) if left == right:
+                return floor > ceiling or (floor == ceiling and (above, below) != (">=", "<="))
+    return False
 
 
 def _rules_out(f: Finished, element: Shape, one: Plan, other: Plan) -> bool:

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 import askgraph
+from askgraph.answering.dialogue.courtesies import essence
 from askgraph.router.parser import budget
 
 TODAY = date(2025, 6, 15)
@@ -100,6 +101,21 @@ def test_rivals_that_agree_by_chance_stay_open(parcels):
 
 def test_a_follow_up_that_depends_on_the_date_records_it(parcels):
     assert talk(parcels, "total weight last year", "the year before?").today == TODAY
+
+
+@pytest.mark.parametrize(
+    ("said", "asked"),
+    [
+        ("Great, thanks! How many are there? Thank you.", "How many are there?"),
+        ("ok and in May", "and in May"),
+        ("No, by month", "by month"),
+        ("No show rate by day", "No show rate by day"),
+        ("Good, Fair or Ideal diamonds", "Good, Fair or Ideal diamonds"),
+        ("thanks", ""),
+    ],
+)
+def test_only_a_courtesy_is_cut(said, asked):
+    assert said[slice(*essence(said))] == asked
 
 
 def test_a_near_name_does_not_start_a_search_without_end(trading):

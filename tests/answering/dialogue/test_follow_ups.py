@@ -83,6 +83,8 @@ WHOLE = {
     "number of orders in 2025 > only Germany > vs the year before":
         "number of German orders in 2025 vs 2024",
     "number of orders by year > since 2025": "number of orders by year since 2025",
+    "products with a stock over 50 > only those with a stock under 50":
+        "products with a stock under 50",
     "customers in Berlin > what about France?": "customers in France",
     "customers with more than 6 orders > how about those with 2 orders?": "customers with 2 orders",
     "number of orders from 2024-01-01 to 2024-03-31 > extend it to 2024-06-30":
