@@ -24,7 +24,6 @@ from askgraph.router.meaning.values import (
     Measure,
     Test,
     Thing,
-    Value,
     head_of,
     is_named,
     negated,
@@ -86,8 +85,6 @@ def how_much(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     before = typed(c).before.words[-1:]
     if found.operator in ("=", "or") and typed(c).opens("in|for"):
         require(not is_year(typed(c, test).words[0]), "a year is not an amount")
-    ends = [isinstance(x, Value) and is_year(x.text) for x in found.operands]
-    c.charge(costs.UNLIKELY * (len(ends) == 2 and all(ends)))  # "between 2010 and 2019"
     require(not any(map(is_month, before)), "the number is a day of the month")  # "April 30"
     if typed(c).words[0].isdigit() and any(map(c.world.names_a_type, before)):
         c.charge(costs.UNLIKELY * (found.operator == "="))  # "order 7" is one order
