@@ -12,7 +12,16 @@ from askgraph.errors import AskgraphError
 from askgraph.graph.live.connection import SECONDS, QueryTimeout
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.snapshot import Snapshot
-from askgraph.reasoning.algebra.plan import Aggregate, All, Filter, Follow, Members, Query, walk
+from askgraph.reasoning.algebra.plan import (
+    Aggregate,
+    All,
+    Filter,
+    Follow,
+    Members,
+    Project,
+    Query,
+    walk,
+)
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.wording import Wording
@@ -98,7 +107,9 @@ class Reader:
         self, question: str, today: date, why: bool, earlier: Earlier | None
     ) -> tuple[Chosen | Refused, Understanding | None]:
         exact = None if earlier else self._exact.read(question)
-        if exact is not None and not _counts_lines(self.world, exact):
+        if exact is not None and not (
+            _counts_lines(self.world, exact) or _counts_twice(self.world, exact)
+        ):
             return self.survivors.check(question, exact), None
         if len(question) > MAX_LENGTH:
             return Refused(
@@ -151,6 +162,14 @@ class Reader:
 
     def _phrase(self, text: str, today: date) -> Chosen | Refused:
         return self._from_tables(text, understand(self.world, text, today), why=False)
+
+
+def _counts_twice(world: World, query: Query) -> bool:
+    """Whether it counts the rows of links that have a row for each direction."""
+    match query:
+        case Project(None, (Aggregate("count", All(name)),)):
+            return world.schema.by_name[name].doubled
+    return False
 
 
 def _counts_lines(world: World, query: Query) -> bool:

@@ -57,7 +57,7 @@ from askgraph.reasoning.memory.operators import (
     is_timed_against_day,
     position,
 )
-from askgraph.reasoning.memory.seek import Seeker
+from askgraph.reasoning.memory.seek import Seeker, from_far_end
 from askgraph.reasoning.memory.traversal import Traversal
 from askgraph.reasoning.outcome import Unanswerable
 
@@ -175,7 +175,7 @@ class MemoryRun:
             case Const(values):
                 return lambda _: as_set(values)
             case Apply():
-                return self._apply(plan)
+                return self._apply(from_far_end(plan))
             case Combine():
                 return self._combine(plan)
             case Aggregate() if plan.within:

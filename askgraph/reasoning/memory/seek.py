@@ -4,7 +4,18 @@ from collections.abc import Callable
 from datetime import datetime
 
 from askgraph.graph.schema import Hop
-from askgraph.reasoning.algebra.plan import Apply, Filter, Follow, Get, Plan, This, is_closed
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    All,
+    Apply,
+    Const,
+    Filter,
+    Follow,
+    Get,
+    Plan,
+    This,
+    is_closed,
+)
 from askgraph.reasoning.memory.operators import Elements, identity
 from askgraph.reasoning.memory.traversal import Nodes, Traversal
 
@@ -64,3 +75,14 @@ def _end(start: str, path: Plan) -> str | None:
     if isinstance(path, Follow | Filter) and (end := _end(start, path.of)):
         return path.hop.end if isinstance(path, Follow) else end
     return None
+
+
+def from_far_end(test: Apply) -> Apply:
+    """A test of what lies at any depth, as one search back from there and not one for each row."""
+    match test:
+        case Apply("exists", (Filter(Follow(This(), hop, True), where),)):
+            return Apply("=", (THIS, Follow(Filter(All(hop.end), where), hop.back(), deep=True)))
+        case Apply("=", (Get(Follow(This(), _, True) as far, name), Const() as value)):
+            where = Apply("=", (Get(THIS, name), value))
+            return from_far_end(Apply("exists", (Filter(far, where),)))
+    return test

@@ -1,5 +1,7 @@
 """What an answer shows of a graph operation: the legs of a route, and what is not exact."""
 
+from decimal import Decimal
+
 from askgraph.graph.schema import Schema
 from askgraph.reasoning.algebra.exploring import CENTRALITIES, DAMPING, PLACES
 from askgraph.reasoning.algebra.plan import (
@@ -52,7 +54,9 @@ def legs(plan: Explore, schema: Schema, presenter: Presenter) -> Inquiry[list[St
     ]
     rows = {row[0]: row[1] for each in links for row in each.rows}
     names, steps = presenter.rows(stops), []
-    for at, (_, link) in enumerate(sorted(rows.items(), key=lambda x: int(str(x[0])))[:_LEGS], 1):
+    for at, (_, link) in enumerate(
+        sorted(rows.items(), key=lambda x: Decimal(str(x[0])))[:_LEGS], 1
+    ):
         assert isinstance(link, Entity)
         text = f"leg {at}, {spell(names[at - 1][0])} to {spell(names[at][0])}: the total so far"
         steps.append(Step(text, names[at][1], Evidence(1, presenter.cite([link]))))

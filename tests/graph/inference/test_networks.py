@@ -59,3 +59,8 @@ def test_node_link_json_may_refer_by_position(tmp_path):
 )
 def test_sparse_triples_chain(question, names):
     assert rows(askgraph.load(KIN), question) == names
+
+
+def test_a_key_and_an_amount_are_not_two_ends(tmp_path):
+    (tmp_path / "payments.csv").write_text("payment_id,amount\n1,2\n2,3\n3,1\n")
+    assert rows(askgraph.load(tmp_path), "total amount of payments") == [6]

@@ -10,6 +10,7 @@ from askgraph.graph.building.draft import Column, Draft, Link, Part, Table, dist
 from askgraph.graph.inference.conversion import convert
 from askgraph.graph.inference.made import make_table
 from askgraph.graph.inference.overlap import overlaps
+from askgraph.graph.inference.roles import is_code
 from askgraph.graph.inference.steps import step
 from askgraph.graph.model.inferred import InferredModel
 
@@ -49,8 +50,12 @@ def _pairs(table: Table) -> Iterator[Pair]:
     if len(usable) > 1 and len(table.columns) <= 3 and usable[0].kind == usable[1].kind:
         title = split_identifier(table.name)
         called = graph_class("ends:links").intersection(map(singular, title))
-        if called or kind_named(table.name) or named_for_link(*usable[:2]):
-            yield usable[0], usable[1]
+        one, other = usable[:2]
+        # A table of payments or messages opens with its own key, which is no end of anything.
+        named = kind_named(table.name) and not {one, other} & set(table.key)
+        textual = one.kind == "text" or is_code(other)
+        if called or (textual and (named or named_for_link(one, other))):
+            yield one, other
 
 
 @step("structure")
@@ -124,8 +129,9 @@ def _made_nodes(
     tail, head = pair
     words = [*_title(table), *(word for column in table.columns for word in column.words)]
     titled = graph_class("ends:links").intersection(map(singular, _title(table)))
-    called = titled or kind_named(table.name) or {*tail.words, *head.words} >= {"source", "target"}
-    plain = len(table.columns) <= _NARROW and (tail.kind == "text" or kind_signed(words))
+    called = titled or {*tail.words, *head.words} >= {"source", "target"}
+    signed = kind_named(table.name) or kind_signed(words)
+    plain = len(table.columns) <= _NARROW and (tail.kind == "text" or signed)
     if not (called or plain) or any(link.target is table for link in draft.links):
         return None
     [(shared,)] = draft.run(
