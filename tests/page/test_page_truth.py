@@ -155,3 +155,15 @@ def test_the_chart_that_was_asked_for_is_drawn(visit, site_of, ask, question, na
     boats = "Ash,Hull,Sloop,2,8\nElm,Hull,Ketch,5,14\nOak,Cork,Sloop,3,17\nYew,Cork,Sloop,9,25\n"
     page = visit(site_of({"boats.csv": f"name,port,rig,crew,length\n{boats}"}))
     expect(ask(page, question).get_by_role("img", name=name).locator(marks)).to_have_count(count)
+
+
+def test_a_route_and_a_neighbourhood_are_drawn_by_name(visit, serve, trading_folder, ask):
+    page = visit(serve(create_app(askgraph.load(trading_folder.with_name("isles")))))
+    turn = ask(page, "cheapest route from Arvik to Dunmore")
+    expect(turn.locator(".sentence")).to_have_text(
+        "The route is Arvik -> Calder -> Dunmore (fare: 5)."
+    )
+    expect(turn.locator(".stop")).to_have_text(["Arvik", "Calder", "Dunmore"])
+    expect(turn.locator(".hop").first).to_contain_text("routes.csv, line 4")
+    drawn = ask(page, "What are the neighbours of Calder?").get_by_role("img", name="Neighbourhood")
+    expect(drawn.locator("text")).to_have_text(["Arvik", "Dunmore", "Calder"])

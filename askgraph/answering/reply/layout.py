@@ -21,6 +21,7 @@ from askgraph.reasoning.algebra.plan import (
     Apply,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -61,8 +62,18 @@ class _Test(NamedTuple):
 def layout(query: Query, wording: Wording) -> tuple[Slot, ...]:
     if not isinstance(query, Project):
         return (Slot(name="Question", text=wording.question(query)),)
+    if is_route(query) and query.of is not None:
+        return (Slot(name="Show", text=wording.phrase(query.of).removeprefix("the ")),)
     slots = dict.fromkeys(_Layout(wording).of(query))
     return tuple(Slot(name=n, text=t) for n, t in sorted(slots, key=lambda x: _ORDER.index(x[0])))
+
+
+def is_route(query: Project) -> bool:
+    """Whether its rows are the stops of a route, each with the total so far."""
+    match query:
+        case Project(Explore("stops"), (This(), Explore("so_far"))):
+            return True
+    return False
 
 
 class _Layout:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
+from askgraph.answering.reply.layout import is_route
 from askgraph.answering.reply.numbers import is_quantity, is_rounded, legible
 from askgraph.reasoning.algebra.plan import (
     THIS,
@@ -34,6 +35,7 @@ Row = Sequence[Cell]
 
 MOST_LISTED = 5
 _FIRST_LISTED = 3  # where there are more than that
+_MOST_STOPS = 20
 _LONGEST_PHRASE = 120
 _LONGEST_TEXT = 80
 
@@ -45,6 +47,8 @@ def sentence(query: Query, outcome: Outcome, wording: Wording) -> str:
         text = _path(query, outcome, wording)
     elif query.of is None:
         text = _figures(query, outcome, wording)
+    elif is_route(query) and 1 < len(outcome.rows) == outcome.row_count <= _MOST_STOPS:
+        text = _route(outcome)
     else:
         text = _table(query, query.of, outcome, wording)
     return text if text.endswith(".") else text + "."
@@ -100,6 +104,13 @@ def _path(query: Path, outcome: Outcome, wording: Wording) -> str:
     stops = [outcome.rows[0][0], *(row[-1] for row in outcome.rows)]
     chain = " -> ".join(_shown(stop, outcome.columns[0]) for stop in stops)
     return f"A shortest chain has {links}: {chain}"
+
+
+def _route(outcome: Outcome) -> str:
+    stops, total = outcome.columns
+    chain = " -> ".join(_shown(row[0], stops) for row in outcome.rows)
+    name = total.name.removesuffix(" so far")
+    return f"The route is {chain} ({name}: {_shown(outcome.rows[-1][1], total)})"
 
 
 def _figures(query: Project, outcome: Outcome, wording: Wording) -> str:
@@ -173,8 +184,20 @@ def _things(query: Project, of: Plan, scope: Scope) -> Forms:
     """What the first column lists."""
     column = query.columns[0]
     forms = noun(of, scope) if column == THIS else noun(column, scope.over(of))
+    if column == THIS and (owner := scope.shape(of).type) and _is_through_links(of):
+        entity = scope.schema.by_name[owner]  # "ports", and not the "target ends" that they are
+        forms = Forms(entity.label, entity.plural)
     chosen = any(isinstance(each, Filter | Follow | Rank | Combine) for each in (of, *walk(of)))
     return Forms(*(f"matching {each}" for each in forms)) if chosen else forms
+
+
+def _is_through_links(plan: Plan) -> bool:
+    match plan:
+        case Follow(Follow(_, first) | Filter(Follow(_, first)), second):
+            return first.inverse and first.start == second.end
+        case Combine(_, side) | Filter(side):
+            return _is_through_links(side)
+    return False
 
 
 def _label(row: Row, columns: Sequence[Column]) -> str:

@@ -2,6 +2,7 @@
 
 import { chart } from "./chart.js";
 import { button, html } from "./dom.js";
+import { neighbourhood } from "./neighbourhood.js";
 import { quotation } from "./quotation.js";
 import { steps } from "./steps.js";
 import { table } from "./table.js";
@@ -59,7 +60,8 @@ function result(reply, actions) {
   const { route } = reply;
   const { rows, columns } = reply.details ?? reply;
   if (rows.length === 0) return null;
-  if (route.kind === "path") return path(reply);
+  if (reply.plan.node === "path") return path(reply);
+  if (reply.plan.of?.operation === "stops" && reply.columns.length === 2) return stops(reply);
   if (route.kind === "passage") return passages(reply);
   const heads = columns.map((column) => ({
     text: capital(headed(column)),
@@ -68,7 +70,7 @@ function result(reply, actions) {
   const lone = rows.length === 1 && columns.length === 1;
   const holder = html("div", { class: "result" }, table("Result", heads, rows, lone ? "lone" : ""));
   actions.schema().then((schema) => {
-    const figure = schema && chart(reply, schema, actions.rows);
+    const figure = neighbourhood(reply) ?? (schema && chart(reply, schema, actions.rows));
     if (figure) holder.prepend(figure);
   });
   return holder;
@@ -91,6 +93,21 @@ function path(reply) {
     html("li", {}, stop(rows[0][0])),
     rows.map(([, link, to], index) => html("li", {}, hop(link, index), stop(to, index))),
   );
+}
+
+/** Each row is a stop, with the total so far. The last steps cite the legs, one for each. */
+function stops({ rows, columns, steps: all, row_count: count }) {
+  const legs = count > 1 ? all.slice(1 - count) : [];
+  const leg = (total, index) =>
+    html(
+      "span",
+      { class: "hop" },
+      `${headed(columns[1])}: ${cellText(total)} `,
+      html("small", {}, legs[index - 1]?.evidence.rows.map(cited).join("; ")),
+    );
+  const stop = ([name, total], index) =>
+    html("li", {}, index > 0 && leg(total, index), html("span", { class: "stop" }, cellText(name)));
+  return html("ol", { class: "path", "aria-label": "The route" }, rows.map(stop));
 }
 
 /** The last steps cite the passages, one for each row. */
