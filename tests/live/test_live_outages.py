@@ -4,16 +4,15 @@ import json
 import select
 import socket
 import subprocess
-import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from fastapi.testclient import TestClient
+from own_server import own_server
 
 import askgraph
 from askgraph.errors import ServerError
@@ -21,35 +20,13 @@ from askgraph.graph.live.address import parse_address
 from askgraph.graph.live.drivers import server_at
 from askgraph.server.app import create_app
 
-SCRIPT = Path(__file__).parents[2] / ".ci" / "servers"
 QUESTION = "How many beds are there?"
-
-
-class OwnServer:
-    """A PostgreSQL server that no other test uses."""
-
-    def __init__(self, folder: str) -> None:
-        self._folder = folder
-        self.do("start")
-        self.url = Path(folder, "env").read_text().strip().partition("=")[2]
-
-    def do(self, action: str) -> None:
-        subprocess.run([SCRIPT, action, self._folder, "postgres"], check=True)
 
 
 @pytest.fixture
 def own(postgres):
-    import psycopg
-
-    # Not under `tmp_path`, which the server's own user could not reach.
-    with tempfile.TemporaryDirectory() as folder:
-        server = OwnServer(folder)
-        try:
-            with psycopg.connect(server.url) as connection:
-                connection.execute("CREATE TABLE beds AS SELECT generate_series(1, 3) AS bed_id")
-            yield server
-        finally:
-            server.do("stop")
+    with own_server() as server:
+        yield server
 
 
 def test_stopping_the_server_during_a_question(own):

@@ -1,11 +1,14 @@
 """The page loses no turn, draws nothing that the data lacks, and says what it leaves out."""
 
+import os
 from datetime import date, timedelta
 
 import pytest
+from own_server import own_server
 
 import askgraph
 from askgraph.answering.teaching.teacher import Teacher
+from askgraph.server.access import Access
 from askgraph.server.app import create_app, swap
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
@@ -117,8 +120,6 @@ def test_after_the_data_changes_it_is_asked_again(visit, serve, tmp_path, ask):
 
 
 def test_a_token_entered_late_restores_everything(visit, serve, trading):
-    from askgraph.server.access import Access
-
     page = visit(serve(create_app(trading, access=Access("open-sesame-open-sesame"))))
     page.get_by_role("dialog").wait_for()
     page.keyboard.press("Escape")
@@ -167,3 +168,14 @@ def test_a_route_and_a_neighbourhood_are_drawn_by_name(visit, serve, trading_fol
     expect(turn.locator(".hop").first).to_contain_text("routes.csv, line 4")
     drawn = ask(page, "What are the neighbours of Calder?").get_by_role("img", name="Neighbourhood")
     expect(drawn.locator("text")).to_have_text(["Arvik", "Dunmore", "Calder"])
+
+
+@pytest.mark.skipif("ASKGRAPH_TEST_POSTGRES" not in os.environ, reason="PostgreSQL is not set up")
+def test_a_turn_asked_while_a_live_server_is_down_is_not_lost(visit, serve, ask):
+    with own_server() as server:
+        page = visit(serve(create_app(askgraph.load(server.url))))
+        expect(ask(page, "How many beds are there?").get_by_role("cell")).to_have_text("3")
+        server.do("stop")
+        expect(ask(page, "only with a bed id over 1").get_by_role("alert")).to_be_visible()
+        server.do("start")
+        expect(ask(page, "list them").get_by_role("cell")).to_have_text(["2", "3"])
