@@ -98,7 +98,8 @@ def _span(text: str) -> tuple[Decimal, Decimal] | None:
 
 
 def _listed(column: Column, order: list[str]) -> str:
-    return f"list_position([{', '.join(literal(fold(x)) for x in order)}], {column.compared})"
+    arms = (f"WHEN {literal(fold(label))} THEN {at}" for at, label in enumerate(order, 1))
+    return f"CASE {column.compared} {' '.join(arms)} END"
 
 
 def _clocked(sheet: Sheet, column: Column) -> str | None:
