@@ -44,7 +44,7 @@ def part_words(draft: Draft, model: InferredModel) -> None:
 def _numbers_rows(header: Header, rows: int) -> bool:
     """An `episode_count` of 1, 2, 3... counts nothing."""
     counts = header.label.endswith((" count", " number", " no", " num"))
-    serial = header.column.unique and not header.column.scale and header.extent == (1, rows)
+    serial = header.column.unique and not header.column.scale and header.within(1, rows)
     return counts and serial and header.column.filled == rows > _BY_CHANCE
 
 
