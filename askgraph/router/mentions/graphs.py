@@ -198,7 +198,9 @@ def _derived(graphs: Graphs, typed: str) -> Found:
 def _types(world: World, word: Word, said: Key, plural: bool, taken: bool) -> Found:
     tie = word.tie
     if word.slot == "nodes":
-        if not _is_the_datas(world, said, in_part=True):
+        senses = (x for _, found in world.lexicon.find(said) for x in found)
+        role = any(x.sense.kind == "role" and not (x.synonym or x.derived) for x in senses)
+        if not role and not _is_the_datas(world, said, in_part=True):
             yield "TYPE", len(said), Thing(tie.start, plural=plural), word
         return
     if taken:
