@@ -124,9 +124,9 @@ def _clocked(sheet: Sheet, column: Column) -> str | None:
     return f"(1000 * if({third} = '', {seconds}, {longer}))::BIGINT"
 
 
-def _add_levels(sheet: Sheet, column: Column, place: str, name: str) -> None:
+def _add_levels(sheet: Sheet, column: Column, sql: str, name: str) -> None:
     """Each label's place in the order, for the engines to rank by."""
-    level = add_column(sheet, fresh(sheet.draft, name, "number", 12), Cell(place))
+    level = add_column(sheet, fresh(sheet.draft, name, "number", 12), Cell(sql))
     level.made_from = column
     if level.name != name and not sheet.is_open("order_by", column):
         place = sheet.place("attributes", column.name, "order_by")
