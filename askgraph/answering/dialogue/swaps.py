@@ -13,7 +13,7 @@ from askgraph.router.follow_ups.cues import narrows, opens_with
 from askgraph.router.meaning.world import World
 from askgraph.router.parser.typed import Typed
 from askgraph.router.parser.word_classes import spellings
-from askgraph.router.text.tokens import Span
+from askgraph.router.text.tokens import Span, tokenize
 from askgraph.router.understand import Understanding
 
 _DIRECTED = ("from", "to", "by")  # another such word asks something else of the value
@@ -164,10 +164,20 @@ def _labels(world: World, question: str, slot: Slot, others: Sequence[Slot]) -> 
     )
 
 
+def _like_part(text: str, old: Slot, said: str) -> Span:
+    """Of a long phrase, "somewhat often" replaces "very often", and leaves the rest."""
+    own = [x for x in tokenize(text) if old.span[0] <= x.start < old.span[1]]
+    new = [x.word for x in tokenize(said)]
+    ends = [at for at, x in enumerate(own) if x.word == new[-1] and at + 1 >= len(new) > 1]
+    if old.sort != "word" or len(own) <= len(new) + 2 or len(ends) != 1:
+        return old.span
+    return own[ends[0] + 1 - len(new)].start, own[ends[0]].end
+
+
 def _swap(turn: int, text: str, old: Slot, question: str, new: Slot) -> Swap:
     said = question[slice(*new.span)]
     if len(new.cores) != 1 or not old.cores:
-        return Swap(turn, old.span, said)
+        return Swap(turn, _like_part(text, old, said), said)
     core = question[slice(*new.cores[0])]
     opening = question[new.span[0] : new.cores[0][0]].strip().lower() or new.lead
     if len(old.cores) == 2 and opening in listed("grammar", "until", "starting"):  # one of its ends

@@ -240,12 +240,25 @@ def _lost_word(f: Finished) -> Iterator[str]:
     if "still" in (x.word for x in tokenize(f.question)) and Filter not in map(type, nodes):
         yield "it has no use for 'still'"
     senses = [(key, x) for key, each in f.mentions.found.items() for x in each]
+    for (symbol, start, _), sense in senses:
+        if symbol == "ATTRIBUTE" and f.taken.intersection(sense.marks) and _is_direct(f, start):
+            value, owner = sense.value.value or THIS, sense.value.thing.type
+            if f.world.shape(value, owner).kind == "number":
+                yield "it has no use for 'direct'"
     named = (x for (symbol, _, _), x in senses if symbol in ("ATTRIBUTE", "VERB", "MORE", "MOST"))
     if any(f.taken.intersection(x.marks) for x in named):
         return
     for (symbol, start, end), sense in senses:
         if symbol == "MORE" and sense.value.adjective == "long" and not _reads_a_length(f):
             yield f"nothing that it compares can be {f.quote(start, end)}"
+
+
+def _is_direct(f: Finished, at: int) -> bool:
+    """Whether "direct" was passed over before a word that is no link: "direct sales"."""
+    token = f.mentions.tokens[at]
+    link = singular(token.word) in listed("grammar", "filler_before:direct")
+    passed = not at or f.mentions.tokens[at - 1].word != "direct"
+    return passed and not link and f.question[: token.start].lower().split()[-1:] == ["direct"]
 
 
 def _reads_a_length(f: Finished) -> bool:
