@@ -129,8 +129,8 @@ def _add_levels(sheet: Sheet, column: Column, sql: str, name: str) -> None:
     level = add_column(sheet, fresh(sheet.draft, name, "number", 12), Cell(sql))
     level.made_from = column
     if level.name != name and not sheet.is_open("order_by", column):
-        place = sheet.place("attributes", column.name, "order_by")
-        raise sheet.model.error(place, f"there is a column {name!r} already. Choose another name.")
+        setting = sheet.place("attributes", column.name, "order_by")
+        raise sheet.model.error(setting, f"there is a column {name!r} already. Rename this one.")
     why = f"it is the place of {column.name} in its order"
     sheet.state(level, "prominence", "none", why)
     sheet.state(level, "identifier", True, why)
