@@ -54,7 +54,7 @@ from askgraph.router.planning.requests import asking
 _SURE = -costs.LOOSE  # which end of a link is meant has been said, so no join may rival it
 
 
-@MEANS.rule("TIE_LINKS", "isles: Can I get from Arvik to Elvan by roads?")
+@MEANS.rule("TIE_LINKS", "isles: Can I get from Arvik to Elvan using only routes?")
 def kind_of_link(c: Context, noun: Phrase[Links]) -> Tie:
     return noun().tie
 
