@@ -167,7 +167,7 @@ class FollowUp:
             return next(iter(chosen or [x for x in heard if goes_on(x.verdict)]), None)
         message = f"It could replace any of {len(chosen)} parts of the earlier question. Ask one."
         refused = either(self._reader.wording, [each.verdict for each in chosen], message)
-        return Heard(refused, None, self._texts, leans=True)
+        return Heard(refused, None, (), leans=True)
 
     def _each_counts(self, edits: Sequence[Swap]) -> bool:
         if len({edit[:2] for edit in edits}) < len(edits):
@@ -259,7 +259,7 @@ class FollowUp:
         assert isinstance(named.verdict, Chosen)
         verdict = self._reader.survivors.agreed(self._question, [parsed.verdict, named.verdict])
         if isinstance(verdict, Refused):
-            return Heard(replace(verdict, span=None, choices=()), None, self._texts, leans=True)
+            return Heard(replace(verdict, span=None, choices=()), None, (), leans=True)
         return parsed
 
     def _others_in_force(self) -> list[Slot]:
@@ -298,7 +298,7 @@ class FollowUp:
             return None
         verdict = self._reader.survivors.agreed(self._question, chosen)
         if isinstance(verdict, Refused):
-            return Heard(replace(verdict, span=None, choices=()), None, self._texts, leans=True)
+            return Heard(replace(verdict, span=None, choices=()), None, (), leans=True)
         return sound[0]
 
     def _points_within(self, start: int, length: int) -> bool:
@@ -329,4 +329,4 @@ class FollowUp:
             return noted(parsed, "doubt", f"{kept!r} was kept as well.") if replacing else parsed
         message = "It could narrow the earlier question, or replace a part of it. Ask one of them."
         refused = either(self._reader.wording, [other.verdict, parsed.verdict], message)
-        return Heard(refused, None, self._texts, leans=True)
+        return Heard(refused, None, (), leans=True)
