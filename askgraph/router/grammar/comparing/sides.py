@@ -60,13 +60,19 @@ def sides(c: Context, head: Head, first: Phrase[Limit], second: Phrase[Limit]) -
     return first(head), second(head)
 
 
-@SIDES.rule("SIDE versus remainder", "average freight in Germany, late vs not")
+@SIDES.rule(
+    "SIDE versus remainder",
+    "average freight in Germany, late vs not",
+    "!average freight in Germany, late vs not late",
+)
 @SIDES.rule(
     "with 'and|versus 'without having=OBJECT", "number of customers with and without a phone"
 )
 def and_the_rest(
     c: Context, head: Head, first: Phrase[Limit] | None, having: Phrase[Limit] | None
 ) -> Sides:
+    goes_on = c.is_followed_by("CONDITION", "NAME", "ATTRIBUTE", "VERB", "prep")
+    require(not (goes_on and typed(c).ends("'not|'without")), "the second side is spelt out")
     c.floating("other")
     said = (
         first(head) if first else alone((having or decline("no side"))(replace(head, link="with")))
