@@ -39,7 +39,8 @@ def lengths(
     if not starts:
         return {}
     if weighted:
-        return dict(nx.multi_source_dijkstra_path_length(graph, set(starts), most))
+        search: Any = nx.multi_source_dijkstra_path_length  # it adds decimals as well as floats
+        return dict(search(graph, set(starts), most))
     layers = islice(nx.bfs_layers(graph, list(starts)), None if most is None else int(most) + 1)
     return {node: hops for hops, layer in enumerate(layers) for node in layer}
 
