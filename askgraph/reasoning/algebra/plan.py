@@ -318,7 +318,7 @@ def _plan_in(part: Plan | Sort | Arcs) -> Plan:
 
 
 def _parts(node: Plan | Query, fields: tuple[str, ...]) -> Iterator[Plan]:
-    parts = []
+    parts: list[Plan] = []
     for field in fields:
         part = getattr(node, field)
         if isinstance(part, tuple):
