@@ -313,10 +313,8 @@ def _query(c: Context, trip: Trip, tie: Tie, start: Thing, end: Thing) -> Query:
         c.mark(Remark("doubt", "The route has the fewest hops. Add 'by weight' for the lightest."))
     arcs = network(tie.weighing(weight))
     if shown is None or trip.asked == "stops":
-        stops, place, total = (
-            Explore(name, of, arcs, ends)
-            for name, of in (("stops", All(tie.start)), ("stop_number", THIS), ("so_far", THIS))
-        )
+        stops = Explore("stops", All(tie.start), arcs, ends)
+        place, total = Explore("stop_number", THIS, arcs, ends), Explore("so_far", THIS, arcs, ends)
         return Project(stops, (THIS, total), (Sort(place),))
     value = weight if shown == "length" else _weight(c, tie, shown)
     if value == weight:
