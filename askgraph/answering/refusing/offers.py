@@ -55,7 +55,7 @@ def _answerable(
     reader: Reader, question: str, refused: Refused, today: date
 ) -> Iterator[tuple[str, Chosen]]:
     seen, work = set(), 0
-    waiting = [x for x in dict.fromkeys((*refused.tries, *refused.guesses)) if x != question]
+    waiting = [x for x in dict.fromkeys((*refused.tries, *refused.guesses)) if changes(question, x)]
     for _ in range(_TRIES):
         if not waiting or work > _WORK:
             return
@@ -78,6 +78,8 @@ def _answerable(
 def _offer(question: str, text: str, change: str = "") -> Offer:
     phrases, made = lesson(question, text), changes(question, text)
     kept = set(key_of(text.replace('"', " "))) | nouns("function word")
+    if not made:  # it differs only in its signs
+        return Offer(question=text, change=change or "reworded")
     if len(made) > _LOCAL or key_of(phrases[0].say) == key_of(question) != key_of(made[0].said):
         left = [word for word in question.rstrip("?. ").split() if not set(key_of(word)) <= kept]
         told = "reworded" + f", without {', '.join(map(repr, left))}" * bool(left)

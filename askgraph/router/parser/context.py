@@ -188,11 +188,11 @@ class Context:
         return self.setting.question[span[0] : span[1]]
 
 
-def decline(reason: str = "") -> NoReturn:
+def decline(reason: str) -> NoReturn:
     raise Declined(reason)
 
 
-def require(holds: object, otherwise: str = "") -> None:
+def require(holds: object, otherwise: str) -> None:
     """Declines unless it holds. `otherwise` is the reason: what is then wrong."""
     if not holds:
         raise Declined(otherwise)

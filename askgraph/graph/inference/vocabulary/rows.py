@@ -193,7 +193,7 @@ def _label(known: Known, found: dict[str, str]) -> tuple[str, str] | None:
 
 
 def _former_names(known: Known, label: str) -> list[str]:
-    """ "Telco customers" are still the rows of `telco_customer_churn`."""
+    """ "Gym members" are still the rows of `gym_member_visits`."""
     outbid = _outbid(known) | bag_of(label)
     free = [word for word in _name(known) if singular(word) not in outbid]
     names = [
