@@ -115,7 +115,8 @@ class InferredModel(Model):
 
     def _taught_definitions(self) -> list[str]:
         """A word that the user defines on one type must not gain a rival on another."""
-        return [
+        attributes = (x for given in self.given.types.values() for x in given.attributes.values())
+        return [word for each in attributes for word in each.words] + [
             word
             for given in self.given.types.values()
             for section in _DEFINITIONS

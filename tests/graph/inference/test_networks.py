@@ -64,3 +64,11 @@ def test_sparse_triples_chain(question, names):
 def test_a_key_and_an_amount_are_not_two_ends(tmp_path):
     (tmp_path / "payments.csv").write_text("payment_id,amount\n1,2\n2,3\n3,1\n")
     assert rows(askgraph.load(tmp_path), "total amount of payments") == [6]
+
+
+def test_a_model_written_for_subjects_of_two_types_still_opens(tmp_path):
+    (tmp_path / "kb.txt").write_text("Ash|grows_in|Wold\nElm|grows_in|Fen\nSloop|made_of|Teak\n")
+    (tmp_path / "model.yaml").write_text("version: 1\ntypes:\n  entity_2: {words: [boat]}\n")
+    assert rows(askgraph.load(tmp_path / "kb.txt", tmp_path / "model.yaml"), "List the boats") == [
+        "Sloop"
+    ]

@@ -56,12 +56,10 @@ def read(path: Path, draft: Draft, model: Model) -> None:
         tables[name] = _stage(name, "value" if valued else "object", origin, draft)
         ends += [(name, "subject")] if valued else [(name, "subject"), (name, "object")]
 
-    owners = dict(claimed)
-    for group in _groups(ends, draft, claimed):
-        named = {claimed[end] for end in group if end in claimed}
-        taken = [*tables, *owners.values()]
-        owner = named.pop() if len(named) == 1 else distinct_name(_type_name(group), taken)
-        owners |= {end: owner for end in group if end not in claimed}
+    apart, joined = (_owners(each, claimed, list(tables)) for each in _groups(ends, draft, claimed))
+    # A model that speaks of a type which joining would take away was written for them apart.
+    spoken = {*model.types, *(each.event for each in model.verbs)}
+    owners = apart if spoken & (set(apart.values()) - set(joined.values())) else joined
     for name, side in ends:
         table, owner = tables[name], owners[name, side]
         column = table.columns[side == "object"]
@@ -69,6 +67,17 @@ def read(path: Path, draft: Draft, model: Model) -> None:
         table.foreign_keys.append(ForeignKey((side,), owner, ("name",), side))
     draft.tables += tables.values()
     draft.run("DROP TABLE triples")
+
+
+def _owners(groups: list[list[End]], claimed: dict[End, str], tables: list[str]) -> dict[End, str]:
+    """The type of each end."""
+    owners = dict(claimed)
+    for group in groups:
+        named = {claimed[end] for end in group if end in claimed}
+        taken = [*tables, *owners.values()]
+        owner = named.pop() if len(named) == 1 else distinct_name(_type_name(group), taken)
+        owners |= {end: owner for end in group if end not in claimed}
+    return owners
 
 
 def _triples(path: Path, model: Model) -> Iterator[list[int | str]]:
@@ -117,8 +126,10 @@ def _claimed_ends(model: Model, relations: list[str]) -> dict[End, str]:
     return claimed
 
 
-def _groups(ends: list[End], draft: Draft, claimed: dict[End, str]) -> list[list[End]]:
-    """Ends that share many names. Subjects are gathered first, so that a rare relation's few
+def _groups(ends: list[End], draft: Draft, claimed: dict[End, str]) -> Iterator[list[list[End]]]:
+    """Ends that share many names, and then those with a sparse graph's joined.
+
+    Subjects are gathered first, so that a rare relation's few
     cannot tie another end to them by chance. Two sets of objects must both be mostly shared, since
     a small vocabulary often lies within a large one."""
     sets = draft.run(
@@ -139,7 +150,12 @@ def _groups(ends: list[End], draft: Draft, claimed: dict[End, str]) -> list[list
             if names >= _SHARED * pick(sizes[one], sizes[other]):
                 kept, merged = leader[one], leader[other]
                 leader = {end: kept if led == merged else led for end, led in leader.items()}
+    yield _by_leader(ends, leader)
     _join_sparse(leader, sets, {leader[end] for end in claimed if end in leader})
+    yield _by_leader(ends, leader)
+
+
+def _by_leader(ends: list[End], leader: dict[End, End]) -> list[list[End]]:
     groups: dict[End, list[End]] = defaultdict(list)
     for end in ends:
         groups[leader[end]].append(end)

@@ -254,7 +254,13 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
         not typed(c, things).after.until(stuff).reads("of|on"),
         "the figure belongs to the phrase before it",
     )
-    limit = ranked(c, head_of(thing), added_up(c, stuff()), said.descending)
+    figure = added_up(c, stuff())
+    counts = any(leaf.value is None for leaf in leaves(figure))
+    placed = typed(c, things).after.opens("'in") and not typed(c, stuff).opens("number_of")
+    require(
+        not (counts and placed and typed(c, stuff).before.ends("the")), "it says where they are"
+    )
+    limit = ranked(c, head_of(thing), figure, said.descending)
     count = said.count
     top = said.vague and Typed(c.setting.question, said.vague).reads("top")
     if top and count == 1 and thing.plural:
