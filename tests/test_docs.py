@@ -79,7 +79,7 @@ def test_the_python_on_a_page_runs(name):
 def test_the_rule_in_the_walk_through_works():
     # In a process of its own, since declaring a rule changes the grammar for good.
     (rule,) = blocks("docs/extending.md", "python")
-    code = f"""from askgraph.router.grammar.tests import *\n{rule}
+    code = f"""from askgraph.router.grammar.limits.comparators import *\n{rule}
 import askgraph
 ask = askgraph.load("examples/trading").ask
 assert ask("Which products have a list price within 1 of 20?").rows == (("Espresso Blend",),)

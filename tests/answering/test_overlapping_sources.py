@@ -102,7 +102,7 @@ def test_ranked_sources_give_an_answer_that_notes_the_loser(opened):
         "conflict"
     ]
     missed = ranked.ask("Which firms are in Derby?")
-    assert (missed.status, missed.rows, codes(missed)) == ("answered", (), {"conflict"})
+    assert (missed.status, missed.rows, codes(missed)) == ("answered", (), {"conflict", "empty"})
     assert ranked.ask("What is the sector of Holt & Vane?").refusal.code == "conflict"
 
 
@@ -122,7 +122,7 @@ def test_an_amount_is_never_given_in_the_unit_of_another_record(tmp_path):
 
 def test_a_filter_that_only_another_spelling_passes_says_so(unranked):
     reply = unranked.ask('Which firms have a name that contains "Ltd"?')
-    assert (reply.rows, codes(reply)) == ((), {"spelling"})
+    assert (reply.rows, codes(reply)) == ((), {"spelling", "empty"})
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,8 @@ def test_what_is_no_source_is_refused(tmp_path):
 def test_a_killed_build_leaves_nothing_that_is_trusted(folder, rows, cache):
     source = folder(pets=PETS)
     script = (
-        "import os, sys; from askgraph.graph import snapshot, writing; "
+        "import os, sys; from askgraph.graph import snapshot; "
+        "from askgraph.graph.building import writing; "
         "writing._write_names = lambda *_: os._exit(9); snapshot.open_snapshot(sys.argv[1])"
     )
     assert subprocess.run([sys.executable, "-c", script, source]).returncode == 9

@@ -217,7 +217,7 @@ def test_an_average_skips_blanks_but_not_zeros(executor):
 
 @pytest.mark.parametrize(
     ("month", "codes"),
-    [("2024-03", []), ("2024-02", ["partial_period"]), ("2023-03", ["uncovered_period"])],
+    [("2024-03", []), ("2024-02", ["partial_period"]), ("2023-03", ["uncovered_period", "empty"])],
 )
 def test_a_period_that_the_data_does_not_fill_is_noted(executor, month, codes):
     query = one(Aggregate("count", Filter(JOBS, op("=", op("month", DONE), const(month)))))

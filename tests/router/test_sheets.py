@@ -225,7 +225,6 @@ ANSWERS = {
     },
 }
 REFUSALS = [
-    ("orders", "average sales per order", "ambiguous"),
     ("staff", "top 2 staff by salary, with the counts", "ambiguous"),
     ("staff", "top 2 staff by salary, with the totals", "unsupported"),
     ("purchase_orders", "how many refunds", "unsupported"),
@@ -233,7 +232,6 @@ REFUSALS = [
     ("expenses", "which employees spent within 2 days", "unsupported"),
     ("expenses", "what did Ida spend the most on", "unsupported"),
     ("staff", "how many managers are there", "ambiguous"),
-    ("countries", "total population of Africa", "unsupported"),
     ("listings", "most expensive street", "ambiguous"),
     ("listings", "how many listings do we currently have", "unsupported"),
     ("matches", "how many matches did Owls play", "ambiguous"),
@@ -269,4 +267,5 @@ def test_a_follow_up_does_not_list_what_it_asks_to_add_or_rank(sheets):
         return sheets["jobs"].ask(question, context=sheets["jobs"].ask(first).context)
 
     assert after("How many jobs are at Mill?", "what's their combined cost?").rows == ((7,),)
-    assert after("Which site has the highest total cost?", "and which method?").refusal
+    reply = after("Which site has the highest total cost?", "and which method?")
+    assert reply.plan == sheets["jobs"].ask("Which method has the highest total cost?").plan

@@ -66,7 +66,7 @@ def _series(parts: Sequence[str], more: int = 0) -> str:
 
 def _shown(value: Cell, column: Column) -> str:
     """A long fraction is rounded, and says so. The rows have it in full."""
-    quantity = column.type == "number" and is_quantity(column.name)
+    quantity = column.type not in ("entity", "period") and is_quantity(column.name)
     text = " ".join(legible(value, quantity).split())
     if quantity and is_rounded(value):
         text = f"about {text}"

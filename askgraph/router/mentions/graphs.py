@@ -11,7 +11,7 @@ from askgraph.english.lists import table
 from askgraph.english.morphology import is_participle, roots, verb_bases
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Get
-from askgraph.retrieval.schema_words.lexicon import Fit
+from askgraph.retrieval.schema_words.lexicon import Fit, is_hierarchy
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import Graphs, Key, Word, graphs_of, key_of, restricted_to
 from askgraph.router.meaning.marks import Candidate, Mark, Remark, Taken
@@ -104,6 +104,7 @@ def add_graph_words(world: World, mentions: Mentions) -> None:
             marks: list[Mark] = [Taken(span, _told(world, symbol, word))]
             marks += [Remark("doubt", word.guess)] if word.guess and symbol != "TYPE" else []
             cost = costs.MENTION + costs.INFLECTED * (symbol == "TYPE")
+            cost += costs.LOOSE * _is_management(world, word)
             mentions.add(symbol, start, start + length, Candidate(meaning, cost, tuple(marks)))
     for (symbol, *run), senses in mentions.found.items():
         if symbol == "TYPE":
@@ -129,6 +130,12 @@ _UNSEEN = (
     "two_way",
     "ranking",
 )
+
+
+def _is_management(world: World, word: Word) -> bool:
+    """Who reports to whom has nouns and verbs in the lexicon, which come first."""
+    owners = {link_type(arc) for arc in word.tie.arcs}
+    return any(x.source in owners and is_hierarchy(x) for x in world.schema.relations)
 
 
 def _told(world: World, symbol: str, word: Word) -> str:

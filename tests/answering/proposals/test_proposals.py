@@ -49,7 +49,7 @@ FITTING = [
     ("Gimme the orders from March to June 2024", "orders between 2024-03-01 and 2024-06-30"),
     ("Gimme order lines with a discount over 5%", "order lines with a discount over 0.05"),
     ("Which customers never splurged on Matcha?", "Which customers never bought Matcha?"),
-    ("Which customers are inactive?", "Which customers have no orders?"),
+    ("Which customers are unengaged?", "Which customers have no orders?"),
     ("Which products are depleted?", "Which products have a stock of 0?"),
     ("Which 3 products are the spendiest?", "top 3 products by list price"),
     ("How many orders were tardy?", "How many orders were late?"),
@@ -271,7 +271,15 @@ def test_the_published_schema_is_that_of_the_plans(understood):
         )
         assert set(nodes[node.__name__.lower()]["properties"]) == names
     assert nodes["apply"]["properties"]["operator"]["enum"] == list(get_args(plan.Operator))
-    assert nodes["aggregate"]["properties"]["function"]["enum"] == list(get_args(plan.Function))
+    (named, _), (functions, _) = (
+        get_args(plan.Function),
+        *(
+            each
+            for each in nodes["aggregate"]["properties"]["function"].values()
+            if type(each) is list
+        ),
+    )
+    assert functions["enum"] == list(get_args(named))
     validator = jsonschema.Draft202012Validator(schema)
     for _, verdict, _ in understood:
         validator.validate(serial.to_json(verdict.query))

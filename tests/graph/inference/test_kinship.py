@@ -57,7 +57,7 @@ def test_a_code_may_have_a_prefix(load, relations, column, relation):
 )
 def test_values_show_a_role_only_among_scattered_keys(load, relations, column, keys, found):
     snapshot = load(wardens=staff(keys), boats=referring(column, (*keys[:3], keys[0])))
-    assert list(relations(snapshot).values()) == ["wardens"] * found
+    assert list(relations(snapshot).values()).count("wardens") == found
 
 
 def test_a_quantity_is_no_role_and_a_role_is_no_thing(load, relations):

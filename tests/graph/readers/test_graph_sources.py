@@ -35,8 +35,8 @@ def triples(tmp_path):
 
 def test_types_are_inferred_from_the_relations(triples, rows, relations):
     snapshot = triples()
-    assert rows(snapshot, "entity", "name") == ["Fog", "Rain", "Salt"]
-    assert rows(snapshot, "sung_by_object", "name") == ["Ida", "Kit", "Salt"]
+    # Salt is sung and also sings, so the two are of one type.
+    assert rows(snapshot, "entity", "name") == ["Fog", "Ida", "Kit", "Rain", "Salt"]
     assert rows(snapshot, "year") == [("Salt", 1999)]
     assert relations(snapshot)["has_mood.object"] == "mood"
     assert [line for _, line in snapshot.cite("sung_by", range(3))] == [

@@ -119,7 +119,8 @@ def test_declared_text_is_numbers_only_if_nothing_is_lost(database, rows):
         "CREATE TABLE t (mark TEXT, version TEXT, price TEXT);"
         "INSERT INTO t VALUES ('1.1', '2.10', '1.5'), ('1.10', '2.9', '1.50')"
     )
-    assert rows(open_snapshot(path), "t") == [("1.1", "2.10", 1.5), ("1.10", "2.9", 1.5)]
+    found = [row[:3] for row in rows(open_snapshot(path), "t")]  # a version also gains its place
+    assert found == [("1.1", "2.10", 1.5), ("1.10", "2.9", 1.5)]
 
 
 def test_what_needs_another_program_is_skipped(tmp_path, rows):

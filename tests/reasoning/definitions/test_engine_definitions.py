@@ -89,4 +89,4 @@ def test_an_error_gives_the_line_and_a_remedy(tmp_path, expression, problem):
 def test_the_documented_model_compiles(tmp_path):
     page = (Path(__file__).parents[3] / "docs" / "expressions.md").read_text(encoding="utf-8")
     model, *_ = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
-    assert len(compile_definitions(write_tables(tmp_path, model, **TABLES).schema)) == 8
+    assert len(compile_definitions(write_tables(tmp_path, model, **TABLES).schema)) == 9

@@ -7,7 +7,7 @@ import pytest
 from random_plans import RandomPlans
 from wording_worlds import DEFINITIONS, SHOP, awkward
 
-from askgraph.reasoning.algebra.plan import Apply, Operator, Plan, walk
+from askgraph.reasoning.algebra.plan import Apply, Explore, Operator, Plan, walk
 from askgraph.reasoning.definitions.compiler import compile_definitions
 from askgraph.reasoning.wording import Wording, literals
 from askgraph.reasoning.wording.reader import MAX_LENGTH, ExactReader
@@ -33,7 +33,7 @@ def sample():
 def test_the_generator_is_seeded_and_covers_every_node_and_operator(sample):
     assert queries(SHOP, 0, 20) == sample[:20]
     nodes = [node for query in sample for node in walk(query)]
-    assert {type(node) for node in nodes} == set(get_args(Plan))
+    assert {type(node) for node in nodes} == set(get_args(Plan)) - {Explore}
     assert {n.operator for n in nodes if isinstance(n, Apply)} == set(get_args(Operator))
 
 
@@ -124,7 +124,8 @@ def test_every_category_is_used(sample, monkeypatch):
     monkeypatch.setattr(Writer, "_fill", noting)
     for query in sample:
         WORDING.question(query)
-    assert [name for name, rules in GRAMMAR.items() if used.isdisjoint(rules)] == []
+    # Graph operations are worded and read back in tests/reasoning/graphs.
+    assert [name for name, rules in GRAMMAR.items() if used.isdisjoint(rules)] == ["arcs"]
 
 
 def test_ordinals():

@@ -52,7 +52,9 @@ def oracle(world_folder):
 
 
 def test_every_rule_has_an_example_and_a_pattern_of_its_own():
-    assert [x.name for x in RULES if all(each.startswith("!") for each in x.examples)] == []
+    assert [rule.name for rule in RULES if not rule.examples] == []
+    refusing = [x.name for x in RULES if all(each.startswith("!") for each in x.examples)]
+    assert sorted(refusing) == ["NAMED = NAME NAME", "NAMED = UNKNOWN"]  # they name nobody
     assert len({rule.name for rule in RULES}) == len(RULES)
 
 

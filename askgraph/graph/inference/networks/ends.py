@@ -41,7 +41,7 @@ def named_for_link(one: Column, other: Column) -> Pair | None:
     return (one, other) if kind_named(other.name) and not kind_named(one.name) else None
 
 
-def _pairs(table: Table) -> Iterator[Pair]:
+def _pairs(table: Table, linked: set[Column]) -> Iterator[Pair]:
     usable = [x for x in table.columns if not x.hidden and x.filled and not x.scale]
     usable = [x for x in usable if x.kind in ("text", "number")]
     for one, other in combinations(usable[:12], 2):
@@ -54,7 +54,8 @@ def _pairs(table: Table) -> Iterator[Pair]:
         # A table of payments or messages opens with its own key, which is no end of anything.
         named = kind_named(table.name) and not {one, other} & set(table.key)
         textual = one.kind == "text" or is_code(other)
-        if called or (textual and (named or named_for_link(one, other))):
+        numbered = one in table.key and split_identifier(one.name) == ("id",) and other in linked
+        if not numbered and (called or (textual and (named or named_for_link(one, other)))):
             yield one, other
 
 
@@ -64,7 +65,7 @@ def find_edge_lists(draft: Draft, model: InferredModel) -> None:
         linked = {column for link in draft.links_from(table) for column in link.columns}
         if model.given.of(table.name).ends == [] or table.name in draft.recipes:
             continue
-        for pair in _pairs(table):
+        for pair in _pairs(table, linked):
             if linked.issuperset(pair):
                 break
             nodes = _listed_nodes(table, pair, draft) or _placed_nodes(table, pair, draft)

@@ -165,6 +165,8 @@ def counts_its_name(known: Known) -> bool:
 
 def _label(known: Known, found: dict[str, str]) -> tuple[str, str] | None:
     name, outbid = _name(known), _outbid(known)
+    if name and "of" in type_words(known.table.name)[1:2] and singular(name[0]) != name[0]:
+        return None  # "bills of lading" says what they are, by its first word
     said = frozenset(content(name))
     head = singular(name[-1]) if name else ""
     tidy = len(name) == len(type_words(known.table.name)) <= 2

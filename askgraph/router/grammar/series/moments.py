@@ -164,7 +164,7 @@ def _at_one_end(c: Context, measure: Measure, last: bool, *splits: Split) -> Mea
 
 @AMOUNT.rule(
     "$newest FIELD figure?",
-    "latest unit price by product",
+    "What is the latest freight?",
     "!What is the current salary of Tomas Reyl?",
     cost=-costs.UNUSUAL,
 )
