@@ -100,11 +100,14 @@ def add_graph_words(world: World, mentions: Mentions) -> None:
             ):
                 mentions.add(name, start, end, Candidate(value))
         for symbol, length, meaning, word in _senses(world, graphs, words[start:]):
+            managed = _is_management(world, word)
+            if managed and any(mentions.found.get((x, start, start + length)) for x in _LEXICAL):
+                continue
             span = mentions.span(start, start + length)
             marks: list[Mark] = [Taken(span, _told(world, symbol, word))]
             marks += [Remark("doubt", word.guess)] if word.guess and symbol != "TYPE" else []
             cost = costs.MENTION + costs.INFLECTED * (symbol == "TYPE")
-            cost += costs.LOOSE * _is_management(world, word)
+            cost += costs.LOOSE * managed
             mentions.add(symbol, start, start + length, Candidate(meaning, cost, tuple(marks)))
     for (symbol, *run), senses in mentions.found.items():
         if symbol == "TYPE":
@@ -119,6 +122,7 @@ def _as_links(world: World, sense: Candidate[Thing], unlikely: bool) -> Candidat
     return sense._replace(value=_once(world, sense.value), cost=cost)
 
 
+_LEXICAL = ("TYPE", "VERB")
 _UNSEEN = (
     "aside",
     "aside_before",

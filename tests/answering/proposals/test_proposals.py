@@ -49,7 +49,7 @@ FITTING = [
     ("Gimme the orders from March to June 2024", "orders between 2024-03-01 and 2024-06-30"),
     ("Gimme order lines with a discount over 5%", "order lines with a discount over 0.05"),
     ("Which customers never splurged on Matcha?", "Which customers never bought Matcha?"),
-    ("Which customers are unengaged?", "Which customers have no orders?"),
+    ("Which customers are unresponsive?", "Which customers have no orders?"),
     ("Which products are depleted?", "Which products have a stock of 0?"),
     ("Which 3 products are the spendiest?", "top 3 products by list price"),
     ("How many orders were tardy?", "How many orders were late?"),

@@ -236,7 +236,7 @@ def headcount(c: Context) -> Columns:
     return (counted(thing if named else limited(c, thing, active(c, head_of(thing), None, None))),)
 
 
-@AMOUNT.rule("headcount", "leases: What is the current headcount?", cost=costs.UNUSUAL)
+@AMOUNT.rule("'current? headcount", "leases: What is the current headcount?", cost=costs.UNUSUAL)
 def headcount_today(c: Context) -> Quantity:
     require(not periods_named(c), "the time that is named says when")
     return headcount(c)[0]

@@ -28,7 +28,6 @@ from askgraph.router.composing.things import anyone
 from askgraph.router.grammar.categories import ARGUMENT, NOUN, PREFIX, QUESTION, THING
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back, end_of
-from askgraph.router.meaning.marks import Taken
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Condition,
@@ -223,18 +222,6 @@ def of_that_kind(c: Context, words: Phrase[Value]) -> Thing:
         facet=Get(THIS, c.choose(names, "no attribute names that thing")),
         plural=True,
     )
-
-
-@NOUN.rule("people", "How many people are under Tomas Reyl?", cost=costs.LOOSE)
-def people(c: Context) -> Thing:
-    types = [
-        each.name
-        for each in c.schema.types
-        if each.name_parts or c.world.type_words(each.name) & nouns("staff")
-    ]
-    require("person" not in c.world.lexicon.vocabulary, "the schema has its own word for a person")
-    c.mark(Taken(c.span, "people"))
-    return Thing(c.choose(types, "no type is of people"), plural=not typed(c).reads("person"))
 
 
 @NOUN.rule("distinct NOUN", "How many different countries are there among customers?")
