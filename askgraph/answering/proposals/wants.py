@@ -20,7 +20,7 @@ from askgraph.router.text.tokens import Span, tokenize
 _DAY = timedelta(days=1)
 _ENDS = ("highest", "lowest")
 _EXTREMES = ("most", "extreme", "top", "latest", "common", "often")
-_NEGATIONS = ("not", "no", "nobody", "without", "except", "blank")
+_NEGATIONS = ("leaving_aside", "not", "no", "nobody", "without", "except", "blank")
 
 
 class Phrase(NamedTuple):
