@@ -117,7 +117,7 @@ def test_a_kind_is_the_servers_whatever_the_values(postgres):
         "NULL, NULL)",
     )
     snapshot = open_live(postgres.url)
-    kinds = " ".join(each.kind for each in snapshot.schema.types[0].attributes)
+    kinds = " ".join(snapshot.schema.attribute("pots", name).kind for name in "abcdefghij")
     assert kinds == "text number text text number number date datetime datetime boolean"
     fee = snapshot.tables["pots"].columns["b"]
     assert (fee.storage, fee.width, fee.scale) == ("decimal", 8, 2)
