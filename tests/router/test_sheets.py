@@ -269,3 +269,15 @@ def test_a_follow_up_does_not_list_what_it_asks_to_add_or_rank(sheets):
     assert after("How many jobs are at Mill?", "what's their combined cost?").rows == ((7,),)
     reply = after("Which site has the highest total cost?", "and which method?")
     assert reply.plan == sheets["jobs"].ask("Which method has the highest total cost?").plan
+
+
+def test_a_month_that_a_sheet_lacks_is_not_read_as_another_tables_date(tmp_path):
+    (tmp_path / "shops.csv").write_text("shop_id,name\n1,Alder\n2,Birch\n")
+    (tmp_path / "footfall.csv").write_text(
+        "shop_id,Jan,Feb,Apr,Jun,Jul,Aug,Sep\n1,5,6,7,8,9,4,3\n2,9,8,7,6,5,4,2\n"
+    )
+    (tmp_path / "audits.csv").write_text("audit_id,shop_id,date\n1,1,2025-03-04\n2,1,2025-05-06\n")
+    shops = askgraph.load(tmp_path)
+    reply = shops.ask("Which shops have lower footfall in March than in July?", today=TODAY)
+    assert reply.refusal, reply.reading
+    assert shops.ask("How many audits were there in March?", today=TODAY).rows == ((1,),)

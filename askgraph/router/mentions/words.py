@@ -22,7 +22,7 @@ from askgraph.router.mentions.verbs import agents, events, verbs
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.word_classes import grammar_phrases
 from askgraph.router.text.numerals import numerals, ordinal
-from askgraph.router.text.periods import periods
+from askgraph.router.text.periods import is_month, periods
 from askgraph.router.text.tokens import Token, tokenize
 
 T = TypeVar("T")
@@ -148,11 +148,25 @@ def _numbers(s: Sentence, start: int) -> Found:
 def _periods(s: Sentence, start: int) -> Found:
     tokens = s.mentions.tokens
     for end, period in _also_quoted(partial(periods, today=s.today), tokens, start):
+        if period.yearless and period.grain == "month" and _beside_a_month_column(s, start):
+            continue
         span = s.mentions.span(start, end)
         marks: list[Mark] = [Taken(span, f"the period {period.first} to {period.last}")]
         marks += [Applied("today")] if period.relative else []
         value = Value(tokens[start].text, span, period=period)
         yield "DATE", end, Candidate(value, costs.MENTION, tuple(marks))
+
+
+def _beside_a_month_column(s: Sentence, start: int) -> bool:
+    """Where one month of a question is a column, another that the sheet lacks is no date."""
+    columns = {
+        at
+        for at, word in enumerate(s.words)
+        if is_month(word)
+        for _, senses in s.world.lexicon.find([word])
+        if any(x.sense.kind == "attribute" and is_month(x.sense.name.lower()) for x in senses)
+    }
+    return bool(columns) and is_month(s.words[start]) and start not in columns
 
 
 def _figures(s: Sentence, start: int) -> Found:
