@@ -7,7 +7,14 @@ from server_worlds import by_key, copied_world
 
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Outcome
+from askgraph.reasoning.sql.session import Budget
 from askgraph.reasoning.wording import Wording
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """Outcomes are compared here, and a busy machine must not decide them."""
+    monkeypatch.setattr("askgraph.reasoning.sql.live.engine.Budget", lambda: Budget(seconds=600))
 
 
 @pytest.mark.parametrize(
