@@ -1,4 +1,7 @@
-"""Immutable values that nest deeply and are hashed often, so each remembers its hash."""
+"""Immutable values that nest deeply and are hashed often, so each remembers its hash.
+
+It can remember other things that follow from it too, for just as long as it lives.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +17,7 @@ else:
     def replace(value, /, **changes):
         """`dataclasses.replace` for frozen values, several times as fast."""
         made, fields = object.__new__(type(value)), value.__dict__ | changes
-        fields["_hash"] = None
+        fields["_hash"] = fields["_memory"] = None
         object.__setattr__(made, "__dict__", fields)
         return made
 
@@ -31,9 +34,17 @@ def frozen(cls: type[T]) -> type[T]:
             known = self._hash = compute(self)
         return known
 
-    made._hash = None
+    made._hash = made._memory = None
     made.__hash__ = remembered
     return cls
+
+
+def memory(value: Any) -> dict[Any, Any]:
+    """Where to keep what has been worked out of this very value. Equal ones do not share it."""
+    known: dict[Any, Any] | None = value._memory
+    if known is None:
+        known = value._memory = {}
+    return known
 
 
 def rebuilt(value: T, change: Callable[[Any], Any]) -> T:
@@ -42,5 +53,6 @@ def rebuilt(value: T, change: Callable[[Any], Any]) -> T:
         return cast(T, tuple(rebuilt(each, change) for each in cast(Any, value)))
     if not hasattr(value, "_hash"):
         return value
-    parts = {name: rebuilt(part, change) for name, part in vars(value).items() if name != "_hash"}
+    names = cast(Any, value).__match_args__
+    parts = {name: rebuilt(getattr(value, name), change) for name in names}
     return cast(T, change(replace(cast(Any, value), **parts)))

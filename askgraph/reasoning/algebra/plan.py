@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Literal
 
-from askgraph.frozen import frozen, replace
+from askgraph.frozen import frozen, memory, replace
 from askgraph.graph.schema import Hop, Scalar
 
 
@@ -340,15 +340,22 @@ def bound_parts(node: Plan | Query) -> Iterator[Plan]:
 
 def walk(node: Plan | Query) -> Iterator[Plan]:
     """Every sub-plan at any depth, each before its own parts, the node itself left out."""
-    for part in (*free_parts(node), *bound_parts(node)):
-        yield part
-        yield from walk(part)
+    known = memory(node)
+    if walk not in known:
+        found: list[Plan] = []
+        for part in (*free_parts(node), *bound_parts(node)):
+            found += part, *walk(part)
+        known[walk] = found
+    return iter(known[walk])
 
 
 def is_closed(plan: Plan) -> bool:
     if isinstance(plan, This) or (isinstance(plan, Aggregate) and plan.within):
         return False
-    return all(map(is_closed, free_parts(plan)))
+    known = memory(plan)
+    if is_closed not in known:
+        known[is_closed] = all(map(is_closed, free_parts(plan)))
+    return bool(known[is_closed])
 
 
 def map_free(plan: Plan, change: Callable[[Plan], Plan]) -> Plan:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal
 
 from askgraph.errors import AskgraphError
-from askgraph.frozen import frozen, replace
+from askgraph.frozen import frozen, memory, replace
 from askgraph.graph.schema import Attribute, Kind, Scalar, Schema
 from askgraph.reasoning.algebra.conversion import factor
 from askgraph.reasoning.algebra.exploring import SIGNATURES, on_links
@@ -71,7 +71,8 @@ class Shape:
     sort: Literal["entity", "group", "value"]
     type: str | None = None  # of the entities, a group's members, or the owner of `attribute`
     kind: Kind | None = None  # values only
-    attribute: Attribute | None = None  # where the values are this attribute's, unchanged
+    # Where the values are this attribute's, unchanged.
+    attribute: Attribute | None = field(default=None, hash=False)
     period: str | None = None  # the operator, where the values are periods
     keys: tuple["Shape", ...] = ()  # groups only
     single: bool = False  # at most one element, whatever the data
@@ -111,13 +112,22 @@ def shape(plan: Plan, schema: Schema, this: Shape | None = None) -> Shape:
         if this is None:
             raise PlanError("the plan uses the current element where there is none")
         return this.one()
+    if isinstance(plan, Const):
+        kinds = set(map(kind_of, plan.values))
+        _require(len(kinds) == 1, "a constant needs values of exactly one kind")
+        return Shape("value", kind=kinds.pop(), single=len(plan.values) == 1)
+    known, key = memory(plan), (schema, this, this and this.grouping)
+    found: Shape | None = known.get(key)
+    if found is None:
+        found = known[key] = _from_parts(plan, schema, this)
+    return found
+
+
+def _from_parts(plan: Plan, schema: Schema, this: Shape | None) -> Shape:
+    assert not isinstance(plan, This | Const)
     if isinstance(plan, All):
         _require(plan.type in schema.by_name, f"there is no type {plan.type!r}")
         return Shape("entity", plan.type)
-    if isinstance(plan, Const):
-        kinds = {kind_of(value) for value in plan.values}
-        _require(len(kinds) == 1, "a constant needs values of exactly one kind")
-        return Shape("value", kind=kinds.pop(), single=len(plan.values) == 1)
     if isinstance(plan, Apply):
         return _apply(plan, [shape(operand, schema, this) for operand in plan.operands])
     if isinstance(plan, Combine):

@@ -8,7 +8,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from functools import cache
+from functools import cache, reduce
 from itertools import groupby, product
 from math import prod
 from typing import Any, cast
@@ -364,9 +364,9 @@ class MemoryRun:
         first = operands[0]
         match plan.operator:
             case "and":
-                return lambda this: (all(True in read(this) for read in operands),)
+                return reduce(_both, operands)
             case "or":
-                return lambda this: (any(True in read(this) for read in operands),)
+                return reduce(_either, operands)
             case "not":
                 return lambda this: _FALSE if True in first(this) else _TRUE
             case "exists":
@@ -421,6 +421,14 @@ class MemoryRun:
     def _find_extremes(self, elements: Elements) -> Elements:
         self._spend(len(elements))
         return min(elements, key=identity), max(elements, key=identity)
+
+
+def _both(first: Reader, second: Reader) -> Reader:
+    return lambda this: _TRUE if True in first(this) and True in second(this) else _FALSE
+
+
+def _either(first: Reader, second: Reader) -> Reader:
+    return lambda this: _TRUE if True in first(this) or True in second(this) else _FALSE
 
 
 def _once(read: Reader) -> Reader:

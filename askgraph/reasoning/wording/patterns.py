@@ -78,7 +78,7 @@ def match(pattern: Any, value: Any, found: Bindings) -> bool:
         return False
     if kind is tuple:
         return len(pattern) == len(value) and all(map(match, pattern, value, repeat(found)))
-    if is_dataclass(kind):
+    if hasattr(kind, "__dataclass_fields__"):
         for name in pattern.__match_args__:
             if not match(getattr(pattern, name), getattr(value, name), found):
                 return False

@@ -1,7 +1,6 @@
 """Where a phrase stands: the current element, and the traits of a plan that a rule may ask for."""
 
 from collections.abc import Callable
-from dataclasses import field
 from typing import Any
 
 from askgraph.frozen import frozen
@@ -35,17 +34,12 @@ class Scope:
     schema: Schema
     this: Shape | None = None
     many: bool = False  # the current elements were spoken of in the plural
-    _shapes: dict[tuple[Plan, Shape | None], Shape] = field(default_factory=dict, compare=False)
 
     def shape(self, plan: Plan) -> Shape:
-        key = plan, self.this
-        known = self._shapes.get(key)
-        if known is None:
-            known = self._shapes[key] = shape(plan, self.schema, self.this)
-        return known
+        return shape(plan, self.schema, self.this)
 
     def inside(self, elements: Shape | None, many: bool = False) -> "Scope":
-        return Scope(self.schema, elements and elements.one(), many, self._shapes)
+        return Scope(self.schema, elements and elements.one(), many)
 
     def over(self, source: Plan | Project | tuple[Plan, ...], many: bool = False) -> "Scope":
         """The scope of a set's elements, a query's rows, or what several aggregates read."""

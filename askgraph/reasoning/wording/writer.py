@@ -1,9 +1,10 @@
 """Runs the grammar from a plan to its text."""
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from askgraph.reasoning.algebra.plan import All
+from askgraph.frozen import memory
+from askgraph.reasoning.algebra.plan import FREE, All, Const, This
 from askgraph.reasoning.algebra.shapes import PlanError
 from askgraph.reasoning.wording import literals
 from askgraph.reasoning.wording.patterns import Bindings, match, may_match
@@ -40,20 +41,23 @@ class Writer:
         if category not in GRAMMAR:
             text = self._leaf(category, value, scope, many)
             return None if text is None else Phrase(text)
-        key = category, value, scope, many
+        # A node keeps its words, so the steps of a reply reuse those of its reading.
+        lasting = type(value) in FREE and not isinstance(value, This | Const)
+        known = memory(value) if lasting else self._known
+        key = category, None if lasting else value, scope, many
+        if key not in known:
+            known[key] = self._first_fit(category, value, scope, many)
+        return cast("Phrase | None", known[key])
+
+    def _first_fit(self, category: str, value: Any, scope: Scope, many: bool) -> Phrase | None:
         kind: type = type(value)
-        if key not in self._known:
-            phrase = None
-            for rule in _rules(category, kind):
-                found: Bindings = {}
-                if match(rule.pattern, value, found):
-                    found["it"] = value
-                    if rule.allows(found, scope) and (
-                        phrase := self._fill(rule, found, scope, many)
-                    ):
-                        break
-            self._known[key] = phrase
-        return self._known[key]
+        for rule in _rules(category, kind):
+            found: Bindings = {}
+            if match(rule.pattern, value, found):
+                found["it"] = value
+                if rule.allows(found, scope) and (phrase := self._fill(rule, found, scope, many)):
+                    return phrase
+        return None
 
     def _fill(self, rule: Rule, found: Bindings, scope: Scope, many: bool) -> Phrase | None:
         if rule.number:

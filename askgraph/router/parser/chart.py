@@ -14,7 +14,7 @@ from askgraph.router.parser import budget
 from askgraph.router.parser.context import Context, Objection, Setting
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.recogniser import Forms, Piece
-from askgraph.router.parser.rules import Rule
+from askgraph.router.parser.rules import Rule, headed
 from askgraph.router.text.tokens import Span
 
 _Way = tuple[float, Rule, tuple[Piece | None, ...]]  # with the least that it can cost
@@ -46,6 +46,7 @@ class Chart:
         setting.step = max(self.size / costs.LONG, 1) ** 2
         self._forms = forms = Forms(self.size, mentions.found)
         self._readings: dict[tuple[str, int, int, Head | None], list[Candidate[Any]]] = {}
+        self._void: set[Piece] = set()  # phrases found to mean nothing, which no rule can use
         self._built: dict[Piece, list[_Way]] = {}
         self._least: dict[Piece | None, float] = {None: 0.0}
         for piece, senses in mentions.found.items():
@@ -118,11 +119,15 @@ class Chart:
             for least, rule, pieces in self._ways((symbol, start, end)):
                 if least > ceiling:
                     break
+                if not self._void.isdisjoint(pieces):
+                    continue
                 arguments, cost = self._arguments(rule, pieces, context, head)
                 for value, more, marks in context.outcomes(rule, arguments, ceiling - cost, beam):
                     found.append(Candidate(value, cost + more, marks))
                     ceiling = min(ceiling, cost + more + beam)
             best = self._readings[key] = _best(found, beam)
+            if not best and head is None and symbol not in headed():
+                self._void.add((symbol, start, end))
         return best
 
     def _arguments(

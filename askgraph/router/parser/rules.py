@@ -90,6 +90,12 @@ class Category(Generic[T]):
         self.rule(pattern, *examples, cost=cost)(_same_of_head if self.headed else _same)
 
 
+@cache
+def headed() -> frozenset[str]:
+    """The categories whose meaning depends on a head."""
+    return frozenset(rule.category.name for rule in RULES if rule.category.headed)
+
+
 def _declaring_module() -> str:
     names = (frame.f_globals["__name__"] for frame, _ in walk_stack(currentframe()))
     return str(next(name for name in names if name != __name__))

@@ -17,18 +17,32 @@ def _classes() -> list[Entry]:
     entries: list[Entry] = []
     for heading, phrases in table("grammar").items():
         name, _, value = heading.partition(":")
-        entries += [
-            (tuple(x.word for x in tokenize(each)), name, value or name) for each in phrases
-        ]
+        entries += [(_words(each), name, value or name) for each in phrases]
     return entries
 
 
+def _words(phrase: str) -> tuple[str, ...]:
+    return tuple(word for run in phrase.split() for word in _run(run))
+
+
 @cache
+def _run(run: str) -> list[str]:
+    return [token.word for token in tokenize(run)]
+
+
+@cache
+def _by_class() -> dict[str, list[tuple[str, ...]]]:
+    phrases = defaultdict(list)
+    for words, name, _ in _classes():
+        phrases[name].append(words)
+    return phrases
+
+
 def spellings(symbol: str) -> list[tuple[str, ...]]:
     """The runs of words that a pattern's word, or word class, stands for."""
     if symbol[0] == "'":
         return [(symbol if symbol == "'s" else symbol[1:],)]
-    return [words for words, name, _ in _classes() if name == symbol]
+    return _by_class().get(symbol, [])
 
 
 @cache
