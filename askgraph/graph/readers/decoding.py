@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from json import detect_encoding
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,22 +20,17 @@ class Decoded(NamedTuple):
     encoding: str
 
 
-def decode(content: bytes, other: str | None = None, certain: bool = False) -> Decoded:
-    """By its byte-order mark, or as UTF-8, or in the `other` encoding, or as Windows-1252."""
-    given = [other] if other else []
-    found = UnicodeDammit(
-        content,
-        known_definite_encodings=given if certain else [],
-        user_encodings=["utf-8", *given, "windows-1252", "latin-1"],
-    )
+def decode(content: bytes, declared: str | None = None, other: str | None = None) -> Decoded:
+    """As it is `declared`, or as any form of Unicode, or in the `other`, or as Windows-1252."""
+    tried = [declared, detect_encoding(content), other, "windows-1252", "latin-1"]
+    found = UnicodeDammit(content, [each for each in tried if each])
     return Decoded(found.unicode_markup or "", found.original_encoding or "utf-8")
 
 
 def lines_of(path: Path, model: Model, notes: list[str] | None = None) -> list[str]:
     """The lines with their ends, which may be of any kind."""
     wanted = _encoding(model)
-    # Without a mark, UTF-16 is valid UTF-8 too, so only the model can tell.
-    text, encoding = decode(path.read_bytes(), wanted, _is_wide(wanted))
+    text, encoding = decode(path.read_bytes(), other=wanted)
     if not encoding.startswith("utf") and codecs.lookup(encoding).name != wanted:
         if wanted:
             raise SourceError(f"{path} is not valid {model.encoding} text. Save it as UTF-8.")
@@ -45,27 +41,19 @@ def lines_of(path: Path, model: Model, notes: list[str] | None = None) -> list[s
             )
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise SourceError(
-            f"{path}, line {line}: this is binary data, not text. If it is UTF-16 without a "
-            "byte-order mark, set `encoding: utf-16-le` or `utf-16-be` in the model."
-        )
+        raise SourceError(f"{path}, line {line}: this is binary data, not text.")
     return split_lines(text)
 
 
 def head_of(path: Path, model: Model) -> list[str]:
     """The first lines, for telling what a file is. The last may be cut short."""
-    wanted = _encoding(model)
     with path.open("rb") as file:
-        return split_lines(decode(file.read(_HEAD), wanted, _is_wide(wanted)).text)
+        return split_lines(decode(file.read(_HEAD), other=_encoding(model)).text)
 
 
 def split_lines(text: str) -> list[str]:
     # DOS programs end a file with Ctrl-Z, and joined files keep their marks.
     return [line.removeprefix("\ufeff").removesuffix("\x1a") for line in _LINE.findall(text)]
-
-
-def _is_wide(encoding: str | None) -> bool:
-    return bool(encoding and encoding.startswith(("utf-16", "utf-32")))
 
 
 def _encoding(model: Model) -> str | None:

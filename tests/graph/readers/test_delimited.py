@@ -24,6 +24,8 @@ SAVED = {
     "cr": CLEAN.replace("\n", "\r"),
     "mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 with no mark": CLEAN.encode("utf-16-le"),
+    "big-endian with no mark": CLEAN.encode("utf-16-be"),
     "utf-32": CLEAN.encode("utf-32"),
     "comments": '# from: the till, "week 3\n#\n# units: EUR, loaves, a, b\n' + CLEAN,
     "comments throughout": "# till 2\n"
@@ -81,12 +83,6 @@ def test_one_column(load, rows):
 def test_the_model_names_another_encoding(load, rows):
     snapshot = load("encoding: cp1251", t="id,name\n1,Иван\n".encode("cp1251"))
     assert rows(snapshot, "t", "name") == ["Иван"]
-
-
-def test_utf_16_without_a_mark_needs_the_model(load, rows):
-    with pytest.raises(SourceError, match="set `encoding: utf-16-le` or `utf-16-be`"):
-        load(t=CLEAN.encode("utf-16-be"))
-    assert rows(load("encoding: utf-16-be", t=CLEAN.encode("utf-16-be")), "t") == ROWS
 
 
 @pytest.mark.parametrize("header", ["#,tag", "# n,tag", "# made today\n#n,tag"])

@@ -109,7 +109,7 @@ def _quads(path: Path, model: Model) -> Iterator[oxigraph.Quad]:
     syntax = _FORMATS.get(path.suffix.lower(), guess)
     if syntax == oxigraph.RdfFormat.RDF_XML:
         # The RDF parser reads only UTF-8.
-        text = decode(content, EncodingDetector.find_declared_encoding(content), True).text
+        text = decode(content, EncodingDetector.find_declared_encoding(content)).text
         content = re.sub(r"^\s*<\?xml\s[^>]*>", "", text).encode(errors="replace")
         parse_xml(io.BytesIO(content), str(path))
         if re.search(rb"<!\s*ENTITY", content):  # the RDF parser would find one in a comment too
