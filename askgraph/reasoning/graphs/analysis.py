@@ -8,11 +8,6 @@ from typing import Any
 
 import networkx as nx
 
-# The public function needs SciPy, whose sums may differ in their last digits between machines.
-from networkx.algorithms.link_analysis.pagerank_alg import (  # type: ignore[attr-defined]
-    _pagerank_python,
-)
-
 from askgraph.reasoning.algebra.exploring import DAMPING, PLACES, on_links
 from askgraph.reasoning.algebra.plan import All, Const, Explore
 from askgraph.reasoning.graphs import walks
@@ -153,15 +148,13 @@ class Analysis:
     def _centrality(self) -> dict[int, float]:
         """By the links alone: a weight may be a length or a strength, which pull opposite ways."""
         operation, graph = self._plan.operation, self._graph
-        measure: Callable[..., dict[int, float]]
         if operation == "pagerank":
             if graph.graph["size"] > MAX_RANKED:
                 message = f"PageRank is worked out for up to {MAX_RANKED:,} links."
                 raise Unanswerable("over_budget", message)
-            measure = _pagerank_python
-            return measure(graph, DAMPING, max_iter=500, tol=1e-9 / len(graph), weight=None)
+            return _pagerank(graph)
         self._limit_pairs(True)
-        measure = (
+        measure: Callable[..., dict[int, float]] = (
             nx.betweenness_centrality if operation == "betweenness" else nx.closeness_centrality
         )
         return measure(graph)
@@ -177,6 +170,19 @@ class Analysis:
 
 
 _FROM_EACH = ("reach", "within", "exactly", "component", "eccentricity")
+
+
+def _pagerank(graph: Any) -> dict[int, float]:
+    """It is Katz centrality, where each node shares its score among its links, scaled to add to 1.
+
+    `nx.pagerank` needs SciPy, whose sums may differ in their last digits between machines.
+    """
+    shared: Any = nx.DiGraph()
+    shared.add_nodes_from(graph)
+    shared.add_weighted_edges_from((x, y, 1 / len(ys)) for x, ys in graph.adjacency() for y in ys)
+    scores = nx.katz_centrality(shared, DAMPING, tol=1e-9, normalized=False, weight="weight")
+    total = sum(scores.values())
+    return {node: score / total for node, score in scores.items()}
 
 
 def _numbers(found: dict[int, Any]) -> dict[int, Result]:

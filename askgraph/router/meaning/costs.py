@@ -56,7 +56,7 @@ ROLE_CROSSED = 6.0  # a path that goes against that role: "from" a destination
 # Unspoken joins
 TO_ONE = 2.5
 TO_MANY = 3.5
-THROUGH_LINK = -1.3  # a type that only links two others
+OUT_OF_LINK = 1.2  # in place of TO_ONE, on the way through a type that only links two others
 SHARED_PARENT = 7.0  # up to a parent and down to its other children
 MAX_PATH = 6
 LONGEST_JOIN = 20.0  # a costlier join must be spelt out

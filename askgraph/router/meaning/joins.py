@@ -1,8 +1,10 @@
 """Finds the joins that a question leaves unspoken, as cheap paths in the schema."""
 
-import heapq
-from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from itertools import pairwise, product
+from typing import Any
 
 from askgraph.graph.schema import Hop, Schema
 from askgraph.retrieval.schema_words.verbs import Hops
@@ -10,6 +12,7 @@ from askgraph.router.meaning import costs
 
 Way = tuple[Hops, float]
 _WAYS_TO_EACH = 5
+_PRICED = 40  # routes between two types: no longer ones are sought
 
 
 def end_of(path: Hops, start: str) -> str:
@@ -39,7 +42,8 @@ def joined(first: Hops, then: Hops) -> Hops:
 class Joins:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
-        self._from: dict[str, dict[str, list[Way]]] = {}
+        self._ways: dict[tuple[str, str], list[Way]] = {}
+        self._distances: dict[str, dict[str, float]] = {}
         self.to_many = lru_cache(10_000)(self._to_many)
         self.has_loops = any(each.source == each.target for each in schema.relations)
         self.links = frozenset(entity.name for entity in schema.types if self._links(entity.name))
@@ -61,21 +65,37 @@ class Joins:
 
     def ways(self, start: str, end: str) -> list[Way]:
         """The cheapest routes, cheapest first. A type's ways to itself include the empty one."""
-        if start not in self._from:
-            self._from[start] = self._search(start)
-        return self._from[start].get(end, [])
+        if (start, end) not in self._ways:
+            routes = self._round_trips(start) if start == end else self._routes(start, end)
+            priced = sorted((self.cost(route), route) for route in routes)
+            self._ways[start, end] = [(route, cost) for cost, route in priced[:_WAYS_TO_EACH]]
+        return self._ways[start, end]
+
+    def distance(self, start: str, end: str) -> float | None:
+        """What the routes of fewest hops cost at least. For many ends it is quicker than `ways`."""
+        if start == end:
+            return 0.0
+        if start not in self._distances:
+            import networkx as nx
+
+            self._distances[start] = {
+                name: min(self.cost(route) for types in paths for route in self._along(types))
+                for name, paths in nx.single_source_all_shortest_paths(self._graph, start)
+                if len(paths[0]) - 1 <= costs.MAX_PATH
+            }
+        return self._distances[start].get(end)
 
     def cost(self, route: Hops) -> float:
         return sum(self._step(route[:at], hop) for at, hop in enumerate(route))
 
     def _step(self, route: Hops, hop: Hop) -> float:
         many = self._schema.to_many(hop)
-        cost = (costs.TO_MANY if many else costs.TO_ONE) + costs.ROLE_MISSED * self._is_aside(hop)
+        through = route and route[-1].inverse and not hop.inverse and hop.start in self.links
+        cost = costs.TO_MANY if many else costs.OUT_OF_LINK if through else costs.TO_ONE
+        cost += costs.ROLE_MISSED * self._is_aside(hop)
         types = self._schema.by_name
         if hop.start == types[hop.end].drawn_from or hop.end == types[hop.start].drawn_from:
             cost -= costs.MARGIN if many else costs.UNUSUAL  # to their owner, they are one sheet
-        if route and route[-1].inverse and not hop.inverse and hop.start in self.links:
-            cost += costs.THROUGH_LINK
         if route and many and not route[-1].inverse and not self._is_side(route):
             cost += costs.SHARED_PARENT
         return cost
@@ -93,20 +113,41 @@ class Joins:
         through = len(route) > 1 and last.start in self.links
         return through or self._schema.relation(last).one_to_one
 
-    def _search(self, start: str) -> dict[str, list[Way]]:
-        found: dict[str, list[Way]] = defaultdict(list)
-        queue: list[tuple[float, Hops]] = [(0.0, ())]
-        while queue:
-            cost, route = heapq.heappop(queue)
-            here = route[-1].end if route else start
-            if len(found[here]) >= _WAYS_TO_EACH:
-                continue
-            found[here].append((route, cost))
-            if len(route) == costs.MAX_PATH or (route and here == start):
-                continue
-            seen = {hop.end for hop in route}
-            for hop in self._schema.hops(here):
-                returns = hop.end == start and (len(route) > 1 or route[-1:] == (hop.back(),))
-                if hop.end not in seen and not returns:
-                    heapq.heappush(queue, (cost + self._step(route, hop), (*route, hop)))
-        return found
+    def _round_trips(self, start: str) -> list[Hops]:
+        """No hop, one within the type, or out by one relation and back by another."""
+        routes: list[Hops] = [()]
+        for out in self._schema.hops(start):
+            if out.end == start:
+                routes.append((out,))
+            else:
+                home = (x for x in self._schema.hops(out.end) if x.end == start)
+                routes += [(out, hop) for hop in home if hop != out.back()]
+        return routes
+
+    @cached_property
+    def _graph(self) -> Any:
+        """The types, with the hops from one to another on each edge."""
+        import networkx as nx  # only where it is needed: it is slow, and one table has no joins
+
+        graph: Any = nx.DiGraph()
+        graph.add_nodes_from(self._schema.by_name)
+        for hop in (hop for name in self._schema.by_name for hop in self._schema.hops(name)):
+            known = graph.get_edge_data(hop.start, hop.end, {"hops": ()})["hops"]
+            graph.add_edge(hop.start, hop.end, hops=(*known, hop))
+        return graph
+
+    def _routes(self, start: str, end: str) -> list[Hops]:
+        """Those of the fewest hops that visit no type twice. A hop's cost depends on the hops
+        before it, so networkx finds routes by length, and they are priced afterwards."""
+        import networkx as nx
+
+        routes: list[Hops] = []
+        with suppress(nx.NetworkXNoPath):
+            for types in nx.shortest_simple_paths(self._graph, start, end):
+                if len(types) - 1 > costs.MAX_PATH or len(routes) >= _PRICED:
+                    break
+                routes += self._along(types)
+        return routes
+
+    def _along(self, types: list[str]) -> Iterator[Hops]:
+        return product(*(self._graph.edges[pair]["hops"] for pair in pairwise(types)))
