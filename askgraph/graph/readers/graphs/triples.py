@@ -1,13 +1,14 @@
-"""Reads `subject|relation|object` lines.
+"""Reads `subject|relation|object` lines, which tabs or commas may part instead.
 
 Each relation becomes a link type, with a row for each of its triples. Each *end* of a relation
 (`wrote.subject`, `wrote.object`) belongs to one entity type, made from the names at its ends.
 """
 
+import csv
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations, islice
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -29,9 +30,42 @@ _SHARED = 0.5  # of their names, for two ends to be one type
 
 
 def holds_triples(path: Path, model: Model) -> bool:
-    lines = (line for line in head_of(path, model) if line.strip())
-    counts = [line.count("|") for line in islice(lines, 20)]
-    return counts.count(2) * 2 >= len(counts)
+    return _separator(path, model) is not None
+
+
+def _separator(path: Path, model: Model) -> str | None:
+    """Tabs and commas also part a table's cells, so they need more evidence than pipes do."""
+    lines = [line for line in head_of(path, model) if line.strip()]
+    counts = [line.count("|") for line in lines[:20]]
+    if path.suffix.lower() in (".txt", ".triples") and counts.count(2) * 2 >= len(counts):
+        return "|"
+    rows = lines[:-1] if len(lines) > 20 else lines  # the last may be cut short
+    return next((x for x in "\t,|" if _are_triples([_parts(row, x) for row in rows])), None)
+
+
+def _are_triples(rows: list[list[str]]) -> bool:
+    """There is no header, and the middle cells are a few names of relations."""
+    if len(rows) < 2 or any(len(row) != 3 or not all(row) for row in rows):
+        return False
+    subjects, relations, objects = (Counter(column) for column in zip(*rows, strict=True))
+    if not all(re.search(r"[^\W\d_]{2}", name) for name in relations):
+        return False
+    first, relation, _ = rows[0]
+    if relations[relation] == 1 and subjects[first] + objects[first] == 1:
+        return False  # a header's cells do not come again
+    named = sum(count for name, count in relations.items() if _is_relation(name))
+    return named * 2 >= len(rows) or not subjects.keys().isdisjoint(objects)
+
+
+def _is_relation(name: str) -> bool:
+    words = split_identifier(name)
+    verbal = len(words) > 1 and (words[0] in cues("link verb") or words[-1] in cues("preposition"))
+    return verbal or kind_named(name) is not None
+
+
+def _parts(line: str, separator: str) -> list[str]:
+    parts = next(csv.reader([line]), []) if separator == "," else line.split(separator)
+    return [part.strip() for part in parts]
 
 
 def read(path: Path, draft: Draft, model: Model) -> None:
@@ -81,8 +115,9 @@ def _owners(groups: list[list[End]], claimed: dict[End, str], tables: list[str])
 
 
 def _triples(path: Path, model: Model) -> Iterator[list[int | str]]:
+    separator = _separator(path, model) or "|"
     for number, line in enumerate(lines_of(path, model), 1):
-        parts = [part.strip() for part in line.split("|")]
+        parts = _parts(line, separator)
         if len(parts) == 3 and all(parts):
             if number > 1 or not re.fullmatch(r"(?i)subject\|\w+\|object", "|".join(parts)):
                 yield [number, *parts]
