@@ -207,6 +207,25 @@ class Schema:
     def hops(self, start: str) -> Iterator[Hop]:
         return iter(self._hops[start])
 
+    def ends(self, links: str) -> tuple[Hop, ...]:
+        """From a row of an edge list to its tail and its head."""
+        hops = {hop.relation: hop for hop in self.hops(links) if not hop.inverse}
+        return tuple(hops[name] for name in self.by_name[links].ends)
+
+    @cached_property
+    def edges(self) -> dict[str, tuple[Hop, ...]]:
+        """The ends of each edge list whose rows have nothing else to be called by."""
+        inferred = {each.place for each in self.inferences}
+        found = {}
+        for entity in (each for each in self.types if each.ends and not each.naming):
+            hops = self.ends(entity.name)
+            columns = {name for hop in hops for name in self.relation(hop).columns}
+            told = entity.shown_by and ("types", entity.name, "shown_by") not in inferred
+            between_links = any(self.by_name[hop.end].ends for hop in hops)
+            if columns.issuperset(entity.key) and not (told or between_links):
+                found[entity.name] = hops
+        return found
+
     def to_many(self, hop: Hop) -> bool:
         return hop.inverse and not self.relation(hop).one_to_one
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from askgraph.errors import AskgraphError
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.snapshot import Snapshot
+from askgraph.reasoning.algebra.doubling import undoubled
 from askgraph.reasoning.algebra.plan import THIS, Passage, Path, Project, Query, Tabular
 from askgraph.reasoning.algebra.pooling import spelt_out
 from askgraph.reasoning.algebra.shapes import column_shapes
@@ -138,7 +139,7 @@ class Executor:
         with self._probe() as probe:
             parts: list[Inquiry[Any]] = [
                 columns(wide, self._units, self._presenter.wording),
-                table(Select(spelt_out(wide), limit)),
+                table(Select(self._spelt_out(wide), limit)),
             ]
             (headings, _), result = probe.settle(together(parts))
             return headings, self._presenter.rows(self._as_stored(spelt_out(wide), result, probe))
@@ -146,7 +147,7 @@ class Executor:
     def select(self, query: Tabular, limit: int | None) -> Table:
         """The bare rows, with no check of units, blanks or conflicts."""
         with self._probe() as probe:
-            query = spelt_out(query)
+            query = undoubled(spelt_out(query), self._schema)
             return self._as_stored(query, probe.settle(table(Select(query, limit))), probe)
 
     def sql(self, query: Query) -> str:
@@ -155,7 +156,7 @@ class Executor:
         if isinstance(query, Passage):
             return self.sql(Project(query.about, (THIS,))) if query.about else "-- none"
         with closing(self._sql_engine.start()) as run:
-            return run.script(exactly(spelt_out(query), self._apart))
+            return run.script(exactly(self._spelt_out(query), self._apart))
 
     @cached_property
     def quotations(self) -> Quotations:
@@ -185,7 +186,7 @@ class Executor:
 
     def _spelt_out(self, query: Tabular) -> Tabular:
         column_shapes(query, self._schema)
-        return spelt_out(query)
+        return undoubled(spelt_out(query), self._schema)
 
     def _as_stored(self, query: Query, result: Table, probe: Probe) -> Table:
         if isinstance(self._snapshot, LiveSnapshot):

@@ -17,6 +17,7 @@ from askgraph.answering.verifier.quotes import check_passages
 from askgraph.answering.verifier.recount.cells import MAX_ROWS, Cells, Held, TooLargeError
 from askgraph.answering.verifier.recount.evaluator import Evaluator
 from askgraph.answering.verifier.recount.sums import Bunch, Row, order, rounded, same, written
+from askgraph.reasoning.algebra.doubling import undoubled
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -31,7 +32,7 @@ from askgraph.reasoning.algebra.plan import (
 )
 from askgraph.reasoning.algebra.pooling import spelt_out
 from askgraph.reasoning.algebra.shapes import PlanError, shape
-from askgraph.reasoning.algebra.values import Cell, entity_of
+from askgraph.reasoning.algebra.values import Cell, Entity, as_edge, entity_of
 from askgraph.reasoning.engine import Item, Probe, Request, Sample, Table
 from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.scopes import sites
@@ -54,7 +55,7 @@ class Audit:
 
     def run(self, query: Query, saved: Reply, fresh: Reply) -> None:
         """`fresh` is the engine's reply to the query, which `saved` has been found to match."""
-        query = exactly(query, self._snapshot.apart)
+        query = exactly(undoubled(query, self._schema), self._snapshot.apart)
         if not isinstance(query, Passage):
             self._attempt("rows", partial(self._rows, query, fresh))
             self._attempt("steps", partial(self._steps, query, fresh))
@@ -195,14 +196,20 @@ class Audit:
 
     def _item(self, element: Any) -> Item:
         if isinstance(element, Row):
-            entity = self._schema.by_name[element.type]
-            names = filter(None, (entity.naming, *entity.key))
-            cells = {name: self._evaluator.cells.stored(element, name) for name in names}
-            return entity_of(entity, element.id, cells)
+            return self._entity(element)
         if isinstance(element, Fraction):
             return written(element)
         item: Item = None if isinstance(element, Bunch) else element
         return item
+
+    def _entity(self, row: Row) -> Entity:
+        entity, cells = self._schema.by_name[row.type], self._evaluator.cells
+        names = filter(None, (entity.naming, *entity.key))
+        found = entity_of(entity, row.id, {name: cells.stored(row, name) for name in names})
+        hops = self._schema.edges.get(row.type, ())
+        return as_edge(
+            found, entity, [self._entity(x) for hop in hops for x in cells.neighbours(row, hop)]
+        )
 
 
 def _agree(given: Cell, due: Cell) -> bool:

@@ -34,6 +34,13 @@ def entity_of(entity: EntityType, row: int, values: Mapping[str, Scalar | None])
     return Entity(entity.name, row, name)
 
 
+def as_edge(link: Entity, entity: EntityType, ends: Sequence[Entity | None]) -> Entity:
+    """The link, called by the names at its ends if both have one: "Arvik -> Brenna"."""
+    names = [spell(cell(end.name)) for end in ends if end and end.name is not None]
+    sign = " -> " if entity.directed else " -- "
+    return Entity(link.type, link.row, sign.join(names)) if len(names) == 2 else link
+
+
 def day_of(moment: date) -> date:
     return moment.date() if isinstance(moment, datetime) else moment
 

@@ -1,13 +1,14 @@
 """Moving through the networkx graph: hops, closures, shortest chains and look-ups by value."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any
 
 import networkx as nx
 
 from askgraph.graph.schema import Hop, Scalar, Schema
-from askgraph.reasoning.algebra.values import Entity, entity_of
+from askgraph.reasoning.algebra.values import Entity, as_edge, entity_of
 from askgraph.reasoning.graphs.network import Networks
 from askgraph.reasoning.graphs.walks import reached
 from askgraph.reasoning.memory.operators import Element, identity
@@ -69,24 +70,35 @@ class Traversal:
 
     def chain(self, starts: Nodes, ends: Nodes, spend: Spend) -> list[Link]:
         """The first shortest chain, trying hops in schema order and nodes in key order."""
-        goals = set(ends)
-        arrivals: dict[Node, Link | None] = dict.fromkeys(starts)
-        queue = deque(sorted(starts))
-        while queue:
-            node = queue.popleft()
-            for hop in self.schema.hops(node[0]):
-                onward = self.neighbours(hop).get(node, ())
-                spend(1 + len(onward))
-                for found in onward:
-                    if found not in arrivals:
-                        arrivals[found] = (node, hop, found)
-                        if found in goals:
-                            return _links_to(found, arrivals)
-                        queue.append(found)
-        return []
+        far = (
+            nx.multi_source_dijkstra_path_length(self._everything, sorted(starts)) if starts else {}
+        )
+        spend(len(far))
+        met = {node: place for place, node in enumerate(far)}  # ties are searched in turn
+        node = min((each for each in ends if far.get(each)), key=met.__getitem__, default=None)
+        links: list[Link] = []
+        while node and far[node]:
+            before = min(self._everything[node], key=met.__getitem__)
+            links.append((before, self._everything[before][node]["hop"], node))
+            node = before
+        return links[::-1]
+
+    @cached_property
+    def _everything(self) -> Any:
+        """Every link both ways, each with the first hop that makes it."""
+        graph: Any = nx.DiGraph()
+        graph.add_nodes_from(self.values)
+        for hop in (hop for name in self._nodes for hop in self.schema.hops(name)):
+            pairs = ((x, y) for x, ends in self.neighbours(hop).items() for y in ends)
+            graph.add_edges_from([x for x in pairs if not graph.has_edge(*x)], hop=hop)
+        return graph
 
     def entity(self, node: Node) -> Entity:
-        return entity_of(self.schema.by_name[node[0]], node[1], self.values[node])
+        owner = self.schema.by_name[node[0]]
+        found = entity_of(owner, node[1], self.values[node])
+        hops = self.schema.edges.get(owner.name, ())
+        ends = [self.entity(end) for hop in hops for end in self.neighbours(hop).get(node, ())]
+        return as_edge(found, owner, ends) if ends else found
 
 
 def _gather(pairs: Iterable[tuple[Element, Node]]) -> dict[Element, Nodes]:
@@ -94,11 +106,3 @@ def _gather(pairs: Iterable[tuple[Element, Node]]) -> dict[Element, Nodes]:
     for key, node in pairs:
         gathered[key].append(node)
     return {key: tuple(nodes) for key, nodes in gathered.items()}
-
-
-def _links_to(node: Node, arrivals: dict[Node, Link | None]) -> list[Link]:
-    links = []
-    while link := arrivals[node]:
-        links.append(link)
-        node = link[0]
-    return links[::-1]

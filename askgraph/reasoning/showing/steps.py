@@ -36,6 +36,7 @@ from askgraph.reasoning.outcome import Evidence, Step
 from askgraph.reasoning.scopes import Site, distributes, lift
 from askgraph.reasoning.showing import routes
 from askgraph.reasoning.showing.cells import Presenter
+from askgraph.reasoning.showing.links import linking
 from askgraph.reasoning.showing.working import window_working, working
 
 CITED = 5  # rows cited for each step
@@ -66,7 +67,9 @@ class Steps:
         self._presenter = presenter
 
     def of(self, places: list[Site]) -> Inquiry[tuple[Step, ...]]:
-        found = yield from together(map(self._at, places))
+        found = yield from together(
+            inquiry for site in places for inquiry in (*self._linking(site), self._at(site))
+        )
         steps = [step for each in found for step in each]
         return tuple(step for place, step in enumerate(steps) if step not in steps[:place])
 
@@ -85,6 +88,24 @@ class Steps:
             cited, merged = self._presenter.cite(holder), self._presenter.merged(holder)
             steps.append(Step(text, cells[2], Evidence(1, cited, merged=merged)))
         return tuple(steps)
+
+    def _linking(self, site: Site) -> list[Inquiry[list[Step]]]:
+        parent = site.parent
+        outermost = isinstance(parent, Project) or (
+            isinstance(parent, Filter) and is_closed(parent)
+        )
+        if site.kept is None or not outermost:
+            return []
+        return [self._linked(rows) for rows in linking(site.plan, site.kept)]
+
+    def _linked(self, rows: Plan) -> Inquiry[list[Step]]:
+        sample = yield from table(Sample(rows, CITED))
+        if not sample.count:
+            return []
+        noun = self._presenter.phrase(All(shape(rows, self._schema).type or ""))
+        return [
+            Step(f"{noun} that make the link", sample.count, self._presenter.evidence(rows, sample))
+        ]
 
     def _at(self, site: Site) -> Inquiry[list[Step]]:
         plan, parent = site.plan, site.parent

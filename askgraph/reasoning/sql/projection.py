@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from askgraph.reasoning.algebra.plan import THIS, Aggregate, Plan, Project, Rank, Sort
-from askgraph.reasoning.algebra.values import entity_of
+from askgraph.reasoning.algebra.values import as_edge, entity_of
 from askgraph.reasoning.engine import Item, Table
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.compiler import Compiler
@@ -79,11 +79,17 @@ class Projection:
             name: self._reader(catalog.attribute(frame, term, name), frame, shown) for name in names
         }
 
+        ends: list[Callable[[Any], Any]] = [
+            self._reader(catalog.target(frame, term, hop), frame, shown)
+            for hop in catalog.schema.edges.get(entity.name, ())
+        ]
+
         def read(cells: Any) -> Item:
             if cells[start] is None:
                 return None
             values: dict[str, Any] = {name: read(cells) for name, read in readers.items()}
-            return entity_of(entity, int(cells[start]), values)
+            found = entity_of(entity, int(cells[start]), values)
+            return as_edge(found, entity, [end(cells) for end in ends])
 
         return read
 

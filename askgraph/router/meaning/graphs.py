@@ -86,8 +86,7 @@ class Graphs:
         inferred = {x.value for x in schema.inferences if x.place == ("verbs",)}
         events = {x.event for x in schema.verbs if not any(f'"{x.event}"' in v for v in inferred)}
         for entity in (each for each in schema.types if each.ends):
-            hops = {x.relation: x for x in schema.hops(entity.name) if not x.inverse}
-            tail, head = (hops[name] for name in entity.ends)
+            tail, head = schema.ends(entity.name)
             arc = Arcs(All(entity.name), Follow(THIS, tail), Follow(THIS, head))
             tie = Tie(tail.end, head.end, ((arc,),), mutual=entity.doubled)
             if not entity.directed and tie.repeats:

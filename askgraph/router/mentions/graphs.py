@@ -10,7 +10,7 @@ from askgraph.english.inflection import singular
 from askgraph.english.lists import table
 from askgraph.english.morphology import is_participle, roots, verb_bases
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Apply, Get
+from askgraph.reasoning.algebra.doubling import one_direction
 from askgraph.retrieval.schema_words.lexicon import Fit, is_hierarchy
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import Graphs, Key, Word, graphs_of, key_of, restricted_to
@@ -151,14 +151,10 @@ def _told(world: World, symbol: str, word: Word) -> str:
 
 def _once(world: World, thing: Thing) -> Thing:
     """Where each link has a row for each direction, the links are those of one direction."""
-    entity = world.schema.by_name[thing.type]
-    if not entity.doubled or thing.role:
+    test = one_direction(world.schema, thing.type)
+    if test is None or thing.role:
         return thing
-    hops = {x.relation: x for x in world.schema.hops(entity.name) if not x.inverse}
-    ends = [world.schema.relation(hops[name]).columns for name in entity.ends]
-    if not all(ends):
-        return thing
-    once = where(Apply("<=", tuple(Get(THIS, each[0]) for each in ends))).conditions
+    once = where(test).conditions
     return replace(thing, limit=replace(thing.limit, conditions=thing.limit.conditions + once))
 
 
