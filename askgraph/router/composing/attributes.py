@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
 from askgraph.english.morphology import is_participle
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Function, Get
@@ -181,4 +181,5 @@ def in_years(c: Context, measure: Measure, rising: bool) -> tuple[Measure, bool]
 
 def is_event(c: Context, owner: str) -> bool:
     """Whether its rows are known by number alone, as orders are and customers are not."""
-    return c.schema.by_name[owner].naming is None and not c.world.is_person(owner)
+    lasting = c.schema.by_name[owner].label in listed("measures", "lasting")
+    return c.schema.by_name[owner].naming is None and not (lasting or c.world.is_person(owner))

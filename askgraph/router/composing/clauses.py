@@ -245,6 +245,8 @@ def amounts(c: Context, head: Head) -> list[Measure]:
     names = [name for name in frame.attributes if not c.world.is_dated(head.type, name)]
     names = [name for name in names if is_number(c, attribute(head.type, name))]
     names = [x for x in names if c.schema.attribute(head.type, x).figure != "rate"] or names
+    # The `cost of goods sold` is not how much was sold.
+    names = [x for x in names if not c.schema.attribute(head.type, x).label.startswith("cost of ")]
     if frame.entire and not names:
         names = c.world.worth(head.type, money_only=False)
     if frame.entire and not names:

@@ -26,6 +26,7 @@ from askgraph.reasoning.algebra.shapes import (
     comparable,
     shape,
 )
+from askgraph.reasoning.algebra.values import day_of
 from askgraph.router.composing import linking, paths, sets
 from askgraph.router.composing.conditions import at, exists, follow, joint, negation
 from askgraph.router.composing.limits import narrowed
@@ -54,7 +55,7 @@ from askgraph.router.meaning.values import (
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.text.numerals import SCALES
-from askgraph.router.text.periods import Period
+from askgraph.router.text.periods import Period, in_year
 
 
 def _shape(c: Context, plan: Plan, head: Thing) -> Shape:
@@ -126,6 +127,7 @@ def check_order(c: Context, found: Shape) -> None:
 
 def _in_time(c: Context, operator: Operator, plan: Plan, own: Shape, periods: list[Period]) -> Plan:
     require(operator not in TEXT_TESTS, "a period is not text")
+    periods = [_in_the_data(c, own, each) if each.yearless else each for each in periods]
     first, last = periods[0].first, periods[-1].last
     require(first <= last, "the period ends before it begins")
     for period in periods:
@@ -143,6 +145,20 @@ def _in_time(c: Context, operator: Operator, plan: Plan, own: Shape, periods: li
         inside = Apply("=", (plan, low)) if low == high else Apply("between", (plan, low, high))
         return negation(inside) if operator == "!=" else inside
     return Apply(operator, (plan, low if operator in ("<", ">=") else high))
+
+
+def _in_the_data(c: Context, own: Shape, period: Period) -> Period:
+    """In data that ended in an earlier year, "March" is a March of its own."""
+    extent = own.type and own.attribute and c.world.lookup.extent(own.type, own.attribute.name)
+    first, last = (day_of(x) if isinstance(x, date) else None for x in extent or (None, None))
+    if not (first and last and period.grain) or last.year >= period.first.year:
+        return period
+    years = (in_year(period, year) for year in range(first.year, last.year + 1))
+    held = [each for each in years if each.first <= last and first <= each.last]
+    if len(held) > 1:
+        message = f"The data runs from {first} to {last}. Say which year is meant."
+        c.mark(Fault("ambiguous", message, c.span))
+    return held[-1]._replace(yearless=True) if held else period
 
 
 def _operand(
@@ -262,7 +278,9 @@ def _constant(c: Context, operator: Operator, value: Value, subject: Subject, ow
         return Const((word in nouns("true"),))
     if own.kind != "text" or own.attribute is None or own.type is None:
         decline("the value is of another kind")
-    if labels := [x for x in own.attribute.order if fold(x) == fold(value.text)]:
+    if labels := [
+        x for x in (*own.attribute.order, *own.attribute.flag) if fold(x) == fold(value.text)
+    ]:
         c.mark(Taken(value.span, f"the {own.attribute.label} {labels[0]!r}"))
         return Const((labels[0],))
     require(not (own.attribute.order and operator in ORDERINGS), "it has no place in the order")
@@ -314,7 +332,7 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
         said = linking.same_units(value.unit)
         counted = leaf is not None and leaf.value is None and isinstance(subject.quantity, Measure)
         require(
-            not counted and not (source.attribute and source.attribute.unit_from),
+            not counted and (_units_of(c, source) or said) <= said,
             "a count, or an amount of several units, takes no unit",
         )
         if not said & words:
@@ -327,6 +345,16 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
             fractions = fractions or is_quotient(c, subject.quantity)
             return number / 100 if value.unit == "percent" and fractions else number
     return number
+
+
+def _units_of(c: Context, source: Shape) -> set[str]:
+    """The units that another column gives its rows. "?" stands for too many to tell."""
+    column = source.attribute.unit_from if source.attribute else None
+    if column is None or source.type is None:
+        return set()
+    own = column in c.schema.by_name[source.type].by_name
+    units = c.world.lookup.few_values(source.type, column) if own else ()
+    return {str(each).lower() for each in units} or {"?"}
 
 
 def _scaled(c: Context, number: Decimal, unit: str | None, attribute: Attribute) -> Decimal | None:

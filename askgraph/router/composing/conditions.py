@@ -23,6 +23,7 @@ from askgraph.reasoning.algebra.plan import (
 from askgraph.reasoning.algebra.shapes import TESTS
 from askgraph.retrieval.schema_words.verbs import Hops
 from askgraph.router.meaning.joins import back, shared
+from askgraph.router.meaning.marks import Applied
 from askgraph.router.meaning.values import Condition
 from askgraph.router.parser.context import Context, require
 
@@ -206,3 +207,8 @@ def reach(c: Context, rows: Plan, path: Hops, conditions: Sequence[Condition]) -
             c, follow(c, rows, path[place - 1 : place] if place else ()), holds(c, here)
         )
     return rows
+
+
+def spared(name: str | None) -> Applied:
+    """On a reading: a column was named for the rows that have it, and need not be read."""
+    return Applied(f"spared {name}")

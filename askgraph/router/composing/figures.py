@@ -1,5 +1,6 @@
 """Amounts as figures: counted, added up, and narrowed by what is said of them."""
 
+from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Get
@@ -11,11 +12,13 @@ from askgraph.router.composing.attributes import (
     is_number,
     is_tally,
 )
-from askgraph.router.composing.conditions import attribute_of
-from askgraph.router.composing.limits import narrowed
+from askgraph.router.composing.conditions import attribute_of, exists, spared
+from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.paths import attribute_in
+from askgraph.router.composing.sets import is_pinned, is_plain
 from askgraph.router.composing.timelines import main_figures
 from askgraph.router.meaning.values import (
+    NO_LIMIT,
     Head,
     Limit,
     Measure,
@@ -26,6 +29,7 @@ from askgraph.router.meaning.values import (
     is_named,
     leaves,
     map_leaves,
+    where,
 )
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
@@ -156,13 +160,37 @@ def so_many(c: Context, thing: Thing, head: Thing | None = None) -> Measure:
     `head` is the thing before a verb said more of it.
     """
     head, owner = head or thing, thing.type
-    column = attribute_in(head) if head.facet is None else None
+    if thing.facet is not None:
+        return _so_many_values(c, thing)
+    column = attribute_in(head)
     words = c.world.words(owner, column) if column else frozenset()
-    if head.spoken and head.facet is None and not head.plural:
+    if head.spoken and not head.plural:
         words = c.world.type_words(owner) & {"stock", "inventory"}  # "the most stock"
     amounts = quantities(c, thing) if words & (nouns("goods") | nouns("kind")) else []
     sure = amounts and not words & nouns("kind")  # "how many tools" may be how many products
     return c.choose(amounts if sure else [counted(thing), *amounts])
+
+
+def _so_many_values(c: Context, thing: Thing) -> Measure:
+    """ "How many cities" are the different ones, but "how many scores under 50" are the rows."""
+    different, rows = counted(thing), replace(thing, facet=None)
+    own, name, owner = Measure(thing, thing.facet), attribute_of(thing.facet), thing.type
+    if typed(c).has("distinct") or name is None or not is_plain(thing):
+        return different
+    require(getattr(thing.facet, "operator", "") != "band", "bands are split by, and not counted")
+    column = c.schema.attribute(owner, name)
+    measured = is_number(c, own) and not (column.figure == "code" or is_dated(c, own))
+    tested = any(not x.path and attribute_of(x.where) == name for x in thing.limit.conditions)
+    # In `cake_sales`, a "cake" is both a row and what the row says was sold.
+    both = c.world.type_words(owner).intersection(column.synonyms, map(singular, typed(c).words))
+    if is_pinned(thing) or (measured and tested) or both:
+        c.mark(spared(name))
+        return counted(rows)
+    require(not (measured and c.world.words(owner, name) <= nouns("unit")), "a unit is no kind")
+    if measured and thing.limit != NO_LIMIT and column.figure == "reading":
+        filled = limited(c, rows, where(exists(Get(THIS, name))))
+        return c.choose([different, counted(filled)])
+    return different
 
 
 def counted_or_summed(c: Context, thing: Thing) -> Measure:

@@ -6,7 +6,14 @@ from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Function, Get, Plan
 from askgraph.retrieval.schema_words.verbs import Hops
 from askgraph.router.composing import sets
-from askgraph.router.composing.conditions import attribute_of, behind, equals, meets_again
+from askgraph.router.composing.conditions import (
+    attribute_of,
+    behind,
+    equality,
+    equals,
+    meets_again,
+    spared,
+)
 from askgraph.router.composing.paths import is_near, way
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back, joined
@@ -75,6 +82,9 @@ def along(c: Context, head: Head, path: Hops, thing: Thing) -> Limit:
         return replace(thing.limit, head=replace(thing, limit=Limit()) if thing.spoken else None)
     if thing.facet is not None and head.facet == thing.facet and not path:
         return thing.limit
+    if not path and not head.grouped and _only_describes(c, thing):
+        c.mark(spared(attribute_of(thing.facet)))
+        return thing.limit
     inner = sets.conditions_of(c, thing)
     if thing.facet is not None and not path and sets.is_plain(thing):
         c.charge(costs.LOOSE)  # rows that have the same value as some others of their type
@@ -94,6 +104,14 @@ def along(c: Context, head: Head, path: Hops, thing: Thing) -> Limit:
     splits = tuple(replace(each, path=joined(path, each.path)) for each in thing.limit.splits)
     said = tuple(x for x in conditions if x.path or x.where is not None)
     return Limit(said or (Condition(()),), splits=splits)
+
+
+def _only_describes(c: Context, thing: Thing) -> bool:
+    """In one sheet, "from trade customers" are the rows that say Trade, whoever else is on them."""
+    own = thing.limit.conditions
+    valued = own and all(equality(x.where) and not (x.path or x.named or x.period) for x in own)
+    before = thing.facet is not None and not thing.modified and thing.limit == Limit(own)
+    return bool(valued and before) and c.world.stands_alone(thing.type)
 
 
 def _like_attribute(c: Context, head: Head, thing: Thing) -> Limit | None:
@@ -167,6 +185,8 @@ def date_of(c: Context, head: Head) -> tuple[Hops, str]:
         owner, name = c.setting.dating
         c.mark(Applied("dating"))
         return c.pick(c.world.joins.ways(head.type, owner)), name
+    if isinstance(head.facet, Get) and c.world.is_year(head.type, head.facet.attribute):
+        return (), head.facet.attribute  # "the 2011 season"
     named = (
         [name for name in frame.attributes if c.world.is_dated(head.type, name)] if frame else []
     )

@@ -16,7 +16,7 @@ from askgraph.router.composing.attributes import (
 from askgraph.router.composing.comparisons import check_order
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import hoisted
-from askgraph.router.composing.testing import for_head
+from askgraph.router.composing.testing import for_head, is_of_one_row
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.values import (
@@ -48,6 +48,7 @@ def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limi
         itself = leaf.value == head.facet and not leaf.path  # "the second highest fee"
         options: list[Function] = [extreme, "sum"] if adds_up(c, leaf) and not itself else [extreme]
         options += ["average"] if is_grade(c, leaf) else []
+        options = [extreme] if is_of_one_row(c, leaf.thing.type) else options
         timed = isinstance(head.facet, Apply)  # a month's amount is its total
         return replace(leaf, function=c.choose(options[-1:] if timed else options))
 
@@ -75,6 +76,8 @@ def scaled(c: Context, head: Head, scale: Scale) -> list[tuple[tuple[Measure, bo
     for path, cost in [((), 0.0), *_parents(c, head.type)]:
         owner = end_of(path, head.type)
         for spelt, rising in _measured(c, owner, scale.adjective):
+            if scale.adjective == "old" and _is_a_name(c, head) and spelt in _main_date(c, owner):
+                continue
             found = [
                 ((measure, rising == scale.rising), cost)
                 for measure in _called(c, owner, spelt, path)
@@ -82,6 +85,16 @@ def scaled(c: Context, head: Head, scale: Scale) -> list[tuple[tuple[Measure, bo
             if found:
                 return found
     return []
+
+
+def _is_a_name(c: Context, head: Head) -> bool:
+    """Whether the head is a column of people, whose age no date of their rows tells."""
+    words = c.world.words(head.type, attribute_of(head.facet) or "")
+    return bool(words & lists.header_words("human"))
+
+
+def _main_date(c: Context, owner: str) -> tuple[str, str]:
+    return "date", f"={c.schema.by_name[owner].date}"
 
 
 def _parents(c: Context, owner: str) -> list[tuple[Hops, float]]:

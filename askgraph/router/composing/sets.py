@@ -20,6 +20,7 @@ from askgraph.router.composing.conditions import (
     at,
     attribute_of,
     behind,
+    equality,
     equals,
     exists,
     filtered,
@@ -55,6 +56,15 @@ def rows_of(thing: Thing) -> Plan:
 
 def is_plain(thing: Thing) -> bool:
     return not thing.limit.clauses and thing.limit.ranking is None
+
+
+def is_pinned(thing: Thing) -> bool:
+    """Whether it is a kind of value that was also said to be one: "the 2011 season"."""
+    return any(
+        (pair := equality(x.where)) and pair[0] == thing.facet and len(pair[1].values) == 1
+        for x in thing.limit.conditions
+        if x.where and not x.path
+    )
 
 
 def elements(c: Context, thing: Thing) -> Plan:
@@ -147,6 +157,8 @@ def values(c: Context, thing: Thing) -> Plan:
 def conditions_of(c: Context, thing: Thing) -> list[Condition]:
     """What makes a row one of the thing's entities, or gives it one of the thing's values."""
     limit = thing.limit
+    if is_plain(thing) and is_pinned(thing):
+        return list(limit.conditions)
     if thing.facet is not None and (limit.conditions or not is_plain(thing)):
         chosen = replace(thing, limit=limit if limit.ranking else replace(limit, splits=()))
         return [Condition((), equals(thing.facet, values(c, chosen)))]

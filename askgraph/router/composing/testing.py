@@ -1,8 +1,12 @@
 """What a head is said to have: a value that passes a test, or is there at all."""
 
 from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise
 from typing import cast
 
+from askgraph.english.inflection import singular
+from askgraph.english.lists import listed
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Get, Operator
 from askgraph.reasoning.algebra.shapes import ORDERINGS
@@ -39,8 +43,10 @@ from askgraph.router.meaning.values import (
     map_leaves,
 )
 from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.typed import typed
 
 _OF_ONE_ROW = (None, "sum", "median", "minimum", "maximum")  # each gives the row's own value
+_VERY_MANY = 50  # rows for each head
 
 
 def for_head(c: Context, head: Head, quantity: Quantity) -> Quantity:
@@ -63,6 +69,8 @@ def for_head(c: Context, head: Head, quantity: Quantity) -> Quantity:
             )
             c.charge(costs.LOOSE * (leaf.function == "sum"))  # a total of one row
             return replace(leaf, function=None)
+        if leaf.function is None and is_of_one_row(c, leaf.thing.type):
+            return leaf
         if leaf.function is None and is_number(c, leaf):
             if c.floating("average"):
                 return replace(leaf, function="average")
@@ -73,7 +81,24 @@ def for_head(c: Context, head: Head, quantity: Quantity) -> Quantity:
     return map_leaves(quantity, settle)
 
 
+def is_of_one_row(c: Context, owner: str) -> bool:
+    """Whether the question says "in a game" or "on one trip" of the type's own rows."""
+    words, names = typed(c).whole.words, (owner, c.schema.by_name[owner].drawn_from)
+    starts = (
+        start
+        for at, (word, article) in enumerate(pairwise(words))
+        if word in ("in", "on") and article in listed("grammar", "just_one")
+        for start in range(at + 2, min(at + 4, len(words)))
+        if singular(words[start]) == words[start]
+    )
+    found = (x for at in starts for _, each in c.world.lexicon.find(words[at:]) for x in each)
+    return any(x.sense.kind == "type" and x.sense.type in names for x in found)
+
+
 def tested(c: Context, head: Head, quantity: Quantity, test: Test) -> Limit:
+    if isinstance(quantity, Measure) and _suits_one_row(c, head, quantity, test):
+        one = replace(quantity, implied=None, thing=replace(quantity.thing, plural=False))
+        quantity = c.choose([quantity, one])
     quantity = for_head(c, head, quantity)
     if isinstance(quantity, Measure) and test.operator in ORDERINGS and _may_add(c, head, quantity):
         quantity = replace(quantity, function=c.choose([None, "sum"]))
@@ -94,6 +119,19 @@ def tested(c: Context, head: Head, quantity: Quantity, test: Test) -> Limit:
         "a figure is tested against numbers, and is not split",
     )
     return replace(outer, clauses=(Tally(quantity, test),))
+
+
+def _suits_one_row(c: Context, head: Head, measure: Measure, test: Test) -> bool:
+    """ "Scored over 5" may be in one game, where one game can pass and each team has very many."""
+    name, hops = attribute_of(measure.value), joined(head.taken, measure.path or ())
+    bounds = [x.number for x in _values(test) if x.number is not None]
+    unsaid = measure.implied == "sum" and not (measure.function or c.floating("total"))
+    if not (unsaid and name and hops and bounds and test.operator in (">", ">=")):
+        return False
+    heads, rows = (c.schema.by_name[x].rows for x in (hops[0].start, measure.thing.type))
+    extent = c.world.lookup.extent(measure.thing.type, name)
+    passes = extent is not None and isinstance(extent[1], Decimal) and bounds[0] <= extent[1]
+    return passes and rows >= _VERY_MANY * heads and not typed(c).has("total")
 
 
 def _may_add(c: Context, head: Head, measure: Measure) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, nouns
@@ -27,7 +27,7 @@ from askgraph.reasoning.algebra.plan import (
 )
 from askgraph.reasoning.algebra.shapes import Shape, shape
 from askgraph.reasoning.scopes import Site, conjuncts, sites
-from askgraph.router.composing.conditions import attribute_of, equality, negation
+from askgraph.router.composing.conditions import attribute_of, equality, negation, spared
 from askgraph.router.meaning.marks import Fault, Reading, Remark, Taken
 from askgraph.router.meaning.values import Measure, Value
 from askgraph.router.meaning.world import World
@@ -42,6 +42,7 @@ class Finished:
         self.world, self.question, self.mentions = world, question, mentions
         self.query = reading.value
         self.edits = any(isinstance(x, Remark) and x.code == "follow_up" for x in reading.marks)
+        self.marks = reading.marks
         self.taken = {mark for mark in reading.marks if isinstance(mark, Taken)}
 
     @cached_property
@@ -137,7 +138,23 @@ def _is_unread(f: Finished, measure: Measure, read: set[str]) -> bool:
         return False
     entity, name = f.world.schema.by_name[measure.thing.type], measure.value.attribute
     stands_for = (*entity.key, entity.naming, *entity.name_parts)
-    return name not in (*read, *stands_for) and (entity.name, name) not in f.world.references
+    refers = (entity.name, name) in f.world.references
+    return name not in (*read, *stands_for) and not refers and spared(name) not in f.marks
+
+
+def _other_measure(f: Finished) -> Iterator[str]:
+    """In "points conceded", the verb says which of the columns of points is meant."""
+    read = {x.attribute for x in walk(f.query) if isinstance(x, Get)}
+    taken = [
+        (symbol, start, end, [x.value for x in senses])
+        for (symbol, start, end), senses in f.mentions.found.items()
+        if symbol in ("VERB", "ATTRIBUTE") and any(f.taken.intersection(x.marks) for x in senses)
+    ]
+    verbs = (x for symbol, _, _, senses in taken if symbol == "VERB" for x in senses)
+    unread = {x.frame.measure for x in verbs if x.frame.measure} - read
+    for symbol, start, end, senses in taken if unread else ():
+        if symbol == "ATTRIBUTE" and unread & {attribute_of(x.value) for x in senses}:
+            yield f"the verb measures other {f.quote(start, end)}"
 
 
 def _lost_split(f: Finished) -> Iterator[str]:
@@ -234,6 +251,27 @@ def _half_a_flag(f: Finished) -> Iterator[str]:
                 yield f"{f.quote(start, end)} is only a part of {own.label!r}"
 
 
+def _one_side(f: Finished) -> Iterator[str]:
+    """A team's "home goals" are not those of every game that it played, at home or away."""
+    types, nodes = f.world.schema.by_name, list(walk(f.query))
+    hops = (x.hop for x in nodes if isinstance(x, Follow))
+    joined = {
+        a for x in hops for a, b in permutations((x.start, x.end)) if types[b].drawn_from == a
+    }
+    either = {y for x in nodes if isinstance(x, Apply) and x.operator == "or" for y in walk(x)}
+    read = {
+        (x.plan, found.type, found.kind, side)
+        for x in (f.sites if joined or either else ())
+        if isinstance(x.plan, Get) and (found := shape(x.plan, f.world.schema, x.this)).type
+        for side in ("home", "away")
+        if f.world.words(found.type, x.plan.attribute) & listed("structure", side)
+    }
+    both = {side for plan, _, kind, side in read if kind == "text" and plan in either}
+    scores = {(owner, side) for _, owner, kind, side in read if kind == "number"}
+    if len(scores) == 1 and (len(both) == 2 or joined & {owner for owner, _ in scores}):
+        yield "it takes one side's score for a team on either side"
+
+
 def _lost_word(f: Finished) -> Iterator[str]:
     """ "Still" asks for some state to have lasted, and "longer" for some length."""
     nodes = list(walk(f.query))
@@ -279,6 +317,8 @@ CHECKS: dict[str, Check] = {
     "lost column": _lost_column,
     "lost split": _lost_split,
     "lost word": _lost_word,
+    "one side": _one_side,
+    "other measure": _other_measure,
     "split name": _split_name,
     "whole groups": _whole_groups,
 }

@@ -15,7 +15,7 @@ from askgraph.reasoning.algebra.plan import (
     Sort,
 )
 from askgraph.router.composing import sets
-from askgraph.router.composing.attributes import is_number
+from askgraph.router.composing.attributes import adds_up, is_number
 from askgraph.router.composing.conditions import behind
 from askgraph.router.composing.limits import hoisted, limited, merge, narrowed
 from askgraph.router.composing.linking import along
@@ -49,6 +49,8 @@ def listing(c: Context, request: Request) -> Project:
     request = _gathered(c, request)
     subject = request.subject
     ranking, splits = subject.limit.ranking, subject.limit.splits
+    amounts = (Measure(x.key, x.key.facet) for x in splits if x.key.facet)
+    require(not (ranking and any(adds_up(c, x) for x in amounts)), "'by' an amount ranks")
     if ranking and splits and (subject.facet or any(c.world.joins.to_many(s.path) for s in splits)):
         return _ranked_in_groups(c, request)
     if not ranking and splits:

@@ -8,8 +8,8 @@ from askgraph.graph.schema import Attribute, Definition, EntityType, Schema
 from askgraph.reasoning.definitions.compiler import compile_definitions
 
 SLOTS, KINDS = catalogue()
-SETTINGS = """needs unless columns rows fallback words label flow level reading code amount date
-size
+SETTINGS = """needs unless columns rows fallback also words label flow level reading code amount
+date size
 measure condition verb verbs adjective"""
 HELD = {"date": "date", "text": "text", "flag": "text", "column": "text", "repeated": "text"}
 

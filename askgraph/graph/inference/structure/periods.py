@@ -181,16 +181,27 @@ def _join(sheet: Sheet, day: Column, clock: Column) -> None:
 
 
 def find_days(sheet: Sheet) -> None:
-    """`year`, `month` and `day` make a date, where the table has none and all are real days."""
+    """`year`, `month` and `day` make a date, where the table has none and all are real days.
+
+    With no day, it is the first of the month.
+    """
     parts = {x.words: x for x in sheet.own("number", "text")}
     if sheet.columns("date", "datetime") or not sheet.is_open("date") or not sheet.is_file:
         return
     year, month, day = (parts.get((word,)) for word in ("year", "month", "day"))
-    if not (year and month and day and year.kind == day.kind == "number"):
+    if not (year and month and year.kind == "number" == (day or year).kind):
+        return
+    if not day and any("day" in x.words for x in parts.values()):
         return
     forms = ["%Y %m %d"] if month.kind == "number" else ["%Y %B %d", "%Y %b %d"]
-    spelt = " || ' ' || ".join(column.spelled for column in (year, month, day))
+    spelt = " || ' ' || ".join((year.spelled, month.spelled, day.spelled if day else "'1'"))
     cell = Cell(f"try_strptime({spelt}, {forms})::DATE")
-    if not sheet.select("1", f"WHERE {cell.value} IS NULL OR {year.value} < 1000 LIMIT 1"):
-        made = deriving.add_column(sheet, deriving.fresh(sheet.draft, "date", "date"), cell)
-        sheet.state(None, "date", made.name, f"it joins {year.name}, {month.name} and {day.name}")
+    if sheet.select("1", f"WHERE {cell.value} IS NULL OR {year.value} < 1000 LIMIT 1"):
+        return
+    name = "date" if day else "first of month"
+    made = deriving.add_column(sheet, deriving.fresh(sheet.draft, name, "date"), cell)
+    why = f"it joins {', '.join(x.name for x in (year, month, day) if x)}"
+    sheet.state(None, "date", made.name, why)
+    if not day:
+        sheet.state(made, "prominence", "none", why)
+        sheet.state(None, "every", "month", why)

@@ -66,6 +66,7 @@ def _make(sheet: Sheet, home: Column, away: Column, scored: Column, conceded: Co
     teams = _teams(sheet, noun, home, away)
     results = _results(sheet, noun, unit, ((home, scored), (away, conceded)))
     [name], (team, opponent, *_, game) = teams.table.columns, results.table.columns
+    hosted = _by_side(results, scored, conceded)
     deriving.link(noun, results, team, teams, name, why)
     deriving.link("opponent", results, opponent, teams, name, why)
     deriving.link("game", results, game, sheet, deriving.row_number(sheet), why)
@@ -73,7 +74,24 @@ def _make(sheet: Sheet, home: Column, away: Column, scored: Column, conceded: Co
     results.state(None, "label", f"{noun} result", why)
     for column in (home, away):
         sheet.state(column, "prominence", "low", f"its names are those of {teams.table.name}")
-    _teach(results, noun, unit, why)
+    _teach(results, noun, unit, hosted, why)
+
+
+def _by_side(results: Sheet, *scores: Column) -> Column:
+    """Adds what a side scored at home and away, under the games' names, and whether it was host."""
+    side, scored = results.table.columns[2], results.table.columns[5]
+    why = "it is what was scored on that side"
+    for name, score in zip(_SIDES, scores, strict=True):
+        cell = Cell.choice((f"{side.value} = '{name.title()}'", Cell.of(scored)))
+        column = deriving.add_column(results, deriving.like(results.draft, score.name, score), cell)
+        results.state(column, "prominence", "low", why)
+        results.state(column, "figure", "flow", why)
+    cell = Cell(f"({side.value} = 'Home')::INTEGER")
+    hosted = deriving.add_column(
+        results, deriving.fresh(results.draft, "hosted", "number", 1), cell
+    )
+    results.state(hosted, "prominence", "none", "it tells the same as side")
+    return hosted
 
 
 def _teams(sheet: Sheet, noun: str, *sides: Column) -> Sheet:
@@ -117,7 +135,7 @@ def _results(sheet: Sheet, noun: str, unit: str, sides: tuple[tuple[Column, Colu
     return results
 
 
-def _teach(results: Sheet, noun: str, unit: str, why: str) -> None:
+def _teach(results: Sheet, noun: str, unit: str, hosted: Column, why: str) -> None:
     model, table = results.model, results.table
     wins, losses, scored, conceded = table.columns[3:7]
     for column in (wins, losses, scored, conceded):
@@ -137,6 +155,9 @@ def _teach(results: Sheet, noun: str, unit: str, why: str) -> None:
     for verbs, roles in (
         (["play", "face"], {"object": "opponent", "against": "opponent"}),
         (["score"], {"against": "opponent", "measure": scored.name}),
+        (["concede", "allow", "give up", "let in"], {"to": "opponent", "measure": conceded.name}),
+        (["host"], {"object": "opponent", "when": hosted.name}),
+        (["visit"], {"object": "opponent", "when": f"not {hosted.name}"}),
         (["win"], {"object": "game", "against": "opponent", "when": wins.name}),
         (["lose"], {"object": "game", "to": "opponent", "when": losses.name}),
         (["beat", "defeat"], {"object": "opponent", "when": wins.name}),

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from askgraph.english.folding import name_key, split_identifier
-from askgraph.english.inflection import singular
+from askgraph.english.inflection import plural, singular
 from askgraph.english.lists import header_words, nouns
-from askgraph.english.morphology import roots, verb_bases
+from askgraph.english.morphology import is_english, roots, verb_bases
 from askgraph.english.questions import is_question
 from askgraph.english.spelling import nouns_within
 from askgraph.graph.building.draft import Draft
@@ -94,6 +94,8 @@ def _general(known: Known, model: InferredModel) -> Iterator[tuple[Header, str, 
             if not priced:  # "stocks" are not their price
                 yield figures[0], phrase, why
             yield figures[0], f"{phrase} {figures[0].label}", why
+    if len(figures) == 1 and known.settings(figures[0]).figure == "flow" and not known.is_series:
+        yield figures[0], "size", "it is the one amount that a row has"
     for header in figures:
         if header.label in header_words("tally"):
             for fit in known.fits:
@@ -102,9 +104,15 @@ def _general(known: Known, model: InferredModel) -> Iterator[tuple[Header, str, 
                 )
     sold = (known.columns.filling(x.of) for x, _ in known.lines("words") if x.of == "item sold")
     for item in filter(None, sold):  # each row is one of the goods, and the column says which
-        yield from (
-            (item, each, "it names what was sold") for each in nouns_within(known.table.name)
+        *before, last = type_words(known.table.name) or ("",)
+        goods = (
+            before[-1:]
+            if plural(last) in header_words("outlet") or last in header_words("outlet")
+            else []
         )
+        for each in (*nouns_within(known.table.name), *goods):
+            if each not in header_words("file word") and is_english(plural(each)):
+                yield item, each, "it names what was sold"
     people = [x for x in known.headers if x.column.kind == "text" and _is_a_person(x)]
     if len(people) == 1 and "person" not in rows:
         yield people[0], "person", "it is the one column of people"

@@ -1,5 +1,7 @@
 """What a row is. Columns say so; the name of a file is weak evidence, and never outbids one."""
 
+from collections.abc import Iterator
+
 from askgraph.english.folding import split_identifier
 from askgraph.english.inflection import singular
 from askgraph.english.lists import cues, header_words, nouns
@@ -33,9 +35,20 @@ def find_nouns(draft: Draft, model: InferredModel) -> None:
         chosen = _label(known, found) if free else None
         if chosen and model.state(table, None, "label", *chosen):
             found |= dict.fromkeys(_former_names(known, chosen[0]), "the table's name says so")
+        for each, why in _lesser_nouns(known):
+            if bag_of(each) not in others:
+                found.setdefault(each, why)
         own = " ".join(type_words(model.of(table.name).label or table.name))
         if more := [each for each in found if each != own]:
             model.state(table, None, "synonyms", more, found[more[0]])
+
+
+def _lesser_nouns(known: Known) -> Iterator[tuple[str, str]]:
+    """What a row may be called as well, on evidence too weak to label it by."""
+    if known.alone and not (known.is_series or any(map(_counts_rows, known.headers))):
+        for line, fit in known.lines("also"):
+            free = (x for x in line.phrases if not any(bag_of(x) <= y.words for y in known.headers))
+            yield from ((x, fit.why) for x in free if bag_of(x) not in known.values)
 
 
 def _is_a_file(known: Known) -> bool:
@@ -189,7 +202,7 @@ def _label(known: Known, found: dict[str, str]) -> tuple[str, str] | None:
         return None  # the column's name is a word for the rows already
     if found:
         return next(iter(found.items()))
-    if outbid and len(said) > 1:
+    if outbid and (len(said) > 1 or all(said not in x.bags for x in known.headers)):
         return "row", "the table's name is that of a column, and nothing says what a row is"
     return None
 

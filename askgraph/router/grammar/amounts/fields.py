@@ -21,7 +21,7 @@ from askgraph.router.composing.attributes import (
     number,
     totalled,
 )
-from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.conditions import attribute_of, spared
 from askgraph.router.composing.figures import applied, so_many, summed
 from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.linking import along, relate
@@ -71,6 +71,12 @@ _NUMBERED = ("#", "no", "no.", "num", "number")
 )
 def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Measure:
     measure, word = field(), suffix()
+    entity, name = c.schema.by_name[measure.thing.type], attribute_of(measure.value) or ""
+    column = entity.by_name.get(name)
+    if column and nouns("goods").intersection((column.label, *column.synonyms)):
+        for own in (x for x in entity.attributes if x.label == word != "name"):
+            c.mark(spared(name))  # "product type", beside a `product` and a `type`
+            return replace(measure, value=Get(THIS, own.name))
     # The word is likelier itself, where the data has an attribute of just that name.
     c.charge(costs.UNUSUAL * (word not in ("name", "number") and c.world.names_an_attribute(word)))
     require(
@@ -171,7 +177,9 @@ def measured_in(c: Context, unit: Phrase[str]) -> Measure:
 @FIELD.rule("PREFIX FIELD", "What is the 2024 German revenue?")
 def prefixed(c: Context, prefix: Phrase[Limit], field: Phrase[Measure]) -> Measure:
     measure = field()
-    limit = prefix(replace(head_of(measure.thing), near=measure.generic))
+    head = replace(head_of(measure.thing), near=measure.generic)
+    yearly = c.world.is_year(head.type, attribute_of(measure.value) or "")
+    limit = prefix(replace(head, facet=measure.value) if yearly else head)
     require(limit.ranking is None, "a ranking cannot stand before an attribute")
     return narrowed(c, measure, limit)
 
@@ -293,8 +301,10 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
     require(not is_named(thing) or thing.plural, "one named thing is not counted")
     if c.span == things.span and not (thing.spoken or typed(c).is_plural):
-        series = len(figures_of_sheet(c)) == 1 and bool(c.world.dates(thing.type))
-        c.charge(costs.UNLIKELY * series)  # "did Peru grow" is about its figure, and not its rows
+        traced = len(figures_of_sheet(c)) == 1 and bool(c.world.dates(thing.type))
+        c.charge(costs.UNLIKELY * traced)  # "did Peru grow" is about its figure, and not its rows
+    series = bool(c.schema.by_name[thing.type].series)
+    require(not (series and typed(c).ends("'volume")), "a series has no events to be a volume of")
     if typed(c).ends("'number|'numbers") and not thing.plural:  # "invoice numbers" name them
         entity = c.schema.by_name[thing.type]
         require(

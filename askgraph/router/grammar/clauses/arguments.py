@@ -112,6 +112,11 @@ def events(c: Context, head: Head) -> Measure:
     """How many times the verb's event happened."""
     if head.frame and head.frame.event:
         require(spreads(c, head, ()), "the event happens once to each")
+        for hop in c.schema.hops(head.type):  # an order of three lines was placed once
+            whole = c.schema.by_name[hop.end]
+            lines = c.schema.by_name[head.type].label == f"{whole.label} line"
+            if lines and whole.drawn_from and (hop.back(),) != head.taken[-1:]:
+                return replace(counted(Thing(hop.end)), path=(hop,))
         return replace(counted(Thing(head.type)), path=())
     if head.grouped and not is_unique(c, head):
         return replace(counted(Thing(head.type)), path=())

@@ -5,7 +5,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.algebra.shapes import ORDERINGS
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import is_measurement
-from askgraph.router.composing.conditions import joint, negation
+from askgraph.router.composing.conditions import attribute_of, joint, negation, spared
 from askgraph.router.composing.frame import YIELDS
 from askgraph.router.composing.limits import alone, limited, merge
 from askgraph.router.composing.linking import relate
@@ -61,7 +61,6 @@ SLOT.rule("$periodic", "number of orders in 2024, monthly")(by_period)
 
 @SLOT.rule("$per KEYS", "number of orders by employee in 2024")
 def split(c: Context, head: Head, word: str, keys: Phrase[Limit]) -> Limit:
-    require(not typed(c, keys).opens("'all"), "'across all' takes them together")
     limit = per(c, head, word, keys)
     require(all(x.key.limit == NO_LIMIT for x in limit.splits), "the key has a modifier")
     if any(is_measurement(c, x.key) for x in limit.splits):
@@ -82,6 +81,15 @@ def apiece(c: Context, head: Head) -> Limit:
     require(
         words.whole.has("versus") and words.after.words in ([], ["."]), "no sides were set apart"
     )
+    return NO_LIMIT
+
+
+@SLOT.rule("'across|'over 'all NOUN", "number of orders across all currencies")
+def together(c: Context, head: Head, noun: Phrase[Thing]) -> Limit:
+    kind = noun()
+    require(kind.facet is not None and kind.limit == NO_LIMIT, "it is not every value of a column")
+    require(kind.type == head.type and kind.plural, "it is no column of the events")
+    c.mark(spared(attribute_of(kind.facet)))
     return NO_LIMIT
 
 

@@ -130,6 +130,10 @@ def comparison(c: Context, operator: Operator, other: Phrase[Operand]) -> Test:
 
 @TEST.rule("NUMBER 'to|- NUMBER", "List the products with a price of 10 to 20")
 @TEST.rule(
+    "'in|'within 'range 'of|'from? OPERAND until|- OPERAND",
+    "List the products with a price in the range of 10-20",
+)
+@TEST.rule(
     "between|from OPERAND 'and|until|- OPERAND 'inclusive?",
     "List the products with a price between 10 and 20",
 )

@@ -9,7 +9,14 @@ from askgraph.reasoning.algebra.shapes import ORDERINGS, TEXT_TESTS
 from askgraph.retrieval.schema_words.verbs import Frame
 from askgraph.router.composing import sets
 from askgraph.router.composing.attachment import names_rivals
-from askgraph.router.composing.attributes import adds_up, attribute, is_in_unit, is_number, number
+from askgraph.router.composing.attributes import (
+    adds_up,
+    attribute,
+    is_dated,
+    is_in_unit,
+    is_number,
+    number,
+)
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import alone, coordinated, firm, lifted, limited, merge
 from askgraph.router.composing.linking import along, best_of_each, relate, same_units
@@ -107,6 +114,9 @@ def together(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
 
 @ADJUNCT.rule("$per KEYS", "number of orders by employee")
 def per(c: Context, head: Head, word: str, keys: Phrase[Limit]) -> Limit:
+    require(not typed(c, keys).opens("'all"), "'across all' takes them together")
+    paid = typed(c).opens("'by 'the grain") and any(map(is_participle, typed(c).before.words[-1:]))
+    require(not paid, "what is done 'by the hour' is not split by it")
     limit = keys(replace(head, link="" if word == "each" else word))
     if word == "by" and typed(c).before.ends("most|more"):  # "sold most by weight" says how
         facets = (Measure(x.key, x.key.facet) for x in limit.splits if x.key.facet)
@@ -205,7 +215,8 @@ def fronted(c: Context, head: Head, word: str, predicate: Phrase[Limit]) -> Limi
 
 @LIMIT.rule("where PREDICATE", "List the cities where more than one customer is")
 def place_of(c: Context, head: Head, predicate: Phrase[Limit]) -> Limit:
-    require(not typed(c).opens("when|if"), "'when' and 'if' name no place")
+    timed = typed(c).opens("'when") and is_dated(c, Measure(Thing(head.type), head.facet))
+    require(timed or not typed(c).opens("when|if"), "'when' and 'if' name no place")
     require(
         not (typed(c).before.ends("'and") and typed(c, predicate).opens("aux")),
         "this 'where' opens a second question",

@@ -191,6 +191,11 @@ def ordinal_value(c: Context, head: Head, place: Phrase[int], field: Phrase[Meas
 @OBJECT.rule("TEST as|for|in|of its? FIELD", "Which customers have Paris as their city?")
 def test_first(c: Context, head: Head, test: Phrase[Test], field: Phrase[Measure]) -> Limit:
     measure, found = field(), test()
+    own = measure.thing.type, attribute_of(measure.value)
+    held = {m[:2] for x in found.operands if isinstance(x, Value) for m, _ in x.matches}
+    beside = own not in held and any(owner == own[0] for owner, _ in held)
+    describes = measure.thing.plural and not typed(c, test).after.until(field).words
+    require(not (beside and describes), "the value is another column's, and describes these")
     if found.operator in ORDERINGS and measure.thing.plural and adds_up(c, measure):
         measure = replace(measure, implied="sum")  # "more than 40 hours" are all of them together
     require(

@@ -243,6 +243,8 @@ def how_many(c: Context, head: Head, amount: Phrase[Test], things: Phrase[Thing]
         not (isinstance(thing.facet, Apply) and typed(c).before.ends("within|for")),
         "a length of time counts no dates",
     )
+    alone_ = typed(c).before.ends("'in|'on a?") and typed(c, amount).reads("'one|'single")
+    require(not (alone_ and typed(c).before.has("most|extreme")), "it says whose amount it is")
     if _at_least_one(test) and thing.facet is None:
         c.floating("other")
         return relate(c, head, thing)

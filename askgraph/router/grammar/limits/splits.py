@@ -4,7 +4,7 @@ from askgraph.english.morphology import is_participle
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply
 from askgraph.router.composing.attachment import has_antecedent
-from askgraph.router.composing.attributes import is_dated, is_measurement, is_tally
+from askgraph.router.composing.attributes import is_dated, is_event, is_measurement, is_tally
 from askgraph.router.composing.limits import merge
 from askgraph.router.composing.paths import attribute_in, way
 from askgraph.router.composing.things import each_of
@@ -29,12 +29,14 @@ def key(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
         )  # "by Ann and Bob" says who did it
     else:
         require(not _is_one_value(thing), "one value leaves nothing to split by")
-    doers = head.link == "by" and thing.facet is None and (thing.plural or thing.modified)
-    c.charge(costs.LOOSE * doers)
+    doers = thing.facet is None and (thing.plural or thing.modified)
+    c.charge(costs.LOOSE * (head.link == "by" and (doers or (thing.plural and thing.modified))))
     link, spoken = head.link if head.frame else "among", head.spoken and thing.role is not None
     path = way(c, replace(head, link=link, near=False, spoken=spoken), thing)
     if head.link == "per":  # "rent per employee" and "price per seat" divide, and split nothing
         owned = c.world.joins.owns(path)
+        averaged = thing.facet is None and path and is_event(c, thing.type)
+        c.charge(costs.UNLIKELY * bool(averaged and not typed(c).whole.has("function|'average")))
         require(head.spoken or not owned, "'per' divides by the head's own things")
         require(
             not (thing.facet and (is_tally(c, thing) or is_measurement(c, thing))),

@@ -1,5 +1,8 @@
 """Periods as tests and as modifiers, and time as something to group by."""
 
+from datetime import date
+
+from askgraph.english.inflection import singular
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Get, Operator, Plan
 from askgraph.router.composing.attributes import spreads
@@ -7,6 +10,7 @@ from askgraph.router.composing.conditions import attribute_of, exists
 from askgraph.router.composing.linking import date_of
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.testing import in_time, tested
+from askgraph.router.composing.timelines import periods_named
 from askgraph.router.grammar.categories import (
     ADJUNCT,
     COMPLEMENT,
@@ -118,11 +122,23 @@ def before_another(c: Context, head: Head, operator: Operator, other: Phrase[Ope
     return in_time(c, head, Test(operator, (operand,)))
 
 
+def _has_its_own(c: Context, owner: str, column: str) -> bool:
+    """Whether "month" is a column that tells the same periods apart, or made the date."""
+    entity, word = c.schema.by_name[owner], singular(typed(c).words[-1])
+    if not any(x.label == word and x.name != column for x in entity.attributes):
+        return False
+    ends = c.world.lookup.extent(owner, column) or ()
+    years = {x.year for x in ends if isinstance(x, date)}
+    years = {day.year for x in periods_named(c) for day in (x.first, x.last)} or years
+    return len(years) == 1 or entity.by_name[column].prominence == "none"
+
+
 def _buckets(c: Context, grain: Operator, owner: str, column: str) -> Thing:
     facet: Plan = Get(THIS, column)
     if c.schema.attribute(owner, column).kind == "number":
         require(grain == "year", "a column of years has no finer grain")
     else:
+        c.charge(costs.UNUSUAL * _has_its_own(c, owner, column))
         facet = Apply(grain, (facet,))
     return Thing(owner, facet=facet)
 

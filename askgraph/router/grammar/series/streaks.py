@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -20,6 +21,7 @@ from askgraph.router.composing.attributes import counted
 from askgraph.router.composing.comparisons import judge
 from askgraph.router.composing.conditions import attribute_of, filtered
 from askgraph.router.composing.figures import applied
+from askgraph.router.composing.timelines import figure_of
 from askgraph.router.grammar.series.moves import moves, moving_series
 from askgraph.router.grammar.series.trends import Traced, figure_said, grain_said, merged
 from askgraph.router.grammar.series.windows import OVER_TIME
@@ -27,12 +29,14 @@ from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Taken
 from askgraph.router.meaning.values import (
     Limit,
+    Measure,
     Quantity,
     Subject,
     Test,
     Thing,
     Value,
     head_of,
+    is_total,
     leaves,
 )
 from askgraph.router.parser.context import Context, require
@@ -151,11 +155,20 @@ def first_passed(
     regular = all(c.schema.by_name[x.thing.type].series for x in leaves(quantity))
     timed = said.grain or is_split_in_time(c, quantity)
     require(running or regular or timed, "it does not say in what period")
+    if typed(c, test).opens("reach|get_to") and not (running or is_total(quantity)):
+        quantity = _at_its_furthest(c, quantity, test())
     series = Series(c, quantity, said, looks_back=False)
     value = series.window(said.function) if running else series.value
     passing = series.groups(_passes(c, series, value, test()))
     found = Rank(passing, series.along, (end or again) == "+", within=series.others)
     return Project(found, (*series.keys, value))
+
+
+def _at_its_furthest(c: Context, quantity: Quantity, test: Test) -> Quantity:
+    """A price "went over" 100 in any year in which one of its rows did."""
+    if not isinstance(quantity, Measure) or figure_of(c, quantity) not in ("reading", "rate"):
+        return quantity
+    return replace(quantity, function="maximum" if test.operator[0] == ">" else "minimum")
 
 
 def _events(c: Context) -> Thing:

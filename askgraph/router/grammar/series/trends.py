@@ -116,6 +116,8 @@ def over_stretch(c: Context, last: str | None, said: Phrase[Trend]) -> Trend:
 @TREND.rule("'from $grain 'to grain", "growth in quantity from quarter to quarter")
 @TREND.rule("'from 'one $grain 'to 'next", "change in quantity from one quarter to the next")
 def on_previous(c: Context, grain: str) -> Trend:
+    moved = typed(c).whole.has("move|grow") or not typed(c).ends("one_step")
+    require(moved, "nothing moves in that one period")
     return Trend(step=grain_said(grain))
 
 

@@ -11,10 +11,12 @@ from askgraph.router.composing.limits import limited
 from askgraph.router.composing.measuring import amounts_of, converted
 from askgraph.router.composing.testing import tested
 from askgraph.router.grammar.categories import AMOUNT, COMPLEMENT, LIMIT, NOUN
+from askgraph.router.grammar.frames.slots import SLOT
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Applied, Remark
 from askgraph.router.meaning.units import unit_named, unit_of
 from askgraph.router.meaning.values import (
+    NO_LIMIT,
     Condition,
     Head,
     Limit,
@@ -62,6 +64,14 @@ def banded(c: Context, field: Phrase[Measure], size: Phrase[Value]) -> Thing:
     if unit_named(said.unit) and unit_of(c.world, measure.thing.type, measure.value):
         measure = converted(c, measure, said.unit or "")
     return _in_bands(c, measure, width)
+
+
+@SLOT.rule("'in|'into NOUN", "number of products in list price bands of 20")
+def into_bands(c: Context, head: Head, noun: Phrase[Thing]) -> Limit:
+    bands = noun()
+    require(getattr(bands.facet, "operator", "") == "band", "they are no bands")
+    require(bands.type == head.type and bands.limit == NO_LIMIT, "they are not the rows' own")
+    return Limit(splits=(Split((), Thing(bands.type, facet=bands.facet)),))
 
 
 def _handy_width(c: Context, measure: Measure) -> Decimal:

@@ -5,7 +5,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Aggregate, Const, Follow
 from askgraph.reasoning.algebra.pooling import is_pooled
 from askgraph.router.composing.attributes import adds_up, counted, is_event
-from askgraph.router.composing.figures import summed
+from askgraph.router.composing.figures import applied, summed
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along
 from askgraph.router.composing.measuring import amounts_of, converted, durations
@@ -21,6 +21,7 @@ from askgraph.router.meaning.values import (
     NO_LIMIT,
     Calculation,
     Fixed,
+    Limit,
     Measure,
     Quantity,
     Request,
@@ -95,10 +96,10 @@ def _name(measure: Measure) -> str:
 AMOUNT.includes("RATE", "order lines per order in 2024")
 
 
-@FRAME.rule("ask? ask|opening? RATE", "order lines per order")
-def rate_alone(c: Context, rate: Phrase[Quantity]) -> Request:
+@FRAME.rule("ask? ask|opening? RATE SLOTS?", "order lines per order")
+def rate_alone(c: Context, rate: Phrase[Quantity], slots: Phrase[Limit] | None) -> Request:
     """Its "per" is no split, so it comes before the frame that would take it for one."""
-    return figure(c, rate())
+    return figure(c, applied(c, rate(), slots) if slots else rate())
 
 
 @RATE.rule(

@@ -1,7 +1,7 @@
 """Things: names, types, kinds of value, and what may stand before and after them."""
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns
+from askgraph.english.lists import header_words, nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import (
     THIS,
@@ -119,6 +119,8 @@ def doer(c: Context, word: Phrase[Verb]) -> Thing:
     )
     frame = word().frame
     path = dict(frame.roles).get("subject") or decline("the verb has no subject")
+    human = singular(typed(c).words[-1]) in header_words("human")
+    require(not human or c.world.is_person(path[-1].end), "the verb's subject is no person")
     return Thing(path[-1].end, Limit((Condition(back(path)),)), plural=typed(c).is_plural)
 
 

@@ -1,0 +1,71 @@
+"""The most that one row, one order or one day came to."""
+
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import Operator
+from askgraph.router.composing.attributes import is_event
+from askgraph.router.composing.figures import added_up, applied
+from askgraph.router.composing.frame import ranked_within
+from askgraph.router.composing.limits import limited
+from askgraph.router.composing.ranking import ranked
+from askgraph.router.grammar.amounts.functions import end_of_scale, function_of
+from askgraph.router.grammar.categories import ADJUNCT, ASKED
+from askgraph.router.grammar.limits.times import time_bucket
+from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.values import (
+    NO_LIMIT,
+    Condition,
+    Head,
+    Limit,
+    Measure,
+    Quantity,
+    Request,
+    Thing,
+    head_of,
+)
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
+from askgraph.router.planning.requests import asking
+
+
+@ASKED.rule(
+    "opening? $most|extreme STUFF ours? 'in|'on 'any? 'one? 'single? grain=grain slots=SLOTS?",
+    "most orders in a single day",
+)
+@ASKED.rule(
+    "opening? $most|extreme STUFF ours? 'in|'on 'any? 'one? 'single? noun=TYPE slots=SLOTS?",
+    "most quantity in one order",
+    cost=costs.MENTION,
+)
+def record(
+    c: Context, end: str, stuff: Phrase[Quantity], grain: Operator | None,
+    noun: Phrase[Thing] | None, slots: Phrase[Limit] | None,
+) -> Request:  # fmt: skip
+    require(typed(c, stuff).after.opens("ours? 'in|'on just_one"), "it is not any one of them")
+    one = noun() if noun else time_bucket(c, grain or decline("nothing is named"))
+    require(not one.plural, "it is not one of them")
+    quantity = stuff()
+    if isinstance(quantity, Measure) and noun and _is_a_row_of(c, one, quantity.thing.type):
+        require(quantity.value and not quantity.function, "one row has no count or total")
+        found = function_of(c, end_of_scale(c, end)[0], replace(quantity, implied=None))
+        return figure(c, applied(c, found, slots) if slots else found)
+    best = limited(c, one, ranked(c, head_of(one), added_up(c, quantity), end == "+"))
+    return asking(ranked_within(c, best, slots) if slots else best)
+
+
+def _is_a_row_of(c: Context, one: Thing, owner: str) -> bool:
+    return one.type in (owner, c.schema.by_name[owner].drawn_from)
+
+
+@ADJUNCT.rule(
+    "'in|'on 'any? 'one|'single 'single? TYPE",
+    "Which product sold the most quantity in a single order line?",
+)
+def in_one_row(c: Context, head: Head, noun: Phrase[Thing]) -> Limit:
+    """It narrows nothing. That the amount before it is no total is seen where that is read."""
+    one = noun()
+    require(typed(c).before.has("most|extreme|compare|or_more"), "no amount comes before it")
+    require(one.limit == NO_LIMIT and is_event(c, one.type) and not one.plural, "it is no event")
+    require(_is_a_row_of(c, one, head.type), "the amount is not that of one such row")
+    return Limit((Condition(()),))

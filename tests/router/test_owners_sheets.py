@@ -1,0 +1,81 @@
+"""Questions about one sheet whose plainest reading by form is not the one that is meant."""
+
+from datetime import date
+from functools import cache
+
+import pytest
+
+import askgraph
+
+SHEETS = {
+    "cake_sales": "id,date,name,type,price\n"
+    "1,2021-03-01,Eclair,choux,3\n1,2021-03-01,Eclair,choux,3\n2,2021-03-02,Torte,sponge,5\n"
+    "3,2021-04-01,Torte,sponge,5\n4,2021-04-02,Puff,choux,1\n",
+    "ferries": "port,year,month,passengers,price\n"
+    "Oban,2022,11,10,4\nOban,2022,12,20,9\nOban,2023,11,5,7\nOban,2023,12,7,8\n"
+    "Uig,2022,11,1,2\nUig,2022,12,2,2\nUig,2023,11,3,2\nUig,2023,12,4,2\n",
+    "audits": "site,score,passed\nQuay,70,No\nMill,70,No\nPark,80,Yes\nYard,95,Yes\n",
+    "league": "season,week,home_team,away_team,home_goals,away_goals\n"
+    "2024,1,Otters,Herons,2,1\n2024,2,Herons,Voles,0,3\n2024,3,Voles,Otters,1,4\n"
+    "2025,1,Herons,Otters,2,2\n2025,2,Otters,Voles,3,0\n",
+    "salaries": "title,current_salary\nCook,30\nClerk,40\n",
+    "adverts": "campaign_id,date,spend,currency\n"
+    "7,2025-01-01,5,USD\n7,2025-01-02,40,USD\n8,2025-01-01,2,USD\n8,2025-01-02,1,USD\n",
+}
+
+
+@pytest.fixture(scope="module")
+def ask(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sheets")
+
+    @cache
+    def load(sheet):
+        (folder / f"{sheet}.csv").write_text(SHEETS[sheet])
+        return askgraph.load(folder / f"{sheet}.csv")
+
+    def reply(sheet, question):
+        found = load(sheet).ask(question, today=date(2025, 6, 15))
+        assert not found.rows or load(sheet).ask(found.reading).plan == found.plan
+        return found
+
+    return reply
+
+
+@pytest.mark.parametrize(
+    ("sheet", "question", "rows"),
+    [
+        ("cake_sales", "revenue in March", ["11"]),
+        ("cake_sales", "top 2 cakes by revenue", ["Eclair 6", "Torte 10"]),
+        ("cake_sales", "how many cakes did we sell in March", ["3"]),
+        ("cake_sales", "revenue by cake type", ["choux 7", "sponge 10"]),
+        ("cake_sales", "revenue from choux cakes", ["7"]),
+        ("cake_sales", "lowest revenue in one day in March", ["2021-03-02 5"]),
+        ("ferries", "total passengers in December 2022", ["22"]),
+        ("ferries", "total passengers by month in 2023", ["11 8", "12 11"]),
+        ("ferries", "first year that Oban's price went over 7", ["2022 9"]),
+        ("audits", "number of scores under 85", ["3"]),
+        ("audits", "number of different scores under 85", ["2"]),
+        ("league", "how many home goals have the Otters scored", ["5"]),
+        ("league", "how many goals did the Voles concede", ["7"]),
+        ("league", "who did the Otters host in week 2 of the 2025 season", ["Voles"]),
+        ("league", "which teams scored 4 or more in a game", ["Otters"]),
+        ("league", "Otters goals scored per game in the 2024 season", ["3"]),
+        ("salaries", "max salary", ["40"]),
+        ("adverts", "spend per campaign", ["7 45", "8 3"]),
+        ("adverts", "days when we spent more than $30", ["2025-01-02"]),
+    ],
+)
+def test_it_gives_these_rows(ask, sheet, question, rows):
+    reply = ask(sheet, question)
+    assert sorted(" ".join(map(str, row)) for row in reply.rows) == rows, reply.text
+
+
+@pytest.mark.parametrize(
+    ("sheet", "question"),
+    [
+        ("ferries", "total passengers in December"),
+        ("adverts", "days when we spent more than 30 euros"),
+    ],
+)
+def test_it_is_refused(ask, sheet, question):
+    assert ask(sheet, question).status == "refused"
