@@ -26,6 +26,7 @@ def fillers(
     alone = {name.start for name in names if name.exact and name.end == name.start + 1}
     dropped: set[int] = set()
     floats: dict[str, Span] = {}
+    excepts = any(x[1] == "except" for at in range(len(words)) for x in grammar_phrases(words, at))
     start = 0
     while start < len(words):
         end, name, value = next(grammar_phrases(words, start), (start + 1, "", ""))
@@ -67,6 +68,8 @@ def fillers(
         opens = any(x.start == start and x.end > end and not x.short for x in names)
         if opens and name == "filler" and words[start] not in nouns("function word"):
             name = ""  # "direct debit"
+        if value == "other" and end == start + 1 and words[start] != "co" and excepts:
+            name = "filler"  # "besides Ann, which other..."
         if name == "filler" or (name == "float" and start not in spelt):
             if not (start in alone or quoted or dated or (ours and end == start + 1)):
                 dropped.update(range(start, end))

@@ -11,11 +11,13 @@ from askgraph.router.meaning.values import Measure, Value, Verb
 from askgraph.router.meaning.world import World
 from askgraph.router.mentions import implied
 from askgraph.router.mentions.asides import dating_aside, fillers
+from askgraph.router.mentions.collocations import add_collocations
 from askgraph.router.mentions.graphs import add_graph_words, graph_asides
 from askgraph.router.mentions.homonyms import beside_role, with_states
 from askgraph.router.mentions.names import Name, find_names
 from askgraph.router.mentions.neighbours import settle_homonyms, settle_objects
 from askgraph.router.mentions.surveys import add_survey_words
+from askgraph.router.mentions.titles import add_title
 from askgraph.router.mentions.unknown import add_unknown
 from askgraph.router.mentions.verbs import verbs
 from askgraph.router.mentions.words import add_words
@@ -62,6 +64,8 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
     for (symbol, start, end), readings in list(mentions.found.items()):
         if symbol == "NAME" and end == start + 1:
             _add_other_uses(world, mentions, start, readings)
+    add_collocations(world, mentions)
+    add_title(world, question, mentions)
     _keep_nearest(world, mentions)
     mentions.known = {at for _, start, end in mentions.found for at in range(start, end)}
     add_unknown(mentions, question)
@@ -121,7 +125,8 @@ def _add_names(
         cost = costs.MENTION + costs.INSIDE_NAME * (inside or article or typed_too)
         if place[name.start] < place[name.end]:
             value = Value(text, span, matches=name.matches, quoted=quoted, short=name.short)
-            mentions.add("NAME", place[name.start], place[name.end], Candidate(value, cost))
+            symbol = "NAMES" if name.together else "NAME"
+            mentions.add(symbol, place[name.start], place[name.end], Candidate(value, cost))
 
 
 def _add_other_uses(

@@ -1,5 +1,6 @@
 """Finds the runs of words that spell a value in the data: whole, inflected, by alias or in part."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from askgraph.english.questions import is_question
 from askgraph.retrieval.names.lookup import Match
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.world import World
+from askgraph.router.mentions.marked import marked
 from askgraph.router.mentions.spellings import spellings_of
 from askgraph.router.text.tokens import Token
 
@@ -25,6 +27,7 @@ class Name(NamedTuple):
     matches: tuple[tuple[Match, float], ...]
     exact: bool  # typed with the capitals that the data has
     short: bool = False
+    together: bool = False  # its matches are one name, in one column, with different marks
 
 
 def find_names(
@@ -50,6 +53,16 @@ def find_names(
             for match in known.get(key, ()):
                 if holds(match):
                     matches.setdefault(match, cost)
+        telling = matches or not common.issuperset(range(start, end))
+        for spelling in (x for x in each if telling and x.cost <= costs.ALIAS):
+            for alike in (x for x in marked(world, spelling.key) if spelling.holds(x[0])):
+                if alike[1:]:
+                    matches = {x: cost for x, cost in matches.items() if x not in alike}
+                    names.append(
+                        Name(start, end, tuple((x, 0.0) for x in alike), False, False, True)
+                    )
+                else:
+                    matches.setdefault(alike[0], costs.ALIAS)
         if matches:
             typed = question[tokens[start].start : tokens[end - 1].end]
             # Several words that spell a status are that status: "in repair".
@@ -64,6 +77,7 @@ def find_names(
         )
         for x in names
         if x.end - x.start > 1
+        and not x.together
         and singular(tokens[x.end - 1].word) in kinds
         and x.end - 2 not in common
     ]
@@ -81,7 +95,7 @@ def _with_label(world: World, tokens: Sequence[Token], name: Name) -> Iterator[N
         if not _is_stray(match, (other for other, _ in name.matches))
         if not is_question(world.schema.attribute(match.type, match.attribute).label)
     )
-    if matches and not name.short and not world.names_a_type(word):
+    if matches and not (name.short or name.together) and not world.names_a_type(word):
         yield Name(name.start, name.end + 1, matches, False)
 
 
@@ -174,15 +188,25 @@ def _short(
                     or tokens[end].kind == "sign"
                 )
             ]
+            if end == start + 1 and _is_shared(holding):
+                found = []
         if not found and not taken and own:
             found = _labels(world, key, holding)
         # A part of a name never beats a whole value, or a column's whole name.
+        searched = [token.word for token in tokens[end : end + 3] if token.word != "the"][:2]
+        if searched[:1] == ["in"] and nouns("prose").intersection(searched):
+            continue  # "with honey in the name" is text
         spoken_for = taken or (end == start + 1 and world.names_an_attribute(singular(key)))
         found = [] if spoken_for else found[:_SHORT_NAMES]
         naming = [m for m in found if world.schema.by_name[m.type].naming == m.attribute]
         if found:
             matches = tuple((match, costs.SHORT_NAME) for match in naming or found)
             yield Name(start, end, matches, False, short=True)
+
+
+def _is_shared(holding: Sequence[Match]) -> bool:
+    """Whether many values of one column hold a word, which then names none of them."""
+    return max(Counter(match[:2] for match in holding).values(), default=0) > _SHORT_NAMES
 
 
 def _labels(world: World, key: str, holding: Sequence[Match]) -> list[Match]:
@@ -195,12 +219,15 @@ def _labels(world: World, key: str, holding: Sequence[Match]) -> list[Match]:
     def tells(match: Match) -> bool:
         words = name_key(match.value).split()
         unsaid = set(words).difference(key.split(), other.split())
-        few = match.rows > 1 and world.lookup.few_values(match.type, match.attribute)
+        remark = world.words(match.type, match.attribute) & nouns("remark")
+        few = not remark and world.lookup.few_values(match.type, match.attribute)
         return (
             bool(few) and unsaid.isdisjoint(header_words("turning")) and not _is_name(world, match)
         )
 
-    return list(filter(tells, holding or world.lookup.containing(other, _SHORT_NAMES * 3)))
+    found = list(filter(tells, holding or world.lookup.containing(other, _SHORT_NAMES * 3)))
+    labelling = {match[:2] for match in found if match.rows > 1}
+    return [match for match in found if match[:2] in labelling]
 
 
 def _is_name(world: World, match: Match) -> bool:

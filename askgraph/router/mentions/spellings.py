@@ -14,6 +14,8 @@ from askgraph.retrieval.names.lookup import Match
 from askgraph.retrieval.schema_words.thesaurus import Thesaurus
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.world import World
+from askgraph.router.text.numerals import ordinal, small
+from askgraph.router.text.periods import is_month
 
 _LONGEST = 3  # spaces in a name that may be spelt otherwise
 _CODE = 3  # letters, at most
@@ -38,6 +40,11 @@ def _aliases() -> dict[str, list[tuple[str, str]]]:
     return dict(aliases)
 
 
+def is_a_class_of_value(word: str) -> bool:
+    """Whether the word sorts things, as "Italian" and "women" do, where "Italy" names one."""
+    return word in _aliases() and not any(x.endswith(f": {word}") for x in table("aliases"))
+
+
 def spellings_of(world: World, key: str, typed: str) -> Iterator[Spelling]:
     yield Spelling(key, 0.0)
     if key.count(" ") > _LONGEST:
@@ -55,8 +62,18 @@ def spellings_of(world: World, key: str, typed: str) -> Iterator[Spelling]:
                 yield Spelling(name, costs.ALIAS, partial(_is_of_class, world, kind))
     for other in Thesaurus.synonyms(key) if not stem else ():  # "films", for a type "Movie"
         yield Spelling(other, costs.SYNONYM, partial(_is_a_sort, world))
+    yield from (Spelling(day, costs.INFLECTED) for day in _days(key))
     if nouns("function word").isdisjoint(key.split()) and key.replace(" ", "").isalpha():
         yield from _rearranged(key, forms)
+
+
+def _days(key: str) -> Iterator[str]:
+    """ "The 3rd of September" may be "Sept 3", in a column whose days have no year."""
+    words = [word for word in key.split() if word != "of"]
+    for month, day in (words, words[::-1]) if len(words) == 2 else ():
+        if is_month(month) and (number := ordinal(day) or small(day)):
+            for name in (month, *(other for other, _ in _aliases().get(month, ()))):
+                yield from (f"{name} {number}", f"{number} {name}")
 
 
 def _is_a_sort(world: World, match: Match) -> bool:

@@ -18,8 +18,12 @@ from askgraph.router.meaning.world import World
 from askgraph.router.mentions.sense import Sense
 
 
+def form_of(word: str) -> str:
+    return "ing" if word.endswith("ing") else "past" if is_participle(word) else "plain"
+
+
 def verbs(world: World, words: Sequence[str]) -> Iterator[Sense]:
-    form = "ing" if words[0].endswith("ing") else "past" if is_participle(words[0]) else "plain"
+    form = form_of(words[0])
     if words[0] in table("grammar")["have"]:
         verb = Verb(Frame(idle=True), "have", "ing" if form == "ing" else "plain")
         yield Sense(1, "VERB", verb, costs.MENTION, "the verb have, as a link")

@@ -6,28 +6,30 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns
+from askgraph.english.lists import header_words, nouns
+from askgraph.reasoning.algebra.values import day_of
 from askgraph.retrieval.schema_words.lexicon import Fit
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Applied, Candidate, Mark, Remark, Taken
 from askgraph.router.meaning.units import unit_named
-from askgraph.router.meaning.values import Value
+from askgraph.router.meaning.values import Scale, Value
 from askgraph.router.meaning.world import World, ages
 from askgraph.router.mentions import implied
 from askgraph.router.mentions.adjectives import adjectives
 from askgraph.router.mentions.figures import figures
-from askgraph.router.mentions.judgements import end_meant
+from askgraph.router.mentions.judgements import end_meant, is_of_a_place
 from askgraph.router.mentions.nouns import schema_senses, shared_heads
 from askgraph.router.mentions.verbs import agents, events, verbs
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.word_classes import grammar_phrases
 from askgraph.router.text.numerals import numerals, ordinal
-from askgraph.router.text.periods import is_month, periods
+from askgraph.router.text.periods import in_year, is_month, is_year, periods
 from askgraph.router.text.tokens import Token, tokenize
 
 T = TypeVar("T")
 Found = Iterator[tuple[str, int, Candidate[Any]]]  # a symbol, where it ends, and its meaning
 
+_STALE = 2  # years
 _SENSES = (
     *(schema_senses, shared_heads, verbs, agents, events, adjectives),
     *(implied.opposites, implied.amounts, implied.dated_rows, implied.statuses),
@@ -85,7 +87,8 @@ def _word_classes(s: Sentence, start: int) -> Found:
     for end, name, value in grammar_phrases(words, start):
         if name == "ask" and not _asks(s.world, s.mentions.tokens, start, end):
             continue
-        if name in ("we", "them") and (after_article or _is_initials(s.question, token)):
+        pronoun = name in ("we", "them") and token.word not in header_words("file word")
+        if pronoun and (after_article or _is_initials(s.question, token)):
             continue  # "the US"
         if name == "sorted" and after_article and token.word in s.world.lexicon.vocabulary:
             continue  # "the rank"
@@ -95,7 +98,11 @@ def _word_classes(s: Sentence, start: int) -> Found:
         ):
             continue
         if name not in ("filler", "float", "declined"):
-            yield name, end, Candidate(end_meant(words, start, value))
+            yield (
+                name,
+                end,
+                Candidate(value if name == "standing" else end_meant(s.world, words, start, value)),
+            )
 
 
 def _schema_words(s: Sentence, start: int) -> Found:
@@ -104,6 +111,8 @@ def _schema_words(s: Sentence, start: int) -> Found:
         for length, symbol, meaning, cost, told, remark in senses(s.world, s.words[start:]):
             if symbol == "VERB" and after_article and getattr(meaning, "form", "") == "plain":
                 continue
+            if isinstance(meaning, Scale) and is_of_a_place(s.world, s.words, start):
+                meaning = meaning._replace(rising=not meaning.rising)
             end = start + length
             marks: list[Mark] = [Taken(s.mentions.span(start, end), told)]
             marks += [Remark("synonym", remark)] if remark else []
@@ -150,11 +159,32 @@ def _periods(s: Sentence, start: int) -> Found:
     for end, period in _also_quoted(partial(periods, today=s.today), tokens, start):
         if period.yearless and period.grain == "month" and _beside_a_month_column(s, start):
             continue
+        if period.yearless and (past := _long_past(s)):
+            years = range(past[0].year, past[1].year + 1)
+            held = [x for x in (in_year(period, y) for y in years) if x.first <= past[1]]
+            held = [x for x in held if x.last >= past[0]]
+            if len(held) != 1:
+                continue
+            period = held[0]._replace(yearless=True)
         span = s.mentions.span(start, end)
         marks: list[Mark] = [Taken(span, f"the period {period.first} to {period.last}")]
         marks += [Applied("today")] if period.relative else []
         value = Value(tokens[start].text, span, period=period)
         yield "DATE", end, Candidate(value, costs.MENTION, tuple(marks))
+
+
+def _long_past(s: Sentence) -> tuple[date, date] | None:
+    """The first and last day of a lone sheet, if it ended years ago and the question has no year.
+
+    "In May" is then not last May.
+    """
+    sheets = [each for each in s.world.schema.types if not each.drawn_from]
+    if len(sheets) != 1 or any(map(is_year, s.words)):
+        return None
+    dated = (x.name for x in sheets[0].attributes if x.kind.startswith("date"))
+    ends = [x for name in dated for x in s.world.lookup.extent(sheets[0].name, name) or ()]
+    days = [day_of(each) for each in ends if isinstance(each, date)]
+    return (min(days), max(days)) if days and max(days).year < s.today.year - _STALE else None
 
 
 def _beside_a_month_column(s: Sentence, start: int) -> bool:

@@ -8,6 +8,7 @@ from itertools import combinations, pairwise, permutations
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, nouns
 from askgraph.english.morphology import scales
+from askgraph.graph.schema import EntityType
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -310,10 +311,39 @@ def _reads_a_length(f: Finished) -> bool:
     )
 
 
+def _idle_count(f: Finished) -> Iterator[str]:
+    """One row has one value of each column, and numbers written as text are no kinds of thing."""
+    for site in f.sites if not f.says("distinct") else ():
+        match site.plan:
+            case Aggregate("count", Get(rows, name), None):
+                owner = shape(rows, f.world.schema, site.this).type or ""
+                entity = f.world.schema.by_name.get(owner)
+                if entity is None or (column := entity.by_name.get(name)) is None:
+                    continue
+                if column.doubt or f"{name} figure" in entity.by_name:
+                    yield f"the {column.label} holds numbers, and those are not counted"
+                elif (key := _one_row_by(f, entity, rows)) and key != name:
+                    yield f"one {entity.label} has just one {column.label}"
+
+
+def _one_row_by(f: Finished, entity: EntityType, rows: Plan) -> str | None:
+    """The column, with no value twice, by which just one row is picked."""
+    if isinstance(rows, Members):
+        keys = [x.keys for x in walk(f.query) if isinstance(x, Group)]
+        names = [attribute_of(x[0]) for x in keys if len(x) == len(keys) == 1]
+    else:
+        tests = conjuncts(rows.where) if isinstance(rows, Filter) else []
+        pairs = filter(None, map(equality, tests))
+        names = [attribute_of(x) for x, values in pairs if len(values.values) == 1]
+    own = (entity.by_name[x] for x in names if x in entity.by_name and entity.rows > 1)
+    return next((x.name for x in own if x.unique and f.world.stands_alone(entity.name)), None)
+
+
 CHECKS: dict[str, Check] = {
     "contradiction": _contradiction,
     "half a flag": _half_a_flag,
     "idle condition": _idle_condition,
+    "idle count": _idle_count,
     "lost column": _lost_column,
     "lost split": _lost_split,
     "lost word": _lost_word,

@@ -52,6 +52,8 @@ def numerals(tokens: Sequence[Token], start: int) -> Iterator[tuple[int, Numeral
         at += 1
     if words[at] == "%":
         unit, at = "percent", at + 1
+    elif words[at : at + 2] == ["per", "cent"]:
+        unit, at = "percent", at + 2
     yield start + at, Numeral(value, unit)
 
 

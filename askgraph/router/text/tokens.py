@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from askgraph.english.folding import fold
+from askgraph.english.lists import nouns
 
 Span = tuple[int, int]
 
@@ -22,12 +23,14 @@ _TOKEN = re.compile(
     | (?<!\w)'(?P<single>(?!s\b(?!'))(?:[^']|'(?=\w))+?)'(?!\w)
     | (?P<date>\d{4}[-/]\d\d?[-/]\d\d?(?:[ T]\d\d:\d\d(?::\d\d)?)?|\d{4}-(?:0\d|1[0-2])|\d\d?[/.]\d\d?[/.]\d{4})(?!\w)
     | (?P<number>(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?)(?!\w|\.\d+[a-z])
-    | (?P<word>\d+\.\d+[a-zA-Z]+|[^\W_]+?(?=n't\b)|n't\b|'(?:s|re|ve|d)\b|[^\W_]+)
+    | (?P<word>\d+\.\d+[a-zA-Z]+|[^\W_]+?(?=n't\b)|n't\b|'(?:s|re|ve|d)\b|[^\W_]+(?:\(s\))?)
     | (?P<joint>(?<=\w)[-.'_/](?=[^\W\d])|(?<=[^\W\d])[-._](?=\d)|_|["“”`])
+    | (?P<dash>--+)
     | (?P<sign>[<>!=]=|<>|\S)
     """,  # noqa: E501
     re.VERBOSE | re.IGNORECASE,
 )
+_SIZED = re.compile(r"(\d+(?:\.\d+)?)([a-z]{2,})")  # "82kg"
 _APOSTROPHES = str.maketrans("\u2018\u2019", "''")
 _SPELT_OUT = {
     "n't": "not", "'": "'s", "ca": "can", "wo": "will",
@@ -46,13 +49,19 @@ def tokenize(question: str) -> list[Token]:
     for match in _TOKEN.finditer(question.translate(_APOSTROPHES)):
         group = match.lastgroup or ""
         text, (start, end) = match[group], match.span()
-        word = fold(text)
+        word = fold(text).replace("(s)", "s")
         if group in ("double", "single"):
             tokens.append(Token("quoted", text.strip(), "", start, end))
         elif group == "date":
             tokens.append(Token("date", text, word, start, end))
         elif group == "number":
             tokens.append(Token("number", text, word, start, end))
+        elif group == "dash":
+            tokens.append(Token("sign", text, ",", start, end))
+        elif (sized := _SIZED.fullmatch(word)) and sized[2] in nouns("unit"):
+            cut = start + len(sized[1])
+            tokens.append(Token("number", sized[1], sized[1], start, cut))
+            tokens.append(Token("word", question[cut:end], sized[2], cut, end))
         elif group == "sign":
             tokens.append(Token("sign", text, _SPELT_OUT.get(word, word), start, end))
         elif word in _RUN_TOGETHER:

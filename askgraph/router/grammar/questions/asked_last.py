@@ -9,6 +9,7 @@ from askgraph.router.composing.paths import way
 from askgraph.router.composing.things import anyone
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.limits.modifiers import together
+from askgraph.router.grammar.limits.sameness import alike
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back
@@ -19,7 +20,11 @@ from askgraph.router.parser.typed import typed
 from askgraph.router.planning.requests import asking
 
 
-@ASKED.rule("OBJECT aux? VERB $prep? what THING", "Molen Markt bought which products?")
+@ASKED.rule(
+    "OBJECT 'both|'each? aux? VERB $prep? what THING",
+    "Molen Markt bought which products?",
+    "Sencha and Matcha both belong to which category?",
+)
 @ASKED.rule("OBJECT aux? VERB $prep? who|what", "Sencha is supplied by whom?")
 def which_last(
     c: Context,
@@ -66,6 +71,17 @@ def with_whom(
 def is_in_which(c: Context, first: Phrase[Thing], things: Phrase[Thing]) -> Request:
     thing = things()
     return asking(limited(c, thing, replace(relate(c, head_of(thing), first()), head=None)))
+
+
+@ASKED.rule(
+    "THING have|share same NOUN as|with what THING",
+    "Maison Perrault has the same city as which customers?",
+)
+def same_as_which(
+    c: Context, first: Phrase[Thing], noun: Phrase[Thing], things: Phrase[Thing]
+) -> Request:
+    thing = things()
+    return asking(limited(c, thing, alike(c, head_of(thing), noun(), first())))
 
 
 @ASKED.rule(

@@ -114,6 +114,7 @@ def _is_a_rate(measure: Measure) -> bool:
     "How many customers are in France?",
     "!How much of the customers are in France?",
 )
+@ASKED.rule("'there be how_many things=THING", "There are how many customers in France?")
 def how_many(
     c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase[Limit] | None
 ) -> Request:
@@ -243,6 +244,18 @@ def in_its_unit(c: Context, asked: Phrase[Request], unit: Phrase[str]) -> Reques
     alike = [x for x in request.columns if [leaf.value for leaf in leaves(x)][:1] == same]
     columns = (in_unit(c, each, word) if each in alike else each for each in request.columns)
     return replace(request, columns=tuple(columns))
+
+
+@ASKED.rule("ASKED 'total", "How many orders did Luc Ferrand handle total?", cost=costs.LOOSE)
+def in_all(c: Context, asked: Phrase[Request]) -> Request:
+    request = asked()
+    every = [leaf for each in request.columns for leaf in leaves(each)]
+    added = all((x.function or x.implied) in ("sum", "count") for x in every)
+    several = any(
+        x.thing.limit.splits or any(y.parts for y in x.thing.limit.conditions) for x in every
+    )
+    require(typed(c).opens("how_many") and added and not several, "it is not one total already")
+    return request
 
 
 @ASKED.rule("what|how_many aux AMOUNT add_up up? to", "What do the salaries add up to?")

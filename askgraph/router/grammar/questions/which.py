@@ -120,6 +120,20 @@ def which_that(
     return asking(said_of(c, limited(c, thing, relative(head_of(thing))), main))
 
 
+@ASKED.rule(
+    "what NOUN be 'only ones? again=NOUN? modifier=LIMIT",
+    "Which supplier is the only one in Japan?",
+)
+@ASKED.rule("who be 'only ones modifier=LIMIT", "Who is the only person to supply Sencha?")
+def the_only_one(
+    c: Context, noun: Phrase[Thing] | None, again: Phrase[Thing] | None, modifier: Phrase[Limit]
+) -> Request:
+    """Should there be several after all, all are shown."""
+    thing = noun() if noun else anyone(c, person=True)
+    require(again is None or again() == thing, "the second noun is not the first again")
+    return asking(said_of(c, thing, modifier))
+
+
 @ASKED.rule("what COLUMNS aux THING VERB? prep?", "Which city and country is Molen Markt in?")
 def which_columns(
     c: Context, columns: Phrase[Columns], things: Phrase[Thing], word: Phrase[Verb] | None
@@ -282,13 +296,24 @@ def connection(c: Context, first: Phrase[Thing], second: Phrase[Thing]) -> Query
     return Path(*(sets.elements(c, end) for end in ends))
 
 
+def is_a_choice(c: Context, thing: Thing) -> bool:
+    """Whether "did A or B..." asks which of two named things, and not if either."""
+    choices = [x for x in thing.limit.conditions if x.joiner == "or" and x.named and not x.path]
+    return bool(choices) and not typed(c).has("either|ever|any")
+
+
 @ASKED.rule(
-    "what|who NOUN? PREDICATE THING",
+    "what|who NOUN? PREDICATE .|-? THING",
     "Which is cheaper, Sencha or Matcha?",
+    "Which is cheaper? Sencha or Matcha?",
     "Which product has more stock, Sencha or Matcha?",
     "!Which supplier has more stock, Sencha or Matcha?",
 )
-@ASKED.rule("aux rivals=THING predicate=PREDICATE", "Does Reyl or Ferrand have more orders?")
+@ASKED.rule(
+    "aux rivals=THING predicate=PREDICATE",
+    "Does Reyl or Ferrand have more orders?",
+    "Does Sencha or Matcha have a price over 30?",
+)
 @ASKED.rule("be rivals=THING predicate=COMPLEMENT", "Is Sencha or Matcha cheaper?")
 @ASKED.rule(
     "between|'of|among? rivals=THING what|who ones? predicate=PREDICATE",
@@ -310,5 +335,7 @@ def which_of_them(
         thing = replace(limited(c, head, thing.limit), plural=True)
 
     thing = said_of(c, thing, predicate)
-    require(thing.limit.ranking, "nothing ranks the choices")
+    # "Which employees report to Ann or Bob?" gives no choices.
+    apart = rivals.span < predicate.span or typed(c, predicate).after.until(rivals).has(",|.")
+    require(thing.limit.ranking or (apart and is_a_choice(c, thing)), "nothing ranks the choices")
     return asking(thing)

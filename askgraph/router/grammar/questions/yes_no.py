@@ -15,6 +15,7 @@ from askgraph.router.composing.sheets import the_rows
 from askgraph.router.composing.sides import share
 from askgraph.router.grammar.categories import QUESTION
 from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.grammar.questions.which import is_a_choice
 from askgraph.router.grammar.requests.requests import asking_for
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
@@ -91,6 +92,7 @@ def is_it(
         thing.spoken or not typed(c, predicate).has("'than"),
         "a comparison of two sides has rules of its own",
     )
+    require(not is_a_choice(c, thing), "it asks which of them")
     ranking = thing.limit.ranking
     quantifier = "every" if thing.quantifier == "all" else quantifier
     require(
@@ -168,7 +170,11 @@ def are_most(c: Context, things: Phrase[Thing] | None, predicate: Phrase[Limit])
     "be there THING", "Are there any suppliers in Japan?", "!Are there suppliers by country?"
 )
 @QUESTION.rule("do|be THING appears|'exist|'present", "Does Sencha appear in the data?")
-@QUESTION.rule("do we have THING", "Do we have a supplier in Japan?")
+@QUESTION.rule(
+    "do we have|holds THING",
+    "Do we have a supplier in Japan?",
+    "lamps: Does the dataset contain red lamps?",
+)
 def is_there(c: Context, things: Phrase[Thing]) -> Query:
     thing = things()
     require(
@@ -181,7 +187,7 @@ def is_there(c: Context, things: Phrase[Thing]) -> Query:
 
 
 @QUESTION.rule("be there COUNT THING", "Are there more than 5 suppliers?")
-@QUESTION.rule("do we have COUNT THING", "Do we have more than 5 suppliers?")
+@QUESTION.rule("do we have|holds COUNT THING", "Do we have more than 5 suppliers?")
 def are_there(c: Context, count: Phrase[Test], things: Phrase[Thing]) -> Query:
     return _whether(tested_as_one(c, counted(things()), count()))
 

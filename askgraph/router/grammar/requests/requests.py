@@ -78,7 +78,12 @@ def _whether_counted(thing: Thing, words: Typed) -> list[bool]:
         not (words.has("'every") and words.has("describing")), "'every' in a clause is no split"
     )  # that "every" is no split
     timed = any(isinstance(split.key.facet, Apply) for split in thing.limit.splits)
-    if timed or words.has("'per") or (words.has("'by") and not words.before.words):
+    if (
+        timed
+        or words.before.ends("breaking the?")
+        or words.has("'per")
+        or (words.has("'by") and not words.before.words)
+    ):
         return [True]
     return [False] if words.has("'each|'every") else [True, False]
 

@@ -25,6 +25,7 @@ from askgraph.router.grammar.categories import (
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.questions.which import said_of
 from askgraph.router.grammar.requests.requests import asking_for
+from askgraph.router.grammar.things.names import labelled_value
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     NO_LIMIT,
@@ -39,7 +40,7 @@ from askgraph.router.meaning.values import (
     head_of,
 )
 from askgraph.router.parser.context import Context, require
-from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.requests import asking
 
@@ -66,6 +67,7 @@ def how_many_of_them(c: Context, predicate: Phrase[Limit]) -> Request:
 
 @ASKED.rule("what percent 'of? them? PREDICATE", "lamps: What percent are red?", cost=costs.UNUSUAL)
 def what_share(c: Context, predicate: Phrase[Limit]) -> Request:
+    require(not typed(c).opens("'which"), "'which portion' asks for a part, and no figure")
     rows = the_rows(c)
     return figure(c, share(c, counted(rows), predicate(head_of(rows))))
 
@@ -153,6 +155,7 @@ def by_its_subject(c: Context, noun: Phrase[Thing]) -> Measure:
     require(not (thing.spoken and thing.plural), "it is the rows themselves")
     require(not c.is_followed_by("ATTRIBUTE"), "its figure follows")
     if thing.type == measure.thing.type:
+        require(thing.limit != NO_LIMIT or c.world.dates(thing.type), "it is a row, and no series")
         return narrowed(c, measure, thing.limit)
     words = typed(c)
     require(words.is_capitalised or len(words.words) > 1, "one plain word may be any figure's name")
@@ -205,3 +208,16 @@ def occurrences(c: Context, kind: Phrase[Limit], slots: Phrase[Limit] | None) ->
     rows = the_rows(c)
     count = narrowed(c, counted(rows), alone(kind(head_of(rows, "among"))))
     return figure(c, applied(c, count, slots) if slots else count)
+
+
+@ASKED.rule(
+    "opening? number_of 'times aux|'that? NAMED appears|be|winning 'in|'under|'as? FIELD SLOTS?",
+    "lamps: How many times does Red appear in the colour column?",
+    "!lamps: How many times does Red appear in the shop column?",
+)
+def occurrences_in(
+    c: Context, named: Phrase[Thing], field: Phrase[Measure], slots: Phrase[Limit] | None
+) -> Request:
+    thing = labelled_value(c, named, field)
+    require(not thing.limit.conditions[0].parts, "several values may be counted apart")
+    return occurrences(c, Said(c.span, lambda _: thing.limit), slots)

@@ -1,0 +1,53 @@
+"""Verbs that say no more than "have" beside certain nouns: to win medals, to air episodes."""
+
+from askgraph.english.inflection import singular
+from askgraph.english.lists import table
+from askgraph.english.morphology import verb_bases
+from askgraph.retrieval.schema_words.verbs import Frame
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Candidate, Taken
+from askgraph.router.meaning.values import Measure, Thing, Verb
+from askgraph.router.meaning.world import World
+from askgraph.router.mentions.verbs import form_of
+from askgraph.router.parser.lattice import Mentions
+
+
+def add_collocations(world: World, mentions: Mentions) -> None:
+    words, lists = [token.word for token in mentions.tokens], table("collocations")
+    for start, word in enumerate(words):
+        for end in (start + 1, start + 2)[: len(words) - start]:
+            bases = (" ".join((x, *words[start + 1 : end])) for x in sorted(verb_bases(word)))
+            base = next((each for each in bases if each in lists), None)
+            known = [x.value for x in mentions.found.get(("VERB", start, end), ())]
+            if base is None or any(_is_recorded(world, x.frame) for x in known):
+                continue
+            if _has_object(world, mentions, start, lists[base]):
+                taken = Taken(mentions.span(start, end), f"the verb {base}, as a link")
+                verb = Verb(Frame(idle=True), base, form_of(word))
+                cost = costs.MENTION + costs.LIGHT_VERB
+                mentions.add("VERB", start, end, Candidate(verb, cost, (taken,)))
+
+
+def _is_recorded(world: World, frame: Frame) -> bool:
+    """Whether the data says of each row if or when the verb happened."""
+    columns = (world.schema.attribute(frame.event or "", x) for x in frame.attributes)
+    told = any(x.flag or x.kind not in ("text", "number") for x in columns)
+    return bool(frame.state or frame.date or told)
+
+
+def _has_object(world: World, mentions: Mentions, verb: int, objects: tuple[str, ...]) -> bool:
+    return any(
+        _is_simply_had(world, each.value)
+        for (symbol, start, end), senses in mentions.found.items()
+        if symbol in ("TYPE", "ATTRIBUTE") and not start <= verb < end
+        if singular(mentions.tokens[end - 1].word) in objects
+        for each in senses
+    )
+
+
+def _is_simply_had(world: World, noun: Thing | Measure) -> bool:
+    """An award that has a status may have been lost, and a game that has one called off."""
+    owner = noun.type if isinstance(noun, Thing) else noun.thing.type
+    if isinstance(noun, Measure) and noun.value and world.shape(noun.value, owner).kind == "number":
+        return True
+    return not any(x != "result" for x in map(str.lower, world.schema.by_name[owner].status))

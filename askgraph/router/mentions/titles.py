@@ -1,0 +1,98 @@
+"""The words of a sheet's own name, which hold of every row: "the lakes in Turkey"."""
+
+import re
+from collections.abc import Iterator
+
+from askgraph.english.folding import fold
+from askgraph.english.inflection import singular
+from askgraph.english.lists import header_words, listed, nouns
+from askgraph.english.morphology import is_english, verb_bases, verbs_behind
+from askgraph.graph.schema import EntityType
+from askgraph.retrieval.schema_words.lexicon import Fit
+from askgraph.router.meaning import costs
+from askgraph.router.meaning.marks import Candidate, Remark, Taken
+from askgraph.router.meaning.values import Thing
+from askgraph.router.meaning.world import World
+from askgraph.router.mentions.spellings import is_a_class_of_value
+from askgraph.router.parser.lattice import Mentions
+
+
+def add_title(world: World, question: str, mentions: Mentions) -> None:
+    sheets = [each for each in world.schema.types if not each.drawn_from]
+    if len(sheets) != 1:
+        return
+    (sheet,) = sheets
+    spelt = re.findall(r"[^\W_]+", sheet.name)
+    title = [fold(word) for word in spelt]
+    if not listed("grammar", "two_subjects").isdisjoint(title):
+        return
+    proper = {fold(x) for x in spelt if x[0].isupper() or not is_english(fold(x))}
+    for start, end in _runs([token.word for token in mentions.tokens], title):
+        said = [token.word for token in mentions.tokens[start:end]]
+        if {said[0], said[-1]} <= proper and _is_free(world, mentions, sheet, start, end):
+            _add(mentions, start, end)
+    subjects = _subjects(world, sheet)
+    for at, token in enumerate(mentions.tokens):
+        pointed = at > 0 and mentions.tokens[at - 1].word == "this"
+        definite = pointed or question[: token.start].lower().endswith(" the ")
+        meant = token.word in subjects or (pointed and token.word in title)
+        if definite and meant and _is_free(world, mentions, sheet, at, at + 1):
+            _add(mentions, at - pointed, at + 1)
+    _add_doers(world, mentions, sheet, title)
+
+
+def _add(mentions: Mentions, start: int, end: int) -> None:
+    """The words are then no piece of some longer name: "the club" is not Club Brugge."""
+    text = " ".join(token.text for token in mentions.tokens[start:end])
+    taken = Taken(mentions.span(start, end), "what the whole sheet is about")
+    marks = taken, Remark("synonym", f"{text!r} was taken for what all of the rows are about.")
+    mentions.add("TITLE", start, end, Candidate(text, costs.MENTION + costs.SYNONYM, marks))
+    if all(x.value.short for x in mentions.found.get(("NAME", start, end), ())):
+        mentions.found.pop(("NAME", start, end), None)
+    if all(x.cost > costs.FIT[Fit.PIECE] for x in mentions.found.get(("TYPE", start, end), ())):
+        mentions.found.pop(("TYPE", start, end), None)
+
+
+def _subjects(world: World, sheet: EntityType) -> frozenset[str]:
+    """A list of games is one team's, and it or a list of places is of one occasion."""
+    columns = [world.words(sheet.name, each.name) for each in sheet.attributes]
+    games = any(each & listed("cells", "opponent") for each in columns)
+    placed = bool(columns) and columns[0] <= listed("grammar", "a_place")
+    return listed("grammar", *["own_side"] * games, *["occasion"] * (games or placed))
+
+
+def _runs(words: list[str], title: list[str]) -> Iterator[tuple[int, int]]:
+    """The runs of words that the title has too, in its order."""
+    for start in range(len(words)):
+        rest = iter(title)
+        for end, word in enumerate(words[start:], start + 1):
+            if word.lstrip("'") not in rest:
+                break
+            yield start, end
+
+
+def _is_free(world: World, mentions: Mentions, sheet: EntityType, start: int, end: int) -> bool:
+    """Whether the words can be about nothing narrower than the sheet."""
+    first, last = mentions.tokens[start].word, mentions.tokens[end - 1].word
+    if {first, last} & (nouns("function word") | header_words("file word")):
+        return False
+    whole = any(not x.value.short for x in mentions.found.get(("NAME", start, end), ()))
+    if whole or ("ATTRIBUTE", start, end) in mentions.found:
+        return False
+    if end == start + 1 and not first.isalpha():
+        return ("DATE", start, end) in mentions.found and not world.dates(sheet.name)
+    return end > start + 1 or not is_a_class_of_value(first)
+
+
+def _add_doers(world: World, mentions: Mentions, sheet: EntityType, title: list[str]) -> None:
+    """The people of a sheet about swimming are swimmers."""
+    doings = {x for word in title if word.endswith("ing") for x in verb_bases(word) - {word}}
+    for at, token in enumerate(mentions.tokens if world.is_person(sheet.name) else ()):
+        word = singular(token.word)
+        named = mentions.starts(at, "TYPE", "ATTRIBUTE")
+        if word.endswith(("er", "ist")) and doings & verbs_behind(word) and not named:
+            taken = Taken(mentions.span(at, at + 1), f"the type {sheet.label}")
+            rows = Thing(sheet.name, plural=word != token.word)
+            mentions.add(
+                "TYPE", at, at + 1, Candidate(rows, costs.MENTION + costs.DERIVED, (taken,))
+            )
