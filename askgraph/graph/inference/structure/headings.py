@@ -32,7 +32,9 @@ def _find_entrants(sheet: Sheet) -> None:
     """A league table opens with places, which name nothing."""
     table = sheet.table
     texts = [x for x in sheet.columns("text") if not _is_called(x, "place", "counter")][:_OPENING]
-    own = [x for x in texts if x.words and x.unique and x.filled == table.rows]
+    heads = [x.words[-1:] for x in table.columns]  # a game has a home team and an away team
+    own = [x for x in texts if x.words and heads.count(x.words[-1:]) == 1]
+    own = [x for x in own if x.unique and x.filled == table.rows]
     people = [x for x in own if singular(x.words[-1]) in listed("cells", "contestant")]
     others = [x for x in own if singular(x.words[-1]) in listed("cells", "entrant")]
     unnamed = not table.naming or _is_called(table.naming, "place", "counter")
