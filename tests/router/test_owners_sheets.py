@@ -18,6 +18,17 @@ SHEETS = {
     "league": "season,week,home_team,away_team,home_goals,away_goals\n"
     "2024,1,Otters,Herons,2,1\n2024,2,Herons,Voles,0,3\n2024,3,Voles,Otters,1,4\n"
     "2025,1,Herons,Otters,2,2\n2025,2,Otters,Voles,3,0\n",
+    "ailments": "disease,town,year,count,population\n"
+    + "".join(
+        f"{disease},{town},{year},{count},{people + year}\n"
+        for disease, count in (("Mumps", 1), ("Croup", 20))
+        for town, people in (("Oban", 6000), ("Uig", 100))
+        for year in (2020, 2021)
+    ).replace("Mumps,Uig,2021,1,", "Mumps,Uig,2021,9,"),
+    "crashes": "start_date,end_date,driver_injury,is_first_driver,cost\n"
+    "2024-01-30,2024-02-02,Yes,No,5\n2024-02-27,2024-03-01,No,Yes,7\n"
+    "2024-02-28,2024-03-02,No,No,9\n",
+    "loans": "issue_month,balance,installment\nJan-2024,10,2\nFeb-2024,20,3\nFeb-2024,5,4\n",
     "salaries": "title,current_salary\nCook,30\nClerk,40\n",
     "adverts": "campaign_id,date,spend,currency\n"
     "7,2025-01-01,5,USD\n7,2025-01-02,40,USD\n8,2025-01-01,2,USD\n8,2025-01-02,1,USD\n",
@@ -60,6 +71,10 @@ def ask(tmp_path_factory):
         ("league", "who did the Otters host in week 2 of the 2025 season", ["Voles"]),
         ("league", "which teams scored 4 or more in a game", ["Otters"]),
         ("league", "Otters goals scored per game in the 2024 season", ["3"]),
+        ("ailments", "top 1 town for mumps", ["Uig 10"]),
+        ("ailments", "total croup cases in 2020", ["40"]),
+        ("ailments", "last year with any mumps cases", ["2021"]),
+        ("loans", "total balance of loans issued in February 2024", ["25"]),
         ("salaries", "max salary", ["40"]),
         ("adverts", "spend per campaign", ["7 45", "8 3"]),
         ("adverts", "days when we spent more than $30", ["2025-01-02"]),
@@ -74,6 +89,13 @@ def test_it_gives_these_rows(ask, sheet, question, rows):
     ("sheet", "question"),
     [
         ("ferries", "total passengers in December"),
+        ("ferries", "total passengers on 5 December 2022"),
+        ("ferries", "total passengers by weekday"),
+        ("ferries", "total passengers in 2022 before 2021"),
+        ("ailments", "total population in 2020"),
+        ("ailments", "worst year for mumps"),
+        ("crashes", "average cost of drivers"),
+        ("loans", "average monthly installment"),
         ("adverts", "days when we spent more than 30 euros"),
     ],
 )

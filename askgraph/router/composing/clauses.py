@@ -20,7 +20,7 @@ from askgraph.router.composing.attributes import (
     is_number,
     spreads,
 )
-from askgraph.router.composing.conditions import attribute_of, equals
+from askgraph.router.composing.conditions import attribute_of, counted_by, equals
 from askgraph.router.composing.limits import alone, lifted, merge
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.ranking import taught_measure
@@ -118,7 +118,10 @@ def clause(
         if not (frame.date in timed and any(x.period for x in limit.conditions)):
             limit = merge(c, dated, limit)
     elif not (frame.taught or frame.entire):
-        if not _uses(frame, limit, event.taken, head):
+        counts = [attribute(frame.event, name) for name in frame.attributes]
+        if not said_of_rows and counts and all(adds_up(c, x) for x in counts):
+            c.mark(counted_by(frame))  # "how many babies were born"
+        elif not _uses(frame, limit, event.taken, head):
             c.charge(costs.ROLE_MISSED)
             limit = merge(c, _happened(c, event, frame), limit)
     elif limit == NO_LIMIT and not event.taken:

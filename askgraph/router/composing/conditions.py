@@ -21,7 +21,7 @@ from askgraph.reasoning.algebra.plan import (
     map_free,
 )
 from askgraph.reasoning.algebra.shapes import TESTS
-from askgraph.retrieval.schema_words.verbs import Hops
+from askgraph.retrieval.schema_words.verbs import Frame, Hops
 from askgraph.router.meaning.joins import back, shared
 from askgraph.router.meaning.marks import Applied
 from askgraph.router.meaning.values import Condition
@@ -212,3 +212,8 @@ def reach(c: Context, rows: Plan, path: Hops, conditions: Sequence[Condition]) -
 def spared(name: str | None) -> Applied:
     """On a reading: a column was named for the rows that have it, and need not be read."""
     return Applied(f"spared {name}")
+
+
+def counted_by(frame: Frame) -> Applied:
+    """On a reading: the verb only says again which amount is meant, so one of its own is read."""
+    return Applied(f"counted by {frame.attributes}")

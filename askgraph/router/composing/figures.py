@@ -17,6 +17,7 @@ from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.paths import attribute_in
 from askgraph.router.composing.sets import is_pinned, is_plain
 from askgraph.router.composing.timelines import main_figures
+from askgraph.router.composing.weights import weight_of
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Head,
@@ -162,6 +163,9 @@ def so_many(c: Context, thing: Thing, head: Thing | None = None) -> Measure:
     head, owner = head or thing, thing.type
     if thing.facet is not None:
         return _so_many_values(c, thing)
+    if not head.spoken and (weight := weight_of(c, owner)):
+        require(not typed(c).whole.has("'best|'worst"), "more of it may be better or worse")
+        return Measure(thing, Get(THIS, weight), "sum")
     column = attribute_in(head)
     words = c.world.words(owner, column) if column else frozenset()
     if head.spoken and not head.plural:
@@ -169,6 +173,19 @@ def so_many(c: Context, thing: Thing, head: Thing | None = None) -> Measure:
     amounts = quantities(c, thing) if words & (nouns("goods") | nouns("kind")) else []
     sure = amounts and not words & nouns("kind")  # "how many tools" may be how many products
     return c.choose(amounts if sure else [counted(thing), *amounts])
+
+
+def how_many_each(c: Context, values: Head) -> Measure:
+    """How much each of a kind of value comes up. A series has just as many rows for each date."""
+    entity = c.schema.by_name[values.type]
+    rows = Thing(entity.name, spoken=False)
+    if weight := weight_of(c, entity.name):
+        return Measure(rows, Get(THIS, weight), "sum", path=())
+    if attribute_of(values.facet) in entity.series:
+        flows = [x.name for x in entity.attributes if x.figure == "flow"]
+        name = c.choose(entity.amount or flows, "each has a row for each date, and no amount")
+        return Measure(rows, Get(THIS, name), "sum", path=())
+    return replace(counted(Thing(entity.name)), path=())
 
 
 def _so_many_values(c: Context, thing: Thing) -> Measure:

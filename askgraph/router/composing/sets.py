@@ -30,6 +30,7 @@ from askgraph.router.composing.conditions import (
     negation,
     reach,
 )
+from askgraph.router.composing.weights import weight_of
 from askgraph.router.meaning.marks import Fault
 from askgraph.router.meaning.values import (
     Calculation,
@@ -129,6 +130,9 @@ def _is_amount(c: Context, thing: Thing, size: Plan) -> bool:
 def _sizes(c: Context, thing: Thing) -> Iterator[Plan]:
     """What the user might want to rank by."""
     rows = rows_of(thing)
+    if thing.facet is not None and (weight := weight_of(c, thing.type)):
+        yield Aggregate("sum", rows, Get(THIS, weight))
+        return
     if thing.facet is not None:
         yield Aggregate("count", rows)
         own = c.schema.by_name[thing.type].attributes

@@ -1,9 +1,9 @@
 """What goes without saying where the data is one sheet: its rows, and its only figure."""
 
-from askgraph.english.lists import listed
 from askgraph.graph.schema import EntityType
 from askgraph.router.composing.attributes import attribute, is_dated, is_flag, is_number
 from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.weights import weights
 from askgraph.router.meaning.marks import Applied, Taken
 from askgraph.router.meaning.values import Measure, Thing
 from askgraph.router.parser.context import Context, require
@@ -19,9 +19,8 @@ def _sheets(c: Context) -> list[EntityType]:
 
 def the_rows(c: Context) -> Thing:
     entity = c.choose(_sheets(c), "there are several kinds of thing, and none was named")
-    owner, labels = entity.name, {x.label for x in entity.attributes if x.kind == "number"}
-    counts = labels & {entity.plural, *listed("grammar", "row_weight")}
-    require(not counts, "each row stands for many things")
+    owner = entity.name
+    require(not weights(entity), "each row stands for many things")
     lines = any(x.drawn_from and entity.label == f"{x.label} line" for x in c.schema.types)
     require(not (lines or c.world.repeated_id(owner)), "several rows make one thing")
     c.mark(NOUNLESS)

@@ -21,7 +21,7 @@ from askgraph.router.meaning.values import (
     leaves,
 )
 from askgraph.router.meaning.world import World
-from askgraph.router.planning.checks import leave_no_room
+from askgraph.router.planning.idle_plans import leave_no_room
 
 Topic = tuple[str, str]  # a type, and its attribute or definition; "" for the entity itself
 

@@ -22,6 +22,7 @@ _FEWEST = 3  # columns
 _FEWEST_MONTHS = 6
 _MAX_CELLS = 20_000_000
 _YEAR = r"(?:1[6-9]|20)\d\d"
+_MONTH = re.compile(rf"\w{{1,9}}[-/ ]{_YEAR}|{_YEAR}[-/ ]\w{{2,3}}")
 _CLOCK = re.compile(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?")
 
 
@@ -198,10 +199,31 @@ def find_days(sheet: Sheet) -> None:
     cell = Cell(f"try_strptime({spelt}, {forms})::DATE")
     if sheet.select("1", f"WHERE {cell.value} IS NULL OR {year.value} < 1000 LIMIT 1"):
         return
-    name = "date" if day else "first of month"
+    if day:
+        made = deriving.add_column(sheet, deriving.fresh(sheet.draft, "date", "date"), cell)
+        sheet.state(None, "date", made.name, f"it joins {year.name}, {month.name} and {day.name}")
+    else:
+        _date_by_month(sheet, "first of month", cell, f"it joins {year.name} and {month.name}")
+
+
+def find_months(sheet: Sheet) -> None:
+    """The one column of "Mar-2018" or "2018-03" dates a table that has no other date."""
+    if sheet.columns("date", "datetime") or not sheet.is_open("date") or not sheet.is_file:
+        return
+    found = [x for x in sheet.own("text") if any(map(_MONTH.fullmatch, sheet.sample(x)[:1]))]
+    if len(found) != 1 or any("year" in x.words for x in sheet.own("number")):
+        return
+    [column] = found
+    spelt = f"regexp_replace({column.value}, '[-/]', ' ')"
+    cell = Cell(f"try_strptime({spelt}, ['%b %Y', '%B %Y', '%Y %m', '%m %Y', '%Y %b'])::DATE")
+    lost = f"WHERE {column.value} NOTNULL AND coalesce(year({cell.value}), 0) < 1000 LIMIT 1"
+    if column.distinct > 1 and not sheet.select("1", lost):
+        name = f"first of {' '.join(column.words)}"
+        _date_by_month(sheet, name, cell, f"{column.name} holds months")
+
+
+def _date_by_month(sheet: Sheet, name: str, cell: Cell, why: str) -> None:
     made = deriving.add_column(sheet, deriving.fresh(sheet.draft, name, "date"), cell)
-    why = f"it joins {', '.join(x.name for x in (year, month, day) if x)}"
+    sheet.state(made, "prominence", "none", why)
     sheet.state(None, "date", made.name, why)
-    if not day:
-        sheet.state(made, "prominence", "none", why)
-        sheet.state(None, "every", "month", why)
+    sheet.state(None, "every", "month", why)

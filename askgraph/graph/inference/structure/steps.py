@@ -29,6 +29,7 @@ def reshape(draft: Draft, model: InferredModel) -> None:
     for sheet in _sheets(draft, model):
         periods.find_moments(sheet)
         periods.find_days(sheet)
+        periods.find_months(sheet)
         lists.find_lists(sheet)
         amounts.find_spending(sheet)
         sides.find_sides(sheet)

@@ -21,6 +21,10 @@ def _words(heading: str) -> Bag:
 @step("columns")
 def find_figures(draft: Draft, model: InferredModel) -> None:
     for known in known_tables(draft, model):
+        for header in known.headers:
+            if beside := _repeated_for(header, known, draft):
+                why = f"it is given again on each row of one {beside}"
+                model.state(known.table, header.column, "figure", "reading", why)
         for figure, header, fit in known.named_by("flow", "level", "reading", "code"):
             if header.column.kind == "number" and not _plainly(header, known):
                 model.state(known.table, header.column, "figure", figure, fit.why)
@@ -29,6 +33,24 @@ def find_figures(draft: Draft, model: InferredModel) -> None:
                 found = _plainly(header, known) or _by_name(header, known)
                 if found:
                     model.state(known.table, header.column, "figure", *found)
+
+
+def _repeated_for(header: Header, known: Known, draft: Draft) -> str | None:
+    """The place whose population stands beside each of several rows, and so must not be added."""
+    column, table = header.column, known.table
+    level = header.is_quantity and header.words - {"total"} == {"population"} and known.alone
+    if not level or 2 * column.distinct > column.filled or draft.is_sampled(table):
+        return None
+    when = [x.column for x in known.headers if is_year(x) or x.is_date][:1]
+    for place in (x for x in known.headers if x.column.kind == "text" and x.words & nouns("place")):
+        key = ", ".join(x.compared for x in (place.column, *when))
+        [(places, pairs)] = draft.run(
+            f"SELECT count(DISTINCT ({key}, 0)), count(DISTINCT ({key}, {column.value})) "
+            f"FROM {table.typed}"
+        )
+        if places == pairs and 2 * places <= table.rows:
+            return place.name
+    return None
 
 
 def _plainly(header: Header, known: Known) -> tuple[Figure, str] | None:

@@ -13,6 +13,7 @@ from askgraph.graph.model.inferred import InferredModel
 from askgraph.graph.model.shape import AttributeModel
 
 _PERIODS = 12
+_MANY_DAYS = 200  # among which events would hardly all fall on different ones
 _DENSE = 0.7  # the share of all pairs of a date and a thing that a series has
 
 
@@ -98,6 +99,8 @@ def _is_series(table: Table, found: list[Header], draft: Draft) -> bool:
         return False
     if times[0].unique and not things:
         return table.rows >= _PERIODS
+    if times[0].unique and times[0].kind == "date" and table.rows >= _MANY_DAYS:
+        return all(x.distinct <= _PERIODS for x in things)  # a weekday, or the weather
     return any(
         min(time.distinct, thing.distinct) > 2
         and _DENSE * time.distinct * thing.distinct <= table.rows <= time.distinct * thing.distinct

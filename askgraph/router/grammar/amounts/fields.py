@@ -300,6 +300,7 @@ def is_kind(c: Context, thing: Thing) -> bool:
 def count(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
     require(not is_named(thing) or thing.plural, "one named thing is not counted")
+    require(things.span[1] == c.span[1] or not thing.limit.ranking, "the count is what ranks")
     if c.span == things.span and not (thing.spoken or typed(c).is_plural):
         traced = len(figures_of_sheet(c)) == 1 and bool(c.world.dates(thing.type))
         c.charge(costs.UNLIKELY * traced)  # "did Peru grow" is about its figure, and not its rows

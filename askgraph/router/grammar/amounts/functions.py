@@ -19,6 +19,7 @@ from askgraph.router.composing.figures import applied, per_spoken, worth
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, bound
 from askgraph.router.composing.ranking import direction_of
+from askgraph.router.composing.timelines import figure_of
 from askgraph.router.grammar.amounts.fields import prefixed
 from askgraph.router.grammar.categories import AMOUNT, AMOUNTS, FUNCTIONS
 from askgraph.router.meaning import costs
@@ -132,6 +133,10 @@ def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
             return totalled(c, function, quantity, c.span)
         rates = [split for split in splits if split.rate and function != "sum"]
         timed = any(is_per_period(c, split) for split in rates)
+        unknown = isinstance(quantity.value, Get) and figure_of(c, quantity) is None
+        by_name = timed and unknown and not quantity.implied and typed(c).has("periodic")
+        series = c.schema.by_name[quantity.thing.type].series
+        require(series or not by_name, "'monthly' may say what kind of amount it is")
         if rates and is_of_totals(c, quantity):
             quantity = replace(quantity, implied="sum")
         elif timed and function in ("deviation", "variance") and not adds_up(c, quantity):
@@ -240,6 +245,7 @@ def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
         )
         dated = is_dated(c, quantity)
         require(dated or not typed(c).opens("first|last"), "only a date is first or last")
+        require(not (dated and typed(c).opens("'best|'worst|'peak")), "no date is the better one")
         counts_on = typed(c, amount).has("in_series") or not is_number(c, quantity)
         require(dated or counts_on or not typed(c).opens("latest"), "the latest is not the highest")
         if quantity.implied:  # "the highest revenue" needs something to be the revenue of

@@ -1,8 +1,9 @@
-"""The most that one row, one order or one day came to."""
+"""The most in one row or one day, and how many a verb counts."""
 
+from askgraph.english.lists import nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Operator
-from askgraph.router.composing.attributes import is_event
+from askgraph.router.composing.attributes import adds_up, attribute, is_event
 from askgraph.router.composing.figures import added_up, applied
 from askgraph.router.composing.frame import ranked_within
 from askgraph.router.composing.limits import limited
@@ -21,6 +22,7 @@ from askgraph.router.meaning.values import (
     Quantity,
     Request,
     Thing,
+    Verb,
     head_of,
 )
 from askgraph.router.parser.context import Context, decline, require
@@ -69,3 +71,16 @@ def in_one_row(c: Context, head: Head, noun: Phrase[Thing]) -> Limit:
     require(one.limit == NO_LIMIT and is_event(c, one.type) and not one.plural, "it is no event")
     require(_is_a_row_of(c, one, head.type), "the amount is not that of one such row")
     return Limit((Condition(()),))
+
+
+@ASKED.rule("how_many aux aux? VERB SLOTS?", "floods: How many were evacuated?", cost=costs.MENTION)
+def so_many_were(c: Context, word: Phrase[Verb], slots: Phrase[Limit] | None) -> Request:
+    """The verb names a column that counts those to whom it happened."""
+    verb = word()
+    owner = verb.frame.event or decline("the verb names no column")
+    require(verb.form == "past" and not typed(c).has("much"), "it asks for no number of them")
+    money = nouns("takings") | nouns("money") | nouns("worth") | nouns("currency")
+    names = [x for x in verb.frame.attributes if money.isdisjoint(c.world.words(owner, x))]
+    counts = [x for x in (attribute(owner, name) for name in names) if adds_up(c, x)]
+    total = replace(c.choose(counts, "no column counts them"), function="sum")
+    return figure(c, applied(c, total, slots) if slots else total)

@@ -7,7 +7,8 @@ from askgraph.reasoning.algebra.plan import THIS, Get, Operator
 from askgraph.router.composing.attachment import compares_with_total
 from askgraph.router.composing.attributes import attribute, counted, is_unique, number, spreads
 from askgraph.router.composing.clauses import amounts
-from askgraph.router.composing.figures import quantities
+from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.figures import how_many_each, quantities
 from askgraph.router.composing.limits import alone, merge, narrowed
 from askgraph.router.composing.linking import date_of, relate
 from askgraph.router.composing.ranking import ranked
@@ -118,8 +119,9 @@ def events(c: Context, head: Head) -> Measure:
             if lines and whole.drawn_from and (hop.back(),) != head.taken[-1:]:
                 return replace(counted(Thing(hop.end)), path=(hop,))
         return replace(counted(Thing(head.type)), path=())
-    if head.grouped and not is_unique(c, head):
-        return replace(counted(Thing(head.type)), path=())
+    dated = attribute_of(head.facet) in c.schema.by_name[head.type].series
+    if head.grouped and (dated or not is_unique(c, head)):
+        return how_many_each(c, head)
     hop = c.choose(
         [hop for hop in c.schema.hops(head.type) if c.schema.to_many(hop)],
         "it has no rows to count",

@@ -3,9 +3,10 @@
 from datetime import date
 
 from askgraph.english.inflection import singular
+from askgraph.english.morphology import is_participle
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Get, Operator, Plan
-from askgraph.router.composing.attributes import spreads
+from askgraph.router.composing.attributes import is_dated, spreads
 from askgraph.router.composing.conditions import attribute_of, exists
 from askgraph.router.composing.linking import date_of
 from askgraph.router.composing.paths import way
@@ -52,7 +53,11 @@ def period(c: Context, when: Phrase[Value]) -> Test:
     require(
         not (typed(c).opens("over") and c.said(when.span).isdigit()),
         "'over' before a number compares",
-    )  # that compares
+    )
+    words = typed(c)
+    opens = not words.before.words or words.before.reads("opening|ask? 'the?")
+    picked = opens and words.reads("'last grain") and words.after.opens("'with|that|where")
+    require(not picked, "'the last year with...' is the latest such year")
     return Test("=", (when(),))
 
 
@@ -77,6 +82,13 @@ def date_range(c: Context, first: Phrase[Value], last: Phrase[Value]) -> Test:
 @WHEN.rule("$before DATE", "How many orders were placed before March 2024?")
 def before(c: Context, operator: Operator, when: Phrase[Value]) -> Test:
     return Test(operator, (when(),))
+
+
+@WHEN.rule("'by DATE", "How many orders had shipped by 15 March 2024?")
+def by_then(c: Context, when: Phrase[Value]) -> Test:
+    before = typed(c).before
+    require(before.has("have|be") and is_participle(before.words[-1]), "nothing was done by then")
+    return Test("<=", (when(),))
 
 
 @WHEN.rule("during? DATE $or_more", "How many orders were placed in 2025 or later?")
@@ -152,6 +164,13 @@ def time_bucket(c: Context, grain: Operator) -> Thing:
     ]
     options += [(spoken, costs.MENTION) for spoken in sorted(c.setting.dates)]
     return _buckets(c, grain, *c.pick(options))
+
+
+@NOUN.rule("NOUN 'of 'data|'records|'history", "metals: How many years of data do we have?")
+def periods_covered(c: Context, noun: Phrase[Thing]) -> Thing:
+    periods = noun()
+    require(is_dated(c, Measure(periods, periods.facet)), "they are no periods")
+    return periods
 
 
 @FIELD.rule("ATTRIBUTE $grain", "How many employees are there per hire year?")
