@@ -21,6 +21,7 @@ from askgraph.answering.verdict import Chosen, Refused
 from askgraph.reasoning.algebra.plan import Const, Project, walk
 from askgraph.reasoning.wording import Wording
 from askgraph.router.follow_ups.cues import (
+    counting,
     narrows,
     opens_with,
     pronouns,
@@ -29,6 +30,7 @@ from askgraph.router.follow_ups.cues import (
 )
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Remark, Taken
+from askgraph.router.mentions.asides import chart_aside
 from askgraph.router.parser.typed import Typed
 from askgraph.router.text.tokens import tokenize
 from askgraph.router.understand import Understanding, fragment
@@ -85,7 +87,7 @@ class FollowUp:
             ).values()
         ]
         asked = fragment(self._reader.world, question, replay.today)
-        self._question = spelt_out(question, asked, periods)
+        self._question = self._uncounted(question, asked) or spelt_out(question, asked, periods)
         if self._question != question:
             asked = fragment(self._reader.world, self._question, replay.today)
         self._asked = asked
@@ -110,6 +112,17 @@ class FollowUp:
         if isinstance(heard.verdict, Chosen) and self._last.dated:  # "the year before" last year
             heard = heard._replace(verdict=replace(heard.verdict, dated=True))
         return heard
+
+    def _uncounted(self, question: str, asked: Understanding) -> str | None:
+        """ "Those 3 shops" are "those shops", if the earlier answer listed or counted three."""
+        mentions = asked.mentions
+        for at in (x for x in range(len(mentions.tokens)) if counting(mentions, x)):
+            rows = self._reader.survivors.result(self._last.query)
+            for said in mentions.found.get(("NUMBER", at + 1, at + 2), ()):
+                if said.value.number == len(rows) or list(rows) == [(said.value.number,)]:
+                    before, number = mentions.tokens[at : at + 2]
+                    return question[: before.end] + question[number.end :]
+        return None
 
     def _is_one_period(self) -> bool:
         """ "Only March" takes the place of the year that it lies in."""
@@ -294,7 +307,8 @@ class FollowUp:
             options = (self._anew((x, *rest), ()) for x in with_phrase(first, own, phrase))
             sound = sound or [x for x in options if keeps_all(self._last, x.verdict)]
         chosen = [x.verdict for x in sound if isinstance(x.verdict, Chosen)]
-        if not chosen:
+        drawn = chart_aside(world, tokenize(self._question))
+        if not chosen or (chosen[0].query == self._last.query and not drawn):
             return None
         verdict = self._reader.survivors.agreed(self._question, chosen)
         if isinstance(verdict, Refused):

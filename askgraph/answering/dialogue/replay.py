@@ -9,7 +9,8 @@ from askgraph.answering.dialogue.choosing import chosen_again
 from askgraph.answering.dialogue.conditions import conditions_in
 from askgraph.answering.reader import Reader
 from askgraph.answering.verdict import Chosen, Refused
-from askgraph.router.follow_ups.restrictions import names_of, without
+from askgraph.reasoning.algebra.plan import Const, walk
+from askgraph.router.follow_ups.restrictions import in_force, names_of, without
 from askgraph.router.meaning.marks import Remark
 from askgraph.router.parser import budget
 from askgraph.router.parser.context import OverBudgetError
@@ -91,6 +92,9 @@ class Replay:
                 message = f"The earlier condition on {names_of(world, gone)} was dropped."
                 words, remarks = "", [*remarks, Remark("follow_up", message)]
         verdict, understanding = self.reader.read(words, self.today, earlier=earlier)
+        if words and isinstance(verdict, Chosen) and _forgets(last, verdict):
+            message = f"It was read, but only by losing the earlier conditions. {IN_FULL}"
+            return Turn(text, Refused("unsupported", message), None)
 
         def lasting(own: Chosen) -> Chosen:
             every = tuple(dict.fromkeys((*remarks, *own.remarks)))
@@ -100,3 +104,12 @@ class Replay:
             return Turn(text, lasting(verdict), understanding)
         choices = tuple(map(lasting, verdict.choices))
         return Turn(text, replace(verdict, choices=choices), understanding)
+
+
+def _forgets(last: Chosen, new: Chosen) -> bool:
+    """Whether no value that the earlier question tested for is left, and no note says so."""
+    said = in_force(last.earlier.request) if last.earlier else []
+    tests = [x.where for each in said for _, x in each.conditions if x.where]
+    old = {x for test in tests for x in walk(test) if isinstance(x, Const)} & set(walk(last.query))
+    told = any(each.code == "follow_up" for each in new.remarks)
+    return bool(old) and not told and old.isdisjoint(walk(new.query))

@@ -33,6 +33,7 @@ from askgraph.router.follow_ups.cues import (
     dangling,
     has_cue,
     is_cued,
+    names_both,
     names_nothing,
     names_things,
     narrows,
@@ -53,6 +54,7 @@ NEW_QUESTION = Note(
     code="new_question", message="This was taken as a new question, not a follow-up."
 )
 
+_ADVERBS = ("'when", "'where", "'how")
 _NEW_OR_NOT = "It could follow the earlier question, or be a new one. Ask one of them."
 
 # How a question stands by its words: it "asks" for something in full, only "names" its subject as
@@ -120,7 +122,8 @@ class Dialogue:
         if not context or (isinstance(verdict, Refused) and verdict.code == "over_budget"):
             return alone
         stance = self._stance(question, understanding) if understanding else "names"
-        definite = stance == "asks" and understanding and _is_unrestricted(verdict)
+        asks = stance == "asks" or (stance == "names" and opens_with(question, *_ADVERBS))
+        definite = asks and _is_unrestricted(verdict)
         pointed = understanding and definite and as_pointed(question, understanding.mentions)
         if stance == "asks" and isinstance(verdict, Chosen) and not pointed:
             return alone
@@ -161,7 +164,7 @@ class Dialogue:
             return "leans"
         if has_cue(question) or pronouns(mentions) or names_nothing(mentions):
             return "leans"
-        if values_only and not (asking or opens_with(question, "'when", "'where", "'how")):
+        if values_only and not (asking or opens_with(question, *_ADVERBS)):
             return "leans"
         if _widens(question) or not names_things(mentions):
             return "unsure"
@@ -175,7 +178,8 @@ class Dialogue:
         if len(turns) > 1 and not goes_on(last):
             sound, refused = context[: len(turns) - 1], context[len(turns) - 1 :]
             heard = self._in_context(question, sound, alone, stance)
-            return self._despite(sound, refused, question, heard) if heard.leans else heard
+            points = bool(alone.understanding and pronouns(alone.understanding.mentions))
+            return self._despite(sound, refused, question, heard, points) if heard.leans else heard
         if isinstance(last, Refused):
             if choice := picked(last, question, wording):
                 return Heard(choice, None, (*context, wording.question(choice.query)), leans=True)
@@ -187,9 +191,16 @@ class Dialogue:
         if stands and stance != "unsure":
             return _anew(alone)
         heard = FollowUp(self._replay, turns, question).hear()
+        if stance == "leans" and not goes_on(heard.verdict):
+            return self._restated(last, question) or heard
         if stance == "leans":
-            return heard if goes_on(heard.verdict) else self._restated(last, question) or heard
-        if not goes_on(heard.verdict):
+            adds = not (edits_earlier(heard) or narrows(question) or _is_unrestricted(last))
+            return (adds and self._restated(last, question, over=True)) or heard
+        # A whole question that cannot be read is not made readable by what came before it.
+        whole = (
+            stance == "asks" and alone.understanding and names_both(alone.understanding.mentions)
+        )
+        if not goes_on(heard.verdict) or (whole and not edits_earlier(heard)):
             kept = () if opens_with(question, *ASKING) else heard.context
             return _anew(alone) if stands else alone._replace(context=kept)
         if not isinstance(alone.verdict, Chosen) or not isinstance(heard.verdict, Chosen):
@@ -206,8 +217,11 @@ class Dialogue:
             either(wording, [heard.verdict, alone.verdict], _NEW_OR_NOT), None, context, True
         )
 
-    def _restated(self, last: Chosen, question: str) -> Heard | None:
-        """After its cue it may be a whole question, which stands if it loses nothing earlier."""
+    def _restated(self, last: Chosen, question: str, over: bool = False) -> Heard | None:
+        """After its cue it may be a whole question, which stands if it loses nothing earlier.
+
+        To stand `over` a reading as a follow-up, it must ask for a column or name its things.
+        """
         whole = restated(question)
         _, verdict, understanding = self._replay.last([whole])
         if not isinstance(verdict, Chosen) or understanding is None:
@@ -218,8 +232,12 @@ class Dialogue:
         if (
             pronouns(mentions)
             or not names_things(mentions)
-            or not (moves_on or self._loses_nothing(last, verdict))
+            or not ((moves_on and not over) or self._loses_nothing(last, verdict))
         ):
+            return None
+        alike = opens_with(whole, *ASKING) or _subject(last) == _subject(verdict)
+        spoken = names_both(mentions) or any(key[0] == "TYPE" for key in mentions.found)
+        if over and not (alike and spoken and _has_figures(last) <= _has_figures(verdict)):
             return None
         if not opens_with(whole, *ASKING) and _has_figures(last) > _has_figures(verdict):
             return None  # "what about French shops?" after a count asks for a count
@@ -236,13 +254,20 @@ class Dialogue:
             {topic for x in in_force(each.request) for topic in x.topics(self._reader.world)}
             for each in (last.earlier, new.earlier)
         )
+        if _is_the_first(last) and _is_the_first(new) and not old:
+            return _subject(last) == _subject(new)  # the oldest, and then the youngest
         return is_named(new.earlier.request.subject) or bool(old and old <= own)
 
     def _despite(
-        self, sound: tuple[str, ...], refused: tuple[str, ...], question: str, heard: Heard
+        self,
+        sound: tuple[str, ...],
+        refused: tuple[str, ...],
+        question: str,
+        heard: Heard,
+        points: bool,
     ) -> Heard:
         """After a refused follow-up, another goes on only if it says that again another way."""
-        again = question == refused[-1] or _says_again(question, refused[0])
+        again = question == refused[-1] or _says_again(question, refused[0], points)
         if again or not isinstance(heard.verdict, Chosen):
             told = noted(heard, "follow_up", f"{refused[0]!r} was refused, so it is left out.")
             return told if again else heard._replace(context=(*sound, refused[0], question))
@@ -255,6 +280,14 @@ def _has_figures(chosen: Chosen) -> bool:
     return Aggregate in map(type, walk(chosen.query))
 
 
+def _subject(chosen: Chosen) -> str | None:
+    return chosen.earlier and chosen.earlier.request.subject.type
+
+
+def _is_the_first(chosen: Chosen) -> bool:
+    return any(isinstance(each, Rank) and each.count == 1 for each in walk(chosen.query))
+
+
 def _is_unrestricted(verdict: Chosen | Refused) -> bool:
     return isinstance(verdict, Chosen) and not {Filter, Rank} & set(map(type, walk(verdict.query)))
 
@@ -264,15 +297,21 @@ def _widens(question: str) -> bool:
     return every or opens_with(question, "every", "any", "everything", "rest")
 
 
-def _says_again(question: str, refused: str) -> bool:
-    """By a word in common, a slip mended, or one split for another."""
+def _says_again(question: str, refused: str, points: bool) -> bool:
+    """By a word in common, a slip mended, or one split for another.
+
+    A question that `points` may mean the answer that never came, so it needs most of the words.
+    """
     if opens_with(question, "per") and opens_with(refused, "per"):
         return True
-    pairs = ((new, old) for new in content_words(question) for old in content_words(refused))
-    return any(
-        new == old or (new.isalpha() and OSA.distance(new, old) <= len(new) // 4)
-        for new, old in pairs
-    )
+    said = [
+        any(
+            new == old or (new.isalpha() and OSA.distance(new, old) <= len(new) // 4)
+            for new in content_words(question)
+        )
+        for old in content_words(refused)
+    ]
+    return sum(said) > (len(said) / 2 if points else 0)
 
 
 def _anew(alone: Heard) -> Heard:

@@ -8,6 +8,8 @@ from askgraph.retrieval.schema_words.verbs import Frame
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import adds_up, is_number
 from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.limits import limited
+from askgraph.router.composing.ranking import ranked
 from askgraph.router.follow_ups.restrictions import in_force
 from askgraph.router.meaning.joins import back
 from askgraph.router.meaning.values import (
@@ -17,6 +19,7 @@ from askgraph.router.meaning.values import (
     Request,
     Tally,
     Thing,
+    head_of,
     is_named,
     is_total,
     leaves,
@@ -98,6 +101,16 @@ def things_of(c: Context, request: Request) -> Thing:
         thing = replace(thing, limit=Limit(tuple(sets.conditions_of(c, thing))))
     require(thing.limit.ranking is None or not whole, "the earlier total is of ranked values")
     return replace(thing, spoken=True, plural=True, modified=False, distinct=False)
+
+
+def holder_of(c: Context, request: Request) -> Thing | None:
+    """What has the value, if the request is for one highest or lowest value."""
+    measure = figure_of(c, request)
+    if measure is None or measure.function not in ("maximum", "minimum") or splits_of(request):
+        return None
+    own = Measure(Thing(measure.thing.type, spoken=False), measure.value, path=())
+    limit = ranked(c, head_of(measure.thing), own, measure.function == "maximum")
+    return replace(limited(c, measure.thing, limit), spoken=True)
 
 
 def on_the_same_date(c: Context, request: Request, slot: Phrase[Limit]) -> Phrase[Limit]:

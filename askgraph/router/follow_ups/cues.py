@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
+from askgraph.english.morphology import is_participle
 from askgraph.router.meaning.marks import Applied, Candidate, Earlier
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.word_classes import spellings
 from askgraph.router.text.tokens import Span, Token, tokenize
 
 LEANS = Applied("earlier")
+_NOUNS = ("TYPE", "NAME", "ATTRIBUTE")
 
 
 def _ends(words: Sequence[str], start: int, *classes: str) -> list[int]:
@@ -108,6 +110,13 @@ def names_things(mentions: Mentions) -> bool:
     return any(symbol in ("TYPE", "NAME", "DATE") for symbol, _, _ in mentions.found)
 
 
+def names_both(mentions: Mentions) -> bool:
+    """Whether it names a thing and, in other words, a column: all that a whole question needs."""
+    things = [(a, b) for symbol, a, b in mentions.found if symbol in ("TYPE", "NAME")]
+    columns = [(a, b) for symbol, a, b in mentions.found if symbol == "ATTRIBUTE"]
+    return any(b <= x or y <= a for a, b in things for x, y in columns if (x, y) not in things)
+
+
 def names_nothing(mentions: Mentions) -> bool:
     """Whether it has no noun at all: "who had the most?"."""
     naming = ("TYPE", "NAME", "ATTRIBUTE", "CONDITION", "AGENT")
@@ -163,7 +172,8 @@ def _points_at_noun(mentions: Mentions, at: int) -> bool:
     opens = words[at] != "that" or not at or bool(_ends(words, at - 1, "prep", "aux"))
     described = any(_ends(words, x, "describing") for x in range(at + 2, min(at + 4, len(words))))
     dated = any(key[:2] == ("DATE", at) for key in mentions.found)
-    return opens and not (described or dated) and types(0, at).isdisjoint(types(at + 1, at + 2))
+    earlier = types(0, at - 2 if at and words[at - 1] == "of" else at)  # "the name of" is a part
+    return opens and not (described or dated) and earlier.isdisjoint(types(at + 1, at + 2))
 
 
 def _compared_with(words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
@@ -177,14 +187,19 @@ def _compared_with(words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
 
 
 def as_pointed(question: str, mentions: Mentions) -> str | None:
-    """A question that ends in "of the shop", with "that" or "those" for "the"."""
-    size = len(mentions.tokens)
+    """With "that" for the "the" of "the shop", or "those" for that of a closing "of the shops"."""
     for symbol, start, end in mentions.found:
-        before = question[: mentions.tokens[start].start]
-        if symbol == "TYPE" and end == size and before.lower().endswith(" of the "):
-            word = mentions.tokens[-1].word
-            pointer = "that" if singular(word) == word else "those"
-            return f"{before[:-4]}{pointer} {question[len(before) :]}"
+        before, word = question[: mentions.tokens[start].start], mentions.tokens[end - 1].word
+        if symbol != "TYPE" or not before.lower().endswith(" the "):
+            continue
+        rest = question[len(before) :]
+        closes = end == len(mentions.tokens) and before.lower().endswith(" of the ")
+        after = [x.word for x in mentions.tokens[end:]]
+        owns = after[:1] == ["'s"] or (len(after) < 2 and all(map(is_participle, after)))
+        if singular(word) == word and (closes or owns):
+            return f"{before[:-4]}that {rest}"
+        if closes:
+            return f"{before[:-4]}those {rest}"
     return None
 
 
@@ -192,16 +207,28 @@ def dangling(mentions: Mentions) -> Span | None:
     """A pronoun that must stand for an earlier answer, as nothing in its own question can."""
     words = [token.word for token in mentions.tokens]
     for symbol, start, end in pronouns(mentions):
-        nouns_ = ("TYPE", "NAME", "ATTRIBUTE")
-        before = any(key[0] in nouns_ and key[2] <= start for key in mentions.found)
+        before = [key for key in mentions.found if key[0] in _NOUNS and key[2] <= start]
         if symbol == "THEIR" and not before:
             return mentions.span(start, end)
-        if symbol == "THOSE" and _is_each(words, start):
+        if symbol != "THOSE":
+            continue
+        # In "the songs they sang", the songs are not who sang.
+        things = {last for kind, _, last in before if kind != "ATTRIBUTE"}
+        if _is_each(words, start) or (things == {start} and _ends(words, start, "doer")):
             return mentions.span(start, end)
         closes = len(words) - end == 1 and ("TYPE", end, end + 1) in mentions.found
-        if symbol == "THOSE" and closes and _points_at_noun(mentions, start):
+        first = not any(_ends(words, at, "clause", "',", "'.") for at in range(1, start))
+        far = first and words[start] in ("that", "these")  # "this shop" may be the data's own
+        if (closes or far) and _points_at_noun(mentions, start):
+            return mentions.span(start, end + 1)
+        if first and not before and counting(mentions, start):
             return mentions.span(start, end + 1)
     return None
+
+
+def counting(mentions: Mentions, at: int) -> bool:
+    """Whether a number follows the pointer, as in "those 3" or "these four shops"."""
+    return mentions.tokens[at].word in ("these", "those") and mentions.starts(at + 1, "NUMBER")
 
 
 def after_earlier(mentions: Mentions, earlier: Earlier) -> Mentions:
@@ -209,7 +236,12 @@ def after_earlier(mentions: Mentions, earlier: Earlier) -> Mentions:
 
     A rule takes that token as `LAST` to build on the request, or as `AFTER` to pass it by.
     """
-    found = {(symbol, a + 1, b + 1): each for (symbol, a, b), each in mentions.found.items()}
+    found = {
+        (symbol, a + 1, b + 1): each
+        for (symbol, a, b), each in mentions.found.items()
+        # As a mere article, "these" would give a cheaper reading that ignores the earlier question.
+        if not (symbol in ("all", "anaphor") and _points_at_noun(mentions, a))
+    }
     request = [Candidate(earlier.request, 0.0, (LEANS,))]
     found |= {(symbol, a + 1, b + 1): request for symbol, a, b in pronouns(mentions)}
     found |= {("LAST", 0, 1): request, ("AFTER", 0, 1): [Candidate(None)]}

@@ -5,7 +5,7 @@ earlier question before a ">".
 """
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Query
+from askgraph.reasoning.algebra.plan import Aggregate, Project, Query, Rank
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import counted
 from askgraph.router.composing.figures import summed
@@ -16,6 +16,7 @@ from askgraph.router.composing.sides import share
 from askgraph.router.composing.testing import tested
 from askgraph.router.follow_ups.antecedents import (
     figure_of,
+    holder_of,
     on_the_same_date,
     rows_of,
     splits_of,
@@ -70,7 +71,10 @@ def with_pronoun(c: Context, _: Phrase[None], question: Phrase[Query]) -> Query:
     require(
         not typed(c).opens("'any"), "'any' may want a yes or a list"
     )  # "any in Spain among them?" may want a yes or a list
-    return question()
+    match query := question():
+        case Project(None, (Aggregate("count", Rank(count=1)),)):
+            decline("the earlier answer is one thing, so there is nothing to count")
+    return query
 
 
 @NOUN.rule(
@@ -84,8 +88,11 @@ def with_pronoun(c: Context, _: Phrase[None], question: Phrase[Query]) -> Query:
     cost=costs.LOOSE,
 )
 def those(c: Context, last: Phrase[Request], noun: Phrase[Thing] | None) -> Thing:
-    thing = things_of(c, last())
+    one = typed(c).has("one_of_them") or (typed(c).opens("'this|'that") and noun is not None)
+    holder = holder_of(c, last()) if one else None  # after "the highest pay", "that person"
+    thing = things_of(c, asking(holder) if holder else last())
     thing = _called(c, last(), thing, noun()) if noun else thing
+    require(not one or thing.limit != NO_LIMIT, "the earlier answer is of all, and not of one")
     require(
         c.world.is_person(thing.type) or not typed(c).has("he|she|him"),
         "the earlier things are not people",

@@ -6,12 +6,12 @@ from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply, Function
 from askgraph.router.composing.attributes import attribute, is_measurement, is_unique
 from askgraph.router.composing.figures import counted_or_summed
-from askgraph.router.composing.limits import itself, limited, narrowed
+from askgraph.router.composing.limits import itself, narrowed
 from askgraph.router.composing.linking import along, date_of
 from askgraph.router.composing.paths import way
-from askgraph.router.composing.ranking import ranked
 from askgraph.router.follow_ups.antecedents import (
     figure_of,
+    holder_of,
     on_the_same_date,
     rows_of,
     splits_of,
@@ -187,16 +187,11 @@ def other_end(c: Context, last: Phrase[Request], end: str) -> Request:
 def behind_it(c: Context, last: Phrase[Request], columns: Phrase[Columns] | None) -> Request:
     """What a highest or lowest value was the value of."""
     request = last()
-    measure = figure_of(c, request)
-    if measure is None:
+    if figure_of(c, request) is None:
         require(typed(c).opens("'when"), "the earlier answer is no figure")
         thing = things_of(c, request)
     else:
-        ends = measure.function in ("maximum", "minimum") and not splits_of(request)
-        require(ends, "the earlier figure is of no one row")
-        own = Measure(Thing(measure.thing.type, spoken=False), measure.value, path=())
-        limit = ranked(c, head_of(measure.thing), own, measure.function == "maximum")
-        thing = replace(limited(c, measure.thing, limit), spoken=True)
+        thing = holder_of(c, request) or decline("the earlier figure is of no one row")
     require(thing.facet is None, "the earlier rows are values")
     if not typed(c).opens("'when"):
         return Request(thing, columns(head_of(thing)) if columns else (itself(thing),))
