@@ -25,7 +25,7 @@ from askgraph.answering.dialogue.slots import slots
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply.model import Condition, Note
 from askgraph.answering.verdict import Chosen, Refused
-from askgraph.reasoning.algebra.plan import Aggregate, Filter, Group, Rank, walk
+from askgraph.reasoning.algebra.plan import Aggregate, Const, Filter, Group, Rank, walk
 from askgraph.router.composing.sheets import NOUNLESS
 from askgraph.router.follow_ups.cues import (
     as_pointed,
@@ -200,6 +200,7 @@ class Dialogue:
         whole = (
             stance == "asks" and alone.understanding and names_both(alone.understanding.mentions)
         )
+        whole = whole and not Typed(question, (0, len(question))).opens("how_many|'which aux|have")
         if not goes_on(heard.verdict) or (whole and not edits_earlier(heard)):
             kept = () if opens_with(question, *ASKING) else heard.context
             return _anew(alone) if stands else alone._replace(context=kept)
@@ -229,10 +230,12 @@ class Dialogue:
         mentions = understanding.mentions
         opening = Typed(question, (0, question.find(whole)))
         moves_on = opening.has("moving_on") and opens_with(whole, *ASKING) and not narrows(question)
+        # "Also name the oldest employee" asks a second question, and adds no column.
+        second = Typed(question, (0, len(question))).has("too") and _is_the_first(verdict)
         if (
             pronouns(mentions)
             or not names_things(mentions)
-            or not ((moves_on and not over) or self._loses_nothing(last, verdict))
+            or not ((moves_on and not over) or second or self._loses_nothing(last, verdict))
         ):
             return None
         alike = opens_with(whole, *ASKING) or _subject(last) == _subject(verdict)
@@ -254,7 +257,7 @@ class Dialogue:
             {topic for x in in_force(each.request) for topic in x.topics(self._reader.world)}
             for each in (last.earlier, new.earlier)
         )
-        if _is_the_first(last) and _is_the_first(new) and not old:
+        if _is_the_first(last) and _is_the_first(new) and Const not in map(type, walk(last.query)):
             return _subject(last) == _subject(new)  # the oldest, and then the youngest
         return is_named(new.earlier.request.subject) or bool(old and old <= own)
 

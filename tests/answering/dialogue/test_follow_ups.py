@@ -103,6 +103,18 @@ WHOLE = {
         "suppliers in Japan",
     "When did Molen Markt last place an order? > first?":
         "When did Molen Markt first place an order?",
+    "Who is the most recently hired employee? > Now who is the earliest hired employee?":
+        "Who is the earliest hired employee?",
+    "What is the highest salary? > What is that employee's name?":
+        "Which employee has the highest salary?",
+    "Which supplier has the most products? > Where is the supplier based?":
+        "Where is the supplier with the most products based?",
+    "How many customers are in Germany? > What are the cities of those 4 customers?":
+        "What are the cities of the customers in Germany?",
+    "How many customer countries are there? > What are these countries?":
+        "What are the different countries of the customers?",
+    "products with a stock over 50 > Also give me the products with a stock between 10 and 40":
+        "products with a stock between 10 and 40",
 }
 # fmt: on
 
@@ -131,6 +143,14 @@ def test_a_follow_up_gives_the_rows_of_the_whole_question(trading, dialogue):
         ("Tea products > What is the highest stock?", "ambiguous"),
         ("How many more orders were there in 2025 than in 2024? > and 2023?", "ambiguous"),
         ("What is the biggest supplier? > only Japan", "ambiguous"),
+        ("List the employees > What is his salary? > How old is he?", "unsupported"),
+        ("How many unicorns are there? > List the products they bought", "unsupported"),
+        ("How many unicorns are there? > Which of these 3 products has the most stock?", "unsupported"),
+        ("What is the most common customer country? > How many of those are there?", "unsupported"),
+        (
+            "Tea products > which of those products are fizzy? > price of those products",
+            "ambiguous",
+        ),
     ],
 )
 def test_a_follow_up_that_could_lose_or_keep_a_condition_is_refused(trading, dialogue, code):
