@@ -212,12 +212,12 @@ def dangling(mentions: Mentions) -> Span | None:
             return mentions.span(start, end)
         if symbol != "THOSE":
             continue
+        first = not any(_ends(words, at, "clause", "',", "'.", "per") for at in range(1, start))
         # In "the songs they sang", the songs are not who sang.
-        things = {last for kind, _, last in before if kind != "ATTRIBUTE"}
-        if _is_each(words, start) or (things == {start} and _ends(words, start, "doer")):
+        lone = first and {last for kind, _, last in before if kind != "ATTRIBUTE"} == {start}
+        if _is_each(words, start) or (lone and _ends(words, start, "doer")):
             return mentions.span(start, end)
         closes = len(words) - end == 1 and ("TYPE", end, end + 1) in mentions.found
-        first = not any(_ends(words, at, "clause", "',", "'.") for at in range(1, start))
         far = first and words[start] in ("that", "these")  # "this shop" may be the data's own
         if (closes or far) and _points_at_noun(mentions, start):
             return mentions.span(start, end + 1)
