@@ -5,7 +5,7 @@ from datetime import date
 
 from askgraph.answering.premises import broken_premise
 from askgraph.answering.quoting.quoter import Quoter
-from askgraph.answering.refusing.diagnosis import declined, diagnose, reconsidered
+from askgraph.answering.refusing.diagnosis import declined, diagnose, reconsidered, with_rebuilt
 from askgraph.answering.survivor import Survivors, chosen
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.errors import AskgraphError
@@ -122,7 +122,7 @@ class Reader:
                 earlier and understanding.rivals
             ):  # "add their phones" writes nothing
                 return refused, understanding
-            verdict = self._from_tables(question, understanding, why)
+            verdict = self._from_tables(question, understanding, today, why)
             quoter = None if earlier else self._quoter
             if quoter and isinstance(verdict, Refused) and verdict.code in _UNREAD:
                 with suppress(OverBudgetError):
@@ -150,18 +150,20 @@ class Reader:
         return verdict, understanding
 
     def _from_tables(
-        self, question: str, understanding: Understanding, why: bool
+        self, question: str, understanding: Understanding, today: date, why: bool
     ) -> Chosen | Refused:
         if not understanding.rivals:
             unread = Refused("unsupported", "The question has no reading.")
-            return diagnose(self.world, question, understanding) if why else unread
+            return diagnose(self.world, question, understanding, today) if why else unread
         verdict = self.survivors.settle(question, understanding)
         if why and isinstance(verdict, Refused) and verdict.code == "unknown_entity":
             return reconsidered(self.world, question, understanding.mentions, verdict)
+        if why and isinstance(verdict, Refused) and verdict.code == "type_mismatch":
+            return with_rebuilt(self.world, question, understanding.mentions, verdict)
         return verdict
 
     def _phrase(self, text: str, today: date) -> Chosen | Refused:
-        return self._from_tables(text, understand(self.world, text, today), why=False)
+        return self._from_tables(text, understand(self.world, text, today), today, why=False)
 
 
 def _counts_twice(world: World, query: Query) -> bool:

@@ -32,5 +32,6 @@ class Refused:
     candidates: tuple[Candidate, ...] = ()
     tries: tuple[str, ...] = ()  # questions to suggest, if they turn out to be answerable
     query: Query | None = None
-    guesses: tuple[str, ...] = ()  # like `tries`, but hardly English, so given as their readings
+    guesses: tuple[str, ...] = ()  # like `tries`, but less sure
     choices: tuple[Chosen, ...] = ()  # the rivals of an ambiguous question
+    rebuilt: frozenset[str] = frozenset()  # the guesses that keep its parts, but not its wording

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from itertools import chain, combinations, product, zip_longest
 
 from askgraph.answering.refusing.examples import holdings
 from askgraph.answering.refusing.parts import parts_of
 from askgraph.answering.refusing.rebuilding import Rebuilder
 from askgraph.answering.refusing.repairs import edited, filled, thinned
-from askgraph.answering.refusing.stand_ins import Edit, Gap
+from askgraph.answering.refusing.stand_ins import NOUNS, Edit, Gap
 from askgraph.answering.reply.model import Candidate
 from askgraph.answering.verdict import Refused
 from askgraph.english.folding import name_key
@@ -17,6 +18,7 @@ from askgraph.english.lists import nouns
 from askgraph.english.morphology import is_english
 from askgraph.router.meaning.world import World
 from askgraph.router.mentions.asides import chart_aside
+from askgraph.router.mentions.finding import find_mentions
 from askgraph.router.mentions.unknown import is_term
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.word_classes import grammar_phrases
@@ -54,30 +56,42 @@ def declined(world: World, question: str, parsed: bool) -> Refused | None:
     return None
 
 
-def diagnose(world: World, question: str, understanding: Understanding) -> Refused:
+def diagnose(world: World, question: str, understanding: Understanding, today: date) -> Refused:
     mentions = understanding.mentions
     tokens = mentions.tokens
     if not tokens:
         return Refused("unsupported", "The question is empty.")
     gaps = _gaps(mentions)
     if gaps and _is_name(tokens, gaps[0][0]):
-        return _unknown_name(world, question, mentions, gaps)
-    if gaps:
-        refused = _unknown_word(world, question, mentions, gaps)
+        refused = _unknown_name(world, question, mentions, gaps)
+        if refused.tries or not mentions.starts(gaps[0][1], *NOUNS):
+            return refused
+        # Before a noun it may only describe that: "the English score".
+        repairs = filled(world, question, mentions, gaps)
+        refused = replace(refused, guesses=tuple(edited(question, each) for each in repairs))
+    elif gaps:
+        repairs = filled(world, question, mentions, _words_among(gaps, tokens))
+        refused = _unknown_word(world, question, mentions, gaps, repairs)
     else:
-        refused = _unsupported(world, question, understanding)
+        repairs, refused = [], _unsupported(world, question, understanding)
         refused = replace(refused, message=_unlinked(world, mentions) or refused.message)
-    return _with_rebuilt(world, question, mentions, refused)
+    if sure := [x for each in repairs[:1] for x in each if x.akin]:
+        question = edited(question, sure)  # what the words surely stand for is a part too
+        mentions = find_mentions(world, question, tokenize(question), today)
+    return with_rebuilt(world, question, mentions, refused)
 
 
-def _with_rebuilt(world: World, question: str, mentions: Mentions, refused: Refused) -> Refused:
+def with_rebuilt(world: World, question: str, mentions: Mentions, refused: Refused) -> Refused:
     """The least changes come first, and then turn about with the question put together anew."""
-    parts = parts_of(question, mentions)
+    parts = parts_of(world, question, mentions)
     rebuilt = list(Rebuilder(world, parts).questions()) if parts and world.schema.types else []
     lead = 2 if refused.code == "unknown_term" else 1
-    return replace(
-        refused, guesses=(*refused.guesses[:lead], *_in_turn(rebuilt, refused.guesses[lead:]))
-    )
+    guesses = (*refused.guesses[:lead], *_in_turn(rebuilt, refused.guesses[lead:]))
+    return replace(refused, guesses=guesses, rebuilt=frozenset(rebuilt))
+
+
+def _words_among(gaps: list[Gap], tokens: list[Token]) -> list[Gap]:
+    return [gap for gap in gaps if not _is_name(tokens, gap[0])]
 
 
 def _in_turn(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:
@@ -87,10 +101,11 @@ def _in_turn(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:
 def reconsidered(world: World, question: str, mentions: Mentions, missing: Refused) -> Refused:
     """A word that was taken for a missing name may be a term after all, or a slip for one."""
     gaps = _gaps(mentions)
-    missing = missing if missing.tries else _with_rebuilt(world, question, mentions, missing)
+    missing = missing if missing.tries else with_rebuilt(world, question, mentions, missing)
     if not gaps or _is_name(mentions.tokens, gaps[0][0]):
         return missing
-    term = _unknown_word(world, question, mentions, gaps)
+    repairs = filled(world, question, mentions, _words_among(gaps, mentions.tokens))
+    term = _unknown_word(world, question, mentions, gaps, repairs)
     if term.tries and term.span == missing.span and not missing.candidates:
         return term
     return replace(missing, guesses=(*term.tries, *_in_turn(term.guesses, missing.guesses)))
@@ -135,14 +150,19 @@ def _unknown_name(world: World, question: str, mentions: Mentions, gaps: list[Ga
     )
 
 
-def _unknown_word(world: World, question: str, mentions: Mentions, gaps: list[Gap]) -> Refused:
+def _unknown_word(
+    world: World,
+    question: str,
+    mentions: Mentions,
+    gaps: list[Gap],
+    repairs: list[tuple[Edit, ...]],
+) -> Refused:
     span = mentions.span(*gaps[0])
     text = question[span[0] : span[1]]
-    words = [gap for gap in gaps if not _is_name(mentions.tokens, gap[0])]
-    repairs = filled(world, question, mentions, words)
     if not all(map(is_english, text.lower().split())):
         slips = sum(each[0].slip for each in repairs)
-        repairs[slips:slips] = [(Edit(0, span, x, True, True),) for x in _near_names(world, text)]
+        names = [(Edit(0, span, x, True, True),) for x in _near_names(world, text)]
+        repairs = [*repairs[:slips], *names, *repairs[slips:]]
     near = list(dict.fromkeys(each[0].text for each in repairs if each[0].named))
     spelt = [each for each in repairs if all(edit.slip for edit in each)]
     return Refused(

@@ -28,6 +28,7 @@ _TYPES = 12  # those nearest to what the question names are all that are weighed
 NOUNS = ("TYPE", "ATTRIBUTE")
 _COMPUTING = ("function", "extreme", "higher")
 _COUNTING = ("how_many", "number_of", "most")
+_INITIALS = 4  # letters that a shortening may have
 _FEW = 12  # values of a column, past which none is guessed at
 
 Role = Literal["counted", "figure", "split", "state", "any"]
@@ -52,6 +53,7 @@ class Edit(NamedTuple):
     text: str
     named: bool = False  # puts in a word that the refusal may name as a near one
     slip: bool = False  # only mends the spelling
+    akin: bool = False  # is like the unknown words in meaning, spelling or initials
 
 
 def near_words(world: World, word: str) -> list[str]:
@@ -95,7 +97,9 @@ class StandIns:
         distinct: dict[tuple[Span, str], Edit] = {}
         for edit in sorted(self._choices(*gap)):
             if edit.doubt < _FAR_FETCHED:
-                distinct.setdefault((edit.span, edit.text), edit)
+                like = self._kinship(*gap, frozenset(edit.text.split())) > 1
+                akin = edit.akin or edit.slip or like
+                distinct.setdefault((edit.span, edit.text), edit._replace(akin=akin))
         return list(distinct.values())
 
     def suppose(self, text: str) -> bool:
@@ -250,10 +254,23 @@ class StandIns:
         yield Edit(
             doubt + 2.5 * (key in self._attributes), self._mentions.span(start, end), label, True
         )
+        for first, last in self._spelling_out(start, end, own):
+            yield Edit(-1.0, self._mentions.span(first, last), label, True, akin=True)
         for first, last in ((start - 1, end), (start, end + 1)):  # "formal name", "start moment"
             beside = self._words[first:start] + self._words[end:last] if first >= 0 else []
             if beside and words.intersection(self._world.lexicon.thesaurus.forms(beside[0])):
                 yield Edit(doubt - 1.5, self._mentions.span(first, last), label, True)
+
+    def _spelling_out(self, start: int, end: int, own: frozenset[str]) -> Iterator[Gap]:
+        """Runs around the unknown words whose initials are a column: "date of birth" for DOB."""
+        short = {word for word in own if 1 < len(word) <= _INITIALS}
+        for first in range(max(end - _INITIALS, 0), start + 1) if short else ():
+            for last in range(end, min(first + _INITIALS, len(self._words)) + 1):
+                run = self._words[first:last]
+                plain = [word for word in run if word not in nouns("function word")]
+                initials = {"".join(word[:1] for word in each) for each in (run, plain)}
+                if run[0] in plain and run[-1] in plain and initials & short:
+                    yield first, last
 
 
 def _attribute(measure: Measure) -> tuple[str, str]:

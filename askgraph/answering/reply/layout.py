@@ -33,6 +33,7 @@ from askgraph.reasoning.algebra.plan import (
     Query,
     Rank,
     This,
+    Window,
 )
 from askgraph.reasoning.algebra.values import listed
 from askgraph.reasoning.scopes import conjuncts
@@ -96,7 +97,7 @@ class _Layout:
         if query.of is not None:
             yield from self._set(query.of, listing=len(columns) < len(query.columns))
         for each in columns:
-            name: SlotName = "Figure" if any(_figures(each)) else "Show"
+            name: SlotName = "Figure" if any(_figures(each)) or isinstance(each, Window) else "Show"
             verdict = query.of is None and scope.shape(each).kind == "boolean"
             yield (
                 ("Question", f"whether {self._condition(each, scope)}")
@@ -132,10 +133,11 @@ class _Layout:
         text = f"the {place}{_end(plan.descending)} by {self._value(plan.by, scope)}"
         return f"{text}, within each {peers}" if peers else text
 
-    def _restriction(self, test: _Test) -> tuple[SlotName, str]:
+    def _restriction(self, test: _Test, named: str | None = None) -> tuple[SlotName, str]:
+        """It says whose it is, unless that is the subject or the type that was just `named`."""
         owner = test.scope.this.type if test.scope.this else None
         whose = ""
-        if owner and self._subject not in (None, owner):
+        if owner and owner != named and self._subject not in (None, owner):
             whose = f", of the {self._wording.schema.by_name[owner].plural}"
         match test.where:
             case Apply(operator, (tested, *ends)) if when := _period(operator, ends):
@@ -174,7 +176,9 @@ class _Layout:
             name = name.replace("number of", "number of different")
         elif plan.value is not None and len(self._wording.schema.types) > 1:
             name += f" of {noun(plan.of, scope).many}"
-        said = [self._restriction(each)[1] for each in tests if each not in self._shared]
+        element = scope.over(plan.of).this
+        own = element.type if element else None
+        said = [self._restriction(each, own)[1] for each in tests if each not in self._shared]
         return f"{name} ({'; '.join(said)})" if said else name
 
     def _condition(self, plan: Plan, scope: Scope, denied: bool = False) -> str:
@@ -189,6 +193,11 @@ class _Layout:
                 return no + label
             case Apply("exists", (Get(of) as value,)) if _is_path(of):
                 return f"{self._value(value, scope)} is {'blank' if denied else 'not blank'}"
+            case Apply("exists", (Follow() as rows,)) if _is_path(rows):
+                return f"{'has no' if denied else 'has some'} {noun(rows, scope).one}"
+            case Apply("exists", (Filter(Follow() as rows, where),)) if _is_path(rows):
+                tests = " and ".join(self._condition(x, scope.over(rows)) for x in conjuncts(where))
+                return f"{'has no' if denied else 'has some'} {noun(rows, scope).one} ({tests})"
             case Apply(operator, (tested, *ends)) if when := _period(operator, ends):
                 return (
                     f"{self._value(tested, scope)} is {no}{'in ' * (operator not in _DATES)}{when}"

@@ -93,6 +93,10 @@ def changes(question: str, offer: str) -> list[Change]:
     return [Change(_text(question, old), _text(offer, new)) for old, new, *_ in runs]
 
 
+def whole_lesson(question: str, offer: str) -> tuple[Phrase, ...]:
+    return (Phrase(say=_text(question, _words(question)), means=_text(offer, _words(offer))),)
+
+
 def lesson(question: str, offer: str) -> tuple[Phrase, ...]:
     """The phrases that turn the question into the offer.
 
@@ -100,7 +104,7 @@ def lesson(question: str, offer: str) -> tuple[Phrase, ...]:
     mean nothing.
     """
     old, new = _words(question), _words(offer)
-    whole, found = (Phrase(say=_text(question, old), means=_text(offer, new)),), []
+    whole, found = whole_lesson(question, offer), []
     for said, meant, here, there in _differences(question, offer):
         if said and {said[0].word, said[-1].word} & nouns("function word"):
             return whole  # such a word means something else in the next question
