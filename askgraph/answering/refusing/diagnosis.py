@@ -64,10 +64,14 @@ def diagnose(world: World, question: str, understanding: Understanding, today: d
     gaps = _gaps(mentions)
     if gaps and _is_name(tokens, gaps[0][0]):
         refused = _unknown_name(world, question, mentions, gaps)
-        if refused.tries or not mentions.starts(gaps[0][1], *NOUNS):
+        if refused.tries:
             return refused
-        # Before a noun it may only describe that: "the English score".
-        repairs = filled(world, question, mentions, gaps)
+        # It may only describe a noun, as in "the English score", or be like a column's name.
+        after = gaps[0][1]
+        describes = mentions.starts(after, *NOUNS) or any(start == after for start, _ in gaps)
+        repairs = [x for x in filled(world, question, mentions, gaps) if describes or x[0].akin]
+        if not repairs:
+            return refused
         refused = replace(refused, guesses=tuple(edited(question, each) for each in repairs))
     elif gaps:
         repairs = filled(world, question, mentions, _words_among(gaps, tokens))

@@ -31,6 +31,7 @@ from askgraph.router.parser.word_classes import spellings
 MOST = 3
 _TRIES = 12  # questions parsed for the offers of one refusal
 _FEW_TRIES = 6  # once there is an offer
+_MISSES = 3  # small changes that have no reading, after which no more of those are tried
 _WORK = 2500  # steps of parsing, after which no more are begun
 _ALIKE = (("how_many", "number_of"), ("extreme", "top"), ("latest",))  # classes of words
 _LOCAL = 3  # changes, past which an offer is a rewording of the whole
@@ -92,16 +93,21 @@ def _answerable(
         False,
     )  # once a slip is mended, guesses are beside the point
     waiting = [x for x in dict.fromkeys((*refused.tries, *refused.guesses)) if changes(question, x)]
+    misses = 0
     for tried in range(_TRIES):
         if not waiting or work > _WORK:
             return
         if seen and (tried >= _FEW_TRIES or (mended and waiting[0] not in refused.tries)):
             return
         each = waiting.pop(0)
+        edit = each in refused.guesses and each not in refused.rebuilt
         verdict, understanding = reader.read(each, today, why=False)
         spent = isinstance(verdict, Refused) and verdict.code == "over_budget"
         work += understanding.chart.work if understanding else costs.MAX_WORK * spent
         if isinstance(verdict, Refused):
+            misses += edit and verdict.code == "unsupported"
+            if misses == _MISSES:  # it is the sentence that fails, whatever word is put in
+                waiting = [x for x in waiting if x in refused.rebuilt or x not in refused.guesses]
             rivals = told_apart(reader, each, verdict, today, 2) if verdict.choices else []
             found = [(rival.question, rival.choice) for rival in rivals if rival.own]
             waiting += [rival.question for rival in rivals if not rival.own]  # stiff, so last

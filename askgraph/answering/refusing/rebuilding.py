@@ -65,7 +65,7 @@ class Rebuilder:
         ]
         keys += [label_of(world, x) for at, x in columns if (at, x) not in numbers]
         keys += [x.value for _, x in said.left("grain")]
-        keys += ["date"] * said.has("'when")
+        keys += ["date"] * (said.parts[0].kind == "'when")
         if said.parts[0].text.lower() == "where":
             places = (x for x in said.entity.attributes if world.is_place(said.entity.name, x.name))
             keys += [x.label for x in places][:1]
@@ -101,7 +101,9 @@ class Rebuilder:
             yield from (f"{each} by {together[0]}{scope}" for each in self._unnamed()[:2])
         elif narrowed:
             yield f"list the {self._rows}{scope}"
-            yield from (f"{each}{scope}" for each in self._unnamed())
+            figures = self._unnamed()
+            figures = figures[1:] + figures[:1] if said.parts[0].kind == "what" else figures
+            yield from (f"{each}{scope}" for each in figures)
 
     def _groups(self) -> Iterator[str]:
         """ "Days that we spent over 30" may be those whose total is over 30."""
@@ -125,7 +127,6 @@ class Rebuilder:
             yield f"are there {said.having}{self._scope}"
         elif self._scope or said.prefix:
             yield f"are there any {self._rows}{self._scope}"
-            yield f"{self._count}{self._scope}"
 
     def _larger(self) -> Iterator[str]:
         _, word = next(self._said.left("more", "higher"))

@@ -58,6 +58,10 @@ def thinned(mentions: Mentions, stuck: int) -> list[Edit]:
     for at, token in enumerate(mentions.tokens):
         if token.kind != "word" or starts(at, "not", "no", "without", "NUMBER", "compare"):
             continue
+        if not at or ends(at + 1, "how_many") or token.word == "than":
+            continue  # the question's shape hangs on these
+        if starts(at, "prep", "per", "'of") and not starts(at + 1, "DATE"):
+            continue
         if starts(at, "SUFFIX", "UNIT") and ends(at, *NOUNS, "NAME", "NUMBER"):
             doubt = 0.0
         elif starts(at, "VERB") and not starts(at, *NOUNS, "have"):

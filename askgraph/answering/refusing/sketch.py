@@ -51,7 +51,7 @@ class Sketch:
     def scope(self, barred: bool = True, dated: bool = True) -> str:
         """The period and the tests, as words that can end a question."""
         tests = [x for x in self.tests if barred or not self.bar or x != self.bar.of_rows]
-        return self.period * dated + f" where {' and '.join(tests)}" * bool(tests)
+        return self.period * dated + f" where {' and '.join(dict.fromkeys(tests))}" * bool(tests)
 
     def left(self, *kinds: str) -> Iterator[tuple[int, Part]]:
         return (
@@ -202,8 +202,8 @@ class Sketch:
         entity = self.entity
         keys = [each for each in entity.attributes if each.identifier and each.kind == "number"]
         amounts = main_numbers(self._world, entity)
-        named = self.near(at, (-1,), "TYPE")
-        for each in amounts if compared else keys + amounts[:1] * (not named):
+        bare = self.parts[at].text[0].isdigit() and not self.near(at, (-1,), "TYPE")
+        for each in amounts if compared else keys + amounts[:1] * bare:
             extent = self._world.lookup.extent(entity.name, each.name)
             if extent and Decimal(str(extent[0])) <= number <= Decimal(str(extent[1])):
                 return each
@@ -215,7 +215,10 @@ class Sketch:
             self.splits.append(part.value)
         for at, _ in list(self.left("per")):
             for place, part in self.near(at, (1, 2), "ATTRIBUTE", "TYPE", "grain")[:1]:
-                if part.kind != "ATTRIBUTE" or not self.is_number(part):
+                # In "goals by round", the second number splits the first.
+                measured = any(x < at and self.is_number(y) for x, y in self.left("ATTRIBUTE"))
+                measured = measured and not self.has(*RANKING) and self.says("by")
+                if part.kind != "ATTRIBUTE" or not self.is_number(part) or measured:
                     self._used.add(place)
                     own = part.kind == "ATTRIBUTE"
                     self.splits.append(label_of(self._world, part) if own else part.text)

@@ -77,6 +77,45 @@ def test_known_parts_in_a_strange_order_are_put_together_again(railway):
     assert ((115,),) in [railway.ask(each.question).rows for each in offers]
 
 
+@pytest.fixture(scope="module")
+def ferries(tmp_path_factory):
+    path = tmp_path_factory.mktemp("ferries") / "crossings.csv"
+    path.write_text("""date,pier,skipper,passengers,roi
+2023-03-01,North,Ann Reed,10,4
+2023-04-01,South,Ann Reed,45,2
+2024-03-01,North,Bo Lund,30,1
+2024-05-01,North,Bo Lund,20,5
+2025-05-01,South,,5,3
+""")
+    return askgraph.load(path)
+
+
+@pytest.mark.parametrize(
+    ("question", "cells"),
+    [
+        ("did we wrangle more passengers North or South, pray?", ["North"]),
+        ("is the average of passengers, wombat, steeper than 21?", [True]),
+        ("piers where we wrangled passengers wombat more than 55", ["North"]),
+        ("passengers wombat change, 2023 gizmo 2024", [-5]),
+        ("how many crossings wombat with skipper gizmo blank", [1]),
+        ("what is the average return on investment?", [3]),
+    ],
+)
+def test_an_offer_asks_what_the_question_asks(ferries, question, cells):
+    offers = ferries.ask(question).refusal.offers
+    assert cells in [[row[0] for row in ferries.ask(each.question).rows] for each in offers]
+
+
+def test_a_mended_slip_is_the_only_offer(railway):
+    assert len(railway.ask("How many statoins are there?").refusal.offers) == 1
+
+
+def test_a_rebuilt_offer_teaches_the_whole_question_only(ferries):
+    question = "passengers wombat change, 2023 gizmo 2024"
+    offer = next(x for x in ferries.ask(question).refusal.offers if x.change.startswith("reworded"))
+    assert [each.say for each in offer.phrases] == [question]
+
+
 def test_a_refusal_names_what_the_data_holds(railway):
     message = railway.ask("average wingspan of trains").refusal.message
     assert "The trains have name, livery and speed" in message

@@ -26,6 +26,10 @@ LAID_OUT = {
         "Split: by category",
         "Ranking: the highest by average list price of products",
     ],
+    "customers with no orders in 2024": [
+        "Show: customers",
+        "Only: has no order (order date is in 2024)",
+    ],
     "How many customers are not in France?": [
         "Figure: number of customers",
         "Only: country is not France",
