@@ -91,7 +91,7 @@ def with_rebuilt(world: World, question: str, mentions: Mentions, refused: Refus
     rebuilt = list(Rebuilder(world, parts).questions()) if parts and world.schema.types else []
     lead = 2 if refused.code == "unknown_term" else 1
     guesses = (*refused.guesses[:lead], *_in_turn(rebuilt, refused.guesses[lead:]))
-    return replace(refused, guesses=guesses, rebuilt=frozenset(rebuilt))
+    return replace(refused, guesses=guesses, rebuilt=frozenset(rebuilt) - set(refused.guesses))
 
 
 def _words_among(gaps: list[Gap], tokens: list[Token]) -> list[Gap]:
