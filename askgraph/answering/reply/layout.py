@@ -34,6 +34,7 @@ from askgraph.reasoning.algebra.plan import (
     Rank,
     This,
     Window,
+    walk,
 )
 from askgraph.reasoning.algebra.values import listed
 from askgraph.reasoning.scopes import conjuncts
@@ -85,6 +86,11 @@ class _Layout:
         self._subject: str | None = None
 
     def of(self, query: Project) -> Iterator[tuple[SlotName, str]]:
+        match query:
+            case Project(None, (Aggregate("count", rows, None),)) if _is_grouped(rows):
+                yield "Figure", f"number of different {noun(rows, self._top).many}"
+                yield from self._set(rows, listing=False)
+                return
         scope = self._top.over(query)
         outer = takewhile(lambda each: not isinstance(each, Group), _chain(query.of))
         rankings = [each.by for each in outer if isinstance(each, Rank)]
@@ -178,6 +184,7 @@ class _Layout:
             name += f" of {noun(plan.of, scope).many}"
         element = scope.over(plan.of).this
         own = element.type if element else None
+        name += " overall" * (isinstance(rows, All) and scope.this is not None)
         said = [self._restriction(each, own)[1] for each in tests if each not in self._shared]
         return f"{name} ({'; '.join(said)})" if said else name
 
@@ -195,7 +202,7 @@ class _Layout:
                 return f"{self._value(value, scope)} is {'blank' if denied else 'not blank'}"
             case Apply("exists", (Follow() as rows,)) if _is_path(rows):
                 return f"{'has no' if denied else 'has some'} {noun(rows, scope).one}"
-            case Apply("exists", (Filter(Follow() as rows, where),)) if _is_path(rows):
+            case Apply("exists", (Filter(Follow() | Members() as rows, where),)) if _is_path(rows):
                 tests = " and ".join(self._condition(x, scope.over(rows)) for x in conjuncts(where))
                 return f"{'has no' if denied else 'has some'} {noun(rows, scope).one} ({tests})"
             case Apply(operator, (tested, *ends)) if when := _period(operator, ends):
@@ -203,7 +210,9 @@ class _Layout:
                     f"{self._value(tested, scope)} is {no}{'in ' * (operator not in _DATES)}{when}"
                 )
             case Apply("=", (left, right)):
-                return f"{self._value(left, scope)} is {no}{self._value(right, scope)}"
+                many = isinstance(right, Get | Follow) and not _is_path(right)
+                verb = f"is {no}{'among the ' * (many and Rank not in map(type, walk(right)))}"
+                return f"{self._value(left, scope)} {verb}{self._value(right, scope)}"
             case Apply("between", (tested, low, high)):
                 a, b, c = (self._value(each, scope) for each in (tested, low, high))
                 return f"{a} is {no}between {b} and {c}"
@@ -222,6 +231,10 @@ def _chain(plan: Plan | None) -> Iterator[Plan]:
     while plan is not None:
         yield plan
         plan = plan.of if isinstance(plan, Filter | Rank | Group) else None
+
+
+def _is_grouped(plan: Plan) -> bool:
+    return any(isinstance(each, Group) and len(each.keys) == 1 for each in _chain(plan))
 
 
 def _figures(plan: Plan) -> Iterator[Aggregate]:

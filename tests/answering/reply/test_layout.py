@@ -30,6 +30,11 @@ LAID_OUT = {
         "Show: customers",
         "Only: has no order (order date is in 2024)",
     ],
+    "How many categories have more than 2 products?": [
+        "Figure: number of different categories",
+        "Split: by category",
+        "Having: number of products is over 2",
+    ],
     "How many customers are not in France?": [
         "Figure: number of customers",
         "Only: country is not France",
