@@ -145,7 +145,10 @@ def test_a_follow_up_gives_the_rows_of_the_whole_question(trading, dialogue):
         ("What is the biggest supplier? > only Japan", "ambiguous"),
         ("List the employees > What is his salary? > How old is he?", "unsupported"),
         ("How many unicorns are there? > List the products they bought", "unsupported"),
-        ("How many unicorns are there? > Which of these 3 products has the most stock?", "unsupported"),
+        (
+            "How many unicorns are there? > Which of these 3 products has the most stock?",
+            "unsupported",
+        ),
         ("What is the most common customer country? > How many of those are there?", "unsupported"),
         (
             "Tea products > which of those products are fizzy? > price of those products",
