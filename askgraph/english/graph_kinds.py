@@ -1,11 +1,11 @@
-"""The catalogue of kinds of graph, `graph_kinds.txt`, and the kind that a name tells of."""
+"""The catalogue of kinds of graph, `relations/`, and the kind that a name tells of."""
 
 from collections.abc import Iterable
 from functools import cache
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.inflection import singular
-from askgraph.english.lists import cues, lines, listed
+from askgraph.english.lists import cues, lines, listed, table
 
 Entry = dict[str, tuple[str, ...]]
 
@@ -14,7 +14,7 @@ Entry = dict[str, tuple[str, ...]]
 def graph_kinds() -> dict[str, Entry]:
     kinds: dict[str, Entry] = {}
     entry: Entry = {}
-    for heading, phrases in lines("graph_kinds"):
+    for heading, phrases in lines("relations"):
         if heading == "kind":
             entry = kinds[phrases[0]] = {}
         else:
@@ -24,6 +24,21 @@ def graph_kinds() -> dict[str, Entry]:
 
 def has_trait(kind: str | None, trait: str) -> bool:
     return trait in graph_kinds().get(kind or "", {}).get("traits", ())
+
+
+def sort_nouns() -> Entry:
+    return {name: nouns for name, nouns in table("graph_sorts").items() if " " not in name}
+
+
+def is_wide(sort: str) -> bool:
+    return f"wide {sort}" in table("graph_sorts")
+
+
+def sorts_at(kind: str, end: str) -> frozenset[str]:
+    """The sorts that may be the "tails" or "heads" of a kind of relation. None, if any may."""
+    narrow = frozenset(graph_kinds()[kind].get(end, ()))
+    wide = {x: table("graph_sorts").get(f"wide {x}", ()) for x in sort_nouns()}
+    return narrow.union(name for name, parts in wide.items() if narrow.intersection(parts))
 
 
 def graph_class(heading: str) -> frozenset[str]:
@@ -39,6 +54,7 @@ def relation_words(name: str) -> tuple[str, ...]:
     return words[:-1] if len(words) > 1 and words[-1] in cues("key") else words
 
 
+@cache
 def kind_named(name: str) -> tuple[str, bool] | None:
     """The kind of a relation of that name, and whether it runs against the kind's direction."""
     words = relation_words(name)

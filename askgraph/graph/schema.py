@@ -129,7 +129,7 @@ class EntityType:
     directed: bool = True
     doubled: bool = False  # each link has a row for each direction
     weight: str | None = None  # the attribute that is a link's length or strength
-    graph: str | None = None  # its kind, in `graph_kinds.txt`
+    graph: str | None = None  # its kind, in `relations/`
     link_kind: str | None = None  # the attribute that says what kind each link is
     link_kinds: tuple[str, ...] = ()  # that attribute's values
     sources: tuple[str, ...] = ()  # the tables whose records were matched and merged to make it
@@ -233,7 +233,7 @@ class Schema:
         """The hops of a dotted path, and the attribute it ends in, if any. Raises `KeyError`.
 
         A part is a relation's name or, to go against a relation, the name of the one type that
-        refers to this one. A relation wins over an attribute of the same name.
+        refers to this one, or "TYPE by RELATION". A relation wins over an attribute of that name.
         """
         if "." in path and path in self.by_name[start].by_name:
             return (), path
@@ -244,7 +244,11 @@ class Schema:
             found = [hop for hop in here if not hop.inverse and hop.relation == part]
             if not found and place == len(parts) and part in self.by_name[start].by_name:
                 return tuple(hops), part
-            found = found or [hop for hop in here if hop.inverse and hop.end == part]
+            found = found or [
+                hop
+                for hop in here
+                if hop.inverse and part in (hop.end, f"{hop.end} by {hop.relation}")
+            ]
             if len(found) != 1:
                 raise KeyError(part)
             hops.append(found[0])

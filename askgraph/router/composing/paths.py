@@ -9,6 +9,7 @@ from askgraph.english.spelling import content
 from askgraph.retrieval.schema_words.verbs import Frame, Hops
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.meaning import costs
+from askgraph.router.meaning.graphs import graphs_of
 from askgraph.router.meaning.joins import Way, back, end_of, joined, shared
 from askgraph.router.meaning.values import (
     Head,
@@ -65,7 +66,17 @@ def _not_back(c: Context, link: _Link, options: list[Way]) -> list[Way]:
 def _loops_by_name(c: Context, link: _Link, options: list[Way]) -> list[Way]:
     if not c.world.joins.has_loops:
         return options
+    worded = graphs_of(c.schema).words.get((link.head.link,), ())
+    if any(x.tie.depth == "soft" and x.tie.kind != "staff" for x in worded):  # "in", at any depth
+        options = [x for x in options if all(hop.start != hop.end for hop in x[0])]
     return [each for each in options if _is_spoken_of(link.head, link.thing, each[0])]
+
+
+def _facts_by_name(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    bare = graphs_of(c.schema).bare
+    if not bare or link.head.type != link.thing.type:
+        return options
+    return [each for each in options if not any(hop.end in bare for hop in each[0])]
 
 
 def _others_are_peers(c: Context, link: _Link, options: list[Way]) -> list[Way]:
@@ -133,6 +144,7 @@ _PREFERENCES = (
     (_apart_or_same, 'two nouns are two things, unless "is" joins them'),
     (_not_back, "the only path leads back to the verb's own subject"),
     (_loops_by_name, "a relation within one type is taken only where it is named"),
+    (_facts_by_name, "a bare link between like nodes is taken only where it is named"),
     (_others_are_peers, '"other" is never one step within a type'),
     (_generic_is_near, "so common a word belongs to a nearer thing"),
     (_by_named_role, "no path takes the role that was named"),

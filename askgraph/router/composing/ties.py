@@ -3,7 +3,7 @@
 from askgraph.english.graph_kinds import graph_class, has_trait
 from askgraph.english.inflection import singular
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Aggregate, All, Combine, Get, Plan
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, All, Combine, Follow, Get, Plan
 from askgraph.reasoning.scopes import restrict
 from askgraph.router.composing import sets
 from askgraph.router.composing.conditions import equals, exists
@@ -26,6 +26,8 @@ from askgraph.router.parser.context import Context, decline, require
 
 def settled(c: Context, tie: Tie) -> Tie:
     """The tie as the question's asides have it: "directly", "at any depth", "either way"."""
+    if tie.around and c.floating("direct"):
+        return tie.exact()
     if not tie.repeats:
         return tie
     if c.floating("either_way"):
@@ -55,6 +57,9 @@ def any_graph(c: Context) -> Tie:
 def from_head(c: Context, head: Head, tie: Tie) -> TieHead:
     require(head.type == tie.start, "the relation does not start at things of that type")
     require(is_plain_head(head), "the head is a value, or a verb's event")
+    if head.role and isinstance(tail := tie.arcs[0].tail, Follow) and len(tie.arcs) == 1:
+        has, needs = map(graphs_of(c.schema).sorts_at, (head.role, tail.hop))
+        require(has & needs or not (has and needs) or tie.around, "no such thing has the relation")
     c.mark(Applied(f"tie from {head.type}"))
     return TieHead(head.type, tie=settled(c, tie))
 
@@ -92,7 +97,9 @@ def tied_to(c: Context, tie: Tie, thing: Thing) -> Limit:
     """That the tie leads from the head to one of the things."""
     nodes = nodes_of(c, thing, tie.end)
     if isinstance(nodes, All) and not tie.bound and tie.depth != "indirect":
-        return where(exists(onward(replace(tie, depth="one"), THIS)))
+        return where(
+            exists(onward(replace(tie if tie.steps[1:] else tie.exact(), depth="one"), THIS))
+        )
     if tie.others and not thing.limit.conditions:
         return where(exists(onward(tie, THIS)))
     return among(onward(tie.back(), nodes))
@@ -119,7 +126,7 @@ def shared_by(c: Context, tie: Tie, thing: Thing) -> Plan:
 
 def count_tied(c: Context, tie: Tie, thing: Thing | None) -> Plan:
     """How many of the things the tie leads to from the current node."""
-    reached = onward(tie, THIS)
+    reached = onward(tie if thing and thing.limit.conditions else tie.exact(), THIS)
     if thing is not None:
         require(thing.type == tie.end and thing.facet is None, "they are of another type")
         require(not thing.limit.ranking and not thing.limit.splits, "they are ranked or split")

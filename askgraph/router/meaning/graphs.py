@@ -11,18 +11,23 @@ from askgraph.english.graph_kinds import (
     has_trait,
     kind_named,
     relation_words,
+    sort_nouns,
+    sorts_at,
 )
 from askgraph.english.inflection import singular
-from askgraph.english.lists import cues, nouns
+from askgraph.english.lists import cues, nouns, table
 from askgraph.english.morphology import is_participle, is_verb, verb_bases
 from askgraph.frozen import replace
-from askgraph.graph.schema import EntityType, Schema
+from askgraph.graph.schema import EntityType, Hop, Schema
 from askgraph.reasoning.algebra.plan import THIS, All, Apply, Arcs, Const, Filter, Follow, Get, Plan
-from askgraph.router.meaning.ties import Tie, both_ways, link_type, onward
+from askgraph.router.meaning.places import Places
+from askgraph.router.meaning.ties import Tie, by_ends, link_type, merged, onward
 from askgraph.router.text.tokens import tokenize
 
 Key = tuple[str, ...]
-_SLOTS = ("noun", "verb", "state", "place", "lacking", "without")
+_OTHER = {"male": "female", "female": "male"}
+_UNRECORDED = "Those whose gender is not recorded were included."
+_SLOTS = ("noun", "verb", "state", "place", "time", "manner", "lacking", "without")
 
 
 class Graph(NamedTuple):
@@ -41,6 +46,7 @@ class Word(NamedTuple):
     tie: Tie
     own: bool = False  # from the relation's own name
     guess: str = ""  # what is assumed, where the links do not say what they are
+    general: bool = False  # it may be said of any graph
 
 
 def key_of(phrase: str) -> Key:
@@ -56,6 +62,26 @@ class Graphs:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         self.all = list(self._found())
+        self.bare = frozenset(
+            x.name
+            for x in self.all
+            if x.name in schema.by_name and not x.taught
+            if tuple(schema.by_name[x.name].by_name) == ("subject", "object")
+        )
+        self.valued = {
+            entity.name: hop
+            for entity in schema.types
+            for hop in schema.hops(entity.name)
+            if hop.relation == "subject" and tuple(entity.by_name) == ("subject", "value")
+        }
+        nodes = {x.name for x in schema.types if tuple(x.by_name) == ("name",)}
+        told = any(x.taught for x in self.all)
+        self.only_facts = not told and schema.by_name.keys() <= {*self.bare, *self.valued, *nodes}
+        self.sorts: dict[Key, list[tuple[str, str]]] = defaultdict(list)  # a type and its condition
+        for owner in dict.fromkeys(end for x in self.all for end in (x.tie.start, x.tie.end)):
+            for each in schema.by_name[owner].conditions:
+                for noun in sort_nouns().get(each.label, ()):
+                    self.sorts[key_of(noun)].append((owner, each.label))
         self.words: dict[Key, list[Word]] = defaultdict(list)
         within = [x for x in self.all if x.tie.repeats and not x.part]
         # What "hops" and "neighbours" go along: every link within a type.
@@ -75,10 +101,18 @@ class Graphs:
                 kinds[graph.kind, tie.start, tie.end].append(tie)
                 for key, slot, each in self._gendered_words(graph) if gendered else ():
                     self._add(key, Word(slot, each, own=True))
-        for (kind, _, _), ties in kinds.items():
-            self._add_kind(kind, replace(merged(ties), kind=kind))
+        named = [replace(merged(ties), kind=kind) for (kind, _, _), ties in kinds.items()]
+        for tie in named:
+            self._add_kind(tie.kind, tie)
+        self.works = by_ends([tie for tie in named if has_trait(tie.kind, "made")])
+        for tie in self.works:
+            self._add(("by",), Word("state", tie))
+        for tie in self._figures():
+            self._add_kind(tie.kind, tie)
         for graph in self.all:
             self._add_name(graph)
+        self._widen_places(Places(named))
+        self.relatives = dict(self._relatives())
         self.longest = max(map(len, self.words), default=0)
 
     def _found(self) -> Iterator[Graph]:
@@ -108,6 +142,47 @@ class Graphs:
                 tie = tie.either_way() if has_trait(kind, "mutual") else tie
                 taught = kind == "staff" or bool(relation.words)
                 yield Graph(relation.name, replace(tie, kind=kind or ""), kind, backward, taught)
+
+    def _figures(self) -> Iterator[Tie]:
+        """Triples whose objects are numbers lead to values, which are of no type."""
+        for name, hop in self.valued.items():
+            if named := kind_named(name):
+                arc = Arcs(All(name), Follow(THIS, hop), Get(THIS, "value"))
+                yield Tie(hop.end, "", ((arc,),), kind=named[0])
+
+    def _widen_places(self, places: Places) -> None:
+        inside = [x.tie for x in self.words.get(("in",), ()) if places.tells_of(x.tie)]
+        for words in self.words.values():
+            for slot in ("state", "verb", "place"):
+                own = [x for x in words if x.slot == slot and places.tells_of(x.tie)]
+                words[:] = [x for x in words if x not in own]
+                words += (
+                    [Word(slot, tie) for tie in places.widened([x.tie for x in own])] if own else []
+                )
+            for at, (slot, tie, *_) in enumerate(words):
+                outer = has_trait(tie.kind, "encloses") and not has_trait(tie.kind, "upward")
+                if slot == "noun" and outer:
+                    words[at] = words[at]._replace(tie=places.from_afar(tie, inside))
+
+    def _relatives(self) -> Iterator[tuple[Key, list[list[Word]]]]:
+        """Each noun of `kinship.txt` whose every link is one relation of a family."""
+
+        def links(noun: str) -> list[Word]:
+            own = (x for x in self.words.get((noun,), ()) if x.slot == "noun")
+            return [x for x in own if x.tie.kind in graph_class("family")]
+
+        for noun, phrases in table("kinship").items():
+            chains = [list(map(links, phrase.split())) for phrase in phrases]
+            if all(len(link) == 1 for chain in chains for link in chain):
+                yield key_of(noun), [[link[0] for link in chain] for chain in chains]
+
+    def sorts_at(self, hop: Hop) -> frozenset[str]:
+        """Those that the catalogue admits at one end of a link. None, if it admits any."""
+        kind, backward = kind_named(hop.start) or ("", False)
+        ends = self._schema.ends(hop.start)
+        if not kind or hop not in ends:
+            return frozenset()
+        return sorts_at(kind, "heads" if (hop == ends[0]) == backward else "tails")
 
     def _parts(self, entity: EntityType, whole: Tie) -> Iterator[Graph]:
         for value in entity.link_kinds if entity.link_kind else ():
@@ -141,6 +216,8 @@ class Graphs:
         for heading, phrases in graph_kinds()[kind].items():
             *marks, slot = heading.split()
             each: Tie | None = tie
+            if not tie.end and slot not in ("time", "noun"):
+                continue
             if slot in _SLOTS:
                 each = self._marked(tie, marks)
             elif slot not in ("links", "nodes") or not tie.repeats:
@@ -152,8 +229,10 @@ class Graphs:
                     if guess and rivals:
                         continue
                     if kind != "general":  # a kind's own sense outbids the general one
-                        self.words[key] = [x for x in self.words[key] if x not in rivals or x.own]
-                    self._add(key, Word(slot, each, guess=guess))
+                        outbid = [x for x in rivals if x.general or (x.guess and not x.tie.after)]
+                        self.words[key] = [x for x in self.words[key] if x not in outbid]
+                    doubt = guess or _UNRECORDED * _is_denial(each.after)
+                    self._add(key, Word(slot, each, guess=doubt, general=kind == "general"))
 
     def _marked(self, tie: Tie, marks: list[str]) -> Tie | None:
         """The tie that a heading such as "back deep noun" speaks of."""
@@ -180,7 +259,9 @@ class Graphs:
         for graph in self.all:
             naming = self._schema.by_name[graph.tie.end].naming
             if graph.kind == "gender" and graph.tie.start == owner and naming:
-                return Apply("=", (Get(onward(graph.tie, THIS), naming), values))
+                # Few things in a graph have every fact, so only another gender rules one out.
+                others = Const(tuple(sorted(graph_class(f"gender:{_OTHER[gender]}"))))
+                return Apply("not", (Apply("=", (Get(onward(graph.tie, THIS), naming), others)),))
         return None
 
     @staticmethod
@@ -222,20 +303,8 @@ class Graphs:
         return self._schema.by_name[link_type(graph.tie.arcs[0])].graph == "routes"
 
 
-def merged(ties: list[Tie]) -> Tie:
-    """One tie for the links of all."""
-    if len(ties) == 1:
-        return ties[0]
-    arcs = (arc for tie in ties for arc in (both_ways(tie.arcs) if tie.mutual else tie.arcs))
-    step = tuple(dict.fromkeys(arcs))
-    kinds, mutual = {tie.kind for tie in ties}, all(tie.mutual for tie in ties)
-    return Tie(
-        ties[0].start,
-        ties[0].end,
-        (step,),
-        mutual=mutual,
-        kind="" if len(kinds) > 1 else kinds.pop(),
-    )
+def _is_denial(test: Plan | None) -> bool:
+    return isinstance(test, Apply) and test.operator == "not"
 
 
 def _senses(words: Key, tie: Tie) -> Iterator[tuple[Key, str, Tie]]:

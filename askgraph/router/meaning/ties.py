@@ -4,6 +4,7 @@ from decimal import Decimal
 from functools import reduce
 from typing import Literal, NamedTuple
 
+from askgraph.english.graph_kinds import has_trait
 from askgraph.frozen import frozen, replace
 from askgraph.reasoning.algebra.plan import (
     THIS,
@@ -36,6 +37,8 @@ class Tie:
     after: Plan | None = None
     mutual: bool = False  # its one step already runs both ways
     kind: str = ""  # of graph
+    around: Step = ()  # links that may be taken any number of times: born in Graz, so in Austria
+    around_at: int = 0  # after how many of the steps
 
     @property
     def arcs(self) -> Step:
@@ -46,12 +49,24 @@ class Tie:
         """Whether it is one step within one type, which can be taken again and again."""
         return self.start == self.end and len(self.steps) == 1
 
+    @property
+    def joins_peers(self) -> bool:
+        """Whether the same node may stand at either end, as no person is a nationality."""
+        alike = any(has_trait(self.kind, x) for x in ("mutual", "upward", "loose"))
+        return self.repeats and (alike or not self.kind)
+
     def back(self) -> "Tie":
         steps = tuple(tuple(arc.back() for arc in step) for step in reversed(self.steps))
         steps = self.steps if self.mutual else steps
-        return replace(
-            self, start=self.end, end=self.start, steps=steps, before=self.after, after=self.before
-        )
+        turned = replace(self, start=self.end, end=self.start, before=self.after, after=self.before)
+        if self.around:
+            around = tuple(arc.back() for arc in self.around)
+            turned = replace(turned, around=around, around_at=len(steps) - self.around_at)
+        return replace(turned, steps=steps)
+
+    def exact(self) -> "Tie":
+        """To the very place that is recorded, and none around it."""
+        return replace(self, around=(), around_at=0)
 
     def either_way(self) -> "Tie":
         return self if self.mutual else replace(self, steps=(both_ways(self.arcs),), mutual=True)
@@ -88,6 +103,28 @@ def both_ways(arcs: Step) -> Step:
     return tuple(dict.fromkeys((*arcs, *(arc.back() for arc in arcs))))
 
 
+def by_ends(ties: list[Tie]) -> list[Tie]:
+    """One tie for all that join the same two types."""
+    ends = dict.fromkeys((tie.start, tie.end) for tie in ties)
+    return [merged([x for x in ties if (x.start, x.end) == each]) for each in ends]
+
+
+def merged(ties: list[Tie]) -> Tie:
+    """One tie for the links of all."""
+    if len(ties) == 1:
+        return ties[0]
+    arcs = (arc for tie in ties for arc in (both_ways(tie.arcs) if tie.mutual else tie.arcs))
+    step = tuple(dict.fromkeys(arcs))
+    kinds, mutual = {tie.kind for tie in ties}, all(tie.mutual for tie in ties)
+    return Tie(
+        ties[0].start,
+        ties[0].end,
+        (step,),
+        mutual=mutual,
+        kind="" if len(kinds) > 1 else kinds.pop(),
+    )
+
+
 def network(tie: Tie) -> Step:
     """The arcs for a graph operation, which must know whether they run both ways."""
     return both_ways(tie.arcs) if tie.mutual else tie.arcs
@@ -119,8 +156,11 @@ def onward(tie: Tie, nodes: Plan) -> Plan:
     if tie.bound:
         found = Explore(tie.bound[0], starts, network(tie), (Const((tie.bound[1],)),))
     elif tie.depth == "one":
-        for step in tie.steps:
-            found = union([substitute(arc.head, links_from(arc, found)) for arc in step])
+        for place, step in enumerate((*tie.steps, ())):
+            if tie.around and place == tie.around_at:
+                found = union([found, Explore("reach", found, tie.around)])
+            if step:
+                found = union([substitute(arc.head, links_from(arc, found)) for arc in step])
     else:
         found = _closure(tie, starts)
         if tie.depth == "indirect":

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from askgraph.english.graph_kinds import graph_class
+from askgraph.english.graph_kinds import graph_class, sort_nouns
 from askgraph.english.inflection import singular
 from askgraph.english.lists import table
 from askgraph.english.morphology import is_participle, roots, verb_bases
@@ -14,18 +14,20 @@ from askgraph.reasoning.algebra.doubling import one_direction
 from askgraph.retrieval.schema_words.lexicon import Fit, is_hierarchy
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import Graphs, Key, Word, graphs_of, key_of, restricted_to
-from askgraph.router.meaning.marks import Candidate, Mark, Remark, Taken
+from askgraph.router.meaning.marks import Applied, Candidate, Mark, Remark, Taken
 from askgraph.router.meaning.ties import Links, TieVerb, is_reference, link_type
-from askgraph.router.meaning.values import NO_LIMIT, Thing, where
+from askgraph.router.meaning.values import NO_LIMIT, Measure, Thing, where
 from askgraph.router.meaning.world import World
+from askgraph.router.mentions.facts import add_fact_words, sorts_named
 from askgraph.router.mentions.names import Name
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.text.tokens import Span, Token
 
 _SYMBOLS = {
     "noun": "TIE_NOUN", "state": "TIE_STATE", "place": "TIE_PLACE", "name": "TIE_NAME",
-    "lacking": "TIE_END", "without": "TIE_LACK",
+    "lacking": "TIE_END", "without": "TIE_LACK", "time": "TIE_TIME", "manner": "TIE_MANNER",
 }  # fmt: skip
+_ADVERBIAL = ("place", "time", "manner")
 Found = Iterator[tuple[str, int, Any, Word]]  # a symbol, its length, its meaning, and whence
 
 
@@ -83,6 +85,7 @@ def _is_the_datas(world: World, words: Sequence[str], in_part: bool = False) -> 
         and not (x.synonym or x.derived)
         and x.sense.kind != "role"
         and (x.sense.type, x.sense.name) not in world.references
+        and not (x.sense.kind == "condition" and x.sense.name in sort_nouns())
         and not (x.sense.kind == "type" and world.schema.by_name[x.sense.type].ends)
         for x in senses
     )
@@ -93,22 +96,29 @@ def add_graph_words(world: World, mentions: Mentions) -> None:
     if not graphs.all:
         return
     words = [token.word for token in mentions.tokens]
+    fronted = words[:1] if words[1:] and words[1] in graph_class("asking") else []
     for start in range(len(words)):
         for end, name, value in _phrases(words, start):
             if name not in _UNSEEN and not (
                 name in ("score", "component_word") and _is_the_datas(world, words[start:end])
             ):
                 mentions.add(name, start, end, Candidate(value))
-        for symbol, length, meaning, word in _senses(world, graphs, words[start:]):
+        for symbol, length, meaning, word in _senses(world, graphs, words[start:] + fronted):
+            stranded = start + length > len(words)  # "to whom is Ann married"
+            if stranded and (length == 1 or symbol not in ("TIE_STATE", "TIE_VERB")):
+                continue
+            length -= stranded
             managed = _is_management(world, word)
             if managed and any(mentions.found.get((x, start, start + length)) for x in _LEXICAL):
                 continue
             span = mentions.span(start, start + length)
             marks: list[Mark] = [Taken(span, _told(world, symbol, word))]
             marks += [Remark("doubt", word.guess)] if word.guess and symbol != "TYPE" else []
+            marks += [Applied("fronted")] * stranded
             cost = costs.MENTION + costs.INFLECTED * (symbol == "TYPE")
             cost += costs.LOOSE * managed
             mentions.add(symbol, start, start + length, Candidate(meaning, cost, tuple(marks)))
+    add_fact_words(world, mentions)
     for (symbol, *run), senses in mentions.found.items():
         if symbol == "TYPE":
             # "Nationality" is what a link leads to, and hardly the link.
@@ -133,6 +143,10 @@ _UNSEEN = (
     "gendered",
     "two_way",
     "ranking",
+    "asking",
+    "family",
+    "causing",
+    "holding",
 )
 
 
@@ -167,7 +181,11 @@ def _senses(world: World, graphs: Graphs, words: list[str]) -> Found:
         known = [x for key in dict.fromkeys((said, stem)) for x in graphs.words.get(key, ())]
         taken = bool(known) and _is_the_datas(world, said)
         for word in known:
-            if word.slot in ("state", "place", "name"):
+            if word.slot == "noun" and not word.tie.end:
+                (arc,) = word.tie.arcs
+                figure = Measure(Thing(link_type(arc), spoken=False), arc.head)
+                yield "ATTRIBUTE", length, figure, word
+            elif word.slot in ("state", "name", *_ADVERBIAL):
                 if word in graphs.words.get(said, ()):
                     yield _SYMBOLS[word.slot], length, word.tie, word
             elif word.slot in ("links", "nodes"):
@@ -179,8 +197,8 @@ def _senses(world: World, graphs: Graphs, words: list[str]) -> Found:
             for word in graphs.words.get((base, *said[1:]), ()):
                 if word.slot == "verb":
                     yield "TIE_VERB", length, TieVerb(word.tie, form), word
-                elif word.slot == "place" and base != said[0]:
-                    yield "TIE_PLACE", length, word.tie, word
+                elif word.slot in _ADVERBIAL and base != said[0]:
+                    yield _SYMBOLS[word.slot], length, word.tie, word
     yield from _derived(graphs, words[0])
 
 
@@ -207,7 +225,9 @@ def _types(world: World, word: Word, said: Key, plural: bool, taken: bool) -> Fo
     if word.slot == "nodes":
         senses = (x for _, found in world.lexicon.find(said) for x in found)
         role = any(x.sense.kind == "role" and not (x.synonym or x.derived) for x in senses)
-        if not role and not _is_the_datas(world, said, in_part=True):
+        if not (role or sorts_named(world, said[-1])) and not _is_the_datas(
+            world, said, in_part=True
+        ):
             yield "TYPE", len(said), Thing(tie.start, plural=plural), word
         return
     if taken:

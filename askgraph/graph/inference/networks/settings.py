@@ -141,7 +141,7 @@ def _state_direction(table: Table, ends: Ends, draft: Draft, model: InferredMode
     note = f"The links of {table.name} are taken to run both ways."
     if table.undirected:
         model.state(table, None, "directed", False, "the source says so")
-    elif has_trait(kind, "mutual") and (returned == links or not kind_named(head.name)):
+    elif has_trait(kind, "mutual") and (returned in (0, links) or not kind_named(head.name)):
         model.state(table, None, "directed", False, f"links of the kind {kind} are mutual")
     elif not kind and not returned and _is_plain_node_link(table, draft):
         why = "node-link JSON is undirected unless it says otherwise"

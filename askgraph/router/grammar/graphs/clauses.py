@@ -171,8 +171,11 @@ def as_object(
 
 def _for_any(c: Context, tie: Tie) -> Tie:
     """ "What is X part of" asks for the next one up, and "which era" for the one of that kind."""
-    bare = typed(c).before.ends("what|who") and tie.depth == "soft" and tie.kind != "dependencies"
-    return replace(tie, depth="one") if bare else tie
+    if not typed(c).before.ends("what|who"):
+        return tie
+    require(not tie.around_at or not tie.steps[1:], "no kind of place is asked for")
+    next_up = tie.depth == "soft" and tie.kind != "dependencies"
+    return replace(tie.exact(), depth="one") if next_up else tie.exact()
 
 
 STATE.includes("TIE_STATE", "isles: Is Skerries part of Realm?")

@@ -27,11 +27,12 @@ from askgraph.router.grammar.categories import (
 )
 from askgraph.router.grammar.graphs.categories import LINKS, MEANS
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.graphs import graphs_of, merged, restricted_to
+from askgraph.router.meaning.graphs import graphs_of, restricted_to
 from askgraph.router.meaning.ties import (
     Links,
     Tie,
     link_type,
+    merged,
     network,
     sides,
     union,

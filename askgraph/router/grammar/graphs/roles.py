@@ -1,5 +1,6 @@
 """A relation as a noun: "the dependents of X", "X's parent's spouse", "friends in common"."""
 
+from askgraph.english.folding import split_identifier
 from askgraph.english.graph_kinds import graph_class, has_trait
 from askgraph.english.inflection import singular
 from askgraph.frozen import replace
@@ -12,7 +13,9 @@ from askgraph.reasoning.algebra.plan import (
     Filter,
     Follow,
     Get,
+    Plan,
     Rank,
+    walk,
 )
 from askgraph.reasoning.scopes import conjuncts, restrict
 from askgraph.router.composing.attributes import counted
@@ -34,8 +37,8 @@ from askgraph.router.grammar.graphs.categories import ROLE
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.questions.which import said_of
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.graphs import graphs_of, merged
-from askgraph.router.meaning.ties import Tie, is_reference, onward
+from askgraph.router.meaning.graphs import graphs_of
+from askgraph.router.meaning.ties import Tie, is_reference, merged, onward
 from askgraph.router.meaning.values import (
     Condition,
     Head,
@@ -83,6 +86,11 @@ def restricted(tie: Tie, means: Tie) -> Tie:
     return replace(tie, steps=(step,))
 
 
+def _words_of_names(nodes: Plan) -> list[str]:
+    names = {name for x in walk(nodes) if isinstance(x, Const) for name in x.values}
+    return [word for name in names for word in split_identifier(str(name))]
+
+
 def _is_plural(c: Context, role: Phrase[Tie]) -> bool:
     return any(singular(word) != word for word in typed(c, role).words)
 
@@ -94,10 +102,14 @@ def of_owner(c: Context, role: Phrase[Tie], owner: Phrase[Thing]) -> Thing:
     tie, thing = settled(c, role()), owner()
     if typed(c, role).after.until(owner).reads("'from"):
         require(tie.kind == "routes", "only a destination is 'from' somewhere")
-    if typed(c, owner).after.until(role).reads("'s") and not is_named(thing):
-        require(not typed(c, owner).has("'of"), "\"the child of Ann's husband\" is the husband's")
-    nodes = onward(tie, nodes_of(c, thing, tie.start))
-    return thing_of(tie.end, nodes, _is_plural(c, role) or thing.plural)
+    owners = nodes_of(c, thing, tie.start)
+    if owner.span < role.span and not is_named(thing):
+        plain = typed(c, owner).words.count("of") <= _words_of_names(owners).count("of")
+        require(plain, "\"the child of Ann's husband\" is the husband's")
+    nodes = onward(tie, owners)
+    found = thing_of(tie.end, nodes, _is_plural(c, role) or thing.plural)
+    # What follows "the children of people" is said of the people.
+    return replace(found, modified=role.span < owner.span and not is_named(thing))
 
 
 @NOUN.rule("ROLE", "isles: How many tasks are prerequisites?", cost=costs.UNUSUAL)
@@ -150,10 +162,10 @@ def which_in_common(c: Context, word: str, role: Phrase[Tie], owners: Phrase[Thi
     "isles: Which dependencies does Opening have?",
     cost=-costs.UNUSUAL,
 )
-@ASKED.rule("$what ROLE be THING", "kin: Which nationality is Liv Holt?", cost=-costs.UNUSUAL)
+@ASKED.rule("$what ROLE be THING 'in?", "kin: Which nationality is Liv Holt?", cost=-costs.UNUSUAL)
 def which_it_has(c: Context, word: str, role: Phrase[Tie], owner: Phrase[Thing]) -> Request:
     tie, thing = settled(c, role()), owner()
-    require(not tie.repeats or typed(c).ends("'have"), "that asks which of them it is")
+    require(not tie.joins_peers or typed(c).ends("'have"), "that asks which of them it is")
     require(len(each_named(thing)) == 1, "several things may have them apart or in common")
     require(is_named(thing) or not thing.plural, "each of many things has its own")
     return _asked(c, word, thing_of(tie.end, onward(tie, nodes_of(c, thing, tie.start))))
@@ -177,12 +189,6 @@ def lowest_common(c: Context, role: Phrase[Tie], owners: Phrase[Thing]) -> Thing
     for each in rest:
         common = Combine("intersection", common, each)
     return thing_of(tie.end, Rank(common, Explore("depth", THIS, tie.arcs)), plural=False)
-
-
-@ASKED.rule("'where aux THING TIE_PLACE", "kin: Where was Tova Lind's spouse born?")
-def where_it_was(c: Context, owner: Phrase[Thing], place: Phrase[Tie]) -> Request:
-    tie = place()
-    return asking(thing_of(tie.end, onward(tie, nodes_of(c, owner(), tie.start))))
 
 
 @ASKED.rule(
