@@ -5,10 +5,28 @@ from functools import reduce
 from askgraph.english.graph_kinds import has_trait, sorts_at
 from askgraph.english.inflection import singular
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Project, Query
+from askgraph.reasoning.algebra.plan import (
+    THIS,
+    All,
+    Combine,
+    Const,
+    Filter,
+    Project,
+    Query,
+    free_parts,
+    walk,
+)
 from askgraph.router.composing.limits import limited
-from askgraph.router.composing.ties import among, from_head, nodes_of, settled, thing_of, tied_to
-from askgraph.router.grammar.categories import ASKED, COMPLEMENT, LIMIT, QUESTION, THING
+from askgraph.router.composing.ties import (
+    among,
+    from_head,
+    nodes_of,
+    settled,
+    thing_of,
+    tie_of,
+    tied_to,
+)
+from askgraph.router.grammar.categories import ASKED, COMPLEMENT, LIMIT, PREDICATE, QUESTION, THING
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import graphs_of
 from askgraph.router.meaning.marks import Applied
@@ -100,9 +118,44 @@ def in_which(c: Context, state: Phrase[Tie], kind: Phrase[Thing], owner: Phrase[
     return asking(limited(c, thing, among(onward(tie, nodes_of(c, owner(), tie.start)))))
 
 
-@ASKED.rule("THING be STATE who|what", "kin: Holt Marine was founded by whom?")
-def asked_last(c: Context, owner: Phrase[Thing], state: Phrase[Tie]) -> Request:
-    return _led_to(c, settled(c, state().exact()), owner())
+@ASKED.rule("THING be state=STATE who|what kind=THING?", "kin: Holt Marine was founded by whom?")
+@ASKED.rule("THING verb=TIE_VERB who|what kind=THING?", "kin: Tova Lind wrote which books?")
+@ASKED.rule(
+    "THING be role=ROLE 'of who|what kind=THING?", "kin: Tova Lind is the author of which books?"
+)
+def asked_last(
+    c: Context, owner: Phrase[Thing], kind: Phrase[Thing] | None, state: Phrase[Tie] | None,
+    verb: Phrase[TieVerb] | None, role: Phrase[Tie] | None,
+) -> Request:  # fmt: skip
+    said = state() if state else verb().tie if verb else role().back() if role else None
+    tie = settled(c, said or decline("no relation is named"))
+    starts = nodes_of(c, owner(), tie.start)
+    found = onward(tie if kind else tie.exact(), starts)
+    if typed(c).has("'also"):  # the author of Salt also wrote others than Salt
+        known = [x for x in walk(starts) if isinstance(x, Filter) and x.of == All(tie.end)]
+        known = [x for x in known if any(isinstance(y, Const) for y in free_parts(x.where))]
+        found = Combine("difference", found, union(known)) if known else found
+    thing = kind() if kind else Thing(tie.end, plural=True)
+    require(thing.type == tie.end and thing.facet is None, "the relation leads to no such things")
+    return asking(limited(c, thing, among(found)))
+
+
+@ASKED.rule("THING be 'in what ROLE", "kin: Holt Marine is in which industry?")
+def in_which_role(c: Context, owner: Phrase[Thing], role: Phrase[Tie]) -> Request:
+    tie = role()
+    require(not tie.joins_peers, "a thing is not 'in' one of its like")
+    return _led_to(c, tie, owner())
+
+
+@PREDICATE.rule(
+    "have|'share same ROLE as|'of|'with THING",
+    "kin: Who has the same parents as Tova Lind?",
+)
+@PREDICATE.rule("'share ROLE 'with THING", "kin: Who shares a parent with Tova Lind?")
+def alike(c: Context, head: Head, role: Phrase[Tie], other: Phrase[Thing]) -> Limit:
+    tie = tie_of(from_head(c, head, role().exact()))
+    known = nodes_of(c, other(), tie.start)
+    return among(Combine("difference", onward(tie.back(), onward(tie, known)), known))
 
 
 @ASKED.rule("'whose TIE_NOUN be THING", "kin: Whose child is Liv Holt?")

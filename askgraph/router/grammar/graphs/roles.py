@@ -95,13 +95,15 @@ def _is_plural(c: Context, role: Phrase[Tie]) -> bool:
     return any(singular(word) != word for word in typed(c, role).words)
 
 
-@THING.rule("ROLE 'of|'for|'from THING", "isles: What are the dependents of Survey?")
+@THING.rule("ROLE 'of|'for|'from|'in THING", "isles: What are the dependents of Survey?")
 @THING.rule("owner=THING 's ROLE", "isles: List Garth's neighbours")
 @NOUN.rule("owner=NAMED ROLE", "isles: Survey dependents", cost=costs.LOOSE)
 def of_owner(c: Context, role: Phrase[Tie], owner: Phrase[Thing]) -> Thing:
     tie, thing = settled(c, role()), owner()
     if typed(c, role).after.until(owner).reads("'from"):
         require(tie.kind == "routes", "only a destination is 'from' somewhere")
+    if typed(c, role).after.until(owner).reads("'in"):
+        require(tie.kind in graph_class("within_work"), "the noun is not 'in' what has it")
     owners = nodes_of(c, thing, tie.start)
     if owner.span < role.span and not is_named(thing):
         plain = typed(c, owner).words.count("of") <= _words_of_names(owners).count("of")
