@@ -80,7 +80,7 @@ def _drop_tables(graphs: Graphs, mentions: Mentions) -> None:
             for each in (x for x in senses if x.value.type in graphs.valued):
                 figure = Measure(Thing(each.value.type, spoken=False), Get(THIS, "value"))
                 mentions.add("ATTRIBUTE", start, end, each._replace(value=figure))
-            named = ("TIE_NAME", start, end) in mentions.found
+            named = any((x, start, end) in mentions.found for x in ("TIE_NAME", "TIE_LINKS"))
             tables = {*graphs.valued, *(() if named else graphs.bare)}
             senses[:] = [each for each in senses if each.value.type not in tables]
         if not senses:

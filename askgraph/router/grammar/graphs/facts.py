@@ -148,10 +148,10 @@ def in_which_role(c: Context, owner: Phrase[Thing], role: Phrase[Tie]) -> Reques
 
 
 @PREDICATE.rule(
-    "have|'share same ROLE as|'of|'with THING",
+    "have|'share|'shares same ROLE as|'of|'with THING",
     "kin: Who has the same parents as Tova Lind?",
 )
-@PREDICATE.rule("'share ROLE 'with THING", "kin: Who shares a parent with Tova Lind?")
+@PREDICATE.rule("'share|'shares ROLE 'with THING", "kin: Who shares a parent with Tova Lind?")
 def alike(c: Context, head: Head, role: Phrase[Tie], other: Phrase[Thing]) -> Limit:
     tie = tie_of(from_head(c, head, role().exact()))
     known = nodes_of(c, other(), tie.start)
@@ -178,7 +178,7 @@ def _authorship(c: Context, works: str) -> Tie:
     return c.choose([x for x in graphs_of(c.schema).works if x.start == works], "nothing made them")
 
 
-@THING.rule("THING 's NOUN", "kin: List Tova Lind's books")
+@THING.rule("owner=THING 's NOUN", "kin: List Tova Lind's books")
 def works_of(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
     require(graphs_of(c.schema).works, "no relation says who made what")
     thing = noun()
