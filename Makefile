@@ -14,7 +14,7 @@ demo: $(READY)
 setup: $(READY)
 
 test: lint
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 	@$(MAKE) --no-print-directory gate
 
 lint: $(READY)

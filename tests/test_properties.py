@@ -10,6 +10,7 @@ import pytest
 
 import askgraph
 from askgraph.answering.reply.model import Reply
+from askgraph.answering.verdict import Chosen
 
 # For each type: a condition and its negation, with {} for a value drawn from a column.
 CONDITIONS = {
@@ -59,6 +60,12 @@ def rows(knowledge, question) -> tuple:
 
 def names(knowledge, question) -> Counter:
     return Counter(row[0] for row in rows(knowledge, question))
+
+
+def read_at_all(knowledge, questions, today) -> list[str]:
+    """Those that are answered. Most are refused when read, which spares the work of offers."""
+    read = [x for x in questions if isinstance(knowledge._reader.read(x, today, False)[0], Chosen)]
+    return [each for each in read if not knowledge.ask(each, today=today).refusal]
 
 
 @pytest.fixture(scope="module")
@@ -125,7 +132,7 @@ def test_an_unknown_adjective_turns_an_answer_into_a_refusal(seed, trading, gold
         for noun in NOUN.finditer(question)
     ]
     assert changed
-    assert [each for each in changed if not trading.ask(each, today=gold.today).refusal] == []
+    assert read_at_all(trading, changed, gold.today) == []
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -138,7 +145,7 @@ def test_a_qualifier_that_the_data_lacks_turns_an_answer_into_a_refusal(
         places = [len(question.rstrip("?.")), *(noun.end() for noun in NOUN.finditer(question))]
         at = chance.choice(places)
         changed.append(f"{question[:at]} {chance.choice(QUALIFIERS)}{question[at:]}")
-    assert [each for each in changed if not trading.ask(each, today=gold.today).refusal] == []
+    assert read_at_all(trading, changed, gold.today) == []
 
 
 @pytest.mark.parametrize("seed", range(4))

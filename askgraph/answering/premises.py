@@ -12,9 +12,11 @@ from askgraph.english.folding import fold, name_key
 from askgraph.graph.live.forms import folded, value
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.live.tables import CHECKED, LiveColumn
-from askgraph.graph.schema import Hop, Kind, Scalar
+from askgraph.graph.schema import Hop, Kind, Scalar, Schema
 from askgraph.graph.snapshot import spelled
 from askgraph.reasoning.algebra.plan import All, Apply, Const, Follow, Get, Path, Query, This, walk
+from askgraph.reasoning.algebra.shapes import shape
+from askgraph.reasoning.scopes import sites
 from askgraph.retrieval.names.lookup import Lookup
 
 Premise = tuple[str, tuple[LiveColumn, ...], bool]  # a type, its unique columns, and if a key
@@ -45,6 +47,18 @@ def broken_premise(snapshot: LiveSnapshot, lookup: Lookup, query: Query) -> Refu
                     if _repeated(snapshot, lookup, owner, name, cell):
                         return _refusal(owner, name)
     return None
+
+
+def named_in(query: Query, schema: Schema) -> set[str]:
+    """The types whose texts the plan picks rows by, so that a new name there could change it."""
+    if isinstance(query, Path):
+        return set(schema.by_name)
+    return {
+        shape(site.plan.operands[0], schema, site.this).type or ""
+        for site in sites(query, schema)
+        if isinstance(site.plan, Apply)
+        and any(isinstance(x, Const) and isinstance(x.values[0], str) for x in site.plan.operands)
+    }
 
 
 def _refusal(owner: str, columns: str) -> Refused:

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import date
 
-from askgraph.answering.premises import broken_premise
+from askgraph.answering.premises import broken_premise, named_in
 from askgraph.answering.quoting.quoter import Quoter
 from askgraph.answering.refusing.diagnosis import declined, diagnose, reconsidered, with_rebuilt
 from askgraph.answering.survivor import Survivors, chosen
@@ -91,15 +91,19 @@ class Reader:
     def _read_confirmed(
         self, question: str, today: date, why: bool, earlier: Earlier | None
     ) -> tuple[Chosen | Refused, Understanding | None]:
-        """A server's views are checked for new names only if the plan reads them, or has none."""
-        lookup, types = self.world.lookup, self.snapshot.schema.by_name
+        """A server's views are checked for new names only if the plan uses one, or has none."""
+        lookup, schema = self.world.lookup, self.snapshot.schema
         if not isinstance(lookup, LiveNames):
             return self._read(question, today, why, earlier)
         with self.transaction():
             lookup.index.spare_views()
             while True:
                 verdict, understanding = self._read(question, today, why, earlier)
-                used = _types_in(verdict.query) if isinstance(verdict, Chosen) else types
+                used = (
+                    named_in(verdict.query, schema)
+                    if isinstance(verdict, Chosen)
+                    else schema.by_name
+                )
                 if not lookup.index.confirm(used):
                     return verdict, understanding
 
@@ -186,9 +190,3 @@ def _counts_lines(world: World, query: Query) -> bool:
         if any(map(world.repeated_id, types if isinstance(rows, Members) else counted)):
             return True
     return False
-
-
-def _types_in(query: Query) -> set[str]:
-    parts = list(walk(query))
-    types = {each.type for each in parts if isinstance(each, All)}
-    return types | {each.hop.end for each in parts if isinstance(each, Follow)}

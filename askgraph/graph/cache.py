@@ -31,6 +31,10 @@ _SNAPSHOTS = f"{'[0-9a-f]' * 40}-{'[0-9a-f]' * 8}.duckdb"
 _WORKSHOP = "askgraph-build-"
 
 
+class CacheError(SourceError):
+    """The cache cannot be written."""
+
+
 def cached(snapshot_id: str, build: Callable[[Path], None]) -> Path:
     """The sound file of a snapshot, which `build` writes if there is none."""
     folder = _folder()
@@ -51,7 +55,7 @@ def cached(snapshot_id: str, build: Callable[[Path], None]) -> Path:
             fresh.chmod(0o600)
             return fresh.replace(folder / f"{name}-{_checksum(fresh)}.duckdb")
     except OSError as error:
-        raise SourceError(
+        raise CacheError(
             f"Cannot keep a snapshot in {folder}: {error.strerror}. "
             "Set ASKGRAPH_CACHE to a folder that can be written."
         ) from None

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import askgraph
 from askgraph.graph.live.loading import open_live
 from askgraph.graph.snapshot import open_snapshot
 from askgraph.retrieval.names import live as live_names
@@ -123,3 +124,10 @@ def test_free_text_is_not_searched_but_a_repeated_description_is(postgres):
         "'Pot ' || n / 3 AS description FROM generate_series(1, 4000) AS n"
     )
     assert list(LiveNames(open_live(postgres.url)).whole(["sold 7", "pot 7"])) == ["pot 7"]
+
+
+def test_a_new_name_is_seen_by_a_question_that_uses_its_table(scratch, plant):
+    ask = askgraph.load(plant(scratch).url).ask
+    assert ask("What is the city of Copse?").rows[0][-1] == "Leeds"
+    scratch.run("INSERT INTO growers VALUES (6, 'Copse', 'Ely')")
+    assert ask("What is the city of Copse?").rows[0][-1] == "Ely"

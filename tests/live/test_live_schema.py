@@ -1,5 +1,6 @@
 """What is read from a server's catalogue, and what is inferred where it is silent."""
 
+from dataclasses import asdict
 from urllib.parse import urlsplit
 
 import pytest
@@ -200,3 +201,19 @@ def test_the_model_applies(postgres, plant, with_model):
 def test_what_of_the_model_cannot_apply_is_refused(postgres, plant, with_model, model, problem):
     with pytest.raises(ModelError, match=f"line 2: .*{problem}"):
         with_model(plant(postgres).url, model)
+
+
+def test_a_trino_survey_is_kept_until_a_row_changes(new_scratch, plant, monkeypatch, tmp_path):
+    monkeypatch.setenv("ASKGRAPH_CACHE", str(tmp_path / "cache"))
+    scratch = plant(new_scratch("trino"))
+    first = open_live(scratch.url)
+    with monkeypatch.context() as patch:
+        patch.setattr("askgraph.graph.live.loading.LiveDraft", None)
+        again = open_live(scratch.url)
+    assert (again.id, again.tables, again.distinct) == (first.id, first.tables, first.distinct)
+    assert asdict(again.schema) == asdict(first.schema)
+    scratch.run("INSERT INTO plants VALUES (14, 'Teasel', 3, 1, NULL)")
+    (tmp_path / "file").touch()
+    for cache in ("cache", "file"):
+        monkeypatch.setenv("ASKGRAPH_CACHE", str(tmp_path / cache))
+        assert open_live(scratch.url).schema.by_name["plants"].rows == 5

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -16,10 +17,12 @@ from askgraph.graph.inference.profiles import define_forms
 from askgraph.graph.inference.steps import STAGES, run_steps
 from askgraph.graph.live.address import parse_address
 from askgraph.graph.live.catalogue import Entry, read_catalogue
+from askgraph.graph.live.connection import Server
 from askgraph.graph.live.drivers import server_at
+from askgraph.graph.live.kept import kept
 from askgraph.graph.live.orders import add_orders
 from askgraph.graph.live.snapshot import LiveSnapshot
-from askgraph.graph.live.survey import LiveDraft
+from askgraph.graph.live.survey import LiveDraft, Survey
 from askgraph.graph.live.tables import LiveLink, LiveTable
 from askgraph.graph.model.checks import check_paths
 from askgraph.graph.model.file import parse_model
@@ -29,19 +32,32 @@ from askgraph.graph.snapshot import FORMAT, read_model
 
 
 def open_live(url: str, model: str | os.PathLike[str] | None = None) -> LiveSnapshot:
-    """Nothing is written to the cache. Raises `SourceError` or `ModelError`."""
+    """Raises `SourceError` or `ModelError`."""
     server = server_at(parse_address(url))
     content = b"" if model is None else read_model(Path(model))
     given = Model(version=1) if model is None else parse_model(content, Path(model).name)
     _refuse_copying(given)
+    with server.transaction():
+        entries = read_catalogue(server)
+        about = f"askgraph live {FORMAT} {server.address.path} {entries}\0".encode()
+        name = hashlib.sha256(about + content).hexdigest()
+        make = partial(_survey, server, entries, given)
+        if server.dialect == "trino":
+            shown = [each for each in entries if given.of(each.path[-1]).hide is not True]
+            survey = kept(name, server, shown, make)
+        else:
+            survey = make()
+    distinct = {(owner, x): n for owner, each in survey.distinct.items() for x, n in each.items()}
+    return LiveSnapshot(name, survey.schema, server, survey.tables, distinct)
+
+
+def _survey(server: Server, entries: list[Entry], given: Model) -> Survey:
     taught = InferredModel.over(given)
     # With no temporary directory, no sampled row can spill to disk.
-    with server.transaction(), duckdb.connect(config={**SETTINGS, "temp_directory": ""}) as memory:
+    with duckdb.connect(config={**SETTINGS, "temp_directory": ""}) as memory:
         draft = LiveDraft(memory, server)
         draft.run("SET enable_progress_bar = false")
         define_forms(draft)
-        draft.report("Reading the server's catalogue")
-        entries = read_catalogue(server)
         _add_tables(draft, entries, taught)
         if not draft.tables:
             why = draft.notes[0] if draft.notes else "The model hides them all."
@@ -57,11 +73,9 @@ def open_live(url: str, model: str | os.PathLike[str] | None = None) -> LiveSnap
         run_steps(draft, taught, tuple(stage for stage in STAGES if stage != "structure"))
         schema = assemble(draft, taught)
         check_paths(schema, taught)
-    digest = hashlib.sha256(f"askgraph live {FORMAT} {server.address.path} {entries}\0".encode())
-    digest.update(content)
     tables = {table.name: _described(table, draft) for table in draft.tables}
-    distinct = {(t.name, c.name): c.distinct for t in draft.tables for c in t.columns}
-    return LiveSnapshot(digest.hexdigest(), schema, server, tables, distinct)
+    distinct = {t.name: {c.name: c.distinct for c in t.columns} for t in draft.tables}
+    return Survey(schema, tables, distinct, draft.complete)
 
 
 def _add_tables(draft: LiveDraft, entries: list[Entry], model: Model) -> None:

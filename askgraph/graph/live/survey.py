@@ -6,7 +6,7 @@ the sample is not the whole table, whatever an answer could rest on is checked o
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import compress
 
@@ -20,8 +20,9 @@ from askgraph.graph.inference.roles import is_code
 from askgraph.graph.live.catalogue import Entry
 from askgraph.graph.live.connection import QueryFailed, QueryTimeout, Row, Server
 from askgraph.graph.live.forms import folded, is_dated, value, written
-from askgraph.graph.live.tables import CHECKED, LiveColumn, quoted
+from askgraph.graph.live.tables import CHECKED, LiveColumn, LiveTable, quoted
 from askgraph.graph.model.shape import Model
+from askgraph.graph.schema import Schema
 from askgraph.graph.snapshot import spelled
 
 SAMPLE = 1_000  # rows of a table
@@ -34,6 +35,16 @@ _MOMENT = re.compile(r"(?!0000)\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d{1,6})?)?(?!.
 _PLACES = Decimal("1e-9")
 
 
+@dataclass(frozen=True)
+class Survey:
+    """All that loading finds out."""
+
+    schema: Schema
+    tables: dict[str, LiveTable]  # by type
+    distinct: dict[str, dict[str, int]]  # roughly how many values, by type and attribute
+    complete: bool  # the server answered every statement
+
+
 class LiveDraft(Draft):
     keeps_apart = False  # the server folds each text by itself
 
@@ -41,6 +52,7 @@ class LiveDraft(Draft):
         super().__init__(database)
         self.entries: dict[Table, Entry] = {}
         self.stored: dict[Column, LiveColumn] = {}
+        self.complete = True
         self._server = server
         self._counts: dict[Table, Row | None] = {}  # of sampled tables: rows, then filled cells
         self._checks: dict[str, list[Row] | None] = {}
@@ -62,6 +74,7 @@ class LiveDraft(Draft):
             self._find_endless(table)
         except (QueryFailed, QueryTimeout) as error:
             self.notes.append(f"{name} was skipped. {error}")
+            self.complete = False
         else:
             self.tables.append(table)
 
@@ -118,7 +131,7 @@ class LiveDraft(Draft):
             try:
                 self._checks[query] = self._server.rows(query, _CHECK_SECONDS)
             except (QueryFailed, QueryTimeout):
-                self._checks[query] = None
+                self._checks[query], self.complete = None, False
         return self._checks[query]
 
     def settle_columns(self) -> None:

@@ -125,14 +125,14 @@ class LiveNames:
 
         With `longest`, the server gives only the shortest few.
         """
-        held, spared = self.index.current(), self.index.spared()
+        held = self.index.current()
         cut = f"ORDER BY length(raw), raw LIMIT {CANDIDATES}" if longest else ""
         selects = {
             f"SELECT {at}, raw, count(*) FROM (SELECT {text.cell} AS raw FROM {text.table} AS t) "
             f"AS t WHERE length(raw) <= {longest or LONGEST} AND ({test('raw')}) "
             f"GROUP BY raw {cut}": text.owner
             for at, text in enumerate(texts)
-            if text not in held and text.owner not in spared
+            if text not in held
         }
         asked: dict[int, list[tuple[str, int]]] = {}
         for at, raw, rows in self._snapshot.gather(selects):

@@ -1,8 +1,8 @@
 """The names of a live source that are held in memory, and how they are kept true to the server.
 
 A column is held if its values are few enough. Each question first asks the server for a checksum
-of every held column, and reads again those that have changed. A view may be costly and shows no
-commits, so a reader may put off its check until it is known to be needed.
+of every held column, and reads again those that have changed. A view, like any table of Trino's,
+shows no commits, so a reader may put off its check until it is known to be needed.
 """
 
 import unicodedata
@@ -123,7 +123,7 @@ class LiveIndex:
         """For the rest of the transaction, a view's names are as last seen, until `confirm`."""
         server, tables = self._snapshot.server, self._snapshot.tables
         with server.transaction() as transaction:
-            if server.dialect == "postgres" and self._held and self not in transaction.memo:
+            if self._held and self not in transaction.memo:
                 views = {name for name, table in tables.items() if table.is_view}
                 transaction.memo.setdefault((self, "spared"), views)
 
@@ -142,9 +142,7 @@ class LiveIndex:
             self.spared().difference_update(due)
             del transaction.memo[self]
             now = self.current()
-        return any(
-            x not in now or now[x] is not before.get(x) for x in self.texts if x.owner in due
-        )
+        return any(now.get(x) is not before.get(x) for x in self.texts if x.owner in due)
 
     def last(self) -> Mapping[Text, Names]:
         """What was held for the latest question. It asks the server nothing, and may be stale."""
