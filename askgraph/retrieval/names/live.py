@@ -7,6 +7,7 @@ server only narrows the search: what counts as a match is decided here, as it is
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
+from typing import Any
 
 from askgraph.english.morphology import is_english
 from askgraph.graph.live.forms import folded, is_ascii, stored, value
@@ -156,6 +157,9 @@ class LiveNames:
     def few_values(self, owner: str, attribute: str) -> Sequence[Scalar]:
         if self._snapshot.distinct[owner, attribute] > 4 * FEW:
             return ()
+        for text, names in self.index.current().items():
+            if (text.owner, text.attribute) == (owner, attribute):
+                return _by_frequency(names.counts)
         table = self._snapshot.tables[owner]
         cell = stored(self._dialect, table.columns[attribute], "t")
         rows = self._snapshot.rows(
@@ -165,9 +169,7 @@ class LiveNames:
         )
         is_text = table.columns[attribute].kind == "text"
         counts = {_scalar(x): count for x, count in (commonest(rows).items() if is_text else rows)}
-        if len(counts) > FEW or len(rows) > 4 * FEW:
-            return ()
-        return tuple(sorted(counts, key=lambda each: (-counts[each], each)))
+        return () if len(rows) > 4 * FEW else _by_frequency(counts)
 
     def is_filled(self, owner: str, attribute: str) -> bool:
         table = self._snapshot.tables[owner]
@@ -217,6 +219,11 @@ class LiveNames:
             query = f"SELECT min({cell}), max({cell}) FROM {table.sql} AS t"
         [(lowest, highest)] = self._snapshot.rows(query, owner)
         return None if lowest is None else (_scalar(lowest), _scalar(highest))
+
+
+def _by_frequency(counts: Mapping[Any, int]) -> Sequence[Scalar]:
+    """The commonest first, or none if they are not few."""
+    return () if len(counts) > FEW else tuple(sorted(counts, key=lambda x: (-counts[x], x)))
 
 
 def _scalar(cell: Scalar | float) -> Scalar:

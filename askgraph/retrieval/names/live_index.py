@@ -57,7 +57,8 @@ class Names:
         self.checksum = checksum
         self.spellings = len(counts)
         self.by_key: dict[str, list[Match]] = {}
-        for value, rows in commonest(counts).items():
+        self.counts = commonest(counts)
+        for value, rows in self.counts.items():
             if key := name_key(value):
                 match = Match(text.owner, text.attribute, value, rows)
                 self.by_key.setdefault(key, []).append(match)
@@ -156,20 +157,19 @@ class LiveIndex:
         sums |= self._checksums([text for text in wanted if text not in sums])
         held = {x: before[x] for x in wanted if x in before and before[x].checksum == sums[x]}
         room = IN_ALL - sum(names.spellings for names in held.values())
-        for batch in batches((text for text in wanted if text not in held), BRANCHES):
-            for text, counts in zip(batch, self._read(batch), strict=True):
-                if len(counts) <= min(text.bound, room):
-                    held[text] = Names(text, counts, sums[text])
-                    room -= len(counts)
+        stale = [text for text in wanted if text not in held]
+        read = self._read(stale)
+        for text in filter(read.__contains__, stale):
+            if len(read[text]) <= min(text.bound, room):
+                held[text] = Names(text, read[text], sums[text])
+                room -= len(read[text])
         with self._lock:
             self._held = held
             self._wanted = [text for text in self._wanted if text in held]
         return held
 
     def _checksums(self, texts: list[Text]) -> dict[Text, str]:
-        by_table: dict[int, list[Text]] = defaultdict(list)
-        for text in texts:
-            by_table[text.owner_place].append(text)
+        by_table = _by_table(texts)
         template = _CHECKSUM[self._snapshot.server.dialect]
         selects = {
             f"SELECT {place}, ARRAY[{', '.join(template.format(x.cell) for x in alike)}] "
@@ -182,16 +182,29 @@ class LiveIndex:
             for text, checksum in zip(by_table[place], sums, strict=True)
         }
 
-    def _read(self, texts: list[Text]) -> list[list[tuple[str, int]]]:
-        found: list[list[tuple[str, int]]] = [[] for _ in texts]
+    def _read(self, texts: list[Text]) -> dict[Text, list[tuple[str, int]]]:
+        """Their values, in one pass over each table. A table with far too many is left out."""
+        by_table = _by_table(texts)
+        most = {at: min(sum(x.bound for x in alike), IN_ALL) for at, alike in by_table.items()}
         selects = (
-            f"SELECT {at}, {text.cell}, count(*) FROM {text.table} AS t "
-            f"WHERE length({text.cell}) <= {LONGEST} GROUP BY 2 LIMIT {text.bound + 1}"
-            for at, text in enumerate(texts)
+            f"SELECT {at}, u.place, u.raw, count(*) FROM {alike[0].table} AS t CROSS JOIN "
+            f"unnest(ARRAY[{', '.join(x.cell for x in alike)}]) WITH ORDINALITY AS u(raw, place) "
+            f"WHERE length(u.raw) <= {LONGEST} GROUP BY 2, 3 LIMIT {most[at] + 1}"
+            for at, alike in by_table.items()
         )
-        for at, raw, rows in self._snapshot.server.rows(union(selects)):
-            found[at].append((raw, rows))
-        return found
+        found: dict[Text, list[tuple[str, int]]] = {text: [] for text in texts}
+        for batch in batches(selects, BRANCHES):
+            for at, place, raw, rows in self._snapshot.server.rows(union(batch)):
+                found[by_table[at][place - 1]].append((raw, rows))
+                most[at] -= 1
+        return {text: counts for text, counts in found.items() if most[text.owner_place] >= 0}
+
+
+def _by_table(texts: list[Text]) -> dict[int, list[Text]]:
+    by_table: dict[int, list[Text]] = defaultdict(list)
+    for text in texts:
+        by_table[text.owner_place].append(text)
+    return by_table
 
 
 def _texts(snapshot: LiveSnapshot) -> Iterable[Text]:
