@@ -18,7 +18,6 @@ from askgraph.reasoning.algebra.plan import (
     Filter,
     Follow,
     Members,
-    Project,
     Query,
     walk,
 )
@@ -111,9 +110,7 @@ class Reader:
         self, question: str, today: date, why: bool, earlier: Earlier | None
     ) -> tuple[Chosen | Refused, Understanding | None]:
         exact = None if earlier else self._exact.read(question)
-        if exact is not None and not (
-            _counts_lines(self.world, exact) or _counts_twice(self.world, exact)
-        ):
+        if exact is not None and not _counts_lines(self.world, exact):
             return self.survivors.check(question, exact), None
         if len(question) > MAX_LENGTH:
             return Refused(
@@ -168,14 +165,6 @@ class Reader:
 
     def _phrase(self, text: str, today: date) -> Chosen | Refused:
         return self._from_tables(text, understand(self.world, text, today), today, why=False)
-
-
-def _counts_twice(world: World, query: Query) -> bool:
-    """Whether it counts the rows of links that have a row for each direction."""
-    match query:
-        case Project(None, (Aggregate("count", All(name)),)):
-            return world.schema.by_name[name].doubled
-    return False
 
 
 def _counts_lines(world: World, query: Query) -> bool:

@@ -38,7 +38,8 @@ def filled(
     for choices in ranked:
         longer = [(*x, edit) for x in repairs for edit in choices if _agree(question, x, edit)]
         repairs = sorted(longer, key=lambda each: sum(edit.doubt for edit in each))[:_KEPT]
-    return repairs
+    # Two guesses that nothing speaks for make a question about something else.
+    return [each for each in repairs if sum(x.named and not x.akin for x in each) < 2]
 
 
 def _agree(question: str, earlier: Sequence[Edit], edit: Edit) -> bool:

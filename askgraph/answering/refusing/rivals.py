@@ -1,13 +1,13 @@
 """Tells rival readings apart in a few words, and puts each in the user's own sentence if it can."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from askgraph.answering.reader import Reader
 from askgraph.answering.verdict import Chosen, Refused
-from askgraph.reasoning.algebra.plan import Defined, Get, walk
+from askgraph.reasoning.algebra.plan import Const, Defined, Get, walk
 from askgraph.router.meaning.marks import Taken
 
 _REWORDED = 4  # rivals, past which each is given as its reading
@@ -26,14 +26,21 @@ def told_apart(
     choices = refused.choices
     readings = [reader.wording.question(each.query) for each in choices]
     labels = [_labels(reader, each) for each in choices]
+    values = [_values(each) for each in choices]
     found = []
     for at, choice in enumerate(choices[:most]):
         own = [x for x in labels[at] if not all(x in others for others in labels)]
         own *= labels.count(labels[at]) == 1
-        texts = _reworded(question, refused, own[0]) if len(own) == 1 and at < _REWORDED else ()
+        names = [x for x in values[at] if sum(x in others for others in values) == 1]
+        texts: Iterable[str] = ()
+        if len(own) == 1 and at < _REWORDED:
+            texts = _reworded(question, refused, own[0])
+        elif len(names) == 1 and at < _REWORDED and refused.span:
+            texts = [question[: refused.span[0]] + names[0] + question[refused.span[1] :]]
         same = (x for x in texts if _gives(reader, x, choice, today))
         text = next(same, None)
-        change = f"by {' and '.join(own)}" if own else _distinction(readings, at, choices)
+        change = f"by {' and '.join(own)}" if own else " and ".join(names)
+        change = change or _distinction(readings, at, choices)
         found.append(Rival(text or readings[at], change, text is not None, choice))
     return found
 
@@ -52,6 +59,12 @@ def _labels(reader: Reader, choice: Chosen) -> list[str]:
         if isinstance(node, Get | Defined)
     )
     return list(dict.fromkeys(found))
+
+
+def _values(choice: Chosen) -> list[str]:
+    """The names that a reading tests for."""
+    found = (x for node in walk(choice.query) if isinstance(node, Const) for x in node.values)
+    return [each for each in dict.fromkeys(found) if isinstance(each, str)]
 
 
 def _reworded(question: str, refused: Refused, label: str) -> Iterator[str]:

@@ -121,7 +121,8 @@ class StandIns:
         compared = any(self._is(end + n, "compare", "NUMBER") for n in (0, 1))
         if singular(word) in _money() or compared or self._ends(start, *_COMPUTING):
             return "figure"
-        if self._ends(start, "per", "each", "what", "common"):
+        ranked = self._ends(start, "NUMBER") and self._ends(start - 1, "top")
+        if ranked or self._ends(start, "per", "each", "what", "common"):
             return "split"
         return "counted" if singular(word) != word and self._ends(start, "NUMBER", "'of") else "any"
 
@@ -139,7 +140,10 @@ class StandIns:
             yield Edit(1.0 if ending != "e" else 1.8, span, "involv" + ending)
         for entity, far in self._nearby():
             edits = list(self._as_type(entity, far, start, end))
-            yield from (x._replace(doubt=x.doubt + _MISFIT[role]["type"]) for x in edits)
+            # What is ranked or split by has a name, as a customer has and an order has not.
+            bare = role == "split" and not (entity.naming or entity.name_parts)
+            misfit = _MISFIT[role]["type"] + 1.8 * bare
+            yield from (x._replace(doubt=x.doubt + misfit) for x in edits)
             yield from self._as_definition(entity, far, start, end, role)
             amounts = main_numbers(self._world, entity)
             for attribute in entity.attributes:
@@ -162,11 +166,16 @@ class StandIns:
         misfit = _MISFIT[role][kind] + min(0.25 * (rank or 0), 1.0)
         adds = self._world.adds_up(entity.name, attribute)
         misfit += 2.0 * (role == "counted" and kind == "amount" and not adds)
+        said = self._words[gap[1] - 1]
+        misfit -= 1.5 * (
+            singular(said) in _money() and attribute.name in self._world.worth(entity.name)
+        )
+        many = role == "counted" or (role == "split" and singular(said) != said)
         # What a price came to is its total.
-        totalled = singular(self._words[gap[1] - 1]) in nouns("takings") and kind == "amount"
+        totalled = singular(said) in nouns("takings") and kind == "amount"
         totalled = totalled and not adds and not self._ends(gap[0], "function")
         for edit in self._as_attribute(entity, attribute, far, *gap):
-            text = plural(edit.text) if role == "counted" and kind == "label" else edit.text
+            text = plural(edit.text) if many and kind == "label" else edit.text
             yield edit._replace(doubt=edit.doubt + misfit, text="total " * totalled + text)
 
     def _as_definition(
@@ -210,8 +219,8 @@ class StandIns:
         def distance(name: str) -> float:
             if name in self._types or name in self._implied or not anchors:
                 return 0.0
-            ways = (way for a in anchors for way in self._world.joins.ways(a, name)[:1])
-            return min((cost / 4 for _, cost in ways), default=3.0)
+            costs = (self._world.joins.distance(each, name) for each in anchors)
+            return min((cost / 4 for cost in costs if cost is not None), default=3.0)
 
         far = ((entity, distance(entity.name)) for entity in self._world.schema.types)
         return islice(sorted(far, key=lambda pair: pair[1]), _TYPES)

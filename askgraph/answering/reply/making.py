@@ -10,11 +10,11 @@ from askgraph.answering.reply.chart import chart_of
 from askgraph.answering.reply.doubt import remarks_on
 from askgraph.answering.reply.layout import layout
 from askgraph.answering.reply.model import Candidate, Note, Refusal, Reply, Route
-from askgraph.answering.reply.sentence import sentence
+from askgraph.answering.reply.sentence import largest_of, sentence
 from askgraph.answering.verdict import Chosen, Refused
 from askgraph.reasoning.algebra import serial
 from askgraph.reasoning.algebra.plan import Query
-from askgraph.reasoning.outcome import Unanswerable
+from askgraph.reasoning.outcome import Outcome, Rows, Unanswerable
 from askgraph.router.route import route
 
 _DETAILED = 1000  # rows, past which they are for a program and not a person
@@ -49,7 +49,7 @@ def reply_to(
             **_about(reader, question, query),
             "status": "answered",
             "today": today if verdict.dated else None,
-            "text": sentence(query, outcome, reader.wording),
+            "text": sentence(query, outcome, reader.wording, _largest(reader, query, outcome)),
             "columns": [asdict(column) for column in outcome.columns],
             "rows": outcome.rows,
             "row_count": outcome.row_count,
@@ -60,6 +60,14 @@ def reply_to(
             "notes": list(dict.fromkeys((*remarks, *(Note(**asdict(x)) for x in outcome.notes)))),
         }
     )
+
+
+def _largest(reader: Reader, query: Query, outcome: Outcome) -> Rows:
+    """A server is not asked a second time, only for a sentence."""
+    with suppress(Unanswerable):
+        if not reader.live and (ranked := largest_of(query, outcome)):
+            return reader.executor.rows(ranked)
+    return ()
 
 
 def _details(reader: Reader, query: Query, shown: int) -> dict[str, object] | None:

@@ -40,7 +40,8 @@ _LONGEST_PHRASE = 120
 _LONGEST_TEXT = 80
 
 
-def sentence(query: Query, outcome: Outcome, wording: Wording) -> str:
+def sentence(query: Query, outcome: Outcome, wording: Wording, largest: Sequence[Row] = ()) -> str:
+    """`largest` are the rows of `largest_of`, for an outcome that was cut short."""
     if isinstance(query, Passage):
         return _quotation(outcome)
     if isinstance(query, Path):
@@ -50,8 +51,19 @@ def sentence(query: Query, outcome: Outcome, wording: Wording) -> str:
     elif is_route(query) and 1 < len(outcome.rows) == outcome.row_count <= _MOST_STOPS:
         text = _route(outcome)
     else:
-        text = _table(query, query.of, outcome, wording)
+        text = _table(query, query.of, outcome, wording, largest)
     return text if text.endswith(".") else text + "."
+
+
+def largest_of(query: Query, outcome: Outcome) -> Project | None:
+    """For a figure by groups whose rows were cut short, the query for those that are named."""
+    if not isinstance(query, Project) or not isinstance(query.of, Group) or query.order:
+        return None
+    figure, cut = query.columns[-1], len(outcome.rows) < outcome.row_count
+    if not cut or query.columns[:-1] != identity(query.of) or not isinstance(figure, Aggregate):
+        return None
+    numeric = outcome.columns[-1].type == "number"
+    return Project(Rank(query.of, figure, True, _FIRST_LISTED), query.columns) if numeric else None
 
 
 def _capital(text: str) -> str:
@@ -148,7 +160,9 @@ def _count(of: Plan, count: int, wording: Wording) -> str:
     return f"There {'is' if count == 1 else 'are'} {f'{count:,}' if count else 'no'} {things}"
 
 
-def _table(query: Project, of: Plan, outcome: Outcome, wording: Wording) -> str:
+def _table(
+    query: Project, of: Plan, outcome: Outcome, wording: Wording, largest: Sequence[Row]
+) -> str:
     scope = Scope(wording.schema)
     inside = scope.over(of)
     if not outcome.row_count:
@@ -164,7 +178,7 @@ def _table(query: Project, of: Plan, outcome: Outcome, wording: Wording) -> str:
     if outcome.row_count == 1:
         return _one_row(query, of, lead, outcome, wording)
     if lead and len(query.columns) == lead + 1 and inside.shape(query.columns[-1]).single:
-        return _breakdown(query, outcome)
+        return _breakdown(query, outcome, largest)
     if len(query.columns) == 1:
         things = _things(query, of, scope).many if lead or query.distinct else "rows"
         return f"There are {outcome.row_count:,} {things}: {_first(outcome, _label)}"
@@ -230,18 +244,18 @@ def _winners(of: Rank, outcome: Outcome, wording: Wording) -> str:
     return _capital(text) if text.startswith(f"{outcome.columns[0].name} ") else text
 
 
-def _breakdown(query: Project, outcome: Outcome) -> str:
+def _breakdown(query: Project, outcome: Outcome, largest: Sequence[Row]) -> str:
     *keys, measure = (column.name for column in outcome.columns)
 
     def figure(row: Row, columns: Sequence[Column]) -> str:
         return f"{_shown(row[-1], columns[-1])} for {_named(row[:-1], columns[:-1])}"
 
     split = f" by {_series(keys)}" if isinstance(query.columns[0], Key) else ""
-    rows, columns = list(outcome.rows), outcome.columns
-    whole = len(rows) == outcome.row_count
+    rows, columns = list(largest or outcome.rows), outcome.columns
+    whole = len(outcome.rows) == outcome.row_count
     # A series keeps its order, as does what was ranked or sorted.
     timed = columns[0].type in ("period", "date") and whole and len(rows) <= MOST_LISTED
-    by_size = whole and columns[-1].type == "number" and not (query.order or timed)
+    by_size = bool(whole or largest) and columns[-1].type == "number" and not (query.order or timed)
     if by_size := by_size and not isinstance(query.of, Rank):
         rows.sort(key=lambda row: (row[-1] is None, -Decimal(str(row[-1] or 0))))
     if whole and len(rows) <= MOST_LISTED:

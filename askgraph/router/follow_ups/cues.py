@@ -226,6 +226,16 @@ def dangling(mentions: Mentions) -> Span | None:
     return None
 
 
+def counts_over(mentions: Mentions, span: Span) -> bool:
+    """In "how many cities have these shops?", with nothing before it, they are all the shops."""
+    last = len(mentions.tokens) - 2
+    if last < 0 or mentions.span(last, last + 2) != span:
+        return False
+    before = {symbol for symbol, _, end in mentions.found if end <= last}
+    counts = not before.isdisjoint(("how_many", "number_of")) and not before.isdisjoint(_NOUNS)
+    return counts and mentions.tokens[last].word in ("these", "those")
+
+
 def counting(mentions: Mentions, at: int) -> bool:
     """Whether a number follows the pointer, as in "those 3" or "these four shops"."""
     return mentions.tokens[at].word in ("these", "those") and mentions.starts(at + 1, "NUMBER")

@@ -185,6 +185,12 @@ def test_a_refused_question_leaves_nothing_to_follow(trading):
     assert trading.ask("Which products did they buy?").status == "refused"
 
 
+def test_a_count_over_these_with_nothing_before_it_is_over_all(trading):
+    reply = trading.ask("Count the different cities of these customers")
+    assert reply.rows == trading.ask("Count the different cities of the customers").rows != ()
+    assert "doubt" in [each.code for each in reply.notes]
+
+
 def test_a_context_is_bounded_and_checked(trading):
     long = [PLACED] + ["by month"] * MAX_TURNS
     assert trading.ask("and in 2025?", context=long).refusal.code == "over_budget"

@@ -106,6 +106,16 @@ def test_an_offer_asks_what_the_question_asks(ferries, question, cells):
     assert cells in [[row[0] for row in ferries.ask(each.question).rows] for each in offers]
 
 
+def test_what_is_ranked_is_first_taken_for_something_with_a_name(ferries):
+    first = ferries.ask("top 2 wombats by passengers").refusal.suggestions[0]
+    assert first in ("top 2 piers by passengers", "top 2 skippers by passengers")
+
+
+def test_two_words_that_are_like_nothing_are_not_both_guessed(ferries):
+    offers = ferries.ask("average wombat of the gizmos").refusal.offers
+    assert not any(each.change.count(" for ") == 2 for each in offers)
+
+
 def test_a_mended_slip_is_the_only_offer(railway):
     assert len(railway.ask("How many statoins are there?").refusal.offers) == 1
 

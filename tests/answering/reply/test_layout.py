@@ -62,6 +62,7 @@ def test_a_sentence_names_the_largest_rows(tmp_path):
     reply = askgraph.load(tmp_path).ask("total quantity by port")
     assert "70,000 for G, 60,000 for F and 50,000 for E, the largest of 7" in reply.text
     assert reply.rows[0] == ("A", 10_001)
+    assert askgraph.load(tmp_path).ask("total quantity by port", limit=2).text == reply.text
 
 
 def test_listed_records_have_their_main_fields_beside_the_rows(trading):
