@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import chain, combinations, product, zip_longest
+from itertools import chain, combinations, pairwise, product, zip_longest
 
 from askgraph.answering.refusing.examples import holdings
 from askgraph.answering.refusing.parts import parts_of
@@ -90,6 +90,8 @@ def with_rebuilt(world: World, question: str, mentions: Mentions, refused: Refus
     parts = parts_of(world, question, mentions)
     rebuilt = list(Rebuilder(world, parts).questions()) if parts and world.schema.types else []
     lead = 2 if refused.code == "unknown_term" else 1
+    # What is rebuilt has no unknown word, so it loses a split by one.
+    lead += any((a.kind, b.kind) == ("per", "unknown") for a, b in pairwise(parts))
     guesses = (*refused.guesses[:lead], *_in_turn(rebuilt, refused.guesses[lead:]))
     return replace(refused, guesses=guesses, rebuilt=frozenset(rebuilt) - set(refused.guesses))
 

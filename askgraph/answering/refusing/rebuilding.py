@@ -192,8 +192,9 @@ class Rebuilder:
         yield from groups(keys, figures)
         if not keys and said.has("TYPE"):  # "the best selling pizza", where a row is one sale
             yield from groups(self._names(), figures[:2])
+        values = count and self._numbers and not said.says("by")  # "the 3 highest prices"
         for label in labels[:_GUESSES]:
-            yield f"{label} of the {rows(label)}" if count and self._numbers else rows(label)
+            yield f"{label} of the {rows(label)}" if values else rows(label)
             yield from [f"{most} {label}{scope}"] * (not keys and not count)
 
     def _function(self) -> str:

@@ -133,23 +133,31 @@ class StandIns:
         for place, word in enumerate(near_words(self._world, " ".join(said))):
             yield Edit(place / 2 + (-4 if slip else 3.5), span, word, True, slip)
         role = self._role(start, end)
-        yield from self._omissions(start, end) if role != "state" else ()
+        # In "top 3 [...] by price" and "total [...] by shop", a noun is needed.
+        needed = role == "split" or (role == "figure" and self._ends(start, "function"))
+        needed = needed and not self._is(end, *NOUNS, "NAME")
+        for omission in self._omissions(start, end) if role != "state" else ():
+            yield omission._replace(doubt=omission.doubt + 2.0 * needed)
         acts = self._ends(start, "do", "not", "that", "we", "'to", "aux", *NOUNS)
+        acts = acts and role != "figure"
         if role != "state" and (is_participle(said[0]) or (acts and is_verb(singular(said[0])))):
             ending = "ing" if said[0].endswith("ing") else "ed" if is_participle(said[0]) else "e"
             yield Edit(1.0 if ending != "e" else 1.8, span, "involv" + ending)
         for entity, far in self._nearby():
             edits = list(self._as_type(entity, far, start, end))
             # What is ranked or split by has a name, as a customer has and an order has not.
-            bare = role == "split" and not (entity.naming or entity.name_parts)
-            misfit = _MISFIT[role]["type"] + 1.8 * bare
+            naming = entity.by_name.get(entity.naming or "")
+            bare = role == "split" and not (entity.name_parts or (naming and not naming.identifier))
+            misfit = _MISFIT[role]["type"] + 2.8 * bare
             yield from (x._replace(doubt=x.doubt + misfit) for x in edits)
             yield from self._as_definition(entity, far, start, end, role)
             amounts = main_numbers(self._world, entity)
             for attribute in entity.attributes:
                 if (entity.name, attribute.name) not in self._world.references:
                     rank = amounts.index(attribute) if attribute in amounts else None
-                    yield from self._in_role(entity, attribute, far, (start, end), role, rank)
+                    # A figure is seldom of the type that it is split by, so may be further off.
+                    off = min(far, 0.7) if role == "figure" and rank == 0 else far
+                    yield from self._in_role(entity, attribute, off, (start, end), role, rank)
 
     def _in_role(
         self,
