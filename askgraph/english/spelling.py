@@ -40,6 +40,11 @@ def spellings(name: str, owner: frozenset[str] = frozenset()) -> list[Words]:
     return list(dict.fromkeys([*spelt, split_identifier(name)]))
 
 
+def figure_of(name: str) -> str:
+    """The name of the column that is added for the numbers in a column of text."""
+    return f"{name} figure"
+
+
 def unbracketed(name: str) -> str:
     """A name without what it has in brackets, which is mostly a unit: `Output (TWh)`."""
     return _ASIDE.sub(" ", name).strip() or name

@@ -292,6 +292,8 @@ class Lexicon:
             self._add(sense, ["name"], fit=Fit.WHOLE if entity.name_parts else Fit.SHORT)
         if (attribute.name,) == entity.key and attribute.name != entity.naming:
             self._add(sense, ["id"], fit=Fit.SHORT)
+        if (attribute.name,) == entity.key and attribute.label == "id":
+            self._add(sense, [f"{entity.label} id"], entire=True)
 
     def _add_roles(self, relation: Relation) -> None:
         target = self._type_words[relation.target]

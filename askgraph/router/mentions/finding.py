@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 from askgraph.english.inflection import singular
+from askgraph.english.lists import listed
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Candidate
 from askgraph.router.meaning.values import Measure, Value, Verb
@@ -67,7 +68,9 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
     add_collocations(world, mentions)
     add_title(world, question, mentions)
     _keep_nearest(world, mentions)
-    mentions.known = {at for _, start, end in mentions.found for at in range(start, end)}
+    weak = listed("grammar", "weak_classes")
+    spans = (range(start, end) for symbol, start, end in mentions.found if symbol not in weak)
+    mentions.known = {at for span in spans for at in span}
     add_unknown(mentions, question)
     for (symbol, start, end), readings in list(mentions.found.items()):
         if start and mentions.tokens[start - 1].word == ",":  # a comma may stand anywhere
@@ -155,10 +158,9 @@ def _keep_nearest(world: World, mentions: Mentions) -> None:
 
     def distance(reading: Candidate[Any]) -> float:
         owner = _owner(reading.value)
-        ways = [way for a in anchors if a and owner for way in world.joins.ways(a, owner)[:1]]
-        return reading.cost + min(
-            (cost for _, cost in ways), default=costs.LONGEST_JOIN * bool(owner)
-        )
+        ways = (world.joins.distance(a, owner) for a in anchors if a and owner)
+        linked = (cost for cost in ways if cost is not None)
+        return reading.cost + min(linked, default=costs.LONGEST_JOIN * bool(owner))
 
     for readings in crowded:
         readings.sort(key=distance)

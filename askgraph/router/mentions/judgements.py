@@ -1,12 +1,15 @@
 """Which end of a scale "best" and "worst" are: the worst delay is the highest."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed
+from askgraph.english.morphology import noun
 from askgraph.router.meaning.world import World
 from askgraph.router.text.numerals import small
 
+_LAST_PLACE = 100  # the best of a column of places is no worse
 _OPPOSITE = {"+": "-", "-": "+", ">": "<", "<": ">"}
 
 
@@ -28,17 +31,27 @@ def end_meant(world: World, words: Sequence[str], at: int, end: str) -> str:
 
 def is_of_a_place(world: World, words: Sequence[str], at: int) -> bool:
     """Whether this is the "highest" of "highest rank" or "top 3 positions", which is the least."""
-    if words[at] not in listed("polarity", "height"):
-        return False
-    after = [x for x in words[at + 1 : at + 3] if small(x) is None][:1]
     before = [x for x in words[max(at - 2, 0) : at] if x not in listed("grammar", "be")][-1:]
-    ends = words[at + 1 : at + 2] in ([], [","], ["."])
-    said = [x for x in (*after, *before * ends) if singular(x) in listed("cells", "place")]
-    found = (x.sense for word in said for _, senses in world.lexicon.find([word]) for x in senses)
+    if before and words[at + 1 : at + 2] in ([], [","], ["."]):  # "ranks lowest"
+        said = before if words[at] in listed("polarity", "height", "degree") else []
+    else:
+        after = dropwhile(lambda word: small(word) is not None, words[at + 1 :])
+        said = list(after) if words[at] in listed("polarity", "height") else []
+    longest = world.lexicon.find(said)[-1:] if said else ()
     return any(
-        world.stands_alone(x.type)
-        and world.schema.attribute(x.type, x.name).kind == "number"
-        and world.words(x.type, x.name) <= listed("grammar", "a_place")
-        for x in found
-        if x.kind == "attribute"
+        _holds_places(world, x.sense.type, x.sense.name)
+        for length, senses in longest
+        for x in senses
+        if x.sense.kind == "attribute" and noun(said[length - 1]).removesuffix("ed") in _places()
     )
+
+
+def _places() -> frozenset[str]:
+    return listed("cells", "place") - {"peak"}
+
+
+def _holds_places(world: World, owner: str, name: str) -> bool:
+    if not world.stands_alone(owner) or world.schema.attribute(owner, name).kind != "number":
+        return False
+    extent = world.lookup.extent(owner, name)
+    return extent is not None and extent[0] in range(1, _LAST_PLACE)

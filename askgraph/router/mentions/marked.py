@@ -1,11 +1,14 @@
-"""Values that are written with a mark beside the name: "Italy (ITA)", "at Leeds*", "UCLA (2)"."""
+"""Values that are written with a mark beside the name: "Italy (ITA)", "at Leeds*", "UCLA (2)".
+
+A place is likewise written with those that it lies in: "Lyon, France".
+"""
 
 import re
 from collections import defaultdict
 from functools import cache
 
 from askgraph.english.folding import name_key
-from askgraph.english.lists import table
+from askgraph.english.lists import nouns, table
 from askgraph.retrieval.names.lookup import Match
 from askgraph.router.meaning.world import World
 
@@ -25,10 +28,15 @@ def marked(world: World, key: str) -> list[list[Match]]:
     """For each column that has the name with a mark, all of its values that are that name."""
     if sum(each.rows for each in world.schema.types) > _MAX_ROWS:
         return []
+    holding = world.lookup.containing(key, _MAX_TEXTS)
     columns: dict[tuple[str, str], list[Match]] = defaultdict(list)
-    for match in world.lookup.containing(key, _MAX_TEXTS):
-        if name_key(_marks().sub("", match.value)) == key:
+    for match in holding if len(holding) < _MAX_TEXTS else ():  # else there may be more
+        if key in map(name_key, _names(world, match)):
             columns[match[:2]].append(match)
-    return [
-        each for each in columns.values() if any(_marks().sub("", x.value) != x.value for x in each)
-    ]
+    return [each for each in columns.values() if each[1:] or name_key(each[0].value) != key]
+
+
+def _names(world: World, match: Match) -> list[str]:
+    plain = _marks().sub("", match.value)
+    placed = world.words(match.type, match.attribute) & nouns("locality")
+    return [plain, *plain.split(", ")] if placed else [plain]

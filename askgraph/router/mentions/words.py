@@ -5,8 +5,10 @@ from datetime import date
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from askgraph.english.dates import seconds_in
 from askgraph.english.inflection import singular
 from askgraph.english.lists import header_words, nouns
+from askgraph.english.spelling import figure_of
 from askgraph.reasoning.algebra.values import day_of
 from askgraph.retrieval.schema_words.lexicon import Fit
 from askgraph.router.meaning import costs
@@ -154,6 +156,19 @@ def _numbers(s: Sentence, start: int) -> Found:
         yield "NUMBER", end, Candidate(value)
 
 
+def _lengths_of_time(s: Sentence, start: int) -> Found:
+    """ "3:05" is a number of seconds, where a column was read so."""
+    tokens = s.mentions.tokens
+    for end in (x for x in (start + 3, start + 5) if x <= len(tokens)):
+        span = s.mentions.span(start, end)
+        text = s.question[slice(*span)]
+        seconds = seconds_in(text) if ":" in text else None
+        types = s.world.schema.types if seconds else ()
+        figures = (t.by_name.get(figure_of(name)) for t in types for name in t.by_name)
+        if any(each and each.unit == "seconds" for each in figures):
+            yield "NUMBER", end, Candidate(Value(text, span, seconds, "second"))
+
+
 def _periods(s: Sentence, start: int) -> Found:
     tokens = s.mentions.tokens
     for end, period in _also_quoted(partial(periods, today=s.today), tokens, start):
@@ -212,6 +227,7 @@ _FINDERS = (
     _ordinals,
     _units,
     _numbers,
+    _lengths_of_time,
     _periods,
 )
 

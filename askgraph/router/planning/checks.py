@@ -12,6 +12,7 @@ Check = Callable[[Finished], Iterator[str]]
 
 
 CHECKS: dict[str, Check] = {
+    "between two": idle_plans.between_two,
     "contradiction": idle_plans.contradiction,
     "finer than a month": idle_plans.finer_than_a_month,
     "half a flag": lost_words.half_a_flag,

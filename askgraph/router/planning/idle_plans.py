@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import combinations, permutations
 
 from askgraph.english.lists import listed
+from askgraph.english.spelling import figure_of
 from askgraph.graph.schema import EntityType, Scalar
 from askgraph.reasoning.algebra.plan import (
     THIS,
@@ -165,10 +166,18 @@ def idle_count(f: Finished) -> Iterator[str]:
                 entity = f.world.schema.by_name.get(owner)
                 if entity is None or (column := entity.by_name.get(name)) is None:
                     continue
-                if column.doubt or f"{name} figure" in entity.by_name:
+                if column.doubt or figure_of(name) in entity.by_name:
                     yield f"the {column.label} holds numbers, and those are not counted"
                 elif (key := _one_row_by(f, entity, rows)) and key != name:
                     yield f"one {entity.label} has just one {column.label}"
+                elif _is_a_mark(f, entity, name):
+                    yield f"the {column.label} only marks some rows"
+
+
+def _is_a_mark(f: Finished, entity: EntityType, name: str) -> bool:
+    """Whether a column's one value is its own name: "Winner", under `winner`."""
+    values = f.world.lookup.few_values(entity.name, name) if len(f.world.schema.types) == 1 else ()
+    return [str(each).lower() for each in values] == [entity.by_name[name].label]
 
 
 def _one_row_by(f: Finished, entity: EntityType, rows: Plan) -> str | None:
@@ -182,3 +191,12 @@ def _one_row_by(f: Finished, entity: EntityType, rows: Plan) -> str | None:
         names = [attribute_of(x) for x, values in pairs if len(values.values) == 1]
     own = (entity.by_name[x] for x in names if x in entity.by_name and entity.rows > 1)
     return next((x.name for x in own if x.unique and f.world.stands_alone(entity.name)), None)
+
+
+def between_two(f: Finished) -> Iterator[str]:
+    """ "The total between Ann and Bob" is theirs, and not that of all whose own lies between."""
+    totals = (x for x in walk(f.query) if isinstance(x, Aggregate) and x.function == "sum")
+    for test in (each for total in totals for each in walk(total)):
+        match test:
+            case Apply("between", (_, *ends)) if all(Filter in map(type, walk(x)) for x in ends):
+                yield '"between" two things may mean their total'

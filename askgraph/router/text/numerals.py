@@ -24,6 +24,7 @@ def _valued(heading: str) -> dict[str, str]:
 
 
 _CARDINALS, _ORDINALS, _CURRENCIES = _valued("cardinal"), _valued("ordinal"), _valued("currency")
+_PARTS = _valued("part")
 SCALES = {word: Decimal(value) for word, value in _valued("scale").items()}
 
 
@@ -32,6 +33,9 @@ def numerals(tokens: Sequence[Token], start: int) -> Iterator[tuple[int, Numeral
     words = [token.word for token in tokens[start : start + 6]] + [""] * 5
     unit = _CURRENCIES.get(words[0])
     at = int(unit is not None)
+    whole = 1 + (words[1] == "of")  # "half a million"
+    if words[0] in _PARTS and len(words[whole]) > 2 and words[whole] in SCALES:
+        yield start + whole + 1, Numeral(Decimal(_PARTS[words[0]]) * SCALES[words[whole]])
     if short := _SHORT.fullmatch(words[at]):
         yield start + at + 1, Numeral(Decimal(short[1]) * SCALES[short[2]], unit)
         return

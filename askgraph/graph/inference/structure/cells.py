@@ -7,8 +7,10 @@ import re
 from calendar import month_name
 from collections.abc import Iterator
 
+from askgraph.english.dates import seconds_in
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, nouns, table
+from askgraph.english.spelling import figure_of
 from askgraph.graph.building.draft import Column, Draft
 from askgraph.graph.inference.roles import is_code
 from askgraph.graph.inference.steps import step
@@ -49,6 +51,7 @@ def read_cells(draft: Draft, model: InferredModel) -> None:
             if not plain and 1 < column.distinct <= _MAX_TEXTS and _may_hold_a_fact(sheet, column):
                 texts = {x: " ".join(x.lower().split()) for x in sheet.values(column)}
                 _add_figure(sheet, column, texts)
+                _add_seconds(sheet, column, texts)
                 _add_outcome(sheet, column, texts)
                 _add_calendar(sheet, column, texts)
 
@@ -75,17 +78,17 @@ def _add_figure(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:
     ordinal = any(x["nth"] or x["tied"] for x in found.values())
     grouped = all("," in x["number"] for x in found.values() if x["number"].startswith("0"))
     marked = any(x["aside"] or "," in x["number"] for x in found.values()) and grouped
-    strays = (text for x, text in texts.items() if x not in found)
+    strays = [x for x, text in texts.items() if x not in found and not _says_none(text, placed)]
     if (
         len(units) + ordinal > 1
         or (ordinal and not placed)
         or not (units or placed or column.doubt or marked)
         or not all(_is_unit(each, column) for each in units)
-        or not all(_says_no_number(text, placed) for text in strays)
+        or not _are_remarks(sheet, column, strays)
     ):
         return
     facts = {text: match["number"].translate(_PLAIN) for text, match in found.items()}
-    made = fresh(sheet.draft, f"{column.name} figure", "number", 24)
+    made = fresh(sheet.draft, figure_of(column.name), "number", 24)
     made.scale = max(len(each.partition(".")[2]) for each in facts.values())
     _add(sheet, made, column, facts, f"it is the number in each {column.name}")
     column.doubt = None  # what would put the text in order now reads the figure
@@ -99,12 +102,36 @@ def _is_unit(unit: str, column: Column) -> bool:
     return unit in nouns("unit") | listed("cells", "unit") | said(column)
 
 
-def _says_no_number(text: str, placed: bool) -> bool:
+def _are_remarks(sheet: Sheet, column: Column, texts: list[str]) -> bool:
+    """Whether each text runs across several columns of its row, as "Postponed" may."""
+    others = [x.value for x in sheet.columns("text") if x is not column and not x.made_from]
+    if not (texts and others):
+        return not texts
+    own = f"{column.value} IN ({', '.join(map(literal, texts))})"
+    across = f"list_contains([{', '.join(others)}], {column.value})"
+    return not sheet.select("1", f"WHERE {own} AND NOT {across} LIMIT 1")
+
+
+def _says_none(text: str, placed: bool) -> bool:
     if any(map(str.isdigit, text)):
         return False
     bare = text.strip("():")
     wordless = not any(map(str.isalpha, bare))
     return placed or wordless or bare in words("no number") | listed("cells", "label")
+
+
+def _add_seconds(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:
+    """ "3:05" is minutes and seconds where it is a length, or has a fraction."""
+    found = {x: each for x, text in texts.items() if (each := seconds_in(text)) is not None}
+    exact = all("." in text for text in found)
+    timed = said(column) & (listed("cells", "length") | ({"time"} if exact else set()))
+    strays = [x for x, text in texts.items() if x not in found and not _says_none(text, exact)]
+    if timed and len(found) > 1 and not strays and any(":" in text for text in found):
+        made = fresh(sheet.draft, figure_of(column.name), "number", 12)
+        made.scale, made.unit = 3 * exact, "seconds"
+        facts = {text: str(seconds) for text, seconds in found.items()}
+        _add(sheet, made, column, facts, f"it is each {column.name} in seconds")
+        column.doubt = None
 
 
 def _add_outcome(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:

@@ -37,7 +37,7 @@ def _find_entrants(sheet: Sheet) -> None:
     own = [x for x in own if x.unique and x.filled == table.rows]
     people = [x for x in own if singular(x.words[-1]) in listed("cells", "contestant")]
     others = [x for x in own if singular(x.words[-1]) in listed("cells", "entrant")]
-    unnamed = not table.naming or _is_called(table.naming, "place", "counter")
+    unnamed = not table.naming or _is_called(table.naming, "place", "counter", "when")
     by_default = table.naming is table.columns[0] and not said(table.naming) & {"name", "title"}
     found = people + others if unnamed else people * by_default
     if found and found[0] is not table.naming:

@@ -1,6 +1,7 @@
 """Questions that ask for a count or an amount."""
 
 from askgraph.english.inflection import singular
+from askgraph.english.spelling import figure_of
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Const, Get
 from askgraph.router.composing import sets
@@ -224,6 +225,9 @@ def how_adjective(c: Context, adjective: Phrase[Scale], things: Phrase[Thing]) -
     thing = things()
     measure, _ = in_years(c, *c.pick(scaled(c, head_of(thing), adjective())))
     require(is_number(c, measure) and not is_dated(c, measure), "the adjective measures no number")
+    for name in c.schema.by_name[measure.thing.type].by_name:  # "3:05" says more than 185
+        if measure.value == Get(THIS, figure_of(name)):
+            return Request(thing, (replace(measure, value=Get(THIS, name)),))
     return Request(thing, (measure,))
 
 

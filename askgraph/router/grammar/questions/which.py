@@ -303,7 +303,8 @@ def is_a_choice(c: Context, thing: Thing) -> bool:
 
 
 @ASKED.rule(
-    "what|who NOUN? PREDICATE .|-? THING",
+    "what|who NOUN? PREDICATE .|-|'between? THING",
+    "Who has more orders between Reyl and Ferrand?",
     "Which is cheaper, Sencha or Matcha?",
     "Which is cheaper? Sencha or Matcha?",
     "Which product has more stock, Sencha or Matcha?",
@@ -324,7 +325,8 @@ def which_of_them(
     c: Context, noun: Phrase[Thing] | None, predicate: Phrase[Limit], rivals: Phrase[Thing]
 ) -> Request:
     thing = each_of(rivals())
-    joiners = ("or", "and") if typed(c).opens("between|of|among") else ("or",)
+    among = typed(c).opens("between|of|among") or typed(c, rivals).before.ends("'between")
+    joiners = ("or", "and") if among else ("or",)
     require(
         any(each.joiner in joiners and not each.path for each in thing.limit.conditions),
         'the choices are not joined by "or"',

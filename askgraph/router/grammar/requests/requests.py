@@ -11,7 +11,7 @@ from askgraph.router.composing.attributes import (
     is_unique,
 )
 from askgraph.router.composing.figures import counted_or_summed, one_figure, row_count
-from askgraph.router.composing.limits import itself, limited
+from askgraph.router.composing.limits import itself, limited, narrowed
 from askgraph.router.composing.sheets import figures_of_sheet
 from askgraph.router.composing.things import each_of
 from askgraph.router.grammar.categories import REQUEST
@@ -132,6 +132,15 @@ def _is_one_figure(c: Context, measure: Measure, terse: bool) -> bool:
     return terse or whole or any(x.period for x in conditions)
 
 
+def _in_that_period(c: Context, column: Measure, told: list[Quantity]) -> Measure:
+    """Beside "the most orders in May", the total of those orders is May's too."""
+    rows = (x.thing for x in told if isinstance(x, Measure) and x.thing.type == column.thing.type)
+    when = tuple(x for each in rows for x in each.limit.conditions if x.period)
+    return (
+        narrowed(c, column, Limit(when)) if when and (column.function or column.implied) else column
+    )
+
+
 def with_columns(
     c: Context, subject: Thing, columns: Columns, order: tuple[Ordering, ...] = ()
 ) -> Columns:
@@ -156,7 +165,7 @@ def with_columns(
                 )
                 if function and (same or column == count):
                     return each
-        return column
+        return _in_that_period(c, column, told)
 
     return tuple(map(meant, columns))
 

@@ -1,7 +1,7 @@
 """Requests that gain columns, or a modifier that bears on all of their columns."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Apply
+from askgraph.reasoning.algebra.plan import THIS, All, Apply, Follow, walk
 from askgraph.router.composing.attributes import is_number
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.frame import asks_for_figures, filled, is_ranked_by_total
@@ -28,6 +28,7 @@ from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.grouping import with_limit
+from askgraph.router.planning.query import layout
 from askgraph.router.planning.requests import identifies
 
 
@@ -46,10 +47,23 @@ def about(request: Request, per_key: bool = False) -> Request:
             # "...in each shop? Show the name."
             unsplit = with_limit(first, replace(limit, splits=()))
             key, path = limit.splits[0].key, back(limit.splits[0].path)
-            return Request(key, (itself(key), replace(unsplit, path=path)))
+            figure = replace(unsplit, path=path)
+            require(
+                all(_is_the_figure(x.by or first, first) for x in request.order),
+                "the order would be lost",
+            )
+            order = tuple(replace(each, by=figure) for each in request.order)
+            return Request(key, (itself(key), figure), order)
         own = replace(first, thing=Thing(first.thing.type, facet=first.thing.facet))
         return Request(replace(first.thing, facet=None), (own,))
     return request
+
+
+def _is_the_figure(by: Quantity, figure: Measure) -> bool:
+    return isinstance(by, Measure) and (by.value, by.thing.type) == (
+        figure.value,
+        figure.thing.type,
+    )
 
 
 def _lists_owners(c: Context, column: Quantity, added: Quantity) -> bool:
@@ -161,3 +175,26 @@ def figures_after(c: Context, wanted: Phrase[Thing], quantities: Phrase[Columns]
 @REQUEST.rule("all? distinct REQUEST", "List the distinct cities and countries of customers")
 def distinct(c: Context, wanted: Phrase[Request]) -> Request:
     return replace(wanted(), distinct=True)
+
+
+@ASKED.rule(
+    "ASKED by_joining TYPE and|to|with|, TYPE and? TYPE? 'table|'tables",
+    "List the suppliers with no products, using a left join from suppliers to products table",
+    "!List the suppliers with no products, based on joining the suppliers and orders tables",
+)
+def by_joining(
+    c: Context,
+    asked: Phrase[Request],
+    first: Phrase[Thing],
+    second: Phrase[Thing],
+    third: Phrase[Thing] | None,
+) -> Request:
+    """Says what holds anyway, provided that those are the tables read."""
+    request = asked()
+    parts = list(walk(layout(c, request)))
+    read = {x.type for x in parts if isinstance(x, All)}
+    read |= {x.hop.end for x in parts if isinstance(x, Follow)}
+    referred = {hop.end for each in read for hop in c.schema.hops(each) if not hop.inverse}
+    named = {x().type for x in (first, second, third) if x}
+    require(read <= named <= read | referred, "other tables are joined")
+    return request

@@ -1,16 +1,16 @@
 """A column of counts, spoken of by its plural: "as many wins as", "a total of 3 goals"."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Function
+from askgraph.reasoning.algebra.plan import THIS, Function, Operator
 from askgraph.router.composing import sets
-from askgraph.router.composing.attributes import is_number, is_tally, is_unique, totalled
+from askgraph.router.composing.attributes import adds_up, is_number, is_tally, is_unique, totalled
 from askgraph.router.composing.conditions import equals, negation
-from askgraph.router.composing.figures import added_up, applied
-from askgraph.router.composing.limits import merge
+from askgraph.router.composing.figures import added_up, applied, summed
+from askgraph.router.composing.limits import merge, narrowed
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import tested
 from askgraph.router.composing.things import each_of
-from askgraph.router.grammar.categories import ASKED, OBJECT
+from askgraph.router.grammar.categories import ADJUNCT, ASKED, OBJECT
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
@@ -24,6 +24,7 @@ from askgraph.router.meaning.values import (
     Test,
     Thing,
     Value,
+    Verb,
     where,
 )
 from askgraph.router.parser.context import Context, require
@@ -98,3 +99,25 @@ def the_most_of(
         "the most that each of some things has may be a total",
     )
     return figure(c, limited)
+
+
+@ADJUNCT.rule("$compare ATTRIBUTE 'of VALUE", "lamps: How many lamps are under the price of 30?")
+def under_the_age_of(
+    c: Context, head: Head, operator: Operator, field: Phrase[Measure], value: Phrase[Value]
+) -> Limit:
+    bound = value()
+    require(bound.number is not None, "what follows is whose it is, and no number")
+    return tested(c, head, field(), Test(operator, (bound,)))
+
+
+@ASKED.rule("THING VERB how_many FIELD", "Fenland_Regatta: Ely and Manea won how many gold medals?")
+def how_much_last(
+    c: Context, things: Phrase[Thing], word: Phrase[Verb], field: Phrase[Measure]
+) -> Request:
+    thing, measure = things(), field()
+    require(word().frame.event is None, "the verb says more than 'have'")
+    require(
+        (thing.type, thing.facet) == (measure.thing.type, None) and adds_up(c, measure),
+        "it is no count that those things have",
+    )
+    return figure(c, summed(c, narrowed(c, measure, thing.limit)))

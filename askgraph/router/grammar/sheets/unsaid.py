@@ -102,6 +102,13 @@ def headless(c: Context, prefix: Phrase[Limit]) -> Thing:
     return limited(c, replace(rows, plural=False), limit)
 
 
+@THING.rule("PREFIX 'ones", "lamps: Are there more red lamps than green ones?", cost=costs.LOOSE)
+def such_rows(c: Context, prefix: Phrase[Limit]) -> Thing:
+    require(typed(c).before.ends("'than"), "no earlier noun says what they are")
+    rows = the_rows(c)
+    return limited(c, rows, alone(prefix(head_of(rows))))
+
+
 @THING.rule("ones|anyone|everyone LIMIT?", "lamps: Is there anything over 50?", cost=costs.RARE)
 def any_row(c: Context, modifier: Phrase[Limit] | None) -> Thing:
     words, rows = typed(c), the_rows(c)

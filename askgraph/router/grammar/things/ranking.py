@@ -169,7 +169,9 @@ def best_doing(c: Context, head: Head, end: str, word: Phrase[Verb]) -> Limit:
     measure = c.choose(measured or [events(c, event)])
     if is_grade(c, measure) and spreads(c, event, ()):  # one good review does not make the best
         measure = replace(measure, function="average")
-    return lifted(c, event.taken, ranked(c, event, measure, end == "+"))
+    limit = lifted(c, event.taken, ranked(c, event, measure, end == "+"))
+    ranking = limit.ranking or decline("the verb has no amount to rank by")
+    return replace(limit, ranking=replace(ranking, vague=c.span))  # "by units" may follow
 
 
 @NOUN.rule("$extreme NUMBER? AGENT", "Who is the top seller?")
