@@ -9,7 +9,8 @@ from askgraph.english.folding import split_identifier
 from askgraph.english.lists import nouns, table
 from askgraph.frozen import frozen
 from askgraph.graph.schema import Hop, Relation, Scalar, Schema, Verb
-from askgraph.retrieval.schema_words.lexicon import Lexicon, Term, is_hierarchy
+from askgraph.retrieval.schema_words.lexicon import Lexicon, Term
+from askgraph.retrieval.schema_words.names import is_hierarchy
 
 Hops = tuple[Hop, ...]
 
@@ -101,7 +102,7 @@ class Verbs:
 
     def recorded_as(self, verb: str) -> list[Frame]:
         """Frames found through the nouns that English has for the verb: "buy", "order"."""
-        words = () if verb in ("light", "idle") else table("verbs").get(verb, ())
+        words = () if verb in ("light", "idle", "standing") else table("verbs").get(verb, ())
         return _besides(self._frames(words), self.named_after(verb))
 
     def _find_frames(self, words: tuple[str, ...]) -> list[Frame]:

@@ -13,9 +13,6 @@ from askgraph.router.text.charts import ChartWords, chart_words
 from askgraph.router.text.periods import periods
 from askgraph.router.text.tokens import Span, Token
 
-_BEYOND = ("in", "on", "for", "from", "by", "at", "did", "do", "were", "are", "last")
-_GRAINS = ("year", "quarter", "month", "week", "monthly", "quarterly", "yearly")
-
 
 def fillers(
     world: World, typed: list[Token], names: list[Name]
@@ -57,7 +54,12 @@ def fillers(
             and not world.verbs.is_listed(following)
         ):
             name = ""  # "growth in total sales"
-        if words[start:end] == ["in", "all"] and following not in ("", ",", ".", *_BEYOND):
+        if words[start:end] == ["in", "all"] and following not in (
+            "",
+            ",",
+            ".",
+            *table("grammar")["after_in_all"],
+        ):
             name = ""  # "in all the shops"
         if name == "filler" and end > start + 1 and world.names_a_type(words[end - 1]):
             name = ""  # "in the system", where the data has systems
@@ -122,7 +124,8 @@ def dating_aside(
                 words[start - 1] == ","
                 or words[start] != "by"
                 or any(
-                    a in ("per", "by", "each") and b in _GRAINS for a, b in pairwise(words[:start])
+                    a in table("grammar")["splitting"] and b in table("grammar")["by_period"]
+                    for a, b in pairwise(words[:start])
                 )
             )
             after += words[after : after + 1] == ["the"]
@@ -138,7 +141,8 @@ def dating_aside(
                 ]
                 ends = words[after + length : after + length + 1] in ([], [","], ["."])
                 timed = any(
-                    periods(typed, at, today) or words[at] in _GRAINS for at in range(start)
+                    periods(typed, at, today) or words[at] in table("grammar")["by_period"]
+                    for at in range(start)
                 )
                 if len(dated) == 1 and ends and timed and length > 1:
                     return (

@@ -39,11 +39,11 @@ def find_mentions(world: World, question: str, typed: list[Token], today: date) 
     names = find_names(world, question, typed, common)
     dropped, floats = fillers(world, typed, names)
     for name in names:  # "under Ann" is at any depth
-        above = words[name.start - 1 : name.start] in (["under"], ["below"], ["beneath"], ["above"])
+        above = name.start > 0 and words[name.start - 1] in listed("grammar", "in_hierarchy")
         ranks = any(
             x.source == x.target == m.type for x in world.schema.relations for m, _ in name.matches
         )
-        if above and ranks and not {"directly", "direct"} & set(words):
+        if above and ranks and not listed("grammar", "at_one_remove").intersection(words):
             floats.setdefault("deep", (typed[name.start - 1].start, typed[name.start - 1].end))
     graph_asides(world, typed, names, dropped, floats)
     dating = None

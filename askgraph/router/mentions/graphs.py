@@ -11,7 +11,8 @@ from askgraph.english.lists import table
 from askgraph.english.morphology import is_participle, roots, verb_bases
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.doubling import one_direction
-from askgraph.retrieval.schema_words.lexicon import Fit, is_hierarchy
+from askgraph.retrieval.schema_words.lexicon import Fit
+from askgraph.retrieval.schema_words.names import is_hierarchy
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import Graphs, Key, Word, graphs_of, key_of, restricted_to
 from askgraph.router.meaning.marks import Applied, Candidate, Mark, Remark, Taken

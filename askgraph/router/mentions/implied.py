@@ -45,7 +45,7 @@ def amounts(world: World, words: Sequence[str]) -> Iterator[Sense]:
 def _takings(world: World, owner: str, worth: list[str]) -> list[str]:
     """Only what sales came to is revenue. A price is that only where a row has no quantity."""
     words = {x.name: world.words(owner, x.name) for x in world.schema.by_name[owner].attributes}
-    if any(own & {"quantity", "discount", "revenue"} for own in words.values()):
+    if any(own & nouns("beside a price") for own in words.values()):
         return [name for name in worth if "sale" in words[name]]
     priced = [name for name, own in words.items() if own == {"sale", "price"}]
     return [x for x in worth if "sale" in words[x] | world.type_words(owner)] or priced

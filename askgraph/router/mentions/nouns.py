@@ -191,7 +191,7 @@ def _is_other_word(world: World, found: Found, said: Sequence[str]) -> bool:
     if cyclic and len(said) == 1 and world.dates(owner):  # a day is not a `day_of_week`
         return True
     if found.fit == Fit.PIECE and (
-        said[-1] in ("number", "total", "top", "most", "average")
+        said[-1] in nouns("no piece")
         or attribute.identifier
         or said[-1] not in attribute.label.split()
         or said[-1].endswith("ed")
@@ -212,7 +212,7 @@ def _is_other_word(world: World, found: Found, said: Sequence[str]) -> bool:
     if found.derived and world.is_dated(owner, name) and singular(said[-1]) in nouns("person"):
         return True
     # "The number of trains" counts them, and is not their `train_number`.
-    numbered = attribute.label.split()[-1] in ("number", "num", "no")
+    numbered = attribute.label.split()[-1] in nouns("serial")
     numbered = numbered and _is_plural(said) and world.names_a_type(said[-1])
     return (attribute.identifier or numbered) and said[0] in ("number", "numbers") and "of" in said
 

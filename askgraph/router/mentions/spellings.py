@@ -94,7 +94,7 @@ def _rearranged(key: str, forms: list[str]) -> Iterator[Spelling]:
         yield from (Spelling(form.replace(" ", ""), costs.INFLECTED) for form in forms)
     elif not stem and len(key) < 20:  # and the other way round
         for cut in range(1, len(key) - 2):
-            if is_english(key[cut:]) and (is_english(key[:cut]) or key[:cut] in ("e", "t", "x")):
+            if is_english(key[cut:]) and (is_english(key[:cut]) or key[:cut] in nouns("initial")):
                 yield Spelling(f"{key[:cut]} {key[cut:]}", costs.INFLECTED)
 
 

@@ -92,7 +92,7 @@ def _as_used(symbols: Collection[str], words: list[str], start: int, end: int) -
     asks = words[start] in _words("opening")
     if "SURVEYED" in symbols and asks and (start, end) == (0, len(words)):
         return ["SURVEYED"]
-    split = words[start - 1 : start] in (["by"], ["per"], ["each"])
+    split = start > 0 and words[start - 1] in listed("grammar", "splitting")
     if "ANSWER" in symbols and not (split and "ATTRIBUTE" in symbols):
         return ["ANSWER"]
     opens = words[start] not in _words("idle") or words[start] in ("who", "what", "which", "how")

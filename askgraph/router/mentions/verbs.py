@@ -27,7 +27,7 @@ def verbs(world: World, words: Sequence[str]) -> Iterator[Sense]:
     if words[0] in table("grammar")["have"]:
         verb = Verb(Frame(idle=True), "have", "ing" if form == "ing" else "plain")
         yield Sense(1, "VERB", verb, costs.MENTION, "the verb have, as a link")
-    if list(words[:2]) in (["in", "charge"], ["responsible", "for"]):
+    if " ".join(words[:2]) in table("verbs")["standing"]:
         form = "ing"
     elif words[0] in nouns("function word") and not _is_taught_do(world, words[0]):
         return

@@ -18,14 +18,17 @@ class Numeral(NamedTuple):
     unit: str | None = None  # "usd" for a dollar sign, "percent"
 
 
-def _valued(heading: str) -> dict[str, str]:
+def valued(heading: str) -> dict[str, str]:
+    """The words under such headings as `month:3`, each with what follows the colon."""
     entries = table("numerals").items()
-    return {w: h.partition(":")[2] for h, words in entries if h.startswith(heading) for w in words}
+    return {
+        w: h.partition(":")[2] for h, words in entries if h.startswith(f"{heading}:") for w in words
+    }
 
 
-_CARDINALS, _ORDINALS, _CURRENCIES = _valued("cardinal"), _valued("ordinal"), _valued("currency")
-_PARTS = _valued("part")
-SCALES = {word: Decimal(value) for word, value in _valued("scale").items()}
+_CARDINALS, _ORDINALS, _CURRENCIES = valued("cardinal"), valued("ordinal"), valued("currency")
+_PARTS = valued("part")
+SCALES = {word: Decimal(value) for word, value in valued("scale").items()}
 
 
 def numerals(tokens: Sequence[Token], start: int) -> Iterator[tuple[int, Numeral]]:

@@ -7,21 +7,17 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from askgraph.english.lists import table
-from askgraph.router.text.numerals import ordinal, small
+from askgraph.router.text.numerals import ordinal, small, valued
 from askgraph.router.text.tokens import Token
 
-_MONTHS = {
-    word: int(heading.partition(":")[2])
-    for heading, words in table("numerals").items()
-    if heading.startswith("month")
-    for word in words
-}
+_MONTHS = {word: int(month) for word, month in valued("month").items()}
 _MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 _GRAINS = ("day", "week", "month", "quarter", "year")
-_SHIFTS = {"this": 0, "current": 0, "last": -1, "previous": -1, "prior": -1, "next": 1}
-_DAYS = {"today": 0, "yesterday": -1, "tomorrow": 1}
-_TO_DATE = {"ytd": "year", "qtd": "quarter", "mtd": "month"}
-_ENDS = ("start", "beginning", "end")
+_SHIFTS = {word: int(shift) for word, shift in valued("shift").items()}
+_DAYS = {word: int(shift) for word, shift in valued("day").items()}
+_TO_DATE = valued("to date")
+_WORDS = table("numerals")
+_ENDS = _WORDS["end"]
 _PART = re.compile(r"([qh])([1-4])")
 _DAY = timedelta(days=1)
 
@@ -83,18 +79,11 @@ def periods(tokens: Sequence[Token], start: int, today: date) -> list[tuple[int,
 
 def _is_bound(tokens: Sequence[Token], start: int) -> bool:
     """Whether "the start of May" is one end of a range. Alone, it is no exact day."""
-    return start > 0 and tokens[start - 1].word in (
-        "since",
-        "before",
-        "after",
-        "until",
-        "from",
-        "to",
-    )
+    return start > 0 and tokens[start - 1].word in _WORDS["bound"]
 
 
 def _counts(tokens: Sequence[Token], at: int, start: int) -> bool:
-    return at == start or tokens[at].word not in (",", "of", "-", "calendar", "full")
+    return at == start or tokens[at].word not in (",", "-", *_WORDS["inside a period"])
 
 
 def _year(word: str) -> int | None:
@@ -145,11 +134,11 @@ def _calendar(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
         yield from ((length + 1, each) for length, each in named if each.grain == "month")
     if words[0].endswith("0s") and (year := _year(words[0][:-1])):
         yield 1, Period(date(year, 1, 1), date(year + 9, 12, 31))
-    if words[0] in ("first", "last", "final") and words[1] in _GRAINS[:-1]:
+    if words[0] in ("first", *_WORDS["closing"]) and words[1] in _GRAINS[:-1]:
         for length, whole in _calendar([*words[2:], "", ""], today):
             if whole.grain in _GRAINS[_GRAINS.index(words[1]) + 1 :]:
                 yield length + 2, _at_one_end(whole, words[1], words[0] == "first")
-    if words[0] in ("last", "final") and words[1] == "half" and (year := _year(words[2])):
+    if words[0] in _WORDS["closing"] and words[1] == "half" and (year := _year(words[2])):
         yield 3, containing(date(year, 12, 31), "half")
     for length, grain, month, day in _within_year(words):
         if year := _year(words[length]):
@@ -190,9 +179,9 @@ def _relative(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
     if words[0] == "past" and words[1] in _GRAINS:
         yield 2, Period(moved(today, words[1], -1) + _DAY, today)
     if (count := small(words[1])) and grains[2]:
-        if words[0] in ("last", "past", "previous", "trailing"):
+        if words[0] in _WORDS["backward"]:
             yield 3, Period(moved(today, grains[2], -count) + _DAY, today)
-        elif words[0] in ("next", "coming"):
+        elif words[0] in _WORDS["forward"]:
             yield 3, Period(today, moved(today, grains[2], count))
     if (count := small(words[0])) and grains[1] and words[2] == "ago":
         yield 3, containing(today, grains[1], -count)

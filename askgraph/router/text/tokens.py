@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from askgraph.english.folding import fold
-from askgraph.english.lists import nouns
+from askgraph.english.lists import nouns, table
 
 Span = tuple[int, int]
 
@@ -37,11 +37,10 @@ _SPELT_OUT = {
     "?": ".", "!": ".", ";": ".", ":": ",", "(": ",", ")": ",", "\u2014": ",", "\u2013": "-",
 }  # fmt: skip
 _RUN_TOGETHER = {
-    "whats": ("what", "'s"), "whos": ("who", "'s"), "wheres": ("where", "'s"),
-    **{f"{verb}nt": (verb, "not") for verb in ("do", "does", "did", "is", "are", "was", "were")},
+    **{f"{word}s": (word, "'s") for word in table("forms")["before s"]},
+    **{f"{verb}nt": (verb, "not") for verb in table("forms")["before nt"]},
     "cannot": ("can", "not"),
-    **{f"{verb}nt": (verb, "not") for verb in ("has", "have", "had")},
-}  # fmt: skip
+}
 
 
 def tokenize(question: str) -> list[Token]:
