@@ -73,6 +73,9 @@ class Names:
         )
         light = nouns("decoration").union(*(words for words in others if words < own))
         names = _type_names(entity)
+        for first, *rest in (name.split() for name in names if " of " in name):
+            if first in nouns("decoration") and rest[0] == "of":  # a list of lakes holds lakes
+                names += (" ".join(rest[1:]),)
         self._add(Term("type", entity.name), names, light=light)
         if len(entity.key) == 1 and (entity.name, *entity.key) not in self._foreign:
             # A key's name says what the rows are: `branch_id`.

@@ -1,6 +1,7 @@
 """The kinds of phrase that rules build.
 
 Mentions supply the rest: TYPE, ATTRIBUTE and CONDITION from the schema; NAME (a value in the data),
+NAMES (one name with several marks), TITLE (words of the sheet's own name),
 UNKNOWN (a name that is not), TEXT, NUMBER, ORDINAL, DATE, UNIT and SUFFIX; VERB, and UNDONE
 for one with "un-"; and adjectives as PLAIN, MORE and MOST.
 """

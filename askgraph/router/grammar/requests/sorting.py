@@ -62,7 +62,8 @@ def _counted_if_many(c: Context, head: Head, column: Quantity, said: Phrase[Colu
     """ "Rank the towns by shops" is by how many each has."""
     if not (isinstance(column, Measure) and column.value == THIS and typed(c, said).is_plural):
         return column
-    require(not typed(c).has("alphabetical"), "an alphabetical order is by no count")
+    if typed(c).has("alphabetical"):
+        return column
     require(spreads(c, head, column.path), "each row has just one of them")
     return replace(counted(column.thing), path=column.path)
 
