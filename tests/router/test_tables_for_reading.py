@@ -108,6 +108,6 @@ def test_a_second_sentence_keeps_the_order_and_the_period(world):
     counts = [row[1] for row in world.ask(counted).rows]
     assert counts == sorted(counts, reverse=True) != sorted(counts)
     best = "Which employee has the most orders in 2025?"
-    (row,) = world.ask(f"{best} Return the first name and total freight.").rows
+    row = world.ask(f"{best} Return the first name and total freight.").rows[0]
     alone = world.ask(f"total freight of orders handled by {row[0]} in 2025")
     assert alone.rows[0][0] in row

@@ -57,7 +57,8 @@ def _subjects(world: World, sheet: EntityType) -> frozenset[str]:
     """A list of games is one team's, and it or a list of places is of one occasion."""
     columns = [world.words(sheet.name, each.name) for each in sheet.attributes]
     games = any(each & listed("cells", "opponent") for each in columns)
-    placed = bool(columns) and columns[0] <= listed("grammar", "a_place")
+    first = [set(each.label.split()) for each in sheet.attributes[:1]]
+    placed = any(words <= listed("grammar", "a_place") for words in first)
     return listed("grammar", *["own_side"] * games, *["occasion"] * (games or placed))
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
+from decimal import Decimal
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from askgraph.english.dates import seconds_in
 from askgraph.english.inflection import singular
 from askgraph.english.lists import header_words, nouns
+from askgraph.english.morphology import scales
 from askgraph.english.spelling import figure_of
 from askgraph.reasoning.algebra.values import day_of
 from askgraph.retrieval.schema_words.lexicon import Fit
@@ -99,6 +101,9 @@ def _word_classes(s: Sentence, start: int) -> Found:
             ["at", "least"],
         ):
             continue
+        bounds = words[end + 1 : end + 2] == ["of"] and "".join(words[end + 2 : end + 3]).isdigit()
+        if value == "under" and bounds:
+            continue  # "under the age of 18" compares
         if name not in ("filler", "float", "declined"):
             yield (
                 name,
@@ -152,8 +157,26 @@ def _units(s: Sentence, start: int) -> Found:
 def _numbers(s: Sentence, start: int) -> Found:
     tokens = s.mentions.tokens
     for end, (number, unit) in _also_quoted(numerals, tokens, start):
+        metres = tokens[start].word.removesuffix("m")
+        if metres != tokens[start].word and tokens[start].text[0].isdigit() and _of_metres(s):
+            number, unit = Decimal(metres), "m"  # and no millions
         value = Value(tokens[start].text, s.mentions.span(start, end), number, unit)
         yield "NUMBER", end, Candidate(value)
+
+
+def _of_metres(s: Sentence) -> bool:
+    """Whether the question speaks of a column in metres, by its name or by an adjective."""
+    said = {singular(word) for word in s.words}
+    for at in range(len(s.words)):
+        for scale in (x.meaning for x in adjectives(s.world, s.words[at:])):
+            said.update(scales().get(scale.adjective, ()) if isinstance(scale, Scale) else ())
+    return any(
+        unit_named(each.unit or each.label.split()[-1]) == "m"
+        and said & s.world.words(entity.name, each.name)
+        for entity in s.world.schema.types
+        for each in entity.attributes
+        if each.kind == "number" and each.label
+    )
 
 
 def _lengths_of_time(s: Sentence, start: int) -> Found:

@@ -60,4 +60,5 @@ def _find_fixtures(sheet: Sheet) -> None:
 
 
 def _is_called(column: Column, *classes: str) -> bool:
-    return {singular(x) for x in column.words if x.isalpha()} <= listed("cells", *classes)
+    called = listed("cells", *classes)
+    return all(x in called or singular(x) in called for x in column.words if x.isalpha())

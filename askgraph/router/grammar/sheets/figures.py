@@ -5,7 +5,7 @@ from askgraph.reasoning.algebra.plan import THIS, Function, Operator
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import adds_up, is_number, is_tally, is_unique, totalled
 from askgraph.router.composing.conditions import equals, negation
-from askgraph.router.composing.figures import added_up, applied, summed
+from askgraph.router.composing.figures import added_up, applied
 from askgraph.router.composing.limits import merge, narrowed
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import tested
@@ -120,4 +120,4 @@ def how_much_last(
         (thing.type, thing.facet) == (measure.thing.type, None) and adds_up(c, measure),
         "it is no count that those things have",
     )
-    return figure(c, summed(c, narrowed(c, measure, thing.limit)))
+    return figure(c, replace(narrowed(c, measure, thing.limit), function="sum"))

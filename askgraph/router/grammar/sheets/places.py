@@ -17,7 +17,7 @@ def _place(c: Context, head: Head) -> Measure:
     names = [
         x.name
         for x in c.schema.by_name[head.type].attributes
-        if x.kind == "number" and c.world.words(head.type, x.name) <= listed("grammar", "a_place")
+        if x.kind == "number" and set(x.label.split()) <= listed("grammar", "a_place")
     ]
     require(len(names) == 1, "no one column holds their places")
     c.mark(Taken((c.span[0], c.span[0]), f"the attribute {names[0]}"))
