@@ -64,16 +64,19 @@ def things(c: Context, wanted: Phrase[Thing]) -> Request:
         return asking_for(c, (c.choose(options),), terse=True)
     if thing.facet is not None:
         return asking(thing)
-    if opposed or c.choose(_whether_counted(thing, words)):
+    if opposed or c.choose(_whether_counted(c, thing, words)):
         figure = replace(counted_or_summed(c, thing), path=())
         return Request(Thing(thing.type, spoken=False), (figure,))
     return asking(thing)
 
 
-def _whether_counted(thing: Thing, words: Typed) -> list[bool]:
+def _whether_counted(c: Context, thing: Thing, words: Typed) -> list[bool]:
     """ "Orders by month" are counted, and "the orders of each customer" are listed."""
     if not thing.limit.splits or thing.limit.ranking:
-        return [False]
+        entity = c.schema.by_name[thing.type]
+        nameless = thing.plural and not (entity.naming or entity.key or thing.limit.ranking)
+        terse = not words.before.words and any(x.period for x in thing.limit.conditions)
+        return [False, True] if nameless and terse else [False]  # "matches in March"
     require(
         not (words.has("'every") and words.has("describing")), "'every' in a clause is no split"
     )  # that "every" is no split

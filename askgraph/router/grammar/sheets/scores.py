@@ -52,11 +52,11 @@ def scored_more(
 
 @ASKED.rule(
     "'how many 'people be|got? TEXT SLOTS?",
-    "floods: How many people were evacuated in 2023?",
+    "wrecks: How many people were rescued in 2023?",
     cost=costs.UNUSUAL,
 )
 def people_so_treated(c: Context, word: Phrase[Value], slots: Phrase[Limit] | None) -> Request:
-    """A column such as `people_injured` says how many there were for each row."""
+    """A column such as `total_injured` says how many there were for each row."""
     done = typed(c, word).words[0]
     columns = [
         (entity.name, each)
