@@ -29,6 +29,21 @@ SHEETS = {
     "2024-01-30,2024-02-02,Yes,No,5\n2024-02-27,2024-03-01,No,Yes,7\n"
     "2024-02-28,2024-03-02,No,No,9\n",
     "loans": "issue_month,balance,installment\nJan-2024,10,2\nFeb-2024,20,3\nFeb-2024,5,4\n",
+    "tea_imports": "country,member,year,value\n"
+    + "".join(
+        f"{country},{size % 2},{year},{size * (year - 2019)}\n"
+        for country, size in (("Peru", 1), ("Chad", 2), ("Fiji", 5))
+        for year in (2020, 2021, 2022)
+    ),
+    "swab_tests": "test_id,result,ward_day\n"
+    + "".join(
+        f"{'ab'[at % 2]},{'negative' if at % 4 else 'positive'},{at % 9}\n" for at in range(1300)
+    ),
+    "permits": "permit_number,animal_name,species,breed,weight\n"
+    + "".join(
+        f"P{at},{('Rex', 'Tib')[at % 2]},{('Dog', 'Cat')[at < 5]},Mix,{at or ''}\n"
+        for at in range(25)
+    ),
     "salaries": "title,current_salary\nCook,30\nClerk,40\n",
     "adverts": "campaign_id,date,spend,currency\n"
     "7,2025-01-01,5,USD\n7,2025-01-02,40,USD\n8,2025-01-01,2,USD\n8,2025-01-02,1,USD\n",
@@ -75,6 +90,14 @@ def ask(tmp_path_factory):
         ("ailments", "total croup cases in 2020", ["40"]),
         ("ailments", "last year with any mumps cases", ["2021"]),
         ("loans", "total balance of loans issued in February 2024", ["25"]),
+        ("tea_imports", "total imports by year", ["2020 8", "2021 16", "2022 24"]),
+        ("tea_imports", "how much did Chad import in 2021", ["4"]),
+        ("tea_imports", "Peru vs Fiji in 2022", ["Fiji 15", "Peru 3"]),
+        ("tea_imports", "how many times bigger was Fiji than Chad in 2022", ["2.5"]),
+        ("swab_tests", "how many tests were positive", ["325"]),
+        ("permits", "what percent of the animals are cats", ["20"]),
+        ("permits", "how many animals are called Tib", ["12"]),
+        ("permits", "how many animals are missing a weight", ["1"]),
         ("salaries", "max salary", ["40"]),
         ("adverts", "spend per campaign", ["7 45", "8 3"]),
         ("adverts", "days when we spent more than $30", ["2025-01-02"]),
@@ -94,6 +117,8 @@ def test_it_gives_these_rows(ask, sheet, question, rows):
         ("ferries", "total passengers in 2022 before 2021"),
         ("ailments", "total population in 2020"),
         ("ailments", "worst year for mumps"),
+        ("tea_imports", "total value for members and non-members"),
+        ("swab_tests", "how many positives had we seen by ward day 5"),
         ("crashes", "average cost of drivers"),
         ("loans", "average monthly installment"),
         ("adverts", "days when we spent more than 30 euros"),

@@ -132,6 +132,8 @@ def is_tally(c: Context, thing: Thing) -> bool:
         return False
     if name is None or adds_up(c, measure):
         return True
+    if c.schema.attribute(thing.type, name).figure == "code":
+        return False
     label = c.schema.attribute(thing.type, name).label.split()
     named_as_type = c.world.words(thing.type, name) == c.world.type_words(thing.type)
     if named_as_type and c.world.is_summary(thing.type):

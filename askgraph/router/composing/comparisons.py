@@ -217,6 +217,8 @@ def _of_other(c: Context, operator: Operator, other: Other, subject: Subject) ->
         )
         return at(subject.plan, follow(c, THIS, path))
     require(thing.limit != NO_LIMIT, "it does not say which other thing")
+    inside = c.schema.by_name[thing.type].drawn_from and not is_named(thing)
+    require(thing.type == head.type or not inside, "its own cells are no other thing")
     if is_total(subject.quantity) and other.quantifier != "one":
         require(
             bare(thing) == bare(head) and operator in ORDERINGS, "the things compared are not alike"

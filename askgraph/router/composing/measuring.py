@@ -128,6 +128,13 @@ def measuring(c: Context, owner: str, dimension: str) -> list[Measure]:
     return [x for x in amounts_of(c, owner) if _dimension(c, x) == dimension]
 
 
+def named_for(c: Context, owner: str, dimension: str) -> list[Measure]:
+    """The type's columns that state no unit, but are a length or a mass by their names."""
+    stored = (x for x in amounts_of(c, owner) if isinstance(x.value, Get) and not _dimension(c, x))
+    columns = ((x, c.schema.attribute(owner, getattr(x.value, "attribute", ""))) for x in stored)
+    return [x for x, column in columns if dimensions_named(column) == {dimension}]
+
+
 def in_a_like_unit(c: Context, word: str) -> Measure:
     """ "Total miles", where the data has one length, in kilometres."""
     dimension = DIMENSION_OF.get(unit_named(word) or "")

@@ -7,6 +7,7 @@ from askgraph.retrieval.schema_words.verbs import Hops
 from askgraph.router.composing.attributes import (
     is_number,
 )
+from askgraph.router.composing.conditions import attribute_of, spared
 from askgraph.router.composing.figures import (
     applied,
     one_figure,
@@ -23,6 +24,8 @@ from askgraph.router.meaning.values import (
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase, Said
+
+_KINDS = 5  # so few values are seldom what a percentage is of
 
 
 def pair(
@@ -51,6 +54,9 @@ def alike(
     """Two parts of the whole, each made one figure in the same way."""
     require(first != second and whole not in (first, second), "the sides do not differ")
     c.charge(costs.LOOSE * (_tested(first) != _tested(second)))
+    extra = _tested(second) - _tested(first)
+    shared = _tested(first) and _tested(first) < _tested(second) and all(x for _, x in extra)
+    require(not shared or any(x for _, x in _tested(first)), "the period is that of both sides")
     one = one_figure(c, first, more)
     kinds = iter(leaves(one))
 
@@ -77,6 +83,11 @@ def share(c: Context, whole: Quantity, part: Limit) -> Quantity:
         require(
             not is_number(c, Measure(whole.thing, whole.thing.facet)), "an amount is not counted"
         )
+        name = attribute_of(whole.thing.facet) or ""
+        kinds = len(c.world.lookup.few_values(whole.thing.type, name)) in range(1, _KINDS + 1)
+        if kinds and c.world.stands_alone(whole.thing.type) and c.choose([False, True]):
+            c.mark(spared(name))  # "what percent of the awards", where an `award` says which kind
+            whole = replace(whole, thing=replace(whole.thing, facet=None))
     require(
         whole.function in ("count", "sum", None) and part.ranking is None,
         "only a count or a total has shares",

@@ -34,7 +34,7 @@ def anyone(c: Context, person: bool) -> Thing:
             (Thing(each.name, facet=Get(THIS, x.name)), costs.FACET)
             for each in types
             for x in each.attributes
-            if x.kind == "text" and x.name != each.naming
+            if x.kind == "text" and (x.name != each.naming or "person" in x.synonyms)
             if _holds_people(x)
         ]
     return c.pick(things)

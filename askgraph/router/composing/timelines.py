@@ -122,7 +122,8 @@ def main_figures(c: Context, entity: EntityType) -> list[str]:
     names = [
         x.name
         for x in entity.attributes
-        if entity.series and x.kind == "number" and not x.identifier and x.figure != "code"
+        if entity.series and x.kind == "number" and not (x.identifier or x.flag)
+        if x.figure != "code"
     ]
     headline = listed("timelines", "headline")
     return [x for x in names if entity.by_name[x].label in headline or len(names) == 1]

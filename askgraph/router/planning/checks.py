@@ -24,6 +24,7 @@ CHECKS: dict[str, Check] = {
     "one side": idle_plans.one_side,
     "other date": lost_words.other_date,
     "other measure": lost_words.other_measure,
+    "rows of a series": lost_words.rows_of_a_series,
     "split name": lost_words.split_name,
     "whole groups": idle_plans.whole_groups,
 }

@@ -91,6 +91,12 @@ def _rules_out(f: Finished, element: Shape, one: Plan, other: Plan) -> bool:
 
 
 def idle_condition(f: Finished) -> Iterator[str]:
+    for test in (x for _, tests in f.filters for x in tests):
+        either = test.operands if isinstance(test, Apply) and test.operator == "or" else ()
+        if any(negation(x) in either for x in either) and not any(
+            isinstance(x, Group) for x in walk(f.query)
+        ):
+            yield "every row is the one or the other"
     for element, tests in f.filters if not f.says("blank") else ():
         entity = f.world.schema.by_name[element.type or ""] if element.sort == "entity" else None
         if entity and len(entity.key) == 1 and not entity.sources:

@@ -16,7 +16,7 @@ from askgraph.reasoning.algebra.plan import (
 )
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import adds_up, is_number
-from askgraph.router.composing.conditions import behind
+from askgraph.router.composing.conditions import attribute_of, behind
 from askgraph.router.composing.limits import hoisted, limited, merge, narrowed
 from askgraph.router.composing.linking import along
 from askgraph.router.meaning.joins import back, joined, shared
@@ -39,6 +39,7 @@ from askgraph.router.meaning.values import (
     map_leaves,
 )
 from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.typed import typed
 from askgraph.router.planning.grouping import Grouping, with_limit
 from askgraph.router.planning.requests import asked_for, identifies, is_own
 
@@ -60,6 +61,12 @@ def listing(c: Context, request: Request) -> Project:
         require(
             not (timed and all(x.value != THIS and is_number(c, x) for x in figures_)),
             "amounts by period are totals, not a list",
+        )
+        facets = {attribute_of(split.key.facet) for split in splits} - {None}
+        asked = {attribute_of(x.value) for each in request.columns for x in leaves(each)}
+        require(
+            not (facets and asked <= facets and typed(c).has("periodic|'by")),
+            "it splits itself",
         )
         keys = [
             Measure(bare(split.key), split.key.facet or THIS, path=split.path) for split in splits

@@ -8,11 +8,14 @@ from askgraph.english.lists import header_words, listed, nouns
 from askgraph.english.morphology import scales
 from askgraph.reasoning.algebra.plan import (
     THIS,
+    Aggregate,
+    All,
     Apply,
     Const,
     Defined,
     Explore,
     Filter,
+    Follow,
     Get,
     Group,
     Plan,
@@ -77,6 +80,21 @@ def other_measure(f: Finished) -> Iterator[str]:
     for symbol, start, end, senses in taken if unread else ():
         if symbol == "ATTRIBUTE" and unread & {attribute_of(x.value) for x in senses}:
             yield f"the verb measures other {f.quote(start, end)}"
+
+
+def rows_of_a_series(f: Finished) -> Iterator[str]:
+    """ "Peru vs Chad" is about a series' figure. Its rows are counted or listed only by name."""
+    types = {x.type for x in walk(f.query) if isinstance(x, All)}
+    series = len(types) == 1 and f.world.schema.by_name[min(types)].series
+    if not series or f.edits or not isinstance(f.query, Project):
+        return
+    found = f.mentions.found.items()
+    said = {key[0] for key, senses in found if any(f.taken.intersection(x.marks) for x in senses)}
+    classes = {symbol for symbol, _, _ in f.mentions.found}
+    counted = any(isinstance(x, Aggregate) and x.function == "count" for x in f.query.columns)
+    counts = classes & {"count", "number_of", "how_many", "often", "common", "mix", "majority"}
+    if said <= {"NAME", "DATE"} and not counts and (counted or THIS in f.query.columns[1:]):
+        yield "nothing asks for the rows of a series"
 
 
 def lost_split(f: Finished) -> Iterator[str]:
@@ -170,6 +188,10 @@ def lost_word(f: Finished) -> Iterator[str]:
     nodes = list(walk(f.query))
     if "still" in (x.word for x in tokenize(f.question)) and Filter not in map(type, nodes):
         yield "it has no use for 'still'"
+    names = isinstance(f.query, Project) and f.query.columns == (THIS,)
+    opposed = any(x.word in ("vs", "versus") for x in f.mentions.tokens) and not f.edits
+    if names and opposed and Follow not in map(type, nodes) and Rank not in map(type, nodes):
+        yield "nothing is set against anything"
     senses = [(key, x) for key, each in f.mentions.found.items() for x in each]
     for (symbol, start, _), sense in senses:
         if symbol == "ATTRIBUTE" and f.taken.intersection(sense.marks) and _is_direct(f, start):

@@ -12,6 +12,7 @@ _MOST_COLUMNS = 8  # that are tried as what a series is of
 _MOST_ROWS = 1_000_000  # of a table with a key, past which its rows are taken for events
 _FULL = 0.5  # of the periods, or of the pairs of a thing and a date, that must have a row
 _FULL_OF_LEVELS = 0.05
+_NAMED = 0.9  # of the rows say what they are of
 _DAYS_IN = {"year": 365, "quarter": 91, "month": 30, "week": 7, "day": 1}
 
 
@@ -90,7 +91,7 @@ def _things(table: Table, when: Column, draft: Draft, full: float) -> tuple[Colu
     labels = [
         x
         for x in table.columns
-        if x is not when and not x.hidden and x.filled == table.rows
+        if x is not when and not x.hidden and x.filled >= _NAMED * table.rows
         if (x.kind == "text" or x in linked or "id" in x.words) and 1 < x.distinct <= table.rows / 2
     ]
     labels = sorted(labels, key=lambda x: -x.distinct)[:_MOST_COLUMNS]
@@ -99,7 +100,7 @@ def _things(table: Table, when: Column, draft: Draft, full: float) -> tuple[Colu
             most = when.distinct
             for each in things:
                 most *= each.distinct
-            if most >= table.rows and draft.is_unique(table, (*things, when)):
+            if most >= min(x.filled for x in things) and draft.is_unique(table, (*things, when)):
                 columns = ", ".join(each.compared for each in things)
                 [(count,)] = draft.run(
                     f"SELECT count(*) FROM (SELECT DISTINCT {columns} FROM {table.typed})"

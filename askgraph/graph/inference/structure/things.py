@@ -13,6 +13,7 @@ from askgraph.graph.inference.structure.sheet import Sheet
 from askgraph.graph.model.inferred import InferredModel, quoted
 
 _MAX_THINGS = 6
+_KINDS = 12
 _MAX_COLUMNS = 200
 _SURE_REPEATS = 20  # rows that repeat an id, before any number is believed to depend on it
 _EARLY = 20_000  # rows on which a dependence is tried before the whole table is read
@@ -74,6 +75,9 @@ def _is_id(sheet: Sheet, column: Column) -> bool:
     own = _noun(column) == type_words(table.name) or column is table.columns[0]
     if own and noun not in words("document") and column.distinct > 0.9 * column.filled:
         return False
+    kinds = column.distinct <= _KINDS < table.rows / 100
+    if kinds and _noun(column)[-1:] == type_words(table.name)[-1:]:
+        return False  # a `test_id` with two values says which kind of test
     name = _name_of(sheet, column)
     if name and not _dependent(sheet, column, [name]):
         return False

@@ -11,7 +11,7 @@ from typing import Any
 from askgraph.english.folding import name_key, split_identifier
 from askgraph.english.inflection import plural, singular
 from askgraph.english.lists import header_words, nouns
-from askgraph.english.morphology import is_english, roots, verb_bases
+from askgraph.english.morphology import is_english, is_verb, roots, verb_bases
 from askgraph.english.questions import is_question
 from askgraph.english.spelling import nouns_within
 from askgraph.graph.building.draft import Draft
@@ -213,6 +213,18 @@ def find_verbs(draft: Draft, model: InferredModel) -> None:
                 verb = {"words": words, "event": known.table.name, "subject": "self"} | parts
                 if words:
                     model.teach_verb(verb, fit.why)
+
+
+@step("last")
+def find_verbs_of_figures(draft: Draft, model: InferredModel) -> None:
+    """The `value` of a series of exports is how much each exported."""
+    for known in (each for each in known_tables(draft, model) if each.is_series):
+        verb = singular(split_identifier(known.table.name)[-1]) if counts_its_name(known) else ""
+        for header in known.headers if verb and is_verb(verb) else ():
+            given = known.settings(header)
+            if given.figure == "flow" and verb in map(singular, given.synonyms):
+                roles = {"event": known.table.name, "subject": "self", "measure": header.name}
+                model.teach_verb({"words": [verb], **roles}, "the table is named after it")
 
 
 def _parts(line: Line, known: Known, model: InferredModel) -> dict[str, str] | None:

@@ -10,6 +10,7 @@ from askgraph.graph.inference.vocabulary.tables import Known, known_tables
 from askgraph.graph.model.inferred import InferredModel
 from askgraph.graph.schema import Figure
 
+_MANY = 30  # counts, among which some number would be missing
 _CALENDAR = {"quarter": (1, 4), "month": (1, 12), "minute": (0, 59)}
 _CALENDAR |= {"week": (0, 53), "day": (0, 366), "weekday": (0, 7), "hour": (0, 24)}
 
@@ -73,6 +74,9 @@ def _plainly(header: Header, known: Known) -> tuple[Figure, str] | None:
         and label[-2] in _words("numbered")
     ):
         return "code", f"it numbers the {label[-2]}"
+    serial = whole and header.column.distinct > _MANY and header.within(1, header.column.distinct)
+    if label[1:] and label[-1] in ("number", "no", "num") and serial:
+        return "code", "it runs from 1 with no number missing"
     if label[-1:] and label[-1] in _words("rank") and whole:
         return "rank", f"its name ends in {label[-1]!r}"
     if label[:1] == ["total"] and any(

@@ -16,6 +16,7 @@ from askgraph.graph.model.inferred import InferredModel
 
 _KINDS = 3
 _FEW_ROWS = 20
+_NEARLY_ALL = 0.98
 _MOSTLY = 0.95  # so many rows have a name of their own that a repeat is a namesake
 
 
@@ -46,8 +47,13 @@ def find_nouns(draft: Draft, model: InferredModel) -> None:
 def _lesser_nouns(known: Known) -> Iterator[tuple[str, str]]:
     """What a row may be called as well, on evidence too weak to label it by."""
     if known.alone and not (known.is_series or any(map(_counts_rows, known.headers))):
+        for header in (x for x in known.headers if x.code and x.column.filled):
+            own = header.column.distinct >= _NEARLY_ALL * known.table.rows > _FEW_ROWS
+            if own and (thing := _thing(header)):
+                yield thing, f"nearly every row has its own {header.name}"
+        others = [x for x in known.headers if not x.label.endswith(" name")]
         for line, fit in known.lines("also"):
-            free = (x for x in line.phrases if not any(bag_of(x) <= y.words for y in known.headers))
+            free = (x for x in line.phrases if not any(bag_of(x) <= y.words for y in others))
             yield from ((x, fit.why) for x in free if bag_of(x) not in known.values)
 
 

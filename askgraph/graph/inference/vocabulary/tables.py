@@ -103,7 +103,7 @@ def _is_series(table: Table, found: list[Header], draft: Draft) -> bool:
         return all(x.distinct <= _PERIODS for x in things)  # a weekday, or the weather
     return any(
         min(time.distinct, thing.distinct) > 2
-        and _DENSE * time.distinct * thing.distinct <= table.rows <= time.distinct * thing.distinct
+        and _DENSE <= thing.filled / (time.distinct * thing.distinct) <= 1
         and draft.is_unique(table, (time, thing))
         for time in times[:1]
         for thing in things[:2]

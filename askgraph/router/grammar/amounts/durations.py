@@ -2,24 +2,27 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.conversion import DIMENSION_OF
-from askgraph.reasoning.algebra.plan import THIS, Apply
+from askgraph.reasoning.algebra.plan import THIS, Apply, Get
 from askgraph.router.composing.attributes import attribute
 from askgraph.router.composing.conditions import at, follow
+from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import narrowed
-from askgraph.router.composing.linking import date_of
+from askgraph.router.composing.linking import date_of, relate
 from askgraph.router.composing.measuring import converted
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import tested
-from askgraph.router.grammar.categories import ARGUMENT, FIELD, MOMENT, PREDICATE
+from askgraph.router.grammar.categories import AMOUNT, ARGUMENT, FIELD, MOMENT, PREDICATE
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Fault, Remark
 from askgraph.router.meaning.units import unit_named
 from askgraph.router.meaning.values import (
     NO_LIMIT,
+    Calculation,
     Head,
     Limit,
     Measure,
+    Quantity,
     Test,
     Thing,
     Value,
@@ -186,3 +189,36 @@ def soonest(
         measure = narrowed(c, measure, thing.limit)
     own = head.type == measure.thing.type and head.facet is None
     return ranked(c, head, replace(measure, function=None if own else "average"), end == "+")
+
+
+@AMOUNT.rule(
+    "how_many|number_of? UNIT elapsed? be? there? from|between first=latest one=NOUN? until|'and "
+    "last=latest other=NOUN? slots=SLOTS?",
+    "days between the first and the last order",
+)
+@AMOUNT.rule(
+    "how_many|number_of? UNIT elapsed? be? there? from|between owner=NAMED 's first=latest "
+    "one=NOUN? until|'and its? last=latest other=NOUN? slots=SLOTS?",
+    "days between Molen Markt's first and last order",
+)
+def first_to_last(
+    c: Context, unit: Phrase[str], owner: Phrase[Thing] | None, first: str,
+    one: Phrase[Thing] | None, last: str, other: Phrase[Thing] | None, slots: Phrase[Limit] | None,
+) -> Quantity:  # fmt: skip
+    things = {each() for each in (one, other) if each}
+    require(len(things) == 1 and (first, last) == ("-", "+"), "they are no two ends of one set")
+    thing = things.pop()
+    require(thing.facet is None and not thing.limit.ranking, "they are no events")
+    path, column = date_of(c, head_of(thing))
+    require(not path, "they have no date of their own")
+    dates = Measure(thing, Get(THIS, column))
+    if owner:
+        dates = narrowed(c, dates, replace(relate(c, head_of(thing, "of"), owner()), head=None))
+    ends = (replace(dates, function="minimum"), replace(dates, function="maximum"))
+    if c.world.is_year(thing.type, column):
+        require(unit() == "year", "a column of years has no finer grain")
+        span = Calculation("-", ends[::-1])
+    else:
+        require(unit() == "day", "only days are counted between two ends")
+        span = Calculation("days", ends)
+    return applied(c, span, slots) if slots else span

@@ -187,6 +187,7 @@ def total_things(c: Context, things: Phrase[Thing]) -> Quantity:
         thing.facet is None and thing.plural and not words & nouns("money"),
         "the total is not a count of these things",
     )
+    require(not c.schema.by_name[thing.type].series, "a series is not totalled by its rows")
     amounts = worth(c, thing, money_only=False) if words & nouns("billed") else []
     return c.choose([counted(thing), *(replace(each, function="sum") for each in amounts)])
 

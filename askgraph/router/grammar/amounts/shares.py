@@ -54,7 +54,9 @@ def share_in(c: Context, amount: Phrase[Quantity], part: Phrase[Limit]) -> Quant
     c.charge(costs.LOOSE * (_only_dates(limit) and not limit.splits))
     # "The share of women by team" is likelier of each team than of all the women.
     valued = isinstance(whole, Measure) and whole.value is None and whole.thing.limit.conditions
-    bare = valued and not any(map(c.world.names_a_type, typed(c, amount).words))
+    words = typed(c, amount).words
+    after = c.world.names_a_type(words[0]) and len(words) == 2  # "of tests positive"
+    bare = valued and (after or not any(map(c.world.names_a_type, words)))
     c.charge(costs.LOOSE * bool(bare and limit.splits and not limit.conditions))
     return share(c, whole, limit)
 

@@ -105,6 +105,8 @@ def object_missing(
         head.link in ("", stranded or head.link) and (stranded or not more),
         "the head has another preposition",
     )
+    governs = stranded and not more and c.is_followed_by("ATTRIBUTE", "TYPE", "NAME", "NUMBER")
+    require(not governs or typed(c).after.opens(","), "the preposition goes with what follows")
     opener, middle = typed(c).until(doer), typed(c, doer).after.until(word)
     if verb.form == "plain" and verb.base != "have":  # "did Ann buy", but never "has Ann buy"
         require(not opener.opens("have|be"), "'has' and 'is' take no plain verb")

@@ -5,7 +5,7 @@ from askgraph.reasoning.algebra.conversion import DIMENSION_OF
 from askgraph.reasoning.algebra.plan import Function
 from askgraph.router.composing.limits import narrowed
 from askgraph.router.composing.linking import relate
-from askgraph.router.composing.measuring import converted, durations, measuring
+from askgraph.router.composing.measuring import converted, durations, measuring, named_for
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import tested
 from askgraph.router.grammar.categories import (
@@ -137,6 +137,7 @@ def by_its_unit(c: Context, head: Head, test: Phrase[Test]) -> Limit:
         decline("no unit says what is compared")
     require(found.operator != "=" and not found.about, "it is no plain comparison")
     options = measuring(c, head.type, dimension)
+    options = options or (named_for(c, head.type, dimension) if dimension != "time" else [])
     c.charge(costs.UNUSUAL)
     measure = c.choose(options, "the type has no amount in such a unit")
     return tested(c, head, replace(measure, path=()), found)

@@ -94,7 +94,7 @@ def changed(c: Context, operator: str, quantity: Quantity, sides: Phrase[Sides])
 
 
 @FORMULA.rule(
-    "on_previous? $change in|of STUFF SIDES",
+    "on_previous? $change in|of|'for STUFF SIDES",
     "What is the growth in German revenue from 2024 to 2025?",
     "percent change in orders in 2025 compared with 2024",
     "year over year change in orders, 2025 vs 2024",

@@ -8,7 +8,7 @@ from askgraph.reasoning.algebra.plan import Function
 from askgraph.router.composing.attributes import is_number
 from askgraph.router.composing.clauses import Argument, amounts, clause
 from askgraph.router.composing.figures import applied
-from askgraph.router.composing.limits import alone, narrowed
+from askgraph.router.composing.limits import alone, limited, narrowed
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.ranking import scaled
 from askgraph.router.composing.sides import across, alike, pair
@@ -209,6 +209,9 @@ def more_so(
         "a side is not picked out",
     )
     require(is_named(one) == is_named(other), "one thing is set against a kind")
+    when = tuple(x for x in other.limit.conditions if x.period)
+    if not any(x.period for x in one.limit.conditions) and when != other.limit.conditions:
+        one = limited(c, one, Limit(when))  # "than Peru in 2019" is that year for both
     measure, rising = c.pick(scaled(c, head_of(one), adjective()))
     require(not measure.path and is_number(c, measure), "the adjective measures no number")
     if not is_named(one):  # kinds are compared by their averages

@@ -1,5 +1,7 @@
 """A head with slots on either side of it."""
 
+from askgraph.english.inflection import singular
+from askgraph.english.lists import nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Aggregate, Apply, Query, walk
 from askgraph.router.composing.attributes import (
@@ -11,7 +13,7 @@ from askgraph.router.composing.attributes import (
     is_number,
     is_unique,
 )
-from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.conditions import attribute_of, spared
 from askgraph.router.composing.figures import one_figure
 from askgraph.router.composing.frame import (
     YIELDS,
@@ -104,6 +106,12 @@ def _for_each_part(c: Context, figure: Quantity) -> Quantity:
         return figure
     if c.world.tells_apart(thing.type, name):  # "titles per year" has one for each row
         each = any(x.rate or is_dated(c, Measure(x.key, x.key.facet)) for x in thing.limit.splits)
+        rows = c.world.type_words(thing.type).union(c.schema.by_name[thing.type].synonyms)
+        own = c.world.words(thing.type, name) - nouns("generic")
+        spelt = nouns("generic").intersection(map(singular, typed(c).words))  # "permit numbers"
+        if thing.plural and own and own <= rows and not spelt:
+            c.mark(spared(name))
+            return counted(thing)
         filled = c.world.lookup.is_filled(thing.type, name)
         return (
             counted(thing if filled else replace(thing, facet=figure.value))

@@ -1,7 +1,7 @@
 """What may follow a noun: prepositional phrases, relative clauses, exceptions."""
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
 from askgraph.english.morphology import is_participle
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Operator
@@ -63,12 +63,20 @@ def prepositional(c: Context, head: Head, word: str, thing: Phrase[Limit]) -> Li
     require(not numbered, "'under' before a number, or before 'age 30', compares")
     link = "subject" if word == "by" and head.frame and "by" not in roles else word
     limit = thing(replace(head, link=link, near=head.near and word in ("of", "for")))
+    words = typed(c, thing).words
+    own = [attribute_of(x.where) for x in limit.conditions if not (x.path or x.named)]
+    deadline = word == "by" and words[-1].isdigit() and any(_counts_time(c, head, x) for x in own)
+    require(not deadline, "'by' a day or a round is up to it")
     if typed(c).opens("out of") and not typed(c, thing).is_plural:  # "out of stock" is not from it
         require(
             any(each.where for each in limit.conditions) or limit.clauses,
             "'out of' a lone noun is not 'from' it",
         )
     return limit
+
+
+def _counts_time(c: Context, head: Head, name: str | None) -> bool:
+    return name is not None and bool(c.world.words(head.type, name) & listed("figures", "timing"))
 
 
 @ADJUNCT.rule("$stocked FIELD", "Which products are out of stock?", cost=costs.UNUSUAL)
@@ -199,6 +207,8 @@ def two(
     require(
         joiner == "or" or not early.has(", or"), "'A, or B and C' is not joined from the left"
     )  # "A, or B and C"
+    cut = early.words[0].isdigit() and late.opens("prep") and early.before.words
+    require(not cut, "the phrase with a preposition is joined to a like one")
     if joiner == "or":  # "not in A or B" is in neither
         c.charge(costs.LOOSE * (early.opens("'not") and not late.opens("'not")))
     return coordinated(c, one, joiner, other, head.grouped or c.world.joins.to_many(head.taken))
@@ -319,8 +329,14 @@ def called(c: Context, head: Head, value: Phrase[Value]) -> Limit:
     if head.facet is not None:
         own = own_value(head)
         return tested(c, replace(head, grouped=False), own, Test("=", (value(),)))
-    column = c.choose([name for name in (entity.naming, *entity.name_parts) if name])
+    names = [name for name in (entity.naming, *entity.name_parts) if name]
+    if not names and c.world.stands_alone(head.type):
+        own = [x for x in entity.attributes if x.label.split()[-1] == "name"]
+        names = [x.name for x in own if x.label.split()[0] in ("name", *entity.synonyms)]
+    column = c.choose(names)
     limit = tested(c, head, attribute(head.type, column, ()), Test("=", (value(),)))
+    if not (entity.naming or entity.name_parts):
+        return limit
     return replace(limit, conditions=tuple(replace(x, named=True) for x in limit.conditions))
 
 

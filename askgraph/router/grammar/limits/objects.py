@@ -127,13 +127,14 @@ def has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
     if words.opens("extreme") and words.before.ends("the"):  # of a `max_speed`, it still ranks
         require(is_number(c, measure), "only a number has an extreme")
         return ranked(c, head, measure, words.words[0] in table("grammar")["extreme:+"])
+    vague = measure.generic and not c.world.stands_alone(measure.thing.type)
     if not is_flag(c, measure):
         require(
             head.link in ("with", "object") and not (head.frame and head.frame.event),
             "only 'with' or 'have' says that a value is there",
         )
         require(
-            not measure.thing.spoken and not measure.generic and sets.is_plain(measure.thing),
+            not (measure.thing.spoken or vague) and sets.is_plain(measure.thing),
             "the column is not plainly the head's own",
         )
         require(
@@ -142,7 +143,9 @@ def has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
         )
         name = attribute_of(measure.value)
         c.charge(costs.LOOSE * bool(name and c.world.lookup.is_filled(measure.thing.type, name)))
-    if is_number(c, measure) and c.world.has_zeros(measure.thing.type, attribute_of(measure.value)):
+    zeros = c.world.has_zeros(measure.thing.type, attribute_of(measure.value))
+    blank = words.before.ends("'missing a|an|the?") or words.reads("'value|'data")
+    if is_number(c, measure) and zeros and not blank:
         return tested(c, head, replace(measure, implied=None), Test(">", (number(0),)))
     return present(c, head, measure)
 

@@ -76,6 +76,7 @@ def keys(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit]) -> L
 )
 def each(c: Context, head: Head, named: Phrase[Limit]) -> Limit:
     limit = named(replace(head, link="" if head.link in ("by", "per") else head.link))
+    require(not typed(c).before.ends("how_many|number_of"), "they are what is counted")
     if typed(c).opens("anaphor"):
         require(has_antecedent(c) and head.link != "object", "the phrase points at no earlier noun")
         require(

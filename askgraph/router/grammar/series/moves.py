@@ -188,7 +188,7 @@ def how_often_moved(
 
 
 @FORMULA.rule(
-    "cagr 'of|'in|'for? STUFF 'from|between|'over? DATE until|'and|- DATE",
+    "cagr 'of|'in|'for? STUFF 'from|between|'over? DATE until|'and|- DATE in_percent?",
     "compound annual growth rate of quantity from 2024 to 2025",
     "!compound annual growth rate of quantity from March 2024 to May 2024",
 )

@@ -132,6 +132,7 @@ def flagged(c: Context, field: Phrase[Measure]) -> Thing:
         measure.thing.plural and is_flag(c, measure),
         "only a yes/no attribute in the plural names its rows",
     )
+    require(singular(typed(c).words[-1]) not in nouns("status"), "they are the column's values")
     thing = Thing(measure.thing.type, plural=True)
     return limited(c, thing, present(c, head_of(thing), replace(measure, path=())))
 
