@@ -4,11 +4,14 @@ python -m benchmarks.graphs 100000
 """
 
 import random
+import resource
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import networkx as nx
@@ -16,56 +19,75 @@ import networkx as nx
 import askgraph
 
 _CHAIN = 5_000
+_TURNS = 5
+_BARE: dict[str, Callable[[Any, str, str], object]] = {
+    "how many routes leave {}": lambda graph, a, _: graph.out_degree(a),
+    "fewest hops from {} to {}": nx.shortest_path,
+    "shortest route from {} to {}": lambda graph, a, b: nx.shortest_path(graph, a, b, "km"),
+    "how many nodes are reachable from {}": lambda graph, a, _: nx.descendants(graph, a),
+    "how many connected components are there": (
+        lambda graph, *_: nx.number_weakly_connected_components(graph)
+    ),
+}
+_COSTLY = ("which node has the highest betweenness", "what is the diameter")
 
 
-def _milliseconds(work: Callable[[], object]) -> float:
+def _milliseconds(work: Callable[..., object], *arguments: Any) -> float:
     start = time.process_time()
-    work()
+    work(*arguments)
     return 1000 * (time.process_time() - start)
 
 
-def _routes(folder: Path, edges: int) -> Any:
-    dice, nodes = random.Random(1), edges // 5
-    graph: Any = nx.DiGraph()
-    while len(links := graph.edges) < edges:
-        for _ in range(edges - len(links)):
-            tail, head = (f"P{dice.randrange(nodes)}" for _ in range(2))
-            graph.add_edge(tail, head, km=dice.randint(1, 99))
-    rows = (f"{tail},{head},{km}\n" for tail, head, km in graph.edges(data="km"))
-    (folder / "routes.csv").write_text("source,target,km\n" + "".join(rows))
-    return graph
+def _edges(count: int) -> Iterator[tuple[str, str, int]]:
+    """A ring, so that every route exists, and four chords from each node."""
+    dice, nodes = random.Random(1), count // 5
+    for tail in range(nodes):
+        for step in (1, *dice.sample(range(2, nodes), 4)):
+            yield f"P{tail}", f"P{(tail + step) % nodes}", dice.randint(1, 99)
 
 
-def _compare(knowledge: askgraph.KnowledgeBase, question: str, bare: Callable[[], object]) -> None:
-    """The first asking builds the graph, and is not timed."""
-    reply = knowledge.ask(question)
-    if reply.status != "answered":
+def _answer(knowledge: askgraph.KnowledgeBase, question: str, *names: str) -> None:
+    if (reply := knowledge.ask(question.format(*names))).refusal:
         raise SystemExit(f"{question}: {reply.text}")
-    ours, theirs = _milliseconds(lambda: knowledge.ask(question)), _milliseconds(bare)
-    print(f"{question:52} {ours:8.1f} ms, networkx {theirs:7.1f} ms, {ours / theirs:6.1f} times")
+
+
+def _timed(work: Callable[[str, str], object]) -> tuple[float, float]:
+    """The first turn, which may build a graph, and the median of others between other nodes."""
+    first, *rest = (_milliseconds(work, f"P{at}", f"P{at + 500}") for at in range(_TURNS + 1))
+    return first, median(rest)
+
+
+def _routes(folder: Path, edges: int) -> None:
+    with (folder / "routes.csv").open("w") as file:
+        file.write("source,target,km\n")
+        file.writelines(f"{tail},{head},{km}\n" for tail, head, km in _edges(edges))
+    knowledge = askgraph.load(folder)
+    ours = {each: _timed(partial(_answer, knowledge, each)) for each in _BARE}
+    for question in _COSTLY:
+        print(f"{question:44} refused in {_milliseconds(knowledge.ask, question):.0f} ms")
+    print(f"at most {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB")
+    del knowledge
+    graph: Any = nx.DiGraph()
+    graph.add_weighted_edges_from(_edges(edges), weight="km")
+    for question, (first, usual) in ours.items():
+        _, bare = _timed(partial(_BARE[question], graph))
+        print(f"{question:44} first {first:6.0f} ms, then {usual:5.0f} ms, networkx {bare:6.1f} ms")
+
+
+def _managers(folder: Path) -> None:
+    rows = (f"{at},E{at},{at - 1 or ''}\n" for at in range(1, _CHAIN + 1))
+    (folder / "employees.csv").write_text("id,name,manager_id\n" + "".join(rows))
+    for engine in ("memory", "sql"):
+        knowledge = askgraph.load(folder, engine=engine)
+        _answer(knowledge, "how many employees are under E2")
+        taken = _milliseconds(_answer, knowledge, "how many employees are under E1")
+        print(f"a chain of {_CHAIN:,} managers, on the {engine} engine: {taken:.0f} ms")
 
 
 def main(edges: int) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        graph, knowledge = _routes(Path(name), edges), askgraph.load(name)
-        bare: dict[str, Callable[[], object]] = {
-            "fewest hops from P1 to P2": lambda: nx.shortest_path(graph, "P1", "P2"),
-            "shortest route from P1 to P2": lambda: nx.shortest_path(graph, "P1", "P2", "km"),
-            "how many nodes are reachable from P1": lambda: nx.descendants(graph, "P1"),
-            "how many connected components are there": (
-                lambda: nx.number_weakly_connected_components(graph)
-            ),
-        }
-        for question, call in bare.items():
-            _compare(knowledge, question, call)
-    with tempfile.TemporaryDirectory() as name:
-        rows = (f"{at},E{at},{at - 1 or ''}\n" for at in range(1, _CHAIN + 1))
-        (Path(name) / "employees.csv").write_text("id,name,manager_id\n" + "".join(rows))
-        chain = nx.path_graph(_CHAIN, nx.DiGraph)
-        for engine in ("memory", "sql"):
-            print(f"A chain of {_CHAIN:,} managers, on the {engine} engine")
-            knowledge = askgraph.load(name, engine=engine)
-            _compare(knowledge, "how many employees are under E1", lambda: nx.descendants(chain, 0))
+    with tempfile.TemporaryDirectory() as routes, tempfile.TemporaryDirectory() as managers:
+        _managers(Path(managers))
+        _routes(Path(routes), edges)
 
 
 if __name__ == "__main__":

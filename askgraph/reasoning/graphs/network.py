@@ -75,6 +75,8 @@ def _built(arcs: tuple[Arcs, ...], nodes: Sequence[int], source: Source) -> Any:
             elif weight is None or weight < 0:
                 message = "A link's weight is blank or negative, so no route has a least total."
                 raise Unanswerable("unsupported", message)
+            elif weight == int(weight):
+                weight = int(weight)  # type: ignore[assignment]
             known = lightest.get((tail, head))
             if known is None or (weight, link) < (known["weight"], known["link"]):
                 lightest[tail, head] = {"weight": weight, "link": link}

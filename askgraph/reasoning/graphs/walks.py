@@ -46,11 +46,13 @@ def lengths(
 
 
 def length(graph: Any, start: int, end: int, weighted: bool) -> Length | None:
+    """Searched from both ends."""
     try:
-        found: Any = nx.shortest_path_length(graph, start, end, "weight" if weighted else None)
+        if weighted:
+            return Decimal(nx.bidirectional_dijkstra(graph, start, end)[0])
+        return nx.shortest_path_length(graph, start, end)
     except nx.NetworkXNoPath:
         return None
-    return Decimal(found)
 
 
 class Route(NamedTuple):
@@ -75,23 +77,39 @@ def route(graph: Any, waypoints: Sequence[Collection[int]], weighted: bool) -> R
 
 
 def _part(graph: Any, starts: Collection[int], ends: Collection[int], weighted: bool) -> Route:
-    most = None
     if len(starts) == len(ends) == 1:
-        most = length(graph, min(starts), min(ends), weighted)
-        if most is None:
-            return Route([], set())
-    far = lengths(graph, starts, weighted, most)
+        far = _from_both_ends(graph, min(starts), min(ends), weighted)
+    else:
+        far = lengths(graph, starts, weighted)
     end = min((each for each in ends if each in far), key=lambda x: (far[x], x), default=None)
     if end is None:
         return Route([], set())
-
-    def is_tight(tail: int, head: int) -> bool:
-        known = tail in far and head in far
-        return known and far[tail] + graph[tail][head]["weight"] == far[head]
-
-    tight = nx.subgraph_view(graph, filter_edge=is_tight)
+    tight: Any = nx.DiGraph()
+    tight.add_node(end)
+    tight.add_edges_from(
+        (tail, head)
+        for tail, so_far in far.items()
+        for head, leg in graph[tail].items()
+        if head in far and far[head] == so_far + leg["weight"]
+    )
     left = dict(nx.single_target_shortest_path_length(tight, end))
-    stops = [min((each for each in starts if each in left), key=lambda x: (left[x], x))]
+    firsts = [each for each in starts if each in left]
+    stops = [min(firsts, key=lambda x: (left[x], x))]
     while togo := left[stops[-1]]:
         stops.append(min(each for each in tight[stops[-1]] if left.get(each) == togo - 1))
-    return Route(stops, set(left))
+    rivals = {node for layer in nx.bfs_layers(tight.subgraph(left), firsts) for node in layer}
+    return Route(stops, rivals)
+
+
+def _from_both_ends(graph: Any, start: int, end: int, weighted: bool) -> dict[int, Length]:
+    """How far along each node would be, which is exact for those on a shortest route.
+
+    Each of those is within half the route of one end or the other, so few nodes are visited.
+    """
+    total = length(graph, start, end, weighted)
+    if total is None:
+        return {}
+    half = Decimal(total) / 2
+    behind = lengths(graph.reverse(copy=False), [end], weighted, half)
+    ahead = lengths(graph, [start], weighted, half)
+    return {node: total - left for node, left in behind.items()} | ahead

@@ -1,6 +1,7 @@
 """What an answer shows of a graph operation: the legs of a route, and what is not exact."""
 
 from decimal import Decimal
+from itertools import pairwise
 
 from askgraph.graph.schema import Schema
 from askgraph.reasoning.algebra.exploring import CENTRALITIES, DAMPING, PLACES
@@ -52,15 +53,20 @@ def legs(plan: Explore, schema: Schema, presenter: Presenter) -> Inquiry[list[St
             for x in owners
         ),
     ]
-    rows = {row[0]: row[1] for each in links for row in each.rows}
-    names, steps = presenter.rows(stops), []
-    for at, (_, link) in enumerate(
-        sorted(rows.items(), key=lambda x: Decimal(str(x[0])))[:_LEGS], 1
-    ):
-        assert isinstance(link, Entity)
-        text = f"leg {at}, {spell(names[at - 1][0])} to {spell(names[at][0])}: the total so far"
-        steps.append(Step(text, names[at][1], Evidence(1, presenter.cite([link]))))
-    return steps
+    numbered = sorted(
+        (row for each in links for row in each.rows), key=lambda x: Decimal(str(x[0]))
+    )
+    cited = presenter.cite([link for _, link in numbered[:_LEGS] if isinstance(link, Entity)])
+    return [
+        Step(
+            f"leg {at}, {spell(tail)} to {spell(head)}: the total so far",
+            total,
+            Evidence(1, (row,)),
+        )
+        for at, (((tail, _), (head, total)), row) in enumerate(
+            zip(pairwise(presenter.rows(stops)), cited, strict=False), 1
+        )
+    ]
 
 
 def notes(plan: Explore, schema: Schema) -> Inquiry[list[Note]]:
@@ -73,7 +79,7 @@ def notes(plan: Explore, schema: Schema) -> Inquiry[list[Note]]:
         return [
             Note("approximate", f"{how}. It uses no weights, and is rounded to {PLACES} places.")
         ]
-    if plan.operation == "stops":
+    if plan.operation == "stops" and is_closed(plan):
         nodes = All(node_type(plan, schema))
         given = yield from count(plan)
         if (yield from count(_along(plan, "rival_stops", nodes, schema))) > given:

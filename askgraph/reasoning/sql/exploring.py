@@ -1,11 +1,12 @@
 """Graph operations in SQL: networkx is handed the edge list, and its result is joined."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from askgraph.reasoning.algebra.exploring import SIGNATURES, is_number
-from askgraph.reasoning.algebra.plan import All, Arcs, Explore, Plan, is_closed
+from askgraph.reasoning.algebra.plan import THIS, All, Arcs, Explore, Plan, is_closed
 from askgraph.reasoning.algebra.shapes import node_type
 from askgraph.reasoning.graphs.network import MAX_LINKS, Edge, too_large
 from askgraph.reasoning.scopes import lift
@@ -32,6 +33,7 @@ class Explorer:
         self._networks = compiler.catalog.networks()
         self._visits = 0
         self._results: dict[Explore, list[Result]] = {}
+        self._paired: dict[tuple[Explore, Plan], list[tuple[int, Result]]] = {}
         self._relations: dict[tuple[Explore, Plan | None], Relation] = {}
 
     def rows(self, plan: Explore, scope: Scope | None) -> Rows:
@@ -49,6 +51,17 @@ class Explorer:
         _, result = rows.frame.join(self._relations[plan, domain], [rows.element], outer=False)
         return Rows(rows.frame, result, rows.owner, self._compiler.shape(plan.of, scope).single)
 
+    def written_out(self, plan: Explore, scope: Scope) -> Term | None:
+        """A number of the current element as one expression, if few elements have one."""
+        if not is_number(plan) or plan.of != THIS:
+            return None
+        pairs = self._pairs(plan, scope.domain or All(scope.shape.type or ""))
+        if not 0 < len(pairs) <= FEW:
+            return None
+        texts = {element: sql.text(f"{Decimal(number):f}") for element, number in pairs}
+        found = _number(sql.looked_up(scope.this.key, texts), [each for _, each in pairs])
+        return replace(found, nullable=True)
+
     def results(self, plan: Explore) -> "list[Result]":
         """Of a closed plan, in order."""
         if plan not in self._results:
@@ -62,12 +75,15 @@ class Explorer:
         return Summary(len(found), [int(each) for each in found[:FEW]])
 
     def _pairs(self, plan: Explore, domain: Plan) -> "list[tuple[int, Result]]":
+        if (plan, domain) in self._paired:
+            return self._paired[plan, domain]
         analysis = self._analysis(plan, self._compiler.shape(domain).type or "")
         pairs: list[tuple[int, Result]] = []
         for element in analysis.domain() if isinstance(domain, All) else self.ids(domain):
             pairs += [(element, each) for each in sorted(analysis.of([element]))]
             if len(pairs) > MAX_RESULTS and SIGNATURES[plan.operation].gives == "nodes":
                 raise over(f"{MAX_RESULTS:,} pairs of nodes")
+        self._paired[plan, domain] = pairs
         return pairs
 
     def _analysis(self, plan: Explore, owner: str) -> "Analysis":

@@ -12,6 +12,7 @@ from askgraph.reasoning.algebra.plan import (
     Apply,
     Const,
     Defined,
+    Explore,
     Filter,
     Follow,
     Get,
@@ -132,6 +133,8 @@ class Scalars:
         """The term, if it can be read off the frame's row without repeating it."""
         compiler, frame = self._compiler, scope.frame
         match plan:
+            case Explore():
+                return self._compiler.explorer.written_out(plan, scope)
             case This():
                 return scope.this
             case Aggregate():

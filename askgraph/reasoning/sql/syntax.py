@@ -1,6 +1,6 @@
 """Builds sqlglot trees. No text reaches a statement but as a quoted name or an escaped literal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlglot import exp
@@ -101,6 +101,13 @@ def not_null(value: Sql) -> Sql:
 
 def case(condition: Sql, then: Sql, otherwise: Sql | None = None) -> Sql:
     return exp.Case(ifs=[exp.If(this=condition, true=then)], default=otherwise)
+
+
+def looked_up(key: Sql, values: Mapping[int, Sql]) -> Sql:
+    """The value that goes with the key, or else NULL. There is at least one."""
+    return exp.Case(
+        ifs=[exp.If(this=binary(key, "=", integer(x)), true=y) for x, y in values.items()]
+    )
 
 
 def among(value: Sql, options: Sequence[Sql]) -> Sql:

@@ -3,8 +3,12 @@
 import random
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 
+import networkx as nx
 import pytest
+from engine_worlds import outcome, values_in
+from random_plans import RandomPlans
 
 from askgraph.answering.verifier.recount.cells import Cells, Row
 from askgraph.answering.verifier.recount.evaluator import Evaluator
@@ -22,11 +26,12 @@ from askgraph.reasoning.algebra.plan import (
     Follow,
     Get,
     Project,
+    walk,
 )
 from askgraph.reasoning.algebra.serial import from_json, to_json
 from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.execute import Executor
-from askgraph.reasoning.graphs import analysis
+from askgraph.reasoning.graphs import analysis, walks
 from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.wording import Wording
 from askgraph.reasoning.wording.reader import ExactReader
@@ -105,9 +110,9 @@ def test_the_engines_agree_and_the_plan_is_worded_and_stored(snapshot, executors
 def test_each_leg_of_a_route_cites_its_row(executors):
     route = Explore("stops", TOWNS, (KM,), (town(1), town(9)))
     for executor in executors:
-        outcome = executor.run(Project(route, (THIS,)), 0)
-        legs = [step for step in outcome.steps if step.text.startswith("leg ")]
-        assert len(legs) == outcome.row_count - 1 > 0
+        result = executor.run(Project(route, (THIS,)), 0)
+        legs = [step for step in result.steps if step.text.startswith("leg ")]
+        assert len(legs) == result.row_count - 1 > 0
         assert {step.evidence.rows[0].source for step in legs} == {"roads.csv"}
 
 
@@ -124,6 +129,49 @@ def test_a_search_from_every_node_has_a_limit(executors, monkeypatch):
 
 
 def test_a_centrality_says_that_it_is_rounded(executors):
-    outcome = executors[0].run(Project(TOWNS, (Explore("pagerank", THIS, (HOPS,)),)), 0)
-    assert abs(sum(score for (score,) in outcome.rows) - 1) < Decimal("0.0001")
-    assert [note.code for note in outcome.notes if "0.85" in note.message] == ["approximate"]
+    result = executors[0].run(Project(TOWNS, (Explore("pagerank", THIS, (HOPS,)),)), 0)
+    assert abs(sum(score for (score,) in result.rows) - 1) < Decimal("0.0001")
+    assert [note.code for note in result.notes if "0.85" in note.message] == ["approximate"]
+
+
+class ExploringPlans(RandomPlans):
+    """Where another plan would follow a relation or take a figure of towns, it may search."""
+
+    def _explored(self, of, numbers):
+        names = [x for x, y in SIGNATURES.items() if (y.gives == "number") == numbers]
+        operation = self._pick([x for x in names if not x.startswith("leg")])
+        arcs = self._pick(((HOPS,), (KM,), (KM, KM.back()), (DOWNHILL,)))
+        ends = tuple(town(x) for x in self._random.sample(range(12), 2))
+        terms = {"": (), "bound": (Const((Decimal(2),)),), "starts": ends[:1], "waypoints": ends}
+        return Explore(operation, of, arcs, terms[SIGNATURES[operation].takes])
+
+    def _follow(self, of, this):
+        if self._shape(of, this).type == "towns" and self._chance(0.7):
+            return self._explored(of, numbers=False)
+        return super()._follow(of, this)
+
+    def _value(self, this, depth):
+        if this and this.sort == "entity" and this.type == "towns" and self._chance(0.5):
+            return self._explored(THIS, numbers=True)
+        return super()._value(this, depth)
+
+
+def test_random_plans_that_search_have_equal_outcomes(snapshot, executors):
+    plans = ExploringPlans(snapshot.schema, 1, values_in(snapshot))
+    queries = (plans.query(depth=2) for _ in range(1000))
+    searching = list(islice((x for x in queries if Explore in map(type, walk(x))), 25))
+    assert len(searching) == 25
+    for query in searching:
+        memory, sql = (outcome(each, query) for each in executors)
+        assert memory == sql, Wording(snapshot.schema).question(query)
+
+
+def test_a_route_and_its_rivals_are_those_that_a_full_search_finds():
+    dice = random.Random(2)
+    for _ in range(200):
+        graph = nx.gnm_random_graph(9, 22, seed=dice, directed=True)
+        nx.set_edge_attributes(graph, {x: dice.randint(1, 3) for x in graph.edges}, "weight")
+        found = walks.route(graph, [[0], [1]], weighted=True)
+        due = list(nx.all_shortest_paths(graph, 0, 1, "weight")) if nx.has_path(graph, 0, 1) else []
+        assert found.stops == min(due, key=lambda x: (len(x), x), default=[])
+        assert found.rivals == {stop for each in due for stop in each}

@@ -109,10 +109,12 @@ class Writer:
         return f"{self.write(node.this)} IN ({self._all(node.expressions)})"
 
     def _case(self, node: Sql) -> str:
-        [branch], default = node.args["ifs"], node.args.get("default")
-        rest = f" ELSE {self.write(default)}" if default else ""
-        when, then = self.write(branch.this), self.write(branch.args["true"])
-        return f"CASE WHEN {when} THEN {then}{rest} END"
+        parts = [
+            f"WHEN {self.write(x.this)} THEN {self.write(x.args['true'])}" for x in node.args["ifs"]
+        ]
+        if (default := node.args.get("default")) is not None:
+            parts.append(f"ELSE {self.write(default)}")
+        return f"CASE {' '.join(parts)} END"
 
     def _cast(self, node: Sql) -> str:
         value, name, dialect = node.this, node.args["to"].this, self._dialect
