@@ -16,6 +16,7 @@ from askgraph.reasoning.outcome import Unanswerable
 
 MAX_PAIRS = 20_000_000  # nodes times edges, for what starts a search from every node
 MAX_RANKED = 200_000  # edges, for PageRank
+_FEW = 10  # searches of the whole graph that its size does not limit
 
 Result = int | Decimal  # a row id, or a number
 
@@ -29,7 +30,7 @@ class Analysis:
         self._plan, self._owner, self._source = plan, owner, source
         self._graph = networks.of(plan.arcs, All(nodes), source)
         self._weighted = plan.arcs[0].weight is not None
-        self._pairs = 0
+        self._searches = 0
 
     def domain(self) -> Iterable[int]:
         """Every element for which it may give something."""
@@ -47,7 +48,8 @@ class Analysis:
             leaders = {self._leaders[each] for each in elements}
             return {node for leader in leaders for node in self._components[leader]}
         if operation in _FROM_EACH:
-            self._limit_pairs(operation == "eccentricity" and len(elements) > 1)
+            self._searches += len(elements)
+            self._limit_pairs(operation == "eccentricity" and self._searches > _FEW)
             return {each for start in elements for each in self._from(start)}
         if operation == "distance" and len(elements) == 1 and self._is_first_pair():
             found = walks.length(graph, self._sets[0][0], min(elements), self._weighted)
@@ -57,8 +59,8 @@ class Analysis:
 
     def _is_first_pair(self) -> bool:
         """One pair is searched from both its ends. After that, it is quicker to search for all."""
-        self._pairs += 1
-        return self._pairs == 1 and len(self._sets[0]) == 1 and "_table" not in vars(self)
+        self._searches += 1
+        return self._searches == 1 and len(self._sets[0]) == 1 and "_table" not in vars(self)
 
     @cached_property
     def _sets(self) -> list[Sequence[int]]:

@@ -9,13 +9,13 @@ import networkx as nx
 
 from askgraph.graph.schema import Hop, Scalar, Schema
 from askgraph.reasoning.algebra.values import Entity, as_edge, entity_of
+from askgraph.reasoning.graphs.chains import Link, every_link, first_chain
 from askgraph.reasoning.graphs.network import Networks
 from askgraph.reasoning.graphs.walks import reached
 from askgraph.reasoning.memory.operators import Element, identity
 
 Node = tuple[str, int]
 Nodes = tuple[Node, ...]
-Link = tuple[Node, Hop, Node]
 Spend = Callable[[int], None]
 
 
@@ -69,29 +69,13 @@ class Traversal:
         return self._graphs[hop]
 
     def chain(self, starts: Nodes, ends: Nodes, spend: Spend) -> list[Link]:
-        """The first shortest chain, trying hops in schema order and nodes in key order."""
-        far = (
-            nx.multi_source_dijkstra_path_length(self._everything, sorted(starts)) if starts else {}
-        )
-        spend(len(far))
-        met = {node: place for place, node in enumerate(far)}  # ties are searched in turn
-        node = min((each for each in ends if far.get(each)), key=met.__getitem__, default=None)
-        links: list[Link] = []
-        while node and far[node]:
-            before = min(self._everything[node], key=met.__getitem__)
-            links.append((before, self._everything[before][node]["hop"], node))
-            node = before
-        return links[::-1]
+        return first_chain(self._everything, starts, ends, spend)
 
     @cached_property
     def _everything(self) -> Any:
-        """Every link both ways, each with the first hop that makes it."""
-        graph: Any = nx.DiGraph()
-        graph.add_nodes_from(self.values)
-        for hop in (hop for name in self._nodes for hop in self.schema.hops(name)):
-            pairs = ((x, y) for x, ends in self.neighbours(hop).items() for y in ends)
-            graph.add_edges_from([x for x in pairs if not graph.has_edge(*x)], hop=hop)
-        return graph
+        return every_link(
+            self.schema, lambda hop: ((x, y) for x, ys in self.neighbours(hop).items() for y in ys)
+        )
 
     def entity(self, node: Node) -> Entity:
         owner = self.schema.by_name[node[0]]

@@ -1,9 +1,12 @@
 """The shortest chain between two sets, searched from both ends a whole level at a time."""
 
+from functools import cache
+
 from askgraph.graph.schema import Hop
-from askgraph.reasoning.algebra.plan import Combine, Path, Plan
+from askgraph.reasoning.algebra.plan import THIS, All, Arcs, Combine, Follow, Path, Plan
 from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.engine import Item, Table
+from askgraph.reasoning.graphs.network import MAX_LINKS
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.compiler import Compiler
 from askgraph.reasoning.sql.frames import Frame, Relation, Rows
@@ -11,6 +14,9 @@ from askgraph.reasoning.sql.projection import Projection
 from askgraph.reasoning.sql.syntax import Sql
 from askgraph.reasoning.sql.terms import Term
 
+_LEVELS = 16  # that are searched in place, unless the data is too large for networkx
+
+Node = tuple[str, int]
 Level = dict[str, Relation]  # for each type that has any, the stored ids at one distance
 
 
@@ -30,6 +36,8 @@ class Chains:
         while not (met := self._shared(ahead[-1], behind[-1])):
             if not ahead[-1] or not behind[-1]:
                 return Table((), 0)
+            if len(ahead) + len(behind) > _LEVELS and self._is_small():
+                return self._by_networkx(query, limit)
             side = min(ahead, behind, key=lambda levels: _size(levels[-1]))
             side.append(self._onward(side[-1], avoided=side[-2:]))
         # Of the levels before the meeting, only what leads to it is on a shortest chain.
@@ -46,6 +54,41 @@ class Chains:
             links.append((here, hop, there))
             here = there
         return Table(tuple(links[:limit]), len(links))
+
+    def _is_small(self) -> bool:
+        return sum(each.rows for each in self._catalog.schema.types) <= MAX_LINKS
+
+    def _by_networkx(self, query: Path, limit: int | None) -> Table:
+        """A long chain takes several statements for each link, and its edge lists only one."""
+        from askgraph.reasoning.graphs.chains import every_link, first_chain  # a slow import
+
+        compiler, explorer = self._compiler, self._compiler.explorer
+
+        @cache
+        def pairs(hop: Hop) -> list[tuple[Node, Node]]:
+            if hop.inverse:
+                return sorted((head, tail) for tail, head in pairs(hop.back()))
+            edges = explorer.edges(Arcs(All(hop.start), THIS, Follow(THIS, hop)))
+            return sorted(((hop.start, tail), (hop.end, head)) for tail, head, *_ in edges)
+
+        starts, ends = (
+            [(compiler.shape(each).type or "", row) for row in explorer.ids(each)]
+            for each in (query.start, query.end)
+        )
+        links = first_chain(every_link(self._catalog.schema, pairs), starts, ends, explorer.spend)
+        named = self._named({node for tail, _, head in links[:limit] for node in (tail, head)})
+        return Table(tuple((named[x], hop, named[y]) for x, hop, y in links[:limit]), len(links))
+
+    def _named(self, nodes: set[Node]) -> dict[Node, Entity]:
+        found: dict[Node, Entity] = {}
+        for owner in {owner for owner, _ in nodes}:
+            frame, row = Frame.of_table(self._session, self._catalog.table(owner))
+            frame.keep(
+                sql.among(row.key, [sql.integer(x) for of, x in sorted(nodes) if of == owner])
+            )
+            items = (item for (item,) in Projection(self._compiler).fetch(frame, [row], [], None))
+            found |= {(x.type, x.row): x for x in items if isinstance(x, Entity)}
+        return found
 
     def _level(self, plan: Plan) -> Level:
         rows = self._compiler.sets.distinct(plan, None)

@@ -8,6 +8,7 @@ import pytest
 
 import askgraph
 from askgraph.errors import ModelError
+from askgraph.graph.snapshot import open_snapshot
 
 KIN = Path(__file__).parents[2] / "router/sheets/kin.txt"
 
@@ -72,3 +73,13 @@ def test_a_model_written_for_subjects_of_two_types_still_opens(tmp_path):
     assert rows(askgraph.load(tmp_path / "kb.txt", tmp_path / "model.yaml"), "List the boats") == [
         "Sloop"
     ]
+
+
+def test_ends_that_are_linked_by_their_ids_are_not_linked_again_by_name(tmp_path):
+    (tmp_path / "station.csv").write_text("id,name\n1,Quay\n2,Mill\n")
+    (tmp_path / "trip.csv").write_text(
+        "id,start_station_name,start_station_id,end_station_name,end_station_id\n"
+        "1,Quay,1,Mill,2\n2,Mill,2,Quay,1\n3,Quay,1,Mill,2\n"
+    )
+    relations = open_snapshot(tmp_path).schema.relations
+    assert sorted(x.columns for x in relations) == [("end_station_id",), ("start_station_id",)]

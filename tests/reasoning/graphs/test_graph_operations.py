@@ -25,6 +25,7 @@ from askgraph.reasoning.algebra.plan import (
     Filter,
     Follow,
     Get,
+    Path,
     Project,
     walk,
 )
@@ -175,3 +176,11 @@ def test_a_route_and_its_rivals_are_those_that_a_full_search_finds():
         due = list(nx.all_shortest_paths(graph, 0, 1, "weight")) if nx.has_path(graph, 0, 1) else []
         assert found.stops == min(due, key=lambda x: (len(x), x), default=[])
         assert found.rivals == {stop for each in due for stop in each}
+
+
+def test_a_long_chain_is_handed_to_networkx_with_the_same_result(executors, monkeypatch):
+    monkeypatch.setattr("askgraph.reasoning.sql.chains._LEVELS", 2)
+    for ends in ((1,), (9,)), ((2, 11), (4, 12)), ((3,), (13,)):
+        memory, sql = (x.run(Path(*(town(*each) for each in ends)), 0) for x in executors)
+        assert memory == sql
+        assert memory.rows or ends[1] == (13,)

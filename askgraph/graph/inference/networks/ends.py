@@ -65,6 +65,8 @@ def find_edge_lists(draft: Draft, model: InferredModel) -> None:
         linked = {column for link in draft.links_from(table) for column in link.columns}
         if model.given.of(table.name).ends == [] or table.name in draft.recipes:
             continue
+        if _is_linked_twice(table, draft):
+            continue
         for pair in _pairs(table, linked):
             if linked.issuperset(pair):
                 break
@@ -75,6 +77,14 @@ def find_edge_lists(draft: Draft, model: InferredModel) -> None:
                 for column in (each for each in pair if each not in linked):
                     _refer(table, column, *nodes, draft, model)
                 break
+
+
+def _is_linked_twice(table: Table, draft: Draft) -> bool:
+    """Whether its ends have relations already, as by their ids where it has their names too."""
+    return any(
+        one.target is other.target and told_apart(one.columns[0], other.columns[0])
+        for one, other in combinations(draft.links_from(table), 2)
+    )
 
 
 def _listed_nodes(table: Table, pair: Pair, draft: Draft) -> tuple[Table, Column] | None:

@@ -93,6 +93,11 @@ def of_members(c: Context, head: Head, noun: Phrase[Thing]) -> Plan:
     return count_tied(c, tie_of(from_head(c, head, upward(c, head.type).back())), thing)
 
 
+@DEGREE.rule("NOUN STATE 'them|'it|'him|'her", "isles: Which region has the most regions under it?")
+def in_state_with(c: Context, head: Head, noun: Phrase[Thing], state: Phrase[Tie]) -> Plan:
+    return count_tied(c, tie_of(from_head(c, head, state().back())), noun())
+
+
 def _had(head: Head) -> Head:
     require(head.link in ("with", "object") and is_plain_head(head), "the head does not have them")
     return Head(head.type)
