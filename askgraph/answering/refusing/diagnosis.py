@@ -230,7 +230,8 @@ def _unsupported(world: World, question: str, understanding: Understanding) -> R
             span = mentions.span(end, chart.size)
             part = question[: mentions.tokens[end - 1].end]
             message = f"{part!r} was understood, but not {question[span[0] : span[1]]!r} after it."
-            return Refused("unsupported", message, span, guesses=(*shorter(end), part))
+            named = any(kind in (*NOUNS, "NAME") and b <= end for kind, _, b in mentions.found)
+            return Refused("unsupported", message, span, guesses=(*shorter(end), *[part] * named))
     message = (
         "Every word is known, but not how they fit together. Name one figure or list, then add "
         "'by' a column, 'where' a column has a value, or a period."

@@ -80,7 +80,7 @@ class StandIns:
             values = [each.value for each in readings if each.cost < least + 1]
             if symbol == "TYPE":
                 self._types.update(value.type for value in values)
-            elif symbol == "ATTRIBUTE":
+            elif symbol == "ATTRIBUTE" and not self._is(start, "function"):  # nor is "total" one
                 owned = {_attribute(value) for value in values}
                 self._attributes |= owned
                 owners.append({owner for owner, _ in owned})
@@ -176,7 +176,7 @@ class StandIns:
         misfit += 2.0 * (role == "counted" and kind == "amount" and not adds)
         said = self._words[gap[1] - 1]
         misfit -= 1.5 * (
-            singular(said) in _money() and attribute.name in self._world.worth(entity.name)
+            singular(said) in _money() and attribute.name in self._world.worth(entity.name, False)
         )
         many = role == "counted" or (role == "split" and singular(said) != said)
         # What a price came to is its total.

@@ -55,7 +55,7 @@ def reply_to(
             "row_count": outcome.row_count,
             "chart": chart_of(reader.world, question, query, outcome.columns),
             "truncated": len(outcome.rows) < outcome.row_count,
-            "details": _details(reader, query, len(outcome.rows)),
+            "details": _details(reader, query, outcome),
             "steps": [asdict(step) for step in outcome.steps],
             "notes": list(dict.fromkeys((*remarks, *(Note(**asdict(x)) for x in outcome.notes)))),
         }
@@ -70,11 +70,25 @@ def _largest(reader: Reader, query: Query, outcome: Outcome) -> Rows:
     return ()
 
 
-def _details(reader: Reader, query: Query, shown: int) -> dict[str, object] | None:
+def _details(reader: Reader, query: Query, outcome: Outcome) -> dict[str, object] | None:
+    found = None
     with suppress(Unanswerable):
-        if 0 < shown <= _DETAILED and (found := reader.executor.details(query, shown)):
-            return {"columns": [asdict(column) for column in found[0]], "rows": found[1]}
-    return None
+        if 0 < len(outcome.rows) <= _DETAILED:
+            found = reader.executor.details(query, len(outcome.rows))
+    if found is None:
+        return None
+    columns, rows = found
+
+    def repeats_heading(at: int) -> bool:
+        """Each row's currency is no news where they all have one."""
+        unit = columns[at - 1].unit if at and columns[at] not in outcome.columns else None
+        return unit is not None and all(row[at] in (unit, None) for row in rows)
+
+    kept = [at for at in range(len(columns)) if not repeats_heading(at)]
+    if len(kept) == len(outcome.columns):
+        return None
+    shown = [[row[at] for at in kept] for row in rows]
+    return {"columns": [asdict(columns[at]) for at in kept], "rows": shown}
 
 
 def _about(reader: Reader, question: str, query: Query | None) -> dict[str, object]:
