@@ -1,7 +1,7 @@
 """Makes the reply for what a question was read as."""
 
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 
 from askgraph.answering.reader import Reader
@@ -88,7 +88,12 @@ def _details(reader: Reader, query: Query, outcome: Outcome) -> dict[str, object
     if len(kept) == len(outcome.columns):
         return None
     shown = [[row[at] for at in kept] for row in rows]
-    return {"columns": [asdict(columns[at]) for at in kept], "rows": shown}
+    # A group's one currency is found as the lowest of its rows', which is nothing to the reader.
+    named = [
+        x if x in outcome.columns else replace(x, name=x.name.removeprefix("lowest "))
+        for x in columns
+    ]
+    return {"columns": [asdict(named[at]) for at in kept], "rows": shown}
 
 
 def _about(reader: Reader, question: str, query: Query | None) -> dict[str, object]:

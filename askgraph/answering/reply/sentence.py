@@ -57,12 +57,12 @@ def sentence(query: Query, outcome: Outcome, wording: Wording, largest: Sequence
 
 def largest_of(query: Query, outcome: Outcome) -> Project | None:
     """For a figure by groups whose rows were cut short, the query for those that are named."""
-    if not isinstance(query, Project) or not isinstance(query.of, Group) or query.order:
+    if not isinstance(query, Project) or query.of is None or query.order:
         return None
     figure, cut = query.columns[-1], len(outcome.rows) < outcome.row_count
-    if not cut or query.columns[:-1] != identity(query.of) or not isinstance(figure, Aggregate):
+    if not cut or query.columns[:-1] != identity(query.of) or isinstance(query.of, Rank):
         return None
-    numeric = outcome.columns[-1].type == "number"
+    numeric = isinstance(figure, Aggregate) and outcome.columns[-1].type == "number"
     return Project(Rank(query.of, figure, True, _FIRST_LISTED), query.columns) if numeric else None
 
 

@@ -76,4 +76,5 @@ def test_a_mixed_column_gains_each_row_s_currency(trading):
     details = trading.ask("freight of orders in 2024").details
     assert {row[1] for row in details.rows} == {"EUR", "GBP"}
     assert trading.ask("How many orders are there?").details is None
+    assert trading.ask("total freight by customer country").details.columns[-1].name == "currency"
     assert trading.ask("revenue by year in Germany").details is None
