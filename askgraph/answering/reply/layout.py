@@ -183,9 +183,9 @@ class _Layout:
         elif plan.value is not None and len(self._wording.schema.types) > 1:
             name += f" of {noun(plan.of, scope).many}"
         element = scope.over(plan.of).this
-        own = element.type if element else None
+        read = element.type if element else None
         name += " overall" * (isinstance(rows, All) and scope.this is not None)
-        said = [self._restriction(each, own)[1] for each in tests if each not in self._shared]
+        said = [self._restriction(each, read)[1] for each in tests if each not in self._shared]
         return f"{name} ({'; '.join(said)})" if said else name
 
     def _condition(self, plan: Plan, scope: Scope, denied: bool = False) -> str:
