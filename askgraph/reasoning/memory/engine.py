@@ -6,9 +6,9 @@ key order unless it is a ranking.
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import cache, reduce
+from functools import cache
 from itertools import groupby, product
 from math import prod
 from typing import Any, cast
@@ -43,10 +43,9 @@ from askgraph.reasoning.algebra.plan import (
 from askgraph.reasoning.algebra.shapes import shape
 from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.engine import Item, Request, Sample, Table
+from askgraph.reasoning.memory.applying import Applier
 from askgraph.reasoning.memory.exploring import Explorer
 from askgraph.reasoning.memory.operators import (
-    CALCULATIONS,
-    TESTS,
     Bucket,
     Element,
     Elements,
@@ -54,20 +53,13 @@ from askgraph.reasoning.memory.operators import (
     as_set,
     blanks_last,
     identity,
-    is_timed_against_day,
     position,
 )
+from askgraph.reasoning.memory.readers import Meter, Reader, Transform, once, remembered
 from askgraph.reasoning.memory.seek import Seeker, from_far_end
 from askgraph.reasoning.memory.traversal import Traversal
-from askgraph.reasoning.outcome import Unanswerable
 
 BUDGET = 10_000_000  # elements read for one question
-
-Reader = Callable[[Element], Elements]
-Transform = Callable[[Elements], Elements]
-
-_TRUE, _FALSE = (True,), (False,)
-_FEW = 8  # up to this many elements, trying each is quicker than indexing them
 
 
 class MemoryEngine:
@@ -82,11 +74,9 @@ class MemoryEngine:
 class MemoryRun:
     def __init__(self, graph: Traversal, budget: int) -> None:
         self._graph = graph
-        self._budget = budget
-        self._spent = 0
+        meter = Meter(budget)
+        self._spend, self._applier = meter.spend, Applier(meter)
         self._readers: dict[Plan, Reader] = {}
-        self._identities = _remembered(self._identify)
-        self._extremes = _remembered(self._find_extremes)
 
     def fetch(self, requests: Sequence[Request]) -> list[Table]:
         return [self._table(request) for request in requests]
@@ -114,12 +104,6 @@ class MemoryRun:
     def _item(self, element: Element) -> Item:
         item: Item = self._graph.entity(element) if type(element) is tuple else element
         return item
-
-    def _spend(self, work: int) -> None:
-        self._spent += work
-        if self._spent > self._budget:
-            message = f"The question needs more than the limit of {self._budget:,} reads."
-            raise Unanswerable("over_budget", message)
 
     def _project(self, query: Project) -> list[Elements]:
         elements = (None,) if query.of is None else self._evaluate(query.of)
@@ -163,7 +147,7 @@ class MemoryRun:
     def _reader(self, plan: Plan) -> Reader:
         if plan not in self._readers:
             read = self._build(plan)
-            self._readers[plan] = _once(read) if is_closed(plan) else read
+            self._readers[plan] = once(read) if is_closed(plan) else read
         return self._readers[plan]
 
     def _build(self, plan: Plan) -> Reader:
@@ -175,7 +159,8 @@ class MemoryRun:
             case Const(values):
                 return lambda _: as_set(values)
             case Apply():
-                return self._apply(from_far_end(plan))
+                applied = from_far_end(plan)
+                return self._applier.reader(applied, list(map(self._reader, applied.operands)))
             case Combine():
                 return self._combine(plan)
             case Aggregate() if plan.within:
@@ -194,10 +179,10 @@ class MemoryRun:
             case Explore():
                 nodes, graph = self._reader(plan.of), self._graph
                 explorer = Explorer(graph.schema, graph.networks, self._reader, self._spend)
-                explored = _remembered(explorer.transform(plan))
+                explored = remembered(explorer.transform(plan))
                 return lambda this: explored(nodes(this))
         # Elements often share their input, as all the orders of one customer share the customer.
-        of, transform = self._reader(plan.of), _remembered(self._transform(plan))
+        of, transform = self._reader(plan.of), remembered(self._transform(plan))
         return lambda this: transform(of(this))
 
     def _seek(self, type_name: str, where: Plan) -> Elements:
@@ -292,9 +277,9 @@ class MemoryRun:
             groups = self._group(elements, plan.within)
             return {tuple(map(identity, group.keys)): group.members for group in groups}
 
-        of, peers = self._reader(plan.of), _remembered(by_keys)
+        of, peers = self._reader(plan.of), remembered(by_keys)
         keys = [self._reader(key) for key in plan.within]
-        aggregate = _remembered(lambda elements: self._aggregate(plan, elements))
+        aggregate = remembered(lambda elements: self._aggregate(plan, elements))
 
         def read(this: Element) -> Elements:
             groups = peers(of(None))
@@ -354,104 +339,7 @@ class MemoryRun:
             if shared and len(right) < len(left):
                 left, right = right, left
             self._spend(len(left))
-            others = self._identities(right)
+            others = self._applier.identities(right)
             return as_set([each for each in left if (identity(each) in others) == shared])
 
         return read
-
-    def _apply(self, plan: Apply) -> Reader:
-        operands = [self._reader(operand) for operand in plan.operands]
-        first = operands[0]
-        match plan.operator:
-            case "and":
-                return reduce(_both, operands)
-            case "or":
-                return reduce(_either, operands)
-            case "not":
-                return lambda this: _FALSE if True in first(this) else _TRUE
-            case "exists":
-                return lambda this: _TRUE if first(this) else _FALSE
-            case test if test in TESTS:
-                return self._test(test, operands)
-        calculate = CALCULATIONS[plan.operator]
-
-        def read(this: Element) -> Elements:
-            sets = [operand(this) for operand in operands]
-            if len(sets) == 2 and len(sets[0]) == 1 == len(sets[1]):  # by far the commonest
-                self._spent += 1
-                return () if (result := calculate(*sets[0], *sets[1])) is None else (result,)
-            self._spend(prod(map(len, sets)))
-            results = [calculate(*choice) for choice in product(*sets)]
-            return as_set([result for result in results if result is not None])
-
-        return read
-
-    def _test(self, test: str, operands: list[Reader]) -> Reader:
-        if len(operands) != 2:
-            return lambda this: (self._holds(test, [read(this) for read in operands]),)
-        (left, right), holds = operands, TESTS[test]
-
-        def read(this: Element) -> Elements:
-            first, second = left(this), right(this)
-            if len(first) == 1 == len(second):
-                self._spent += 1
-                return _TRUE if holds(first[0], second[0]) else _FALSE
-            return (self._holds(test, [first, second]),)
-
-        return read
-
-    def _holds(self, test: str, sets: list[Elements]) -> bool:
-        choices = prod(map(len, sets))
-        if choices > _FEW:
-            if test == "=" and not is_timed_against_day(sets[0][0], sets[1][0]):
-                fewer, more = sorted(sets, key=len)
-                self._spend(len(fewer))
-                return not self._identities(more).isdisjoint(map(identity, fewer))
-            if test in ("!=", "<", "<=", ">", ">="):
-                sets = [self._extremes(each) for each in sets]
-                choices = _FEW
-        self._spend(choices)
-        holds = TESTS[test]
-        return any(holds(*choice) for choice in product(*sets))
-
-    def _identify(self, elements: Elements) -> frozenset[Element]:
-        self._spend(len(elements))
-        return frozenset(map(identity, elements))
-
-    def _find_extremes(self, elements: Elements) -> Elements:
-        self._spend(len(elements))
-        return min(elements, key=identity), max(elements, key=identity)
-
-
-def _both(first: Reader, second: Reader) -> Reader:
-    return lambda this: _TRUE if True in first(this) and True in second(this) else _FALSE
-
-
-def _either(first: Reader, second: Reader) -> Reader:
-    return lambda this: _TRUE if True in first(this) or True in second(this) else _FALSE
-
-
-def _once(read: Reader) -> Reader:
-    known: list[Elements] = []
-
-    def once(_: Element) -> Elements:
-        if not known:
-            known.append(read(None))
-        return known[0]
-
-    return once
-
-
-def _remembered(compute: Callable[[Elements], Any]) -> Callable[[Elements], Any]:
-    """Remembers a result for each input: by its element if it has one, else by the very tuple."""
-    known: dict[object, tuple[Elements, Any]] = {}
-
-    def remembered(elements: Elements) -> Any:
-        # The entry keeps the tuple alive, so that no other can take its id.
-        key = elements if len(elements) < 2 else id(elements)
-        entry = known.get(key)
-        if entry is None:
-            entry = known[key] = elements, compute(elements)
-        return entry[1]
-
-    return remembered
