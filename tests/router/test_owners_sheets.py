@@ -44,6 +44,12 @@ SHEETS = {
         f"P{at},{('Rex', 'Tib')[at % 2]},{('Dog', 'Cat')[at < 5]},Mix,{at or ''}\n"
         for at in range(25)
     ),
+    "stays": "guest_rating,guest_type,tenure,pool,rebooked\n4,Solo,70,Yes,Yes\n5,Duo,3,No,Yes\n"
+    "3,Solo,0,No,No\n",
+    "leaks": "firm,date,people_affected\n"
+    "Quay,2023-01-05,40\nQuay,2023-03-01,900\nMill,2024-01-01,7\n",
+    "index": "date,high,low,close\n"
+    + "".join(f"2024-01-{day:02},{day + 2},{day},{day + 1}\n" for day in range(1, 15)),
     "salaries": "title,current_salary\nCook,30\nClerk,40\n",
     "adverts": "campaign_id,date,spend,currency\n"
     "7,2025-01-01,5,USD\n7,2025-01-02,40,USD\n8,2025-01-01,2,USD\n8,2025-01-02,1,USD\n",
@@ -98,6 +104,11 @@ def ask(tmp_path_factory):
         ("permits", "what percent of the animals are cats", ["20"]),
         ("permits", "how many animals are called Tib", ["12"]),
         ("permits", "how many animals are missing a weight", ["1"]),
+        ("leaks", "top 1 firm by leaks in 2023", ["Quay 2"]),
+        ("leaks", "how many leaks over 30", ["2"]),
+        ("index", "what was the low in January 2024", ["1"]),
+        ("index", "how many days did it close above 13", ["2"]),
+        ("stays", "how many stays without a pool that rebooked", ["1"]),
         ("salaries", "max salary", ["40"]),
         ("adverts", "spend per campaign", ["7 45", "8 3"]),
         ("adverts", "days when we spent more than $30", ["2025-01-02"]),
@@ -119,6 +130,8 @@ def test_it_gives_these_rows(ask, sheet, question, rows):
         ("ailments", "worst year for mumps"),
         ("tea_imports", "total value for members and non-members"),
         ("swab_tests", "how many positives had we seen by ward day 5"),
+        ("stays", "how many guests"),
+        ("stays", "how many stays have a tenure under a year"),
         ("crashes", "average cost of drivers"),
         ("loans", "average monthly installment"),
         ("adverts", "days when we spent more than 30 euros"),

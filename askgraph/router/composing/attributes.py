@@ -20,6 +20,7 @@ from askgraph.router.meaning.marks import Applied, Fault
 from askgraph.router.meaning.values import Head, Measure, Quantity, Thing, Value
 from askgraph.router.meaning.world import ages
 from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.typed import typed
 from askgraph.router.text.tokens import Span
 
 
@@ -169,7 +170,9 @@ def is_uncountable(c: Context, quantity: Quantity) -> bool:
     """Whether it is an attribute that "how many" does not suit: a price, unlike seats."""
     if not isinstance(quantity, Measure) or not isinstance(quantity.value, Get):
         return False
-    return not is_tally(c, replace(quantity.thing, facet=quantity.value))
+    label = c.schema.attribute(quantity.thing.type, quantity.value.attribute).label.split()
+    said = quantity.thing.plural or not set(map(singular, label)).isdisjoint(typed(c).words)
+    return not (said and is_tally(c, replace(quantity.thing, facet=quantity.value)))
 
 
 def in_years(c: Context, measure: Measure, rising: bool) -> tuple[Measure, bool]:

@@ -25,6 +25,7 @@ from askgraph.router.composing.limits import alone, lifted, merge
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.ranking import taught_measure
 from askgraph.router.composing.testing import present, tested
+from askgraph.router.composing.timelines import figure_of
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back
 from askgraph.router.meaning.marks import Applied
@@ -243,6 +244,8 @@ def amounts(c: Context, head: Head) -> list[Measure]:
     if frame.measure is not None:
         measure = taught_measure(c, head.type, frame.measure)
         require(not is_pooled(measure.value) or spreads(c, head, ()), "one row has no such figure")
+        if c.schema.by_name[head.type].series and figure_of(c, measure) == "reading":
+            return [measure]  # what it "closed" at is never added up
         usual: Function = "average" if is_grade(c, measure) else "sum"
         return [replace(measure, implied=measure.implied or usual)]
     names = [name for name in frame.attributes if not c.world.is_dated(head.type, name)]

@@ -3,7 +3,7 @@
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Get
+from askgraph.reasoning.algebra.plan import THIS, Function, Get
 from askgraph.router.composing.attributes import (
     adds_up,
     counted,
@@ -18,6 +18,7 @@ from askgraph.router.composing.paths import attribute_in
 from askgraph.router.composing.sets import is_pinned, is_plain
 from askgraph.router.composing.timelines import main_figures
 from askgraph.router.composing.weights import weight_of
+from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Head,
@@ -82,6 +83,13 @@ def summed(c: Context, quantity: Quantity, always: bool = False) -> Quantity:
     return map_leaves(quantity, total)
 
 
+def end_of_many(c: Context, measure: Measure) -> Function | None:
+    """The `high` of several days is the highest of them, and the `low` the lowest."""
+    words = c.world.words(measure.thing.type, attribute_of(measure.value) or "") - {"price"}
+    ends: dict[str, Function] = {"high": "maximum", "low": "minimum"}
+    return ends.get(" ".join(words)) if c.schema.by_name[measure.thing.type].series else None
+
+
 def one_figure(c: Context, quantity: Quantity, more: bool = False) -> Quantity:
     """The quantity as one value for all its rows: a total if it adds up, and else an average.
 
@@ -97,6 +105,8 @@ def one_figure(c: Context, quantity: Quantity, more: bool = False) -> Quantity:
             return replace(leaf, implied="sum")
         if alone:
             return leaf
+        if end := end_of_many(c, leaf):
+            return replace(leaf, function=end)
         total, mean = replace(leaf, implied="sum"), replace(leaf, function="average")
         name = attribute_of(leaf.value)
         if is_grade(c, leaf) or (name and c.world.is_intensive(leaf.thing.type, name)):
@@ -128,6 +138,9 @@ def added_up(c: Context, quantity: Quantity) -> Quantity:
     """ "The most hours" are a total, where "the highest fee" may be a single one."""
     if not isinstance(quantity, Measure) or quantity.function or quantity.implied:
         return quantity
+    money = attribute_of(quantity.value) in c.schema.by_name[quantity.thing.type].amount
+    events = not c.schema.by_name[quantity.thing.type].series
+    c.charge(costs.UNLIKELY * (money and events and typed(c).opens("'fewest|'fewer")))
     counts = quantity.thing.plural and is_tally(c, replace(quantity.thing, facet=quantity.value))
     if adds_up(c, quantity) or (counts and not is_grade(c, quantity)):
         return summed(c, quantity, always=True)

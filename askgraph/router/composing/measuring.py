@@ -17,6 +17,7 @@ from askgraph.router.parser.context import Context, decline, require
 
 # Nobody keeps times in a unit in which the longest would be more than this.
 _MOST = {"minutes": 3000, "hours": 200, "days": 20_000, "weeks": 600, "months": 1000, "years": 150}
+_MOST_SERVED = 55  # years of a tenure or a stay
 
 
 def _remark_on(c: Context, source: str, target: str) -> None:
@@ -74,7 +75,9 @@ def _check_plausible(c: Context, said: Value, unit: str, measure: Measure) -> No
     named = dimensions_named(found.attribute)
     require(not named or DIMENSION_OF[unit] in named, "the unit measures something else")
     extent = c.world.lookup.extent(found.type, found.attribute.name)
-    if extent and isinstance(extent[1], Decimal) and extent[1] > _MOST.get(unit, extent[1]):
+    served = unit == "years" and listed("measures", "duration") & {*found.attribute.label.split()}
+    most = _MOST_SERVED if served else _MOST.get(unit)
+    if extent and isinstance(extent[1], Decimal) and most and extent[1] > most:
         label = found.attribute.label
         message = f"The {label} goes up to {extent[1]:f}, so it is hardly in {unit}, and the data"
         message += f" does not say what it is in. Give it a `unit` in the model, or drop {unit!r}."

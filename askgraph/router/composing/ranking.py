@@ -32,6 +32,7 @@ from askgraph.router.meaning.values import (
 )
 from askgraph.router.meaning.world import defined_measure
 from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.typed import typed
 
 
 def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limit:
@@ -48,6 +49,8 @@ def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limi
         itself = leaf.value == head.facet and not leaf.path  # "the second highest fee"
         options: list[Function] = [extreme, "sum"] if adds_up(c, leaf) and not itself else [extreme]
         options += ["average"] if is_grade(c, leaf) else []
+        averaged = "average" in c.world.words(leaf.thing.type, attribute_of(leaf.value) or "")
+        options += ["average"] if averaged and not itself and typed(c).has("average") else []
         options = [extreme] if is_of_one_row(c, leaf.thing.type) else options
         timed = isinstance(head.facet, Apply)  # a month's amount is its total
         return replace(leaf, function=c.choose(options[-1:] if timed else options))

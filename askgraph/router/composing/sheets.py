@@ -1,12 +1,13 @@
 """What goes without saying where the data is one sheet: its rows, and its only figure."""
 
 from askgraph.graph.schema import EntityType
-from askgraph.router.composing.attributes import attribute, is_dated, is_flag, is_number
+from askgraph.router.composing.attributes import adds_up, attribute, is_dated, is_flag, is_number
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.weights import weights
 from askgraph.router.meaning.marks import Applied, Taken
 from askgraph.router.meaning.values import Measure, Thing
 from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.typed import typed
 
 NOUNLESS = Applied("nounless")  # after an earlier question, the missing noun is that question's
 
@@ -44,5 +45,9 @@ def the_figure(c: Context) -> Measure:
     figures = figures_of_sheet(c)
     require(len(figures) == 1, "the data has no one figure")
     (figure,) = figures
+    entity = c.schema.by_name[figure.thing.type]
+    events = not (entity.series or entity.drawn_from) and c.world.dates(entity.name)
+    rows = c.world.names_a_type(typed(c).words[-1]) and adds_up(c, figure)
+    require(not (events and rows and not typed(c).before.ends("function 'of?")), "it is a row")
     c.mark(Taken((c.span[0], c.span[0]), f"the attribute {attribute_of(figure.value)}"))
     return figure

@@ -16,6 +16,7 @@ CHECKS: dict[str, Check] = {
     "contradiction": idle_plans.contradiction,
     "finer than a month": idle_plans.finer_than_a_month,
     "half a flag": lost_words.half_a_flag,
+    "half a name": lost_words.half_a_name,
     "idle condition": idle_plans.idle_condition,
     "idle count": idle_plans.idle_count,
     "lost column": lost_words.lost_column,

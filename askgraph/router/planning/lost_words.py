@@ -6,6 +6,7 @@ from itertools import pairwise
 from askgraph.english.inflection import singular
 from askgraph.english.lists import header_words, listed, nouns
 from askgraph.english.morphology import scales
+from askgraph.graph.schema import ADDED
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -158,6 +159,7 @@ def half_a_flag(f: Finished) -> Iterator[str]:
     tested = {
         x.attribute for _, tests in f.filters for y in tests for x in walk(y) if isinstance(x, Get)
     }
+    tested |= {attribute_of(x.value) or "" for x in walk(f.query) if isinstance(x, Aggregate)}
     for start, end, owner, name in _columns_named(f):
         entity = f.world.schema.by_name[owner]
         own = entity.by_name.get(name) if name in tested else None
@@ -170,6 +172,23 @@ def half_a_flag(f: Finished) -> Iterator[str]:
         noun = spelt.isdisjoint(own.label.split()) and not words - said <= people
         if (shared or noun or said <= people) and said < words and not words <= typed:
             yield f"{f.quote(start, end)} is only a part of {own.label!r}"
+
+
+def half_a_name(f: Finished) -> Iterator[str]:
+    """ "How many guests" counts or adds no `guest_rating`, nor any `guest_type`."""
+    words = [token.word for token in f.mentions.tokens]
+    spare = {*map(singular, words), *nouns("generic"), *nouns("unit")}
+    totals = (x for x in walk(f.query) if getattr(x, "function", "") in ("sum", "count"))
+    parts = (x for y in totals if isinstance(y, Aggregate) for x in (y.of, y.value))
+    totalled = {x.attribute for x in parts if isinstance(x, Get)}
+    for start, end, owner, name in _columns_named(f):
+        column, noun = f.world.schema.by_name[owner].by_name.get(name), singular(words[start])
+        if column is None or name not in totalled or end > start + 1 or noun == words[start]:
+            continue
+        *before, head = column.label.split()
+        counts = column.identifier or column.figure in ADDED
+        if noun in before and singular(head) not in spare and not counts:
+            yield f"{f.quote(start, end)} is only a part of {column.label!r}"
 
 
 def _columns_named(f: Finished) -> Iterator[tuple[int, int, str, str]]:

@@ -187,7 +187,7 @@ def _define_value(noun: str, lines: Sheet, papers: Sheet) -> None:
     defined = lines.model.of(lines.table.name).measures.get("revenue")
     part = quoted(takings[0]) if len(takings) == 1 else "revenue" if defined and not takings else ""
     if part:
-        others = ["value", "worth", f"{noun} total", f"{noun} amount"]
+        others = ["value", "worth", f"{noun} total", f"{noun} amount", f"{noun} size"]
         value = {"is": f"sum(`{lines.table.name}`.{part})", "words": others}
         why = f"each {noun} has lines in {lines.table.name}"
         if papers.model.define(papers.table, "measures", f"{noun} value", value, why):

@@ -322,6 +322,8 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
         require(c.span != things.span or not is_measurement(c, thing), "a measurement is no count")
         flag = Measure(replace(thing, facet=None), thing.facet)
         if is_flag(c, flag):  # "the churn count" is of those who did, and is never 2
+            rated = typed(c).before.ends("higher_end") or typed(c).after.opens("be? higher_end")
+            require(not (rated and c.span == things.span), "what is higher is its rate")
             rows = replace(thing, facet=None)
             return counted(
                 limited(

@@ -1,10 +1,12 @@
 """A part as a percentage of its whole."""
 
-from askgraph.router.composing.attributes import counted
+from askgraph.frozen import replace
+from askgraph.router.composing.attributes import counted, is_flag
 from askgraph.router.composing.figures import summed
 from askgraph.router.composing.limits import alone
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.sides import share
+from askgraph.router.composing.testing import present
 from askgraph.router.grammar.amounts.arithmetic import calculated
 from askgraph.router.grammar.categories import FORMULA
 from askgraph.router.meaning import costs
@@ -126,3 +128,13 @@ def share_of_every(c: Context, keys: Phrase[Limit], amount: Phrase[Quantity]) ->
 )
 def share_of_each(c: Context, amount: Phrase[Quantity]) -> Quantity:
     return share(c, amount(), Limit())
+
+
+@FORMULA.rule("ATTRIBUTE", "lamps: Which shop has the highest dimmable?", cost=costs.MENTION)
+def rate_of_flag(c: Context, field: Phrase[Measure]) -> Quantity:
+    rated = typed(c).before.ends("higher_end") or typed(c).after.opens("be? higher_end")
+    require(rated, "nothing says that it is high or low")
+    flag = field()
+    require(is_flag(c, flag) and not flag.thing.plural, "only a yes/no column is a rate")
+    rows = Thing(flag.thing.type)
+    return share(c, counted(rows), present(c, head_of(rows), replace(flag, path=())))

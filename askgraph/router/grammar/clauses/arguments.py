@@ -161,6 +161,7 @@ def most_often(c: Context, head: Head, end: str) -> Limit:
 @ARGUMENT.rule("$most", "Which product sold the most?")
 @ARGUMENT.rule("$more", "Which sold more, Sencha or Matcha?", cost=costs.LOOSE)
 def the_most(c: Context, head: Head, end: str) -> Limit:
+    require(not typed(c).ends("'of"), "what is counted follows")
     after = typed(c).after.words  # "the most in payments" is what they came to
     require(
         not (after[:1] == ["in"] and nouns("money").intersection(map(singular, after[1:2]))),

@@ -263,3 +263,12 @@ def done(c: Context, head: Head, modifier: Phrase[Limit] | None) -> Limit:
         "only 'we' do things that no verb names",
     )
     return modifier(head) if modifier else Limit()
+
+
+@PREDICATE.rule("aux? 'it VERB ARGUMENTS", "cocoa: On how many days did it price above 42?")
+def of_the_series(c: Context, head: Head, word: Phrase[Verb], rest: Phrase[Limit]) -> Limit:
+    """ "It closed above 20": the verb names a column of the series that "it" is."""
+    verb = word()
+    named = verb.frame.event == head.type and verb.frame.attributes and not verb.frame.some
+    require(named and c.schema.by_name[head.type].series, "the verb names no column of a series")
+    return clause(c, replace(head, link=""), verb, "subject", [(rest, "object")], denied=False)

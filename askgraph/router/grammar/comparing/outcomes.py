@@ -4,7 +4,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply, Project, Query
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import number
-from askgraph.router.composing.figures import summed
+from askgraph.router.composing.figures import one_figure, summed
 from askgraph.router.composing.limits import itself
 from askgraph.router.composing.linking import bound
 from askgraph.router.composing.sides import across
@@ -119,7 +119,7 @@ def _one_by_one(leaf: Measure) -> Measure:
 
 @REQUEST.rule("'compare STUFF", "Compare the revenue of Germany and France", "!Compare the revenue")
 def compared(c: Context, stuff: Phrase[Quantity]) -> Request:
-    quantity = map_leaves(summed(c, stuff()), _one_by_one)
+    quantity = one_figure(c, map_leaves(summed(c, stuff()), _one_by_one))
     first = next(leaves(quantity), None) or decline("a constant has no sides")
     require(
         first.thing.limit.splits or any(each.parts for each in first.thing.limit.conditions),

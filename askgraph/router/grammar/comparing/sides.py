@@ -107,6 +107,10 @@ def two_amounts(c: Context, left: Phrase[Quantity], right: Phrase[Quantity]) -> 
     operands = left(), right()
     values = [all(x.value is None and not x.thing.spoken for x in leaves(y)) for y in operands]
     require(values[0] == values[1], "a value alone is a side of the other figure")
+    one, other = operands
+    if isinstance(one, Measure) and isinstance(other, Measure) and not typed(c).has("number_of"):
+        kinds = one.thing.modified and other.thing.limit != NO_LIMIT
+        require(not (kinds and one.value and not other.value), "the second is a side of the first")
     numbers = (x.thing for y in operands for x in leaves(y) if x.value is None and x.thing.facet)
     require(not any(is_number(c, Measure(x, x.facet)) for x in numbers), "a number is not counted")
     c.charge(costs.UNUSUAL * values[0])

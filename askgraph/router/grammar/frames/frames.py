@@ -14,7 +14,7 @@ from askgraph.router.composing.attributes import (
     is_unique,
 )
 from askgraph.router.composing.conditions import attribute_of, spared
-from askgraph.router.composing.figures import one_figure
+from askgraph.router.composing.figures import end_of_many, one_figure
 from askgraph.router.composing.frame import (
     YIELDS,
     figures_within,
@@ -94,6 +94,10 @@ def _for_each_part(c: Context, figure: Quantity) -> Quantity:
     if not isinstance(figure, Measure) or figure.function or figure.implied:
         return figure
     thing = figure.thing
+    periods = [x.where for x in thing.limit.conditions if x.period]
+    days = any(getattr(x, "operator", "") != "=" for x in periods)
+    if days and not (thing.plural or thing.limit.splits) and (end := end_of_many(c, figure)):
+        return replace(figure, function=end)
     keys = [x.key for x in thing.limit.splits if not x.path and not is_unique(c, x.key)]
     opposed = any(x.joiner == "versus" and not x.named for x in thing.limit.conditions)
     if not (opposed or (keys and typed(c).has("'by|'per|periodic"))) or figure.value == THIS:

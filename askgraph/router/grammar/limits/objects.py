@@ -61,6 +61,8 @@ def related(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     lone = thing.limit == NO_LIMIT and not thing.plural
     if head.link == "by":  # "by customer" and "by city" split
         require(not lone and not (thing.facet and sets.is_plain(thing)), "'by' a bare noun splits")
+        own = head.grouped and thing.type == head.type and thing.spoken and thing.plural
+        require(head.frame or not own, "values are ranked 'by' their rows")
     c.charge(costs.UNLIKELY * _is_cut_short(thing, lone, typed(c, things)))
     if lone and head.link == "subject":  # "sold by employee" splits, unlike "by an employee"
         c.charge(costs.LOOSE * (not typed(c).before.ends("a|an")))
@@ -124,6 +126,7 @@ def has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
     require(isinstance(measure, Measure) and measure.function is None, "a total is never missing")
     require(head.link != "by", "'by' a column splits")  # "orders by shipped" are split by it
     words = typed(c, field)
+    require(not (is_flag(c, measure) and measure.thing.modified), "what follows is not the flag's")
     if words.opens("extreme") and words.before.ends("the"):  # of a `max_speed`, it still ranks
         require(is_number(c, measure), "only a number has an extreme")
         return ranked(c, head, measure, words.words[0] in table("grammar")["extreme:+"])
