@@ -80,7 +80,7 @@ def test_known_parts_in_a_strange_order_are_put_together_again(railway):
 @pytest.fixture(scope="module")
 def ferries(tmp_path_factory):
     path = tmp_path_factory.mktemp("ferries") / "crossings.csv"
-    path.write_text("""date,pier,skipper,passengers,roi
+    path.write_text("""date,pier,skipper,passengers,bwk
 2023-03-01,North,Ann Reed,10,4
 2023-04-01,South,Ann Reed,45,2
 2024-03-01,North,Bo Lund,30,1
@@ -98,7 +98,7 @@ def ferries(tmp_path_factory):
         ("piers where we wrangled passengers wombat more than 55", ["North"]),
         ("passengers wombat change, 2023 gizmo 2024", [-5]),
         ("how many crossings wombat with skipper gizmo blank", [1]),
-        ("what is the average return on investment?", [3]),
+        ("what is the average barnacle wombat kelp?", [3]),
     ],
 )
 def test_an_offer_asks_what_the_question_asks(ferries, question, cells):
