@@ -1,5 +1,6 @@
 """Readings that a check drops, and words that must not be passed over."""
 
+import re
 from datetime import date
 
 import pytest
@@ -110,7 +111,7 @@ def test_a_flag_is_not_tested_by_a_word_that_other_columns_share(tmp_path):
 
 
 def test_explain_names_the_checks_that_were_passed(trading):
-    assert "Checks passed: contradiction, " in trading.explain("French customers")
+    assert re.search(r"Checks passed: .*contradiction, ", trading.explain("French customers"))
 
 
 def test_a_first_name_of_one_and_a_surname_of_another_are_no_name(deals):

@@ -326,8 +326,8 @@ def called(c: Context, head: Head, value: Phrase[Value]) -> Limit:
         return tested(c, replace(head, grouped=False), own, Test("=", (value(),)))
     names = [name for name in (entity.naming, *entity.name_parts) if name]
     if not names and c.world.stands_alone(head.type):
-        own = [x for x in entity.attributes if x.label.split()[-1] == "name"]
-        names = [x.name for x in own if x.label.split()[0] in ("name", *entity.synonyms)]
+        named = [x for x in entity.attributes if x.label.split()[-1] == "name"]
+        names = [x.name for x in named if x.label.split()[0] in ("name", *entity.synonyms)]
     column = c.choose(names)
     limit = tested(c, head, attribute(head.type, column, ()), Test("=", (value(),)))
     if not (entity.naming or entity.name_parts):
