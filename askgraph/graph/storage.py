@@ -14,7 +14,7 @@ and grouping by either column gives the same groups. Across columns only folded 
 `_stored` has the cells that the source spells otherwise. `_apart` lists the texts that are not to
 be merged with others of their folded form, which is that of a `folding.Exact`.
 
-`_names` has a row for each distinct value of each text attribute (see `retrieval/names.py`), and
+`_names` has a row for each distinct value of each text attribute (see `retrieval/names/`), and
 `_catalog` holds the schema as JSON. `_locators` spells out the places that are more than a number,
 such as a path into a JSON document or a triple. `merges.py` describes the tables that are kept for
 merged types, whose `_place` is only a serial number.

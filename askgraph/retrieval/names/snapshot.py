@@ -108,8 +108,6 @@ class NameIndex:
         if self._count <= _HELD:
             rows = min((self._held_by_word.get(word, []) for word in words), key=len)
             rows = [row for row in rows if re.search(pattern, row[0], re.ASCII)][:limit]
-        elif words[1:] and not all(self.containing(x, 1) for x in sorted(words, key=len)):
-            return ()  # the same few words open most runs, and their look-ups are remembered
         else:
             rows = self._remembered(
                 f"SELECT {_COLUMNS} FROM _names WHERE contains(key, $1) AND {_SHORT} "

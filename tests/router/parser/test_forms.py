@@ -4,9 +4,11 @@ import random
 
 import pytest
 
-from askgraph.router import grammar  # noqa: F401 (importing the grammar declares it)
 from askgraph.router.parser.recogniser import Forms
 from askgraph.router.parser.rules import RULES
+from askgraph.router.rulebook import load_rules
+
+load_rules()
 
 SIZE = 4
 SYMBOLS = sorted({symbol for rule in RULES for part in rule.parts for symbol in part.symbols})
