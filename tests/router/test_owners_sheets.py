@@ -50,7 +50,7 @@ SHEETS = {
     "Quay,2023-01-05,40\nQuay,2023-03-01,900\nMill,2024-01-01,7\n",
     "index": "date,high,low,close\n"
     + "".join(f"2024-01-{day:02},{day + 2},{day},{day + 1}\n" for day in range(1, 15)),
-    "salaries": "title,current_salary\nCook,30\nClerk,40\n",
+    "salaries": "title,current_salary\nCook,30\nCook,30\nClerk,40\n",
     "adverts": "campaign_id,date,spend,currency\n"
     "7,2025-01-01,5,USD\n7,2025-01-02,40,USD\n8,2025-01-01,2,USD\n8,2025-01-02,1,USD\n",
 }
@@ -82,6 +82,9 @@ def ask(tmp_path_factory):
         ("cake_sales", "revenue by cake type", ["choux 7", "sponge 10"]),
         ("cake_sales", "revenue from choux cakes", ["7"]),
         ("cake_sales", "lowest revenue in one day in March", ["2021-03-02 5"]),
+        ("cake_sales", "which day did we make the most money", ["2021-03-01 6"]),
+        ("permits", "how much heavier is the average dog than the average cat", ["12"]),
+        ("permits", "most weight in any cat animal", ["4"]),
         ("ferries", "total passengers in December 2022", ["22"]),
         ("ferries", "total passengers by month in 2023", ["11 8", "12 11"]),
         ("ferries", "first year that Oban's price went over 7", ["2022 9"]),
@@ -109,6 +112,7 @@ def ask(tmp_path_factory):
         ("index", "what was the low in January 2024", ["1"]),
         ("index", "how many days did it close above 13", ["2"]),
         ("stays", "how many stays without a pool that rebooked", ["1"]),
+        ("salaries", "best paid title", ["Clerk 40"]),
         ("salaries", "max salary", ["40"]),
         ("adverts", "spend per campaign", ["7 45", "8 3"]),
         ("adverts", "days when we spent more than $30", ["2025-01-02"]),

@@ -47,6 +47,7 @@ from askgraph.router.meaning.values import (
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
 from askgraph.router.text.periods import containing
 
 Argument = tuple[Phrase[Limit] | None, str]  # and the role that a bare thing in it plays
@@ -246,7 +247,9 @@ def amounts(c: Context, head: Head) -> list[Measure]:
         require(not is_pooled(measure.value) or spreads(c, head, ()), "one row has no such figure")
         if c.schema.by_name[head.type].series and figure_of(c, measure) == "reading":
             return [measure]  # what it "closed" at is never added up
-        usual: Function = "average" if is_grade(c, measure) else "sum"
+        # The best paid job is not the one that most people have.
+        typical = head.grouped and typed(c).whole.has("extreme 'paid|'paying")
+        usual: Function = "average" if typical or is_grade(c, measure) else "sum"
         return [replace(measure, implied=measure.implied or usual)]
     names = [name for name in frame.attributes if not c.world.is_dated(head.type, name)]
     names = [name for name in names if is_number(c, attribute(head.type, name))]

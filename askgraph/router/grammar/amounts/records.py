@@ -6,7 +6,7 @@ from askgraph.reasoning.algebra.plan import Operator
 from askgraph.router.composing.attributes import adds_up, attribute, is_event
 from askgraph.router.composing.figures import added_up, applied
 from askgraph.router.composing.frame import ranked_within
-from askgraph.router.composing.limits import limited
+from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.grammar.amounts.functions import end_of_scale, function_of
 from askgraph.router.grammar.categories import ADJUNCT, ASKED
@@ -36,7 +36,7 @@ from askgraph.router.planning.requests import asking
     "most orders in a single day",
 )
 @ASKED.rule(
-    "opening? $most|extreme STUFF ours? 'in|'on 'any? 'one? 'single? noun=TYPE slots=SLOTS?",
+    "opening? $most|extreme STUFF ours? 'in|'on 'any? 'one? 'single? noun=NOUN slots=SLOTS?",
     "most quantity in one order",
     cost=costs.MENTION,
 )
@@ -46,10 +46,12 @@ def record(
 ) -> Request:  # fmt: skip
     require(typed(c, stuff).after.opens("ours? 'in|'on just_one"), "it is not any one of them")
     one = noun() if noun else time_bucket(c, grain or decline("nothing is named"))
-    require(not one.plural, "it is not one of them")
+    require(one.spoken and not one.plural and not (noun and one.facet), "it is not one of them")
     quantity = stuff()
     if isinstance(quantity, Measure) and noun and _is_a_row_of(c, one, quantity.thing.type):
         require(quantity.value and not quantity.function, "one row has no count or total")
+        require(one.limit == NO_LIMIT or one.type == quantity.thing.type, "it narrows other rows")
+        quantity = narrowed(c, quantity, one.limit)
         found = function_of(c, end_of_scale(c, end)[0], replace(quantity, implied=None))
         return figure(c, applied(c, found, slots) if slots else found)
     best = limited(c, one, ranked(c, head_of(one), added_up(c, quantity), end == "+"))

@@ -84,7 +84,7 @@ def how_much(c: Context, head: Head, test: Phrase[Test]) -> Limit:
         )
     c.charge(costs.LOOSE * (found.operator in ("=", "or") and not frame.attributes))
     before = typed(c).before.words[-1:]
-    if found.operator in ("=", "or") and typed(c).opens("in|for"):
+    if found.operator in ("=", "or") and typed(c, test).before.ends("in|for"):
         require(not is_year(typed(c, test).words[0]), "a year is not an amount")
     require(not any(map(is_month, before)), "the number is a day of the month")  # "April 30"
     if typed(c).words[0].isdigit() and any(map(c.world.names_a_type, before)):

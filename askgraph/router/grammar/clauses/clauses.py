@@ -1,12 +1,15 @@
 """Clauses: a verb with what surrounds it, said of the one thing that is missing from it."""
 
 from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import Apply
 from askgraph.retrieval.schema_words.verbs import Frame
 from askgraph.router.composing import sets
+from askgraph.router.composing.attributes import is_dated
 from askgraph.router.composing.clauses import clause, event_of
 from askgraph.router.composing.limits import alone, firm, lifted, merge
 from askgraph.router.composing.linking import along, relate
 from askgraph.router.composing.paths import way
+from askgraph.router.composing.things import own_value
 from askgraph.router.grammar.categories import COMPLEMENT, LIMIT, PREDICATE
 from askgraph.router.grammar.clauses.arguments import latest
 from askgraph.router.grammar.limits.quantifiers import only
@@ -110,7 +113,8 @@ def object_missing(
     opener, middle = typed(c).until(doer), typed(c, doer).after.until(word)
     if verb.form == "plain" and verb.base != "have":  # "did Ann buy", but never "has Ann buy"
         require(not opener.opens("have|be"), "'has' and 'is' take no plain verb")
-    role = stranded or head.link or "object"
+    timed = isinstance(head.facet, Apply) and is_dated(c, own_value(head))
+    role = stranded or head.link or ("in" if timed else "object")  # "which day did we sell..."
     passive = verb.form == "past" and (opener.has("passive") or middle.has("passive"))
     c.charge(costs.LOOSE * (passive and role == "object"))
     unknown_role = verb.frame.roles and role not in dict(verb.frame.roles)

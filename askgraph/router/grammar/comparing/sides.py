@@ -199,7 +199,7 @@ def more_of_one(c: Context, sign: str, first: Phrase[Quantity], second: Phrase[Q
     cost=costs.UNUSUAL,
 )
 @EXCESS.rule(
-    "GREATER be THING than THING",
+    "GREATER be average? THING than average? THING",
     "How much cheaper is Sencha than Matcha?",
     "!How much cheaper is Sencha than Reyl?",
 )
