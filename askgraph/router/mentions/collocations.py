@@ -32,7 +32,8 @@ def _is_recorded(world: World, frame: Frame) -> bool:
     """Whether the data says of each row if or when the verb happened."""
     columns = (world.schema.attribute(frame.event or "", x) for x in frame.attributes)
     told = any(x.flag or x.kind not in ("text", "number") for x in columns)
-    return bool(frame.state or frame.date or told)
+    elsewhere = frame.event and not world.stands_alone(frame.event)  # a table of enrolments
+    return bool(frame.state or frame.date or told or elsewhere)
 
 
 def _has_object(world: World, mentions: Mentions, verb: int, objects: tuple[str, ...]) -> bool:
