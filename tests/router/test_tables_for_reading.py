@@ -11,7 +11,7 @@ SHEETS = {
     "masts": """Name,Town,Height,Fee
 Alder,"Ely, England",109 m,12
 Birch,"Tain, Scotland",80 m (262 ft),lots
-Cedar,"Deal, England",9.5 m,7
+Cedar,"Deal, England",9.5 m 31 ft,7
 Deodar,"Oban, Scotland",unknown,9
 """,
     "Fen_Sprint": """Pos,Rider,Time,Points
@@ -70,6 +70,7 @@ def ask(tmp_path_factory):
         ("Voles_season", "total attendance against Ely", [2350]),
         ("List_of_old_barges", "which barge has the highest crew", ["Bittern"]),
         ("List_of_old_barges", "how many barges were launched in September", [1]),
+        ("List_of_old_barges", "how many barges were launched in the 1930's", [3]),
         ("medals", "how many gold medals did Italy win", [4]),
         ("medals", "besides Italy, which other nations have no bronze", ["Fiji (FIJ)"]),
     ],

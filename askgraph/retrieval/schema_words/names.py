@@ -8,7 +8,14 @@ from askgraph.english.folding import split_identifier
 from askgraph.english.lists import header_words, nouns
 from askgraph.english.morphology import is_english, is_participle, noun
 from askgraph.english.questions import is_question
-from askgraph.english.spelling import Words, alternatives, content, spellings, unbracketed
+from askgraph.english.spelling import (
+    Words,
+    alternatives,
+    content,
+    figure_of,
+    spellings,
+    unbracketed,
+)
 from askgraph.graph.schema import Attribute, EntityType, Relation, Schema
 from askgraph.retrieval.schema_words.terms import Fit, Term
 
@@ -122,13 +129,18 @@ class Names:
         if "min" in attribute.label.split() and any("max" in x.label for x in entity.attributes):
             light -= {"min", "minute"}  # it is a minimum
         names = [attribute.label, *attribute.words]
-        if (entity.name, attribute.name) in self._foreign:
+        if attribute.name.startswith("% of ") and attribute.label.startswith("of "):
+            names[0] = f"percent {attribute.label}"  # `% of votes` is no number of votes
+        elif (entity.name, attribute.name) in self._foreign:
             light -= {"id"}
         else:
             names += [] if is_question(attribute.name) else [attribute.name]
             names += alternatives(attribute.name)
             names += [unbracketed(attribute.name)] if measured and attribute.name in names else []
         self._add(sense, names, own, light)
+        if written := entity.by_name.get(attribute.name.rpartition(" ")[0]):
+            names = [written.label] * (attribute.name == figure_of(written.name))
+            self._add(sense, names, own, light, fit=Fit.SHORT)
         if opening := _flag_word(entity, attribute):
             self._add(sense, [opening], fit=Fit.SHORT)
         if attribute.kind == "number" and _is_the_grade(entity, attribute, own):

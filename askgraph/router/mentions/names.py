@@ -127,6 +127,9 @@ def _whole(
     if not exact and common.issuperset(range(start, end)):
         if all(token.word in nouns("function word") for token in tokens[start:end]) and not capital:
             return
+        following = [x.word for x in tokens[end : end + 1] if x.kind == "word"]
+        if typed in listed("grammar", "function:sum") and set(following) - nouns("function word"):
+            return  # "total goals" are not those of a row called Total
         matches = {match: cost + costs.COMMON_WORD for match, cost in matches.items()}
     if end < len(tokens) and tokens[end].kind == "sign":
         closed = {m: c for m, c in matches.items() if m.value.endswith(tokens[end].text)}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from askgraph.english.dates import seconds_in
 from askgraph.english.inflection import singular
-from askgraph.english.lists import header_words, nouns
+from askgraph.english.lists import header_words, listed, nouns
 from askgraph.english.morphology import scales
 from askgraph.english.spelling import figure_of
 from askgraph.reasoning.algebra.values import day_of
@@ -118,6 +118,8 @@ def _schema_words(s: Sentence, start: int) -> Found:
         for length, symbol, meaning, cost, told, remark in senses(s.world, s.words[start:]):
             if symbol == "VERB" and after_article and getattr(meaning, "form", "") == "plain":
                 continue
+            if symbol == "ATTRIBUTE" and length == 1 and _only_counts(s.words, start):
+                continue
             if isinstance(meaning, Scale) and is_of_a_place(s.world, s.words, start):
                 meaning = meaning._replace(rising=not meaning.rising)
             end = start + length
@@ -125,6 +127,14 @@ def _schema_words(s: Sentence, start: int) -> Found:
             marks += [Remark("synonym", remark)] if remark else []
             inside = any(a <= start and end <= b and b - a > length for a, b in s.terms)
             yield symbol, end, Candidate(meaning, cost + costs.INSIDE_TERM * inside, tuple(marks))
+
+
+def _only_counts(words: list[str], at: int) -> bool:
+    """ "Total amount of shops" and "how many times did" name no column `total` or `time`."""
+    if words[at] == "times":
+        counted = words[at - 1] in ("many", "of") and at > 0
+        return counted and "".join(words[at + 1 : at + 2]) in listed("grammar", "do")
+    return " ".join(words[at : at + 3]) in listed("grammar", "only_counts")
 
 
 def _ages(s: Sentence, start: int) -> Found:

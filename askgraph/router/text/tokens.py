@@ -22,6 +22,7 @@ _TOKEN = re.compile(
       (?:["“”]|``)(?P<double>[^"“”]+?)(?:["“”]|'')
     | (?<!\w)'(?P<single>(?!s\b(?!'))(?:[^']|'(?=\w))+?)'(?!\w)
     | (?P<date>\d{4}[-/]\d\d?[-/]\d\d?(?:[ T]\d\d:\d\d(?::\d\d)?)?|\d{4}-(?:0\d|1[0-2])|\d\d?[/.]\d\d?[/.]\d{4})(?!\w)
+    | (?P<decade>(?<=\bthe\s)(?:1[5-9]|20)\d0's\b)
     | (?P<number>(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?)(?!\w|\.\d+[a-z])
     | (?P<word>\d+\.\d+[a-zA-Z]+|[^\W_]+?(?=n't\b)|n't\b|'(?:s|re|ve|d)\b|[^\W_]+(?:\(s\))?)
     | (?P<joint>(?<=\w)[-.'_/](?=[^\W\d])|(?<=[^\W\d])[-._](?=\d)|_|["“”`])
@@ -55,6 +56,8 @@ def tokenize(question: str) -> list[Token]:
             tokens.append(Token("date", text, word, start, end))
         elif group == "number":
             tokens.append(Token("number", text, word, start, end))
+        elif group == "decade":
+            tokens.append(Token("word", text, word.replace("'", ""), start, end))
         elif group == "dash":
             tokens.append(Token("sign", text, ",", start, end))
         elif (sized := _SIZED.fullmatch(word)) and sized[2] in nouns("unit"):

@@ -27,7 +27,7 @@ _FIGURE = re.compile(
     r"(?P<tied>#|t-?|=)?"
     r"(?P<number>[-\u2212]?(?:\d{1,3}(?:,\d{3}){1,4}|[1-9]\d{0,14}|0)(?:\.\d{1,8})?)"
     rf"(?:(?P<nth>st|nd|rd|th|=)| ?(?P<unit>[a-z/][a-z/ ]*[23]?))?{_FOOTNOTE}"
-    rf"(?P<aside> \(.*\))?{_FOOTNOTE}"
+    rf"(?P<aside> \(.*\)|(?(unit) \d[\d,.]* ?[a-z]+|(?!)))?{_FOOTNOTE}"
 )
 _DAY = re.compile(
     r"(?:[a-z]{3,9},? )??(?:\d\d? )?(?P<month>[a-z]{3,9})\.?(?: \d\d?)?(?:,? (?P<year>\d{4}))?"
@@ -74,7 +74,7 @@ def _add_figure(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:
     if len(found) < max(2, _MOSTLY * len(texts)):
         return
     placed = bool(said(column) & listed("cells", "place"))
-    units = {singular(x["unit"].strip()) for x in found.values() if x["unit"]}
+    units = {singular(x["unit"].rstrip(" /")) for x in found.values() if x["unit"]}
     ordinal = any(x["nth"] or x["tied"] for x in found.values())
     grouped = all("," in x["number"] for x in found.values() if x["number"].startswith("0"))
     marked = any(x["aside"] or "," in x["number"] for x in found.values()) and grouped
@@ -124,7 +124,8 @@ def _add_seconds(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:
     """ "3:05" is minutes and seconds where it is a length, or has a fraction."""
     found = {x: each for x, text in texts.items() if (each := seconds_in(text)) is not None}
     exact = all("." in text for text in found)
-    timed = said(column) & (listed("cells", "length") | ({"time"} if exact else set()))
+    tracks = any(said(x) & listed("cells", "of a track") for x in sheet.table.columns)
+    timed = said(column) & listed("cells", "length", *["time"] * (exact or tracks))
     strays = [x for x, text in texts.items() if x not in found and not _says_none(text, exact)]
     if timed and len(found) > 1 and not strays and any(":" in text for text in found):
         made = fresh(sheet.draft, figure_of(column.name), "number", 12)
@@ -155,7 +156,7 @@ def _add_calendar(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:
     undated = (text for x, text in texts.items() if x not in days)
     if len(days) < _MOSTLY * len(texts) or any(map(str.isdigit, "".join(undated))):
         return
-    if sheet.columns("date", "datetime") or not said(column) & (nouns("happening") | {"month"}):
+    if sheet.columns("date", "datetime") or not {*column.words} <= nouns("happening") | {"month"}:
         return
     why, taken = f"it is a part of each {column.name}", {x.words for x in sheet.table.columns}
     if ("month",) not in taken:

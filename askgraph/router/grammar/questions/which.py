@@ -97,6 +97,9 @@ def which(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase
     require(
         not _ends_in_choices(typed(c, predicate)), "the closing choices are what is asked among"
     )
+    words = typed(c, predicate)
+    following = words.opens("be|comes next_to") and words.words[-1].isdigit() and not thing.plural
+    require(not (following and thing.facet and len(words.words) == 3), "it asks for the next one")
     return asking(said_of(c, thing, predicate, word))
 
 
