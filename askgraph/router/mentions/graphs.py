@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from askgraph.english.graph_kinds import graph_class, sort_nouns
@@ -126,6 +126,19 @@ def add_graph_words(world: World, mentions: Mentions) -> None:
             # "Nationality" is what a link leads to, and hardly the link.
             said = {x for x in ("TIE_NOUN", "TIE_LINKS") if (x, run[0], run[1]) in mentions.found}
             senses[:] = [_as_links(world, each, said == {"TIE_NOUN"}) for each in senses]
+
+
+@lru_cache(16)
+def nodes_spoken_of(world: World, question: str) -> list[str]:
+    """The types that a relation of the question may start at."""
+    graphs, words = graphs_of(world.schema), list(key_of(question))
+    ties = [x.tie for x in graphs.all]
+    if not graphs.whole:
+        senses = (
+            x for at in range(len(words)) for x in _senses(world, graphs, words[at:] + words[:1])
+        )
+        ties = [word.tie for symbol, *_, word in senses if symbol != "TIE_NAME"]
+    return sorted({end for tie in ties for end in (tie.start, tie.end) if end})
 
 
 def _as_links(world: World, sense: Candidate[Thing], unlikely: bool) -> Candidate[Thing]:

@@ -31,7 +31,6 @@ from askgraph.router.grammar.graphs.categories import BOUND, STATE, TARGET
 from askgraph.router.grammar.graphs.roles import restricted, upward
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.graphs import graphs_of
 from askgraph.router.meaning.marks import Applied
 from askgraph.router.meaning.ties import Tie, TieHead, TieVerb, is_reference, links_from
 from askgraph.router.meaning.values import (
@@ -43,6 +42,7 @@ from askgraph.router.meaning.values import (
     head_of,
     negated,
 )
+from askgraph.router.mentions.graphs import nodes_spoken_of
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
@@ -243,9 +243,8 @@ def how_many_nodes(c: Context, predicate: Phrase[Limit]) -> Request:
 
 @THING.rule("everyone|'everything|ones LIMIT", "isles: List everything that depends on Survey")
 def all_nodes(c: Context, modifier: Phrase[Limit]) -> Thing:
-    graphs = graphs_of(c.schema).all
-    owners = sorted({end for x in graphs for end in (x.tie.start, x.tie.end)})
-    thing = Thing(c.choose(owners, "the data has no graph"), plural=True)
+    owners = nodes_spoken_of(c.world, c.setting.question)
+    thing = Thing(c.choose(owners, "no relation of a graph is named"), plural=True)
     limit = modifier(head_of(thing))
     require(
         c.has(Applied(f"tie from {thing.type}")),
