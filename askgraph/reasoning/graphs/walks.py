@@ -50,7 +50,7 @@ def length(graph: Any, start: int, end: int, weighted: bool) -> Length | None:
     try:
         if weighted:
             return Decimal(nx.bidirectional_dijkstra(graph, start, end)[0])
-        return nx.shortest_path_length(graph, start, end)
+        return int(nx.shortest_path_length(graph, start, end))
     except nx.NetworkXNoPath:
         return None
 

@@ -79,9 +79,9 @@ class Graphs:
         self.only_facts = not told and schema.by_name.keys() <= {*self.bare, *self.valued, *nodes}
         self.sorts: dict[Key, list[tuple[str, str]]] = defaultdict(list)  # a type and its condition
         for owner in dict.fromkeys(end for x in self.all for end in (x.tie.start, x.tie.end)):
-            for each in schema.by_name[owner].conditions:
-                for noun in sort_nouns().get(each.label, ()):
-                    self.sorts[key_of(noun)].append((owner, each.label))
+            for condition in schema.by_name[owner].conditions:
+                for noun in sort_nouns().get(condition.label, ()):
+                    self.sorts[key_of(noun)].append((owner, condition.label))
         self.words: dict[Key, list[Word]] = defaultdict(list)
         within = [x for x in self.all if x.tie.repeats and not x.part]
         # What "hops" and "neighbours" go along: every link within a type.

@@ -1,5 +1,6 @@
 """A tie is a relation between nodes as a question words it: "depends on", "grandparent"."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import reduce
 from typing import Literal, NamedTuple
@@ -146,7 +147,7 @@ def links_from(arc: Arcs, nodes: Plan) -> Plan:
     return restrict(rows, *conjuncts(arc.of.where)) if isinstance(arc.of, Filter) else rows
 
 
-def union(plans: list[Plan]) -> Plan:
+def union(plans: Sequence[Plan]) -> Plan:
     return reduce(lambda left, right: Combine("union", left, right), dict.fromkeys(plans))
 
 

@@ -68,8 +68,8 @@ def graph_asides(
         end, name, value = next(asides, (start + 1, "", ""))
         run = places[start:end]
         idle = name == "aside" or (name and {*words[end : end + 1]} & graph_class("sequenced"))
-        idle = idle and tuple(words[start:end]) not in graphs_of(world.schema).words  # to "direct"
-        if idle and spelt.isdisjoint(run) and not _is_the_datas(world, words[start:end], True):
+        verb = tuple(words[start:end]) in graphs_of(world.schema).words  # to "direct" a film
+        if idle and not verb and spelt.isdisjoint(run) and not _is_the_datas(world, words[start:end], True):
             dropped.update(run)
             floats.setdefault(value, (typed[run[0]].start, typed[run[-1]].end))
         start = end

@@ -73,7 +73,7 @@ def _define(nodes: Table, sort: str, ends: list[End], model: InferredModel) -> N
         return
     tests = [" or ".join(x.test for x in admitting), *(f"not {x.test}" for x in barring)]
     # A birthplace may be a city or a country, which only its name can tell.
-    countries = {name for name in members if _is_country(name)}
+    countries = frozenset(filter(_is_country, members))
     listed = f"{_quoted(nodes.naming.name)} in ({', '.join(map(_text, sorted(countries)))})"
     if sort == "country":
         sure = [x for x in admitting if "city" not in x.sorts]
