@@ -69,7 +69,12 @@ def graph_asides(
         run = places[start:end]
         idle = name == "aside" or (name and {*words[end : end + 1]} & graph_class("sequenced"))
         verb = tuple(words[start:end]) in graphs_of(world.schema).words  # to "direct" a film
-        if idle and not verb and spelt.isdisjoint(run) and not _is_the_datas(world, words[start:end], True):
+        if (
+            idle
+            and not verb
+            and spelt.isdisjoint(run)
+            and not _is_the_datas(world, words[start:end], True)
+        ):
             dropped.update(run)
             floats.setdefault(value, (typed[run[0]].start, typed[run[-1]].end))
         start = end

@@ -83,3 +83,10 @@ def test_ends_that_are_linked_by_their_ids_are_not_linked_again_by_name(tmp_path
     )
     relations = open_snapshot(tmp_path).schema.relations
     assert sorted(x.columns for x in relations) == [("end_station_id",), ("start_station_id",)]
+
+
+def test_an_edge_list_may_be_named_after_its_nodes(tmp_path):
+    (tmp_path / "services.csv").write_text(
+        "service,calls\nweb,auth\nweb,cart\ncart,bank\nauth,bank\nmail,bank\n"
+    )
+    assert rows(askgraph.load(tmp_path), "what does web call") == ["auth", "cart"]

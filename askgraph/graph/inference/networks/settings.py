@@ -12,7 +12,7 @@ from askgraph.english.graph_kinds import (
 )
 from askgraph.english.inflection import singular
 from askgraph.graph.building.draft import Column, Draft, Link, Table
-from askgraph.graph.inference.networks.ends import told_apart
+from askgraph.graph.inference.networks.ends import named_for_link, told_apart
 from askgraph.graph.inference.steps import step
 from askgraph.graph.model.inferred import InferredModel
 
@@ -62,7 +62,9 @@ def _likely_ends(table: Table, links: list[Link]) -> tuple[Ends | None, str]:
         if one.target is other.target is not table
     ]
     for one, other in twice:
-        if pair := told_apart(one.columns[0], other.columns[0]):
+        columns = one.columns[0], other.columns[0]
+        listed = table.naming is columns[0] and len(links) == 2  # `services` has service and calls
+        if pair := told_apart(*columns) or (named_for_link(*columns) if listed else None):
             why = f"{pair[0].name} and {pair[1].name} both refer to {one.target.name}"
             return (by_column[pair[0]], by_column[pair[1]]), why
     words = {word for column in by_column for word in column.words}

@@ -8,9 +8,11 @@ from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import (
     THIS,
     All,
+    Apply,
     Combine,
     Const,
     Filter,
+    Operator,
     Project,
     Query,
     free_parts,
@@ -31,7 +33,16 @@ from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import graphs_of
 from askgraph.router.meaning.marks import Applied
 from askgraph.router.meaning.ties import Tie, TieVerb, onward, union
-from askgraph.router.meaning.values import Head, Limit, Request, Thing, head_of, is_named
+from askgraph.router.meaning.values import (
+    Head,
+    Limit,
+    Request,
+    Thing,
+    Value,
+    head_of,
+    is_named,
+    where,
+)
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
@@ -102,6 +113,21 @@ def when_it_was(c: Context, owner: Phrase[Thing], time: Phrase[Tie]) -> Query:
     tie = time()
     require(not (tie.end and typed(c).has("'year")), "what is recorded may be more than a year")
     return Project(onward(tie, nodes_of(c, owner(), tie.start)), (THIS,))
+
+
+_IN_TIME: dict[str, Operator] = {"in": "=", "after": ">", "before": "<", "since": ">="}
+
+
+@COMPLEMENT.rule(
+    "TIE_TIME 'in|'after|'before|'since NUMBER", "kin: Which companies were founded before 1970?"
+)
+@LIMIT.rule("TIE_TIME 'in|'after|'before|'since NUMBER", "kin: List the companies founded in 1962")
+def at_that_time(c: Context, head: Head, time: Phrase[Tie], year: Phrase[Value]) -> Limit:
+    tie, number = time(), year().number
+    require(not tie.end, "what is recorded is no number")
+    from_head(c, head, tie)
+    operator = _IN_TIME[typed(c, time).after.until(year).words[-1]]
+    return where(Apply(operator, (onward(tie, THIS), Const((number or decline("no year"),)))))
 
 
 @ASKED.rule("prep ASKED", "kin: To whom is Arne Holt married?")
