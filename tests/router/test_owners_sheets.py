@@ -50,6 +50,7 @@ SHEETS = {
     "Quay,2023-01-05,40\nQuay,2023-03-01,900\nMill,2024-01-01,7\n",
     "index": "date,high,low,close\n"
     + "".join(f"2024-01-{day:02},{day + 2},{day},{day + 1}\n" for day in range(1, 15)),
+    "medals": "Rank,Nation,Gold,Silver\n1,Peru,5,2\n2,Chad,3,1\n3,Fiji,1,1\nTotal,Total,9,4\n",
     "salaries": "title,current_salary\nCook,30\nCook,30\nClerk,40\n",
     "adverts": "campaign_id,date,spend,currency\n"
     "7,2025-01-01,5,USD\n7,2025-01-02,40,USD\n8,2025-01-01,2,USD\n8,2025-01-02,1,USD\n",
@@ -113,6 +114,8 @@ def ask(tmp_path_factory):
         ("index", "how many days did it close above 13", ["2"]),
         ("stays", "how many stays without a pool that rebooked", ["1"]),
         ("salaries", "best paid title", ["Clerk 40"]),
+        ("medals", "which nations have more gold than Chad", ["Peru"]),
+        ("crashes", "how many crashes ended in March 2024", ["2"]),
         ("salaries", "max salary", ["40"]),
         ("adverts", "spend per campaign", ["7 45", "8 3"]),
         ("adverts", "days when we spent more than $30", ["2025-01-02"]),

@@ -106,6 +106,9 @@ def clause(
         some = Apply(">", (Get(THIS, frame.some), Const((Decimal(0),))))
         limit = merge(c, where(some), limit)
     if frame.event is None:
+        named = c.world.verbs.named_after(verb.base.split()[0]) if " " in verb.base else []
+        dating = any(c.world.is_dated(x.event or "", y) for x in named for y in x.attributes)
+        c.charge(costs.LIGHT_BESIDE_FRAME * dating)  # "ended in May" is about the end date
         alone_ = not any(phrase for phrase, _ in arguments)
         require(frame.idle or not alone_, "the verb says nothing alone")
         telling = alone_ and verb.base in listed("verbs", "outcome") and _has_status(c, head.type)

@@ -144,7 +144,7 @@ class Conventions:
         picked = {name for test in tests for name in _picked_by(test)}
         if entity.key and picked >= {*entity.key}:
             return True
-        if any(condition == each for test in tests for each in (test, *walk(test))):
+        if any(_speaks_of(test, condition) for test in tests):
             return True
         body: Plan = condition
         while isinstance(body, Defined):
@@ -169,6 +169,13 @@ def _tests(rows: Plan) -> list[Plan]:
     if isinstance(rows, Filter):
         return [*conjuncts(rows.where), *_tests(rows.of)]
     return _tests(rows.of) if isinstance(rows, Group | Rank) else []
+
+
+def _speaks_of(test: Plan, condition: Defined) -> bool:
+    """Whether the condition is said of the tested row, and not of one that it is compared with."""
+    others = (x for x in walk(test) if isinstance(x, Filter) and isinstance(x.of, All))
+    elsewhere = any(Apply("not", (condition,)) in walk(each) for each in others)
+    return condition in (test, *walk(test)) and not elsewhere
 
 
 def _picked_by(test: Plan) -> Iterator[str]:

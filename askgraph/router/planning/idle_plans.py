@@ -159,6 +159,9 @@ def one_side(f: Finished) -> Iterator[str]:
     }
     both = {side for plan, _, kind, side in read if kind == "text" and plan in either}
     scores = {(owner, side) for _, owner, kind, side in read if kind == "number"}
+    keys = {key for x in nodes if isinstance(x, Group) for key in x.keys}
+    if not scores and any(plan in keys and owner in joined for plan, owner, _, _ in read):
+        yield "it takes the results of both sides for the team on one"
     if len(scores) == 1 and (len(both) == 2 or joined & {owner for owner, _ in scores}):
         yield "it takes one side's score for a team on either side"
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import header_words, listed, nouns
-from askgraph.english.morphology import scales
+from askgraph.english.morphology import is_participle, roots, scales, verb_bases
 from askgraph.graph.schema import ADDED
 from askgraph.reasoning.algebra.plan import (
     THIS,
@@ -159,6 +159,7 @@ def half_a_flag(f: Finished) -> Iterator[str]:
     tested = {
         x.attribute for _, tests in f.filters for y in tests for x in walk(y) if isinstance(x, Get)
     }
+    verbs = {base for word in typed if is_participle(word) for base in verb_bases(word)}
     tested |= {attribute_of(x.value) or "" for x in walk(f.query) if isinstance(x, Aggregate)}
     for start, end, owner, name in _columns_named(f):
         entity = f.world.schema.by_name[owner]
@@ -170,7 +171,8 @@ def half_a_flag(f: Finished) -> Iterator[str]:
         words = f.world.words(owner, name) - nouns("generic") - f.world.type_words(owner)
         shared = any(said <= f.world.words(owner, x.name) for x in entity.attributes if x != own)
         noun = spelt.isdisjoint(own.label.split()) and not words - said <= people
-        if (shared or noun or said <= people) and said < words and not words <= typed:
+        whole = all(x in typed or not roots(x).isdisjoint(verbs) for x in words)  # "were injured"
+        if (shared or noun or said <= people) and said < words and not whole:
             yield f"{f.quote(start, end)} is only a part of {own.label!r}"
 
 
