@@ -76,7 +76,7 @@ def _format(path: Path, model: Model) -> str:
         raise SourceError(f"{path} cannot be read: {UNREAD[suffix]}.")
     if head.startswith(_PACKED) and SUFFIXES.get(suffix, "table") in ("table", "json"):
         raise SourceError(f"{path} is not text: it is a workbook, archive or document.")
-    if suffix in (".txt", ".triples"):
+    if suffix in (".txt", ".triples", ".tsv", ".csv"):
         return "triples" if triples.holds_triples(path, model) else "table"
     if suffix == ".xml" and (root := re.search(rb"<(graphml|\w+:RDF)\b", head)):
         return "graphml" if root[1] == b"graphml" else "rdf"

@@ -340,7 +340,7 @@ def bound_parts(node: Plan | Query) -> Iterator[Plan]:
 
 def walk(node: Plan | Query) -> Iterator[Plan]:
     """Every sub-plan at any depth, each before its own parts, the node itself left out."""
-    known = memory(node)
+    known: dict[object, list[Plan]] = memory(node)
     if walk not in known:
         found: list[Plan] = []
         for part in (*free_parts(node), *bound_parts(node)):

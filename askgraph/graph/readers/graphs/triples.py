@@ -52,7 +52,9 @@ def _are_triples(rows: list[list[str]]) -> bool:
         return False
     first, relation, _ = rows[0]
     if relations[relation] == 1 and subjects[first] + objects[first] == 1:
-        return False  # a header's cells do not come again
+        return False  # a header's cells do not come again,
+    if rows.count(rows[0]) > 1:
+        return False  # unless it is repeated whole
     named = sum(count for name, count in relations.items() if _is_relation(name))
     return named * 2 >= len(rows) or not subjects.keys().isdisjoint(objects)
 
