@@ -68,7 +68,8 @@ def test_a_follow_up_and_history(terminal):
 def test_a_number_picks_a_rival_or_a_suggestion(terminal):
     rivals = terminal.type("How old is Biscuit?\r")
     second = next(line for line in rivals.splitlines() if line.startswith("  2. "))
-    assert second.removeprefix("  2. ") in terminal.type("2\r").partition("Read as")[2]
+    assert second == "  2. How old is Biscuit Moon?"
+    assert '"Biscuit Moon"' in terminal.type("2\r").partition("Read as")[2]
     assert "  1. " in terminal.type("How old is Peper?\r")
     assert "is 7" in terminal.type("1\r")
 

@@ -171,7 +171,9 @@ def is_uncountable(c: Context, quantity: Quantity) -> bool:
     if not isinstance(quantity, Measure) or not isinstance(quantity.value, Get):
         return False
     label = c.schema.attribute(quantity.thing.type, quantity.value.attribute).label.split()
-    said = quantity.thing.plural or not set(map(singular, label)).isdisjoint(typed(c).words)
+    words = typed(c).words
+    named = not set(map(singular, label)).isdisjoint(words)
+    said = quantity.thing.plural or named or not nouns("unit").isdisjoint(map(singular, words))
     return not (said and is_tally(c, replace(quantity.thing, facet=quantity.value)))
 
 

@@ -33,7 +33,7 @@ def marked(world: World, key: str) -> list[list[Match]]:
     for match in holding if len(holding) < _MAX_TEXTS else ():  # else there may be more
         if key in map(name_key, _names(world, match)):
             columns[match[:2]].append(match)
-    return [each for each in columns.values() if each[1:] or name_key(each[0].value) != key]
+    return [each for each in columns.values() if any(name_key(x.value) != key for x in each)]
 
 
 def _names(world: World, match: Match) -> list[str]:

@@ -7,6 +7,7 @@ import pytest
 from random_plans import RandomPlans
 from wording_worlds import DEFINITIONS, SHOP, awkward
 
+from askgraph.frozen import rebuilt
 from askgraph.reasoning.algebra.plan import Apply, Explore, Operator, Plan, walk
 from askgraph.reasoning.definitions.compiler import compile_definitions
 from askgraph.reasoning.wording import Wording, literals
@@ -123,7 +124,7 @@ def test_every_category_is_used(sample, monkeypatch):
 
     monkeypatch.setattr(Writer, "_fill", noting)
     for query in sample:
-        WORDING.question(query)
+        WORDING.question(rebuilt(query, lambda node: node))  # a copy, which has no words yet
     # Graph operations are worded and read back in tests/reasoning/graphs.
     assert [name for name, rules in GRAMMAR.items() if used.isdisjoint(rules)] == ["arcs"]
 

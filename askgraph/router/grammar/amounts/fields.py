@@ -71,6 +71,7 @@ _NUMBERED = ("#", "no", "no.", "num", "number")
 )
 def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Measure:
     measure, word = field(), suffix()
+    require(not typed(c, suffix).reads("summary"), "it asks for a summary of the attribute")
     entity, name = c.schema.by_name[measure.thing.type], attribute_of(measure.value) or ""
     column = entity.by_name.get(name)
     if column and nouns("goods").intersection((column.label, *column.synonyms)):
