@@ -50,6 +50,8 @@ def is_participle(word: str) -> bool:
     """Whether the word, taken as a verb, is in a past or an "-ing" form, or could be."""
     if word in listed("forms", "participle") or word.endswith(("ed", "ing")):
         return True
+    if word in table("abbreviations"):
+        return False
     return word.isalpha() and _LEMMAS.lemmatize(word, lang="en").lower() not in (word, noun(word))
 
 

@@ -24,3 +24,25 @@ SHEETS = Path(__file__).parent / "sheets"
 def test_it_gives_these_figures(sheet, question, last_cells):
     reply = askgraph.load(SHEETS / f"{sheet}.csv").ask(question)
     assert [float(row[-1]) for row in reply.rows] == last_cells, reply.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "question", "figure"),
+    [
+        ("borrowers", "name,age,amount\nAl,61,40\nBo,30,900\nCy,20,700\n", "people over 50", 1),
+        ("borrowers", "name,age,amount\nAl,61,40\nBo,30,900\nCy,20,700\n", "people over 500", 2),
+        (
+            "weather",
+            "date,year,month,day,high_temp,low_temp,high_vis,precip\n"
+            "2024-01-05,2024,1,5,31,9,2,0\n2024-02-05,2024,2,5,33,8,3,1\n2024-02-06,2024,2,6,9,1,40,0\n",
+            "days with a high above 30",
+            2,
+        ),
+    ],
+)
+def test_a_bare_word_or_number_is_of_the_column_that_people_mean(
+    tmp_path, name, text, question, figure
+):
+    (tmp_path / f"{name}.csv").write_text(text)
+    reply = askgraph.load(tmp_path).ask(f"how many {question}")
+    assert reply.rows == ((figure,),), reply.text

@@ -3,7 +3,7 @@
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Function, Get
+from askgraph.reasoning.algebra.plan import THIS, Apply, Function, Get
 from askgraph.router.composing.attributes import (
     adds_up,
     counted,
@@ -209,6 +209,10 @@ def _so_many_values(c: Context, thing: Thing) -> Measure:
         return different
     require(getattr(thing.facet, "operator", "") != "band", "bands are split by, and not counted")
     column = c.schema.attribute(owner, name)
+    dates = [x for x, _ in c.world.dates(owner) if c.schema.attribute(owner, x).kind != "number"]
+    if dates and column.kind == "number" and column.label == "day":  # the 5th comes round again
+        c.mark(spared(name))
+        return counted(replace(thing, facet=Apply("day", (Get(THIS, c.choose(dates)),))))
     measured = is_number(c, own) and not (column.figure == "code" or is_dated(c, own))
     tested = any(not x.path and attribute_of(x.where) == name for x in thing.limit.conditions)
     # In `cake_sales`, a "cake" is both a row and what the row says was sold.

@@ -33,6 +33,8 @@ from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
+_OLDEST = 120  # years
+
 
 @LIMIT.rule("TEST", "List the products starting with S", cost=costs.UNUSUAL)
 @LIMIT.rule("'of|worth TEST", "List the products worth 20 or more", cost=costs.UNUSUAL)
@@ -67,7 +69,18 @@ def bare_test(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     c.charge(costs.LOOSE)
     bound = next((x for x in inner.operands if isinstance(x, Measure) and not x.function), None)
     options = _bounded(c, head.type, bound) if bound else _compared(c, head.type, unit)
+    if not (bound or unit or typed(c).opens("worth")):
+        options = _age_meant(c, head.type, inner) or options
     return tested(c, head, c.choose(options), found)
+
+
+def _age_meant(c: Context, owner: str, test: Test) -> list[Measure]:
+    """ "People over 50" are that old, whatever else they have."""
+    numbers = [getattr(each, "number", None) for each in test.operands]
+    if not c.world.is_person(owner) or any(x is None or x > _OLDEST for x in numbers):
+        return []
+    names = (x.name for x in c.schema.by_name[owner].attributes if x.kind == "number")
+    return [attribute(owner, x, ()) for x in names if c.world.words(owner, x) == {"age"}]
 
 
 def _mentioned(c: Context, head: Head, test: Test) -> Limit:
