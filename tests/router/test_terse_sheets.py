@@ -46,3 +46,11 @@ def test_a_bare_word_or_number_is_of_the_column_that_people_mean(
     (tmp_path / f"{name}.csv").write_text(text)
     reply = askgraph.load(tmp_path).ask(f"how many {question}")
     assert reply.rows == ((figure,),), reply.text
+
+
+def test_a_verb_that_names_a_count_still_links_where_no_amount_is_asked_for(tmp_path):
+    (tmp_path / "members.csv").write_text("member_id,name\n1,Al\n2,Bo\n")
+    (tmp_path / "sports.csv").write_text(
+        "member_id,sport,games_played\n1,Polo,4\n2,Golf,9\n2,Judo,1\n"
+    )
+    assert askgraph.load(tmp_path).ask("Which members play Polo?").rows == (("Al",),)

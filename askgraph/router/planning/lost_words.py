@@ -75,7 +75,10 @@ def other_measure(f: Finished) -> Iterator[str]:
         if symbol in ("VERB", "ATTRIBUTE") and any(f.taken.intersection(x.marks) for x in senses)
     ]
     verbs = [x for symbol, _, _, senses in taken if symbol == "VERB" for x in senses]
-    if any(counted_by(x.frame) in f.marks and read.isdisjoint(x.frame.attributes) for x in verbs):
+    numbers = {x.name for t in f.world.schema.types for x in t.attributes if x.kind == "number"}
+    figured = read & numbers or any(isinstance(x, Aggregate) for x in walk(f.query))
+    counting = [x.frame for x in verbs if counted_by(x.frame) in f.marks]
+    if figured and any(read.isdisjoint(frame.attributes) for frame in counting):
         yield "the verb is about another amount"
     unread = {x.frame.measure for x in verbs if x.frame.measure} - read
     for symbol, start, end, senses in taken if unread else ():
