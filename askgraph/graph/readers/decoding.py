@@ -12,6 +12,7 @@ from askgraph.errors import SourceError
 from askgraph.graph.model.shape import Model
 
 _HEAD = 1 << 16  # bytes
+_NOT_ASCII = re.compile(rb"([\x80-\xff]+)")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -30,10 +31,15 @@ def decode(content: bytes, declared: str | None = None, other: str | None = None
 def lines_of(path: Path, model: Model, notes: list[str] | None = None) -> list[str]:
     """The lines with their ends, which may be of any kind."""
     wanted = _encoding(model)
-    text, encoding = decode(path.read_bytes(), other=wanted)
+    content = path.read_bytes()
+    text, encoding = decode(content, other=wanted)
     if not encoding.startswith("utf") and codecs.lookup(encoding).name != wanted:
         if wanted:
             raise SourceError(f"{path} is not valid {model.encoding} text. Save it as UTF-8.")
+        # Rows that another program appended may be UTF-8, so each run of letters is read alone.
+        runs = _NOT_ASCII.split(content)
+        read = {run: decode(run).text for run in set(runs[1::2])}
+        text = "".join(read[run] if run in read else run.decode() for run in runs)
         if notes is not None:
             notes.append(
                 f"{path.name} is not UTF-8, and was read as Windows-1252. "

@@ -54,6 +54,12 @@ def test_every_way_of_saving_gives_the_same_rows(load, rows, way):
     assert rows(snapshot, "t") == ROWS
 
 
+def test_utf8_and_windows_letters_in_one_file_are_each_read_rightly(load, rows):
+    parts = [("town,inn\nÅmål,", "utf-8"), ("Café €\nÅmål,", "cp1252"), ("Łoś\n", "utf-8")]
+    snapshot = load(t=b"".join(text.encode(encoding) for text, encoding in parts))
+    assert rows(snapshot, "t") == [("Åmål", "Café €"), ("Åmål", "Łoś")]
+
+
 def test_skipped_lines_are_noted(load):
     notes = load(t="Bakery\n\n" + SAVED["total"]).schema.notes
     assert notes == (
