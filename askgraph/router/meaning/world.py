@@ -41,6 +41,7 @@ class World:
         self.lexicon = Lexicon(schema)
         self.verbs = Verbs(schema, self.lexicon)
         self.joins = Joins(schema)
+        self.unfit: frozenset[int] | None = None  # the parser keeps here the rules it leaves out
         self.aliases: dict[str, list[str]] = defaultdict(list)
         for said, value in schema.aliases:
             self.aliases[name_key(said)].append(name_key(value))

@@ -14,7 +14,7 @@ from askgraph.router.parser import budget
 from askgraph.router.parser.context import Context, Objection, Setting
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.recogniser import Forms, Piece
-from askgraph.router.parser.rules import Rule, headed
+from askgraph.router.parser.rules import Rule, headed, unfit
 from askgraph.router.text.tokens import Span
 
 _Way = tuple[float, Rule, tuple[Piece | None, ...]]  # with the least that it can cost
@@ -44,7 +44,7 @@ class Chart:
         self.size = len(mentions.tokens)
         budget.spend(self.size * costs.WORD)
         setting.step = max(self.size / costs.LONG, 1) ** 2
-        self._forms = forms = Forms(self.size, mentions.found)
+        self._forms = forms = Forms(self.size, mentions.found, unfit(setting.world))
         self._readings: dict[tuple[str, int, int, Head | None], list[Candidate[Any]]] = {}
         self._void: set[Piece] = set()  # phrases found to mean nothing, which no rule can use
         self._built: dict[Piece, list[_Way]] = {}

@@ -38,12 +38,15 @@ _state = cache(_State)
 
 
 @cache
-def _opening() -> _State:
-    return _State((number, 0) for number in range(len(RULES)))
+def _opening(without: frozenset[int]) -> _State:
+    return _State((number, 0) for number in range(len(RULES)) if number not in without)
 
 
 class Forms:
-    def __init__(self, size: int, words: Iterable[Piece]) -> None:
+    def __init__(
+        self, size: int, words: Iterable[Piece], without: frozenset[int] = frozenset()
+    ) -> None:
+        self._opening = _opening(without).after
         self._ends: list[dict[str, Ends]] = [{} for _ in range(size + 1)]
         self._rules: list[dict[str, dict[Rule, Ends]]] = [{} for _ in range(size)]
         self._completed: dict[tuple[frozenset[Item], Ends], dict[int, Ends]] = {}
@@ -84,7 +87,7 @@ class Forms:
 
     def _recognise(self, start: int) -> None:
         """All that starts later is known by now."""
-        known, built, opening = self._ends[start], self._rules[start], _opening().after
+        known, built, opening = self._ends[start], self._rules[start], self._opening
         agenda = list(known.items())
         while agenda:
             symbol, fresh = agenda.pop()

@@ -12,6 +12,9 @@ A pattern is a row of parts, each of which may end in `?` to be optional:
 Parts without a name fill the other parameters in order, and a parameter left over receives None.
 So patterns that differ in word order, or in what they leave out, can stack on one function.
 
+A rule that suits only some data says so by `needs`, a test of the `World`. Elsewhere it is left out
+of the grammar, and so is every phrase that only it could build.
+
 A rule gives one meaning, or declines with a reason. Its examples are questions that must use it,
 on the data of `tests/router/conftest.py`. One that starts with "!" is stopped by it: the rule
 declines, or marks a fault. The rows of each example stand as SQL under `tests/router/`, in the
@@ -28,11 +31,13 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from askgraph.english.lists import table
 from askgraph.router.meaning.values import Head
+from askgraph.router.meaning.world import World
 from askgraph.router.text.tokens import Span
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 Build = TypeVar("Build", bound=Callable[..., Any])
+Need = Callable[[World], object]
 
 CLASSES = frozenset(
     heading.partition(":")[0] for heading in table("grammar") | table("graph_words")
@@ -62,6 +67,7 @@ class Rule:
     name: str
     examples: tuple[str, ...]
     home: str  # the module that declares it
+    needs: Need | None
 
 
 RULES: list[Rule] = []
@@ -74,26 +80,40 @@ class Category(Generic[T]):
     name: str
     headed: bool = False
 
-    def rule(self, pattern: str, *examples: str, cost: float = 0.0) -> Callable[[Build], Build]:
+    def rule(
+        self, pattern: str, *examples: str, cost: float = 0.0, needs: Need | None = None
+    ) -> Callable[[Build], Build]:
         home = _declaring_module()
 
         def declare(build: Build) -> Build:
             rule = _in_order(build, pattern, given=1 + self.headed)
             name = f"{self.name} = {pattern}"
-            RULES.append(Rule(self, parts_of(pattern), rule, cost, name, examples, home))
+            RULES.append(Rule(self, parts_of(pattern), rule, cost, name, examples, home, needs))
             return build
 
         return declare
 
-    def includes(self, pattern: str, *examples: str, cost: float = 0.0) -> None:
+    def includes(
+        self, pattern: str, *examples: str, cost: float = 0.0, needs: Need | None = None
+    ) -> None:
         """A rule whose phrase means just what the one category in its pattern means."""
-        self.rule(pattern, *examples, cost=cost)(_same_of_head if self.headed else _same)
+        self.rule(pattern, *examples, cost=cost, needs=needs)(
+            _same_of_head if self.headed else _same
+        )
 
 
 @cache
 def headed() -> frozenset[str]:
     """The categories whose meaning depends on a head."""
     return frozenset(rule.category.name for rule in RULES if rule.category.headed)
+
+
+def unfit(world: World) -> frozenset[int]:
+    """The places in `RULES` of those whose need the data does not meet."""
+    if world.unfit is None:
+        met = {need: need(world) for need in {rule.needs for rule in RULES} if need}
+        world.unfit = frozenset(at for at, x in enumerate(RULES) if x.needs and not met[x.needs])
+    return world.unfit
 
 
 def _declaring_module() -> str:
