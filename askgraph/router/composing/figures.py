@@ -1,7 +1,7 @@
 """Amounts as figures: counted, added up, and narrowed by what is said of them."""
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Function, Get
 from askgraph.router.composing.attributes import (
@@ -85,9 +85,10 @@ def summed(c: Context, quantity: Quantity, always: bool = False) -> Quantity:
 
 def end_of_many(c: Context, measure: Measure) -> Function | None:
     """The `high` of several days is the highest of them, and the `low` the lowest."""
-    words = c.world.words(measure.thing.type, attribute_of(measure.value) or "") - {"price"}
-    ends: dict[str, Function] = {"high": "maximum", "low": "minimum"}
-    return ends.get(" ".join(words)) if c.schema.by_name[measure.thing.type].series else None
+    entity = c.schema.by_name[measure.thing.type]
+    column = entity.by_name.get(attribute_of(measure.value) or "") if entity.series else None
+    ends: tuple[Function, ...] = ("maximum", "minimum")
+    return next((x for x in ends if column and column.label in listed("figures", x)), None)
 
 
 def one_figure(c: Context, quantity: Quantity, more: bool = False) -> Quantity:
@@ -163,7 +164,7 @@ def quantities(c: Context, thing: Thing) -> list[Measure]:
     return [
         Measure(thing, Get(THIS, x.name), "sum")
         for x in c.schema.by_name[thing.type].attributes
-        if "quantity" in c.world.words(thing.type, x.name) or "units" in x.label.split()
+        if listed("figures", "quantity") & c.world.words(thing.type, x.name).union(x.label.split())
         if c.world.adds_up(thing.type, x)
     ]
 
@@ -182,7 +183,7 @@ def so_many(c: Context, thing: Thing, head: Thing | None = None) -> Measure:
     column = attribute_in(head)
     words = c.world.words(owner, column) if column else frozenset()
     if head.spoken and not head.plural:
-        words = c.world.type_words(owner) & {"stock", "inventory"}  # "the most stock"
+        words = c.world.type_words(owner) & listed("figures", "stocked")  # "the most stock"
     amounts = quantities(c, thing) if words & (nouns("goods") | nouns("kind")) else []
     sure = amounts and not words & nouns("kind")  # "how many tools" may be how many products
     return c.choose(amounts if sure else [counted(thing), *amounts])
@@ -210,8 +211,8 @@ def _so_many_values(c: Context, thing: Thing) -> Measure:
     require(getattr(thing.facet, "operator", "") != "band", "bands are split by, and not counted")
     column = c.schema.attribute(owner, name)
     dates = [x for x, _ in c.world.dates(owner) if c.schema.attribute(owner, x).kind != "number"]
-    if dates and column.kind == "number" and column.label == "day":  # the 5th comes round again
-        c.mark(spared(name))
+    if dates and column.kind == "number" and column.label in listed("timelines", "day number"):
+        c.mark(spared(name))  # the 5th comes round again
         return counted(replace(thing, facet=Apply("day", (Get(THIS, c.choose(dates)),))))
     measured = is_number(c, own) and not (column.figure == "code" or is_dated(c, own))
     tested = any(not x.path and attribute_of(x.where) == name for x in thing.limit.conditions)

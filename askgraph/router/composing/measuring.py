@@ -149,13 +149,14 @@ def in_a_like_unit(c: Context, word: str) -> Measure:
 def durations(c: Context, owner: str) -> list[Measure]:
     """What says how long a row took: by its name, or else by being a time and no age."""
     every = [(each, _words(c, each)) for each in amounts_of(c, owner)]
-    named = [each for each, words in every if words & listed("measures", "duration")]
-    plain = [each for each, words in every if "duration" in words]
-    timed = [each for each, words in every if _dimension(c, each) == "time" and "age" not in words]
-    timed = [each for each in timed if not _words(c, each) & listed("measures", "not a duration")]
-    clocked = listed("measures", "time of day")
-    vague = [each for each, words in every if "time" in words and not words & clocked]
-    return plain or named or timed or vague
+
+    def called(heading: str) -> list[Measure]:
+        return [each for each, words in every if words & listed("measures", heading)]
+
+    other = listed("measures", "not a duration") | listed("figures", "age")
+    timed = [each for each, words in every if _dimension(c, each) == "time" and not words & other]
+    vague = [each for each in called("vague duration") if each not in called("time of day")]
+    return called("plain duration") or called("duration") or timed or vague
 
 
 def _dimension(c: Context, measure: Measure) -> str | None:

@@ -1,5 +1,6 @@
 """What goes without saying where the data is one sheet: its rows, and its only figure."""
 
+from askgraph.english.lists import listed
 from askgraph.graph.schema import EntityType
 from askgraph.router.composing.attributes import adds_up, attribute, is_dated, is_flag, is_number
 from askgraph.router.composing.conditions import attribute_of
@@ -37,8 +38,9 @@ def figures_of_sheet(c: Context) -> list[Measure]:
         return spread
     every = (attribute(entity.name, x.name) for entity in _sheets(c) for x in entity.attributes)
     figures = [x for x in every if is_number(c, x) and not (is_dated(c, x) or is_flag(c, x))]
-    ages = [x for x in figures if "age" in c.world.words(x.thing.type, attribute_of(x.value) or "")]
-    return [] if figures == ages else figures  # a list of people is no series of ages
+    words = (c.world.words(x.thing.type, attribute_of(x.value) or "") for x in figures)
+    ages = all(each & listed("figures", "age") for each in words)
+    return [] if ages else figures  # a list of people is no series of ages
 
 
 def the_figure(c: Context) -> Measure:

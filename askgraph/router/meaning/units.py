@@ -35,7 +35,7 @@ def _of_attribute(attribute: Attribute) -> str | None:
     if attribute.unit or attribute.unit_from or attribute.identifier:
         return unit_named(attribute.unit)
     words = (*attribute.label.split(), *split_identifier(attribute.name))
-    if {"per", "square", "sq", "cubic"} & set(words):
+    if listed("measures", "compound").intersection(words):
         return None
     doubtful, measured = listed("measures", "doubtful"), dimensions_named(attribute)
     found = {
@@ -44,7 +44,7 @@ def _of_attribute(attribute: Attribute) -> str | None:
         if (unit := unit_named(word))
         if word not in doubtful or (word == words[-1] and DIMENSION_OF[unit] in measured)
     }
-    if not found and "age" in words:
+    if not found and listed("figures", "age").intersection(words):
         return "years"
     return found.pop() if len(found) == 1 else None
 

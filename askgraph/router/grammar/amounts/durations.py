@@ -54,12 +54,6 @@ def days_between(c: Context, first: Measure, last: Measure) -> Measure:
     return replace(narrowed(c, first, last.thing.limit), value=Apply("days", ends), generic=False)
 
 
-@FIELD.rule(
-    "days from|between MOMENT until|'and MOMENT",
-    "What is the average number of days between order date and shipped date?",
-)
-def days(c: Context, first: Phrase[Measure], last: Phrase[Measure]) -> Measure:
-    return converted(c, days_between(c, first(), last()), "days")
 
 
 def in_time_unit(c: Context, days_: Measure, word: str | None) -> Measure:
@@ -76,6 +70,7 @@ def in_time_unit(c: Context, days_: Measure, word: str | None) -> Measure:
 
 @FIELD.rule(
     "number_of? UNIT elapsed? from|between MOMENT until|'and MOMENT",
+    "What is the average number of days between order date and shipped date?",
     "What is the average number of weeks between order date and shipped date?",
 )
 @FIELD.rule(
@@ -85,15 +80,13 @@ def in_time_unit(c: Context, days_: Measure, word: str | None) -> Measure:
 def time_between(
     c: Context, unit: Phrase[str] | None, first: Phrase[Measure], last: Phrase[Measure]
 ) -> Measure:
-    require(unit is None or unit() != "day", "days have a rule of their own")
     return in_time_unit(c, days_between(c, first(), last()), unit() if unit else None)
 
 
-@FIELD.rule("number_of? UNIT 'to MOMENT", "What is the average weeks to ship?")
+@FIELD.rule("number_of? UNIT to MOMENT", "What is the average weeks to ship?", "What is the average days to end?")
 @FIELD.rule("time_between 'to|until end=MOMENT", "What is the median time to end?")
 @FIELD.rule("end=MOMENT time_between", "What is the average end duration?", cost=costs.UNUSUAL)
 def time_to(c: Context, unit: Phrase[str] | None, end: Phrase[Measure]) -> Measure:
-    require(unit is None or unit() != "day", "days have a rule of their own")
     last = end()
     if typed(c).ends("time_between"):  # a timestamp's time is no length of time
         dated = c.world.shape(last.value or THIS, last.thing.type).kind == "date"
@@ -112,9 +105,6 @@ def age_at(c: Context, moment: Phrase[Measure]) -> Measure:
     return replace(lived, value=Apply("years", getattr(lived.value, "operands", ())))
 
 
-@FIELD.rule("days to MOMENT", "What is the average days to end?")
-def days_until(c: Context, end: Phrase[Measure]) -> Measure:
-    return converted(c, days_to(c, end), "days")
 
 
 def days_to(c: Context, end: Phrase[Measure]) -> Measure:

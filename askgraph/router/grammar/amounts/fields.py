@@ -1,6 +1,6 @@
 """Amounts: attributes and measures, counts, and functions of them."""
 
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Get, Operator
 from askgraph.router.composing import sets
@@ -61,7 +61,6 @@ AMOUNT.includes("FIELD", "What is the price of Sencha?")
 AMOUNT.includes("all AMOUNT", "List all the prices of products", cost=costs.MENTION)
 STUFF.includes("AMOUNT", "What is the ratio of German revenue to French revenue?")
 
-_NUMBERED = ("#", "no", "no.", "num", "number")
 
 
 @FIELD.rule(
@@ -81,10 +80,10 @@ def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Meas
     # The word is likelier itself, where the data has an attribute of just that name.
     c.charge(costs.UNUSUAL * (word not in ("name", "number") and c.world.names_an_attribute(word)))
     require(
-        not identifies(c, measure) or word in ("name", "title", "number"),
+        not identifies(c, measure) or word in listed("grammar", "naming_suffix"),
         "the suffix does not suit what identifies a thing",
     )
-    if word not in ("number", "level", "value"):  # these suit any attribute
+    if word not in listed("grammar", "any_suffix"):
         require(
             not measure.generic or typed(c, field).reads("'total"),
             "many types have this attribute, so a suffix does not settle it",
@@ -105,7 +104,7 @@ def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Meas
     "SUFFIX of ATTRIBUTE", "What are the names of the cities of the suppliers?", cost=costs.UNUSUAL
 )
 def suffix_first(c: Context, suffix: Phrase[str], field: Phrase[Measure]) -> Measure:
-    require(suffix() not in ("number", "count", "amount"), "the word before 'of' asks for a count")
+    require(suffix() not in listed("grammar", "counting_suffix"), "the word before 'of' asks for a count")
     measure = with_suffix(c, field, suffix)
     share = suffix() == "percentage" and (measure.implied or adds_up(c, measure))
     require(not share, "a percentage of an amount is a share of it")
@@ -168,7 +167,7 @@ def measured_in(c: Context, unit: Phrase[str]) -> Measure:
         "an amount per unit is no number of those units",
     )
     require(
-        word not in ("year", "month", "week", "day"), "a unit of the calendar is likelier a period"
+        word not in nouns("calendar"), "a unit of the calendar is likelier a period"
     )
     require(typed(c).is_plural or word in nouns("symbol"), "one unit is no amount")
     c.mark(Taken(c.span, f"the attribute in {word}"))
@@ -310,7 +309,7 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
     if typed(c).ends("'number|'numbers") and not thing.plural:  # "invoice numbers" name them
         entity = c.schema.by_name[thing.type]
         require(
-            not any(x.name.lower().endswith(_NUMBERED) for x in entity.attributes if x.unique),
+            not any(x.name.lower().rstrip(".").endswith(("#", *nouns("serial"))) for x in entity.attributes if x.unique),
             "the things have an attribute that is their number",
         )
     if thing.facet is not None and not thing.distinct:
@@ -318,6 +317,8 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
             things.span[1] == c.span[1] or is_kind(c, thing),
             "values that never repeat are not counted by a word after them",
         )
+        charted = "chart" in c.setting.floats and things.span[1] != c.span[1]
+        c.charge(costs.UNUSUAL * charted)  # likelier the count of each value
         # "The number of seats" is an amount, where the data has one.
         require(not is_tally(c, thing), "the data holds this number as an amount")
         require(c.span != things.span or not is_measurement(c, thing), "a measurement is no count")
@@ -394,18 +395,3 @@ def in_month(c: Context, things: Phrase[Thing], field: Phrase[Measure]) -> Measu
     )
 
 
-@OBJECT.rule(
-    "$more|higher FIELD than 'in|for ATTRIBUTE",
-    "Which shops have more visits in March than in January?",
-    cost=-costs.UNUSUAL,
-)
-def more_than_in(
-    c: Context, head: Head, sign: str, first: Phrase[Measure], second: Phrase[Measure]
-) -> Limit:
-    one, other = first(), month(c, second)
-    require(
-        is_month(typed(c, first).words[-1]) and one.thing.type == other.thing.type,
-        "the two are not months of the same rows",
-    )
-    gap = Calculation("-", (one, replace(one, value=other.value)))
-    return tested(c, head, gap, beyond(sign, number(0)))

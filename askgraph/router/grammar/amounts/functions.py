@@ -1,7 +1,5 @@
 """Totals, averages and extremes of an amount."""
 
-from typing import cast
-
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Aggregate, Function, Get
@@ -15,12 +13,12 @@ from askgraph.router.composing.attributes import (
     totalled,
 )
 from askgraph.router.composing.conditions import attribute_of, equals, exists
-from askgraph.router.composing.figures import applied, per_spoken, worth
+from askgraph.router.composing.figures import per_spoken, worth
+from askgraph.router.composing.frame import figures_within
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, bound
 from askgraph.router.composing.ranking import direction_of
 from askgraph.router.composing.timelines import figure_of
-from askgraph.router.grammar.amounts.fields import prefixed
 from askgraph.router.grammar.categories import AMOUNT, AMOUNTS, FUNCTIONS
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Remark
@@ -43,10 +41,12 @@ from askgraph.router.meaning.values import (
     where,
 )
 from askgraph.router.parser.context import Context, require
-from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.rules import Category, Phrase
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.grouping import Grouping, with_limit
 from askgraph.router.planning.rates import is_of_totals, is_per_period
+
+ALSO = Category[Measure]("ALSO")  # [the average price] and stock
 
 
 def _of_totals(c: Context, function: Function, quantity: Quantity) -> Quantity:
@@ -169,14 +169,8 @@ def function_first(c: Context, function: Function, amount: Phrase[Quantity]) -> 
         not (typed(c).ends("'summed|'averaged") and typed(c).after.opens("'over")),
         "the function belongs with 'over'",
     )
+    c.charge(costs.UNUSUAL * c.is_followed_by("ALSO"))  # it is likelier said of both
     return function_of(c, function, amount())
-
-
-@AMOUNT.rule("PREFIX $function FIELD", "Tea average price")
-def function_within(
-    c: Context, prefix: Phrase[Limit], function: Function, field: Phrase[Measure]
-) -> Quantity:
-    return function_of(c, function, prefixed(c, prefix, field))
 
 
 @AMOUNT.rule("'total NOUN", "total orders in 2024", "!total refunds in 2024", cost=costs.LOOSE)
@@ -190,13 +184,6 @@ def total_things(c: Context, things: Phrase[Thing]) -> Quantity:
     require(not c.schema.by_name[thing.type].series, "a series is not totalled by its rows")
     amounts = worth(c, thing, money_only=False) if words & nouns("billed") else []
     return c.choose([counted(thing), *(replace(each, function="sum") for each in amounts)])
-
-
-@AMOUNT.rule("NOUN totals", "refund totals by month", cost=costs.UNUSUAL)
-def totals_of_things(c: Context, noun: Phrase[Thing]) -> Quantity:
-    return replace(
-        c.choose(worth(c, noun(), money_only=False), "the things come to no amount"), function="sum"
-    )
 
 
 @AMOUNT.rule("$function THING", "sum of refunds in 2024", cost=costs.LOOSE)
@@ -289,36 +276,25 @@ def several_functions(
     return tuple(function_of(c, function, quantity) for function in each)
 
 
+ALSO.includes("and FIELD", "What is the average price and stock?")
+
+
 @AMOUNTS.rule(
-    "$function FIELD and FIELD",
+    "$function FIELD ALSO LIMIT?",
     "What is the average price and stock?",
-    cost=-costs.UNUSUAL,
+    "What is the average list price and stock in Tea?",
 )
 def shared_function(
-    c: Context, function: Function, first: Phrase[Measure], second: Phrase[Measure]
-) -> Columns:
+    c: Context, function: Function, first: Phrase[Measure], second: Phrase[Measure],
+    modifier: Phrase[Limit] | None,
+) -> Columns:  # fmt: skip
     fields = first(), second()
     require(
         all(is_number(c, each) for each in fields) and fields[0].thing.type == fields[1].thing.type,
         "the two are not numbers of the same rows",
     )
-    return tuple(function_of(c, function, each) for each in fields)
-
-
-@AMOUNTS.rule(
-    "$function FIELD and FIELD LIMIT",
-    "What is the average list price and stock in Tea?",
-    cost=-costs.UNUSUAL,
-)
-def shared_function_of(
-    c: Context,
-    function: Function,
-    first: Phrase[Measure],
-    second: Phrase[Measure],
-    modifier: Phrase[Limit],
-) -> Columns:
-    both = Calculation("+", shared_function(c, function, first, second))
-    return cast(Calculation, applied(c, both, modifier)).operands
+    both = tuple(function_of(c, function, each) for each in fields)
+    return figures_within(c, both, modifier) if modifier else both
 
 
 @AMOUNTS.rule("AMOUNT", "What is the average salary?")

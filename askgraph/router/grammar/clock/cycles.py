@@ -3,6 +3,7 @@
 from decimal import Decimal
 from typing import cast
 
+from askgraph.english.lists import listed
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.clock import time_of
 from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get, Operator, Plan
@@ -11,7 +12,7 @@ from askgraph.retrieval.schema_words.verbs import Hops
 from askgraph.router.composing.attributes import attribute
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.linking import date_of
-from askgraph.router.grammar.categories import ADJUNCT, FIELD, KEYS, NOUN, PREFIX
+from askgraph.router.grammar.categories import FIELD, KEYS, NOUN, PREFIX
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Fault, Remark
@@ -32,12 +33,12 @@ def tells_the_time(c: Context, owner: str, name: str) -> bool:
     kind, words = c.schema.attribute(owner, name).kind, c.world.words(owner, name)
     if kind not in ("text", "number"):
         return kind == "datetime"
-    if not words & {"time", "hour", "hr", "clock"} or words & {"lap", "race", "run", "finish"}:
+    if not words & listed("timelines", "clock") or words & listed("timelines", "timed"):
         return False
     ends = c.world.lookup.extent(owner, name) or ()
     if kind == "text":
         return bool(ends) and all(time_of(str(end)) for end in ends)
-    plain = c.schema.attribute(owner, name).label.split()[-1] in ("hour", "hr", "day")
+    plain = c.schema.attribute(owner, name).label.split()[-1] in listed("timelines", "hour number")
     return plain and bool(ends) and all(end in range(25) for end in ends)
 
 
@@ -81,7 +82,6 @@ def part_of(c: Context, cycle: str, owner: str, name: str) -> Plan:
 
 
 @KEYS.rule("$cycle", "number of rides by hour of day", cost=costs.FACET + costs.MENTION)
-@ADJUNCT.rule("'each|'every $cycle", "number of rides each hour", cost=costs.RARE)
 @PREFIX.rule("$hourly", "number of hourly rides")
 def by_cycle(c: Context, head: Head, word: str) -> Limit:
     cycle = "hour" if word == "hourly" else word
@@ -98,7 +98,7 @@ def by_cycle(c: Context, head: Head, word: str) -> Limit:
 
 
 def _has_hours(c: Context, owner: str) -> bool:
-    return any("hours" in x.label.split() for x in c.schema.by_name[owner].attributes)
+    return any(listed("measures", "hours spent").intersection(x.label.split()) for x in c.schema.by_name[owner].attributes)
 
 
 @NOUN.rule("$cycle", "Which hour has the most rides?", cost=costs.FACET + costs.UNUSUAL)

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import NamedTuple
 
+from askgraph.english.lists import listed
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.clock import MonthOfYear, Weekday
 from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get, Plan
@@ -11,7 +12,7 @@ from askgraph.router.composing.conditions import equals
 from askgraph.router.composing.linking import date_of
 from askgraph.router.grammar.categories import ADJUNCT, KEYS, PREFIX, WHEN
 from askgraph.router.grammar.clock.cycles import part_of
-from askgraph.router.grammar.frames.slots import SLOT
+from askgraph.router.grammar.frames.slots import SLOT, TIMING
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.values import Condition, Head, Limit, Split, Test, Thing, Value
@@ -64,7 +65,7 @@ def _named_days(c: Context, owner: str) -> list[tuple[str, dict[str, str]]]:
     """Each attribute that holds days' names, whole or cut short, with its spelling of each."""
     found = []
     for each in c.schema.by_name[owner].attributes:
-        dayed = each.kind == "text" and c.world.words(owner, each.name) & {"day", "weekday", "dow"}
+        dayed = each.kind == "text" and c.world.words(owner, each.name) & listed("timelines", "day name")
         values = list(map(str, c.world.lookup.few_values(owner, each.name))) if dayed else []
         spelt = {x: v for v in values for x in _WEEK if x.lower().startswith(v.lower()) and v[1:]}
         if values and len(spelt) == len(values):
@@ -114,8 +115,8 @@ def halves_of_week(c: Context, head: Head, said: Phrase[Days]) -> Limit:
     return Limit(splits=(Split(path, Thing(owner, facet=part_of(c, "part_of_week", owner, name))),))
 
 
-@ADJUNCT.rule("during? DATE any_year", "number of orders in March of any year")
-@ADJUNCT.rule("during? 'any|'every DATE", "number of orders in any March")
+@TIMING.rule("during? DATE any_year", "number of orders in March of any year")
+@TIMING.rule("during? 'any|'every DATE", "number of orders in any March")
 def month_of_any_year(c: Context, head: Head, when: Phrase[Value]) -> Limit:
     period = when().period
     if period is None or not period.yearless or period.grain != "month":

@@ -55,29 +55,33 @@ def _in_unit(c: Context, measure: Measure, unit: Phrase[str] | None) -> Measure:
     return converted(c, measure, unit())
 
 
-@FIELD.rule("'time spent?", "average time of rides by zone", cost=costs.RARE)
-@FIELD.rule("UNIT spent?", "average minutes by zone", cost=costs.RARE)
-@FIELD.rule("UNIT under_way", "average minutes in progress by zone", cost=costs.UNUSUAL)
-@FIELD.rule("'time under_way", "average time in progress by zone", cost=costs.UNUSUAL)
+@FIELD.rule(
+    "'time spent|under_way?", "average time of rides by zone", "average time in progress by zone"
+)
+@FIELD.rule(
+    "UNIT spent|under_way?", "average minutes by zone", "average minutes in progress by zone"
+)
 def time_taken(c: Context, unit: Phrase[str] | None) -> Measure:
     require(unit is None or typed(c, unit).is_plural, "one unit is no amount")
     opens = typed(c).before.ends("function|extreme|most|percentile 'of? the?")
     require(opens or typed(c).ends("spent|under_way"), "a bare unit is likelier a period")
+    c.charge(costs.UNUSUAL if typed(c).ends("under_way") else costs.RARE)
     options = [each for entity in c.schema.types for each in durations(c, entity.name)]
     measure = _in_unit(c, c.choose(options, "nothing says how long it took"), unit)
     c.mark(Taken(c.span, "how long it took"))
     return measure
 
 
-@AMOUNT.rule("how_long aux typically? THING typically? take typically?", "How long do rides take?")
 @AMOUNT.rule(
-    "how_many unit=UNIT aux typically? THING typically? take typically?",
+    "how_long aux typically? THING typically? take|under_way typically?",
+    "How long do rides take?",
+    "How long was ride 3 in progress?",
+)
+@AMOUNT.rule(
+    "how_many unit=UNIT aux typically? THING typically? take|under_way typically?",
     "How many hours did ride 3 last?",
+    "How many hours was ride 3 in progress?",
 )
-@AMOUNT.rule(
-    "how_long be typically? THING typically? under_way", "How long was ride 3 in progress?"
-)
-@AMOUNT.rule("how_many unit=UNIT be THING under_way", "How many hours was ride 3 in progress?")
 def how_long(c: Context, things: Phrase[Thing], unit: Phrase[str] | None) -> Quantity:
     thing = things()
     require(thing.facet is None or thing.limit.splits, "a kind of value takes no time")
@@ -143,9 +147,10 @@ def by_its_unit(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     return tested(c, head, replace(measure, path=()), found)
 
 
-@PREDICATE.rule("aux? take $extreme|most 'time?", "Which zone takes longest on average?")
 @PREDICATE.rule(
-    "aux? take $extreme|most 'amount 'of 'time", "Which ride took the least amount of time?"
+    "aux? take $extreme|most 'amount? 'of? 'time?",
+    "Which zone takes longest on average?",
+    "Which ride took the least amount of time?",
 )
 @PREDICATE.rule("be under_way 'for? $extreme", "Which ride was in progress the longest?")
 def taking_longest(c: Context, head: Head, end: str) -> Limit:

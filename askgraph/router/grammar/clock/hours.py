@@ -8,9 +8,9 @@ from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get, Operator, P
 from askgraph.router.composing.conditions import attribute_of, equals, joint
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, bound
-from askgraph.router.grammar.categories import ADJUNCT, LIMIT, OBJECT, PREFIX
+from askgraph.router.grammar.categories import LIMIT, OBJECT, PREFIX
 from askgraph.router.grammar.clock.cycles import clock_of, part_of, tells_the_time
-from askgraph.router.grammar.frames.slots import SLOT
+from askgraph.router.grammar.frames.slots import TIMING
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Remark
@@ -105,8 +105,7 @@ def _test(c: Context, hours: Hours, owner: str, name: str) -> Plan:
     return joint("and" if hours.start < hours.end else "or", sides)
 
 
-@SLOT.rule("HOURS", "number of rides by zone after 9pm")
-@ADJUNCT.rule("HOURS", "How many rides started after 9pm?")
+@TIMING.rule("HOURS", "How many rides started after 9pm?")
 @PREFIX.rule("HOURS", "number of morning rides", cost=costs.UNUSUAL)
 def in_hours(c: Context, head: Head, hours: Phrase[Hours]) -> Limit:
     path, name = clock_of(c, head)
@@ -115,7 +114,7 @@ def in_hours(c: Context, head: Head, hours: Phrase[Hours]) -> Limit:
 
 
 @OBJECT.rule("its? FIELD be|'of? HOURS", "number of rides with an end time before 9:30")
-@LIMIT.rule("FIELD be? HOURS", "number of rides, end time before 9:30", cost=-costs.UNUSUAL)
+@TIMING.rule("FIELD be? HOURS", "number of rides, end time before 9:30")
 def field_in_hours(c: Context, head: Head, field: Phrase[Measure], hours: Phrase[Hours]) -> Limit:
     measure = bound(c, head, field())
     if not isinstance(measure, Measure) or not isinstance(measure.value, Get):

@@ -55,11 +55,6 @@ def periods(c: Context, head: Head, new: Phrase[Test], old: Phrase[Test]) -> Sid
 
 
 @EARLIER.rule("$grain 'before|earlier", "German revenue growth 2025 vs the year before")
-@EARLIER.rule(
-    "previous|prior|preceding $grain",
-    "German revenue growth 2025 vs the prior year",
-    cost=-costs.UNUSUAL,
-)
 def period_before(c: Context, grain: str) -> Test:
     return Test("=", joiner=grain)
 

@@ -14,7 +14,7 @@ from askgraph.router.composing.attributes import (
     is_unique,
 )
 from askgraph.router.composing.conditions import attribute_of, spared
-from askgraph.router.composing.figures import end_of_many, one_figure
+from askgraph.router.composing.figures import counted_or_summed, end_of_many, one_figure
 from askgraph.router.composing.frame import (
     YIELDS,
     figures_within,
@@ -147,6 +147,8 @@ def of_things(
     require(thing.facet is None and not is_named(thing), "it is no set of events")
     require(not thing.limit.ranking or thing.limit.ranking.by, "it does not say what ranks")
     within = ranked_within(c, thing, _slots(c, before, after))
+    if "chart" in c.setting.floats and within.limit.splits and not within.limit.ranking:
+        return asking_for(c, (counted_or_summed(c, within),), terse=True)  # a chart draws no list
     if typed(c, noun).before.ends("ask all? the?") and not typed(c).has("grain|periodic"):
         c.mark(YIELDS)  # "list the shops by town" may count nothing
     return things(c, Said((noun.span[0], c.span[1]), lambda _: replace(within, modified=True)))

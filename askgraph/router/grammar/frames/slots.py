@@ -10,6 +10,7 @@ from askgraph.router.composing.frame import YIELDS
 from askgraph.router.composing.limits import alone, limited, merge
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.testing import in_time, tested
+from askgraph.router.grammar.categories import ADJUNCT
 from askgraph.router.grammar.limits.modifiers import per
 from askgraph.router.grammar.limits.times import by_period
 from askgraph.router.meaning import costs
@@ -34,6 +35,10 @@ from askgraph.router.parser.typed import typed
 KIND = Category[Limit]("KIND", headed=True)  # France, cancelled orders, price over 5
 SLOT = Category[Limit]("SLOT", headed=True)  # in France, by month, excluding cancelled orders
 SLOTS = Category[Limit]("SLOTS", headed=True)
+TIMING = Category[Limit]("TIMING", headed=True)  # after 9pm, as of May, in the latest quarter
+
+SLOT.includes("TIMING", "number of rides by zone after 9pm")
+ADJUNCT.includes("TIMING", "How many rides started after 9pm?")
 
 
 @SLOTS.rule("that? be? SLOT but? SLOTS?", "number of orders by employee in 2024")

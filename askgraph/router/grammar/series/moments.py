@@ -24,7 +24,6 @@ from askgraph.router.composing.timelines import (
     under_way,
 )
 from askgraph.router.grammar.categories import (
-    ADJUNCT,
     AMOUNT,
     COMPLEMENT,
     OBJECT,
@@ -32,13 +31,11 @@ from askgraph.router.grammar.categories import (
     PREFIX,
     THING,
 )
-from askgraph.router.grammar.frames.frames import FIGURES
-from askgraph.router.grammar.frames.slots import SLOT
+from askgraph.router.grammar.frames.slots import TIMING
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Applied, Taken
 from askgraph.router.meaning.values import (
-    Columns,
     Condition,
     Head,
     Limit,
@@ -80,8 +77,7 @@ def _speaks_of_a_daily_flow(c: Context, entity: EntityType) -> bool:
     return not entity.every and any(c.world.words(entity.name, x.name) & said for x in flows)
 
 
-@ADJUNCT.rule("INSTANT", "List the employees as of 2018")
-@SLOT.rule("INSTANT", "How many orders did we have by the end of March 2024?")
+@TIMING.rule("INSTANT", "List the employees as of 2018")
 def as_of(c: Context, head: Head, said: Phrase[Period]) -> Limit:
     """What was under way then, or each thing's last row, or all that had happened by then."""
     period, entity = said(), c.schema.by_name[head.type]
@@ -110,8 +106,7 @@ def _days(c: Context, test: Test) -> tuple[date, date]:
 @COMPLEMENT.rule(
     "under_way when=WHEN? at=INSTANT?", "leases: How many leases were active on 15 March 2025?"
 )
-@ADJUNCT.rule("under_way when=WHEN? at=INSTANT?", "leases: leases in force at the end of 2024")
-@SLOT.rule(
+@TIMING.rule(
     "under_way when=WHEN? at=INSTANT?", "leases: total rent by floor in force in January 2025"
 )
 @PREDICATE.rule("aux? serve when=WHEN? at=INSTANT?", "leases: Which leases served in January 2024?")
@@ -163,13 +158,18 @@ def _at_one_end(c: Context, measure: Measure, last: bool, *splits: Split) -> Mea
 
 
 @AMOUNT.rule(
-    "$newest FIELD figure?",
+    "$newest FIELD figure? SLOTS?",
     "What is the latest freight?",
+    "What is the latest unit price of Sencha?",
     "!What is the current salary of Tomas Reyl?",
-    cost=-costs.UNUSUAL,
 )
-def latest(c: Context, end: str, field: Phrase[Measure]) -> Quantity:
-    measure = field()
+def latest(c: Context, end: str, field: Phrase[Measure], slots: Phrase[Limit] | None) -> Quantity:
+    """The latest of the rows that the slots leave, and not the latest of all if it is one."""
+    found = _latest(c, end, field())
+    return applied(c, found, slots) if slots else found
+
+
+def _latest(c: Context, end: str, measure: Measure) -> Quantity:
     entity = c.schema.by_name[measure.thing.type]
     if typed(c).opens("'current|'present") and entity.lasts:
         today = c.setting.today
@@ -180,14 +180,6 @@ def latest(c: Context, end: str, field: Phrase[Measure]) -> Quantity:
     stands = figure_of(c, measure) in ("level", "running")
     require(stands or not typed(c).opens("'closing|'opening|'ending|'starting"), "it is no level")
     return _at_one_end(c, measure, end == "+")
-
-
-@AMOUNT.rule(
-    "$newest FIELD figure? SLOTS", "What is the latest unit price of Sencha?", cost=-costs.UNLIKELY
-)
-def latest_within(c: Context, end: str, field: Phrase[Measure], slots: Phrase[Limit]) -> Quantity:
-    """The latest of the rows that the slots leave, and not the latest of all if it is one."""
-    return applied(c, latest(c, end, field), slots)
 
 
 @AMOUNT.rule(
@@ -224,8 +216,13 @@ def at_each_end(c: Context, grain: Operator, field: Phrase[Measure]) -> Quantity
     return _at_one_end(c, measure, True, split, *(Split((), each) for each in things))
 
 
-@FIGURES.rule("headcount", "leases: headcount by floor on 1 January 2025", cost=costs.UNUSUAL)
-def headcount(c: Context) -> Columns:
+@AMOUNT.rule(
+    "'current? headcount",
+    "leases: headcount by floor on 1 January 2025",
+    "leases: What is the current headcount?",
+    cost=costs.UNUSUAL,
+)
+def headcount(c: Context) -> Quantity:
     """With no time named, it is today's."""
     entity = c.choose([x for x in c.schema.types if x.lasts], "nothing has a start and an end")
     thing = Thing(entity.name)
@@ -233,23 +230,15 @@ def headcount(c: Context) -> Columns:
     named = periods_named(c)
     instant = all(x.grain == "day" for x in named) or typed(c).whole.has("as_of|at_end|at_start")
     require(instant and not typed(c).whole.has("grain|periodic"), "a headcount is of one day")
-    return (counted(thing if named else limited(c, thing, active(c, head_of(thing), None, None))),)
+    return counted(thing if named else limited(c, thing, active(c, head_of(thing), None, None)))
 
 
-@AMOUNT.rule("'current? headcount", "leases: What is the current headcount?", cost=costs.UNUSUAL)
-def headcount_today(c: Context) -> Quantity:
-    require(not periods_named(c), "the time that is named says when")
-    return headcount(c)[0]
-
-
-@SLOT.rule("WHEN alone", "tanks: total deliveries in February 2025 alone")
-@ADJUNCT.rule("WHEN alone", "tanks: How many deliveries did Hill have in February 2025 alone?")
+@TIMING.rule("WHEN alone", "tanks: total deliveries in February 2025 alone")
 def in_period_alone(c: Context, head: Head, when: Phrase[Test]) -> Limit:
     return in_time(c, head, when())
 
 
-@SLOT.rule("during? newest_period $grain", "number of orders by currency in the latest quarter")
-@ADJUNCT.rule("during newest_period $grain", "List the late orders in the most recent year")
+@TIMING.rule("during? newest_period $grain", "number of orders by currency in the latest quarter")
 def in_the_latest(c: Context, head: Head, grain: str) -> Limit:
     """The latest in the data, where "last month" goes by today."""
     require(grain in GRAINS and typed(c).before.words, "it is what is asked for")
@@ -261,8 +250,7 @@ def in_the_latest(c: Context, head: Head, grain: str) -> Limit:
     return in_time(c, head, Test("=", (Value(c.said(c.span), c.span, period=period),)))
 
 
-@SLOT.rule("during? $latest NUMBER recorded", "cocoa: average price over the last 3 trading days")
-@ADJUNCT.rule("during $latest NUMBER recorded", "cocoa: List the prices for the first 2 sessions")
+@TIMING.rule("during? $latest NUMBER recorded", "cocoa: average price over the last 3 trading days")
 def last_records(c: Context, head: Head, end: str, number: Phrase[Value]) -> Limit:
     entity = c.schema.by_name[head.type]
     require(entity.series and not typed(c).whole.has("moving"), "it is no series of records")

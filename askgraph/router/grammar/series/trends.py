@@ -113,8 +113,11 @@ def over_stretch(c: Context, last: str | None, said: Phrase[Trend]) -> Trend:
     "versus|'from|'over|'on|'than $grain 'before|earlier",
     "quantity by month in 2025 compared with a year earlier",
 )
-@TREND.rule("'from $grain 'to grain", "growth in quantity from quarter to quarter")
-@TREND.rule("'from 'one $grain 'to 'next", "change in quantity from one quarter to the next")
+@TREND.rule(
+    "'from 'one? $grain 'to grain|'next",
+    "growth in quantity from quarter to quarter",
+    "change in quantity from one quarter to the next",
+)
 def on_previous(c: Context, grain: str) -> Trend:
     moved = typed(c).whole.has("move|grow") or not typed(c).ends("one_step")
     require(moved, "nothing moves in that one period")

@@ -4,6 +4,7 @@ from datetime import date
 from math import inf
 from typing import cast
 
+from askgraph.english.lists import listed
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Get, Operator
 from askgraph.reasoning.algebra.shapes import PERIODS
@@ -139,7 +140,6 @@ def against(c: Context, stuff: Phrase[Quantity], keys: Phrase[Limit]) -> Quantit
 @AMOUNT.rule(
     "STUFF 'on|'as axis 'and? KEYS 'on|'as axis",
     "Bar chart with average salary on the y axis and city on the x axis",
-    cost=-costs.UNUSUAL,
 )
 @AMOUNT.rule(
     "'how aux STUFF evolve by|with|'across|'over|'between KEYS",
@@ -149,17 +149,7 @@ def on_axes(c: Context, stuff: Phrase[Quantity], keys: Phrase[Limit]) -> Quantit
     return _along(c, _figure(c, stuff), keys)
 
 
-@AMOUNT.rule("NOUN per KEYS", "Pie chart of employees by city", cost=-costs.UNUSUAL)
-def counted_for_chart(c: Context, noun: Phrase[Thing], keys: Phrase[Limit]) -> Quantity:
-    """A chart draws how many there are, and no list of them."""
-    thing = noun()
-    require("chart" in c.setting.floats and thing.spoken, "only a chart of things counts them")
-    require(thing.facet is None and not thing.limit.ranking, "they are no plain things")
-    require(not typed(c).before.ends("number_of|count|function"), "it has a function of its own")
-    return _along(c, counted_or_summed(c, thing), keys)
-
-
-@AMOUNT.rule("KEYS 'count|'counts", "Bar chart of segment count", cost=-costs.UNUSUAL)
+@AMOUNT.rule("KEYS 'count|'counts", "Bar chart of segment count")
 def count_of_each(c: Context, keys: Phrase[Limit]) -> Quantity:
     """One count is no chart, so it is that of each value."""
     require("chart" in c.setting.floats, "only a chart counts each value")
@@ -202,7 +192,7 @@ def so_many_of(c: Context, head: Head, noun: Phrase[Thing]) -> Limit:
 def _time_axis(c: Context, head: Head) -> Limit:
     """By day, month or year, whichever gives a line of a readable length."""
     entity = c.schema.by_name[head.type]
-    years = [x.name for x in entity.attributes if x.label.split()[-1] in ("year", "season")]
+    years = [x.name for x in entity.attributes if x.label.split()[-1] in listed("timelines", "year name")]
     undated = not any(c.world.dates(each.name) for each in c.schema.types) and years
     path, name = ((), c.choose(years)) if undated else date_of(c, head)
     owner, facet = end_of(path, head.type), Get(THIS, name)
@@ -221,9 +211,8 @@ def _has_year(c: Context) -> bool:
     return sum(map(is_year, words.words)) == 1 and not words.has("before|or_more")
 
 
-@AMOUNT.rule("STUFF over_time", "number of orders over time")
+@AMOUNT.rule("STUFF over_time|trend", "number of orders over time", "German revenue trend")
 @AMOUNT.rule("trend 'of|'in|'for STUFF over_time?", "trend of German revenue")
-@AMOUNT.rule("STUFF trend", "German revenue trend", cost=costs.UNUSUAL)
 @AMOUNT.rule("'how aux? STUFF evolve over_time", "How has German revenue changed over time?")
 def over_time(c: Context, stuff: Phrase[Quantity]) -> Quantity:
     figure = _figure(c, stuff)
@@ -255,18 +244,17 @@ def trend_by(c: Context, stuff: Phrase[Quantity], keys: Phrase[Limit]) -> Quanti
     cost=costs.UNUSUAL,
 )
 @REQUEST.rule(
-    "y=FIELD versus|'by|'and x=FIELD", "Scatter plot of list price against stock", cost=-costs.LOOSE
-)
-@REQUEST.rule(
-    "y=FIELD versus|'by|'and x=FIELD per series=KEYS",
+    "y=FIELD versus|'by|'and x=FIELD per? series=KEYS?",
+    "Scatter plot of list price against stock",
     "Scatter plot of list price vs stock, coloured by category",
-    cost=-costs.LOOSE,
 )
 def points(
     c: Context, x: Phrase[Measure], y: Phrase[Measure], series: Phrase[Limit] | None
 ) -> Request:
     """A row for each point."""
     fields = x(), y()
+    require(not series or typed(c, series).before.ends("per"), "nothing says that it is a series")
+    require(not typed(c).ends("per"), "no series is named")
     require("chart" in c.setting.floats, "only a chart has points")
     require(all(is_number(c, each) and not each.function for each in fields), "they are no numbers")
     measured = all(is_measurement(c, replace(each.thing, facet=each.value)) for each in fields)

@@ -3,6 +3,7 @@
 from decimal import Decimal
 from itertools import count
 
+from askgraph.english.lists import listed
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get
 from askgraph.router.composing.attributes import adds_up, counted, is_number, number
@@ -12,7 +13,6 @@ from askgraph.router.composing.measuring import amounts_of, converted
 from askgraph.router.composing.testing import tested
 from askgraph.router.grammar.categories import AMOUNT, COMPLEMENT, LIMIT, NOUN
 from askgraph.router.grammar.frames.slots import SLOT
-from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Applied, Remark
 from askgraph.router.meaning.units import unit_named, unit_of
 from askgraph.router.meaning.values import (
@@ -45,11 +45,7 @@ def _in_bands(c: Context, measure: Measure, width: Decimal) -> Thing:
 
 @NOUN.rule("FIELD banded? band width VALUE", "number of products by list price in bands of 20")
 @NOUN.rule("FIELD banded VALUE 'wide? band", "number of products by weight in 2 kg bands")
-@NOUN.rule(
-    "size=VALUE 'wide? field=FIELD band",
-    "number of employees by 10 year age bands",
-    cost=-costs.UNUSUAL,
-)
+@NOUN.rule("size=VALUE 'wide? field=FIELD band", "number of employees by 10 year age bands")
 @NOUN.rule(
     "band width size=VALUE 'of|'in|'for field=FIELD", "number of products by bands of 50 of stock"
 )
@@ -88,7 +84,7 @@ def _handy_width(c: Context, measure: Measure) -> Decimal:
     return next(width for width in widths if high - low < width * _MOST_BANDS)
 
 
-@NOUN.rule("FIELD band", "number of products by list price band", cost=-costs.MENTION)
+@NOUN.rule("FIELD band", "number of products by list price band")
 def in_handy_bands(c: Context, field: Phrase[Measure]) -> Thing:
     measure = field()
     opens = typed(c).before.ends("per|each|what|'and|histogram 'of?")
@@ -141,7 +137,7 @@ def histogram_in_bands(
 @COMPLEMENT.rule("'in its $decade_of_life", "How many employees are in their fifties?")
 def in_a_decade_of_life(c: Context, head: Head, first: str) -> Limit:
     stored = [
-        x for x in amounts_of(c, head.type) if getattr(x.value, "attribute", "").lower() == "age"
+        x for x in amounts_of(c, head.type) if getattr(x.value, "attribute", "").lower() in listed("figures", "age")
     ]
     age = c.choose(stored or ages(c.world, head.type, c.setting.today), "it has no age")
     if not stored:

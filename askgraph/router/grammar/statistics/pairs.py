@@ -7,7 +7,6 @@ from askgraph.router.composing.conditions import attribute_of, exists
 from askgraph.router.composing.limits import narrowed
 from askgraph.router.grammar.amounts.functions import in_one_row
 from askgraph.router.grammar.categories import AMOUNT, ASKED
-from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Remark
 from askgraph.router.meaning.values import Calculation, Measure, Quantity, Request, leaves, where
 from askgraph.router.parser.context import Context, decline, require
@@ -29,26 +28,20 @@ def _side_by_side(
 
 
 @AMOUNT.rule(
-    "correlation between|'of|'for FIELD 'and|with|'to|versus FIELD",
+    "correlation|correlating between|'of|'for? FIELD 'and|with|'to|versus FIELD",
     "What is the correlation between list price and stock?",
+    "Is there a correlation between list price and stock?",
+    "How correlated are list price and stock?",
+    "Correlate list price with stock",
     "!What is the correlation between list price and category?",
 )
 @AMOUNT.rule("FIELD 'and|versus|'to? FIELD correlation", "list price vs stock correlation")
-@AMOUNT.rule(
-    "be there any? correlation|relationship between FIELD 'and FIELD",
-    "Is there a correlation between list price and stock?",
-)
 @AMOUNT.rule(
     "'how? strongly? be|do FIELD correlated with|'to FIELD", "Is list price correlated with stock?"
 )
 @AMOUNT.rule(
     "'how? strongly? be|do FIELD 'and FIELD correlated", "Are list price and stock correlated?"
 )
-@AMOUNT.rule(
-    "'how strongly? correlated be FIELD 'and|with|'to FIELD",
-    "How correlated are list price and stock?",
-)
-@AMOUNT.rule("'correlate FIELD 'and|with|versus FIELD", "Correlate list price with stock")
 def correlation(c: Context, first: Phrase[Measure], second: Phrase[Measure]) -> Quantity:
     both, one, other = _side_by_side(c, first, second)
     if typed(c).opens("be|do"):
@@ -69,12 +62,12 @@ def with_coefficient(c: Context, asked: Phrase[Request]) -> Request:
 
 
 @AMOUNT.rule(
-    "average|weighted_average 'of? FIELD weighted FIELD",
+    "average|weighted_average? 'of? FIELD weighted FIELD",
     "What is the average list price weighted by stock?",
+    "list price weighted by stock",
 )
 @AMOUNT.rule("weighted_average FIELD by|with FIELD", "weighted average list price by stock")
 @AMOUNT.rule("weight=FIELD weighted_average value=FIELD", "stock-weighted average list price")
-@AMOUNT.rule("FIELD weighted FIELD", "list price weighted by stock", cost=costs.UNUSUAL)
 def weighted(c: Context, value: Phrase[Measure], weight: Phrase[Measure]) -> Quantity:
     """A row that lacks the value has no weight either."""
     both, number, amount = _side_by_side(c, value, weight)

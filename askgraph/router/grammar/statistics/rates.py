@@ -65,8 +65,11 @@ def _quotient(c: Context, above: Measure, below: Measure, size: Phrase[Value] | 
     return Calculation("/", (scaled, below))
 
 
-@FORMULA.rule("STUFF 'per NUMBER STUFF", "late orders per hundred orders")
-@FORMULA.rule("STUFF 'for 'each|'every NUMBER STUFF", "late orders for every 100 orders")
+@FORMULA.rule(
+    "STUFF 'per|for_every NUMBER STUFF",
+    "late orders per hundred orders",
+    "late orders for every 100 orders",
+)
 def per_so_many(
     c: Context, above: Phrase[Quantity], size: Phrase[Value], below: Phrase[Quantity]
 ) -> Quantity:
@@ -84,7 +87,7 @@ def per_head(c: Context, above: Phrase[Quantity], size: Phrase[Value] | None) ->
         replace(each, function="sum")
         for each in amounts_of(c, part.thing.type)
         if _name(each) and (words := c.world.words(each.thing.type, _name(each)))
-        if words & heads and words <= heads | {"total"}
+        if words & heads and words <= heads | listed("measures", "beside heads")
     ]
     return _quotient(c, part, c.choose(options, "the rows have no population"), size)
 
@@ -102,9 +105,7 @@ def rate_alone(c: Context, rate: Phrase[Quantity], slots: Phrase[Limit] | None) 
     return figure(c, applied(c, rate(), slots) if slots else rate())
 
 
-@RATE.rule(
-    "STUFF 'per NOUN", "German freight per order", "order lines per order", cost=-costs.LOOSE
-)
+@RATE.rule("STUFF 'per NOUN", "German freight per order", "order lines per order")
 def per_event(c: Context, above: Phrase[Quantity], noun: Phrase[Thing]) -> Quantity:
     """Events have no names to list, so "per order" is what one comes to on average."""
     events, said = noun(), above()
@@ -137,7 +138,7 @@ def on_average(c: Context, stuff: Phrase[Quantity]) -> Request:
     return figure(c, function_of(c, "average", total))
 
 
-@FIELD.rule("NOUN FIELD 'total|'totals?", "average order quantity total", cost=-costs.UNUSUAL)
+@FIELD.rule("NOUN FIELD 'total|'totals?", "average order quantity total")
 def of_a_whole_event(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure:
     """ "The average order value" is that of an order's lines together."""
     events, part = noun(), field()

@@ -38,7 +38,7 @@ from askgraph.router.meaning.values import (
     settled,
 )
 from askgraph.router.parser.context import Context, decline, require
-from askgraph.router.parser.rules import Category, Phrase
+from askgraph.router.parser.rules import Category, Phrase, Said
 from askgraph.router.parser.typed import typed
 
 SLICE = Category[Test]("SLICE")  # top 10%, bottom quartile
@@ -71,8 +71,10 @@ def _gap(c: Context, measure: Measure, high: Function, low: Function) -> Calcula
     return Calculation("-", (function_of(c, high, measure), function_of(c, low, measure)))
 
 
-@AMOUNT.rule("range 'of|'in FIELD", "Which category has the largest range of list price?")
-@AMOUNT.rule("FIELD range", "Which category has the largest list price range?")
+@AMOUNT.rule(
+    "range 'of|'in FIELD", "Which category has the largest range of list price?", cost=costs.UNUSUAL
+)
+@AMOUNT.rule("FIELD range", "Which category has the largest list price range?", cost=costs.UNUSUAL)
 @AMOUNT.rule(
     "difference between high 'and low FIELD",
     "gap between the high and the low list price",
@@ -94,15 +96,15 @@ def width_of_the_figure(c: Context) -> Quantity:
     return _gap(c, figure, "maximum", "minimum")
 
 
-@AMOUNTS.rule("range 'of|'in FIELD", "What is the range of salaries?", cost=-costs.UNUSUAL)
-@AMOUNTS.rule("FIELD range", "salary range", "order date range", cost=-costs.UNUSUAL)
+@AMOUNTS.rule("range 'of|'in FIELD", "What is the range of salaries?")
+@AMOUNTS.rule("FIELD range", "salary range", "order date range")
 def ends(c: Context, field: Phrase[Measure]) -> Columns:
     """A range is asked for as its ends as often as for its width, so it gives both."""
     measure = field()
     require(not typed(c).before.ends("per"), "a range to split by is a band")
     if is_dated(c, measure):
         return function_of(c, "minimum", measure), function_of(c, "maximum", measure)
-    gap = _gap(c, _number(c, field), "maximum", "minimum")
+    gap = _gap(c, _number(c, Said(field.span, lambda _: measure)), "maximum", "minimum")
     return *reversed(gap.operands), gap
 
 
@@ -133,9 +135,7 @@ def how_spread(c: Context, field: Phrase[Measure]) -> Quantity:
     return function_of(c, "deviation", _number(c, field))
 
 
-@OBJECT.rule(
-    "$varying FIELD", "Which category has the most variable list price?", cost=-costs.UNUSUAL
-)
+@OBJECT.rule("$varying FIELD", "Which category has the most volatile list price?")
 def most_varying(c: Context, head: Head, end: str, field: Phrase[Measure]) -> Limit:
     return ranked(c, head, function_of(c, "deviation", _number(c, field)), end == "+")
 
