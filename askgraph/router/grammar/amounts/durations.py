@@ -54,8 +54,6 @@ def days_between(c: Context, first: Measure, last: Measure) -> Measure:
     return replace(narrowed(c, first, last.thing.limit), value=Apply("days", ends), generic=False)
 
 
-
-
 def in_time_unit(c: Context, days_: Measure, word: str | None) -> Measure:
     """The time between the same two ends. With no unit, it is in hours between timestamps."""
     ends = getattr(days_.value, "operands", ())
@@ -69,7 +67,7 @@ def in_time_unit(c: Context, days_: Measure, word: str | None) -> Measure:
 
 
 @FIELD.rule(
-    "number_of? UNIT elapsed? from|between MOMENT until|'and MOMENT",
+    "number_of|time_in? UNIT elapsed? from|between MOMENT until|'and MOMENT",
     "What is the average number of days between order date and shipped date?",
     "What is the average number of weeks between order date and shipped date?",
 )
@@ -83,7 +81,11 @@ def time_between(
     return in_time_unit(c, days_between(c, first(), last()), unit() if unit else None)
 
 
-@FIELD.rule("number_of? UNIT to MOMENT", "What is the average weeks to ship?", "What is the average days to end?")
+@FIELD.rule(
+    "number_of|time_in? UNIT elapsed? to MOMENT",
+    "What is the average weeks to ship?",
+    "What is the average days to end?",
+)
 @FIELD.rule("time_between 'to|until end=MOMENT", "What is the median time to end?")
 @FIELD.rule("end=MOMENT time_between", "What is the average end duration?", cost=costs.UNUSUAL)
 def time_to(c: Context, unit: Phrase[str] | None, end: Phrase[Measure]) -> Measure:
@@ -103,8 +105,6 @@ def age_at(c: Context, moment: Phrase[Measure]) -> Measure:
     birth = replace(age, value=getattr(age.value, "operands", (THIS,))[0])
     lived = days_between(c, birth, then)
     return replace(lived, value=Apply("years", getattr(lived.value, "operands", ())))
-
-
 
 
 def days_to(c: Context, end: Phrase[Measure]) -> Measure:

@@ -18,7 +18,6 @@ from askgraph.router.composing.attributes import (
     is_tally,
     is_uncountable,
     is_worth_of,
-    number,
     totalled,
 )
 from askgraph.router.composing.conditions import attribute_of, spared
@@ -28,16 +27,15 @@ from askgraph.router.composing.linking import along, relate
 from askgraph.router.composing.measuring import in_a_like_unit
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.sheets import figures_of_sheet
-from askgraph.router.composing.testing import beyond, present, tested
+from askgraph.router.composing.testing import present
 from askgraph.router.grammar.amounts.arithmetic import rate
-from askgraph.router.grammar.categories import AMOUNT, FIELD, FORMULA, OBJECT, OPERAND, STUFF
+from askgraph.router.grammar.categories import AMOUNT, FIELD, FORMULA, OPERAND, STUFF
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back
 from askgraph.router.meaning.marks import Taken
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Calculation,
-    Head,
     Limit,
     Measure,
     Quantity,
@@ -60,7 +58,6 @@ FIELD.includes("ATTRIBUTE", "What is the price of Sencha?")
 AMOUNT.includes("FIELD", "What is the price of Sencha?")
 AMOUNT.includes("all AMOUNT", "List all the prices of products", cost=costs.MENTION)
 STUFF.includes("AMOUNT", "What is the ratio of German revenue to French revenue?")
-
 
 
 @FIELD.rule(
@@ -104,7 +101,10 @@ def with_suffix(c: Context, field: Phrase[Measure], suffix: Phrase[str]) -> Meas
     "SUFFIX of ATTRIBUTE", "What are the names of the cities of the suppliers?", cost=costs.UNUSUAL
 )
 def suffix_first(c: Context, suffix: Phrase[str], field: Phrase[Measure]) -> Measure:
-    require(suffix() not in listed("grammar", "counting_suffix"), "the word before 'of' asks for a count")
+    require(
+        suffix() not in listed("grammar", "counting_suffix"),
+        "the word before 'of' asks for a count",
+    )
     measure = with_suffix(c, field, suffix)
     share = suffix() == "percentage" and (measure.implied or adds_up(c, measure))
     require(not share, "a percentage of an amount is a share of it")
@@ -166,9 +166,7 @@ def measured_in(c: Context, unit: Phrase[str]) -> Measure:
         not c.world.is_intensive(measure.thing.type, attribute_of(measure.value) or ""),
         "an amount per unit is no number of those units",
     )
-    require(
-        word not in nouns("calendar"), "a unit of the calendar is likelier a period"
-    )
+    require(word not in nouns("calendar"), "a unit of the calendar is likelier a period")
     require(typed(c).is_plural or word in nouns("symbol"), "one unit is no amount")
     c.mark(Taken(c.span, f"the attribute in {word}"))
     return replace(measure, implied="sum")
@@ -309,7 +307,11 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
     if typed(c).ends("'number|'numbers") and not thing.plural:  # "invoice numbers" name them
         entity = c.schema.by_name[thing.type]
         require(
-            not any(x.name.lower().rstrip(".").endswith(("#", *nouns("serial"))) for x in entity.attributes if x.unique),
+            not any(
+                x.name.lower().rstrip(".").endswith(("#", *nouns("serial")))
+                for x in entity.attributes
+                if x.unique
+            ),
             "the things have an attribute that is their number",
         )
     if thing.facet is not None and not thing.distinct:
@@ -393,5 +395,3 @@ def in_month(c: Context, things: Phrase[Thing], field: Phrase[Measure]) -> Measu
     return replace(
         measure, thing=replace(thing, spoken=False), implied="sum" if thing.plural else None
     )
-
-

@@ -98,7 +98,10 @@ def by_cycle(c: Context, head: Head, word: str) -> Limit:
 
 
 def _has_hours(c: Context, owner: str) -> bool:
-    return any(listed("measures", "hours spent").intersection(x.label.split()) for x in c.schema.by_name[owner].attributes)
+    return any(
+        listed("measures", "hours spent").intersection(x.label.split())
+        for x in c.schema.by_name[owner].attributes
+    )
 
 
 @NOUN.rule("$cycle", "Which hour has the most rides?", cost=costs.FACET + costs.UNUSUAL)

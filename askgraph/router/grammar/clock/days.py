@@ -65,7 +65,9 @@ def _named_days(c: Context, owner: str) -> list[tuple[str, dict[str, str]]]:
     """Each attribute that holds days' names, whole or cut short, with its spelling of each."""
     found = []
     for each in c.schema.by_name[owner].attributes:
-        dayed = each.kind == "text" and c.world.words(owner, each.name) & listed("timelines", "day name")
+        dayed = each.kind == "text" and c.world.words(owner, each.name) & listed(
+            "timelines", "day name"
+        )
         values = list(map(str, c.world.lookup.few_values(owner, each.name))) if dayed else []
         spelt = {x: v for v in values for x in _WEEK if x.lower().startswith(v.lower()) and v[1:]}
         if values and len(spelt) == len(values):

@@ -8,7 +8,7 @@ from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Get, Operator, P
 from askgraph.router.composing.conditions import attribute_of, equals, joint
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, bound
-from askgraph.router.grammar.categories import LIMIT, OBJECT, PREFIX
+from askgraph.router.grammar.categories import OBJECT, PREFIX
 from askgraph.router.grammar.clock.cycles import clock_of, part_of, tells_the_time
 from askgraph.router.grammar.frames.slots import TIMING
 from askgraph.router.meaning import costs

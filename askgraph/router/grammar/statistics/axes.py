@@ -192,7 +192,9 @@ def so_many_of(c: Context, head: Head, noun: Phrase[Thing]) -> Limit:
 def _time_axis(c: Context, head: Head) -> Limit:
     """By day, month or year, whichever gives a line of a readable length."""
     entity = c.schema.by_name[head.type]
-    years = [x.name for x in entity.attributes if x.label.split()[-1] in listed("timelines", "year name")]
+    years = [
+        x.name for x in entity.attributes if x.label.split()[-1] in listed("timelines", "year name")
+    ]
     undated = not any(c.world.dates(each.name) for each in c.schema.types) and years
     path, name = ((), c.choose(years)) if undated else date_of(c, head)
     owner, facet = end_of(path, head.type), Get(THIS, name)

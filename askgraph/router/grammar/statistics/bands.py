@@ -137,7 +137,9 @@ def histogram_in_bands(
 @COMPLEMENT.rule("'in its $decade_of_life", "How many employees are in their fifties?")
 def in_a_decade_of_life(c: Context, head: Head, first: str) -> Limit:
     stored = [
-        x for x in amounts_of(c, head.type) if getattr(x.value, "attribute", "").lower() in listed("figures", "age")
+        x
+        for x in amounts_of(c, head.type)
+        if getattr(x.value, "attribute", "").lower() in listed("figures", "age")
     ]
     age = c.choose(stored or ages(c.world, head.type, c.setting.today), "it has no age")
     if not stored:
