@@ -1,15 +1,32 @@
 """The forms of English words: a verb's base, the verbs behind a noun, words run together."""
 
+from contextlib import suppress
 from functools import cache, lru_cache
 
 import simplemma
+from simplemma.strategies import DefaultStrategy, DictionaryLookupStrategy, TrieDictionaryFactory
 
+from askgraph.cache_folder import cache_folder
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, pairs, table
 
 _SUFFIXES = table("forms")["suffix"]
 _REMEMBERED = 4096  # words; few enough that a server's memory soon stops growing
-_LEMMAS = simplemma.Lemmatizer(cache_max_size=_REMEMBERED)
+
+
+@cache
+def _dictionary() -> TrieDictionaryFactory:
+    """Kept beside the snapshots, since to unpack it takes a sixth of a whole command's time."""
+    folder = cache_folder()
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return TrieDictionaryFactory(disk_cache_dir=str(folder / f"words-{simplemma.__version__}"))
+
+
+@lru_cache(_REMEMBERED)
+def lemma(word: str) -> str:
+    strategy = DefaultStrategy(dictionary_factory=_dictionary())
+    return (strategy.get_lemma(word, "en") or word).lower()
 
 
 @lru_cache(_REMEMBERED)
@@ -20,7 +37,7 @@ def noun(word: str) -> str:
 
 @lru_cache(_REMEMBERED)
 def is_english(word: str) -> bool:
-    return word.isalpha() and bool(simplemma.is_known(word, lang="en"))
+    return word.isalpha() and bool(DictionaryLookupStrategy(_dictionary()).get_lemma(word, "en"))
 
 
 def _stems(word: str, suffix: str) -> list[str]:
@@ -41,9 +58,8 @@ def verb_bases(word: str) -> frozenset[str]:
     if not word.isalpha():
         return frozenset()
     regular = (stem for suffix in ("ed", "ing") for stem in _stems(word, suffix))
-    lemma = _LEMMAS.lemmatize(word, lang="en").lower()
     irregular = (verb for verb, past in pairs("forms", "irregular past").items() if past == word)
-    return frozenset((word, noun(word), lemma, *regular, *irregular))
+    return frozenset((word, noun(word), lemma(word), *regular, *irregular))
 
 
 def is_participle(word: str) -> bool:
@@ -52,7 +68,7 @@ def is_participle(word: str) -> bool:
         return True
     if word in table("abbreviations"):
         return False
-    return word.isalpha() and _LEMMAS.lemmatize(word, lang="en").lower() not in (word, noun(word))
+    return word.isalpha() and lemma(word) not in (word, noun(word))
 
 
 @lru_cache(_REMEMBERED)

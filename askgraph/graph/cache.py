@@ -16,6 +16,7 @@ from pathlib import Path
 
 import duckdb
 
+from askgraph.cache_folder import cache_folder
 from askgraph.errors import SourceError
 
 SETTINGS: dict[str, str | bool | int | float | list[str]] = {
@@ -37,7 +38,7 @@ class CacheError(SourceError):
 
 def cached(snapshot_id: str, build: Callable[[Path], None]) -> Path:
     """The sound file of a snapshot, which `build` writes if there is none."""
-    folder = _folder()
+    folder = cache_folder()
     name = hashlib.sha256(f"{snapshot_id} {duckdb.__version__}".encode()).hexdigest()[:40]
     try:
         for path in sorted(folder.glob(f"{name}-*.duckdb")):
@@ -59,14 +60,6 @@ def cached(snapshot_id: str, build: Callable[[Path], None]) -> Path:
             f"Cannot keep a snapshot in {folder}: {error.strerror}. "
             "Set ASKGRAPH_CACHE to a folder that can be written."
         ) from None
-
-
-def _folder() -> Path:
-    if chosen := os.environ.get("ASKGRAPH_CACHE"):
-        return Path(chosen).absolute()
-    from platformdirs import user_cache_path
-
-    return user_cache_path("askgraph")
 
 
 def _checksum(path: Path) -> str:

@@ -11,11 +11,9 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-import simplemma
-
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, table
-from askgraph.english.morphology import is_english, verb_bases
+from askgraph.english.morphology import is_english, lemma, verb_bases
 from askgraph.graph.documents.passage import Excerpt, words_of
 from askgraph.graph.snapshot import Snapshot
 
@@ -65,7 +63,7 @@ class Links(NamedTuple):
 def _bases(word: str) -> frozenset[str]:
     if not word.isalpha():
         return frozenset((word,))
-    bases = {word, singular(word), simplemma.lemmatize(word, lang="en").lower()}
+    bases = {word, singular(word), lemma(word)}
     if word.endswith("ing") and len(bases) == 1:
         bases.update(each for each in verb_bases(word) if is_english(each) and len(each) > 3)
     contracts = listed("documents", "contract")

@@ -51,10 +51,14 @@ def test_a_warm_open_builds_nothing_and_imports_little(folder, cache):
 def test_a_damaged_snapshot_is_rebuilt(folder, rows, cache, damage):
     source = folder(pets=PETS)
     open_snapshot(source)
-    [file] = cache.iterdir()
+    [file] = held(cache)
     file.write_bytes(broken := damage(file.read_bytes()))
     assert rows(open_snapshot(source), "pets", "id") == [9, 10]
-    assert [each.read_bytes() == broken for each in cache.iterdir()] == [False]
+    assert [each.read_bytes() == broken for each in held(cache)] == [False]
+
+
+def held(cache):
+    return [each for each in cache.iterdir() if not each.name.startswith("words-")]
 
 
 def test_builds_may_race(folder, rows, cache):
@@ -67,17 +71,17 @@ def test_builds_may_race(folder, rows, cache):
 def test_a_failed_build_leaves_nothing(load, cache):
     with pytest.raises(ModelError):
         load("types: {cats: {}}", pets=PETS)
-    assert list(cache.iterdir()) == []
+    assert held(cache) == []
 
 
 def test_old_snapshots_are_pruned_and_other_files_are_not(load, cache):
     load(pets=PETS)
     (cache / "mine.duckdb").touch()
-    old = set(cache.iterdir())
+    old = set(held(cache))
     for file in old:
         os.utime(file, (0, 0))
     load(cats=PETS)
-    assert old & set(cache.iterdir()) == {cache / "mine.duckdb"}
+    assert old & set(held(cache)) == {cache / "mine.duckdb"}
 
 
 def test_an_unusable_cache_names_the_setting(load, cache):
@@ -114,7 +118,7 @@ def test_a_killed_build_leaves_nothing_that_is_trusted(folder, rows, cache):
         "writing._write_names = lambda *_: os._exit(9); snapshot.open_snapshot(sys.argv[1])"
     )
     assert subprocess.run([sys.executable, "-c", script, source]).returncode == 9
-    [workshop] = cache.iterdir()
+    [workshop] = held(cache)
     assert rows(open_snapshot(source), "pets", "id") == [9, 10]
     os.utime(workshop, (0, 0))
     open_snapshot(folder(cats=PETS))
@@ -129,11 +133,11 @@ def test_a_full_disk_is_an_error_and_leaves_nothing(folder, cache):
     )
     command = [sys.executable, "-B", "-c", script, "describe", folder(pets=PETS)]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, list(cache.iterdir())) == (2, [])
+    assert (done.returncode, held(cache)) == (2, [])
     assert "Cannot build the snapshot" in done.stderr
 
 
 def test_only_the_format_makes_a_snapshot_stale(load, cache, monkeypatch):
     first = load(pets=PETS).id
     monkeypatch.setattr("askgraph.graph.snapshot.FORMAT", -1)
-    assert load(pets=PETS).id != first and len(list(cache.iterdir())) == 2
+    assert load(pets=PETS).id != first and len(held(cache)) == 2

@@ -48,7 +48,7 @@ def test_a_change_is_loaded_once_it_has_settled_and_old_snapshots_go(tmp_path, m
         knowledge = watcher.look(served)
         assert knowledge.schema.types[0].rows == pets
         served = knowledge.snapshot_id
-    assert len(list((tmp_path / "cache").iterdir())) == 4
+    assert len(list((tmp_path / "cache").glob("*.duckdb"))) == 4
     (tmp_path / "data" / "askgraph.yaml").write_text("version: [")
     assert [watcher.look(served) for _ in range(4)] == [None] * 4
     assert [each.startswith("Still serving") for each in told] == [False] * 6 + [True]
