@@ -245,6 +245,4 @@ class Executor:
 def _in_memory(snapshot: Snapshot | LiveSnapshot) -> MemoryEngine:
     if isinstance(snapshot, LiveSnapshot):
         raise AskgraphError("the memory engine would copy a live source's rows; use auto or sql")
-    from askgraph.graph.network import build_network
-
-    return MemoryEngine(build_network(snapshot), snapshot.schema)
+    return MemoryEngine(snapshot)

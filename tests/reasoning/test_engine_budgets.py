@@ -10,7 +10,6 @@ import pytest
 from engine_worlds import write_tables
 
 from askgraph.errors import AskgraphError
-from askgraph.graph.network import build_network
 from askgraph.graph.schema import Hop
 from askgraph.reasoning.algebra.plan import (
     THIS,
@@ -63,7 +62,7 @@ def assert_over_budget(engine, request, limit):
 
 
 def test_work_is_bounded_in_memory(snapshot):
-    engine = MemoryEngine(build_network(snapshot), snapshot.schema, budget=100_000)
+    engine = MemoryEngine(snapshot, budget=100_000)
     assert_over_budget(engine, Sample(EVERY_TRIPLE, 0), "100,000 reads")
 
 
@@ -98,12 +97,12 @@ def test_memory_is_bounded(tmp_path):
 )
 def test_comparing_each_row_with_its_peers_is_linear(snapshot, peers, expected):
     longer = Sample(Filter(PARTS, Apply(">", (LENGTH, peers))), 0)
-    memory = MemoryEngine(build_network(snapshot), snapshot.schema, budget=30 * SIZE)
+    memory = MemoryEngine(snapshot, budget=30 * SIZE)
     assert fetch(memory, longer).count == fetch(SqlEngine(snapshot), longer).count == expected
 
 
 def test_a_named_entity_is_sought_rather_than_scanned_for(snapshot):
-    engine = MemoryEngine(build_network(snapshot), snapshot.schema, budget=50)
+    engine = MemoryEngine(snapshot, budget=50)
     named = Apply("=", (Get(Follow(THIS, PARENT), "name"), Const(("p7",))))
     assert fetch(engine, Sample(Filter(PARTS, named), 0)).count == 2
 
@@ -134,3 +133,12 @@ def test_sortable_text_keeps_the_order_and_the_value_of_any_rational():
         }
     )
     assert [sortable.decode(text) for text in sorted(map(sortable.encode, numbers))] == numbers
+
+
+def test_what_was_asked_before_changes_no_budget(snapshot):
+    doubled = Apply("+", (LENGTH, Get(Follow(THIS, PARENT), "length")))
+    total = Select(Project(None, (Aggregate("sum", PARTS, doubled),)), 1)
+    enough, short = MemoryEngine(snapshot, 3 * SIZE), MemoryEngine(snapshot, SIZE)
+    assert fetch(enough, total) == fetch(enough, total) == fetch(SqlEngine(snapshot), total)
+    for _ in range(2):
+        assert_over_budget(short, total, "reads")

@@ -4,7 +4,6 @@ import csv
 from pathlib import Path
 from random import Random
 
-from askgraph.graph.network import build_network
 from askgraph.graph.snapshot import Snapshot, open_snapshot
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Unanswerable
@@ -100,9 +99,11 @@ def random_world(folder: Path, seed: int) -> Snapshot:
 
 def values_in(snapshot: Snapshot) -> dict[tuple[str, str], list]:
     pool: dict[tuple[str, str], dict] = {}
-    for (type_name, _), values in build_network(snapshot).nodes(data="values"):
-        for attribute, value in values.items():
-            pool.setdefault((type_name, attribute), {})[value] = None
+    for entity in snapshot.schema.types:
+        for name in entity.by_name:
+            cells = snapshot.columns(entity.name)[snapshot.layout.column(entity.name, name)]
+            if filled := [each for each in snapshot.marked(cells) if each is not None]:
+                pool[entity.name, name] = dict.fromkeys(filled)
     return {key: list(values) for key, values in pool.items()}
 
 

@@ -51,7 +51,7 @@ def growth(before: Number, after: Number) -> Number | None:
 
 
 def total(numbers: Sequence[Number]) -> Number:
-    if all(isinstance(number, Decimal) for number in numbers):
+    if Fraction not in set(map(type, numbers)):
         return reduce(_EXACT.add, cast(Sequence[Decimal], numbers), ZERO)
     # Adding fractions one by one carries the whole common denominator through every addition.
     while len(numbers) > 1:

@@ -54,7 +54,9 @@ class Applier:
 
     def _test(self, test: str, operands: list[Reader]) -> Reader:
         if len(operands) != 2:
-            return lambda this: (self._holds(test, [read(this) for read in operands]),)
+            return lambda this: (
+                _TRUE if self._holds(test, [read(this) for read in operands]) else _FALSE
+            )
         (left, right), holds = operands, TESTS[test]
 
         def read(this: Element) -> Elements:

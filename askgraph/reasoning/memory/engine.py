@@ -1,19 +1,21 @@
-"""The memory engine: the definition of what a plan means, evaluated on the networkx graph.
+"""The memory engine: the definition of what a plan means, evaluated row by row in Python.
 
 A plan becomes a function from the current element to a tuple of distinct elements, which is in
 key order unless it is a ranking.
 """
 
 import heapq
+import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby, product
 from math import prod
 from typing import Any, cast
 
-from askgraph.graph.schema import Hop, Schema
+from askgraph.graph.schema import Hop
+from askgraph.graph.snapshot import Snapshot
 from askgraph.reasoning.algebra import windows
 from askgraph.reasoning.algebra.arithmetic import ZERO, Number
 from askgraph.reasoning.algebra.plan import (
@@ -44,7 +46,7 @@ from askgraph.reasoning.algebra.shapes import shape
 from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.engine import Item, Request, Sample, Table
 from askgraph.reasoning.memory.applying import Applier
-from askgraph.reasoning.memory.exploring import Explorer
+from askgraph.reasoning.memory.derived import KEPT, Derived, is_derived
 from askgraph.reasoning.memory.operators import (
     Bucket,
     Element,
@@ -63,17 +65,24 @@ BUDGET = 10_000_000  # elements read for one question
 
 
 class MemoryEngine:
-    def __init__(self, graph: Any, schema: Schema, budget: int = BUDGET) -> None:
-        self._graph = Traversal(graph, schema)
+    def __init__(self, snapshot: Snapshot, budget: int = BUDGET) -> None:
+        self._graph = Traversal(snapshot)
         self._budget = budget
+        self._derived = lru_cache(KEPT)(self._derive)
 
     def start(self) -> "MemoryRun":
-        return MemoryRun(self._graph, self._budget)
+        return MemoryRun(self._graph, self._budget, self._derived)
+
+    def _derive(self, plan: Plan) -> Reader:
+        """It is charged to no question, so that none depends on what was asked before it."""
+        return Derived(MemoryRun(self._graph, sys.maxsize).reader(plan)).__getitem__
 
 
 class MemoryRun:
-    def __init__(self, graph: Traversal, budget: int) -> None:
-        self._graph = graph
+    def __init__(
+        self, graph: Traversal, budget: int, derived: Callable[[Plan], Reader] | None = None
+    ) -> None:
+        self._graph, self._derived = graph, derived
         meter = Meter(budget)
         self._spend, self._applier = meter.spend, Applier(meter)
         self._readers: dict[Plan, Reader] = {}
@@ -107,14 +116,14 @@ class MemoryRun:
 
     def _project(self, query: Project) -> list[Elements]:
         elements = (None,) if query.of is None else self._evaluate(query.of)
-        columns = [self._reader(column) for column in query.columns]
+        columns = [self.reader(column) for column in query.columns]
         rows = [(each, row) for each in elements for row in self._choices(columns, each)]
         for sort in reversed(query.order):
             if sort.by in query.columns:
                 index = query.columns.index(sort.by)
                 keys = [None if row[index] is None else self._sorts(row[index]) for _, row in rows]
             else:
-                read, pick = self._reader(sort.by), max if sort.descending else min
+                read, pick = self.reader(sort.by), max if sort.descending else min
                 keys = [pick(map(self._sorts, read(each)), default=None) for each, _ in rows]
             known = [(key, row) for key, row in zip(keys, rows, strict=True) if key is not None]
             known.sort(key=lambda pair: pair[0], reverse=sort.descending)
@@ -133,7 +142,8 @@ class MemoryRun:
         if type(element) is not tuple:
             return position(element)
         naming = self._graph.schema.by_name[element[0]].naming
-        return blanks_last([self._graph.values[element].get(naming or ""), element])
+        names = self._graph.values(naming)(element) if naming else ()
+        return blanks_last([next(iter(names), None), element])
 
     def _choices(self, readers: Sequence[Reader], element: Element) -> Iterator[Elements]:
         """Every way to take one value from each reader, with None for a blank."""
@@ -142,11 +152,12 @@ class MemoryRun:
         return product(*options)
 
     def _evaluate(self, plan: Plan) -> Elements:
-        return self._reader(plan)(None)
+        return self.reader(plan)(None)
 
-    def _reader(self, plan: Plan) -> Reader:
+    def reader(self, plan: Plan) -> Reader:
         if plan not in self._readers:
-            read = self._build(plan)
+            kept = self._derived if is_derived(plan, self._graph.schema) else None
+            read = (kept or self._build)(plan)
             self._readers[plan] = once(read) if is_closed(plan) else read
         return self._readers[plan]
 
@@ -160,7 +171,7 @@ class MemoryRun:
                 return lambda _: as_set(values)
             case Apply():
                 applied = from_far_end(plan)
-                return self._applier.reader(applied, list(map(self._reader, applied.operands)))
+                return self._applier.reader(applied, list(map(self.reader, applied.operands)))
             case Combine():
                 return self._combine(plan)
             case Aggregate() if plan.within:
@@ -168,8 +179,7 @@ class MemoryRun:
             case Window():
                 return self._window(plan)
             case Get(This(), name):
-                held = self._graph.values
-                return lambda this: () if (value := held[this].get(name)) is None else (value,)
+                return self._graph.values(name)
             case Follow(This(), hop, False):
                 neighbours = self._graph.neighbours(hop)
                 return lambda this: neighbours.get(this, ())
@@ -177,12 +187,14 @@ class MemoryRun:
                 keep = self._transform(plan)
                 return lambda _: keep(self._seek(type_name, where))
             case Explore():
-                nodes, graph = self._reader(plan.of), self._graph
-                explorer = Explorer(graph.schema, graph.networks, self._reader, self._spend)
+                from askgraph.reasoning.memory.exploring import Explorer
+
+                nodes, graph = self.reader(plan.of), self._graph
+                explorer = Explorer(graph.schema, graph.networks, self.reader, self._spend)
                 explored = remembered(explorer.transform(plan))
                 return lambda this: explored(nodes(this))
         # Elements often share their input, as all the orders of one customer share the customer.
-        of, transform = self._reader(plan.of), remembered(self._transform(plan))
+        of, transform = self.reader(plan.of), remembered(self._transform(plan))
         return lambda this: transform(of(this))
 
     def _seek(self, type_name: str, where: Plan) -> Elements:
@@ -195,9 +207,9 @@ class MemoryRun:
         """How a node's result follows from the elements of its `of`."""
         match plan:
             case Get(_, name):
-                return self._union(self._reader(Get(THIS, name)))
+                return self._union(self.reader(Get(THIS, name)))
             case Defined(_, _, body):
-                read = self._reader(body)
+                read = self.reader(body)
                 ranks = any(isinstance(each, Rank) for each in (body, *walk(body)))
                 return self._union((lambda this: as_set(read(this))) if ranks else read)
             case Members():
@@ -207,7 +219,7 @@ class MemoryRun:
             case Follow(_, hop, deep):
                 return lambda elements: self._follow(elements, hop, deep)
             case Filter(_, where):
-                return self._filter(self._reader(where))
+                return self._filter(self.reader(where))
             case Group(_, keys):
                 return lambda elements: self._group(elements, keys, plan)
             case Aggregate():
@@ -244,7 +256,7 @@ class MemoryRun:
     ) -> tuple[Bucket, ...]:
         if not keys:
             return (Bucket((), elements, 0),)
-        readers = [self._reader(key) for key in keys]
+        readers = [self.reader(key) for key in keys]
         spellings: dict[Elements, Elements] = {}
         members: dict[Elements, list[Element]] = defaultdict(list)
         for element in elements:
@@ -263,10 +275,10 @@ class MemoryRun:
             return (Decimal(len(elements)),)
         if not elements:
             return (ZERO,) if plan.function == "sum" else ()
-        parts = list(map(self._reader(plan.value), elements))
+        parts = list(map(self.reader(plan.value), elements))
         self._spend(len(parts) + sum(map(len, parts)))
         if plan.against is not None:
-            others = map(self._reader(plan.against), elements)
+            others = map(self.reader(plan.against), elements)
             parts = [tuple(product(*pair)) for pair in zip(parts, others, strict=True)]
         values = [value for part in parts for value in part]
         found = aggregated(plan.function, values) if values else None
@@ -277,8 +289,8 @@ class MemoryRun:
             groups = self._group(elements, plan.within)
             return {tuple(map(identity, group.keys)): group.members for group in groups}
 
-        of, peers = self._reader(plan.of), remembered(by_keys)
-        keys = [self._reader(key) for key in plan.within]
+        of, peers = self.reader(plan.of), remembered(by_keys)
+        keys = [self.reader(key) for key in plan.within]
         aggregate = remembered(lambda elements: self._aggregate(plan, elements))
 
         def read(this: Element) -> Elements:
@@ -290,7 +302,7 @@ class MemoryRun:
         return read
 
     def _window(self, plan: Window) -> Reader:
-        value, index = self._reader(plan.value), cast(Key, plan.along).index
+        value, index = self.reader(plan.value), cast(Key, plan.along).index
 
         @cache
         def results(grouping: Group) -> dict[int, Number]:
@@ -312,7 +324,7 @@ class MemoryRun:
 
     def _rank(self, plan: Rank, elements: Elements) -> Elements:
         self._spend(len(elements))
-        by, pick = self._reader(plan.by), max if plan.descending else min
+        by, pick = self.reader(plan.by), max if plan.descending else min
         scores = {each: pick(map(position, found)) for each in elements if (found := by(each))}
         ranked: list[Element] = []
         for group in self._group(as_set(list(scores)), plan.within):
@@ -328,7 +340,7 @@ class MemoryRun:
         return tuple(dict.fromkeys(ranked))
 
     def _combine(self, plan: Combine) -> Reader:
-        read_left, read_right = self._reader(plan.left), self._reader(plan.right)
+        read_left, read_right = self.reader(plan.left), self.reader(plan.right)
 
         def read(this: Element) -> Elements:
             left, right = read_left(this), read_right(this)

@@ -10,7 +10,6 @@ from askgraph.errors import ModelError
 from askgraph.graph.model.file import parse_model
 from askgraph.graph.model.shape import json_schema
 from askgraph.graph.model.starter import starter_model
-from askgraph.graph.network import build_network
 from askgraph.graph.schema import Adjective, Definition, Verb
 from askgraph.graph.snapshot import open_snapshot
 
@@ -57,7 +56,7 @@ def test_types_are_made_from_distinct_rows(load, rows, relations):
     assert rows(snapshot, "point") == [("Fen", 1), ("Tor", 90)]
     assert snapshot.cite("point", [0]) == [("shires.csv", "line 2")]
     assert relations(snapshot)["stretch.road"] == "roads"
-    assert build_network(snapshot).has_edge(("shires", 1), ("towns", 1), "capital")
+    assert snapshot.columns("shires")[snapshot.layout.link("shires", "capital")][1] == 1
 
 
 def test_what_is_taught_reaches_the_schema(load):

@@ -6,7 +6,6 @@ from decimal import Decimal
 import pytest
 
 from askgraph.errors import SourceError
-from askgraph.graph.network import build_network
 from askgraph.graph.snapshot import open_snapshot
 
 FAULTY = """
@@ -50,11 +49,11 @@ def test_what_is_left_out_is_noted(faulty):
     assert all(word in notes for word in ("heavy", "photo", "nowhere", "01/02/2024"))
 
 
-def test_the_network_has_no_edge_for_a_dangling_key(faulty):
-    graph = build_network(faulty)
-    assert set(graph.out_edges(("pots", 1), keys=True)) == {(("pots", 1), ("Kilns", 0), "kiln")}
-    assert graph.has_edge(("pots", 0), ("Kilns", 1), "oven")
-    assert "price" not in graph.nodes["pots", 1]["values"]
+def test_a_dangling_key_links_to_nothing(faulty):
+    pots, layout = faulty.columns("pots"), faulty.layout
+    assert pots[layout.link("pots", "kiln")][1] == 0
+    assert pots[layout.link("pots", "oven")][:2] == [1, None]
+    assert pots[layout.column("pots", "price")][1] is None
 
 
 def test_rows_are_cited_by_key_or_else_by_number(database):
