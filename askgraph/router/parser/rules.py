@@ -79,11 +79,12 @@ class Category(Generic[T]):
 
     name: str
     headed: bool = False
+    needs: Need | None = None  # for all its rules
 
     def rule(
         self, pattern: str, *examples: str, cost: float = 0.0, needs: Need | None = None
     ) -> Callable[[Build], Build]:
-        home = _declaring_module()
+        home, needs = _declaring_module(), needs or self.needs
 
         def declare(build: Build) -> Build:
             rule = _in_order(build, pattern, given=1 + self.headed)
