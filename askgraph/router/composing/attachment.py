@@ -13,8 +13,10 @@ def skipping(c: Context, modifier: Phrase[Limit]) -> float:
     words = typed(c, modifier)
     if words.opens("'of"):
         return costs.HIGH_OF
+    if words.opens("'named|'called"):
+        return costs.LOOSE
     set_off = words.before.ends(",") and not words.opens("which|who")
-    return -costs.MENTION if set_off else costs.HIGH_ATTACHMENT
+    return costs.HIGH_ATTACHMENT * (not set_off)
 
 
 def compares_with_total(limit: Limit) -> bool:

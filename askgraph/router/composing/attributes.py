@@ -1,6 +1,7 @@
 """What kind of value an attribute holds, as rules ask it."""
 
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 
 from askgraph.english.folding import split_identifier
@@ -18,7 +19,7 @@ from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import joined
 from askgraph.router.meaning.marks import Applied, Fault
 from askgraph.router.meaning.values import Head, Measure, Quantity, Thing, Value
-from askgraph.router.meaning.world import ages
+from askgraph.router.meaning.world import World, ages
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.typed import typed
 from askgraph.router.text.tokens import Span
@@ -68,7 +69,7 @@ def is_takings(c: Context, measure: Measure) -> bool:
 def is_grade(c: Context, measure: Measure) -> bool:
     """Whether it is what a rating came to. Those are averaged, and not added up."""
     owner, name = measure.thing.type, attribute_of(measure.value)
-    return name is not None and bool(c.world.words(owner, name) & {"rating", "star"})
+    return name is not None and bool(c.world.words(owner, name) & listed("columns", "grade"))
 
 
 def is_dated(c: Context, measure: Measure) -> bool:
@@ -142,10 +143,7 @@ def is_tally(c: Context, thing: Thing) -> bool:
     if label[-1] in nouns("person") or is_participle(label[-1]):  # `graduate`, `injured`
         extent = c.world.lookup.extent(thing.type, name)  # a code for someone is never so low
         return extent is not None and extent[0] in range(10)
-    return any(
-        singular(word) != word or word in ("num", "no", "capacity", "enrollment", "attendance")
-        for word in label
-    )
+    return any(singular(word) != word or word in listed("columns", "headcount") for word in label)
 
 
 def is_worth_of(c: Context, measure: Measure, said: Sequence[str]) -> bool:
@@ -153,7 +151,7 @@ def is_worth_of(c: Context, measure: Measure, said: Sequence[str]) -> bool:
     owner, name = measure.thing.type, attribute_of(measure.value)
     if name is None or " of " in c.schema.attribute(owner, name).label:  # "amount of sales"
         return False
-    money = c.world.words(owner, name) & (nouns("currency") | {"amount", "value"})
+    money = c.world.words(owner, name) & (nouns("currency") | listed("columns", "came to"))
     return bool(money) and money.isdisjoint(map(singular, said))
 
 
@@ -190,3 +188,12 @@ def is_event(c: Context, owner: str) -> bool:
     """Whether its rows are known by number alone, as orders are and customers are not."""
     lasting = c.schema.by_name[owner].label in listed("measures", "lasting")
     return c.schema.by_name[owner].naming is None and not (lasting or c.world.is_person(owner))
+
+
+def has_flags(world: World) -> bool:
+    columns = ((entity.name, x) for entity in world.schema.types for x in entity.attributes)
+    return any(x.kind == "boolean" or world.yes(owner, x.name) for owner, x in columns)
+
+
+def has_births(world: World) -> bool:
+    return any(ages(world, each.name, date.min) for each in world.schema.types)

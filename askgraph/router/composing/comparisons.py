@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from askgraph.english.folding import fold, split_identifier
-from askgraph.english.lists import cues, nouns
+from askgraph.english.lists import cues, listed, nouns
 from askgraph.english.morphology import scales
 from askgraph.frozen import replace
 from askgraph.graph.schema import Attribute
@@ -340,7 +340,10 @@ def _in_units(c: Context, value: Value, subject: Subject, own: Shape) -> Decimal
         if not said & words:
             require(value.unit in nouns("unit") | {"jpy"}, "the unit is not known")
             require(not (words & nouns("unit")) - {*SCALES, "unit"}, "the data has another unit")
-            if not (value.unit == "year" and "age" in words) and value.unit != "percent":
+            if (
+                not (value.unit == "year" and words & listed("columns", "age"))
+                and value.unit != "percent"
+            ):
                 message = f"The data states no unit here, so {number} was taken as it stands."
                 c.mark(Remark("assumed_unit", message))
             fractions = source.attribute and source.type and _is_fraction(c, source)

@@ -181,12 +181,6 @@ def alone(limit: Limit) -> Limit:
 def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: bool) -> Limit:
     """Two modifiers joined by "and", "both" or "or"."""
     if joiner == "or":
-        # "Autumn 2024 or spring 2025": sides that test the same things are each whole.
-        tested = [
-            {(x.path, attribute_of(x.where)) for x in y.conditions if x.where}
-            for y in (first, second)
-        ]
-        c.charge(-costs.UNUSUAL * (len(tested[0]) > 1 and tested[0] == tested[1]))
         return Limit(clauses=(Logic("or", (alone(first), alone(second))),))
     require(not (first.head and second.head), "both sides name the head")
     if len(sides := first.conditions + second.conditions) == 2 and sides[0].path == sides[1].path:

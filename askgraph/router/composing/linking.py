@@ -1,5 +1,7 @@
 """Links a phrase to its head by choosing the path between them."""
 
+from functools import cache
+
 from askgraph.english.folding import split_identifier
 from askgraph.english.lists import nouns, table
 from askgraph.frozen import replace
@@ -34,6 +36,7 @@ from askgraph.router.meaning.values import (
 from askgraph.router.parser.context import Context, require
 
 
+@cache
 def same_units(unit: str) -> frozenset[str]:
     groups = ({heading, *others} for heading, others in table("units").items())
     return frozenset(next((group for group in groups if unit in group), {unit}))

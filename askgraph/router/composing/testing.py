@@ -87,7 +87,7 @@ def is_of_one_row(c: Context, owner: str) -> bool:
     starts = (
         start
         for at, (word, article) in enumerate(pairwise(words))
-        if word in ("in", "on") and article in listed("grammar", "just_one")
+        if word in listed("grammar", "on_one") and article in listed("grammar", "just_one")
         for start in range(at + 2, min(at + 4, len(words)))
         if singular(words[start]) == words[start]
     )

@@ -1,7 +1,7 @@
 """The things that a word stands for where it names no type: "who", "each", a name."""
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import header_words, nouns
+from askgraph.english.lists import header_words, listed, nouns
 from askgraph.frozen import replace
 from askgraph.graph.schema import Attribute
 from askgraph.reasoning.algebra.plan import THIS, Apply, Get
@@ -42,7 +42,10 @@ def anyone(c: Context, person: bool) -> Thing:
 
 def _holds_people(column: Attribute) -> bool:
     last = singular(column.label.removesuffix(" name").split()[-1])
-    return last in nouns("person") | header_words("human") | {"by"} or "person" in column.synonyms
+    return (
+        last in nouns("person") | header_words("human") | listed("columns", "doer")
+        or "person" in column.synonyms
+    )
 
 
 def _may_act(c: Context, owner: str) -> bool:

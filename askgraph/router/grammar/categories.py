@@ -8,6 +8,7 @@ for one with "un-"; and adjectives as PLAIN, MORE and MOST.
 
 from askgraph.reasoning.algebra.plan import Function, Query
 from askgraph.router.meaning.values import (
+    Determiner,
     Limit,
     Measure,
     Operand,
@@ -37,6 +38,7 @@ FUNCTIONS = Category[tuple[Function, ...]]("FUNCTIONS")  # lowest and highest
 VALUE = Category[Value]("VALUE")  # 12 kg, "Tea", May 2024
 OPERAND = Category[Operand]("OPERAND")  # 12, the average, Ann's
 COUNT = Category[Test]("COUNT")  # more than 5 [orders]
+DETERMINER = Category[Determiner]("DETERMINER")  # no, every, only, both, at least 2 of
 TEST = Category[Test]("TEST")  # over 12, starts with "A"
 WHEN = Category[Test]("WHEN")  # before May 2024
 GREATER = Category[Scale]("GREATER")  # older, more expensive

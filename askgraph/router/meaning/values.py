@@ -172,6 +172,14 @@ class Test:
 
 
 @frozen
+class Determiner:
+    """How many of a noun's things: "no", "every", "at least 2". "All 5" has a kind and a count."""
+
+    kind: str  # "some", "no", "every", "only", "both" or "count"
+    count: Test | None = None
+
+
+@frozen
 class Subject:
     """What a test is about."""
 

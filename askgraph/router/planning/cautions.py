@@ -46,12 +46,14 @@ def cautions(c: Context, query: Query) -> Iterator[Fault]:
             if Get(THIS, each.name) in sums and each.figure in NEVER_ADDED and not each.pooled:
                 message = f"The {each.label} is a {each.figure}, so it has no total."
                 yield Fault("type_mismatch", f"{message} Ask for its values.", c.span)
-            repeated = each.figure == "reading" and words[each.name] <= nouns("level") | {"total"}
+            repeated = each.figure == "reading" and words[each.name] <= nouns("level") | listed(
+                "columns", "total"
+            )
             if repeated and each.name in summed and not divided:
                 message = f"The {each.label} is given again on several rows, so it has no total."
                 yield Fault("unsupported", message, c.span)
         ends = [x for x in dates if words[x.name] & nouns("ending")]
-        states = {name for name, said in words.items() if said & {"status", "active", "current"}}
+        states = {name for name, said in words.items() if said & listed("columns", "in force")}
         told = read & {*_names(ends), *states} or any(isinstance(x, Defined) for x in nodes)
         if "now" in c.setting.floats and ends and not (told or entity.lasts):
             message = f"Say which {entity.plural} are current, such as those whose"

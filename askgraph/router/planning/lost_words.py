@@ -213,7 +213,9 @@ def lost_word(f: Finished) -> Iterator[str]:
     if "still" in (x.word for x in tokenize(f.question)) and Filter not in map(type, nodes):
         yield "it has no use for 'still'"
     names = isinstance(f.query, Project) and f.query.columns == (THIS,)
-    opposed = any(x.word in ("vs", "versus") for x in f.mentions.tokens) and not f.edits
+    opposed = (
+        any(x.word in listed("grammar", "opposing") for x in f.mentions.tokens) and not f.edits
+    )
     if names and opposed and Follow not in map(type, nodes) and Rank not in map(type, nodes):
         yield "nothing is set against anything"
     senses = [(key, x) for key, each in f.mentions.found.items() for x in each]

@@ -97,3 +97,8 @@ def test_example(world, oracle, home, rule, example):
 
 def test_a_flag_after_by_splits(world):
     assert len(world.ask("number of customers by wholesaler").rows) == 2
+
+
+@pytest.mark.parametrize("question", cases_of("grammar.wordings"))
+def test_other_wording(world, oracle, question):
+    check(world.ask(question, today=TODAY), cases_of("grammar.wordings")[question], oracle)

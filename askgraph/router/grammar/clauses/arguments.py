@@ -1,7 +1,7 @@
 """What follows a verb: its object, and how much, how often or how lately it was done."""
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Get, Operator
 from askgraph.router.composing.attachment import compares_with_total
@@ -35,15 +35,14 @@ from askgraph.router.parser.typed import typed
 from askgraph.router.text.periods import is_month, is_year
 
 
-@ARGUMENT.rule("OBJECT", "Which customers bought Sencha?")
-def verb_object(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
+@ARGUMENT.rule(
+    "$not? OBJECT",
+    "Which customers bought Sencha?",
+    "Which customers bought Sencha but not Matcha?",
+)
+def verb_object(c: Context, head: Head, denied: str | None, thing: Phrase[Limit]) -> Limit:
     require(head.link == "object", "the verb takes no object here")
-    return thing(head)
-
-
-@ARGUMENT.rule("not OBJECT", "Which customers bought Sencha but not Matcha?")
-def not_object(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
-    return negated(alone(verb_object(c, head, thing)))
+    return negated(alone(thing(head))) if denied else thing(head)
 
 
 @ARGUMENT.rule("ADJUNCT", "Which customers ordered in 2024?")
@@ -137,7 +136,7 @@ def how_often(c: Context, head: Head) -> Measure:
     kept = [
         name
         for name in names
-        if c.world.words(head.type, name) & {"count", "number", "time"}
+        if c.world.words(head.type, name) & listed("columns", "occasions")
         and c.schema.attribute(head.type, name).kind == "number"
     ]
     return attribute(head.type, kept[0], ()) if kept else events(c, head)
@@ -164,7 +163,9 @@ def the_most(c: Context, head: Head, end: str) -> Limit:
     require(not typed(c).ends("'of"), "what is counted follows")
     after = typed(c).after.words  # "the most in payments" is what they came to
     require(
-        not (after[:1] == ["in"] and nouns("money").intersection(map(singular, after[1:2]))),
+        not (
+            typed(c).after.opens("'in") and nouns("money").intersection(map(singular, after[1:2]))
+        ),
         "the money that follows is the measure",
     )
     measured = amounts(c, head) if head.frame and head.frame.event else []

@@ -2,8 +2,6 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply
-from askgraph.retrieval.schema_words.verbs import Frame
-from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import is_dated
 from askgraph.router.composing.clauses import clause, event_of
 from askgraph.router.composing.limits import alone, firm, lifted, merge
@@ -19,14 +17,12 @@ from askgraph.router.meaning.values import (
     Head,
     Limit,
     Logic,
-    Measure,
-    Quantity,
     Thing,
     Verb,
     is_named,
     negated,
 )
-from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import typed
 
@@ -59,7 +55,6 @@ def two_verbs(
     other: Phrase[Verb], rest: Phrase[Limit],
 ) -> Limit:  # fmt: skip
     """What follows the second verb is said of both."""
-    c.charge(-costs.LOOSE)
     sides = [subject_missing(c, head, first, None, second, word, rest) for word in (one, other)]
     return Limit(clauses=(Logic("or" if joiner == "or" else "and", tuple(map(alone, sides))),))
 
@@ -86,7 +81,7 @@ def only_verb(
     lasting = verb.frame.entire or (verb.frame.taught and not verb.frame.date)
     require(verb.frame.event is None or lasting, "'only' needs a lasting link, not an event")
     event = event_of(c, head, verb.frame, "subject")
-    return lifted(c, event.taken, only(c, replace(event, link=link or "object"), things))
+    return lifted(c, event.taken, only(c, event, things, link or "object"))
 
 
 @PREDICATE.rule(
@@ -129,30 +124,6 @@ def object_missing(
         (more, ""),
     ]
     return clause(c, replace(head, link=""), verb, role, parts, bool(denied))
-
-
-@PREDICATE.rule(
-    "aux? OBJECT aux? VERB STUFF prep", "Which employees has Molen Markt had orders with?"
-)
-def through_object(
-    c: Context, head: Head, doer: Phrase[Limit], word: Phrase[Verb], stuff: Phrase[Quantity]
-) -> Limit:
-    """After a light verb the object is the event: "has Ann logged hours for"."""
-    verb, made = word(), stuff()
-    if not isinstance(made, Measure):
-        decline("the object is not a kind of row")
-    require(verb.frame.event is None and not head.link, "the verb is not light")
-    require(
-        made.thing.facet is None and made.thing.type != head.type,
-        "the object is a column, or the head itself",
-    )
-    require(
-        sets.is_plain(made.thing) and not is_named(made.thing), "the object is narrowed or named"
-    )
-    require(made.function in (None, "count"), "the object is an amount")
-    event = verb._replace(frame=Frame(made.thing.type, entire=True))
-    parts = [(doer, "subject"), (Said(c.span, lambda _: made.thing.limit), "")]
-    return clause(c, head, event, "", parts, False)
 
 
 @LIMIT.rule(
@@ -222,12 +193,6 @@ def being(c: Context, head: Head, complement: Phrase[Limit]) -> Limit:
     return complement(head)
 
 
-@PREDICATE.rule("be there", "How many customers are there?")
-@PREDICATE.rule("'there be", "Tell me how many customers there are")
-def existing(c: Context, head: Head) -> Limit:
-    return Limit()
-
-
 @PREDICATE.rule(
     "be there OBJECT",
     "In which city are there the most customers?",
@@ -254,19 +219,6 @@ def is_at(
             "a bare link to its own type says nothing",
         )
     return negated(alone(limit)) if denied else limit
-
-
-@PREDICATE.rule(
-    "do we 'do ADJUNCT?",
-    "How many orders did we do last year?",
-    "!How many orders did they do last year?",
-)
-def done(c: Context, head: Head, modifier: Phrase[Limit] | None) -> Limit:
-    require(
-        not head.link and head.facet is None and typed(c).opens("do speaker"),
-        "only 'we' do things that no verb names",
-    )
-    return modifier(head) if modifier else Limit()
 
 
 @PREDICATE.rule("aux? 'it VERB ARGUMENTS", "cocoa: On how many days did it price above 42?")

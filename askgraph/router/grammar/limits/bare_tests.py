@@ -1,7 +1,7 @@
 """A test that does not say what it is about: "starting with S", "over 50"."""
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns, table
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.shapes import ORDERINGS, TEXT_TESTS
 from askgraph.router.composing.attributes import (
@@ -36,8 +36,12 @@ from askgraph.router.parser.typed import typed
 _OLDEST = 120  # years
 
 
-@LIMIT.rule("TEST", "List the products starting with S", cost=costs.UNUSUAL)
-@LIMIT.rule("'of|worth TEST", "List the products worth 20 or more", cost=costs.UNUSUAL)
+@LIMIT.rule(
+    "'of|worth? TEST",
+    "List the products starting with S",
+    "List the products worth 20 or more",
+    cost=costs.UNUSUAL,
+)
 @COMPLEMENT.rule("TEST", "Which salaries are over 60000?", cost=costs.UNUSUAL)
 @PREDICATE.rule("TEST", "Which categories end with ee?", cost=costs.UNUSUAL)
 def bare_test(c: Context, head: Head, test: Phrase[Test]) -> Limit:
@@ -56,7 +60,7 @@ def bare_test(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     if head.facet is not None:
         return tested(c, replace(head, grouped=False), own_value(head), found)
     require(head.spoken, "the head was not spoken of")
-    if text and typed(c).has("mention|mentions|mentioning"):
+    if text and typed(c).has("mentioning"):
         return _mentioned(c, head, found)
     if text:
         return tested(c, head, by_name(c, head.type), found)
@@ -80,7 +84,11 @@ def _age_meant(c: Context, owner: str, test: Test) -> list[Measure]:
     if not c.world.is_person(owner) or any(x is None or x > _OLDEST for x in numbers):
         return []
     names = (x.name for x in c.schema.by_name[owner].attributes if x.kind == "number")
-    return [attribute(owner, x, ()) for x in names if c.world.words(owner, x) == {"age"}]
+    return [
+        attribute(owner, x, ())
+        for x in names
+        if c.world.words(owner, x) == listed("columns", "age")
+    ]
 
 
 def _mentioned(c: Context, head: Head, test: Test) -> Limit:
@@ -102,11 +110,17 @@ def _compared(c: Context, owner: str, unit: str | None) -> list[Measure]:
     every = {x.name: attribute(owner, x.name, ()) for x in c.schema.by_name[owner].attributes}
     numbers = {name: each for name, each in every.items() if is_number(c, each)}
     in_unit = [each for each in numbers.values() if unit and is_in_unit(c, each, unit)]
-    meant = nouns("priced") - {"age"} if unit or typed(c).opens("worth") else nouns("priced")
+    meant = (
+        nouns("priced") - listed("columns", "age")
+        if unit or typed(c).opens("worth")
+        else nouns("priced")
+    )
     if unit and not same_units(unit) & nouns("currency"):
-        meant = frozenset({"age"} if unit == "year" else ())
+        meant = listed("columns", "age") if unit == "year" else frozenset()
     priced = [name for name in numbers if c.world.words(owner, name) & meant]
-    names = [x for x in priced if c.world.words(owner, x) & meant != {"total"}] or priced
+    names = [
+        x for x in priced if c.world.words(owner, x) & meant != listed("columns", "total")
+    ] or priced
     main = [name for name in c.world.worth(owner, money_only=False) if name in priced]
     found = in_unit if in_unit and not main else [numbers[name] for name in main or names]
     entity = c.schema.by_name[owner]
@@ -121,7 +135,7 @@ def _bounded(c: Context, owner: str, bound: Measure) -> list[Measure]:
     """What a column is a bound on: "below the reorder level" is stock, "over budget" is cost."""
     name = attribute_of(bound.value) or decline("the bound is not a column")
     words = c.world.words(bound.thing.type, name)
-    meant = next((set(nouns(f"under {x}")) for x in ("reorder", "budget") if x in words), set())
+    meant = {y for x in words for y in table("nouns").get(f"under {x}", ())}
     others = (x.name for x in c.schema.by_name[owner].attributes if x.name != name)
     found = (attribute(owner, x, ()) for x in others if c.world.words(owner, x) & meant)
     return [x for x in found if is_number(c, x)]

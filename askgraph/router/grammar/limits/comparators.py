@@ -39,8 +39,11 @@ def truth(c: Context, word: str) -> Value:
 
 
 OPERAND.includes("VALUE|DATE", "List the products with a price over 20")
-OPERAND.includes("AMOUNT", "List the products with a price above the price of Sencha")
-OPERAND.includes("its AMOUNT", "List the orders whose shipped date is after their due date")
+OPERAND.includes(
+    "its? AMOUNT",
+    "List the products with a price above the price of Sencha",
+    "List the orders whose shipped date is after their due date",
+)
 
 
 @OPERAND.rule(
@@ -82,7 +85,6 @@ def typical_of_peers(
     c: Context, function: Function, field: Phrase[Measure] | None, noun: Phrase[Thing]
 ) -> Operand:
     require(function != "sum", "a sum is not a typical value")
-    c.charge(-costs.UNUSUAL)
     return Typical(function, noun(), field().value if field else None)
 
 

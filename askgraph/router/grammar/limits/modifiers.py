@@ -16,7 +16,7 @@ from askgraph.router.composing.attributes import (
 )
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import alone, coordinated, firm, lifted, limited, merge
-from askgraph.router.composing.linking import along, best_of_each, relate
+from askgraph.router.composing.linking import along, relate
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.testing import tested
 from askgraph.router.composing.things import own_value
@@ -28,7 +28,6 @@ from askgraph.router.grammar.categories import (
     OBJECT,
     PREDICATE,
 )
-from askgraph.router.grammar.limits.quantifiers import only
 from askgraph.router.grammar.things.prefixes import named_condition
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back
@@ -42,7 +41,6 @@ from askgraph.router.meaning.values import (
     Value,
     bare,
     head_of,
-    is_named,
     negated,
 )
 from askgraph.router.parser.context import Context, require
@@ -136,7 +134,6 @@ def without(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
 
 
 @ADJUNCT.rule("except OBJECT", "List the suppliers except Fjellsalt")
-@ADJUNCT.rule("for|of everything except|'but OBJECT", "total stock for everything except Tea")
 def excepting(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
     limit, words = alone(thing(replace(head, link="among", near=False))), typed(c, thing)
     timed = {x.period for x in limit.conditions if x.where}
@@ -149,11 +146,6 @@ def excepting(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
 @ADJUNCT.rule("not|except ADJUNCT", "List the suppliers not in Japan")
 def denied(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
     return negated(alone(modifier(replace(head, near=False))))
-
-
-@ADJUNCT.rule("only $prep THING", "Which customers bought only from suppliers not in Japan?")
-def only_there(c: Context, head: Head, word: str, things: Phrase[Thing]) -> Limit:
-    return only(c, replace(head, link=word), things)
 
 
 @ADJUNCT.rule(
@@ -191,17 +183,15 @@ def two(
     joiner: str,
     second: Phrase[Limit],
 ) -> Limit:
-
     joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
     one, other = first(head), second(head)
     require(one != NO_LIMIT and other != NO_LIMIT, "one side says nothing")
     # In "opened or closed in May", what follows the verbs may be about both: see `two_verbs`.
     early, late = typed(c, first), typed(c, second)
-    verbs = early.words[-1].endswith("ed") and late.words[0].endswith("ed")
-    require(not (verbs and len(late.words) > 1), "what follows two verbs may be about both")
-    require(
-        joiner == "or" or not early.has(", or"), "'A, or B and C' is not joined from the left"
-    )  # "A, or B and C"
+    verbs = is_participle(early.words[-1]) and late.words[0].endswith("ed")
+    goes_on = len(late.words) > 1 or c.is_followed_by("prep")
+    require(not (verbs and goes_on), "what follows two verbs may be about both")
+    require(joiner == "or" or not early.has(", or"), "'A, or B and C' is not joined from the left")
     cut = early.words[0].isdigit() and late.opens("prep") and early.before.words
     require(not cut, "the phrase with a preposition is joined to a like one")
     if joiner == "or":  # "not in A or B" is in neither
@@ -244,27 +234,9 @@ def whose(c: Context, head: Head, trait: Phrase[Limit]) -> Limit:
     return limit
 
 
-@OBJECT.rule("$no|its? THING PREDICATE", "List the employees whose manager is in London")
-def statement(
-    c: Context, head: Head, none: str | None, things: Phrase[Thing], predicate: Phrase[Limit]
-) -> Limit:
-    require(head.link == "whose", "a statement needs 'whose'")
-    thing = things()
-    require(
-        thing.spoken and not is_named(thing) and thing.facet is None,
-        "the statement's subject is not a plain noun",
-    )
-    said = predicate(head_of(thing))
-    require(said != NO_LIMIT, "the statement says nothing")
-    path = way(c, replace(head, spoken=head.spoken and thing.role is not None), thing)
-    limit = along(c, head, path, limited(c, best_of_each(c, path, thing), replace(said, head=None)))
-    return negated(alone(limit)) if none == "no" else limit
-
-
 @OBJECT.rule(
     "NOUN have OBJECT",
     "List the suppliers whose products have an average list price over 20",
-    cost=-costs.UNUSUAL,
 )
 def together_have(c: Context, head: Head, noun: Phrase[Thing], trait: Phrase[Limit]) -> Limit:
     """A total or an average is of all the head's things together."""
@@ -320,7 +292,6 @@ def loose_test(c: Context, head: Head, field: Phrase[Measure], test: Phrase[Test
 @COMPLEMENT.rule("named VALUE", "How many customers are called Corner Pantry?")
 def called(c: Context, head: Head, value: Phrase[Value]) -> Limit:
     entity = c.schema.by_name[head.type]
-    c.charge(-costs.MENTION)
     if head.facet is not None:
         own = own_value(head)
         return tested(c, replace(head, grouped=False), own, Test("=", (value(),)))
@@ -348,7 +319,6 @@ def value_itself(c: Context, head: Head, suffix: Phrase[str], test: Phrase[Test]
         head.facet is not None and suffix() in ("name", "value"),
         "the head is not a value with a name",
     )
-    c.charge(-costs.UNUSUAL)
     own = own_value(head)
     return tested(c, replace(head, grouped=False), own, test())
 

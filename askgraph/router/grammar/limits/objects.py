@@ -18,6 +18,7 @@ from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import alone, coordinated, limited
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.paths import way
+from askgraph.router.composing.quantifying import may_be_every
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import beyond, present, tested
 from askgraph.router.composing.things import own_value
@@ -43,14 +44,17 @@ from askgraph.router.parser.typed import Typed, typed
 
 
 @OBJECT.rule(
-    "its THING", "For each supplier, what is the highest price of its products?", cost=costs.UNUSUAL
+    "$its? THING",
+    "List the products from Kirishima Leaf",
+    "For each supplier, what is the highest price of its products?",
+    "!number of products by supplier",
 )
-@OBJECT.rule("THING", "List the products from Kirishima Leaf", "!number of products by supplier")
-def related(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
+def related(c: Context, head: Head, own: str | None, things: Phrase[Thing]) -> Limit:
     require(head.link != "whose", "'whose' needs a statement")
+    c.charge(costs.UNUSUAL * bool(own))
     thing = things()
     require(not names_rivals(c, things, thing), "the name is one of several rivals")
-    if typed(c).opens("its"):  # "its manager" and "its latest order" differ from row to row
+    if own:  # "its manager" and "its latest order" differ from row to row
         own_kind = thing.role is not None and thing.role.start == thing.type
         require(
             not thing.limit.ranking if thing.modified else not own_kind,
@@ -66,7 +70,10 @@ def related(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     c.charge(costs.UNLIKELY * _is_cut_short(thing, lone, typed(c, things)))
     if lone and head.link == "subject":  # "sold by employee" splits, unlike "by an employee"
         c.charge(costs.LOOSE * (not typed(c).before.ends("a|an")))
-    c.charge(costs.LOOSE * (thing.quantifier == "all" and thing.facet is not None))
+    if thing.quantifier == "all":
+        require(not typed(c).before.ends("where"), "'where all' opens a statement")
+        every = may_be_every(head, typed(c)) or typed(c).before.has("have")
+        c.charge(costs.UNUSUAL * every + costs.LOOSE * (thing.facet is not None))
     if thing.distinct:  # "for different shops" splits
         require(not head.spoken, "'different' things split")
         c.charge(costs.UNUSUAL * (head.link != "of"))
@@ -94,12 +101,6 @@ def _is_cut_short(thing: Thing, lone: bool, words: Typed) -> bool:
     return lone and words.before.ends("the") and words.after.opens("describing")
 
 
-@OBJECT.rule("PREFIX 'ones", "How many orders are there, excluding late ones?")
-def those_that_are(c: Context, head: Head, prefix: Phrase[Limit]) -> Limit:
-    require(head.link == "among", "'ones' needs 'among' or 'except'")
-    return prefix(replace(head, link=""))
-
-
 @OBJECT.rule("we|them", "How many suppliers do we have?")
 def pronoun(c: Context, head: Head) -> Limit:
     pointing = not typed(c).reads("speaker")
@@ -110,18 +111,20 @@ def pronoun(c: Context, head: Head) -> Limit:
     return Limit()
 
 
-@OBJECT.rule("no AMOUNT", "Which customers have no phone?")
-def no_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
-    return negated(alone(has_value(c, head, field)))
-
-
 @OBJECT.rule(
-    "any? AMOUNT",
+    "$no|any? AMOUNT",
     "Which customers have a phone?",
+    "Which customers have no phone?",
     "!number of products by discontinued",
-    cost=costs.UNUSUAL,
 )
-def has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
+def some_value(c: Context, head: Head, determiner: str | None, field: Phrase[Measure]) -> Limit:
+    if determiner == "no":
+        return negated(alone(_has_value(c, head, field)))
+    c.charge(costs.UNUSUAL)
+    return _has_value(c, head, field)
+
+
+def _has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
     measure = field()
     require(isinstance(measure, Measure) and measure.function is None, "a total is never missing")
     require(head.link != "by", "'by' a column splits")  # "orders by shipped" are split by it
@@ -160,6 +163,8 @@ def has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
 )
 def passing(c: Context, head: Head, amount: Phrase[Quantity], test: Phrase[Test]) -> Limit:
     require(head.link != "by", "'by' a column splits or ranks")
+    # The name of a segment is the segment: see `value_itself`.
+    c.charge(costs.UNUSUAL * (head.facet is not None and typed(c, amount).reads("'name|'value")))
     return tested(c, head, amount(), test())
 
 
@@ -274,5 +279,5 @@ def two(
     require(
         joiner == "or" or not typed(c, first).has(", or"),
         "'A, or B and C' is not joined from the left",
-    )  # "A, or B and C"
+    )
     return coordinated(c, one, joiner, other, head.grouped)

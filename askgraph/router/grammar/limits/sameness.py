@@ -5,12 +5,11 @@ from askgraph.reasoning.algebra.plan import THIS, Apply, Get
 from askgraph.router.composing import sets
 from askgraph.router.composing.conditions import at, attribute_of, equals, follow, negation
 from askgraph.router.composing.paths import way
-from askgraph.router.grammar.categories import ARGUMENT, LIMIT, OBJECT, PREDICATE
+from askgraph.router.grammar.categories import LIMIT, OBJECT, PREDICATE
 from askgraph.router.meaning.joins import back, joined
 from askgraph.router.meaning.values import NO_LIMIT, Condition, Head, Limit, Thing, head_of, where
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
-from askgraph.router.parser.typed import typed
 
 
 def alike(c: Context, head: Head, shared: Thing, other: Thing) -> Limit:
@@ -63,12 +62,6 @@ def same(c: Context, head: Head, noun: Phrase[Thing], things: Phrase[Thing]) -> 
     return replace(
         limit, conditions=tuple(replace(x, firm=not counted_in) for x in limit.conditions)
     )
-
-
-@ARGUMENT.rule("same NOUN as THING", "Which orders were placed the same month as order 1001?")
-def same_time(c: Context, head: Head, noun: Phrase[Thing], things: Phrase[Thing]) -> Limit:
-    require(typed(c, noun).reads("grain"), "only a time needs no preposition")
-    return alike(c, head, noun(), things())
 
 
 @OBJECT.rule(

@@ -24,9 +24,7 @@ def key(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
         "the key is not a plain noun",
     )
     if any(each.parts for each in thing.limit.conditions):
-        require(
-            head.link != "by", "'by A and B' says who did it"
-        )  # "by Ann and Bob" says who did it
+        require(head.link != "by", "'by A and B' says who did it")
     else:
         require(not _is_one_value(thing), "one value leaves nothing to split by")
     doers = thing.facet is None and (thing.plural or thing.modified)
@@ -77,6 +75,7 @@ def keys(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit]) -> L
 def each(c: Context, head: Head, named: Phrase[Limit]) -> Limit:
     limit = named(replace(head, link="" if head.link in ("by", "per") else head.link))
     require(not typed(c).before.ends("how_many|number_of"), "they are what is counted")
+    c.charge(costs.UNUSUAL * typed(c).opens("every"))  # it may ask for all of them instead
     if typed(c).opens("anaphor"):
         require(has_antecedent(c) and head.link != "object", "the phrase points at no earlier noun")
         require(

@@ -6,7 +6,7 @@ from askgraph.english.inflection import singular
 from askgraph.english.morphology import is_participle
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Get, Operator, Plan
-from askgraph.router.composing.attributes import is_dated, spreads
+from askgraph.router.composing.attributes import has_births, is_dated, spreads
 from askgraph.router.composing.conditions import attribute_of, exists
 from askgraph.router.composing.linking import date_of
 from askgraph.router.composing.paths import way
@@ -206,10 +206,8 @@ def by_period(c: Context, head: Head, grain: Operator) -> Limit:
 
 
 @OBJECT.rule("its? $latest NOUN WHEN", "Which customers placed their first order in 2024?")
-@OBJECT.rule("its? $latest NOUN be|VERB WHEN", "List the customers whose last order was in 2024")
 def first_time(c: Context, head: Head, end: str, noun: Phrase[Thing], when: Phrase[Test]) -> Limit:
     thing = noun()
-    c.charge(-costs.UNUSUAL)
     path, column = date_of(c, head_of(thing))
     require(not path, "the things have no date of their own")
     measure = Measure(thing, Get(THIS, column), "maximum" if end == "+" else "minimum")
@@ -218,8 +216,12 @@ def first_time(c: Context, head: Head, end: str, noun: Phrase[Thing], when: Phra
     return tested(c, head, replace(measure, path=route), when())
 
 
-@COMPLEMENT.rule("aged? TEST 'of? age?", "How many employees are over 40?", cost=costs.UNUSUAL)
-@LIMIT.rule("aged? TEST 'of? age?", "List the employees aged over 40", cost=costs.UNUSUAL)
+@COMPLEMENT.rule(
+    "aged? TEST 'of? age?", "How many employees are over 40?", cost=costs.UNUSUAL, needs=has_births
+)
+@LIMIT.rule(
+    "aged? TEST 'of? age?", "List the employees aged over 40", cost=costs.UNUSUAL, needs=has_births
+)
 def aged(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     """A bare number that could be an age is one, for those who have a date of birth."""
     age, found = c.choose(ages(c.world, head.type, c.setting.today)), test()

@@ -86,7 +86,6 @@ def every_attribute(c: Context, head: Head) -> Columns:
 
 
 COLUMN.includes("its|anaphor COLUMN", "Show the products and their prices")
-COLUMN.includes("COLUMN of|for 'each", "Show the segments and the count of each")
 COLUMNS.includes("COLUMN", "Show the name and price of each product")
 
 
@@ -98,6 +97,9 @@ COLUMNS.includes("COLUMN", "Show the name and price of each product")
 def listed(c: Context, head: Head, first: Phrase[Columns], rest: Phrase[Columns]) -> Columns:
     one, others = first(head), rest(head)
     require(not {shown(x) for x in one} & {shown(x) for x in others}, "a column is asked for twice")
+    plain = all(leaf.function is None for each in others for leaf in leaves(each))
+    both = plain and typed(c, first).opens("number_of distinct") and typed(c, rest).is_plural
+    require(not both, "the count may be of both")
     charge_unshared(c, one, others)
     return one + others
 

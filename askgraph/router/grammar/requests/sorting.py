@@ -161,7 +161,7 @@ def sort_these(
 ) -> Request:
     if c.world.names_a_type(typed(c).words[0]):  # "order total by region" sorts nothing
         require(
-            typed(c).words[1] in ("the", "all") or typed(c, wanted).is_plural or after,
+            typed(c).opens("sorted 'the|'all") or typed(c, wanted).is_plural or after,
             "the first word names a type, and sorts nothing",
         )
     request = wanted()

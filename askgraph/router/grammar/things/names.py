@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
 from askgraph.frozen import replace
 from askgraph.graph.schema import EntityType, Scalar
 from askgraph.reasoning.algebra.plan import THIS, Const, Get, Plan
@@ -37,7 +37,7 @@ def name(c: Context, words: Phrase[Value]) -> Thing:
         if typed(c).is_plural and not match.value.lower().endswith("s"):
             continue  # "no-shows" are the rows that have the value, so none of another type
         for other in c.world.alike(match.type, match.attribute):
-            coded = "code" in c.world.words(*other) - c.world.words(match.type, match.attribute)
+            coded = listed("columns", "code") & c.world.words(*other) - c.world.words(*match[:2])
             if other not in held and not coded:
                 options.setdefault((*other, match), cost + costs.LIKE_ATTRIBUTE)
     options = {
@@ -188,6 +188,8 @@ def _either(c: Context, first: Thing, joiner: str, second: Thing) -> Thing:
     cost=costs.UNUSUAL,
 )
 def several(c: Context, first: Phrase[Thing], joiner: str, second: Phrase[Thing]) -> Thing:
+    # "Paris, Texas" is likelier one place than a list.
+    c.charge(costs.UNUSUAL * (joiner == "," and not typed(c, second).has("'and|'or|'nor|,")))
     return _either(c, first(), "or" if joiner == "nor" else joiner, second())
 
 
@@ -235,7 +237,7 @@ def numbered(c: Context, kind: Phrase[Thing], digits: Phrase[Value]) -> Thing:
     column = entity.by_name[entity.key[0]]
     require(column.kind in ("number", "text"), "the key is neither a number nor text")
     key: Scalar = Decimal(value.text) if column.kind == "number" else value.text
-    c.charge(costs.LOOSE if thing.plural else -costs.MENTION)
+    c.charge(costs.LOOSE * thing.plural)
     c.mark(Named(entity.name, column.name, key, (kind.span[0], value.span[1])))
     test = equals(Get(THIS, column.name), Const((key,)))
     return limited(c, thing, Limit((Condition((), test, named=True),)))

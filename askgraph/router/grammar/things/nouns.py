@@ -5,7 +5,6 @@ from askgraph.english.lists import header_words, nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import (
     THIS,
-    Apply,
     Combine,
     Const,
     Filter,
@@ -14,10 +13,9 @@ from askgraph.reasoning.algebra.plan import (
     Project,
     Query,
 )
-from askgraph.retrieval.schema_words.verbs import Frame
 from askgraph.router.composing import sets
 from askgraph.router.composing.attachment import compares_with_total, skipping
-from askgraph.router.composing.attributes import adds_up, is_flag
+from askgraph.router.composing.attributes import adds_up, has_flags, is_flag
 from askgraph.router.composing.conditions import at, attribute_of, equals, exists, joint
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, relate
@@ -48,15 +46,6 @@ from askgraph.router.planning.requests import identifies
 NOUN.includes("NAMED", "Who supplies Sencha?")
 NOUN.includes("TYPE", "List the suppliers")
 THING.includes("NOUN", "List the suppliers")
-
-
-@THING.rule("all THING", "List all suppliers")
-def determined(c: Context, things: Phrase[Thing]) -> Thing:
-    words = typed(c)
-    return replace(
-        things(),
-        quantifier="all" if words.opens("'all") else "any" if words.opens("any") else "one",
-    )
 
 
 @NOUN.rule("TYPE SUFFIX", "How many supplier names are there?", cost=costs.LOOSE)
@@ -120,7 +109,7 @@ def doer(c: Context, word: Phrase[Verb]) -> Thing:
     return Thing(path[-1].end, Limit((Condition(back(path)),)), plural=typed(c).is_plural)
 
 
-@NOUN.rule("ATTRIBUTE", "List the wholesalers", "!List the salaries")
+@NOUN.rule("ATTRIBUTE", "List the wholesalers", "!List the salaries", needs=has_flags)
 def flagged(c: Context, field: Phrase[Measure]) -> Thing:
     """ "Smokers", for the rows where `smoker` is true."""
     measure = field()
@@ -131,34 +120,6 @@ def flagged(c: Context, field: Phrase[Measure]) -> Thing:
     require(singular(typed(c).words[-1]) not in nouns("status"), "they are the column's values")
     thing = Thing(measure.thing.type, plural=True)
     return limited(c, thing, present(c, head_of(thing), replace(measure, path=())))
-
-
-@THING.rule(
-    "new NOUN aux? we|there? have? when=ADJUNCT",
-    "How many new employees were there in 2025?",
-    "!How many new customers are there in France?",
-)
-@THING.rule("new NOUN aux? we? VERB ADJUNCT", "How many new employees hired in 2025?")
-def newcomers(
-    c: Context, noun: Phrase[Thing], word: Phrase[Verb] | None, when: Phrase[Limit]
-) -> Thing:
-    thing = noun()
-    names = [
-        x.name
-        for x in c.schema.by_name[thing.type].attributes
-        if c.world.is_dated(thing.type, x.name)
-        and c.world.words(thing.type, x.name) & nouns("joining")
-    ]
-    frame = Frame(thing.type, attributes=tuple(names))
-    if word:
-        told = word().frame
-        frame = told if told.event else frame
-        require(frame.event == thing.type, "the verb is not about that type")
-    limit = when(replace(head_of(thing), frame=frame))
-    in_period = any(x.period and not x.path for x in limit.conditions)
-    by_period = any(isinstance(x.key.facet, Apply) and not x.path for x in limit.splits)
-    require(in_period or by_period, "'new' needs a period of the type's own date")
-    return replace(limited(c, thing, limit), modified=True)
 
 
 @NOUN.rule(
@@ -194,7 +155,6 @@ def members(c: Context, named: Phrase[Thing]) -> Thing:
     "NAME",
     "Which couriers have a tier of 2?",
     "!How many restaurants are there?",
-    cost=-costs.UNUSUAL,
 )
 def of_that_kind(c: Context, words: Phrase[Value]) -> Thing:
     """Where a `donor_type` is Business, "which businesses" asks for donors, and not for gifts."""
@@ -349,7 +309,6 @@ def of_both(
     ways = c.world.joins.ways(things[0].type, things[1].type)
     # "The names of the authors and their books" are pairs.
     paired = any(len(path) == 1 or path[0].end in c.world.joins.links for path, _ in ways[:1])
-    c.charge(-costs.LOOSE)
     sides = []
     for thing in things:
         measure = field()

@@ -29,7 +29,7 @@ def sharing_a_word(c: Context, words: Phrase[Value], noun: Phrase[Thing]) -> Thi
     )
 
 
-@NOUN.rule("NAME ATTRIBUTE", "How many products have a Honey name?", cost=-costs.MENTION)
+@NOUN.rule("NAME ATTRIBUTE", "How many products have a Honey name?")
 def in_that_column(c: Context, words: Phrase[Value], field: Phrase[Measure]) -> Thing:
     """ "Gas heating" is every heating that has the word."""
     value, measure = words(), field()

@@ -1,7 +1,8 @@
 """What may stand before a noun: a value, another noun, a condition, a flag or a participle."""
 
+from askgraph.english.lists import listed
 from askgraph.frozen import replace
-from askgraph.router.composing.attributes import is_flag
+from askgraph.router.composing.attributes import has_flags, is_flag
 from askgraph.router.composing.clauses import clause
 from askgraph.router.composing.limits import alone, coordinated
 from askgraph.router.composing.linking import along, relate
@@ -73,7 +74,7 @@ def named_condition(c: Context, head: Head, condition: Phrase[Thing]) -> Limit:
     return along(c, head, path, thing)
 
 
-@PREFIX.rule("ATTRIBUTE", "List the discontinued products")
+@PREFIX.rule("ATTRIBUTE", "List the discontinued products", needs=has_flags)
 def flag(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
     measure = field()
     require(is_flag(c, measure), "the attribute is not yes/no")
@@ -87,7 +88,11 @@ def flag(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
 @PREFIX.rule("VERB", "How many shipped orders are there?", cost=costs.UNUSUAL)
 def participle(c: Context, head: Head, word: Phrase[Verb]) -> Limit:
     verb = word()
-    if verb.base in ("list", "record") and verb.form == "past" and verb.frame.event is None:
+    if (
+        verb.base in listed("grammar", "on_record")
+        and verb.form == "past"
+        and verb.frame.event is None
+    ):
         require(not verb.links, "the verb leads to something else")
         return NO_LIMIT
     require(

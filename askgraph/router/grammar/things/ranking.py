@@ -1,6 +1,6 @@
 """Superlatives, comparatives and top-N lists."""
 
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply
 from askgraph.router.composing.attributes import (
@@ -13,7 +13,7 @@ from askgraph.router.composing.attributes import (
     is_unique,
     spreads,
 )
-from askgraph.router.composing.clauses import amounts, clause, event_of
+from askgraph.router.composing.clauses import amounts, event_of
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import added_up, quantities
 from askgraph.router.composing.limits import lifted, limited
@@ -35,7 +35,6 @@ from askgraph.router.grammar.categories import (
     THING,
 )
 from askgraph.router.grammar.clauses.arguments import events
-from askgraph.router.grammar.clauses.arguments import latest as done_last
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Applied, Remark
@@ -53,11 +52,10 @@ from askgraph.router.meaning.values import (
     Value,
     Verb,
     head_of,
-    is_total,
     leaves,
 )
 from askgraph.router.parser.context import Context, decline, require
-from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import Typed, typed
 from askgraph.router.text.periods import containing, moved
 
@@ -123,17 +121,6 @@ def latest(c: Context, head: Head, end: str) -> Limit:
     return ranked(c, head, attribute(end_of(path, head.type), column, path), end == "+")
 
 
-@PREFIX.rule("$latest VERB", "Who is the most recently hired employee?")
-def latest_done(c: Context, head: Head, end: str, word: Phrase[Verb]) -> Limit:
-    verb = word()
-    require(
-        verb.form == "past" and verb.frame.event, "the verb is not the past participle of an event"
-    )
-    return clause(
-        c, head, verb, "object", [(Said(c.span, lambda event: done_last(c, event, end)), "")], False
-    )
-
-
 @PREFIX.rule("$common", "What is the most common segment?")
 def commonest(c: Context, head: Head, end: str) -> Limit:
     limit = ranked(c, head, events(c, head), end == "+")
@@ -141,16 +128,6 @@ def commonest(c: Context, head: Head, end: str) -> Limit:
         limit,
         ranking=replace(limit.ranking or decline("nothing is counted to rank by"), vague=c.span),
     )
-
-
-@PREFIX.rule("single PREFIX", "What is the single most expensive product?", cost=-costs.UNUSUAL)
-def single(c: Context, head: Head, superlative: Phrase[Limit]) -> Limit:
-    limit = superlative(head)
-    require(
-        limit.ranking and limit.ranking.by and not is_total(limit.ranking.by),
-        "'single' needs a ranking by one row's own value",
-    )
-    return limit
 
 
 @PREFIX.rule("$extreme|most VERB", "What is the best selling product?")
@@ -370,7 +347,7 @@ def comparative_test(c: Context, adjective: Phrase[Scale], other: Phrase[Operand
         "the comparison is with neither a number nor a figure",
     )
     require(
-        scale.adjective not in ("new", "senior"),
+        scale.adjective not in listed("grammar", "two_way"),
         "'newer' and 'more senior' have no fixed direction on a value",
     )
     return Test(">" if scale.rising else "<", (operand,), about=scale.adjective)

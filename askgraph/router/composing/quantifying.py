@@ -1,0 +1,115 @@
+"""What a determined noun says of a head: that it has none, all, only or so many of the things."""
+
+from askgraph.frozen import replace
+from askgraph.retrieval.schema_words.verbs import Hops
+from askgraph.router.composing import sets
+from askgraph.router.composing.attributes import counted, is_measurement, is_tally, spreads
+from askgraph.router.composing.conditions import joint, negation
+from askgraph.router.composing.figures import so_many
+from askgraph.router.composing.limits import alone, limited, merge
+from askgraph.router.composing.linking import along, best_of_each, relate
+from askgraph.router.composing.paths import way
+from askgraph.router.composing.testing import tested
+from askgraph.router.meaning.joins import back, joined
+from askgraph.router.meaning.values import (
+    Determiner,
+    Fixed,
+    Head,
+    Limit,
+    Logic,
+    Test,
+    Thing,
+    bare,
+    is_named,
+    negated,
+    where,
+)
+from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.typed import Typed
+
+
+def quantified(c: Context, head: Head, determiner: Determiner, thing: Thing) -> Limit:
+    """That the head is linked to as many of the things as the determiner says."""
+    kind, count = determiner.kind, determiner.count
+    if kind == "both":
+        return _both(c, head, thing)
+    if kind == "only":
+        return _all_are(c, head, way(c, head, thing), Thing(""), thing)
+    if kind == "every":  # the number of "all 5" says again how many there are, so both must hold
+        limit = _every(c, head, thing)
+        return merge(c, limit, tested(c, head, counted(thing), count)) if count else limit
+    if count and (kind == "count" or thing.facet is not None):
+        return _so_many(c, head, thing, count)
+    require(thing.facet is None, "values are blank, not absent")
+    if kind == "some" or thing.type == head.type or head.taken:
+        c.floating("other")
+    if kind == "some":
+        return relate(c, head, thing)
+    return negated(alone(relate(c, replace(head, near=False), thing)))
+
+
+def claimed(c: Context, head: Head, determiner: Determiner, thing: Thing, claim: Limit) -> Limit:
+    """That the claim is true of as many of the head's own things as the determiner says."""
+    kind, count = determiner.kind, determiner.count
+    path = way(c, replace(head, spoken=head.spoken and thing.role is not None), thing)
+    those = limited(c, best_of_each(c, path, thing), replace(claim, head=None))
+    if kind in ("some", "no"):
+        limit = along(c, head, path, those)
+        return negated(alone(limit)) if kind == "no" else limit
+    require(sets.is_plain(thing) and alone(claim), "what is ranked is not counted")
+    if kind == "count" and count:
+        return tested(c, head, replace(counted(those), path=path), count)
+    require(kind == "every" and not count, "the determiner does not say of how many it is true")
+    return _all_are(c, head, path, thing, those)
+
+
+def _both(c: Context, head: Head, thing: Thing) -> Limit:
+    limit = relate(c, head, thing)
+    require(
+        any(each.joiner in ("and", "both") for each in limit.conditions),
+        "'both' needs two things joined by 'and'",
+    )
+    conditions = [replace(x, joiner="both") if x.joiner == "and" else x for x in limit.conditions]
+    return replace(limit, conditions=tuple(conditions))
+
+
+def _all_are(c: Context, head: Head, path: Hops, among: Thing, thing: Thing) -> Limit:
+    """That the head has some of the things, and no other of those `among` which they are."""
+    require(spreads(c, head, path), "the head has at most one of them")
+    own = sets.tests(c, bare(thing), Limit(tuple(sets.conditions_of(c, thing))))
+    require(own and thing.facet is None, "'only' narrows nothing")
+    rest = merge(c, among.limit, where(negation(joint("and", own))))
+    other = along(c, head, path, replace(thing, limit=rest))
+    return Limit(
+        clauses=(Logic("and", (alone(along(c, head, path, thing)), negated(alone(other)))),)
+    )
+
+
+def _every(c: Context, head: Head, thing: Thing) -> Limit:
+    path = way(c, head, thing)
+    require(spreads(c, head, path), "the head has at most one of them")
+    require(
+        c.world.joins.to_many(back(joined(head.taken, path))) or thing.facet is not None,
+        "each of the things has just one head",
+    )
+    return as_many_as_exist(c, head, path, thing, thing)
+
+
+def as_many_as_exist(c: Context, head: Head, path: Hops, reached: Thing, whole: Thing) -> Limit:
+    total = Fixed(sets.closed(c, counted(whole)))
+    return tested(c, head, replace(counted(reached), path=path), Test("=", (total,)))
+
+
+def _so_many(c: Context, head: Head, thing: Thing, count: Test) -> Limit:
+    require(not is_named(thing) or thing.plural, "one named thing is not counted")
+    if thing.facet is not None and not thing.distinct:
+        measured = is_tally(c, thing) or is_measurement(c, thing)
+        require(not measured, "a measurement is compared, not counted")
+    return tested(c, head, so_many(c, replace(thing, distinct=False)), count)
+
+
+def may_be_every(head: Head, words: Typed) -> bool:
+    """Whether "every" or "all" here may ask for each of the things. "In all shops" is in any."""
+    if words.opens("'all"):
+        return head.link in ("object", "with") or bool(head.frame and head.frame.taught)
+    return head.frame is not None or head.link in ("with", "to", "in", "at", "from", "on")
