@@ -62,6 +62,11 @@ def verb_bases(word: str) -> frozenset[str]:
     return frozenset((word, noun(word), lemma(word), *regular, *irregular))
 
 
+def is_a(word: str, ending: str) -> bool:
+    """Whether a noun has the ending of a "doer", a "party" or a "doing"."""
+    return word.endswith(table("forms")[ending])
+
+
 def is_participle(word: str) -> bool:
     """Whether the word, taken as a verb, is in a past or an "-ing" form, or could be."""
     if word in listed("forms", "participle") or word.endswith(("ed", "ing")):

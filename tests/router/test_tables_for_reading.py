@@ -85,6 +85,7 @@ def test_is_answered(ask, sheet, question, first_cells):
     ("sheet", "question"),
     [
         ("masts", "what is the total fee"),  # "lots" is no blank
+        ("Fen_Sprint", "how many Fen riders are there"),  # only a part of the sheet's name
         ("masts", "how many towns does Alder have"),
         ("List_of_old_barges", "how many barges were launched in May"),  # of which year?
         ("List_of_old_barges", "how many barges did Avocet win"),

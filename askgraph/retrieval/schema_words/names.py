@@ -88,7 +88,9 @@ class Names:
             # A key's name says what the rows are: `branch_id`.
             for spelling in spellings(entity.key[0].replace("#", " id")):
                 rest = [
-                    word for word in content(spelling) if word not in nouns("generic") | {"ref"}
+                    word
+                    for word in content(spelling)
+                    if word not in nouns("generic") | nouns("reference")
                 ]
                 if (
                     spelling[-1] in nouns("key mark")
@@ -126,13 +128,14 @@ class Names:
             return
         measured = attribute.kind == "number" or attribute.doubt
         light = nouns("generic") | nouns("unit") if measured else nouns("generic")
-        if "min" in attribute.label.split() and any("max" in x.label for x in entity.attributes):
-            light -= {"min", "minute"}  # it is a minimum
+        least = nouns("least").intersection(attribute.label.split())
+        if least and any(word in x.label for x in entity.attributes for word in nouns("greatest")):
+            light -= least | nouns("minute")
         names = [attribute.label, *attribute.words]
         if attribute.name.startswith("% of ") and attribute.label.startswith("of "):
             names[0] = f"percent {attribute.label}"  # `% of votes` is no number of votes
         elif (entity.name, attribute.name) in self._foreign:
-            light -= {"id"}
+            light -= nouns("id")
         else:
             names += [] if is_question(attribute.name) else [attribute.name]
             names += alternatives(attribute.name)
@@ -151,11 +154,11 @@ class Names:
             self._add(sense, [first], fit=Fit.SHORT)  # `tickets_sold`, of ticket sales
         self._add(sense, _other_names(attribute, own), own, fit=Fit.SHORT, entire=True)
         if attribute.name == entity.naming:
-            self._add(sense, ["name"], fit=Fit.WHOLE if entity.name_parts else Fit.SHORT)
+            self._add(sense, nouns("name"), fit=Fit.WHOLE if entity.name_parts else Fit.SHORT)
         if (attribute.name,) == entity.key and attribute.name != entity.naming:
-            self._add(sense, ["id"], fit=Fit.SHORT)
-        if (attribute.name,) == entity.key and attribute.label == "id":
-            self._add(sense, [f"{entity.label} id"], entire=True)
+            self._add(sense, nouns("id"), fit=Fit.SHORT)
+        if (attribute.name,) == entity.key and attribute.label in nouns("id"):
+            self._add(sense, [f"{entity.label} {attribute.label}"], entire=True)
 
     def _add_roles(self, relation: Relation) -> None:
         target = self._type_words[relation.target]
@@ -164,9 +167,16 @@ class Names:
             names += sorted(name for name in nouns("superior") if " to" not in name)
             names = [name for name in names if not name.startswith("report")]
             inverse += sorted(nouns("subordinate"))
-        elif relation.source == relation.target and "parent" in split_identifier(relation.name):
+        elif relation.source == relation.target and nouns("parent") & set(
+            split_identifier(relation.name)
+        ):
             label = self._schema.by_name[relation.source].label
-            inverse += [f"sub{label}", f"sub {label}", f"child {label}", "child", "subsidiary"]
+            inverse += [
+                f"sub{label}",
+                f"sub {label}",
+                f"child {label}",
+                *sorted(nouns("offspring")),
+            ]
         for hop, said in ((relation.hop, names), (relation.hop.back(), inverse)):
             said = [name for name in said if not set(content(name.split())) <= target]
             self._add(Term("role", hop.end, relation.name, hop), said, target, nouns("generic"))
@@ -195,7 +205,7 @@ def _other_names(attribute: Attribute, own: frozenset[str]) -> Iterator[str]:
     if attribute.kind in ("date", "datetime") and words and not dated:
         yield f"{attribute.label} date"
         yield f"{attribute.label} {'day' if attribute.kind == 'date' else 'time'}"
-    elif attribute.kind == "number" and len(words) == 2 and words[0] == "total":
+    elif attribute.kind == "number" and len(words) == 2 and words[0] in nouns("total"):
         yield f"total number of {words[1]}"
     elif attribute.kind == "boolean" or (
         attribute.kind == "text" and attribute.label.endswith("ed")

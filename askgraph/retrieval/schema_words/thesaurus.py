@@ -7,7 +7,7 @@ from functools import cache
 from itertools import permutations
 
 from askgraph.english.lists import lines, table
-from askgraph.english.morphology import derived_nouns, is_english, noun, roots, verb_bases
+from askgraph.english.morphology import derived_nouns, is_a, is_english, noun, roots, verb_bases
 from askgraph.english.spelling import Words, content
 
 _LONGEST = 4
@@ -96,16 +96,12 @@ class Thesaurus:
         own = noun(word)
         inflected = word.endswith(("ed", "ing"))
         verbs = verb_bases(word) if inflected else roots(own)
-        action = own in derived_nouns() or own.endswith(("ion", "ment", "al", "ure"))
+        action = own in derived_nouns() or is_a(own, "doing")
         related = {
             other
             for verb in verbs
             for other in self.derivatives(verb)
-            if (
-                inflected
-                and not other.endswith(("er", "or", "ee"))
-                and other not in derived_nouns()
-            )
+            if (inflected and not is_a(other, "party") and other not in derived_nouns())
             or other.endswith(("ed", "ing"))
             or (other == verb and action)
         }

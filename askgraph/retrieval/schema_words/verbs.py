@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from askgraph.english.folding import split_identifier
 from askgraph.english.lists import nouns, table
+from askgraph.english.morphology import is_a
 from askgraph.frozen import frozen
 from askgraph.graph.schema import Hop, Relation, Scalar, Schema, Verb
 from askgraph.retrieval.schema_words.lexicon import Lexicon, Term
@@ -127,7 +128,7 @@ class Verbs:
                     relations[relation.source].append(relation.name)
                 elif not is_hierarchy(relation):
                     last = split_identifier(relation.name)[-1]
-                    upwards = last != "by" and not last.endswith(("er", "or"))
+                    upwards = last != "by" and not is_a(last, "doer")
                     frames.append(_between(relation, upwards, last if upwards else ""))
         for owner in dict.fromkeys((*events, *attributes, *relations)):
             named = tuple(dict.fromkeys(attributes[owner])), tuple(relations[owner])

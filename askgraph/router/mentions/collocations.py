@@ -1,7 +1,7 @@
 """Verbs that say no more than "have" beside certain nouns: to win medals, to air episodes."""
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import table
+from askgraph.english.lists import nouns, table
 from askgraph.english.morphology import verb_bases
 from askgraph.retrieval.schema_words.verbs import Frame
 from askgraph.router.meaning import costs
@@ -51,4 +51,4 @@ def _is_simply_had(world: World, noun: Thing | Measure) -> bool:
     owner = noun.type if isinstance(noun, Thing) else noun.thing.type
     if isinstance(noun, Measure) and noun.value and world.shape(noun.value, owner).kind == "number":
         return True
-    return not any(x != "result" for x in map(str.lower, world.schema.by_name[owner].status))
+    return nouns("result").issuperset(map(str.lower, world.schema.by_name[owner].status))

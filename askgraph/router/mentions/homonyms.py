@@ -39,12 +39,17 @@ def with_states(
 
 
 def beside_role(name: Candidate[Value], types: list[Candidate[Thing]]) -> Candidate[Value]:
-    """ "The managers" may be those who manage someone, or those with that title."""
+    """ "The managers" may be those who manage someone, or those with that title.
+
+    The two senses are made rivals: the role is charged, in place, what a title will be.
+    """
     roles = {x.value.type for x in types if x.value.role and x.value.role.start == x.value.type}
-    matches = tuple(
-        (match, -costs.NOT_A_NAME if match.type in roles and not name.value.short else cost)
-        for match, cost in name.value.matches
-    )
+    titled = {x.type for x, _ in name.value.matches if x.type in roles and not name.value.short}
+    types[:] = [
+        x._replace(cost=x.cost + costs.NOT_A_NAME) if x.value.role and x.value.type in titled else x
+        for x in types
+    ]
+    matches = tuple((x, 0.0 if x.type in titled else cost) for x, cost in name.value.matches)
     return name._replace(value=replace(name.value, matches=matches))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, nouns
-from askgraph.english.morphology import is_english, is_participle, roots, verb_bases
+from askgraph.english.morphology import is_a, is_english, is_participle, roots, verb_bases
 from askgraph.reasoning.algebra.plan import THIS, Const, Function, Get
 from askgraph.retrieval.schema_words.lexicon import Fit
 from askgraph.retrieval.schema_words.verbs import Frame
@@ -28,17 +28,17 @@ def amounts(world: World, words: Sequence[str]) -> Iterator[Sense]:
         own = world.type_words(entity.name)
         names = world.worth(entity.name, money_only=False)
         if word in nouns("spending") and not own & nouns("outlay"):
-            costs_ = (x for x in entity.attributes if "cost" in world.words(entity.name, x.name))
-            names = [x.name for x in costs_ if world.adds_up(entity.name, x)]
-        elif word == "revenue":
+            sums = (x.name for x in entity.attributes if world.adds_up(entity.name, x))
+            names = [x for x in sums if world.words(entity.name, x) & nouns("cost")]
+        elif word in nouns("revenue"):
             names = _takings(world, entity.name, names)
-        elif word == "size" and not own & (nouns("money") | nouns("billed")):
+        elif word in nouns("size") and not own & (nouns("money") | nouns("billed")):
             names = []
         for name in names:
             told = f"the attribute {entity.by_name[name].label} of {entity.plural}"
-            summed: Function | None = None if word == "size" else "sum"
+            summed: Function | None = None if word in nouns("size") else "sum"
             measure = Measure(Thing(entity.name, spoken=False), Get(THIS, name), implied=summed)
-            cost = _COST + costs.UNUSUAL * (word == "total")  # likelier a function
+            cost = _COST + costs.UNUSUAL * (word in nouns("total"))  # likelier a function
             yield Sense(1, "ATTRIBUTE", measure, cost, told, f"{word!r} was taken to mean {told}.")
 
 
@@ -46,9 +46,9 @@ def _takings(world: World, owner: str, worth: list[str]) -> list[str]:
     """Only what sales came to is revenue. A price is that only where a row has no quantity."""
     words = {x.name: world.words(owner, x.name) for x in world.schema.by_name[owner].attributes}
     if any(own & nouns("beside a price") for own in words.values()):
-        return [name for name in worth if "sale" in words[name]]
-    priced = [name for name, own in words.items() if own == {"sale", "price"}]
-    return [x for x in worth if "sale" in words[x] | world.type_words(owner)] or priced
+        return [name for name in worth if nouns("sale") & words[name]]
+    priced = [name for name, own in words.items() if own == nouns("sale price")]
+    return [x for x in worth if nouns("sale") & (words[x] | world.type_words(owner))] or priced
 
 
 def happenings(world: World, word: str) -> Iterator[tuple[str, str]]:
@@ -58,7 +58,7 @@ def happenings(world: World, word: str) -> Iterator[tuple[str, str]]:
         return
     senses = world.lexicon.holding(base)
     for owner, name in ((x.type, x.name) for x in senses if x.kind == "attribute"):
-        others = world.words(owner, name) - {base, "date"}
+        others = world.words(owner, name) - {base} - nouns("date")
         numbered = any(
             x.type == owner and world.words(owner, x.name) - {base} <= nouns("generic")
             for x in senses
@@ -97,7 +97,7 @@ def statuses(world: World, words: Sequence[str]) -> Iterator[Sense]:
             frame = Frame(owner, state=(name, value), entire=True)
             verb = Verb(frame, word, "past" if is_participle(word) else "plain")
             yield Sense(1, "VERB", verb, _COST, told)
-        if plural and not singular(word).endswith(("er", "or", "ee", "ant")):
+        if plural and not is_a(singular(word), "party"):
             thing = Thing(owner, where(equals(Get(THIS, name), Const((value,)))), plural=True)
             yield Sense(1, "TYPE", thing, _COST, told)
 

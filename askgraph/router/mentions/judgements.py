@@ -47,7 +47,7 @@ def is_of_a_place(world: World, words: Sequence[str], at: int) -> bool:
 
 
 def _places() -> frozenset[str]:
-    return listed("cells", "place") - {"peak"}
+    return listed("cells", "place") - listed("grammar", "function:maximum")
 
 
 def _holds_places(world: World, owner: str, name: str) -> bool:

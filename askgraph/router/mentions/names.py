@@ -237,4 +237,6 @@ def _is_name(world: World, match: Match) -> bool:
     entity = world.schema.by_name[match.type]
     words = world.words(match.type, match.attribute)
     last = singular(entity.by_name[match.attribute].label.split()[-1])
-    return match.attribute == entity.naming or "name" in words or last in nouns("person")
+    return (
+        match.attribute == entity.naming or bool(words & nouns("name")) or last in nouns("person")
+    )

@@ -70,7 +70,8 @@ def _goods(world: World, mentions: Mentions) -> None:
         if not any(world.schema.attribute(x.type, x.name).kind == "text" for x in columns):
             continue
         before, after = set(words[max(start - 3, 0) : start]), words[end : end + 1]
-        counted = before & nouns("counting") or after == ["sold"] or "percent" in before
+        counted = before & listed("nouns", "counting", "counted before")
+        counted = counted or set(after) & nouns("counted after")
         labels = after and world.names_an_attribute(singular(after[0]))  # "pie sizes"
         if labels or (counted and before.isdisjoint(listed("grammar", "distinct"))):
             mentions.found.pop(("ATTRIBUTE", start, end), None)

@@ -23,7 +23,7 @@ _SHARED = 3  # words of a name that may come before the conjunction
 def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
     for length, senses in world.lexicon.find(words):
         said = words[:length]
-        if length == 1 and said[0] in ("first", "last"):  # not yet "first name"
+        if length == 1 and said[0] in nouns("ordering"):  # not yet "first name"
             senses = [found for found in senses if found.fit == Fit.WHOLE]
         if length > 1 and said[0] in table("grammar")["ask"]:  # "name the rivers"
             senses = [found for found in senses if not found.derived]
@@ -63,9 +63,7 @@ def schema_senses(world: World, words: Sequence[str]) -> Iterator[Sense]:
             cost += costs.LINK_TYPE * (found in links and rival)
             for symbol, meaning, more, told in _meanings(world, found, said, entity_too):
                 remark = f"{' '.join(said)!r} was taken to mean {told}." if found.synonym else ""
-                counting = (
-                    said[-1] in ("number", "count") and length == 1 and list(words[1:2]) == ["of"]
-                )
+                counting = said[-1] in nouns("tally") and length == 1 and list(words[1:2]) == ["of"]
                 yield Sense(
                     length, symbol, meaning, cost + more + costs.UNLIKELY * counting, told, remark
                 )
@@ -82,7 +80,8 @@ def _is_counted_in_a_column(world: World, found: Found, said: Sequence[str]) -> 
 def _cost(world: World, found: Found, said: Sequence[str], beside_type: bool) -> float:
     """`beside_type`: the same words are the whole name of a type."""
     kind, owner, name, _ = found.sense
-    cost = costs.MENTION + costs.FIT[found.fit]
+    # A measure that the model defines is free, so that it wins over a column of the same name.
+    cost = costs.MENTION * (kind != "measure") + costs.FIT[found.fit]
     cost += costs.DERIVED * found.derived + costs.SYNONYM * found.synonym
     if kind == "type":
         return cost + costs.LOOSE * world.is_summary(owner)
@@ -142,10 +141,12 @@ def _meanings(
             return
         # "The total amount of the bookings" is one figure, though each has a `total_amount`.
         several = plural and said[-1] != attribute.label.split()[-1]
-        total = said[0] == "total" and not several and world.adds_up(owner, attribute)
+        total = said[0] in nouns("total") and not several and world.adds_up(owner, attribute)
         owned = said[-2:-1] == ["of"] and singular(said[-1]) in world.type_words(owner)
         end = _ENDS.get(said[0]) if found.synonym else None
-        if said[-1] == "rated" and world.stands_alone(owner):  # the best rated, on average
+        if said[-1] in nouns("averaged") and world.stands_alone(
+            owner
+        ):  # the best rated, on average
             end = "average"
         measure = Measure(
             replace(implied, spoken=owned),
@@ -155,12 +156,8 @@ def _meanings(
         )
         yield "ATTRIBUTE", measure, cost, told
     elif kind == "measure":
-        yield (
-            "ATTRIBUTE",
-            defined_measure(world, owner, name),
-            -costs.MENTION,
-            f"the measure {name} of {entity.plural}",
-        )
+        told = f"the measure {name} of {entity.plural}"
+        yield "ATTRIBUTE", defined_measure(world, owner, name), 0.0, told
     else:
         thing = Thing(owner, where(world.definitions[owner, name]), spoken=False)
         yield "CONDITION", thing, 0.0, f"the condition {name} on {entity.plural}"
@@ -199,7 +196,7 @@ def _is_other_word(world: World, found: Found, said: Sequence[str]) -> bool:
         return True
     # "Customers" are not their `customer_id`.
     things = _is_plural(said) and singular(said[-1]) not in nouns("generic")
-    key = attribute.identifier and "id" in world.words(owner, name)
+    key = attribute.identifier and nouns("id") & world.words(owner, name)
     if things and key and found.fit > Fit.WHOLE:
         return True
     # Nor are "gifts" their `gift #` or `gift_amount`, nor "applicants" an `applied_date`.
@@ -214,7 +211,7 @@ def _is_other_word(world: World, found: Found, said: Sequence[str]) -> bool:
     # "The number of trains" counts them, and is not their `train_number`.
     numbered = attribute.label.split()[-1] in nouns("serial")
     numbered = numbered and _is_plural(said) and world.names_a_type(said[-1])
-    return (attribute.identifier or numbered) and said[0] in ("number", "numbers") and "of" in said
+    return (attribute.identifier or numbered) and said[0] in nouns("tally") and "of" in said
 
 
 def _is_its_target(world: World, found: Found, said: Sequence[str], entity_too: bool) -> bool:

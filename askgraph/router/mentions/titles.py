@@ -1,4 +1,8 @@
-"""The words of a sheet's own name, which hold of every row: "the lakes in Turkey"."""
+"""Words that point at a lone sheet as a whole, as "this table" does.
+
+They are its whole name, or a noun such as "this race" that has no name to pick rows out by. A part
+of the name is not enough: nothing says that every row of `Lego_video_games` is "Lego".
+"""
 
 import re
 from collections.abc import Iterator
@@ -24,21 +28,28 @@ def add_title(world: World, question: str, mentions: Mentions) -> None:
     (sheet,) = sheets
     spelt = re.findall(r"[^\W_]+", sheet.name)
     title = [fold(word) for word in spelt]
-    if not listed("grammar", "two_subjects").isdisjoint(title):
-        return
+    words = [token.word for token in mentions.tokens]
     proper = {fold(x) for x in spelt if x[0].isupper() or not is_english(fold(x))}
-    for start, end in _runs([token.word for token in mentions.tokens], title):
-        said = [token.word for token in mentions.tokens[start:end]]
-        if {said[0], said[-1]} <= proper and _is_free(world, mentions, sheet, start, end):
+    for start, end in _runs(words, title) if _says_all(words, title) else ():
+        if {words[start], words[end - 1]} <= proper and _is_free(
+            world, mentions, sheet, start, end
+        ):
             _add(mentions, start, end)
     subjects = _subjects(world, sheet)
     for at, token in enumerate(mentions.tokens):
-        pointed = at > 0 and mentions.tokens[at - 1].word == "this"
+        pointed = at > 0 and words[at - 1] == "this"
         definite = pointed or question[: token.start].lower().endswith(" the ")
         meant = token.word in subjects or (pointed and token.word in title)
         if definite and meant and _is_free(world, mentions, sheet, at, at + 1):
             _add(mentions, at - pointed, at + 1)
     _add_doers(world, mentions, sheet, title)
+
+
+def _says_all(words: list[str], title: list[str]) -> bool:
+    """Whether the question has every word of the name, and the name is that of one thing."""
+    idle = nouns("function word") | nouns("decoration") | listed("grammar", "a_record")
+    unsaid = set(map(singular, title)) - idle - {singular(word.lstrip("'")) for word in words}
+    return unsaid <= {"s"} and listed("grammar", "two_subjects").isdisjoint(title)
 
 
 def _add(mentions: Mentions, start: int, end: int) -> None:
@@ -54,12 +65,15 @@ def _add(mentions: Mentions, start: int, end: int) -> None:
 
 
 def _subjects(world: World, sheet: EntityType) -> frozenset[str]:
-    """A list of games is one team's, and it or a list of places is of one occasion."""
-    columns = [world.words(sheet.name, each.name) for each in sheet.attributes]
-    games = any(each & listed("cells", "opponent") for each in columns)
+    """A list of games, seasons or players is one team's, and a list of places is of one occasion."""
+    columns = {word for each in sheet.attributes for word in world.words(sheet.name, each.name)}
+    games = bool(columns & listed("cells", "opponent"))
+    seasons = columns & nouns("year") and columns & listed("grammar", "a_league")
+    squad = listed("grammar", "in_a_squad").intersection((sheet.label, *sheet.synonyms))
+    one_side = (games or seasons or squad) and columns.isdisjoint(listed("grammar", "own_side"))
     first = [set(each.label.split()) for each in sheet.attributes[:1]]
     placed = any(words <= listed("grammar", "a_place") for words in first)
-    return listed("grammar", *["own_side"] * games, *["occasion"] * (games or placed))
+    return listed("grammar", *["own_side"] * bool(one_side), *["occasion"] * placed)
 
 
 def _runs(words: list[str], title: list[str]) -> Iterator[tuple[int, int]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from askgraph.english.lists import nouns
+from askgraph.english.lists import listed, nouns
 from askgraph.english.morphology import is_english
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Candidate
@@ -19,9 +19,7 @@ def is_term(tokens: Sequence[Token], at: int) -> bool:
         and tokens[at + 1].text.islower()
         and following not in nouns("function word")
     )
-    asked = (
-        at > 0 and tokens[at - 1].word in ("'s", "is", "was", "average", "total", "much") and at < 4
-    )
+    asked = 0 < at < 4 and tokens[at - 1].word in listed("grammar", "before_a_term")
     return tokens[at].text.isupper() and (labels or asked)
 
 

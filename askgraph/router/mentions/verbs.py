@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns, table
 from askgraph.english.morphology import (
+    is_a,
     is_english,
     is_participle,
     is_verb,
@@ -58,7 +59,7 @@ def _is_taught_do(world: World, word: str) -> bool:
 def agents(world: World, words: Sequence[str]) -> Iterator[Sense]:
     """ "Spender": whoever does what a verb of the schema says."""
     word = singular(words[0])
-    for base in sorted(verbs_behind(word) - {word}) if word.endswith(("er", "or")) else ():
+    for base in sorted(verbs_behind(word) - {word}) if is_a(word, "doer") else ():
         for frame in world.verbs.taught(base) or world.verbs.recorded_as(base):
             yield Sense(
                 1,
@@ -73,9 +74,7 @@ def events(world: World, words: Sequence[str]) -> Iterator[Sense]:
     """ "Cancellation": when what a verb of the schema says happened."""
     word = singular(words[0])
     for base in (
-        sorted(verbs_behind(word) - {word})
-        if word.endswith(("ion", "ment", "al", "y", "ure"))
-        else ()
+        sorted(verbs_behind(word) - {word}) if is_a(word, "doing") or word.endswith("y") else ()
     ):
         for frame in world.verbs.taught(base) + world.verbs.named_after(base):
             if frame.date or any(world.is_dated(frame.event or "", x) for x in frame.attributes):

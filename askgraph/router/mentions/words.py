@@ -138,7 +138,7 @@ def _only_counts(words: list[str], at: int) -> bool:
 
 
 def _ages(s: Sentence, start: int) -> Found:
-    if singular(s.words[start]) == "age":
+    if singular(s.words[start]) in nouns("age"):
         span = s.mentions.span(start, start + 1)
         for entity in s.world.schema.types:
             for age in ages(s.world, entity.name, s.today):
@@ -272,7 +272,7 @@ def _is_initials(question: str, token: Token) -> bool:
 def _asks(world: World, tokens: list[Token], start: int, end: int) -> bool:
     """Whether "name" or "report" is the verb that opens a request here, and not a column."""
     word = tokens[start].word
-    if end > start + 1 or (word not in world.lexicon.vocabulary and word != "name"):
+    if end > start + 1 or (word not in world.lexicon.vocabulary and word not in nouns("name")):
         return True
     before = [token.word for token in tokens[max(start - 1, 0) : start]]
     after = [token.word for token in tokens[end : end + 1]]

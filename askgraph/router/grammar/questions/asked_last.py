@@ -20,12 +20,16 @@ from askgraph.router.parser.typed import typed
 from askgraph.router.planning.requests import asking
 
 
+def _whoever(c: Context) -> Thing:
+    return anyone(c, person=typed(c).ends("who"))
+
+
 @ASKED.rule(
-    "OBJECT 'both|'each? aux? VERB $prep? what THING",
+    "OBJECT 'both|'each? aux? VERB $prep? what|who THING?",
     "Molen Markt bought which products?",
     "Sencha and Matcha both belong to which category?",
+    "Sencha is supplied by whom?",
 )
-@ASKED.rule("OBJECT aux? VERB $prep? who|what", "Sencha is supplied by whom?")
 def which_last(
     c: Context,
     doer: Phrase[Limit],
@@ -33,9 +37,7 @@ def which_last(
     link: str | None,
     things: Phrase[Thing] | None,
 ) -> Request:
-    verb = word()
-
-    thing = things() if things else anyone(c, person=not typed(c).ends("'what"))
+    verb, thing = word(), things() if things else _whoever(c)
     passive = verb.form == "past" and typed(c, doer).after.until(word).ends("passive")
     role = "subject" if link == "by" else link or "object"
     said = clause(
@@ -85,15 +87,15 @@ def same_as_which(
 
 
 @ASKED.rule(
-    "THING be NOUN of|for what THING",
+    "THING be NOUN of|for what|who THING?",
     "Tomas Reyl is the manager of which employees?",
+    "Tomas Reyl is the manager of whom?",
     "!Sencha is the manager of which employees?",
 )
-@ASKED.rule("THING be TYPE of who", "Tomas Reyl is the manager of whom?")
 def is_role_of(
     c: Context, named: Phrase[Thing], noun: Phrase[Thing], things: Phrase[Thing] | None
 ) -> Request:
-    thing, role, filler = things() if things else anyone(c, person=True), noun(), named()
+    thing, role, filler = things() if things else _whoever(c), noun(), named()
     require(role.type == filler.type, "the role is of another type than its holder")
     require(role.facet is None and filler.facet is None, "a column fills no role")
     require(

@@ -1,6 +1,7 @@
 """Questions that ask for a count or an amount."""
 
 from askgraph.english.inflection import singular
+from askgraph.english.lists import nouns
 from askgraph.english.spelling import figure_of
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Const, Get
@@ -52,27 +53,23 @@ from askgraph.router.meaning.values import (
     map_leaves,
     where,
 )
+from askgraph.router.mentions.verbs import form_of
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
-
-
-@ASKED.rule("how 'much be AMOUNT", "How much is the price of Sencha?", cost=costs.UNUSUAL)
-def how_much_is(c: Context, amount: Phrase[Quantity]) -> Request:
-    return figure(c, summed(c, amount()))
 
 
 @ASKED.rule("how 'much be LIMIT", "How much was refunded in 2024?")
 def how_much_was(c: Context, predicate: Phrase[Limit]) -> Request:
     thing = Thing(c.choose([each.name for each in c.schema.types]))
     measure = c.choose(worth(c, thing, money_only=False))
-    limit = predicate(head_of(thing))
+    limit, first = predicate(head_of(thing)), typed(c, predicate).words[0]
     require(
         not any(each.path and each.where is None and not each.pinned for each in limit.conditions),
         "the phrase names a related thing and says nothing of it",
     )
     require(
-        typed(c, predicate).words[0].endswith(("ed", "id", "spent")),
+        form_of(first) == "past" and first not in nouns("function word"),
         'no participle follows "how much was"',
     )
     return figure(c, replace(narrowed(c, measure, limit), function="sum"))
@@ -87,7 +84,8 @@ def price_of(c: Context, things: Phrase[Thing], unit: Phrase[Value] | None) -> R
     if unit:
         own = c.world.words(measure.thing.type, attribute_of(measure.value) or "")
         require(
-            singular(typed(c, unit).words[0]) in own | {"unit"}, "the price is not for that unit"
+            singular(typed(c, unit).words[0]) in own | nouns("each"),
+            "the price is not for that unit",
         )
     return Request(thing, (measure,))
 
@@ -172,7 +170,7 @@ def how_much_of(
         measure.thing.type == thing.type and (unit or is_named(thing)),
         "the field is not of a named thing of that type",
     )
-    require(unit is None or unit() == "unit", "the unit is not a count of units")
+    require(unit is None or unit() in nouns("each"), "the unit is not a count of units")
     return figure(c, summed(c, narrowed(c, measure, thing.limit), always=True))
 
 
@@ -296,12 +294,8 @@ def how_many_among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) 
 
 
 @ASKED.rule(
-    "how_many NOUN 'and NOUN PREDICATE?", "How many customers and suppliers are in Germany?"
-)
-@ASKED.rule(
-    "what? be? number_of NOUN 'and NOUN LIMIT?",
-    "What is the number of different cities and segments of customers?",
-    cost=-costs.RARE,
+    "what? be? number_of NOUN 'and NOUN PREDICATE|LIMIT?",
+    "How many customers and suppliers are in Germany?",
 )
 def how_many_of_each(
     c: Context, first: Phrase[Thing], second: Phrase[Thing], predicate: Phrase[Limit] | None

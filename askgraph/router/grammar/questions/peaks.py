@@ -120,7 +120,6 @@ def _highest(c: Context, among: Thing, quantity: Quantity, end: str) -> Thing:
 @ASKED.rule(
     "what be sign=higher rivals=THING stuff=STUFF slots=SLOTS?",
     "Which is higher, German or French revenue?",
-    cost=-costs.UNUSUAL,
 )
 def higher_for_which(
     c: Context,

@@ -19,7 +19,6 @@ from askgraph.router.grammar.requests.tables import about, is_figures
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back, end_of
 from askgraph.router.meaning.values import (
-    NO_LIMIT,
     Columns,
     Head,
     Limit,
@@ -28,7 +27,6 @@ from askgraph.router.meaning.values import (
     Request,
     Thing,
     Verb,
-    bare,
     head_of,
     is_named,
     is_total,
@@ -128,22 +126,6 @@ def and_show(
 
 
 @ASKED.rule(
-    "ASKED and|. and? ask|what be? ask? COLUMNS of|for anaphor|each? NOUN",
-    "Which supplier has the most products? Show the country of this supplier.",
-    "!Which supplier has the most products? Show the country of this customer.",
-)
-def and_show_of(
-    c: Context, asked: Phrase[Request], columns: Phrase[Columns], noun: Phrase[Thing]
-) -> Request:
-    request, thing = and_show(c, asked, columns, None), noun()
-    require(
-        bare(thing) == bare(request.subject) and thing.limit == NO_LIMIT,
-        "the noun is not what the first question asked for",
-    )
-    return request
-
-
-@ASKED.rule(
     "ASKED and|. and? how_many be? anaphor|it|'there?",
     "Which supplier has the most products, and how many?",
 )
@@ -155,7 +137,6 @@ def and_show_of(
     "ASKED , with its? figures",
     "top 3 products by price, with the amounts",
     "!top 3 products by price, with the counts",
-    cost=-costs.LOOSE,
 )
 def and_how_many(c: Context, asked: Phrase[Request], word: Phrase[Verb] | None) -> Request:
     request = asked()
@@ -257,8 +238,8 @@ def and_how_many_each(c: Context, asked: Phrase[Request], noun: Phrase[Thing] | 
 
 
 @ASKED.rule("ask? THING as|,|with count", "orders per employee, as a count")
-@ASKED.rule("THING ,|-? 'count", "late orders in 2024 count", cost=costs.UNUSUAL)
-@ASKED.rule("THING ,|- 'how many", "late orders in 2024 - how many?", cost=costs.UNUSUAL)
+@ASKED.rule("THING ,|-? 'count", "late orders in 2024 count")
+@ASKED.rule("THING ,|- 'how many", "late orders in 2024 - how many?")
 def as_count(c: Context, things: Phrase[Thing]) -> Request:
     thing = things()
     require(
@@ -269,7 +250,6 @@ def as_count(c: Context, things: Phrase[Thing]) -> Request:
         thing.limit.splits or not (thing.facet or typed(c, things).after.opens("with")),
         'a column, or a noun with "with", is not counted so',
     )
-    c.charge(-costs.UNUSUAL)
     return figure(c, so_many(c, thing))
 
 
@@ -296,9 +276,10 @@ def and_how_many_ones(c: Context, asked: Phrase[Request], prefix: Phrase[Limit])
 
 
 @ASKED.rule(
-    "ASKED and|. prep? what NOUN PREDICATE", "Who handled order 1001 and which customer placed it?"
+    "ASKED and|. prep? what|who NOUN? PREDICATE",
+    "Who handled order 1001 and which customer placed it?",
+    "Which is the cheapest product and who supplies it?",
 )
-@ASKED.rule("ASKED and|. who NOUN? PREDICATE", "Which is the cheapest product and who supplies it?")
 def and_which(
     c: Context, asked: Phrase[Request], noun: Phrase[Thing] | None, predicate: Phrase[Limit]
 ) -> Request:
@@ -309,6 +290,7 @@ def and_which(
         not is_figures(request) and request.subject.facet is None,
         "the first question asks for no things",
     )
+    require(noun or typed(c, predicate).before.ends("who"), '"which" needs a noun')
     thing = noun() if noun else anyone(c, person=True)
     said = predicate(head_of(thing))
     require(

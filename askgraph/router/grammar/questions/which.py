@@ -1,6 +1,7 @@
 """Whole questions that ask for things, figures, times, places and connections."""
 
 from askgraph.english.lists import nouns
+from askgraph.english.morphology import is_a
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Path, Query
 from askgraph.router.composing import sets
@@ -127,12 +128,11 @@ def which_that(
     "what NOUN be 'only ones? again=NOUN? modifier=LIMIT",
     "Which supplier is the only one in Japan?",
 )
-@ASKED.rule("who be 'only ones modifier=LIMIT", "Who is the only person to supply Sencha?")
 def the_only_one(
-    c: Context, noun: Phrase[Thing] | None, again: Phrase[Thing] | None, modifier: Phrase[Limit]
+    c: Context, noun: Phrase[Thing], again: Phrase[Thing] | None, modifier: Phrase[Limit]
 ) -> Request:
     """Should there be several after all, all are shown."""
-    thing = noun() if noun else anyone(c, person=True)
+    thing = noun()
     require(again is None or again() == thing, "the second noun is not the first again")
     return asking(said_of(c, thing, modifier))
 
@@ -213,7 +213,7 @@ def who_is_written(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Req
     names = [
         n
         for n in names
-        if any(w.endswith(("er", "or", "ed")) for w in c.world.words(thing.type, n))
+        if any(is_a(w, "doer") or w.endswith("ed") for w in c.world.words(thing.type, n))
     ]
     return Request(thing, (attribute(thing.type, c.choose(names), ()),))
 
@@ -224,16 +224,6 @@ def who_is_written(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Req
 )
 def for_each(c: Context, things: Phrase[Thing], columns: Phrase[Columns]) -> Request:
     return columns_of(c, columns, "of", "each", things)
-
-
-@ASKED.rule(
-    "ASKED , ADJUNCT",
-    "How many orders were not shipped, excluding French customers?",
-    cost=costs.UNUSUAL,
-)
-def trailing(c: Context, asked: Phrase[Request], adjunct: Phrase[Limit]) -> Request:
-
-    return restricted(c, asked(), adjunct)
 
 
 @ASKED.rule(
@@ -274,14 +264,6 @@ def fronted(c: Context, adjunct: Phrase[Limit], asked: Phrase[Request]) -> Reque
     c.charge(costs.LOOSE * (typed(c, adjunct).has(",") and not set_off))
     c.charge(costs.UNUSUAL * (not set_off))
     return restricted(c, asked(), adjunct)
-
-
-@ASKED.rule(
-    "prep THING what|who ones? PREDICATE",
-    "Among the French customers, who has the highest credit limit?",
-)
-def among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
-    return asking(said_of(c, things(), predicate))
 
 
 @QUESTION.rule("ask? how be THING connected THING", "How is Matcha connected to Sencha?")

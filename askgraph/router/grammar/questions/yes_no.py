@@ -167,16 +167,22 @@ def are_most(c: Context, things: Phrase[Thing] | None, predicate: Phrase[Limit])
 
 
 @QUESTION.rule(
-    "be there THING", "Are there any suppliers in Japan?", "!Are there suppliers by country?"
+    "be there count=COUNT? THING",
+    "Are there any suppliers in Japan?",
+    "Are there more than 5 suppliers?",
+    "!Are there suppliers by country?",
 )
 @QUESTION.rule("do|be THING appears|'exist|'present", "Does Sencha appear in the data?")
 @QUESTION.rule(
-    "do we have|holds THING",
+    "do we have|holds count=COUNT? THING",
+    "Do we have more than 5 suppliers?",
     "Do we have a supplier in Japan?",
     "lamps: Does the dataset contain red lamps?",
 )
-def is_there(c: Context, things: Phrase[Thing]) -> Query:
+def is_there(c: Context, things: Phrase[Thing], count: Phrase[Test] | None) -> Query:
     thing = things()
+    if count:
+        return _whether(tested_as_one(c, counted(thing), count()))
     require(
         not thing.limit.ranking and not thing.limit.splits,
         "a ranking or a split has no yes or no",
@@ -184,12 +190,6 @@ def is_there(c: Context, things: Phrase[Thing]) -> Query:
     require(thing.quantifier != "all", "'all' asks for more than some")
     c.mark(Earlier(figure(c, counted(thing)), frozenset(), c.setting.dating))  # for "how many?"
     return _whether(exists(sets.elements(c, thing)))
-
-
-@QUESTION.rule("be there COUNT THING", "Are there more than 5 suppliers?")
-@QUESTION.rule("do we have|holds COUNT THING", "Do we have more than 5 suppliers?")
-def are_there(c: Context, count: Phrase[Test], things: Phrase[Thing]) -> Query:
-    return _whether(tested_as_one(c, counted(things()), count()))
 
 
 @QUESTION.rule(

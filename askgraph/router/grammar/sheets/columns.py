@@ -95,8 +95,8 @@ def of_extreme_cells(
     return totalled(c, function, Measure(rows, values), c.span)
 
 
-@AMOUNT.rule("NOUN mix", "segment mix", cost=-costs.MENTION)
-@AMOUNT.rule("mix 'of NOUN", "distribution of segments", cost=-costs.UNUSUAL)
+@AMOUNT.rule("NOUN mix", "segment mix")
+@AMOUNT.rule("mix 'of NOUN", "distribution of segments")
 def mix(c: Context, noun: Phrase[Thing]) -> Quantity:
     """How many rows have each value."""
     kind = noun()

@@ -16,7 +16,7 @@ from askgraph.router.parser.rules import Phrase
 @OBJECT.rule(
     "TITLE",
     "Fenland_Regatta: How many clubs at the Fenland Regatta have no gold?",
-    "!Fenland_Regatta: List the clubs with Fenland",
+    "!Fenland_Regatta: List the clubs with Fenland Regatta",
 )
 def the_title(c: Context, head: Head, title: Phrase[str]) -> Limit:
     require(head.link not in ("with", "whose", "among", "be"), "it would pick some rows out")
@@ -24,7 +24,9 @@ def the_title(c: Context, head: Head, title: Phrase[str]) -> Limit:
     return Limit()
 
 
-@PREFIX.rule("TITLE 's?", "Fenland_Regatta: Which Fenland clubs have no gold?", cost=costs.MENTION)
+@PREFIX.rule(
+    "TITLE 's?", "Fenland_Regatta: Which Fenland Regatta clubs have no gold?", cost=costs.MENTION
+)
 def title_before(c: Context, head: Head, title: Phrase[str]) -> Limit:
     require(c.is_followed_by("TYPE", "ATTRIBUTE", "number_of", "function"), "no noun follows")
     title()

@@ -1,5 +1,6 @@
 """What people answered in a survey."""
 
+from askgraph.english.lists import nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS
 from askgraph.router.composing.attributes import counted
@@ -35,7 +36,7 @@ def answered(c: Context, head: Head, answer: Phrase[Thing]) -> Limit:
 @PREDICATE.rule("aux? $skipped FIELD question?", "diners: how many skipped the gender question")
 def skipped(c: Context, head: Head, did: str, field: Phrase[Measure]) -> Limit:
     require(
-        "respondent" in (*c.world.type_words(head.type), *c.schema.by_name[head.type].synonyms),
+        nouns("surveyed") & {*c.world.type_words(head.type), *c.schema.by_name[head.type].synonyms},
         "these are not the answers to a survey",
     )
     given = tested(c, head, field(), Test("exists"))

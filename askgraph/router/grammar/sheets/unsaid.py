@@ -65,13 +65,6 @@ def how_many_of_them(c: Context, predicate: Phrase[Limit]) -> Request:
     return figure(c, counted(said_of(c, the_rows(c), predicate)))
 
 
-@ASKED.rule("what percent 'of? them? PREDICATE", "lamps: What percent are red?", cost=costs.UNUSUAL)
-def what_share(c: Context, predicate: Phrase[Limit]) -> Request:
-    require(not typed(c).opens("'which"), "'which portion' asks for a part, and no figure")
-    rows = the_rows(c)
-    return figure(c, share(c, counted(rows), predicate(head_of(rows))))
-
-
 @FORMULA.rule("percent 'of|that? be? KIND", "lamps: percent red by shop", cost=costs.MENTION)
 @FORMULA.rule("percent 'that|who PREDICATE", "lamps: percent that have a price over 30")
 def share_of_rows(c: Context, kind: Phrase[Limit]) -> Quantity:
@@ -119,20 +112,15 @@ def any_row(c: Context, modifier: Phrase[Limit] | None) -> Thing:
 
 
 @AMOUNT.rule("$function", "metals: average by year", cost=costs.RARE)
-@AMOUNT.rule("when=PREFIX function=function", "metals: Gold average", cost=costs.RARE)
-def bare_function(c: Context, function: Function, when: Phrase[Limit] | None) -> Quantity:
+def bare_function(c: Context, function: Function) -> Quantity:
     require(not c.is_followed_by("TYPE", "ATTRIBUTE", "number_of"), "its amount follows")
     measure = the_figure(c)
     require(function != "sum" or adds_up(c, measure), "the figure has no total")
     c.mark(NOUNLESS)
-    if when is None:
-        return function_of(c, function, measure)
-    limit = when(head_of(measure.thing))
-    require(not limit.ranking, "it ranks")
-    return narrowed(c, replace(measure, function=function), limit)
+    return function_of(c, function, measure)
 
 
-@AMOUNT.rule("FIELD? $record", "metals: Gold high in 2024", cost=costs.LOOSE)
+@AMOUNT.rule("FIELD? $record", "metals: Gold high in 2024")
 def record(c: Context, field: Phrase[Measure] | None, end: str) -> Quantity:
     require(not c.is_followed_by("TYPE", "ATTRIBUTE"), "it describes the noun that follows")
     own = [
@@ -146,7 +134,7 @@ def record(c: Context, field: Phrase[Measure] | None, end: str) -> Quantity:
         or typed(c).before.ends("'all - 'time")
         or typed(c).opens("'record")
     )
-    c.charge(-costs.RARE * said)
+    c.charge(costs.LOOSE * (not said))
     require(
         field or said or not own or typed(c).before.opens("'when"), "it is the column of that name"
     )
@@ -191,7 +179,7 @@ def what_it_did(c: Context, word: Phrase[Verb], slots: Phrase[Limit]) -> Request
     )
 
 
-@ASKED.rule("opening? extent", "metals: What is the date range?", cost=-costs.LOOSE)
+@ASKED.rule("opening? extent", "metals: What dates are covered?")
 def extent(c: Context) -> Request:
     rows = the_rows(c)
     path, column = date_of(c, head_of(rows))
