@@ -5,12 +5,14 @@ from itertools import pairwise
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns, table
+from askgraph.english.morphology import is_participle
 from askgraph.retrieval.schema_words.lexicon import Fit
 from askgraph.router.meaning.world import World
 from askgraph.router.mentions.names import Name
 from askgraph.router.parser.word_classes import grammar_phrases
 from askgraph.router.text.charts import ChartWords, chart_words
-from askgraph.router.text.periods import periods
+from askgraph.router.text.numerals import small
+from askgraph.router.text.periods import is_year, periods
 from askgraph.router.text.tokens import Span, Token
 
 
@@ -72,6 +74,10 @@ def fillers(
             name = ""  # "direct debit"
         if value == "other" and end == start + 1 and words[start] != "co" and excepts:
             name = "filler"  # "besides Ann, which other..."
+        if _is_in_total(world, words, start):
+            end, name, value, ours = start + 1, "float", "total", False
+        if _is_put_early(words, start):
+            end, name = start + 1, "filler"
         if name == "filler" or (name == "float" and start not in spelt):
             if not (start in alone or quoted or dated or (ours and end == start + 1)):
                 dropped.update(range(start, end))
@@ -95,6 +101,34 @@ def fillers(
                 previous = words[at]
     first = next((at for at in range(len(words)) if at not in dropped), 0)
     return dropped | ({first} if words and words[first] in (",", ".") else set()), floats
+
+
+def _is_in_total(world: World, words: list[str], at: int) -> bool:
+    """Whether this is the "total" of "how many total games" or "how many games total"."""
+    asked = [
+        x for x in range(1, at) if " ".join(words[x - 1 : x + 1]) in table("grammar")["how_many"]
+    ]
+    if words[at] not in nouns("total") or not asked:
+        return False
+    spans = ((x, x + size) for x in (at - 1, at) for size, _ in world.lexicon.find(words[x:]))
+    if any(start <= at < end and end - start > 1 for start, end in spans):
+        return False  # `total_points`, `order_total`
+    following = "".join(words[at + 1 : at + 2])
+    closes = following in ("", ",", ".", *table("grammar")["aux"], *table("grammar")["prep:in"])
+    if asked[-1] == at - 1:
+        return not closes and not any(map(world.names_an_attribute, nouns("total")))
+    return closes and words[at - 1] not in nouns("function word")
+
+
+def _is_put_early(words: list[str], at: int) -> bool:
+    """Whether this is the "only" of "only has two", which says nothing that "two" does not."""
+    verb, count = [*words[at + 1 : at + 3], "", ""][:2]
+    if words[at] not in table("grammar")["only"] or words[at - 1 : at] == ["the"]:
+        return False
+    counts = (small(count) is not None or count in table("grammar")["so_often:2"]) and not is_year(
+        count
+    )
+    return counts and (verb in table("grammar")["have"] or is_participle(verb))
 
 
 def _is_idle_here(words: list[str], at: int, following: str) -> bool:

@@ -1,13 +1,14 @@
 """Verbs that say no more than "have" beside certain nouns: to win medals, to air episodes."""
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import nouns, table
+from askgraph.english.lists import listed, nouns, table
 from askgraph.english.morphology import verb_bases
 from askgraph.retrieval.schema_words.verbs import Frame
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Candidate, Taken
 from askgraph.router.meaning.values import Measure, Thing, Verb
 from askgraph.router.meaning.world import World
+from askgraph.router.mentions.sheet import has_places
 from askgraph.router.mentions.verbs import form_of
 from askgraph.router.parser.lattice import Mentions
 
@@ -22,10 +23,30 @@ def add_collocations(world: World, mentions: Mentions) -> None:
             if base is None or any(_is_recorded(world, x.frame) for x in known):
                 continue
             if _has_object(world, mentions, start, lists[base]):
-                taken = Taken(mentions.span(start, end), f"the verb {base}, as a link")
-                verb = Verb(Frame(idle=True), base, form_of(word))
-                cost = costs.MENTION + costs.LIGHT_VERB
-                mentions.add("VERB", start, end, Candidate(verb, cost, (taken,)))
+                _add_link(mentions, start, end, base)
+    if has_places(world):
+        _add_placings(mentions)
+
+
+def _add_placings(mentions: Mentions) -> None:
+    """ "Finish" and "come" say no more than "have" before a place: "came in third"."""
+    words = [token.word for token in mentions.tokens]
+    for symbol, start, end in list(mentions.found):
+        if symbol == "ahead_of" and mentions.starts(end, "ORDINAL"):
+            mentions.found.pop(("compare", start, end), None)  # better than 5th is less than 5
+    for start in range(len(words)):
+        for end in (start + 1, start + 2):
+            ahead = range(end, min(end + 2, len(words)))
+            if " ".join(words[start:end]) in listed("grammar", "placed") and any(
+                mentions.starts(at, "ORDINAL", "standing", "ahead_of") for at in ahead
+            ):
+                _add_link(mentions, start, end, words[start])
+
+
+def _add_link(mentions: Mentions, start: int, end: int, base: str) -> None:
+    taken = Taken(mentions.span(start, end), f"the verb {base}, as a link")
+    verb = Verb(Frame(idle=True), base, form_of(mentions.tokens[start].word))
+    mentions.add("VERB", start, end, Candidate(verb, costs.MENTION + costs.LIGHT_VERB, (taken,)))
 
 
 def _is_recorded(world: World, frame: Frame) -> bool:

@@ -14,6 +14,7 @@ from askgraph.router.meaning.values import Measure, Thing, Verb, where
 from askgraph.router.meaning.world import World
 from askgraph.router.mentions.homonyms import state_frames
 from askgraph.router.mentions.sense import Sense
+from askgraph.router.mentions.sheet import lone_sheet
 from askgraph.router.mentions.verbs import verbs
 
 _COST = costs.MENTION + costs.SYNONYM
@@ -75,12 +76,10 @@ def dated_rows(world: World, words: Sequence[str]) -> Iterator[Sense]:
         thing = thing if filled else Thing(owner, where(exists(Get(THIS, name))), plural=True)
         told = f"the {entity.plural} that have a {entity.by_name[name].label}"
         yield Sense(1, "TYPE", thing, costs.MENTION, told)
-    sheets = [each for each in world.schema.types if not each.drawn_from]
-    if singular(words[0]) in listed("grammar", "row") and len(sheets) == 1:
-        (entity,) = sheets
-        if not (_is_named(world, singular(words[0])) or world.repeated_id(entity.name)):
-            thing = Thing(entity.name, plural=singular(words[0]) != words[0])
-            yield Sense(1, "TYPE", thing, costs.MENTION + costs.LOOSE, f"the type {entity.label}")
+    sheet = lone_sheet(world) if singular(words[0]) in listed("grammar", "row") else None
+    if sheet and not (_is_named(world, singular(words[0])) or world.repeated_id(sheet.name)):
+        thing = Thing(sheet.name, plural=singular(words[0]) != words[0])
+        yield Sense(1, "TYPE", thing, costs.MENTION + costs.LOOSE, f"the type {sheet.label}")
 
 
 def statuses(world: World, words: Sequence[str]) -> Iterator[Sense]:

@@ -182,13 +182,10 @@ def _short(
             found = [
                 m
                 for m in found
-                if name_key(m.value).startswith(key)
-                and (
-                    casual
-                    or near & world.type_words(m.type)
-                    or end == len(tokens)
-                    or tokens[end].word in nouns("function word")
-                    or tokens[end].kind == "sign"
+                if (
+                    casual or near & world.type_words(m.type) or _closes(tokens, end)
+                    if name_key(m.value).startswith(key)
+                    else casual and _is_a_surname(world, m, key, tokens[:start])
                 )
             ]
             if end == start + 1 and _is_shared(holding):
@@ -205,6 +202,18 @@ def _short(
         if found:
             matches = tuple((match, costs.SHORT_NAME) for match in naming or found)
             yield Name(start, end, matches, False, short=True)
+
+
+def _closes(tokens: Sequence[Token], end: int) -> bool:
+    return all(x.word in nouns("function word") or x.kind == "sign" for x in tokens[end : end + 1])
+
+
+def _is_a_surname(world: World, match: Match, key: str, before: Sequence[Token]) -> bool:
+    """People and teams go by the end of their names: "than burke", "the broncos"."""
+    words = world.words(match.type, match.attribute) | world.type_words(match.type)
+    team = singular(key) != key and words & (nouns("side") | listed("cells", "opponent"))
+    person = words & nouns("person") and before and before[-1].word in nouns("before a name")
+    return name_key(match.value).endswith(f" {key}") and bool(team or person)
 
 
 def _is_shared(holding: Sequence[Match]) -> bool:
@@ -237,6 +246,5 @@ def _is_name(world: World, match: Match) -> bool:
     entity = world.schema.by_name[match.type]
     words = world.words(match.type, match.attribute)
     last = singular(entity.by_name[match.attribute].label.split()[-1])
-    return (
-        match.attribute == entity.naming or bool(words & nouns("name")) or last in nouns("person")
-    )
+    named = nouns("person") | nouns("side") | listed("cells", "opponent")
+    return match.attribute == entity.naming or bool(words & nouns("name")) or last in named

@@ -3,13 +3,20 @@
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, nouns
 from askgraph.english.morphology import verb_bases
+from askgraph.english.spelling import figure_of
+from askgraph.graph.schema import EntityType
 from askgraph.reasoning.algebra.plan import THIS, Get
-from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.conditions import attribute_of, exists
+from askgraph.router.composing.weights import weights
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Candidate, Taken
-from askgraph.router.meaning.values import Measure, Thing
+from askgraph.router.meaning.values import NO_LIMIT, Measure, Thing, where
 from askgraph.router.meaning.world import World
+from askgraph.router.mentions.sheet import lone_sheet
 from askgraph.router.parser.lattice import Mentions
+
+_MANY_VALUES = 50  # at the least, where the look-up does not list them
+_ROWS_TO_A_NAME = 3  # with more rows than this for each value, the values are kinds of row
 
 
 def settle_objects(world: World, mentions: Mentions) -> None:
@@ -21,7 +28,8 @@ def settle_objects(world: World, mentions: Mentions) -> None:
         found = []
         for frame in dict.fromkeys(frames) if word not in nouns("function word") else ():
             entity = world.schema.by_name[frame.event or ""]
-            if counted := entity.by_name.get(frame.measure or ""):
+            counted = entity.by_name.get(frame.measure or "")
+            if counted and not _has_its_own(world, entity.name, counted.name, singular(word)):
                 rows = Thing(entity.name, spoken=False, plural=singular(word) != word)
                 told = f"the attribute {counted.label} of {entity.plural}"
                 taken = Taken(mentions.span(at, at + 1), told)
@@ -31,9 +39,18 @@ def settle_objects(world: World, mentions: Mentions) -> None:
             mentions.found["ATTRIBUTE", at, at + 1] = found
 
 
+def _has_its_own(world: World, owner: str, counted: str, noun: str) -> bool:
+    """ "Scored the most points" is not about `goals_scored`, where the table has `points`."""
+    return (
+        world.names_an_attribute(noun)
+        and noun not in world.words(owner, counted)
+        and bool(world.words(owner, counted) & nouns("scored"))
+    )
+
+
 def settle_homonyms(world: World, mentions: Mentions) -> None:
     """Settles the words that name both the rows and a column, or both a value and a test."""
-    for settle in (_takings, _goods, _numbered, _signs):
+    for settle in (_takings, _goods, _numbered, _signs, _counted_rows):
         settle(world, mentions)
 
 
@@ -100,3 +117,41 @@ def _signs(world: World, mentions: Mentions) -> None:
         word = mentions.tokens[start].word
         if symbol == "sign" and any(x.rows > 1 for x in world.lookup.whole([word]).get(word, ())):
             del mentions.found[symbol, start, end]
+
+
+def _counted_rows(world: World, mentions: Mentions) -> None:
+    """What is counted may be a sheet's rows, though the word is "times" or the name of a column.
+
+    Where most rows have a stadium of their own, "how many stadiums" may or may not count a
+    repeat. Both are readings.
+    """
+    sheet = lone_sheet(world)
+    if sheet is None or world.repeated_id(sheet.name) or weights(sheet) or sheet.series:
+        return
+    starts = {end for symbol, _, end in mentions.found if symbol in ("how_many", "number_of")}
+    for (symbol, start, end), senses in list(mentions.found.items()):
+        if start not in starts or ("TYPE", start, end) in mentions.found:
+            continue
+        taken = (Taken(mentions.span(start, end), f"the type {sheet.label}"),)
+        word = mentions.tokens[end - 1].word
+        multiplies = mentions.starts(end, "more", "higher", "MORE", "'as")
+        if symbol == "'times" and not multiplies:
+            rows = Thing(sheet.name, plural=True)
+            mentions.add("TYPE", start, end, Candidate(rows, costs.RARE, taken))
+        for sense in senses if symbol == "ATTRIBUTE" and word != singular(word) else ():
+            name = attribute_of(sense.value.value) or ""
+            if name in sheet.by_name and _nearly_names(world, sheet, name):
+                filled = world.lookup.is_filled(sheet.name, name)
+                limit = NO_LIMIT if filled else where(exists(Get(THIS, name)))
+                rows = Thing(sheet.name, limit, plural=True)
+                mentions.add("TYPE", start, end, Candidate(rows, sense.cost + costs.FACET, taken))
+
+
+def _nearly_names(world: World, sheet: EntityType, name: str) -> bool:
+    column = sheet.by_name[name]
+    if column.kind != "text" or column.unique or column.doubt or figure_of(name) in sheet.by_name:
+        return False
+    if singular(column.label.split()[-1]) in listed("nouns", "person", "body", "goods", "place"):
+        return False  # a customer who comes twice is one customer
+    values = len(world.lookup.few_values(sheet.name, name)) or _MANY_VALUES
+    return _ROWS_TO_A_NAME * values > sheet.rows

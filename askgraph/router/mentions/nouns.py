@@ -183,6 +183,8 @@ def _is_other_word(world: World, found: Found, said: Sequence[str]) -> bool:
     """Whether words that fit an attribute's name are not meant as that attribute."""
     _, owner, name, _ = found.sense
     attribute = world.schema.attribute(owner, name)
+    if found.synonym and attribute.kind == "number" and singular(said[-1]) in nouns("place"):
+        return True  # districts are areas, but not an `area` in square miles
     first, *rest = attribute.label.split() or [""]
     cyclic = rest[:1] == ["of"] and {first, rest[-1]} <= nouns("calendar")
     if cyclic and len(said) == 1 and world.dates(owner):  # a day is not a `day_of_week`

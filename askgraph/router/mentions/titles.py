@@ -1,7 +1,8 @@
 """Words that point at a lone sheet as a whole, as "this table" does.
 
-They are its whole name, or a noun such as "this race" that has no name to pick rows out by. A part
-of the name is not enough: nothing says that every row of `Lego_video_games` is "Lego".
+They are its whole name or, where its columns show that all of it is about one team or person that
+no column names, a word for that subject: "the team", "she", a part of the name. Elsewhere a part is
+not enough: nothing says that every row of `Lego_video_games` is "Lego".
 """
 
 import re
@@ -17,39 +18,41 @@ from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Candidate, Remark, Taken
 from askgraph.router.meaning.values import Thing
 from askgraph.router.meaning.world import World
+from askgraph.router.mentions.sheet import lone_sheet
 from askgraph.router.mentions.spellings import is_a_class_of_value
 from askgraph.router.parser.lattice import Mentions
 
 
 def add_title(world: World, question: str, mentions: Mentions) -> None:
-    sheets = [each for each in world.schema.types if not each.drawn_from]
-    if len(sheets) != 1:
+    if (sheet := lone_sheet(world)) is None:
         return
-    (sheet,) = sheets
     spelt = re.findall(r"[^\W_]+", sheet.name)
     title = [fold(word) for word in spelt]
     words = [token.word for token in mentions.tokens]
     proper = {fold(x) for x in spelt if x[0].isupper() or not is_english(fold(x))}
-    for start, end in _runs(words, title) if _says_all(words, title) else ():
+    subject = _subject(world, sheet)
+    one = listed("grammar", "two_subjects").isdisjoint(title)
+    for start, end in _runs(words, title) if one and (subject or _says_all(words, title)) else ():
         if {words[start], words[end - 1]} <= proper and _is_free(
             world, mentions, sheet, start, end
         ):
             _add(mentions, start, end)
-    subjects = _subjects(world, sheet)
+    pointers = _pointers(sheet, subject)
     for at, token in enumerate(mentions.tokens):
         pointed = at > 0 and words[at - 1] == "this"
         definite = pointed or question[: token.start].lower().endswith(" the ")
-        meant = token.word in subjects or (pointed and token.word in title)
-        if definite and meant and _is_free(world, mentions, sheet, at, at + 1):
+        meant = token.word in pointers or (pointed and token.word in title)
+        free = definite and _is_free(world, mentions, sheet, at, at + 1)
+        if meant and (free or token.word in nouns("function word")):
             _add(mentions, at - pointed, at + 1)
     _add_doers(world, mentions, sheet, title)
 
 
 def _says_all(words: list[str], title: list[str]) -> bool:
-    """Whether the question has every word of the name, and the name is that of one thing."""
+    """Whether the question has every word of the name."""
     idle = nouns("function word") | nouns("decoration") | listed("grammar", "a_record")
     unsaid = set(map(singular, title)) - idle - {singular(word.lstrip("'")) for word in words}
-    return unsaid <= {"s"} and listed("grammar", "two_subjects").isdisjoint(title)
+    return unsaid <= {"s"}
 
 
 def _add(mentions: Mentions, start: int, end: int) -> None:
@@ -64,16 +67,27 @@ def _add(mentions: Mentions, start: int, end: int) -> None:
         mentions.found.pop(("TYPE", start, end), None)
 
 
-def _subjects(world: World, sheet: EntityType) -> frozenset[str]:
-    """A list of games, seasons or players is one team's, and a list of places is of one occasion."""
+def _subject(world: World, sheet: EntityType) -> list[str]:
+    """The word classes for what the whole sheet is about, as far as its columns tell."""
     columns = {word for each in sheet.attributes for word in world.words(sheet.name, each.name)}
-    games = bool(columns & listed("cells", "opponent"))
-    seasons = columns & nouns("year") and columns & listed("grammar", "a_league")
+    dated = columns & nouns("happening")
     squad = listed("grammar", "in_a_squad").intersection((sheet.label, *sheet.synonyms))
-    one_side = (games or seasons or squad) and columns.isdisjoint(listed("grammar", "own_side"))
-    first = [set(each.label.split()) for each in sheet.attributes[:1]]
-    placed = any(words <= listed("grammar", "a_place") for words in first)
-    return listed("grammar", *["own_side"] * bool(one_side), *["occasion"] * placed)
+    team = columns & listed("cells", "opponent") or (
+        dated and columns & listed("grammar", "a_league")
+    )
+    career = dated and columns & listed("grammar", "in_a_career")
+    nobody = columns.isdisjoint(listed("grammar", "own_side", "a_doer"))
+    shown = {
+        "own_side": (team or squad) and columns.isdisjoint(listed("grammar", "own_side")),
+        "its_members": team and nobody,
+        "one_person": career and nobody,
+    }
+    return [name for name, holds in shown.items() if holds]
+
+
+def _pointers(sheet: EntityType, subject: list[str]) -> frozenset[str]:
+    placed = set(sheet.attributes[0].label.split()) <= listed("grammar", "a_place")
+    return listed("grammar", *subject, *["occasion"] * placed)
 
 
 def _runs(words: list[str], title: list[str]) -> Iterator[tuple[int, int]]:

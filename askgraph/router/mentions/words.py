@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 from askgraph.english.dates import seconds_in
 from askgraph.english.inflection import singular
-from askgraph.english.lists import header_words, listed, nouns
+from askgraph.english.lists import header_words, listed, nouns, table
 from askgraph.english.morphology import scales
 from askgraph.english.spelling import figure_of
 from askgraph.reasoning.algebra.values import day_of
@@ -23,6 +24,7 @@ from askgraph.router.mentions.adjectives import adjectives
 from askgraph.router.mentions.figures import figures
 from askgraph.router.mentions.judgements import end_meant, is_of_a_place
 from askgraph.router.mentions.nouns import schema_senses, shared_heads
+from askgraph.router.mentions.sheet import lone_sheet
 from askgraph.router.mentions.verbs import agents, events, verbs
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.word_classes import grammar_phrases
@@ -33,6 +35,7 @@ from askgraph.router.text.tokens import Token, tokenize
 T = TypeVar("T")
 Found = Iterator[tuple[str, int, Candidate[Any]]]  # a symbol, where it ends, and its meaning
 
+_SOONER = [(sign, x) for sign in "+-" for x in table("grammar")[f"sooner:{sign}"]]
 _STALE = 2  # years
 _SENSES = (
     *(schema_senses, shared_heads, verbs, agents, events, adjectives),
@@ -104,12 +107,34 @@ def _word_classes(s: Sentence, start: int) -> Found:
         bounds = words[end + 1 : end + 2] == ["of"] and "".join(words[end + 2 : end + 3]).isdigit()
         if value == "under" and bounds:
             continue  # "under the age of 18" compares
+        if value == "by" and name == "per" and s.mentions.tokens[end:] and _is_one_of(s, end):
+            continue  # "hit by a strike" splits nothing
         if name not in ("filler", "float", "declined"):
             yield (
                 name,
                 end,
                 Candidate(value if name == "standing" else end_meant(s.world, words, start, value)),
             )
+
+
+def _is_one_of(s: Sentence, at: int) -> bool:
+    return s.question[: s.mentions.tokens[at].start].lower().endswith((" a ", " an "))
+
+
+def _exactly(s: Sentence, start: int) -> Found:
+    """ "Only 425 kg" is just so much."""
+    ahead = s.mentions.tokens[start + 1 : start + 2]
+    counts = ahead and not is_year(ahead[0].word) and any(numerals(s.mentions.tokens, start + 1))
+    if counts and s.words[start] in listed("grammar", "only") and not s.follows_article(start):
+        yield "compare", start + 1, Candidate("=", costs.MENTION)
+
+
+def _of_two(s: Sentence, start: int) -> Found:
+    """In "which came earlier, A or B", the earlier is the earliest."""
+    offers = "or" in s.words[start:] and "than" not in s.words
+    for end, (sign, phrase) in product((start + 1, start + 2), _SOONER) if offers else ():
+        if s.words[start:end] == phrase.split() and s.words[start - 1] != "or":
+            yield "latest", end, Candidate(sign, costs.MENTION)
 
 
 def _schema_words(s: Sentence, start: int) -> Found:
@@ -133,7 +158,8 @@ def _only_counts(words: list[str], at: int) -> bool:
     """ "Total amount of shops" and "how many times did" name no column `total` or `time`."""
     if words[at] == "times":
         counted = words[at - 1] in ("many", "of") and at > 0
-        return counted and "".join(words[at + 1 : at + 2]) in listed("grammar", "do")
+        after = "".join(words[at + 1 : at + 2])
+        return counted and after not in ("", ".", *listed("grammar", "plural_be"))
     return " ".join(words[at : at + 3]) in listed("grammar", "only_counts")
 
 
@@ -226,11 +252,11 @@ def _long_past(s: Sentence) -> tuple[date, date] | None:
 
     "In May" is then not last May.
     """
-    sheets = [each for each in s.world.schema.types if not each.drawn_from]
-    if len(sheets) != 1 or any(map(is_year, s.words)):
+    sheet = lone_sheet(s.world)
+    if sheet is None or any(map(is_year, s.words)):
         return None
-    dated = (x.name for x in sheets[0].attributes if x.kind.startswith("date"))
-    ends = [x for name in dated for x in s.world.lookup.extent(sheets[0].name, name) or ()]
+    dated = (x.name for x in sheet.attributes if x.kind.startswith("date"))
+    ends = [x for name in dated for x in s.world.lookup.extent(sheet.name, name) or ()]
     days = [day_of(each) for each in ends if isinstance(each, date)]
     return (min(days), max(days)) if days and max(days).year < s.today.year - _STALE else None
 
@@ -255,6 +281,8 @@ _FINDERS = (
     _figures,
     _quoted_columns,
     _word_classes,
+    _exactly,
+    _of_two,
     _schema_words,
     _ages,
     _ordinals,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from askgraph.router.meaning.marks import Fault, Reading
 from askgraph.router.meaning.world import World
 from askgraph.router.parser.lattice import Mentions
-from askgraph.router.planning import idle_plans, lost_words
+from askgraph.router.planning import idle_plans, lost_words, misreadings
 from askgraph.router.planning.finished import Finished
 
 Check = Callable[[Finished], Iterator[str]]
@@ -28,6 +28,7 @@ CHECKS: dict[str, Check] = {
     "rows of a series": lost_words.rows_of_a_series,
     "split name": lost_words.split_name,
     "whole groups": idle_plans.whole_groups,
+    **misreadings.CHECKS,
 }
 
 

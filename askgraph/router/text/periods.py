@@ -13,6 +13,7 @@ from askgraph.router.text.tokens import Token
 _MONTHS = {word: int(month) for word, month in valued("month").items()}
 _MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 _GRAINS = ("day", "week", "month", "quarter", "year")
+_GRAIN_OF = {word: grain for grain in _GRAINS for word in (grain, f"{grain}s")}
 _SHIFTS = {word: int(shift) for word, shift in valued("shift").items()}
 _DAYS = {word: int(shift) for word, shift in valued("day").items()}
 _TO_DATE = valued("to date")
@@ -133,7 +134,11 @@ def _calendar(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
         named = _calendar(words[1:], today)
         yield from ((length + 1, each) for length, each in named if each.grain == "month")
     if words[0].endswith("0s") and (year := _year(words[0][:-1])):
-        yield 1, Period(date(year, 1, 1), date(year + 9, 12, 31))
+        spans = (10, 100) if year % 100 == 0 and year < 2000 else (10,)  # "the 1800s" is either
+        yield from ((1, _years(year, span)) for span in spans)
+    if words[1] in _WORDS["century"] and (place := ordinal(words[0])):
+        # Some start it with the year 1900, and some with 1901.
+        yield from ((2, _years(100 * (place - 1) + x, 100)) for x in (0, 1))
     if words[0] in ("first", *_WORDS["closing"]) and words[1] in _GRAINS[:-1]:
         for length, whole in _calendar([*words[2:], "", ""], today):
             if whole.grain in _GRAINS[_GRAINS.index(words[1]) + 1 :]:
@@ -152,6 +157,10 @@ def _calendar(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
             yield length, period._replace(relative=True, yearless=True)
 
 
+def _years(first: int, count: int) -> Period:
+    return Period(date(first, 1, 1), date(first + count - 1, 12, 31))
+
+
 def _at_one_end(whole: Period, grain: str, first: bool) -> Period:
     """The first week of a month is its first seven days."""
     part = containing(whole.first if first else whole.last, grain)
@@ -162,7 +171,7 @@ def _at_one_end(whole: Period, grain: str, first: bool) -> Period:
 
 
 def _relative(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
-    grains = [word.removesuffix("s") if word.removesuffix("s") in _GRAINS else "" for word in words]
+    grains = [_GRAIN_OF.get(word, "") for word in words[:4]]
     if words[0] in _DAYS:
         yield 1, containing(today, "day", _DAYS[words[0]])
     if words[0] in _TO_DATE:

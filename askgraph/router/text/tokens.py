@@ -1,6 +1,7 @@
 """Splits a question into words, numbers, dates, quoted text and signs."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from askgraph.english.folding import fold
@@ -45,6 +46,11 @@ _RUN_TOGETHER = {
 
 
 def tokenize(question: str) -> list[Token]:
+    return list(_tokens(question))
+
+
+@lru_cache(64)
+def _tokens(question: str) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(question.translate(_APOSTROPHES)):
         group = match.lastgroup or ""

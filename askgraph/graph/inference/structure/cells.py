@@ -22,11 +22,12 @@ from askgraph.graph.model.inferred import InferredModel
 
 _MAX_TEXTS = 2_000  # different ones in a column
 _MOSTLY = 0.6
+_FEW = 3  # where more cells than this all end in one word, it is their unit
 _FOOTNOTE = r"(?: ?(?:[*†‡^]+|\[\w{1,6}\]))*"
 _FIGURE = re.compile(
     r"(?P<tied>#|t-?|=)?"
-    r"(?P<number>[-\u2212]?(?:\d{1,3}(?:,\d{3}){1,4}|[1-9]\d{0,14}|0)(?:\.\d{1,8})?)"
-    rf"(?:(?P<nth>st|nd|rd|th|=)| ?(?P<unit>[a-z/][a-z/ ]*[23]?))?{_FOOTNOTE}"
+    r"(?P<number>[-+\u2212\u2013]?(?:\d{1,3}(?:,\d{3}){1,4}|[1-9]\d{0,14}|0)(?:\.\d{1,8})?)"
+    rf"(?:(?P<nth>(?:st|nd|rd|th)(?:, [a-z ]+)?|[=.])| ?(?P<unit>[a-z/°][a-z/ ]*[23]?))?{_FOOTNOTE}"
     rf"(?P<aside> \(.*\)|(?(unit) \d[\d,.]* ?[a-z]+|(?!)))?{_FOOTNOTE}"
 )
 _DAY = re.compile(
@@ -34,7 +35,12 @@ _DAY = re.compile(
     + _FOOTNOTE
 )
 _OUTCOME = re.compile(r"(?P<word>[a-z]+)(?:,? \(?\d+ ?[-\u2013] ?\d+.*)?")
-_PLAIN = str.maketrans("\u2212", "-", ",")
+_STATURE = re.compile(
+    r"(?P<feet>[4-7])(?:' ?|\u2032 ?| ft |[-\u2013])"
+    r"(?P<inches>1[01]|\d)(?:\"|\u2033| in)?(?: \(.*\))?"
+)
+_SCORE = re.compile(r"(?:[a-z]+,? )?\(?(\d{1,3}) ?[-\u2013] ?(\d{1,3})\b")
+_PLAIN = str.maketrans("\u2212\u2013", "--", ",+")
 _OUTCOMES = ("Won", "Lost", "Drawn")
 
 Facts = dict[str, str]  # by the text that holds each
@@ -52,6 +58,7 @@ def read_cells(draft: Draft, model: InferredModel) -> None:
                 texts = {x: " ".join(x.lower().split()) for x in sheet.values(column)}
                 _add_figure(sheet, column, texts)
                 _add_seconds(sheet, column, texts)
+                _add_stature(sheet, column, texts)
                 _add_outcome(sheet, column, texts)
                 _add_calendar(sheet, column, texts)
 
@@ -73,17 +80,18 @@ def _add_figure(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:
     found = {x: match for x, text in texts.items() if (match := _FIGURE.fullmatch(text))}
     if len(found) < max(2, _MOSTLY * len(texts)):
         return
-    placed = bool(said(column) & listed("cells", "place"))
-    units = {singular(x["unit"].rstrip(" /")) for x in found.values() if x["unit"]}
+    ranks = all((x["nth"] or "")[:2].isalpha() for x in found.values())
+    placed = bool(said(column) & listed("cells", "place", *["ordinal place"] * ranks))
+    units = {_unit(x["unit"]) for x in found.values() if x["unit"]}
     ordinal = any(x["nth"] or x["tied"] for x in found.values())
-    grouped = all("," in x["number"] for x in found.values() if x["number"].startswith("0"))
-    marked = any(x["aside"] or "," in x["number"] for x in found.values()) and grouped
+    marked = any(x["aside"] or "," in x["number"] for x in found.values())
+    throughout = len(found) > _FEW and all(len(x["unit"] or "") > 1 for x in found.values())
     strays = [x for x, text in texts.items() if x not in found and not _says_none(text, placed)]
     if (
         len(units) + ordinal > 1
         or (ordinal and not placed)
         or not (units or placed or column.doubt or marked)
-        or not all(_is_unit(each, column) for each in units)
+        or not (throughout or all(_is_unit(each, column) for each in units))
         or not _are_remarks(sheet, column, strays)
     ):
         return
@@ -96,6 +104,12 @@ def _add_figure(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:
         made.unit = units.pop()
     if placed and not units:
         sheet.state(made, "figure", "rank", f"{column.name} holds places")
+
+
+def _unit(text: str) -> str:
+    """One name for a unit, however a cell spells it."""
+    word = singular(text.rstrip(" /"))
+    return word if word not in table("units")["ft"] else "ft"
 
 
 def _is_unit(unit: str, column: Column) -> bool:
@@ -125,13 +139,29 @@ def _add_seconds(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:
     found = {x: each for x, text in texts.items() if (each := seconds_in(text)) is not None}
     exact = all("." in text for text in found)
     tracks = any(said(x) & listed("cells", "of a track") for x in sheet.table.columns)
-    timed = said(column) & listed("cells", "length", *["time"] * (exact or tracks))
-    strays = [x for x, text in texts.items() if x not in found and not _says_none(text, exact)]
+    raced = any(said(x) & listed("cells", "place", "of a race") for x in sheet.table.columns)
+    timed = said(column) & listed("cells", "length", *["time"] * (exact or tracks or raced))
+    strays = [
+        x for x, text in texts.items() if x not in found and not _says_none(text, exact or raced)
+    ]
     if timed and len(found) > 1 and not strays and any(":" in text for text in found):
         made = fresh(sheet.draft, figure_of(column.name), "number", 12)
         made.scale, made.unit = 3 * exact, "seconds"
         facts = {text: str(seconds) for text, seconds in found.items()}
         _add(sheet, made, column, facts, f"it is each {column.name} in seconds")
+        column.doubt = None
+
+
+def _add_stature(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:
+    """A person's height in feet and inches."""
+    found = {x: match for x, text in texts.items() if (match := _STATURE.fullmatch(text))}
+    strays = [x for x, text in texts.items() if x not in found and not _says_none(text, False)]
+    taken = any(x.name == figure_of(column.name) for x in sheet.table.columns)
+    if said(column) & listed("cells", "stature") and len(found) > 1 and not (strays or taken):
+        made = fresh(sheet.draft, figure_of(column.name), "number", 4)
+        made.unit = "inches"
+        facts = {text: str(12 * int(x["feet"]) + int(x["inches"])) for text, x in found.items()}
+        _add(sheet, made, column, facts, f"it is each {column.name} in inches")
         column.doubt = None
 
 
@@ -148,6 +178,25 @@ def _add_outcome(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:
         name = "game outcome" if column.words == ("outcome",) else "outcome"
         why = f"it is what each {column.name} opens with"
         _add(sheet, fresh(sheet.draft, name, "text"), column, facts, why)
+        _add_scores(sheet, column, texts, facts)
+
+
+def _add_scores(sheet: Sheet, column: Column, texts: dict[str, str], outcomes: Facts) -> None:
+    """Whichever comes first in "L 24-17", the side that lost has the lower score."""
+    found = {x: match for x in outcomes if (match := _SCORE.match(texts[x]))}
+    tallied = any(said(x) & nouns("scored") for x in sheet.table.columns)
+    if tallied or len(found) < len(outcomes):
+        return
+    scores = {x: sorted(found[x].groups(), key=int, reverse=outcomes[x] == "Won") for x in found}
+    for side, name in enumerate(table("cells")["scores"]):
+        facts = {text: both[side] for text, both in scores.items()}
+        _add(
+            sheet,
+            fresh(sheet.draft, name, "number", 4),
+            column,
+            facts,
+            f"it is in each {column.name}",
+        )
 
 
 def _add_calendar(sheet: Sheet, column: Column, texts: dict[str, str]) -> None:

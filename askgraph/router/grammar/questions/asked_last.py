@@ -69,7 +69,7 @@ def with_whom(
     return asking(limited(c, head, clause(c, head_of(head), word(), "subject", parts, False)))
 
 
-@ASKED.rule("THING be prep what THING", "Molen Markt is in which city?")
+@ASKED.rule("THING 'both? be 'both? prep what THING", "Molen Markt is in which city?")
 def is_in_which(c: Context, first: Phrase[Thing], things: Phrase[Thing]) -> Request:
     thing = things()
     return asking(limited(c, thing, replace(relate(c, head_of(thing), first()), head=None)))

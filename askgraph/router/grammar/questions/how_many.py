@@ -249,18 +249,6 @@ def in_its_unit(c: Context, asked: Phrase[Request], unit: Phrase[str]) -> Reques
     return replace(request, columns=tuple(columns))
 
 
-@ASKED.rule("ASKED 'total", "How many orders did Luc Ferrand handle total?", cost=costs.LOOSE)
-def in_all(c: Context, asked: Phrase[Request]) -> Request:
-    request = asked()
-    every = [leaf for each in request.columns for leaf in leaves(each)]
-    added = all((x.function or x.implied) in ("sum", "count") for x in every)
-    several = any(
-        x.thing.limit.splits or any(y.parts for y in x.thing.limit.conditions) for x in every
-    )
-    require(typed(c).opens("how_many") and added and not several, "it is not one total already")
-    return request
-
-
 @ASKED.rule("what|how_many aux AMOUNT add_up up? to", "What do the salaries add up to?")
 def adding_up(c: Context, amount: Phrase[Quantity]) -> Request:
     return figure(c, summed(c, amount(), always=True))

@@ -1,5 +1,6 @@
 """Whole questions that ask for things, figures, times, places and connections."""
 
+from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
 from askgraph.english.morphology import is_a
 from askgraph.frozen import replace
@@ -8,7 +9,7 @@ from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import attribute, is_dated, is_number
 from askgraph.router.composing.clauses import clause
 from askgraph.router.composing.conditions import attribute_of
-from askgraph.router.composing.limits import limited
+from askgraph.router.composing.limits import itself, limited
 from askgraph.router.composing.things import anyone, each_of
 from askgraph.router.grammar.categories import ASKED, QUESTION
 from askgraph.router.grammar.limits.quantifiers import both
@@ -29,6 +30,7 @@ from askgraph.router.meaning.values import (
     is_named,
     leaves,
 )
+from askgraph.router.mentions.sheet import lone_sheet
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import Typed, typed
@@ -41,10 +43,22 @@ from askgraph.router.planning.requests import asking
 def question(c: Context, asked: Phrase[Request]) -> Query:
     request = asked()
     c.mark(Earlier(request, c.setting.floats & {"deep", "total", "average"}, c.setting.dating))
-    query = layout(c, request)
+    query = layout(c, _as_called(c, request))
     for fault in cautions(c, query):
         c.mark(fault)
     return query
+
+
+def _as_called(c: Context, request: Request) -> Request:
+    """ "Which species" shows a sheet's `species`, though its rows go by their `common_name`."""
+    sheet, subject = lone_sheet(c.world), request.subject
+    if sheet is None or request.columns != (itself(subject),) or subject.facet is not None:
+        return request
+    called = {sheet.label, *sheet.synonyms}.intersection(map(singular, typed(c).words[:5]))
+    own = [x for x in sheet.attributes if singular(x.label) in called and x.kind == "text"]
+    if len(own) != 1 or subject.type != sheet.name or own[0].name in (sheet.naming, *sheet.key):
+        return request
+    return replace(request, columns=(attribute(sheet.name, own[0].name, ()),))
 
 
 ASKED.includes("REQUEST", "suppliers in Japan")
@@ -93,7 +107,8 @@ def which(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase
         "nothing is named to choose among",
     )
     require(
-        typed(c, things).words[1:2] != ["'s"], '"which" goes with the owner, not with what is owned'
+        typed(c, things).words[1:2] != ["'s"] or typed(c, things).before.ends("'of"),
+        '"which" goes with the owner, not with what is owned',
     )
     require(
         not _ends_in_choices(typed(c, predicate)), "the closing choices are what is asked among"

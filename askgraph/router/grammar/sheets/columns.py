@@ -1,7 +1,7 @@
 """Talk of columns and their cells: "the values in the price column", "missing ages", "size mix"."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Function, Get
+from askgraph.reasoning.algebra.plan import Function, Get, Query
 from askgraph.reasoning.algebra.shapes import ORDERINGS
 from askgraph.router.composing.attributes import (
     adds_up,
@@ -9,6 +9,7 @@ from askgraph.router.composing.attributes import (
     is_measurement,
     is_number,
     is_unique,
+    number,
     totalled,
 )
 from askgraph.router.composing.figures import applied, summed
@@ -16,13 +17,18 @@ from askgraph.router.composing.limits import alone, limited, narrowed
 from askgraph.router.composing.ranking import count_of, ranked
 from askgraph.router.composing.sheets import the_rows
 from askgraph.router.composing.testing import tested
-from askgraph.router.grammar.categories import AMOUNT, FIELD, LIMIT, NOUN
+from askgraph.router.grammar.categories import AMOUNT, ASKED, FIELD, LIMIT, NOUN, QUESTION
+from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.grammar.questions.yes_no import is_there
+from askgraph.router.grammar.requests.tables import restricted
+from askgraph.router.grammar.things.nouns import kind_of_value
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     Head,
     Limit,
     Measure,
     Quantity,
+    Request,
     Split,
     Test,
     Thing,
@@ -33,14 +39,37 @@ from askgraph.router.meaning.values import (
     negated,
 )
 from askgraph.router.parser.context import Context, decline, require
-from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import typed
+from askgraph.router.planning.requests import asking
 
 FIELD.includes("ATTRIBUTE column", "What is the average of the salary column?")
-FIELD.includes("column ATTRIBUTE", "What is the average of the column salary?")
 FIELD.includes(
     "cells 'in|'for FIELD", "What is the highest value in the salary column?", cost=costs.UNUSUAL
 )
+
+
+@FIELD.rule("column ATTRIBUTE", "What is the average of the column salary?")
+def column_called(c: Context, field: Phrase[Measure]) -> Measure:
+    require(not typed(c).before.ends("most"), "it says how much the values vary")
+    return field()
+
+
+@ASKED.rule(
+    "ASKED ,|and? skipping blank|blanks cells? FIELD?",
+    "lamps: number of lamps by watts, skip blanks",
+)
+def without_blanks(c: Context, asked: Phrase[Request], field: Phrase[Measure] | None) -> Request:
+    """With no column named, it is those that the figure is split by. A figure skips its own."""
+    request = asked()
+    figures = [leaf for each in request.columns for leaf in leaves(each)]
+    splits = [
+        x for thing in (request.subject, *(y.thing for y in figures)) for x in thing.limit.splits
+    ]
+    keys = {x.key.facet for x in splits if not x.path}
+    require(field or (keys and None not in keys and len(keys) == 1), "no one column is meant")
+    own = field() if field else Measure(bare(request.subject), keys.pop())
+    return restricted(c, request, Said(c.span, lambda head: tested(c, head, own, Test("exists"))))
 
 
 @NOUN.rule(
@@ -140,3 +169,45 @@ def the_others(c: Context, noun: Phrase[Thing]) -> Thing:
     require(len(thing.limit.conditions) == 1 and thing.facet is None, "it is no one quality")
     require(len(typed(c, noun).words) == 1 and not thing.role, "'non' goes with the first word")
     return replace(thing, limit=negated(alone(thing.limit)))
+
+
+@ASKED.rule(
+    "opening? number_of distinct cells be? there? 'in|'for|'of|do FIELD have|holds?",
+    "lamps: How many unique values are there in the colour column?",
+)
+def different_cells(c: Context, field: Phrase[Measure]) -> Request:
+    return figure(c, counted(replace(kind_of_value(c, field), distinct=True)))
+
+
+@QUESTION.rule(
+    "do FIELD have|holds any? blank|blanks cells?",
+    "lamps: Does the watts column contain any missing values?",
+)
+def has_blanks(c: Context, field: Phrase[Measure]) -> Query:
+    require(typed(c, field).has("column"), "it may be one thing's")
+    return is_there(c, Said(c.span, lambda _: blank_cells(c, field)), None)
+
+
+@NOUN.rule("duplicated NOUN", "lamps: List the duplicate colours")
+def duplicated(c: Context, noun: Phrase[Thing]) -> Thing:
+    values = noun()
+    require(values.facet is not None, "rows that are alike in every column are not found")
+    rows = replace(counted(Thing(values.type)), path=())
+    return limited(c, values, tested(c, head_of(values), rows, Test(">", (number(1),))))
+
+
+@FIELD.rule("nonzero FIELD", "What is the lowest non-zero stock?")
+def nonzero(c: Context, field: Phrase[Measure]) -> Measure:
+    measure = field()
+    require(is_number(c, measure) and not measure.function, "it is no column of numbers")
+    own = replace(measure, thing=bare(measure.thing), implied=None, path=())
+    return narrowed(c, measure, tested(c, head_of(own.thing), own, Test("!=", (number(0),))))
+
+
+@ASKED.rule("opening? count 'of THING", "lamps: What is the count of the most common colour?")
+def how_common(c: Context, things: Phrase[Thing]) -> Request:
+    """The ranking shows its counts."""
+    require(typed(c, things).has("common"), "they are not ranked by how common they are")
+    values = things()
+    require(values.facet and values.limit.ranking, "they are no values")
+    return asking(values)

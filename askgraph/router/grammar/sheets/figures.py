@@ -10,7 +10,7 @@ from askgraph.router.composing.limits import merge, narrowed
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import tested
 from askgraph.router.composing.things import each_of
-from askgraph.router.grammar.categories import ADJUNCT, ASKED, OBJECT
+from askgraph.router.grammar.categories import ADJUNCT, ASKED, OBJECT, PREDICATE, SIDES
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
@@ -25,10 +25,12 @@ from askgraph.router.meaning.values import (
     Thing,
     Value,
     Verb,
+    is_named,
     where,
 )
+from askgraph.router.mentions.sheet import is_a_sheet
 from askgraph.router.parser.context import Context, require
-from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.rules import Phrase
 
 
 @OBJECT.rule(
@@ -64,11 +66,6 @@ def more_than_any(
             "the others are not all of its kind",
         )
     return ranked(c, head, added_up(c, stuff()), end == "+")
-
-
-@OBJECT.rule("'only NUMBER FIELD", "Fenland_Regatta: Which club has only 1 silver medal?")
-def no_more_than(c: Context, head: Head, digits: Phrase[Value], field: Phrase[Measure]) -> Limit:
-    return a_total_of(c, head, Said(c.span, lambda _: Test("=", (digits(),))), field)
 
 
 @OBJECT.rule("'total 'of TEST FIELD", "Fenland_Regatta: Which club has a total of 3 silver medals?")
@@ -111,13 +108,39 @@ def under_the_age_of(
 
 
 @ASKED.rule("THING VERB how_many FIELD", "Fenland_Regatta: Ely and Manea won how many gold medals?")
+@ASKED.rule("THING VERB FIELD 'of only? how_many|what", "Fenland_Regatta: Ely has a rank of what?")
 def how_much_last(
     c: Context, things: Phrase[Thing], word: Phrase[Verb], field: Phrase[Measure]
 ) -> Request:
     thing, measure = things(), field()
     require(word().frame.event is None, "the verb says more than 'have'")
-    require(
-        (thing.type, thing.facet) == (measure.thing.type, None) and adds_up(c, measure),
-        "it is no count that those things have",
-    )
+    require((thing.type, thing.facet) == (measure.thing.type, None), "they do not have it")
+    if is_named(thing) and not (thing.plural or measure.function):
+        return Request(thing, (replace(measure, path=()),))
+    require(adds_up(c, measure), "it is no count")
     return figure(c, replace(narrowed(c, measure, thing.limit), function="sum"))
+
+
+@SIDES.rule(
+    "between|'for|'in|from ATTRIBUTE NUMBER 'and|until|versus NUMBER",
+    "Fenland_Regatta: What is the difference in silver between rank 1 and 2?",
+    needs=is_a_sheet,
+)
+def two_numbered(
+    c: Context, head: Head, field: Phrase[Measure], first: Phrase[Value], second: Phrase[Value]
+) -> tuple[Limit, Limit]:
+    column = field()
+    require(is_unique(c, replace(column.thing, facet=column.value)), "it does not number the rows")
+    one, other = (tested(c, head, column, Test("=", (x(),))) for x in (first, second))
+    return one, other
+
+
+@PREDICATE.rule(
+    "have|be TITLE 'been? 'in|'on|'at? ARGUMENTS?",
+    "Otters_season: How many games have the Otters been in?",
+    needs=is_a_sheet,
+)
+def was_in(c: Context, head: Head, title: Phrase[str], rest: Phrase[Limit] | None) -> Limit:
+    """The sheet's subject is in every row."""
+    title()
+    return rest(replace(head, link="")) if rest else Limit()

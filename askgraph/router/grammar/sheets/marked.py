@@ -9,6 +9,7 @@ from askgraph.router.grammar.categories import ADJUNCT, NAMED, OBJECT, PREFIX, T
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Taken
 from askgraph.router.meaning.values import Head, Limit, Test, Thing, Value, where
+from askgraph.router.mentions.sheet import is_a_sheet
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 
@@ -16,7 +17,8 @@ from askgraph.router.parser.rules import Phrase
 @OBJECT.rule(
     "TITLE",
     "Fenland_Regatta: How many clubs at the Fenland Regatta have no gold?",
-    "!Fenland_Regatta: List the clubs with Fenland Regatta",
+    "!Otters_season: List the games with Otters",
+    needs=is_a_sheet,
 )
 def the_title(c: Context, head: Head, title: Phrase[str]) -> Limit:
     require(head.link not in ("with", "whose", "among", "be"), "it would pick some rows out")
@@ -25,7 +27,10 @@ def the_title(c: Context, head: Head, title: Phrase[str]) -> Limit:
 
 
 @PREFIX.rule(
-    "TITLE 's?", "Fenland_Regatta: Which Fenland Regatta clubs have no gold?", cost=costs.MENTION
+    "TITLE 's?",
+    "Fenland_Regatta: Which Fenland Regatta clubs have no gold?",
+    cost=costs.MENTION,
+    needs=is_a_sheet,
 )
 def title_before(c: Context, head: Head, title: Phrase[str]) -> Limit:
     require(c.is_followed_by("TYPE", "ATTRIBUTE", "number_of", "function"), "no noun follows")

@@ -1,4 +1,7 @@
-"""Places in an order of merit, where one column holds them: "came third", "the top-ranked"."""
+"""Places in an order of merit, where one column holds them: "came third", "the top-ranked".
+
+Beside a place, a verb such as "finish" is light, so the rules for clauses do the rest.
+"""
 
 from askgraph.english.lists import listed
 from askgraph.frozen import replace
@@ -7,7 +10,7 @@ from askgraph.router.composing.attributes import attribute, is_number, number
 from askgraph.router.composing.limits import narrowed
 from askgraph.router.composing.ranking import count_of, ranked
 from askgraph.router.composing.testing import tested
-from askgraph.router.grammar.categories import ADJUNCT, ASKED, PREDICATE, PREFIX, VALUE
+from askgraph.router.grammar.categories import ASKED, OBJECT, PREFIX, VALUE
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Taken
@@ -21,55 +24,90 @@ from askgraph.router.meaning.values import (
     Value,
     head_of,
 )
-from askgraph.router.parser.context import Context, require
-from askgraph.router.parser.rules import Phrase
+from askgraph.router.mentions.sheet import has_places, places_of
+from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.rules import Category, Phrase
 from askgraph.router.parser.typed import typed
+
+PLACE = Category[Test]("PLACE")  # third, 3rd place or better, the top 5
 
 
 def _place(c: Context, head: Head) -> Measure:
-    names = [
-        x.name
-        for x in c.schema.by_name[head.type].attributes
-        if x.kind == "number" and set(x.label.split()) <= listed("grammar", "a_place")
-    ]
-    require(len(names) == 1, "no one column holds their places")
-    c.mark(Taken((c.span[0], c.span[0]), f"the attribute {names[0]}"))
-    return attribute(head.type, names[0], ())
+    """The column of places, where the words before or in the phrase say that it is meant."""
+    words = typed(c)
+    said = words.has("in_place|ranks") or words.before.ends("placed 'in|'at? the?")
+    said = said or (words.opens("'top") and words.before.ends("'in|'within the?"))
+    require(said, "nothing says that it is a place")
+    name = places_of(c.schema.by_name[head.type]) or decline("no one column holds their places")
+    c.mark(Taken((c.span[0], c.span[0]), f"the attribute {name}"))
+    return attribute(head.type, name, ())
 
 
-@PREDICATE.rule("aux? placed 'in? ORDINAL in_place?", "Fenland_Regatta: Which club finished third?")
-@ADJUNCT.rule("'in ORDINAL in_place", "Fenland_Regatta: Which club is in second place?")
-@PREFIX.rule("ORDINAL in_place|ranks", "Fenland_Regatta: What is the gold of the third place club?")
-def came_nth(c: Context, head: Head, place: Phrase[int]) -> Limit:
-    return tested(c, head, _place(c, head), Test("=", (number(place()),)))
+def _at(operator: Operator, place: int) -> Test:
+    return Test(operator, (number(place),))
 
 
-@PREDICATE.rule("aux? placed 'in? $standing in_place?", "Fenland_Regatta: Which club came in last?")
-@PREFIX.rule("$standing ranks|in_place", "Fenland_Regatta: What is the top-ranked club?")
+@PLACE.rule(
+    "ORDINAL in_place|ranks? $or_so?",
+    "Fenland_Regatta: Which club finished third?",
+    "Fenland_Regatta: Which clubs placed 2nd or worse?",
+    needs=has_places,
+)
+@PLACE.rule(
+    "operator=ahead_of ORDINAL in_place?",
+    "Fenland_Regatta: How many clubs finished better than 3rd place?",
+    needs=has_places,
+)
+def nth(c: Context, place: Phrase[int], operator: Operator | None) -> Test:
+    return _at(operator or "=", place())
+
+
+@PLACE.rule(
+    "ORDINAL ,|'or PLACE", "Fenland_Regatta: Which clubs came 1st or 3rd?", needs=has_places
+)
+def one_or_another(c: Context, place: Phrase[int], others: Phrase[Test]) -> Test:
+    rest = others()
+    require(rest.operator in ("=", "or"), "the others are no single places")
+    return Test("or", tests=(_at("=", place()), *(rest.tests or (rest,))))
+
+
+@PLACE.rule(
+    "'top NUMBER in_place?",
+    "Fenland_Regatta: total gold of the clubs in the top 2 places",
+    needs=has_places,
+)
+def among_the_first(c: Context, digits: Phrase[Value]) -> Test:
+    require(not c.is_followed_by("by", "TYPE", "ATTRIBUTE"), "it goes on to say of what")
+    return _at("<=", count_of(digits()))
+
+
+@OBJECT.rule("PLACE", "Fenland_Regatta: Which club is in second place?")
+@PREFIX.rule("PLACE", "Fenland_Regatta: What is the gold of the third place club?")
+def came_nth(c: Context, head: Head, place: Phrase[Test]) -> Limit:
+    return tested(c, head, _place(c, head), place())
+
+
+@OBJECT.rule("$standing in_place?", "Fenland_Regatta: Which club came in last?", needs=has_places)
+@PREFIX.rule(
+    "$standing ranks|in_place", "Fenland_Regatta: What is the top-ranked club?", needs=has_places
+)
 def came_at_an_end(c: Context, head: Head, end: str) -> Limit:
+    require(not typed(c).reads("'top") or not c.is_followed_by("NUMBER"), "a number follows")
     return ranked(c, head, _place(c, head), end == "-")
 
 
-@PREDICATE.rule(
-    "aux? placed 'in 'top NUMBER in_place?", "Fenland_Regatta: Which clubs finished in the top 2?"
-)
-@ADJUNCT.rule(
-    "'in 'top NUMBER in_place?", "Fenland_Regatta: total gold of the clubs in the top 3 places"
-)
-def among_the_first(c: Context, head: Head, digits: Phrase[Value]) -> Limit:
-    require(not c.is_followed_by("by", "TYPE", "ATTRIBUTE"), "it goes on to say of what")
-    return tested(c, head, _place(c, head), Test("<=", (number(count_of(digits())),)))
-
-
-@PREFIX.rule("'top NUMBER", "Fenland_Regatta: Which are the top 2 clubs?")
+@PREFIX.rule("'top NUMBER", "Fenland_Regatta: Which are the top 2 clubs?", needs=has_places)
 def the_first_few(c: Context, head: Head, digits: Phrase[Value]) -> Limit:
     """A table that opens with places has said by what."""
-    first = c.schema.by_name[head.type].attributes[0]
-    require(set(first.label.split()) <= listed("grammar", "a_place"), "it opens with no places")
+    entity = c.schema.by_name[head.type]
+    opening = set(entity.attributes[0].label.split())
+    require(opening <= listed("grammar", "a_place"), "it opens with no places")
     require(head.spoken and head.facet is None, "no rows are named")
     said = typed(c).after.has("by|prep|describing|have|most|extreme")
     require(not said and not typed(c).before.has("by|most|extreme"), "it may say by what")
-    return tested(c, head, _place(c, head), Test("<=", (number(count_of(digits())),)))
+    name = places_of(entity) or decline("no one column holds their places")
+    c.mark(Taken((c.span[0], c.span[0]), f"the attribute {name}"))
+    return tested(c, head, attribute(head.type, name, ()), _at("<=", count_of(digits())))
 
 
 @ASKED.rule(

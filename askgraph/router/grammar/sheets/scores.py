@@ -5,15 +5,21 @@ from askgraph.english.lists import listed, nouns
 from askgraph.frozen import replace
 from askgraph.router.composing.attributes import attribute, is_dated, is_number, number
 from askgraph.router.composing.figures import applied
+from askgraph.router.composing.ranking import taught_measure
 from askgraph.router.composing.testing import beyond, tested
-from askgraph.router.grammar.categories import ASKED, FIELD, PREDICATE
+from askgraph.router.grammar.categories import ARGUMENT, ASKED, FIELD, PREDICATE
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Taken
 from askgraph.router.meaning.values import Calculation, Head, Limit, Measure, Request, Test, Value
+from askgraph.router.meaning.world import World
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
+
+
+def _has_a_margin(world: World) -> bool:
+    return any(name in nouns("margin") for _, name in world.definitions)
 
 
 @FIELD.rule(
@@ -69,3 +75,15 @@ def people_so_treated(c: Context, word: Phrase[Value], slots: Phrase[Limit] | No
     c.mark(Taken(word.span, f"the attribute {column.label}"))
     total = replace(attribute(owner, column.name), function="sum")
     return figure(c, applied(c, total, slots) if slots else total)
+
+
+@ARGUMENT.rule(
+    "'by TEST ATTRIBUTE?",
+    "Otters_season: How many games did they win by more than 1 goal?",
+    needs=_has_a_margin,
+)
+def by_a_margin(c: Context, head: Head, test: Phrase[Test], unit: Phrase[Measure] | None) -> Limit:
+    require(head.frame and head.frame.state, "the verb tells of no outcome")
+    require(not unit or singular(typed(c, unit).words[-1]) in nouns("scored"), "it is not scored")
+    name = c.choose([x for x in sorted(nouns("margin")) if (head.type, x) in c.world.definitions])
+    return tested(c, head, taught_measure(c, head.type, name), test())

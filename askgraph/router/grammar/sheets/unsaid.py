@@ -38,14 +38,16 @@ from askgraph.router.meaning.values import (
     Thing,
     Verb,
     head_of,
+    is_named,
 )
+from askgraph.router.mentions.sheet import is_a_sheet
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.requests import asking
 
 
-@AMOUNT.rule("count", "lamps: count by colour", cost=costs.LOOSE)
+@AMOUNT.rule("count", "lamps: count by colour", cost=costs.LOOSE, needs=is_a_sheet)
 def bare_count(c: Context) -> Quantity:
     words = typed(c)
     require(not words.reads("volume|numbers"), "the word may be an amount")
@@ -56,17 +58,27 @@ def bare_count(c: Context) -> Quantity:
 
 
 @ASKED.rule(
-    "how_many 'of? them? PREDICATE", "lamps: How many have a price over 30?", cost=costs.UNUSUAL
+    "how_many 'of? them? ADJUNCT? PREDICATE",
+    "lamps: How many have a price over 30?",
+    cost=costs.UNUSUAL,
+    needs=is_a_sheet,
 )
-def how_many_of_them(c: Context, predicate: Phrase[Limit]) -> Request:
+def how_many_of_them(c: Context, among: Phrase[Limit] | None, predicate: Phrase[Limit]) -> Request:
     require(not typed(c).has("much"), "'how much' asks for no count")
     first = typed(c, predicate).words[0]
     require(first == singular(first) or not c.world.names_a_type(first), "it says what is counted")
-    return figure(c, counted(said_of(c, the_rows(c), predicate)))
+    require(not among or typed(c, among).opens("with|without|'from|'in"), "it picks no rows out")
+    rows = the_rows(c)
+    rows = limited(c, rows, among(head_of(rows))) if among else rows
+    return figure(c, counted(said_of(c, rows, predicate)))
 
 
-@FORMULA.rule("percent 'of|that? be? KIND", "lamps: percent red by shop", cost=costs.MENTION)
-@FORMULA.rule("percent 'that|who PREDICATE", "lamps: percent that have a price over 30")
+@FORMULA.rule(
+    "percent 'of|that? be? KIND", "lamps: percent red by shop", cost=costs.MENTION, needs=is_a_sheet
+)
+@FORMULA.rule(
+    "percent 'that|who PREDICATE", "lamps: percent that have a price over 30", needs=is_a_sheet
+)
 def share_of_rows(c: Context, kind: Phrase[Limit]) -> Quantity:
     rows = the_rows(c)
     part = kind(head_of(rows, "among") if not typed(c).has("'that|who") else head_of(rows))
@@ -76,7 +88,9 @@ def share_of_rows(c: Context, kind: Phrase[Limit]) -> Quantity:
     return share(c, counted(rows), alone(part))
 
 
-@ASKED.rule("what ones? PREDICATE", "lamps: Which has the highest price?", cost=costs.RARE)
+@ASKED.rule(
+    "what ones? PREDICATE", "lamps: Which has the highest price?", cost=costs.RARE, needs=is_a_sheet
+)
 def which_rows(c: Context, predicate: Phrase[Limit]) -> Request:
     require(typed(c, predicate).opens("have") or typed(c).opens("'which"), "it asks for no row")
     rows = said_of(c, the_rows(c), predicate)
@@ -84,7 +98,7 @@ def which_rows(c: Context, predicate: Phrase[Limit]) -> Request:
     return asking(rows)
 
 
-@THING.rule("PREFIX ones?", "lamps: top 2 by price", cost=costs.RARE)
+@THING.rule("PREFIX ones?", "lamps: top 2 by price", cost=costs.RARE, needs=is_a_sheet)
 def headless(c: Context, prefix: Phrase[Limit]) -> Thing:
     """ "The oldest", "the top 5"."""
     require(not c.is_followed_by("TYPE", "ATTRIBUTE", "NAME"), "its noun follows")
@@ -95,23 +109,34 @@ def headless(c: Context, prefix: Phrase[Limit]) -> Thing:
     return limited(c, replace(rows, plural=False), limit)
 
 
-@THING.rule("PREFIX 'ones", "lamps: Are there more red lamps than green ones?", cost=costs.LOOSE)
+@THING.rule(
+    "PREFIX 'ones",
+    "lamps: Are there more red lamps than green ones?",
+    cost=costs.LOOSE,
+    needs=is_a_sheet,
+)
 def such_rows(c: Context, prefix: Phrase[Limit]) -> Thing:
     require(typed(c).before.ends("'than"), "no earlier noun says what they are")
     rows = the_rows(c)
     return limited(c, rows, alone(prefix(head_of(rows))))
 
 
-@THING.rule("ones|anyone|everyone LIMIT?", "lamps: Is there anything over 50?", cost=costs.RARE)
+@THING.rule(
+    "ones|anyone|everyone LIMIT?",
+    "lamps: Is there anything over 50?",
+    cost=costs.RARE,
+    needs=is_a_sheet,
+)
 def any_row(c: Context, modifier: Phrase[Limit] | None) -> Thing:
     words, rows = typed(c), the_rows(c)
-    require(not words.opens("'one|those") and (modifier or not words.opens("'ones")), "it points")
+    pointing = words.opens("those") or (words.opens("'one") and not words.before.ends("the"))
+    require(not pointing and (modifier or not words.opens("'one|'ones")), "it points")
     require(not words.opens("people") or c.world.is_person(rows.type), "the rows are not people")
     rows = replace(rows, quantifier="all" if words.opens("everyone") else "any")
     return replace(limited(c, rows, modifier(head_of(rows))), modified=True) if modifier else rows
 
 
-@AMOUNT.rule("$function", "metals: average by year", cost=costs.RARE)
+@AMOUNT.rule("$function", "metals: average by year", cost=costs.RARE, needs=is_a_sheet)
 def bare_function(c: Context, function: Function) -> Quantity:
     require(not c.is_followed_by("TYPE", "ATTRIBUTE", "number_of"), "its amount follows")
     measure = the_figure(c)
@@ -120,7 +145,7 @@ def bare_function(c: Context, function: Function) -> Quantity:
     return function_of(c, function, measure)
 
 
-@AMOUNT.rule("FIELD? $record", "metals: Gold high in 2024")
+@AMOUNT.rule("FIELD? $record", "metals: Gold high in 2024", needs=is_a_sheet)
 def record(c: Context, field: Phrase[Measure] | None, end: str) -> Quantity:
     require(not c.is_followed_by("TYPE", "ATTRIBUTE"), "it describes the noun that follows")
     own = [
@@ -142,13 +167,16 @@ def record(c: Context, field: Phrase[Measure] | None, end: str) -> Quantity:
     return function_of(c, "maximum" if end == "+" else "minimum", measure)
 
 
-@FIELD.rule("NAMED|TYPE", "metals: How many days was Gold over 20?", cost=costs.RARE)
+@FIELD.rule(
+    "NAMED|TYPE", "metals: How many days was Gold over 20?", cost=costs.RARE, needs=is_a_sheet
+)
 def by_its_subject(c: Context, noun: Phrase[Thing]) -> Measure:
     """What the only figure is the figure of stands for it: "when was oil over 100"."""
     measure, thing = the_figure(c), noun()
     require(thing.facet is None and not thing.limit.ranking, "it is no subject of the figure")
     require(not (thing.spoken and thing.plural), "it is the rows themselves")
     require(not c.is_followed_by("ATTRIBUTE"), "its figure follows")
+    require(not is_named(thing) or not typed(c).before.has("how_many"), "a name is no number")
     if thing.type == measure.thing.type:
         require(thing.limit != NO_LIMIT or c.world.dates(thing.type), "it is a row, and no series")
         return narrowed(c, measure, thing.limit)
@@ -158,8 +186,12 @@ def by_its_subject(c: Context, noun: Phrase[Thing]) -> Measure:
     return narrowed(c, measure, replace(relate(c, head_of(measure.thing), thing), head=None))
 
 
-@LIMIT.rule("where|that? 'it be TEST", "metals: months it was over 20", cost=costs.LOOSE)
-@PREDICATE.rule("be 'it TEST", "metals: How many days was it over 20?", cost=costs.LOOSE)
+@LIMIT.rule(
+    "where|that? 'it be TEST", "metals: months it was over 20", cost=costs.LOOSE, needs=is_a_sheet
+)
+@PREDICATE.rule(
+    "be 'it TEST", "metals: How many days was it over 20?", cost=costs.LOOSE, needs=is_a_sheet
+)
 def it_passes(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     return tested(c, head, the_figure(c), test())
 
@@ -168,6 +200,7 @@ def it_passes(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     "what|how_many aux 'it VERB at? SLOTS",
     "metals: What did it price at on 2024-03-01?",
     cost=costs.UNUSUAL,
+    needs=is_a_sheet,
 )
 def what_it_did(c: Context, word: Phrase[Verb], slots: Phrase[Limit]) -> Request:
     """The verb is the figure's name, and "it" is whatever the sheet is about."""
@@ -179,7 +212,7 @@ def what_it_did(c: Context, word: Phrase[Verb], slots: Phrase[Limit]) -> Request
     )
 
 
-@ASKED.rule("opening? extent", "metals: What dates are covered?")
+@ASKED.rule("opening? extent", "metals: What dates are covered?", needs=is_a_sheet)
 def extent(c: Context) -> Request:
     rows = the_rows(c)
     path, column = date_of(c, head_of(rows))
@@ -193,11 +226,13 @@ def extent(c: Context) -> Request:
     "opening? number_of 'times aux|'that? KIND appears|have? SLOTS?",
     "lamps: How many times does Red appear?",
     cost=costs.MENTION,
+    needs=is_a_sheet,
 )
 @ASKED.rule(
     "'how 'often aux KIND appears? SLOTS?",
     "lamps: How often is the colour Red?",
     cost=costs.UNUSUAL,
+    needs=is_a_sheet,
 )
 def occurrences(c: Context, kind: Phrase[Limit], slots: Phrase[Limit] | None) -> Request:
     rows = the_rows(c)
@@ -209,6 +244,7 @@ def occurrences(c: Context, kind: Phrase[Limit], slots: Phrase[Limit] | None) ->
     "opening? number_of 'times aux|'that? NAMED appears|be|winning 'in|'under|'as? FIELD SLOTS?",
     "lamps: How many times does Red appear in the colour column?",
     "!lamps: How many times does Red appear in the shop column?",
+    needs=is_a_sheet,
 )
 def occurrences_in(
     c: Context, named: Phrase[Thing], field: Phrase[Measure], slots: Phrase[Limit] | None
