@@ -3,11 +3,12 @@
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, nouns
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Apply, Function, Get
+from askgraph.reasoning.algebra.plan import THIS, Function, Get
 from askgraph.router.composing.attributes import (
     adds_up,
     counted,
     is_dated,
+    is_flag,
     is_grade,
     is_number,
     is_tally,
@@ -16,6 +17,7 @@ from askgraph.router.composing.conditions import attribute_of, exists, spared
 from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.paths import attribute_in
 from askgraph.router.composing.sets import is_pinned, is_plain
+from askgraph.router.composing.testing import present
 from askgraph.router.composing.timelines import main_figures
 from askgraph.router.composing.weights import weight_of
 from askgraph.router.meaning import costs
@@ -27,6 +29,7 @@ from askgraph.router.meaning.values import (
     Quantity,
     Split,
     Thing,
+    bare,
     head_of,
     is_named,
     leaves,
@@ -210,10 +213,10 @@ def _so_many_values(c: Context, thing: Thing) -> Measure:
         return different
     require(getattr(thing.facet, "operator", "") != "band", "bands are split by, and not counted")
     column = c.schema.attribute(owner, name)
-    dates = [x for x, _ in c.world.dates(owner) if c.schema.attribute(owner, x).kind != "number"]
-    if dates and column.kind == "number" and column.label in listed("timelines", "day number"):
-        c.mark(spared(name))  # the 5th comes round again
-        return counted(replace(thing, facet=Apply("day", (Get(THIS, c.choose(dates)),))))
+    if is_flag(c, own):  # "the churn count" is of those who did, and is never 2
+        return counted(
+            limited(c, rows, present(c, head_of(rows), replace(own, thing=bare(rows), path=())))
+        )
     measured = is_number(c, own) and not (column.figure == "code" or is_dated(c, own))
     tested = any(not x.path and attribute_of(x.where) == name for x in thing.limit.conditions)
     # In `cake_sales`, a "cake" is both a row and what the row says was sold.

@@ -11,7 +11,12 @@ def weights(entity: EntityType) -> list[str]:
     """The columns that say how many a row stands for: a `count`, or the `births` of births."""
     named = [x for x in split_identifier(entity.name)[-1:] if singular(x) != x and entity.series]
     counts = {entity.plural, *named, *listed("grammar", "row_weight")}
-    return [x.name for x in entity.attributes if x.kind == "number" and x.label in counts]
+    weighs = listed("figures", "weighs")
+    return [
+        x.name
+        for x in entity.attributes
+        if x.kind == "number" and (x.label in counts or not weighs.isdisjoint(x.synonyms))
+    ]
 
 
 def weight_of(c: Context, owner: str) -> str | None:

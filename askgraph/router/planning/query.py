@@ -20,6 +20,7 @@ from askgraph.router.meaning.values import (
     settled,
 )
 from askgraph.router.parser.context import Context, require
+from askgraph.router.planning.ends import at_their_ends
 from askgraph.router.planning.listing import listing
 from askgraph.router.planning.requests import asked_for, identifies, is_own
 from askgraph.router.planning.totals import totals_of
@@ -29,6 +30,7 @@ def layout(c: Context, request: Request) -> Project:
     request = _settled(
         c, replace(request, columns=tuple(_between_entities(c, x) for x in request.columns))
     )
+    request = at_their_ends(c, request)
     totals = [column for column in asked_for(request) if is_total(column)]
     if not totals or (not all(map(is_total, request.columns)) and _is_per_element(c, request)):
         return listing(c, request)

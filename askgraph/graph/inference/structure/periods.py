@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
 from functools import cache
+from itertools import chain
 
 from askgraph.english.folding import split_identifier
-from askgraph.english.lists import table
+from askgraph.english.lists import nouns, table
 from askgraph.graph.building.draft import Column
 from askgraph.graph.inference.made import columns_named
 from askgraph.graph.inference.structure import deriving
@@ -22,7 +24,7 @@ _FEWEST = 3  # columns
 _FEWEST_MONTHS = 6
 _MAX_CELLS = 20_000_000
 _YEAR = r"(?:1[6-9]|20)\d\d"
-_MONTH = re.compile(rf"\w{{1,9}}[-/ ]{_YEAR}|{_YEAR}[-/ ]\w{{2,3}}")
+_MONTH = re.compile(rf"\w{{1,9}}[-/ ]{_YEAR}|{_YEAR}[-/ ]\w{{2,3}}|{_YEAR}[MQq]\d\d?")
 _CLOCK = re.compile(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?")
 
 
@@ -71,59 +73,71 @@ def find_periods(sheet: Sheet) -> None:
         _melt(sheet, columns)
 
 
+def _runs(columns: Iterable[Column]) -> dict[tuple[str, str], dict[Column, Period]]:
+    """The period of each header, by what else the header says and by its grain."""
+    runs: dict[tuple[str, str], dict[Column, Period]] = defaultdict(dict)
+    for column in columns:
+        if found := _period(column):
+            runs[found[0], found[1][0]][column] = found[1]
+    return runs
+
+
 def _are_periods(columns: tuple[Column, ...]) -> bool:
-    found = {each for column in columns if (each := _period(column))}
-    numbers = [x for x in columns if x.filled]
-    alike = (
-        len({(x.kind, x.unit, x.unit_from) for x in numbers}) == 1 and numbers[0].kind == "number"
-    )
-    return alike and len(found) == len(columns) and len({grain for _, (grain, _) in found}) == 1
+    """Whether they are one run, or several that each have the same periods."""
+    runs = _runs(columns).values()
+    kinds = ({(x.kind, x.unit, x.unit_from) for x in run if x.filled} for run in runs)
+    numbers = all(len(each) == 1 and min(each)[0] == "number" for each in kinds)
+    periods = {frozenset(run.values()) for run in runs}
+    return numbers and len(periods) == 1 and len(min(periods)) * len(runs) == len(columns)
 
 
 def _across(sheet: Sheet) -> tuple[Column, ...]:
-    """The one run of like headers. Day-first headers would leave some that are no date."""
-    runs: dict[tuple[str, str], list[Column]] = defaultdict(list)
-    for column in sheet.table.columns:
-        if not column.hidden and (found := _period(column)):
-            runs[found[0], found[1][0]].append(column)
-        elif re.fullmatch(r"\d+/\d+/\d+", column.name):
-            return ()
-    long = [
-        x
-        for (_, grain), x in runs.items()
-        if len(x) >= (_FEWEST_MONTHS if grain == "month" else _FEWEST)
-    ]
-    if len(long) != 1 or len(long[0]) * sheet.table.rows > _MAX_CELLS:
+    """The runs of like headers. Day-first headers would leave some that are no date."""
+    shown = [x for x in sheet.table.columns if not x.hidden]
+    if any(re.fullmatch(r"\d+/\d+/\d+", x.name) and not _period(x) for x in shown):
         return ()
-    slashed = [x.name.split("/") for x in long[0] if x.name.count("/") == 2]
+    long = tuple(
+        column
+        for (_, grain), run in _runs(shown).items()
+        if len(run) >= (_FEWEST_MONTHS if grain == "month" else _FEWEST)
+        for column in run
+    )
+    slashed = [x.name.split("/") for x in long if x.name.count("/") == 2]
     if slashed and all(int(parts[1]) <= 12 for parts in slashed):
         return ()  # nothing shows that the month comes first
-    return tuple(long[0]) if _are_periods(tuple(long[0])) else ()
+    return long if len(long) * sheet.table.rows <= _MAX_CELLS and _are_periods(long) else ()
 
 
 def _melt(sheet: Sheet, columns: tuple[Column, ...]) -> None:
-    draft, wide = sheet.draft, sheet.table
-    found = {x: each for x in columns if x.filled and (each := _period(x))}
-    subject, (grain, _) = next(iter(found.values()))
+    draft, wide, runs = sheet.draft, sheet.table, _runs(columns)
+    subject, grain = next(iter(runs))
     row = deriving.row_number(sheet)
     when = deriving.fresh(draft, grain, _KINDS[grain], 4)
-    value = deriving.like(draft, subject or "value", *found)
-    parent = deriving.like(draft, "_row", row)
+    values = [deriving.like(draft, said or "value", *run) for (said, _), run in runs.items()]
+    value, parent = values[0], deriving.like(draft, "_row", row)
+    under: dict[Period, list[Column]] = defaultdict(list)
+    for column, period in chain.from_iterable(run.items() for run in runs.values()):
+        under[period].append(column)
     branches = [
-        ([_cell(period), Cell.of(x), Cell.of(row)], f"{wide.typed} WHERE {x.value} NOTNULL")
-        for x, (_, period) in found.items()
+        (
+            [_cell(period), *(Cell.of(x) if x.filled else Cell("NULL") for x in own), Cell.of(row)],
+            f"{wide.typed} WHERE {' OR '.join(f'{x.value} NOTNULL' for x in own)}",
+        )
+        for period, own in under.items()
     ]
-    long = deriving.add_table(sheet, f"{wide.name}_by_{grain}", [when, value, parent], branches)
+    name = f"{wide.name}_by_{grain}"
+    long = deriving.add_table(sheet, name, [when, *values, parent], branches)
     why = f"each row is one cell of {wide.name}, under a {grain}"
     deriving.link(deriving.noun_of(sheet), long, parent, sheet, row, why)
     long.state(None, "label", f"{'dated' if grain == 'date' else grain + 'ly'} figure", why)
     named = " ".join(word for word in split_identifier(wide.name) if not word.isdigit())
-    long.state(value, "words", ["amount", "value", *[named] * bool(named and not subject)], why)
-    long.state(None, "amount", [value.name], why)
+    if len(values) == 1:
+        long.state(value, "words", ["amount", "value", *[named] * bool(named and not subject)], why)
+        long.state(None, "amount", [value.name], why)
     for label in indicator_columns(sheet)[:1]:
         path = f"{draft.links[-1].name}.{label.name}"
         long.state(value, "unit_from", path, f"{label.name} says what each figure is of")
-    if "." not in value.name:
+    if len(values) == 1 and "." not in value.name:
         sheet.state(None, "size", f"{long.table.name}.{value.name}", why)
     if grain == "month":
         order = [_month_name(number) for number in range(1, 13)]
@@ -184,12 +198,16 @@ def _join(sheet: Sheet, day: Column, clock: Column) -> None:
 def find_days(sheet: Sheet) -> None:
     """`year`, `month` and `day` make a date, where the table has none and all are real days.
 
-    With no day, it is the first of the month.
+    With no day, it is the first of the month. The names may share a word, as `year_sold` does.
     """
-    parts = {x.words: x for x in sheet.own("number", "text")}
+    parts = {frozenset(x.words): x for x in sheet.own("number", "text")}
     if sheet.columns("date", "datetime") or not sheet.is_open("date") or not sheet.is_file:
         return
-    year, month, day = (parts.get((word,)) for word in ("year", "month", "day"))
+    stems = [x - {"month"} for x in parts if "month" in x and x - {"month"} | {"year"} in parts]
+    stem = min(stems, key=len, default=frozenset[str]())
+    if (stem and len(stems) > 1) or stem & nouns("lifetime"):
+        return
+    year, month, day = (parts.get(stem | {word}) for word in ("year", "month", "day"))
     if not (year and month and year.kind == "number" == (day or year).kind):
         return
     if not day and any("day" in x.words for x in parts.values()):
@@ -200,30 +218,36 @@ def find_days(sheet: Sheet) -> None:
     if sheet.select("1", f"WHERE {cell.value} IS NULL OR {year.value} < 1000 LIMIT 1"):
         return
     if day:
-        made = deriving.add_column(sheet, deriving.fresh(sheet.draft, "date", "date"), cell)
+        name = "full date" if frozenset({"date"}) in parts else "date"
+        made = deriving.add_column(sheet, deriving.fresh(sheet.draft, name, "date"), cell)
         sheet.state(None, "date", made.name, f"it joins {year.name}, {month.name} and {day.name}")
     else:
-        _date_by_month(sheet, "first of month", cell, f"it joins {year.name} and {month.name}")
+        _date_by(sheet, "month", "first of month", cell, f"it joins {year.name} and {month.name}")
 
 
 def find_months(sheet: Sheet) -> None:
-    """The one column of "Mar-2018" or "2018-03" dates a table that has no other date."""
+    """The one column of "Mar-2018", "2018-03" or "2018 Q1" dates a table that has no other date."""
     if sheet.columns("date", "datetime") or not sheet.is_open("date") or not sheet.is_file:
         return
     found = [x for x in sheet.own("text") if any(map(_MONTH.fullmatch, sheet.sample(x)[:1]))]
     if len(found) != 1 or any("year" in x.words for x in sheet.own("number")):
         return
     [column] = found
-    spelt = f"regexp_replace({column.value}, '[-/]', ' ')"
-    cell = Cell(f"try_strptime({spelt}, ['%b %Y', '%B %Y', '%Y %m', '%m %Y', '%Y %b'])::DATE")
-    lost = f"WHERE {column.value} NOTNULL AND coalesce(year({cell.value}), 0) < 1000 LIMIT 1"
-    if column.distinct > 1 and not sheet.select("1", lost):
-        name = f"first of {' '.join(column.words)}"
-        _date_by_month(sheet, name, cell, f"{column.name} holds months")
+    spelt = f"regexp_replace({column.value}, '[-/]|(\\d)M', '\\1 ')"
+    months = f"try_strptime({spelt}, ['%b %Y', '%B %Y', '%Y %m', '%m %Y', '%Y %b'])::DATE"
+    year, quarter = (
+        f"try_cast(regexp_extract({column.value}, '{each}', 1) AS INTEGER)"
+        for each in (f"({_YEAR})", "[Qq]([1-4])")
+    )
+    for every, day in (("month", months), ("quarter", f"make_date({year}, 3 * {quarter} - 2, 1)")):
+        lost = f"WHERE {column.value} NOTNULL AND coalesce(year({day}), 0) < 1000 LIMIT 1"
+        if column.distinct > 1 and not sheet.select("1", lost):
+            name = f"first of {' '.join(column.words)}"
+            _date_by(sheet, every, name, Cell(day), f"{column.name} holds {every}s")
 
 
-def _date_by_month(sheet: Sheet, name: str, cell: Cell, why: str) -> None:
+def _date_by(sheet: Sheet, every: str, name: str, cell: Cell, why: str) -> None:
     made = deriving.add_column(sheet, deriving.fresh(sheet.draft, name, "date"), cell)
     sheet.state(made, "prominence", "none", why)
     sheet.state(None, "date", made.name, why)
-    sheet.state(None, "every", "month", why)
+    sheet.state(None, "every", every, why)

@@ -1,17 +1,18 @@
 """What a column's name says once its words are parted, and which columns hold yes and no."""
 
 from askgraph.english.folding import name_key, split_identifier
-from askgraph.english.lists import header_words, nouns
+from askgraph.english.lists import header_words, listed, nouns
 from askgraph.english.morphology import verb_bases
 from askgraph.english.questions import asked_for
 from askgraph.english.spelling import parted
-from askgraph.graph.building.draft import Draft
+from askgraph.graph.building.draft import Draft, Table
 from askgraph.graph.inference.roles import is_code
 from askgraph.graph.inference.steps import step
 from askgraph.graph.inference.vocabulary.figures import is_additive
 from askgraph.graph.inference.vocabulary.headers import Header, headers
 from askgraph.graph.model.inferred import InferredModel
 
+_DAY_OF_MONTH = ("day", "of", "month")
 _BY_CHANCE = 5  # so few counts may happen to run 1, 2, 3...
 
 
@@ -34,6 +35,9 @@ def part_words(draft: Draft, model: InferredModel) -> None:
                 why = "it holds whole numbers that name, and do not count"
                 model.state(table, column, "label", f"{header.label} number", why)
                 model.state(table, column, "identifier", True, why)
+            if _numbers_the_day(header, table) and _DAY_OF_MONTH not in taken:
+                why = "it runs from 1 to 31 beside a date, and so comes round again"
+                model.state(table, column, "label", " ".join(_DAY_OF_MONTH), why)
             if words not in taken and column not in linked:
                 label, why = " ".join(words), "its name is these words run together"
                 model.state(table, column, "label", label, why)
@@ -46,6 +50,11 @@ def _numbers_rows(header: Header, rows: int) -> bool:
     counts = header.label.endswith((" count", " number", " no", " num"))
     serial = header.column.unique and not header.column.scale and header.within(1, rows)
     return counts and serial and header.column.filled == rows > _BY_CHANCE
+
+
+def _numbers_the_day(header: Header, table: Table) -> bool:
+    dated = any(each.kind in ("date", "datetime") for each in table.columns)
+    return dated and header.label in listed("timelines", "day number") and header.within(1, 31)
 
 
 def _numbers_anew(header: Header) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from askgraph.english.folding import name_key, split_identifier
 from askgraph.english.inflection import plural, singular
-from askgraph.english.lists import header_words, nouns
+from askgraph.english.lists import header_words, listed, nouns
 from askgraph.english.morphology import is_english, is_verb, roots, verb_bases
 from askgraph.english.questions import is_question
 from askgraph.english.spelling import nouns_within
@@ -255,3 +255,17 @@ def _is_recorded(verb: str, known: Known, used: set[str]) -> bool:
         if any(state != base and base in verb_bases(state) for state in states):
             return True
     return False
+
+
+@step("columns")
+def find_prices(draft: Draft, model: InferredModel) -> None:
+    """In `metal_prices`, a column `gold` is the price of gold."""
+    for known in (each for each in known_tables(draft, model) if each.is_series):
+        figures = [x for x in known.headers if x.is_quantity and x.column.scale]
+        said = frozenset[str]().union(*(x.words for x in known.headers))
+        priced = known.called & header_words("priced") and said.isdisjoint(header_words("priced"))
+        for header in figures if priced and len(figures) > 1 else ():
+            if header.words.isdisjoint(listed("figures", "flow", "rate", "level")):
+                why = "the table is named after prices, and has a column for each thing"
+                model.state(known.table, header.column, "words", [f"{header.label} price"], why)
+                model.state(known.table, header.column, "figure", "reading", why)

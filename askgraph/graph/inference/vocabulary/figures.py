@@ -60,7 +60,12 @@ def _plainly(header: Header, known: Known) -> tuple[Figure, str] | None:
     whole = not header.column.scale
     if is_year(header):
         return "code", "it holds years"
-    if whole and label[:1] and label[0] in _CALENDAR and label[1:2] in ([], ["of"]):
+    if (
+        whole
+        and label[:1]
+        and label[0] in _CALENDAR
+        and (label[1:2] in ([], ["of"]) or is_participle(label[1]))
+    ):
         dated = label[0] not in ("hour", "minute") or any(
             x.is_date or x.label in ("day", "month") for x in known.headers
         )
@@ -91,7 +96,7 @@ def _plainly(header: Header, known: Known) -> tuple[Figure, str] | None:
         return "reading" if priced else "rate", _has(said)
     if header.is_percent:
         return "rate", "it is a percentage"
-    if "per" in header.column.words or "percapita" in header.column.words:
+    if {"per", "percapita"}.intersection((*header.column.words, *label)):
         return "reading" if words & _words("charged") else "rate", _has({"per"})
     return None
 

@@ -178,7 +178,9 @@ def counts_its_name(known: Known) -> bool:
     """Whether `murders` has figures for each state or year, and so no row for each murder."""
     name = _name(known)
     heading = known.table.naming and bag_of(known.table.naming.name)
-    elsewhere = heading and heading.isdisjoint(known.called) and heading <= nouns("place")
+    elsewhere = (
+        heading and heading.isdisjoint(known.called) and heading <= nouns("place") - nouns("prose")
+    )
     return bool(name) and singular(name[-1]) != name[-1] and bool(known.is_series or elsewhere)
 
 

@@ -23,14 +23,22 @@ from askgraph.router.meaning.values import (
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
 
 AMOUNT.includes("FORMULA", "2025 German revenue minus 2024 German revenue")
 
 
-@FORMULA.rule("AMOUNT $arithmetic AMOUNT", "2025 German revenue minus 2024 German revenue")
+@FORMULA.rule(
+    "AMOUNT $arithmetic|divides AMOUNT",
+    "2025 German revenue minus 2024 German revenue",
+    "total list price over total stock",
+)
 def calculation(
     c: Context, left: Phrase[Quantity], operator: Operator, right: Phrase[Quantity]
 ) -> Quantity:
+    if typed(c, right).before.ends("divides the?"):
+        totals = all(typed(c, each).opens("function|number_of") for each in (left, right))
+        require(totals and not typed(c).before.has("with|where|have|whose"), "it compares them")
     return calculated(c, operator, left(), right())
 
 

@@ -27,7 +27,6 @@ from askgraph.router.composing.linking import along, relate
 from askgraph.router.composing.measuring import in_a_like_unit
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.sheets import figures_of_sheet
-from askgraph.router.composing.testing import present
 from askgraph.router.grammar.amounts.arithmetic import rate
 from askgraph.router.grammar.categories import AMOUNT, FIELD, FORMULA, OPERAND, STUFF
 from askgraph.router.meaning import costs
@@ -41,7 +40,6 @@ from askgraph.router.meaning.values import (
     Quantity,
     Thing,
     Verb,
-    bare,
     head_of,
     is_named,
     is_total,
@@ -201,6 +199,7 @@ def compound(c: Context, noun: Phrase[Thing], field: Phrase[Measure]) -> Measure
         not (thing.plural and measure.thing.limit.conditions and not is_number(c, measure)),
         "a plural before a condition is likelier a clause",
     )
+    require(thing.spoken or not thing.limit.ranking, "a value is not ranked")
     c.charge(costs.UNLIKELY * (thing.limit.ranking is not None))
     c.charge(costs.UNUSUAL * (thing.plural and is_dated(c, measure)))  # "invoices due" are invoices
     if thing.limit == NO_LIMIT and thing.type != measure.thing.type:
@@ -239,6 +238,13 @@ def possessed(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -> Qua
     if isinstance(quantity, Measure) and not (quantity.function or quantity.implied):
         c.charge(costs.UNUSUAL * (quantity.thing.type != thing.type))  # likelier the owner's own
     return map_leaves(quantity, lambda leaf: _of(c, leaf, thing))
+
+
+@AMOUNT.rule("each KEYS 's AMOUNT", "each category's highest list price")
+def of_every(c: Context, keys: Phrase[Limit], amount: Phrase[Quantity]) -> Quantity:
+    quantity = amount()
+    require(is_total(quantity), "a plain column is listed")
+    return applied(c, quantity, keys)
 
 
 @AMOUNT.rule("AMOUNT LIMIT", "What is the revenue in Germany?")
@@ -324,16 +330,9 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
         # "The number of seats" is an amount, where the data has one.
         require(not is_tally(c, thing), "the data holds this number as an amount")
         require(c.span != things.span or not is_measurement(c, thing), "a measurement is no count")
-        flag = Measure(replace(thing, facet=None), thing.facet)
-        if is_flag(c, flag):  # "the churn count" is of those who did, and is never 2
-            rated = typed(c).before.ends("higher_end") or typed(c).after.opens("be? higher_end")
-            require(not (rated and c.span == things.span), "what is higher is its rate")
-            rows = replace(thing, facet=None)
-            return counted(
-                limited(
-                    c, rows, present(c, head_of(rows), replace(flag, thing=bare(rows), path=()))
-                )
-            )
+        rated = typed(c).before.ends("higher_end") or typed(c).after.opens("be? higher_end")
+        rated = rated and c.span == things.span and is_flag(c, Measure(thing, thing.facet))
+        require(not rated, "what is higher is its rate")
     return so_many(c, replace(thing, distinct=False))
 
 

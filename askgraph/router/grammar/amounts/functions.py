@@ -17,7 +17,7 @@ from askgraph.router.composing.figures import per_spoken, worth
 from askgraph.router.composing.frame import figures_within
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, bound
-from askgraph.router.composing.ranking import direction_of
+from askgraph.router.composing.ranking import direction_of, scaled
 from askgraph.router.composing.timelines import figure_of
 from askgraph.router.grammar.categories import AMOUNT, AMOUNTS, FUNCTIONS
 from askgraph.router.meaning import costs
@@ -249,9 +249,13 @@ def measured_extreme(c: Context, adjective: Phrase[Scale], amount: Phrase[Quanti
     quantity = amount()
     dated = all(is_dated(c, leaf) for leaf in leaves(quantity))
     require(dated or not typed(c).opens("latest"), "the latest is not the highest")
-    return function_of(
-        c, "maximum" if direction_of(c, adjective(), quantity) else "minimum", quantity
-    )
+    scale = adjective()
+    for leaf in (x for x in leaves(quantity) if not dated and x.value and not x.function):
+        require(figure_of(c, leaf) != "code", "the adjective says which, and measures no code")
+        rows = c.world.names_a_type(typed(c).words[-1]) and not typed(c).opens("extreme")
+        own = [x.value for (x, _), _ in scaled(c, head_of(leaf.thing), scale)]
+        require(leaf.value in own or not rows, "it is said of the rows")
+    return function_of(c, "maximum" if direction_of(c, scale, quantity) else "minimum", quantity)
 
 
 @FUNCTIONS.rule("$function", "What are the median and average salary?")

@@ -8,6 +8,7 @@ from askgraph.router.composing.figures import added_up, applied
 from askgraph.router.composing.frame import ranked_within
 from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.ranking import ranked
+from askgraph.router.composing.weights import weight_of
 from askgraph.router.grammar.amounts.functions import end_of_scale, function_of
 from askgraph.router.grammar.categories import ADJUNCT, ASKED
 from askgraph.router.grammar.limits.times import time_bucket
@@ -75,12 +76,16 @@ def in_one_row(c: Context, head: Head, noun: Phrase[Thing]) -> Limit:
     return Limit((Condition(()),))
 
 
-@ASKED.rule("how_many aux aux? VERB SLOTS?", "floods: How many were evacuated?", cost=costs.MENTION)
+@ASKED.rule(
+    "how_many aux? aux? VERB SLOTS?", "floods: How many were evacuated?", cost=costs.MENTION
+)
 def so_many_were(c: Context, word: Phrase[Verb], slots: Phrase[Limit] | None) -> Request:
     """The verb names a column that counts those to whom it happened."""
     verb = word()
     owner = verb.frame.event or decline("the verb names no column")
     require(verb.form == "past" and not typed(c).has("much"), "it asks for no number of them")
+    own = typed(c, word).before.ends("aux") or weight_of(c, owner) in verb.frame.attributes
+    require(own, "it is the rows that did it")
     money = nouns("takings") | nouns("money") | nouns("worth") | nouns("currency")
     names = [x for x in verb.frame.attributes if money.isdisjoint(c.world.words(owner, x))]
     counts = [x for x in (attribute(owner, name) for name in names) if adds_up(c, x)]

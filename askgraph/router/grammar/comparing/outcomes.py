@@ -1,12 +1,14 @@
 """What may be asked of two sides: both, which is greater, their difference and their ratio."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Apply, Project, Query
+from askgraph.reasoning.algebra.plan import Apply, Function, Project, Query
 from askgraph.router.composing import sets
-from askgraph.router.composing.attributes import number
-from askgraph.router.composing.figures import one_figure, summed
+from askgraph.router.composing.attributes import is_dated, number
+from askgraph.router.composing.figures import one_figure, so_many, summed
 from askgraph.router.composing.limits import itself
 from askgraph.router.composing.linking import bound
+from askgraph.router.composing.paths import attribute_in
+from askgraph.router.composing.ranking import scaled
 from askgraph.router.composing.sides import across
 from askgraph.router.composing.testing import beyond, tested
 from askgraph.router.composing.things import each_of
@@ -21,6 +23,7 @@ from askgraph.router.meaning.values import (
     Measure,
     Quantity,
     Request,
+    Scale,
     Thing,
     head_of,
     is_named,
@@ -50,6 +53,36 @@ def difference_of(c: Context, stuff: Phrase[Quantity], sides: Phrase[Sides]) -> 
 @FORMULA.rule("PAIR ratio", "customer to supplier ratio")
 def ratio(c: Context, both: Phrase[Pair]) -> Quantity:
     return Calculation("/", both())
+
+
+@FORMULA.rule("NAMED 'per NAMED", "lamps: Red per Green", cost=costs.UNUSUAL)
+def so_many_for_each(c: Context, first: Phrase[Thing], second: Phrase[Thing]) -> Quantity:
+    """ "Dogs per cat": two values of one column."""
+    kinds = first(), second()
+    columns = {(x.type, attribute_in(x)) for x in kinds}
+    require(len(columns) == 1 and kinds[0] != kinds[1], "they are no two values of one column")
+    require(not any(map(is_named, kinds)), "one named thing is not counted")
+    return Calculation("/", tuple(so_many(c, each) for each in kinds))
+
+
+@FORMULA.rule(
+    "FIELD? difference between GREATEST 'and GREATEST NOUN",
+    "price gap between the cheapest and the most expensive product",
+)
+def between_ends(
+    c: Context, field: Phrase[Measure] | None, first: Phrase[Scale], second: Phrase[Scale],
+    noun: Phrase[Thing],
+) -> Quantity:  # fmt: skip
+    thing, one, other = noun(), first(), second()
+    require(one == other._replace(rising=not other.rising), "they are no two ends of one scale")
+    require(thing.facet is None and not thing.limit.ranking, "they are no plain rows")
+    measure, _ = c.pick(scaled(c, head_of(thing), one))
+    require(
+        not (measure.path or is_dated(c, measure)), "the adjective measures no amount of theirs"
+    )
+    require(not field or field().value == measure.value, "the gap is in something else")
+    ends: tuple[Function, ...] = ("maximum", "minimum")
+    return Calculation("-", tuple(Measure(thing, measure.value, end) for end in ends))
 
 
 @ASKED.rule(

@@ -17,6 +17,7 @@ from askgraph.router.meaning.values import (
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.typed import typed
 from askgraph.router.planning.grouping import with_limit
 
 
@@ -48,15 +49,20 @@ def share_last(
 
 
 @ASKED.rule(
-    "ASKED in_percent",
+    "ASKED $in_percent|in_absolute",
+    "change in the number of orders from 2024 to 2025, in absolute terms",
     "What share of orders were late, in percent?",
     "!number of orders in percent",
 )
-def in_percent(c: Context, asked: Phrase[Request]) -> Request:
+def in_percent(c: Context, asked: Phrase[Request], manner: str) -> Request:
     request = asked()
     last = request.columns[-1]
     ranked_by = request.subject.limit.ranking.by if request.subject.limit.ranking else None
-    if any(getattr(each, "operator", "") in ("percent", "growth") for each in (last, ranked_by)):
+    operators = {getattr(each, "operator", "") for each in (last, ranked_by)}
+    if manner == "in_absolute":
+        require("-" in operators and not typed(c).ends("in_currency"), "it is no difference")
+        return request
+    if operators & {"percent", "growth"}:
         return request
     if len(request.columns) > 1 or not isinstance(last, Measure) or not last.thing.limit.splits:
         decline("only one figure with a split can be put in percent")

@@ -68,6 +68,8 @@ SLOT.rule("$periodic", "number of orders in 2024, monthly")(by_period)
 def split(c: Context, head: Head, word: str, keys: Phrase[Limit]) -> Limit:
     limit = per(c, head, word, keys)
     require(all(x.key.limit == NO_LIMIT for x in limit.splits), "the key has a modifier")
+    across = typed(c).opens("'across") and any(_is_averaged_over(c, x.key) for x in limit.splits)
+    require(not across, "the average is taken across them")
     if any(is_measurement(c, x.key) for x in limit.splits):
         c.mark(YIELDS)  # "by price" likelier sorts
     return limit
@@ -89,9 +91,10 @@ def apiece(c: Context, head: Head) -> Limit:
     return NO_LIMIT
 
 
-@SLOT.rule("'across|'over 'all NOUN", "number of orders across all currencies")
+@SLOT.rule("'across|'over 'all? NOUN", "number of orders across all currencies")
 def together(c: Context, head: Head, noun: Phrase[Thing]) -> Limit:
     kind = noun()
+    require(typed(c).has("'all") or _is_averaged_over(c, kind), "it may split")
     require(kind.facet is not None and kind.limit == NO_LIMIT, "it is not every value of a column")
     require(kind.type == head.type and kind.plural, "it is no column of the events")
     c.mark(spared(attribute_of(kind.facet)))
@@ -211,3 +214,9 @@ def _of_each_event(c: Context, limit: Limit) -> Limit:
     if not _is_of_each_event(c, limit):
         c.mark(YIELDS)
     return limit
+
+
+def _is_averaged_over(c: Context, kind: Thing) -> bool:
+    """The average "across countries" is of their figures, where a series has one for each."""
+    series = c.schema.by_name[kind.type].series[:-1]
+    return attribute_of(kind.facet) in series and typed(c).before.has("average|'median")

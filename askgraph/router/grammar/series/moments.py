@@ -53,7 +53,7 @@ from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Category, Phrase
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.series import GRAINS
-from askgraph.router.text.periods import Period
+from askgraph.router.text.periods import Period, containing
 
 INSTANT = Category[Period]("INSTANT")  # at the end of 2023, as of 1 May
 
@@ -86,6 +86,9 @@ def as_of(c: Context, head: Head, said: Phrase[Period]) -> Limit:
     )
     if entity.lasts and not verbed and not typed(c).opens("'by|'up|'through"):
         return where(under_way(c, entity, period.last, period.last))
+    if typed(c).before.has("moving"):  # the window that ends then
+        day = Value(c.said(c.span), c.span, period=containing(period.last, entity.every or "day"))
+        return in_time(c, head, Test("=", (day,)))
     if entity.series and not _speaks_of_a_daily_flow(c, entity):
         first = None if period.first == date.min else period.first
         return where(equals(THIS, as_it_stood(entity, first, period.last)))

@@ -21,13 +21,17 @@ from askgraph.router.composing.attributes import counted
 from askgraph.router.composing.comparisons import judge
 from askgraph.router.composing.conditions import attribute_of, filtered
 from askgraph.router.composing.figures import applied
+from askgraph.router.composing.limits import alone
+from askgraph.router.composing.testing import tested
 from askgraph.router.composing.timelines import figure_of
+from askgraph.router.grammar.categories import PREDICATE
 from askgraph.router.grammar.series.moves import moves, moving_series
 from askgraph.router.grammar.series.trends import Traced, figure_said, grain_said, merged
 from askgraph.router.grammar.series.windows import OVER_TIME
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Taken
 from askgraph.router.meaning.values import (
+    Head,
     Limit,
     Measure,
     Quantity,
@@ -38,6 +42,7 @@ from askgraph.router.meaning.values import (
     head_of,
     is_total,
     leaves,
+    negated,
 )
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Category, Phrase
@@ -236,3 +241,23 @@ def longest_in_a_row(c: Context, kind: Phrase[Limit], slots: Phrase[Limit] | Non
     c.mark(Taken(c.span, "an operation over time"))
     passing = filtered(c, Members(THIS), sets.tests(c, events, said))
     return _longest(series, Apply("=", (Aggregate("count", passing), series.value)))
+
+
+@PREDICATE.rule(
+    "aux amount=AMOUNT test=LEVEL",
+    "cocoa: How many days did the price go over 44?",
+    cost=costs.UNUSUAL,
+)
+@PREDICATE.rule(
+    "aux? $not? test=LEVEL amount=AMOUNT",
+    "Which products never dropped below 20 stock?",
+    cost=costs.UNUSUAL,
+)
+def passing(
+    c: Context, head: Head, denied: str | None, amount: Phrase[Quantity], test: Phrase[Test]
+) -> Limit:
+    """A bound that is said with a verb."""
+    require(typed(c, test).opens("reach|get_to"), "a plain test has a rule of its own")
+    require(not typed(c, test).opens("'close|'closed|'trade|'traded"), "the verb may name a column")
+    limit = tested(c, head, amount(), test())
+    return negated(alone(limit)) if denied else limit
