@@ -14,6 +14,7 @@ from askgraph.router.meaning.joins import Way, back, end_of, joined, shared
 from askgraph.router.meaning.values import (
     Head,
     Thing,
+    is_named,
 )
 from askgraph.router.parser.context import Context, require
 
@@ -69,6 +70,8 @@ def _loops_by_name(c: Context, link: _Link, options: list[Way]) -> list[Way]:
     worded = graphs_of(c.schema).words.get((link.head.link,), ())
     if any(x.tie.depth == "soft" and x.tie.kind != "staff" for x in worded):  # "in", at any depth
         options = [x for x in options if all(hop.start != hop.end for hop in x[0])]
+        inside = link.head.type in graphs_of(c.schema).upward and is_named(link.thing)
+        options = [x for x in options if x[0] or not inside]  # nothing is "in" itself
     return [each for each in options if _is_spoken_of(link.head, link.thing, each[0])]
 
 
@@ -102,6 +105,15 @@ def _not_as_namesake(c: Context, link: _Link, options: list[Way]) -> list[Way]:
     if thing.spoken and thing.type in c.world.joins.links and not head.role:
         return [(p, x + costs.ROLE_MISSED * _is_as_namesake(c, p)) for p, x in options]
     return options
+
+
+def _by_either_end(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    """A node's links, and a link's nodes, are those of both ends unless one is named."""
+    head, thing, _ = link
+    if head.role or thing.role or head.link in ("from", "to") or (head.frame and head.frame.event):
+        return options
+    ends = graphs_of(c.schema).ends
+    return [(p, x + costs.ROLE_MISSED * (len(p) == 1 and p[0] in ends)) for p, x in options]
 
 
 def _by_direction(c: Context, link: _Link, options: list[Way]) -> list[Way]:
@@ -149,6 +161,7 @@ _PREFERENCES = (
     (_generic_is_near, "so common a word belongs to a nearer thing"),
     (_by_named_role, "no path takes the role that was named"),
     (_not_as_namesake, "the only path takes the thing as its own namesake"),
+    (_by_either_end, "no end of the link is named"),
     (_by_direction, 'no path suits "from" or "to"'),
     (_by_place, "no path leads to the default place"),
     (_ending_in_role, "one who has a role is not reached by way of another"),

@@ -164,39 +164,29 @@ def their_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) ->
     return quantity
 
 
-@ASKED.rule("LAST 'which ones be 'they", "How many orders are late? > Which ones are they?")
 @ASKED.rule(
-    "LAST what|who ones? PREDICATE?",
+    "LAST $what|who|how_many ones? PREDICATE? being_them?",
     "How many orders are late? > Which ones?",
-    "!How many orders are late? > Who?",
-)
-def which_ones(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None) -> Request:
-    thing = things_of(c, last())
-    # "Who handled them?" asks for others.
-    require(
-        predicate is None or not typed(c, predicate).has("those|its"),
-        "a pronoun in the predicate asks for other things",
-    )
-    require(
-        not typed(c).has("who") or c.world.is_person(thing.type),
-        "the earlier things are not people",
-    )
-    return asking(said_of(c, thing, predicate) if predicate else thing)
-
-
-@ASKED.rule("LAST how_many be 'that|this", "French customers > How many is that?")
-@ASKED.rule(
-    "LAST how_many PREDICATE?",
+    "How many orders are late? > Which ones are they?",
     "orders in 2024 > How many were late?",
+    "French customers > How many is that?",
+    "!How many orders are late? > Who?",
     "!orders in 2024 > How much?",
 )
-def how_many(c: Context, last: Phrase[Request], predicate: Phrase[Limit] | None) -> Request:
+def which_ones(
+    c: Context, last: Phrase[Request], word: str, predicate: Phrase[Limit] | None
+) -> Request:
     thing = things_of(c, last())
+    require(not typed(c).has("much"), "it asks for an amount")
     require(
-        not typed(c).has("much") and (predicate is None or not typed(c, predicate).has("those")),
-        "it asks for an amount, or for other things",
+        word == "how_many" or not typed(c).ends("be 'that|'this"), "it asks what a figure is of"
     )
-    return figure(c, counted(said_of(c, thing, predicate) if predicate else thing))
+    require(word != "who" or c.world.is_person(thing.type), "the earlier things are not people")
+    if predicate:
+        pronouns = "those" if word == "how_many" else "those|its"  # "who handled them?"
+        require(not typed(c, predicate).has(pronouns), "a pronoun in it asks for other things")
+        thing = said_of(c, thing, predicate)
+    return figure(c, counted(thing)) if word == "how_many" else asking(thing)
 
 
 @ASKED.rule("LAST what percent PREDICATE", "orders in 2024 > What percentage were late?")
@@ -205,11 +195,13 @@ def what_share(c: Context, last: Phrase[Request], predicate: Phrase[Limit]) -> R
     return figure(c, share(c, counted(thing), predicate(head_of(thing))))
 
 
-@ASKED.rule("LAST ask? only? ones? LIMIT alone?", "List the orders > only those in 2025")
 @ASKED.rule(
-    "LAST ask? only? ask|'count? PREFIX ones|'s? only?", "List the orders > just the late ones"
+    "LAST ask? only? ask|'count? ones? PREFIX|LIMIT ones|'s? only|alone?",
+    "List the orders > only those in 2025",
+    "List the orders > just the late ones",
 )
 def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
+    require(not typed(c).opens("taking_in") and not typed(c).opens("prep every"), "it widens")
     request = last()
     narrower = _in_step(request, filled(c, request, on_the_same_date(c, request, modifier)))
     narrower = _in_place(c, request, narrower)
@@ -252,11 +244,8 @@ def _in_place(c: Context, request: Request, narrower: Request) -> Request:
 
 
 @ASKED.rule(
-    "LAST everything? not|leaving_out|except|drop|remove PREFIX ones?",
+    "LAST everything? not|leaving_out|except|drop|remove ones? PREFIX|LIMIT ones?",
     "List the orders > without the late ones",
-)
-@ASKED.rule(
-    "LAST everything? not|leaving_out|except|drop|remove ones? LIMIT",
     "List the suppliers > not the ones in Japan",
 )
 def but_not(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
@@ -266,15 +255,13 @@ def but_not(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Reque
 
 
 @ASKED.rule(
-    "LAST ask|'count? only ask|'count? THING", "total quantity in 2024 > only French customers"
-)
-@ASKED.rule(
-    "LAST prep? everything? but=leaving_out|except|'but|not THING",
+    "LAST ask|'count|prep? everything? word=only|leaving_out|except|'but|not ask|'count? THING",
+    "total quantity in 2024 > only French customers",
     "number of orders by year > without the late orders",
 )
 @ASKED.rule("LAST THING alone", "total quantity in 2024 > French customers only")
 def only_these(
-    c: Context, last: Phrase[Request], things: Phrase[Thing], but: str | None
+    c: Context, last: Phrase[Request], things: Phrase[Thing], word: str | None
 ) -> Request:
     thing = things()
     require(
@@ -283,7 +270,7 @@ def only_these(
 
     def among(head: Head) -> Limit:
         limit = alone(relate(c, replace(head, link="among"), thing))
-        return negated(limit) if but else limit
+        return limit if word in (None, "only") else negated(limit)
 
     return narrowed_down(c, last, Said(things.span, among))
 
@@ -292,7 +279,6 @@ def only_these(
     "LAST ask? only? ones? that|with? be? TEST only?",
     "number of orders by customer > only those over 5",
     "!List the suppliers > only those over 30",
-    cost=-costs.UNUSUAL,
 )
 def only_passing(c: Context, last: Phrase[Request], test: Phrase[Test]) -> Request:
     """A bare test is of the figure that each row shows."""

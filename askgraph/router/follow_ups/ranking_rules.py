@@ -16,7 +16,6 @@ from askgraph.router.follow_ups.reshaping_rules import over, with_function
 from askgraph.router.grammar.categories import ASKED
 from askgraph.router.grammar.requests.tables import is_figures
 from askgraph.router.grammar.things.ranking import superlative
-from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Limit,
@@ -50,24 +49,21 @@ def _is_same_kind(said: Thing, rows: Thing) -> bool:
 
 
 @ASKED.rule(
-    "LAST ask? only? NUMBER",
+    "LAST ask|what|who? only|be|comes|came? NUMBER|ORDINAL ones?",
     "top products by price > make it 5",
+    "What is the most expensive product? > and the second?",
     "!Tea products > make it 5",
 )
-def so_many(c: Context, last: Phrase[Request], digits: Phrase[Value]) -> Request:
-    request = last()
-    require(
-        not (request.subject.limit.ranking or decline("the earlier question ranks nothing")).nth,
-        "the earlier question asks for one place",
-    )
-    return _with_count(request, count_of(digits()), nth=False)
-
-
-def _with_count(request: Request, count: int, nth: bool) -> Request:
+def so_many(c: Context, last: Phrase[Request], number: Phrase[Value | int]) -> Request:
+    """Another number of the ranked things, or another place among them."""
+    request, said = last(), number()
     limit = request.subject.limit
-    ranking = replace(
-        limit.ranking or decline("the earlier question ranks nothing"), count=count, nth=nth
-    )
+    old = limit.ranking or decline("the earlier question ranks nothing")
+    if isinstance(said, int):
+        ranking = replace(old, count=said, nth=said > 1)
+    else:
+        require(not (old.nth or typed(c).has("be|comes")), "one place is asked for")
+        ranking = replace(old, count=count_of(said))
     return replace(request, subject=replace(request.subject, limit=replace(limit, ranking=ranking)))
 
 
@@ -84,11 +80,10 @@ def _ranked(
     "!How many orders are late? > top 3",
 )
 @ASKED.rule("ASKED ,? only? $top NUMBER only?", "number of orders by customer, top 3")
-@ASKED.rule("LAST only? digits=NUMBER end=extreme ones?", "prices of products > the 2 lowest")
 @ASKED.rule(
-    "LAST only? what|who? noun=NOUN? of? those? ones? be|have? end=extreme ones?",
+    "LAST only? what|who? noun=NOUN? of? those? ones? be|have? digits=NUMBER? end=extreme ones?",
+    "prices of products > the 2 lowest",
     "Which product has the highest price? > and the lowest?",
-    cost=-costs.LOOSE,
 )
 def at_the_end(
     c: Context,
@@ -154,7 +149,6 @@ def most_so(
 @ASKED.rule(
     "LAST rank|ranked? results? 'by|on STUFF",
     "top 3 products by price > by stock instead",
-    cost=-costs.UNUSUAL,
 )
 def ranked_otherwise(c: Context, last: Phrase[Request], stuff: Phrase[Quantity]) -> Request:
     request = last()
@@ -174,7 +168,7 @@ def ranked_otherwise(c: Context, last: Phrase[Request], stuff: Phrase[Quantity])
     return _ranked(c, request, replace(limit, ranking=ranking), thing, None)
 
 
-@ASKED.rule("LAST ask? SORT", "Tea products > sorted by price", cost=-costs.LOOSE)
+@ASKED.rule("LAST ask? SORT", "Tea products > sorted by price")
 def sorted_again(c: Context, last: Phrase[Request], sort: Phrase[tuple[Ordering, ...]]) -> Request:
     request = last()
     # Of a top three, "ranked by cost instead" picks three others.
@@ -198,17 +192,8 @@ def reversed_order(c: Context, last: Phrase[Request]) -> Request:
 
 
 @ASKED.rule(
-    "LAST what|who? be|comes|came? ORDINAL ones?",
-    "What is the most expensive product? > and the second?",
-)
-def next_in_rank(c: Context, last: Phrase[Request], place: Phrase[int]) -> Request:
-    return _with_count(last(), place(), nth=place() > 1)
-
-
-@ASKED.rule(
     "LAST ask? only? $'first|'last NUMBER? ones?",
     "List the products sorted by price > just the last one",
-    cost=-costs.LOOSE,
 )
 def end_of_list(
     c: Context, last: Phrase[Request], end: str, digits: Phrase[Value] | None

@@ -106,16 +106,14 @@ def _leaves_one_group(c: Context, one: Restriction, key: Thing) -> bool:
 
 
 @ASKED.rule(
-    "LAST what? be? $function 'for|'of those", "total freight in Germany > the average for those?"
-)
-@ASKED.rule(
-    "LAST what? be? $function",
+    "LAST what|ask? be? $function|extremes 'for|'of? those?",
     "total freight in Germany > and the average?",
+    "total freight in Germany > the average for those?",
+    "average freight in Germany > highs instead",
     "!total quantity by category > and the maximum?",
 )
 def other_function(c: Context, last: Phrase[Request], function: Function) -> Request:
     request = last()
-    c.charge(-costs.UNUSUAL)  # a column that is called "total" is less likely
     measure = figure_of(c, request)
     if measure is None:
         thing, by = things_of(c, request), rows_of(c, request)[1]
@@ -168,14 +166,9 @@ def over(c: Context, thing: Thing, leaf: Measure) -> Measure:
     return narrowed(c, leaf, replace(along(c, head, path, rows), head=None))
 
 
-@ASKED.rule("LAST ask? $extremes", "average freight in Germany > highs instead")
-def other_end(c: Context, last: Phrase[Request], end: str) -> Request:
-    measure = figure_of(c, last()) or decline("the earlier answer is no one figure")
-    return with_function(c, measure, "maximum" if end == "+" else "minimum")
-
-
 @ASKED.rule(
-    "LAST 'when aux pointing",
+    "LAST 'when|what|who ones? aux pointing",
+    "highest salary > who was that?",
     "highest freight in Germany > when was that?",
     "!total freight in Germany > when was that?",
 )
@@ -183,9 +176,9 @@ def other_end(c: Context, last: Phrase[Request], end: str) -> Request:
     "LAST prep? what COLUMNS aux pointing prep?",
     "highest freight in Germany > which customer was that?",
 )
-@ASKED.rule("LAST what|who ones? be pointing", "highest salary > who was that?")
 def behind_it(c: Context, last: Phrase[Request], columns: Phrase[Columns] | None) -> Request:
     """What a highest or lowest value was the value of."""
+    require(columns or typed(c).opens("'when") or typed(c).has("be"), "it asks who has it")
     request = last()
     if figure_of(c, request) is None:
         require(typed(c).opens("'when"), "the earlier answer is no figure")
@@ -200,9 +193,10 @@ def behind_it(c: Context, last: Phrase[Request], columns: Phrase[Columns] | None
     return Request(thing, (attribute(end_of(path, thing.type), name, path),))
 
 
-@ASKED.rule("LAST ask? them adding COLUMNS", "How many products are there? > list them with prices")
 @ASKED.rule(
-    "LAST ask? adding|ask|what? be? only? COLUMNS", "French customers > with their phone numbers"
+    "LAST ask? them? adding|ask|what? be? only? COLUMNS",
+    "French customers > with their phone numbers",
+    "How many products are there? > list them with prices",
 )
 def with_more(c: Context, last: Phrase[Request], columns: Phrase[Columns]) -> Request:
     request = last()
@@ -243,9 +237,3 @@ def with_more(c: Context, last: Phrase[Request], columns: Phrase[Columns]) -> Re
     if not typed(c).whole.has("adding|too") and not needed:  # it is another question
         kept = tuple(x for x in kept if is_total(x) or x == itself(thing))
     return replace(request, columns=tuple(dict.fromkeys(kept + more)))
-
-
-@ASKED.rule("LAST ask? 'it|'that|'this", "number of orders by year > plot it", cost=-costs.LOOSE)
-def shown_again(c: Context, last: Phrase[Request]) -> Request:
-    """The words that ask for a chart are no part of the plan."""
-    return last()

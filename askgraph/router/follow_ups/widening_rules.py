@@ -34,10 +34,15 @@ from askgraph.router.parser.typed import typed
 from askgraph.router.planning.requests import asking
 
 
-@ASKED.rule("LAST", "late orders in 2024 > regardless of order date")
+@ASKED.rule(
+    "LAST ask? 'it|'that|'this?",
+    "late orders in 2024 > regardless of order date",
+    "number of orders by year > plot it",
+)
 def as_it_stands(c: Context, last: Phrase[Request]) -> Request:
-    """The dialogue itself has taken out a condition that the reply listed."""
-    require(not c.setting.question, "the follow-up says nothing")
+    """Words that ask for a chart are no part of the plan, and the dialogue itself takes out a
+    condition that the reply listed."""
+    require(not c.setting.question or typed(c).ends("pointing"), "the follow-up says nothing")
     return last()
 
 
@@ -61,24 +66,28 @@ def on(c: Context, request: Request, kind: Thing) -> list[Restriction]:
     return [x for x in own if (kind.type, "") in x.topics(c.world)] or own
 
 
+def _require_a_condition(c: Context) -> None:
+    said = typed(c).ends("filter|condition") or not typed(c).opens("leaving_out")
+    require(said, "it leaves out rows, and no condition")
+
+
 def _names(c: Context, owner: str, name: str) -> bool:
     entity = c.schema.by_name[owner]
     return name == entity.naming or (name,) == entity.key
 
 
 @ASKED.rule(
-    "LAST regardless NOUN filter|condition?",
+    "LAST regardless|leaving_out NOUN filter|condition?",
     "orders with freight over 20 > ignore the freight",
-    cost=-costs.LOOSE,
+    "German orders > without the country filter",
 )
-@ASKED.rule("LAST leaving_out NOUN filter|condition", "German orders > without the country filter")
 @ASKED.rule(
     "LAST ask|back_to? prep? every|any NOUN",
     "late orders in 2024 > for all years",
     "!late orders > for all years",
-    cost=-costs.LOOSE,
 )
 def widened(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Request:
+    _require_a_condition(c)
     kind, words = noun(), typed(c)
     each = words.has("'every|'each") and not kind.plural
     require(kind.limit == NO_LIMIT and not each, "the noun is narrowed, or asks for a split")
@@ -110,10 +119,12 @@ def said_again(c: Context, request: Request, modifier: Phrase[Limit]) -> list[Re
 
 
 @ASKED.rule(
-    "LAST regardless PREFIX|LIMIT filter|condition|'part?", "German orders > forget Germany"
+    "LAST regardless|leaving_out PREFIX|LIMIT filter|condition|'part?",
+    "German orders > forget Germany",
+    "German orders > without the German filter",
 )
-@ASKED.rule("LAST leaving_out PREFIX filter|condition", "German orders > without the German filter")
 def forgotten(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
+    _require_a_condition(c)
     request = last()
     gone = said_again(c, request, modifier)
     kept_out = any(x and not x.wanted for x in (choice_of(c.world, each) for each in gone))
@@ -124,7 +135,6 @@ def forgotten(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Req
 @ASKED.rule(
     "LAST taking_in ones? PREFIX|LIMIT ones|TYPE? back_in?",
     "number of orders excluding late orders > including late ones",
-    cost=-costs.UNUSUAL,
 )
 def taken_in(c: Context, last: Phrase[Request], modifier: Phrase[Limit], _: object) -> Request:
     request = last()
@@ -137,9 +147,9 @@ def taken_in(c: Context, last: Phrase[Request], modifier: Phrase[Limit], _: obje
     return dropped(c, request, gone)
 
 
-@ASKED.rule("LAST ask|back_to? prep|over? everything", "number of German orders > everywhere")
 @ASKED.rule(
-    "LAST prep|over|what? be?",
+    "LAST ask|back_to|what? be? prep|over? everything?",
+    "number of German orders > everywhere",
     "number of orders by year > and in total?",
     "late orders in 2024 > and over all time?",
 )
@@ -204,15 +214,15 @@ def _is_stated(c: Context, one: Restriction) -> bool:
     "How many German orders were late? > and how many weren't?",
     "!orders in 2024 > and those that aren't?",
 )
-@ASKED.rule("LAST $how_many|what|who? be? prep? rest", "French customers > and the rest?")
 @ASKED.rule(
-    "LAST $how_many|what|who? prep? ones|everything?",
+    "LAST $how_many|what|who? be? prep? rest|ones|everything?",
+    "French customers > and the rest?",
     "number of German orders > and everyone else?",
-    cost=costs.UNUSUAL,
 )
 def the_others(c: Context, last: Phrase[Request], asked: str | None) -> Request:
     request, denies = last(), typed(c).ends("not")
     require(denies or typed(c).ends("rest") or c.floating("other"), "it asks for no others")
+    c.charge(costs.UNUSUAL * (not typed(c).ends("not|rest")))
     options = [
         (each, costs.LOOSE * (denies and not _is_stated(c, each)))
         for each in in_force(request)

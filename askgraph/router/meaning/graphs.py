@@ -21,7 +21,7 @@ from askgraph.frozen import replace
 from askgraph.graph.schema import EntityType, Hop, Schema
 from askgraph.reasoning.algebra.plan import THIS, All, Apply, Arcs, Const, Filter, Follow, Get, Plan
 from askgraph.router.meaning.places import Places
-from askgraph.router.meaning.ties import Tie, by_ends, link_type, merged, onward
+from askgraph.router.meaning.ties import Tie, by_ends, is_reference, link_type, merged, onward
 from askgraph.router.text.tokens import tokenize
 
 Key = tuple[str, ...]
@@ -88,6 +88,18 @@ class Graphs:
         self.whole = {
             name: merged([x.tie for x in within if x.tie.start == name])
             for name in dict.fromkeys(x.tie.start for x in within)
+        }
+        hops = [
+            hop for x in within if not is_reference(x.tie.arcs[0]) for hop in schema.ends(x.name)
+        ]
+        self.ends = frozenset(
+            (*hops, *(hop.back() for hop in hops))
+        )  # between those and their nodes
+        rising = [x for x in self.all if x.tie.repeats and has_trait(x.kind, "upward")]
+        # From each thing of a hierarchy to all that are above it.
+        self.upward = {
+            tie.start: replace(tie, depth="soft")
+            for tie in by_ends([x.tie.back() if x.backward else x.tie for x in rising])
         }
         for tie in self.whole.values():
             self._add_kind("general", tie)

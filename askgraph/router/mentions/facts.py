@@ -1,10 +1,14 @@
 """Words in a graph of bare facts, where a relation is no table and a node has no type."""
 
+from functools import lru_cache
+
 from askgraph.english.graph_kinds import graph_class, is_wide
 from askgraph.english.inflection import singular
-from askgraph.reasoning.algebra.plan import THIS, Get
+from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Const, Get
+from askgraph.router.composing.conditions import equals
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.graphs import Graphs, graphs_of
+from askgraph.router.meaning.graphs import Graphs, Key, graphs_of, key_of
 from askgraph.router.meaning.marks import Candidate, Mark, Remark, Taken
 from askgraph.router.meaning.values import Measure, Thing, Verb, where
 from askgraph.router.meaning.world import World
@@ -21,6 +25,7 @@ def add_fact_words(world: World, mentions: Mentions) -> None:
     graphs = graphs_of(world.schema)
     _drop_tables(graphs, mentions)
     _add_relatives(graphs, mentions)
+    _add_ranks(world, mentions)
     _add_parted_nouns(graphs, mentions)
     for at, token in enumerate(mentions.tokens):
         for owner, label in sorts_named(world, token.word):
@@ -33,18 +38,50 @@ def add_fact_words(world: World, mentions: Mentions) -> None:
             mentions.add("TYPE", at, at + 1, Candidate(thing, costs.MENTION, tuple(marks)))
 
 
+def _add_ranks(world: World, mentions: Mentions) -> None:
+    """In a hierarchy, the name of a rank is a noun for the things that have it: "districts"."""
+    words = [singular(token.word) for token in mentions.tokens]
+    for key, thing in _ranks(world):
+        for start, end in _runs(words, key):
+            senses = mentions.found.setdefault(("TYPE", start, end), [])
+            senses[:] = [x for x in senses if x.value.limit.conditions or x.cost <= costs.MENTION]
+            noun = replace(thing, plural=words[end - 1] != mentions.tokens[end - 1].word)
+            mark = Taken(mentions.span(start, end), "the nodes of that rank")
+            senses.append(Candidate(noun, costs.MENTION, (mark,)))
+
+
+def _runs(words: list[str], key: Key) -> list[tuple[int, int]]:
+    runs = ((start, start + len(key)) for start in range(len(words)))
+    return [(start, end) for start, end in runs if key and tuple(words[start:end]) == key]
+
+
+@lru_cache(8)
+def _ranks(world: World) -> list[tuple[Key, Thing]]:
+    """Each value of a column such as `rank`, with the nodes of a hierarchy that have it."""
+    found = []
+    for entity in world.schema.types:
+        path = tuple(hop.back() for hop in world.schema.hops(entity.name) if not hop.inverse)
+        path = () if entity.name in graphs_of(world.schema).whole else path
+        tie = graphs_of(world.schema).upward.get(path[0].start if len(path) == 1 else entity.name)
+        if tie is None or tie.kind == "staff":  # people's ranks are no levels of their hierarchy
+            continue
+        for name in (x.name for x in entity.attributes if x.kind == "text"):
+            ranking = world.words(entity.name, name) & graph_class("ranking")
+            for value in world.lookup.few_values(entity.name, name) if ranking else ():
+                test = equals(Get(THIS, name), Const((value,)))
+                key = tuple(map(singular, key_of(str(value))))
+                found.append((key, Thing(tie.start, where(test, path))))
+    return found
+
+
 def _add_relatives(graphs: Graphs, mentions: Mentions) -> None:
     words = [singular(token.word) for token in mentions.tokens]
-    for start in range(len(words)):
-        for key, chains in graphs.relatives.items():
-            if tuple(words[start : start + len(key)]) == key:
-                end = start + len(key)
-                marks: list[Mark] = [Taken(mentions.span(start, end), "a relative's relative")]
-                marks += dict.fromkeys(
-                    Remark("doubt", y.guess) for x in chains for y in x if y.guess
-                )
-                ties = tuple(tuple(word.tie for word in chain) for chain in chains)
-                mentions.add("TIE_CHAINS", start, end, Candidate(ties, costs.MENTION, tuple(marks)))
+    for key, chains in graphs.relatives.items():
+        for start, end in _runs(words, key):
+            marks: list[Mark] = [Taken(mentions.span(start, end), "a relative's relative")]
+            marks += dict.fromkeys(Remark("doubt", y.guess) for x in chains for y in x if y.guess)
+            ties = tuple(tuple(word.tie for word in chain) for chain in chains)
+            mentions.add("TIE_CHAINS", start, end, Candidate(ties, costs.MENTION, tuple(marks)))
 
 
 def _add_parted_nouns(graphs: Graphs, mentions: Mentions) -> None:

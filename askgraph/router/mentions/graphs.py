@@ -16,7 +16,7 @@ from askgraph.retrieval.schema_words.names import is_hierarchy
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import Graphs, Key, Word, graphs_of, key_of, restricted_to
 from askgraph.router.meaning.marks import Applied, Candidate, Mark, Remark, Taken
-from askgraph.router.meaning.ties import Links, TieVerb, is_reference, link_type
+from askgraph.router.meaning.ties import Links, is_reference, link_type
 from askgraph.router.meaning.values import NO_LIMIT, Measure, Thing, where
 from askgraph.router.meaning.world import World
 from askgraph.router.mentions.facts import add_fact_words, sorts_named
@@ -125,12 +125,21 @@ def add_graph_words(world: World, mentions: Mentions) -> None:
             cost = costs.MENTION + costs.INFLECTED * (symbol == "TYPE")
             cost += costs.LOOSE * managed
             mentions.add(symbol, start, start + length, Candidate(meaning, cost, tuple(marks)))
+    _drop_glue(mentions)
     add_fact_words(world, mentions)
     for (symbol, *run), senses in mentions.found.items():
         if symbol == "TYPE":
             # "Nationality" is what a link leads to, and hardly the link.
             said = {x for x in ("TIE_NOUN", "TIE_LINKS") if (x, run[0], run[1]) in mentions.found}
             senses[:] = [_as_links(world, each, said == {"TIE_NOUN"}) for each in senses]
+
+
+def _drop_glue(mentions: Mentions) -> None:
+    """Words that say what is asked of a route are not passed over one by one: "is there"."""
+    asking = [run for symbol, *run in mentions.found if symbol == "asks_for"]
+    for symbol, start, end in list(mentions.found):
+        if symbol == "route_glue" and any(a <= start and end <= b for a, b in asking):
+            del mentions.found[symbol, start, end]
 
 
 @lru_cache(16)
@@ -168,6 +177,7 @@ _UNSEEN = (
     "family",
     "causing",
     "holding",
+    "vaguely_connected",
 )
 
 
@@ -213,14 +223,21 @@ def _senses(world: World, graphs: Graphs, words: list[str]) -> Found:
                 yield from _types(world, word, said, stem != said, taken)
             elif word.slot in _SYMBOLS and not (taken and word.tie.repeats and not word.own):
                 yield _SYMBOLS[word.slot], length, word.tie, word
-        form = "ing" if said[0].endswith("ing") else "past" if is_participle(said[0]) else "plain"
         for base in sorted(verb_bases(said[0]) | {said[0]}):
             for word in graphs.words.get((base, *said[1:]), ()):
                 if word.slot == "verb":
-                    yield "TIE_VERB", length, TieVerb(word.tie, form), word
+                    yield from _verb(said, word)
                 elif word.slot in _ADVERBIAL and base != said[0]:
                     yield _SYMBOLS[word.slot], length, word.tie, word
     yield from _derived(graphs, words[0])
+
+
+def _verb(said: Key, word: Word) -> Found:
+    yield "TIE_VERB", len(said), word.tie, word
+    if said[0].endswith("ing"):
+        yield "TIE_STATE", len(said), word.tie, word
+    elif is_participle(said[0]):
+        yield "TIE_DONE", len(said), word.tie.back(), word
 
 
 def _derived(graphs: Graphs, typed: str) -> Found:
@@ -232,13 +249,12 @@ def _derived(graphs: Graphs, typed: str) -> Found:
         for base in sorted(roots(noun) - {noun}):
             agents = (x for x in graphs.words.get((base,), ()) if x.slot == "agent")
             yield from (("TIE_NOUN", 1, word.tie, word) for word in agents)
-    form = "ing" if typed.endswith("ing") else "past" if is_participle(typed) else "plain"
     for base in sorted(verb_bases(typed)):
         stem = base.removesuffix("e")
         for doer in dict.fromkeys((f"{stem}er", f"{stem}or", f"{base}{base[-1]}er")):
             for word in graphs.words.get((doer,), ()):
                 if word.slot == "doer":
-                    yield "TIE_VERB", 1, TieVerb(word.tie, form), word
+                    yield from _verb((typed,), word)
 
 
 def _types(world: World, word: Word, said: Key, plural: bool, taken: bool) -> Found:

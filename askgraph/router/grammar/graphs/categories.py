@@ -1,10 +1,11 @@
 """The kinds of phrase that speak of graphs.
 
-Mentions supply a relation's words: TIE_NOUN ("dependents"), TIE_VERB ("cites"), TIE_STATE ("part
-of"), TIE_PLACE ("born"), TIE_LINKS ("roads"), TIE_NAME (as the data spells it), and for the nodes
-that lack it TIE_END ("leaves") and TIE_LACK ("isolated"). TIE_TIME and TIE_MANNER are verbs of
-"when" and "how", TIE_CHAINS is a noun for several in turn ("uncle"), and TIE_OPENING and
-TIE_CLOSING are the parts of "[the] place of [Ann's] birth".
+Mentions supply a relation's words: TIE_NOUN ("dependents"), TIE_VERB ("cites"), TIE_DONE ("cited",
+from the far end), TIE_STATE ("part of", "citing"), TIE_PLACE ("born"), TIE_LINKS ("roads"),
+TIE_NAME (as the data spells it), and for the nodes that lack it TIE_END ("leaves") and TIE_LACK
+("isolated"). TIE_TIME and TIE_MANNER are verbs of "when" and "how", TIE_CHAINS is a noun for
+several in turn ("uncle"), and TIE_OPENING and TIE_CLOSING are the parts of "[the] place of [Ann's]
+birth".
 """
 
 from askgraph.reasoning.algebra.plan import Plan

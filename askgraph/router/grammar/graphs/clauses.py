@@ -4,7 +4,6 @@ from askgraph.english.graph_kinds import has_trait
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Aggregate, All, Plan, Project, Query
 from askgraph.reasoning.scopes import restrict, substitute
-from askgraph.router.composing.attributes import counted
 from askgraph.router.composing.conditions import equals
 from askgraph.router.composing.limits import alone, limited, merge
 from askgraph.router.composing.ties import (
@@ -19,6 +18,7 @@ from askgraph.router.composing.ties import (
     weights,
 )
 from askgraph.router.grammar.categories import (
+    ADJUNCT,
     ASKED,
     COMPLEMENT,
     LIMIT,
@@ -28,11 +28,10 @@ from askgraph.router.grammar.categories import (
     THING,
 )
 from askgraph.router.grammar.graphs.categories import BOUND, STATE, TARGET
-from askgraph.router.grammar.graphs.roles import restricted, upward
-from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.grammar.graphs.roles import listed_or_counted, restricted, upward
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Applied
-from askgraph.router.meaning.ties import Tie, TieHead, TieVerb, is_reference, links_from
+from askgraph.router.meaning.ties import Tie, TieHead, is_reference, links_from
 from askgraph.router.meaning.values import (
     Head,
     Limit,
@@ -43,16 +42,16 @@ from askgraph.router.meaning.values import (
     negated,
 )
 from askgraph.router.mentions.graphs import nodes_spoken_of
-from askgraph.router.parser.context import Context, decline, require
+from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
-from askgraph.router.planning.requests import asking
-
-_FOUND = -costs.MENTION  # a relation that is named leaves no join to guess
 
 
-@TARGET.rule("THING", "isles: Which tasks depend on Survey?")
-@TARGET.rule("'both THING", "isles: Which tasks depend on both Survey and Permit?")
+@TARGET.rule(
+    "'both? THING",
+    "isles: Which tasks depend on Survey?",
+    "isles: Which tasks depend on both Survey and Permit?",
+)
 def some(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     """ "A and B" is both of them."""
     thing = things()
@@ -63,28 +62,36 @@ def some(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     return Limit(tuple(x for part in parts for x in part.conditions))
 
 
-@TARGET.rule("anything_at_all", "isles: Which tasks depend on anything?")
-def anything(c: Context, head: Head) -> Limit:
-    c.floating("other")
-    return tied_to(c, tie_of(head), Thing(tie_of(head).end))
+@TARGET.rule(
+    "$at_all",
+    "isles: Which tasks depend on anything?",
+    "isles: Which tasks does nothing depend on?",
+)
+def at_all(c: Context, head: Head, sign: str) -> Limit:
+    return _said(tied_to(c, tie_of(head), Thing(tie_of(head).end)), sign == "-")
 
 
-@TARGET.rule("nothing_at_all", "isles: Which tasks does nothing depend on?")
 @TARGET.rule("no|neither THING", "isles: Which tasks depend on no tasks?")
-def nothing(c: Context, head: Head, things: Phrase[Thing] | None) -> Limit:
-    c.floating("other")
-    return negated(tied_to(c, tie_of(head), things() if things else Thing(tie_of(head).end)))
+def none_of(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
+    return negated(tied_to(c, tie_of(head), things()))
 
 
-@TARGET.rule("COUNT of? THING", "isles: Which tasks depend on more than 1 task?")
-@TARGET.rule("COUNT others_word?", "isles: Which tasks need at least 2 others?", cost=costs.MENTION)
+@TARGET.rule(
+    "COUNT of? THING? others_word?",
+    "isles: Which tasks depend on more than 1 task?",
+    "isles: Which tasks need at least 2 others?",
+)
 def so_many(c: Context, head: Head, count: Phrase[Test], things: Phrase[Thing] | None) -> Limit:
     value = count_tied(c, tie_of(head), things() if things else None)
+    c.charge(costs.MENTION * (things is None))
     return passing(c, head.type, value, count())
 
 
-@TARGET.rule("$most THING", "isles: Which task depends on the most tasks?")
-@TARGET.rule("$most others_word?", "isles: Which task is needed by the most others?")
+@TARGET.rule(
+    "$most THING? others_word?",
+    "isles: Which task depends on the most tasks?",
+    "isles: Which task is needed by the most others?",
+)
 def the_most(c: Context, head: Head, end: str, things: Phrase[Thing] | None) -> Limit:
     value = count_tied(c, tie_of(head), things() if things else None)
     return ranking(head.type, value, end == "+")
@@ -98,10 +105,11 @@ def one_but_not(c: Context, head: Head, first: Phrase[Limit], second: Phrase[Lim
     return merge(c, first(head), negated(alone(second(head))))
 
 
-@BOUND.rule("by_means only? MEANS only?", "isles: Which ports can Arvik reach by road only?")
-@BOUND.rule("only by_means MEANS", "isles: Which ports can reach Elvan only by road?")
-def by_means(c: Context, means: Phrase[Tie]) -> Tie:
-    return means()
+BOUND.includes(
+    "only? by_means only? MEANS only?",
+    "isles: Which ports can Arvik reach by road only?",
+    "isles: Which ports can reach Elvan only by road?",
+)
 
 
 @BOUND.rule("BOUND BOUND", "isles: Which ports can Arvik reach by road within 2 hops?")
@@ -132,28 +140,17 @@ def _said(limit: Limit, denied: object) -> Limit:
 @PREDICATE.rule(
     "do|have|'can? $not? TIE_VERB TARGET",
     "isles: Which tasks do not depend on Survey?",
-    cost=_FOUND,
 )
 def as_subject(
-    c: Context, head: Head, denied: str | None, word: Phrase[TieVerb], target: Phrase[Limit]
+    c: Context, head: Head, denied: str | None, word: Phrase[Tie], target: Phrase[Limit]
 ) -> Limit:
     require(not head.link, "a preposition leaves the head no subject")
-    return _said(target(from_head(c, head, word().tie)), denied)
-
-
-@LIMIT.rule("$not? TIE_VERB TARGET", "isles: List the tasks depending on Permit", cost=_FOUND)
-@COMPLEMENT.rule("$not? TIE_VERB TARGET", "isles: Is Pilings depending on Survey?", cost=_FOUND)
-def doing(
-    c: Context, head: Head, denied: str | None, word: Phrase[TieVerb], target: Phrase[Limit]
-) -> Limit:
-    require(word().form == "ing", "the verb is no present participle")
-    return as_subject(c, head, denied, word, target)
+    return _said(target(from_head(c, head, word())), denied)
 
 
 @PREDICATE.rule(
     "do|have|'can? TARGET do|have|'can? $not? TIE_VERB BOUND?",
     "isles: What does Opening depend on?",
-    cost=_FOUND,
 )
 @LIMIT.rule(
     "TARGET do|have|'can? $not? TIE_VERB BOUND?",
@@ -161,11 +158,11 @@ def doing(
     cost=costs.UNUSUAL,
 )
 def as_object(
-    c: Context, head: Head, subject: Phrase[Limit], denied: str | None, word: Phrase[TieVerb],
+    c: Context, head: Head, subject: Phrase[Limit], denied: str | None, word: Phrase[Tie],
     bound: Phrase[Tie] | None,
 ) -> Limit:  # fmt: skip
     require(not head.link, "the head has a preposition of its own")
-    tie = within(word().tie, bound()) if bound else word().tie
+    tie = within(word(), bound()) if bound else word()
     return _said(subject(from_head(c, head, _for_any(c, tie).back())), denied)
 
 
@@ -178,21 +175,26 @@ def _for_any(c: Context, tie: Tie) -> Tie:
     return replace(tie.exact(), depth="one") if next_up else tie.exact()
 
 
-STATE.includes("TIE_STATE", "isles: Is Skerries part of Realm?")
+STATE.includes(
+    "TIE_STATE", "isles: Is Skerries part of Realm?", "isles: Which counties are under Realm?"
+)
 
 
-@STATE.rule("TIE_VERB 'by", "isles: Which tasks are required by Opening?")
-def passive(c: Context, word: Phrase[TieVerb]) -> Tie:
-    verb = word()
-    require(verb.form == "past", "the verb is no past participle")
-    return verb.tie.back()
+STATE.includes("TIE_DONE 'by", "isles: Which tasks are required by Opening?")
 
 
-@STATE.rule("BOUND away? 'of|'from", "isles: Which ports are within 2 hops of Calder?")
-def near(c: Context, bound: Phrase[Tie]) -> Tie:
+@STATE.rule(
+    "BOUND away? $below_by|'of|'from",
+    "isles: Which ports are within 2 hops of Calder?",
+    "isles: Which regions are 2 levels below Realm?",
+)
+def so_far_off(c: Context, bound: Phrase[Tie], way: str) -> Tie:
     """Links are followed from the thing that is named, and both ways in a hierarchy."""
     tie = bound()
     require(tie.bound, "no distance is given")
+    if way in ("up", "down"):
+        tie = replace(upward(c, tie.start), bound=tie.bound)
+        return tie if way == "up" else tie.back()
     return tie.either_way() if has_trait(tie.kind, "upward") else tie.back()
 
 
@@ -204,25 +206,25 @@ def reachable(c: Context, bound: Phrase[Tie]) -> Tie:
     return replace(bound(), depth="deep").back()
 
 
-@STATE.rule("BOUND $below_by", "isles: Which regions are 2 levels below Realm?")
-def levels_off(c: Context, bound: Phrase[Tie], way: str) -> Tie:
-    tie = bound()
-    require(tie.bound, "no distance is given")
-    tie = replace(upward(c, tie.start), bound=tie.bound)
-    return tie if way == "up" else tie.back()
-
-
-@COMPLEMENT.rule("STATE TARGET", "isles: Which tasks are dependent on Permit?", cost=_FOUND)
-@LIMIT.rule("STATE TARGET", "isles: List the ports reachable from Dunmore", cost=_FOUND)
-@PREDICATE.rule("'can 'be STATE TARGET", "isles: Which ports can be reached by Elvan?")
-@PREDICATE.rule("'will|'would|'gets 'be? STATE TARGET", "isles: What would be affected by Permit?")
+@ADJUNCT.rule(
+    "STATE TARGET",
+    "isles: Which tasks are dependent on Permit?",
+    "isles: List the ports reachable from Dunmore",
+    "isles: List the tasks depending on Permit",
+    "isles: Is Pilings depending on Survey?",
+)
+@PREDICATE.rule(
+    "might_be STATE TARGET",
+    "isles: Which ports can be reached by Elvan?",
+    "isles: What would be affected by Permit?",
+)
 def in_state(c: Context, head: Head, state: Phrase[Tie], target: Phrase[Limit]) -> Limit:
     tie = state()
     require(head.link in ("", "be"), "the head has a preposition of its own")
     return target(from_head(c, head, tie))
 
 
-@PREDICATE.rule("be? TARGET be? $not? STATE", "isles: Which province is Skerries in?", cost=_FOUND)
+@PREDICATE.rule("be? TARGET be? $not? STATE", "isles: Which province is Skerries in?")
 def state_of_other(
     c: Context, head: Head, subject: Phrase[Limit], denied: str | None, state: Phrase[Tie]
 ) -> Limit:
@@ -230,15 +232,18 @@ def state_of_other(
     return _said(subject(from_head(c, head, _for_any(c, state()).back())), denied)
 
 
-@ASKED.rule("what|who PREDICATE", "isles: What depends on Permit?", cost=costs.MENTION)
-def which_nodes(c: Context, predicate: Phrase[Limit]) -> Request:
+@ASKED.rule(
+    "$what|who|how_many|'where PREDICATE",
+    "isles: What depends on Permit?",
+    "kin: How many are married to Arne Holt?",
+    "isles: Where can I go from Dunmore?",
+    cost=costs.MENTION,
+)
+def which_nodes(c: Context, word: str, predicate: Phrase[Limit]) -> Request:
     """A relation's own words say what type is asked for."""
-    return asking(all_nodes(c, predicate))
-
-
-@ASKED.rule("how_many PREDICATE", "kin: How many are married to Arne Holt?", cost=costs.UNUSUAL)
-def how_many_nodes(c: Context, predicate: Phrase[Limit]) -> Request:
-    return figure(c, counted(all_nodes(c, predicate)))
+    require(word != "where" or typed(c, predicate).opens("'can|'could"), "no journey follows")
+    c.charge(costs.LIGHT_VERB * (word == "how_many"))
+    return listed_or_counted(c, word, all_nodes(c, predicate))
 
 
 @THING.rule("everyone|'everything|ones LIMIT", "isles: List everything that depends on Survey")
@@ -253,22 +258,19 @@ def all_nodes(c: Context, modifier: Phrase[Limit]) -> Thing:
     return replace(limited(c, thing, limit), modified=True)
 
 
-@PREFIX.rule("$most TIE_VERB", "isles: What are the top 2 most needed tasks?", cost=-costs.UNUSUAL)
+@PREFIX.rule("$most TIE_DONE", "isles: What are the top 2 most needed tasks?")
 @COMPLEMENT.rule(
-    "word=TIE_VERB $most|often", "isles: Which task is required the most?", cost=-costs.LOOSE
+    "word=TIE_DONE $most|often?",
+    "isles: Which task is required the most?",
+    "isles: Which tasks are never required?",
 )
-def most_done_to(c: Context, head: Head, end: str, word: Phrase[TieVerb]) -> Limit:
-    verb = word()
-    require(verb.form == "past", "the verb is no past participle")
-    tie = tie_of(from_head(c, head, verb.tie.back()))
-    return ranking(head.type, count_tied(c, tie, None), end == "+")
-
-
-@COMPLEMENT.rule("$not? TIE_VERB", "isles: Which tasks are never required?", cost=costs.MENTION)
-def done_to(c: Context, head: Head, denied: str | None, word: Phrase[TieVerb]) -> Limit:
-    verb = word()
-    require(verb.form == "past" and not typed(c).after.opens("'by"), "the verb has a subject")
-    return _said(anything(c, from_head(c, head, verb.tie.back())), denied)
+def done_to(c: Context, head: Head, end: str | None, word: Phrase[Tie]) -> Limit:
+    require(end or not typed(c).after.opens("'by"), "the verb has a subject")
+    tie = tie_of(from_head(c, head, word()))
+    if end:
+        return ranking(head.type, count_tied(c, tie, None), end == "+")
+    c.charge(costs.MENTION)
+    return tied_to(c, tie, Thing(tie.end))
 
 
 def _times(c: Context, tie: Tie, starts: Plan, ends: Plan) -> Plan:
@@ -281,45 +283,38 @@ def _times(c: Context, tie: Tie, starts: Plan, ends: Plan) -> Plan:
 
 
 @PREDICATE.rule(
-    "$often TIE_VERB THING", "isles: Which port most often links to Arvik?", cost=-costs.LOOSE
-)
-@PREDICATE.rule(
-    "word=TIE_VERB things=THING $often",
+    "$often? TIE_VERB THING $often?",
+    "isles: Which port most often links to Arvik?",
     "isles: Which port links to Arvik most often?",
-    cost=-costs.LOOSE,
 )
 def most_often(
-    c: Context, head: Head, end: str, word: Phrase[TieVerb], things: Phrase[Thing]
+    c: Context,
+    head: Head,
+    early: str | None,
+    word: Phrase[Tie],
+    things: Phrase[Thing],
+    late: str | None,
 ) -> Limit:
-    tie, thing = tie_of(from_head(c, head, word().tie)), things()
+    require(bool(early) != bool(late), "it is not said once how often")
+    tie, thing = tie_of(from_head(c, head, word())), things()
     times = _times(c, tie, THIS, nodes_of(c, thing, tie.end))
-    return replace(tied_to(c, tie, thing), ranking=ranking(head.type, times, end == "+").ranking)
+    most = ranking(head.type, times, "+" in (early, late))
+    return replace(tied_to(c, tie, thing), ranking=most.ranking)
 
 
 @QUESTION.rule(
-    "how_many times aux THING verb=TIE_VERB THING",
+    "how_many times aux THING TIE_VERB|STATE THING",
     "isles: How many times does Arvik link to Elvan?",
-)
-@QUESTION.rule(
-    "how_many times aux THING state=STATE THING",
     "isles: How many times is Survey needed by Pilings?",
 )
-def how_often(
-    c: Context, first: Phrase[Thing], second: Phrase[Thing], verb: Phrase[TieVerb] | None,
-    state: Phrase[Tie] | None,
-) -> Query:  # fmt: skip
-    tie = verb().tie if verb else state() if state else decline("no relation is named")
-    ends = nodes_of(c, first(), tie.start), nodes_of(c, second(), tie.end)
-    return Project(None, (_times(c, tie, *ends),))
-
-
 @QUESTION.rule(
-    "how_many times aux THING be? TIE_VERB",
-    "isles: How many times has Survey been required?",
-    cost=-costs.LOOSE,
+    "how_many times aux THING be? TIE_DONE", "isles: How many times has Survey been required?"
 )
-def how_often_by_any(c: Context, things: Phrase[Thing], word: Phrase[TieVerb]) -> Query:
-    verb, thing = word(), things()
-    require(verb.form == "past" and typed(c).has("be"), "the verb is not passive")
-    tie = verb.tie.back()
-    return Project(None, (_times(c, tie, nodes_of(c, thing, tie.start), All(tie.end)),))
+def how_often(
+    c: Context, first: Phrase[Thing], word: Phrase[Tie], second: Phrase[Thing] | None
+) -> Query:
+    require(second or typed(c).has("be"), "the verb is not passive")
+    tie = word()
+    starts = nodes_of(c, first(), tie.start)
+    ends = nodes_of(c, second(), tie.end) if second else All(tie.end)
+    return Project(None, (_times(c, tie, starts, ends),))

@@ -3,6 +3,7 @@
 from decimal import Decimal
 from typing import cast
 
+from askgraph.english.graph_kinds import graph_class
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import (
     THIS,
@@ -67,8 +68,6 @@ from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
-_SURE = -costs.LOOSE  # which end of a link is meant has been said, so no join may rival it
-
 
 @DEGREE.rule("LINKS", "isles: Which port has the most routes?")
 def of_links(c: Context, head: Head, said: Phrase[Links]) -> Plan:
@@ -84,7 +83,7 @@ def of_role(c: Context, head: Head, role: Phrase[Tie]) -> Plan:
     return count_tied(c, tie_of(from_head(c, head, role())), None)
 
 
-@DEGREE.rule("NOUN", "isles: Which province has the most districts?", cost=costs.UNUSUAL)
+@DEGREE.rule("NOUN", "isles: Which province has the most districts?", cost=costs.MENTION)
 def of_members(c: Context, head: Head, noun: Phrase[Thing]) -> Plan:
     """In a hierarchy, a thing has those of a kind that are below it."""
     thing = noun()
@@ -103,38 +102,36 @@ def _had(head: Head) -> Head:
     return Head(head.type)
 
 
-@OBJECT.rule("$most number_of? DEGREE", "isles: Which task has the fewest dependents?", cost=_SURE)
 @OBJECT.rule(
-    "$extreme number_of DEGREE",
+    "$most|extreme number_of? DEGREE",
+    "isles: Which task has the fewest dependents?",
     "isles: Which task has the highest number of dependents?",
-    cost=_SURE,
 )
 def the_most(c: Context, head: Head, end: str, degree: Phrase[Plan]) -> Limit:
+    require(typed(c).opens("most") or typed(c).has("number_of"), "it may be the greatest of them")
     return ranking(head.type, degree(_had(head)), end == "+")
 
 
-@OBJECT.rule("COUNT DEGREE", "isles: Which tasks have at least 2 dependents?", cost=_SURE)
+@OBJECT.rule("COUNT DEGREE", "isles: Which tasks have at least 2 dependents?")
 def so_many(c: Context, head: Head, count: Phrase[Test], degree: Phrase[Plan]) -> Limit:
     return passing(c, head.type, degree(_had(head)), count())
 
 
-@OBJECT.rule("$no|any? DEGREE", "isles: Which ports have no routes?", cost=_SURE)
+@OBJECT.rule(
+    "$no|any|at_all? DEGREE",
+    "isles: Which ports have no routes?",
+    "isles: List the regions with nothing broader",
+)
 def none_or_some(c: Context, head: Head, word: str | None, degree: Phrase[Plan]) -> Limit:
     count = degree(_had(head))
     if isinstance(count, Aggregate):
         limit = where(Apply("exists", (count.of,)))
     else:
         limit = where(Apply(">", (count, Const((Decimal(0),)))))
-    return negated(limit) if word == "no" else limit
+    return negated(limit) if word in ("no", "-") else limit
 
 
-@OBJECT.rule("nothing_at_all 'broader|'narrower", "isles: List the regions with nothing broader")
-def nothing_beyond(c: Context, head: Head) -> Limit:
-    tie = replace(upward(c, _had(head).type), depth="one")
-    return negated(tied_to(c, tie if typed(c).ends("'broader") else tie.back(), Thing(head.type)))
-
-
-@OBJECT.rule("LINKS $at_end TARGET", "isles: Which ports have a route into Dunmore?", cost=_SURE)
+@OBJECT.rule("LINKS $at_end TARGET", "isles: Which ports have a route into Dunmore?")
 def linked(c: Context, head: Head, said: Phrase[Links], side: str, target: Phrase[Limit]) -> Limit:
     """A link to X leads from the head, and one from X leads to it."""
     tie = said().tie
@@ -143,19 +140,15 @@ def linked(c: Context, head: Head, said: Phrase[Links], side: str, target: Phras
     return target(from_head(c, _had(head), tie))
 
 
-@OBJECT.rule("TARGET 'as its? ROLE", "isles: Which tasks have Survey as a dependency?", cost=_SURE)
-@OBJECT.rule(
-    "role=ROLE be|'of? TARGET", "kin: Who has the nationality Norway?", cost=-costs.UNUSUAL
-)
+@OBJECT.rule("TARGET 'as its? ROLE", "isles: Which tasks have Survey as a dependency?")
+@OBJECT.rule("role=ROLE be|'of? TARGET", "kin: Who has the nationality Norway?")
 def in_role(c: Context, head: Head, target: Phrase[Limit], role: Phrase[Tie]) -> Limit:
     tie, owner = role(), replace(head, link="with") if head.link == "whose" else head
     require(not (tie.repeats and typed(c, role).after.opens("'of")), "that is another's role")
     return target(from_head(c, _had(owner), tie))
 
 
-@OBJECT.rule(
-    "ROLE PREDICATE", "kin: List those whose spouse was born in Bergen", cost=-costs.UNUSUAL
-)
+@OBJECT.rule("ROLE PREDICATE", "kin: List those whose spouse was born in Bergen")
 def whose_role(c: Context, head: Head, role: Phrase[Tie], predicate: Phrase[Limit]) -> Limit:
     require(head.link == "whose", "a statement needs 'whose'")
     require(not typed(c).before.ends("'s"), "the role is of the thing before it")
@@ -164,7 +157,7 @@ def whose_role(c: Context, head: Head, role: Phrase[Tie], predicate: Phrase[Limi
     return tied_to(c, tie, limited(c, thing, alone(predicate(head_of(thing)))))
 
 
-@THING.rule("THING 'by number_of? DEGREE", "isles: top 2 tasks by number of dependents", cost=_SURE)
+@THING.rule("THING 'by number_of? DEGREE", "isles: top 2 tasks by number of dependents")
 def ranked_by(c: Context, things: Phrase[Thing], degree: Phrase[Plan]) -> Thing:
     thing = things()
     said = thing.limit.ranking or decline("nothing before 'by' is ranked")
@@ -175,47 +168,30 @@ def ranked_by(c: Context, things: Phrase[Thing], degree: Phrase[Plan]) -> Thing:
 
 
 @QUESTION.rule(
-    "ask|what? be? $function number_of? DEGREE per|'of each? THING",
+    "ask|what? be? $function? number_of? DEGREE per|'of each? THING",
     "isles: What is the average number of dependencies per task?",
-    cost=_SURE,
-)
-@QUESTION.rule(
-    "how_many degree=DEGREE do function=average THING have",
-    "isles: How many neighbours does the average port have?",
-    cost=_SURE,
-)
-def over_all(c: Context, function: Function, degree: Phrase[Plan], things: Phrase[Thing]) -> Query:
-    thing = things()
-    require(not is_named(thing) and thing.facet is None, "the figure is not over a kind of node")
-    nodes = nodes_of(c, thing, thing.type)
-    return Project(None, (Aggregate(function, nodes, degree(Head(thing.type))),))
-
-
-@QUESTION.rule(
-    "how_many DEGREE do|be THING have", "isles: How many routes does Arvik have?", cost=_SURE
-)
-def of_one(c: Context, degree: Phrase[Plan], things: Phrase[Thing]) -> Query:
-    thing = things()
-    require(is_named(thing) and not thing.plural, "no one thing is named")
-    count = degree(Head(thing.type))
-    return Project(None, (substitute(count, nodes_of(c, thing, thing.type)),))
-
-
-@QUESTION.rule(
-    "how_many DEGREE do each THING have",
-    "isles: How many dependents does each task have?",
-    cost=_SURE,
-)
-@QUESTION.rule(
-    "ask|what? be? number_of DEGREE per|'of each? THING",
     "isles: number of routes out per port",
-    cost=_SURE,
 )
-def of_each(c: Context, degree: Phrase[Plan], things: Phrase[Thing]) -> Query:
-    thing = things()
-    require(thing.facet is None and not is_named(thing), "no kind of node is named")
-    count = degree(Head(thing.type))
-    return Project(nodes_of(c, thing, thing.type), (THIS, count))
+@QUESTION.rule(
+    "how_many degree=DEGREE do|be each? function=average? THING have",
+    "isles: How many routes does Arvik have?",
+    "isles: How many dependents does each task have?",
+    "isles: How many neighbours does the average port have?",
+)
+def how_many_had(
+    c: Context, function: Function | None, degree: Phrase[Plan], things: Phrase[Thing]
+) -> Query:
+    """For one node, for each, or over them all."""
+    require(function or typed(c).has("number_of"), "no number is asked for")
+    thing, each = things(), typed(c, degree).after.has("per|each")
+    nodes, count = nodes_of(c, thing, thing.type), degree(Head(thing.type))
+    if is_named(thing):
+        require(not (function or each or thing.plural), "no one thing is named")
+        return Project(None, (substitute(count, nodes),))
+    if function:
+        return Project(None, (Aggregate(function, nodes, count),))
+    require(each or not typed(c).ends("have"), "it may be for each, or for all together")
+    return Project(nodes, (THIS, count))
 
 
 @FIELD.rule("$score", "isles: Which port has the highest in-degree?", cost=costs.MENTION)
@@ -235,16 +211,16 @@ def _score(c: Context, name: str, tie: Tie) -> Plan:
     return Explore(cast(GraphOperation, name), THIS, network(tie))
 
 
-@PREFIX.rule("$well_connected", "isles: What is the most connected port?", cost=-costs.UNUSUAL)
+@PREFIX.rule(
+    "$well_connected",
+    "isles: What is the most connected port?",
+    "isles: What is the most central port?",
+)
 def best_connected(c: Context, head: Head, end: str) -> Limit:
+    if typed(c).words[-1] in graph_class("vaguely_connected"):
+        c.mark(Remark("doubt", "It goes by neighbours. Ask for betweenness or PageRank by name."))
     tie = tie_of(from_head(c, head, whole(c, head.type).either_way()))
     return ranking(head.type, Aggregate("count", onward(tie, THIS)), end == "+")
-
-
-@PREFIX.rule("$is_central", "isles: What is the most central port?", cost=-costs.UNUSUAL)
-def central(c: Context, head: Head, end: str) -> Limit:
-    c.mark(Remark("doubt", "It goes by neighbours. Ask for betweenness or PageRank by name."))
-    return best_connected(c, head, end)
 
 
 @PREFIX.rule("TIE_LACK", "isles: Which ports are isolated?")

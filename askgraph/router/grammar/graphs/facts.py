@@ -1,7 +1,5 @@
 """The facts that a graph holds of a node: where, when and how, and whose work it is."""
 
-from functools import reduce
-
 from askgraph.english.graph_kinds import has_trait, sorts_at
 from askgraph.english.inflection import singular
 from askgraph.frozen import replace
@@ -28,11 +26,11 @@ from askgraph.router.composing.ties import (
     tie_of,
     tied_to,
 )
-from askgraph.router.grammar.categories import ASKED, COMPLEMENT, LIMIT, PREDICATE, QUESTION, THING
+from askgraph.router.grammar.categories import ADJUNCT, ASKED, PREDICATE, QUESTION, THING
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import graphs_of
 from askgraph.router.meaning.marks import Applied
-from askgraph.router.meaning.ties import Tie, TieVerb, onward, union
+from askgraph.router.meaning.ties import Tie, onward, union
 from askgraph.router.meaning.values import (
     Head,
     Limit,
@@ -77,15 +75,6 @@ def parted(c: Context, opening: Phrase[Tie], owner: Phrase[Thing], closing: Phra
     return thing_of(tie.end, onward(tie, nodes_of(c, owner(), tie.start)), plural=False)
 
 
-@THING.rule("TIE_CHAINS 'of THING", "kin: Who is the uncle of Kai Lind?")
-@THING.rule("owner=THING 's TIE_CHAINS", "kin: Who is Arne Holt's mother-in-law?")
-def relative(c: Context, noun: Phrase[tuple[tuple[Tie, ...], ...]], owner: Phrase[Thing]) -> Thing:
-    chains, thing = noun(), owner()
-    starts = nodes_of(c, thing, chains[0][0].start)
-    found = union([reduce(lambda nodes, tie: onward(tie, nodes), x, starts) for x in chains])
-    return thing_of(thing.type, found, plural=typed(c, noun).is_plural or thing.plural)
-
-
 @ASKED.rule("be THING NAMED 'or NAMED", "kin: Is Sigrid Lind male or female?")
 def one_or_other(
     c: Context, owner: Phrase[Thing], first: Phrase[Thing], second: Phrase[Thing]
@@ -97,36 +86,38 @@ def one_or_other(
     return _led_to(c, ties[0], thing)
 
 
-@ASKED.rule("'where aux THING STATE", "kin: Where is Liv Holt from?")
-@ASKED.rule("'where aux THING verb=TIE_VERB", "kin: Where does Liv Holt come from?")
-def where_from(
-    c: Context, owner: Phrase[Thing], state: Phrase[Tie] | None, verb: Phrase[TieVerb] | None
-) -> Request:
+@ASKED.rule(
+    "'where aux THING STATE|TIE_VERB",
+    "kin: Where is Liv Holt from?",
+    "kin: Where does Liv Holt come from?",
+)
+def where_from(c: Context, owner: Phrase[Thing], word: Phrase[Tie]) -> Request:
     require(typed(c).ends("'from"), "no origin is asked for")
-    tie = state() if state else verb().tie if verb else decline("no relation is named")
-    return _led_to(c, tie.exact(), owner())
+    return _led_to(c, word().exact(), owner())
 
 
-@QUESTION.rule("'when aux THING TIE_TIME", "kin: When was Holt Marine founded?")
-@QUESTION.rule("'in? what 'year aux THING TIE_TIME 'in?", "kin: What year was Holt Marine founded?")
+@QUESTION.rule(
+    "what_time aux THING TIE_TIME 'in?",
+    "kin: When was Holt Marine founded?",
+    "kin: What year was Holt Marine founded?",
+)
 def when_it_was(c: Context, owner: Phrase[Thing], time: Phrase[Tie]) -> Query:
     tie = time()
     require(not (tie.end and typed(c).has("'year")), "what is recorded may be more than a year")
     return Project(onward(tie, nodes_of(c, owner(), tie.start)), (THIS,))
 
 
-_IN_TIME: dict[str, Operator] = {"in": "=", "after": ">", "before": "<", "since": ">="}
-
-
-@COMPLEMENT.rule(
-    "TIE_TIME 'in|'after|'before|'since NUMBER", "kin: Which companies were founded before 1970?"
+@ADJUNCT.rule(
+    "TIE_TIME $in_time NUMBER",
+    "kin: Which companies were founded before 1970?",
+    "kin: List the companies founded in 1962",
 )
-@LIMIT.rule("TIE_TIME 'in|'after|'before|'since NUMBER", "kin: List the companies founded in 1962")
-def at_that_time(c: Context, head: Head, time: Phrase[Tie], year: Phrase[Value]) -> Limit:
+def at_that_time(
+    c: Context, head: Head, time: Phrase[Tie], operator: Operator, year: Phrase[Value]
+) -> Limit:
     tie, number = time(), year().number
     require(not tie.end, "what is recorded is no number")
     from_head(c, head, tie)
-    operator = _IN_TIME[typed(c, time).after.until(year).words[-1]]
     return where(Apply(operator, (onward(tie, THIS), Const((number or decline("no year"),)))))
 
 
@@ -144,17 +135,16 @@ def in_which(c: Context, state: Phrase[Tie], kind: Phrase[Thing], owner: Phrase[
     return asking(limited(c, thing, among(onward(tie, nodes_of(c, owner(), tie.start)))))
 
 
-@ASKED.rule("THING be state=STATE who|what kind=THING?", "kin: Holt Marine was founded by whom?")
-@ASKED.rule("THING verb=TIE_VERB who|what kind=THING?", "kin: Tova Lind wrote which books?")
 @ASKED.rule(
-    "THING be role=ROLE 'of who|what kind=THING?", "kin: Tova Lind is the author of which books?"
+    "THING be? STATE|TIE_VERB who|what THING?",
+    "kin: Holt Marine was founded by whom?",
+    "kin: Tova Lind wrote which books?",
 )
+@ASKED.rule("THING be ROLE 'of who|what THING?", "kin: Tova Lind is the author of which books?")
 def asked_last(
-    c: Context, owner: Phrase[Thing], kind: Phrase[Thing] | None, state: Phrase[Tie] | None,
-    verb: Phrase[TieVerb] | None, role: Phrase[Tie] | None,
-) -> Request:  # fmt: skip
-    said = state() if state else verb().tie if verb else role().back() if role else None
-    tie = settled(c, said or decline("no relation is named"))
+    c: Context, owner: Phrase[Thing], word: Phrase[Tie], kind: Phrase[Thing] | None
+) -> Request:
+    tie = settled(c, word().back() if typed(c, word).after.opens("'of") else word())
     starts = nodes_of(c, owner(), tie.start)
     found = onward(tie if kind else tie.exact(), starts)
     if typed(c).has("'also"):  # the author of Salt also wrote others than Salt
@@ -174,11 +164,12 @@ def in_which_role(c: Context, owner: Phrase[Thing], role: Phrase[Tie]) -> Reques
 
 
 @PREDICATE.rule(
-    "have|'share|'shares same ROLE as|'of|'with THING",
+    "have|share same? ROLE as|'of|'with THING",
     "kin: Who has the same parents as Tova Lind?",
+    "kin: Who shares a parent with Tova Lind?",
 )
-@PREDICATE.rule("'share|'shares ROLE 'with THING", "kin: Who shares a parent with Tova Lind?")
 def alike(c: Context, head: Head, role: Phrase[Tie], other: Phrase[Thing]) -> Limit:
+    require(typed(c).until(role).has("same") or typed(c).opens("share"), "nothing is shared")
     tie = tie_of(from_head(c, head, role().exact()))
     known = nodes_of(c, other(), tie.start)
     return among(Combine("difference", onward(tie.back(), onward(tie, known)), known))
@@ -191,8 +182,11 @@ def whose(c: Context, role: Phrase[Tie], owner: Phrase[Thing]) -> Request:
     return _led_to(c, settled(c, role()).back(), thing)
 
 
-@COMPLEMENT.rule("'in|'of NAMED TIE_NOUN", "kin: Which companies are in the shipping industry?")
-@LIMIT.rule("'in|'of|'with NAMED TIE_NOUN", "kin: List the companies of the aviation sector")
+@ADJUNCT.rule(
+    "'in|'of|'with NAMED TIE_NOUN",
+    "kin: Which companies are in the shipping industry?",
+    "kin: List the companies of the aviation sector",
+)
 def with_fact(c: Context, head: Head, named: Phrase[Thing], role: Phrase[Tie]) -> Limit:
     tie = role()
     require(not tie.joins_peers, "the noun may be of the thing that is named")

@@ -21,8 +21,8 @@ from askgraph.router.composing.ties import (
     thing_of,
 )
 from askgraph.router.grammar.categories import (
+    ADJUNCT,
     ASKED,
-    LIMIT,
     PREDICATE,
 )
 from askgraph.router.grammar.graphs.categories import LINKS, MEANS
@@ -51,8 +51,6 @@ from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.requests import asking
-
-_SURE = -costs.LOOSE  # which end of a link is meant has been said, so no join may rival it
 
 
 @MEANS.rule("TIE_LINKS", "isles: Can I get from Arvik to Elvan using only routes?")
@@ -97,10 +95,14 @@ def either_means(c: Context, first: Phrase[Tie], second: Phrase[Tie]) -> Tie:
     return replace(one, steps=(step,)).along(joint("or", tests))
 
 
-@LINKS.rule("side=outward? TIE_LINKS", "isles: Which port has the most outgoing routes?")
-@LINKS.rule("TIE_LINKS side=outward", "isles: Which ports have more than 2 routes out?")
-def seen_from(c: Context, noun: Phrase[Links], side: str | None) -> Links:
-    links = noun()
+@LINKS.rule(
+    "$outward? TIE_LINKS $outward?",
+    "isles: Which port has the most outgoing routes?",
+    "isles: Which ports have more than 2 routes out?",
+)
+def seen_from(c: Context, before: str | None, noun: Phrase[Links], after: str | None) -> Links:
+    require(not (before and after), "two directions are given")
+    links, side = noun(), before or after
     if c.floating("either_way") or not side:
         return links
     require(not (typed(c).ends("'in|'out") and c.is_followed_by("NAMED")), "a name follows")
@@ -124,9 +126,12 @@ def _at(c: Context, tie: Tie, side: str, thing: Thing) -> Plan:
     return joint("or", [equals(end, nodes) for end in fits])
 
 
-@LIMIT.rule("$at_end THING", "isles: What is the total km of the routes out of Arvik?", cost=_SURE)
-@PREDICATE.rule("do? $passing THING", "isles: How many routes leave Arvik?", cost=_SURE)
-@PREDICATE.rule("be there? $at_end THING", "isles: How many routes are into Dunmore?", cost=_SURE)
+@ADJUNCT.rule(
+    "$at_end THING",
+    "isles: What is the total km of the routes out of Arvik?",
+    "isles: How many routes are into Dunmore?",
+)
+@PREDICATE.rule("do? $passing THING", "isles: How many routes leave Arvik?")
 def at_one_end(c: Context, head: Head, side: str, things: Phrase[Thing]) -> Limit:
     tie, thing = _edge_list(c, head), things()
     require(side != "any" or (tie.repeats and is_named(thing)), "the thing may be at neither end")
@@ -135,25 +140,24 @@ def at_one_end(c: Context, head: Head, side: str, things: Phrase[Thing]) -> Limi
     return where(_at(c, tie, side, thing))
 
 
-@LIMIT.rule(
+@ADJUNCT.rule(
     "'from|between THING 'to|'and THING",
     "isles: What is the total fare of the routes from Arvik to Elvan?",
-    cost=2 * _SURE,
 )
 @PREDICATE.rule(
-    "be? there|'go|'run? 'from|between THING 'to|'and THING",
+    "'go|'run 'from|between THING 'to|'and THING",
     "isles: How many routes run between Arvik and Brenna?",
-    cost=2 * _SURE,
 )
 def at_both_ends(c: Context, head: Head, first: Phrase[Thing], second: Phrase[Thing]) -> Limit:
     tie, ends = _edge_list(c, head), (first(), second())
+    c.charge(costs.UNUSUAL * (not head.spoken))  # "km from A to B" are those of a whole route
     arcs = network(tie.either_way() if typed(c).has("between") and tie.repeats else tie)
     nodes = nodes_of(c, ends[0], tie.start), nodes_of(c, ends[1], tie.end)
     ways = [joint("and", [equals(x.tail, nodes[0]), equals(x.head, nodes[1])]) for x in arcs]
     return where(joint("or", ways))
 
 
-@PREDICATE.rule("do THING $passing", "isles: Which ports does a ferry leave from?", cost=_SURE)
+@PREDICATE.rule("do THING $passing", "isles: Which ports does a ferry leave from?")
 def end_of_links(c: Context, head: Head, things: Phrase[Thing], side: str) -> Limit:
     links = things()
     tie = _edge_list(c, head_of(links))
@@ -168,10 +172,8 @@ def _ends(c: Context, tie: Tie, links: Thing, side: str) -> Plan:
     )
 
 
-@ASKED.rule("'where do THING heading", "isles: Where do the ferries from Dunmore go?", cost=_SURE)
-@ASKED.rule(
-    "THING ,? 'where do we heading", "isles: roads out of Calder, where do they go?", cost=_SURE
-)
+@ASKED.rule("'where do THING heading", "isles: Where do the ferries from Dunmore go?")
+@ASKED.rule("THING ,? 'where do we heading", "isles: roads out of Calder, where do they go?")
 def where_they_go(c: Context, things: Phrase[Thing]) -> Request:
     links = things()
     tie = _edge_list(c, head_of(links))

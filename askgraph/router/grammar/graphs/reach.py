@@ -16,17 +16,15 @@ from askgraph.router.composing.ties import (
     usual_weight,
     whole,
 )
-from askgraph.router.grammar.categories import ASKED, COMPLEMENT, PREDICATE, THING
+from askgraph.router.grammar.categories import COMPLEMENT, PREDICATE, THING
 from askgraph.router.grammar.graphs.categories import BOUND
-from askgraph.router.grammar.graphs.clauses import all_nodes, within
+from askgraph.router.grammar.graphs.clauses import within
 from askgraph.router.grammar.graphs.roles import restricted
-from askgraph.router.meaning import costs
 from askgraph.router.meaning.ties import Tie, link_type, network
 from askgraph.router.meaning.values import (
     Head,
     Limit,
     Measure,
-    Request,
     Thing,
     Value,
     head_of,
@@ -36,7 +34,6 @@ from askgraph.router.meaning.values import (
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
-from askgraph.router.planning.requests import asking
 
 
 @BOUND.rule(
@@ -65,7 +62,6 @@ def bound(
 @PREDICATE.rule(
     "$going BOUND? 'from THING late=BOUND?",
     "isles: Which ports can I reach from Brenna in at most 2 hops?",
-    cost=-costs.UNUSUAL,
 )
 def can_get_to(
     c: Context, head: Head, how: str, bound: Phrase[Tie] | None, things: Phrase[Thing],
@@ -79,16 +75,9 @@ def can_get_to(
     return tied_to(c, tie_of(from_head(c, head, tie.back())), things())
 
 
-@ASKED.rule("'where PREDICATE", "isles: Where can I go from Dunmore?")
-def where_to(c: Context, predicate: Phrase[Limit]) -> Request:
-    require(typed(c, predicate).opens("'can|'could"), "no journey follows")
-    return asking(all_nodes(c, predicate))
-
-
 @THING.rule(
     "$nearness NOUN 'to|'from THING 'by|'in? TRIP_FIGURE?",
     "isles: What is the nearest port to Arvik by minutes?",
-    cost=-costs.LOOSE,
 )
 def nearest_noun(
     c: Context, end: str, noun: Phrase[Thing], things: Phrase[Thing],
@@ -101,7 +90,6 @@ def nearest_noun(
 @COMPLEMENT.rule(
     "$nearness away? 'to|'from THING 'by|'in? TRIP_FIGURE?",
     "isles: Which port is farthest from Arvik?",
-    cost=-costs.LOOSE,
 )
 def nearest(
     c: Context, head: Head, end: str, things: Phrase[Thing], figure: Phrase[str | Measure] | None

@@ -1,7 +1,9 @@
 """A relation as a noun: "the dependents of X", "X's parent's spouse", "friends in common"."""
 
+from functools import reduce
+
 from askgraph.english.folding import split_identifier
-from askgraph.english.graph_kinds import graph_class, has_trait
+from askgraph.english.graph_kinds import graph_class
 from askgraph.english.inflection import singular
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import (
@@ -12,14 +14,12 @@ from askgraph.reasoning.algebra.plan import (
     Explore,
     Filter,
     Follow,
-    Get,
     Plan,
     Rank,
     walk,
 )
 from askgraph.reasoning.scopes import conjuncts, restrict
 from askgraph.router.composing.attributes import counted
-from askgraph.router.composing.conditions import equals
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.ties import (
     among,
@@ -38,18 +38,16 @@ from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.questions.which import said_of
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import graphs_of
-from askgraph.router.meaning.ties import Tie, is_reference, merged, onward
+from askgraph.router.meaning.ties import Tie, is_reference, onward, union
 from askgraph.router.meaning.values import (
     Condition,
     Head,
     Limit,
     Request,
     Thing,
-    Value,
     is_named,
-    where,
 )
-from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.requests import asking
@@ -57,9 +55,7 @@ from askgraph.router.planning.requests import asking
 ROLE.includes("TIE_NOUN", "isles: What are the dependencies of Dredging?")
 
 
-@ROLE.rule(
-    "TIE_NOUN 'of TIE_NOUN", "isles: List Garth's neighbours of neighbours", cost=-costs.LOOSE
-)
+@ROLE.rule("TIE_NOUN 'of TIE_NOUN", "isles: List Garth's neighbours of neighbours")
 def twice_over(c: Context, last: Phrase[Tie], first: Phrase[Tie]) -> Tie:
     """ "Friends of friends" leave out the person whose friends they are."""
     outer, inner = last(), first()
@@ -86,30 +82,47 @@ def restricted(tie: Tie, means: Tie) -> Tie:
     return replace(tie, steps=(step,))
 
 
+Chains = tuple[
+    tuple[Tie, ...], ...
+]  # an uncle is a parent's brother, or a parent's sister's husband
+
+
 def _words_of_names(nodes: Plan) -> list[str]:
     names = {name for x in walk(nodes) if isinstance(x, Const) for name in x.values}
     return [word for name in names for word in split_identifier(str(name))]
 
 
-def _is_plural(c: Context, role: Phrase[Tie]) -> bool:
+def _is_plural(c: Context, role: Phrase[object]) -> bool:
     return any(singular(word) != word for word in typed(c, role).words)
 
 
-@THING.rule("ROLE 'of|'for|'from|'in THING", "isles: What are the dependents of Survey?")
-@THING.rule("owner=THING 's ROLE", "isles: List Garth's neighbours")
+@THING.rule(
+    "ROLE|TIE_CHAINS 'of|'for|'from|'in THING",
+    "isles: What are the dependents of Survey?",
+    "kin: Who is the uncle of Kai Lind?",
+)
+@THING.rule(
+    "owner=THING 's ROLE|TIE_CHAINS",
+    "isles: List Garth's neighbours",
+    "kin: Who is Arne Holt's mother-in-law?",
+)
 @NOUN.rule("owner=NAMED ROLE", "isles: Survey dependents", cost=costs.LOOSE)
-def of_owner(c: Context, role: Phrase[Tie], owner: Phrase[Thing]) -> Thing:
-    tie, thing = settled(c, role()), owner()
+def of_owner(c: Context, role: Phrase[Tie | Chains], owner: Phrase[Thing]) -> Thing:
+    said, thing = role(), owner()
+    chains = ((settled(c, said),),) if isinstance(said, Tie) else said
+    tie = chains[0][0]
     if typed(c, role).after.until(owner).reads("'from"):
         require(tie.kind == "routes", "only a destination is 'from' somewhere")
     if typed(c, role).after.until(owner).reads("'in"):
         require(tie.kind in graph_class("within_work"), "the noun is not 'in' what has it")
+    twice = typed(c, owner).opens("'" + typed(c, role).words[-1]) and _is_plural(c, role)
+    c.charge(costs.LOOSE * twice)  # "friends of friends" is one noun
     owners = nodes_of(c, thing, tie.start)
     if owner.span < role.span and not is_named(thing):
         plain = typed(c, owner).words.count("of") <= _words_of_names(owners).count("of")
         require(plain, "\"the child of Ann's husband\" is the husband's")
-    nodes = onward(tie, owners)
-    found = thing_of(tie.end, nodes, _is_plural(c, role) or thing.plural)
+    nodes = union([reduce(lambda last, link: onward(link, last), x, owners) for x in chains])
+    found = thing_of(chains[0][-1].end, nodes, _is_plural(c, role) or thing.plural)
     # What follows "the children of people" is said of the people.
     return replace(found, modified=role.span < owner.span and not is_named(thing))
 
@@ -119,8 +132,10 @@ def anyones(c: Context, role: Phrase[Tie]) -> Thing:
     """All that are some node's: "the singers"."""
     tie = role()
     require(not typed(c).after.opens("'of|'for"), "the noun is of what follows")
-    require(not typed(c).before.ends("'s|its"), "the noun is of what went before")
+    require(not typed(c).before.ends("'s|its|'whose"), "the noun is of what went before")
     (arc, *more), plural = tie.arcs, _is_plural(c, role)
+    asked = typed(c).before.reads("what") and typed(c).after.opens("be") and not plural
+    c.charge(costs.UNUSUAL * asked)  # "which nationality is Ann" asks for hers
     plain = not (more or tie.after or tie.steps[1:] or is_reference(arc))
     if plain and isinstance(arc.head, Follow) and isinstance(arc.of, All):
         links = Condition((arc.head.hop.back(),), firm=True)
@@ -148,32 +163,31 @@ def in_common(c: Context, role: Phrase[Tie], owners: Phrase[Thing]) -> Thing:
 
 
 @ASKED.rule(
-    "$what|how_many ROLE do THING having_in_common",
+    "$what|how_many shared=held_in_common? ROLE do THING verb=have|having_in_common",
+    "isles: Which dependencies does Opening have?",
     "isles: Which dependencies do Pilings and Breakwater have in common?",
-)
-@ASKED.rule(
-    "$what|how_many held_in_common ROLE do THING have|having_in_common",
     "isles: How many mutual neighbours do Brenna and Calder have?",
 )
-def which_in_common(c: Context, word: str, role: Phrase[Tie], owners: Phrase[Thing]) -> Request:
-    return _asked(c, word, in_common(c, role, owners))
-
-
-@ASKED.rule(
-    "$what|how_many ROLE do THING have",
-    "isles: Which dependencies does Opening have?",
-    cost=-costs.UNUSUAL,
-)
-@ASKED.rule("$what ROLE be THING 'in?", "kin: Which nationality is Liv Holt?", cost=-costs.UNUSUAL)
-def which_it_has(c: Context, word: str, role: Phrase[Tie], owner: Phrase[Thing]) -> Request:
+@ASKED.rule("$what ROLE be THING 'in?", "kin: Which nationality is Liv Holt?")
+def which_it_has(
+    c: Context,
+    word: str,
+    role: Phrase[Tie],
+    owner: Phrase[Thing],
+    shared: str | None,
+    verb: str | None,
+) -> Request:
+    if shared or verb == "having_in_common":
+        return listed_or_counted(c, word, in_common(c, role, owner))
     tie, thing = settled(c, role()), owner()
     require(not tie.joins_peers or typed(c).ends("'have"), "that asks which of them it is")
+    c.charge(costs.UNUSUAL * typed(c).ends("'in"))  # that may be a relation of its own
     require(len(each_named(thing)) == 1, "several things may have them apart or in common")
     require(is_named(thing) or not thing.plural, "each of many things has its own")
-    return _asked(c, word, thing_of(tie.end, onward(tie, nodes_of(c, thing, tie.start))))
+    return listed_or_counted(c, word, thing_of(tie.end, onward(tie, nodes_of(c, thing, tie.start))))
 
 
-def _asked(c: Context, word: str, thing: Thing) -> Request:
+def listed_or_counted(c: Context, word: str, thing: Thing) -> Request:
     return figure(c, counted(thing)) if word == "how_many" else asking(thing)
 
 
@@ -196,7 +210,6 @@ def lowest_common(c: Context, role: Phrase[Tie], owners: Phrase[Thing]) -> Thing
 @ASKED.rule(
     "what 'of THING 's ROLE PREDICATE",
     "isles: Which of Arvik's neighbours have a population over 1000?",
-    cost=-costs.LOOSE,
 )
 def which_of_owners(
     c: Context, owner: Phrase[Thing], role: Phrase[Tie], predicate: Phrase[Limit]
@@ -207,28 +220,13 @@ def which_of_owners(
 @PREDICATE.rule(
     "be|'appear 'as? both? ROLE 'and ROLE",
     "isles: Which tasks are both a dependency and a dependent?",
-    cost=-costs.LOOSE,
 )
 def in_both_roles(c: Context, head: Head, first: Phrase[Tie], second: Phrase[Tie]) -> Limit:
     ties = [tie_of(from_head(c, head, each().back())) for each in (first, second)]
     return Limit(tuple(x for tie in ties for x in tied_to(c, tie, Thing(tie.end)).conditions))
 
 
-@NOUN.rule("NAME rows?", "isles: Which counties are under Realm?", cost=-costs.LOOSE)
-def of_rank(c: Context, name: Phrase[Value]) -> Thing:
-    """In a hierarchy, the name of a rank is a noun for the things that have it."""
-    match = c.pick(name().matches)
-    require(c.world.words(match.type, match.attribute) & graph_class("ranking"), "it is no rank")
-    test = equals(Get(THIS, match.attribute), Const((match.value,)))
-    listed = [hop.back() for hop in c.schema.hops(match.type) if not hop.inverse]
-    own = match.type in graphs_of(c.schema).whole
-    path = () if own else (c.choose(listed if len(listed) == 1 else [], "it ranks no one type"),)
-    owner = path[0].start if path else match.type
-    require(upward(c, owner).kind != "staff", "people's ranks are no levels of their hierarchy")
-    return Thing(owner, where(test, path), plural=typed(c).is_plural)
-
-
-@THING.rule("NOUN 'of THING", "isles: List the districts of Mainland", cost=-costs.LOOSE)
+@THING.rule("NOUN 'of THING", "isles: List the districts of Mainland")
 def members_below(c: Context, noun: Phrase[Thing], owner: Phrase[Thing]) -> Thing:
     """In a hierarchy, the things of a kind that are "of" another are anywhere below it."""
     thing, top = noun(), owner()
@@ -239,11 +237,4 @@ def members_below(c: Context, noun: Phrase[Thing], owner: Phrase[Thing]) -> Thin
 
 
 def upward(c: Context, owner: str) -> Tie:
-    """The tie from each thing of a hierarchy to all that are above it."""
-    ties = [
-        replace(graph.tie.back() if graph.backward else graph.tie, depth="soft")
-        for graph in graphs_of(c.schema).all
-        if graph.tie.repeats and graph.tie.start == owner and has_trait(graph.kind, "upward")
-    ]
-    require(ties, "things of that type form no hierarchy")
-    return replace(merged(ties), depth="soft")
+    return graphs_of(c.schema).upward.get(owner) or decline("things of that type form no hierarchy")

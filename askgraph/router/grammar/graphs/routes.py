@@ -3,6 +3,7 @@
 from dataclasses import fields
 from functools import reduce
 from itertools import pairwise
+from typing import Any
 
 from askgraph.english.graph_kinds import graph_class, has_trait
 from askgraph.frozen import frozen, replace
@@ -23,11 +24,12 @@ from askgraph.reasoning.scopes import restrict
 from askgraph.router.composing.conditions import equals, exists, joint, negation
 from askgraph.router.composing.ties import each_named, nodes_of, usual_weight, weights, whole
 from askgraph.router.grammar.categories import QUESTION
+from askgraph.router.grammar.frames.frames import FRAMED
 from askgraph.router.grammar.graphs.roles import restricted, upward
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import graphs_of, restricted_to
 from askgraph.router.meaning.marks import Remark
-from askgraph.router.meaning.ties import Tie, TieVerb, is_reference, link_type, network
+from askgraph.router.meaning.ties import Tie, is_reference, link_type, network
 from askgraph.router.meaning.values import Measure, Thing, is_named
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Category, Phrase
@@ -61,18 +63,20 @@ def _place(c: Context, things: Phrase[Thing]) -> Thing:
     thing = things()
     require(thing.type in graphs_of(c.schema).whole, "no links join things of that type")
     require(thing.facet is None and thing.limit.conditions, "no place in particular is named")
-    c.charge(costs.UNUSUAL * (not is_named(thing)) + costs.UNLIKELY * thing.modified)
+    c.charge(costs.RARE * (not is_named(thing)) + costs.UNLIKELY * thing.modified)
     return thing
 
 
-@PART.rule("'from THING", "isles: fewest hops from Arvik to Garth")
-def origin(c: Context, things: Phrase[Thing]) -> Trip:
-    return Trip(start=_place(c, things))
-
-
-@PART.rule("'to|'reach THING", "isles: How do I get to Farra from Brenna?")
-def destination(c: Context, things: Phrase[Thing]) -> Trip:
-    return Trip(end=_place(c, things))
+@PART.rule(
+    "$trip_place THING",
+    "isles: fewest hops from Arvik to Garth",
+    "isles: How do I get to Farra from Brenna?",
+    "isles: shortest route from Arvik to Elvan via Calder",
+    "isles: shortest route from Arvik to Garth avoiding Brenna",
+)
+def place(c: Context, slot: str, things: Phrase[Thing]) -> Trip:
+    said: dict[str, Any] = {slot: _place(c, things)}
+    return Trip(**said)
 
 
 @PART.rule("NAMED 'to THING", "isles: Arvik to Farra, cheapest route", cost=costs.UNUSUAL)
@@ -94,22 +98,12 @@ def in_hierarchy(c: Context, way: str, start: Phrase[Thing], end: Phrase[Thing])
     return Trip(_place(c, start), _place(c, end), way=way)
 
 
-@PART.rule("by_way_of THING", "isles: shortest route from Arvik to Elvan via Calder")
-def by_way_of(c: Context, things: Phrase[Thing]) -> Trip:
-    return Trip(via=_place(c, things))
-
-
-@PART.rule("keeping_off THING", "isles: shortest route from Arvik to Garth avoiding Brenna")
-def avoiding(c: Context, things: Phrase[Thing]) -> Trip:
-    return Trip(avoided=_place(c, things))
-
-
 @PART.rule(
-    "keeping_off MEANS",
+    "$trip_place MEANS",
     "isles: fastest route from Arvik to Elvan without flights",
-    cost=-costs.LOOSE,
 )
-def without_means(c: Context, means: Phrase[Tie]) -> Trip:
+def without_means(c: Context, slot: str, means: Phrase[Tie]) -> Trip:
+    require(slot == "avoided", "a means of travel is no place")
     return Trip(barred=means())
 
 
@@ -123,17 +117,16 @@ def by_means(c: Context, means: Phrase[Tie]) -> Trip:
     return Trip(means=means())
 
 
-@PART.rule("trip_word", "isles: Is there a path from Calder to Farra?")
-def noun(c: Context) -> Trip:
-    return Trip(noun=True)
-
-
 @PART.rule(
-    "$asks_for", "isles: How long is the fastest route from Arvik to Farra?", cost=-costs.LOOSE
+    "$asks_for|trip_word",
+    "isles: How long is the fastest route from Arvik to Farra?",
+    "isles: Is there a path from Calder to Farra?",
 )
 def asked(c: Context, wanted: str) -> Trip:
     counted = typed(c).before.ends("how_many|number_of|most")
     require(not (counted and wanted == "stops"), "the stops are counted, not listed")
+    if wanted == "trip_word":
+        return Trip(noun=True)
     return Trip(asked=wanted) if wanted in ("stops", "whether") else Trip(figure=wanted)
 
 
@@ -154,30 +147,28 @@ def column(c: Context, field: Phrase[Measure]) -> str | Measure:
     return Measure(Thing(measure.thing.type), measure.value)
 
 
-@PART.rule("TRIP_FIGURE", "isles: How many minutes from Arvik to Dunmore?")
-def figure(c: Context, said: Phrase[str | Measure]) -> Trip:
-    return Trip(figure=said())
-
-
 @PART.rule("$best", "isles: What is the cheapest way from Arvik to Elvan?")
 def best(c: Context, sense: str) -> Trip:
+    require(sense != "least" or not c.is_followed_by("TRIP_FIGURE"), "it is the least of that")
     return Trip(best=sense)
 
 
 @PART.rule(
-    "best|'by TRIP_FIGURE",
+    "$best|'by? TRIP_FIGURE",
+    "isles: How many minutes from Arvik to Dunmore?",
     "isles: Which route from Arvik to Farra has the fewest hops?",
-    cost=-costs.RARE,
 )
-def least_by(c: Context, said: Phrase[str | Measure]) -> Trip:
-    require(
-        typed(c).words[0] in ("by", *graph_class("best:least")), "the adjective has its own figure"
-    )
-    return Trip(by=said())
+def figure(c: Context, sense: str | None, said: Phrase[str | Measure]) -> Trip:
+    require(sense in (None, "least") or typed(c).opens("'by"), "the adjective has its own figure")
+    require(sense or not typed(c).before.ends("'by"), "the route is chosen by it")
+    return Trip(by=said()) if sense else Trip(figure=said())
 
 
-@TRIP.rule("TRIP_PART", "isles: distance from Arvik to Garth")
-@TRIP.rule("TRIP_PART TRIP", "isles: quickest route from Brenna to Farra, list the stops")
+@TRIP.rule(
+    "TRIP_PART TRIP?",
+    "isles: distance from Arvik to Garth",
+    "isles: quickest route from Brenna to Farra, list the stops",
+)
 def joined(c: Context, first: Phrase[Trip], rest: Phrase[Trip] | None) -> Trip:
     one, other, both = first(), rest() if rest else Trip(), {}
     for name in (each.name for each in fields(Trip)):
@@ -203,7 +194,7 @@ def glue(c: Context) -> Trip:
     return Trip()
 
 
-@QUESTION.rule("TRIP", "isles: Can you get from Arvik to Ivara?", cost=-2 * costs.UNLIKELY)
+@FRAMED.rule("TRIP", "isles: Can you get from Arvik to Ivara?")
 def trip_question(c: Context, said: Phrase[Trip]) -> Query:
     trip = said()
     require("direct" not in c.setting.floats, "a direct link is no chain of them")
@@ -216,15 +207,13 @@ def trip_question(c: Context, said: Phrase[Trip]) -> Query:
     return _query(c, trip, _tie(c, trip, trip.start.type), trip.start, trip.end)
 
 
-@QUESTION.rule(
+@FRAMED.rule(
     "ask? how be|do THING connected|'connect|'relate 'to|'with? THING",
     "isles: How is Garth connected to Calder?",
-    cost=-costs.LOOSE,
 )
-@QUESTION.rule(
+@FRAMED.rule(
     "ask? how be THING 'and THING 'connected|'related|'linked 'up?",
     "isles: How are Garth and Calder connected?",
-    cost=-costs.LOOSE,
 )
 def how_connected(c: Context, first: Phrase[Thing], second: Phrase[Thing]) -> Query:
     start, end = _place(c, first), _place(c, second)
@@ -235,9 +224,9 @@ def how_connected(c: Context, first: Phrase[Thing], second: Phrase[Thing]) -> Qu
 
 @QUESTION.rule("how|'why do THING TIE_VERB THING", "isles: How does Opening depend on Survey?")
 def by_what_chain(
-    c: Context, first: Phrase[Thing], word: Phrase[TieVerb], second: Phrase[Thing]
+    c: Context, first: Phrase[Thing], word: Phrase[Tie], second: Phrase[Thing]
 ) -> Query:
-    tie = word().tie
+    tie = word()
     require(tie.repeats, "the relation forms no chain")
     return _query(c, Trip(asked="stops", by="hops"), tie, _place(c, first), _place(c, second))
 

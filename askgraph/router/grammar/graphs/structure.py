@@ -25,7 +25,7 @@ from askgraph.router.composing.ties import (
     nodes_of,
     whole,
 )
-from askgraph.router.grammar.categories import COMPLEMENT, LIMIT, PREDICATE, QUESTION
+from askgraph.router.grammar.categories import ADJUNCT, PREDICATE, QUESTION
 from askgraph.router.grammar.graphs.categories import GRAPH
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Remark, Taken
@@ -34,8 +34,6 @@ from askgraph.router.meaning.values import NO_LIMIT, Head, Limit, Thing, where
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
-
-_SURE = -costs.LOOSE
 
 
 @GRAPH.rule("MEANS? graph_word", "isles: Is the route network connected?")
@@ -74,28 +72,35 @@ def _one(value: Plan) -> Query:
 
 
 @QUESTION.rule(
-    "be? there? any? cycle_word prep? GRAPH?", "isles: Is there a loop in the regions?", cost=_SURE
-)
-@QUESTION.rule(
-    "do we have any? cycle_word prep? GRAPH?", "isles: Do we have cycles in the routes?", cost=_SURE
-)
-@QUESTION.rule(
-    "do GRAPH have|'contain any? cycle_word", "isles: Do the roads have a cycle?", cost=_SURE
+    "be|do? there|we? have? any? cycle_word prep? GRAPH?",
+    "isles: Is there a loop in the regions?",
+    "isles: Do we have cycles in the routes?",
 )
 def has_cycles(c: Context, said: Phrase[Tie] | None) -> Query:
     require(typed(c).opens("be|do|any"), "nothing asks whether")
     return _one(exists(_all("cyclic", _meant(c, said))))
 
 
-@QUESTION.rule("be GRAPH $is_cyclic", "isles: Is the dependencies graph acyclic?", cost=_SURE)
-def is_cyclic(c: Context, said: Phrase[Tie], sign: str) -> Query:
-    found = exists(_all("cyclic", _meant(c, said)))
-    return _one(found if sign == "+" else negation(found))
+@QUESTION.rule(
+    "be|do GRAPH have|'contain? any? $graph_trait|cycle_word",
+    "isles: Is the dependencies graph acyclic?",
+    "isles: Do the roads have a cycle?",
+    "isles: Are the regions all connected?",
+)
+def is_such(c: Context, said: Phrase[Tie], trait: str) -> Query:
+    tie = _meant(c, said)
+    if trait == "connected":
+        return _one(equals(_components(_joined(c, tie)), Const((Decimal(1),))))
+    found = exists(_all("cyclic", tie))
+    return _one(negation(found) if trait == "acyclic" else found)
 
 
-@COMPLEMENT.rule("taking_part any? cycle_word", "isles: Which ports are on a cycle?", cost=_SURE)
-@LIMIT.rule("taking_part|'with any? cycle_word", "isles: List the ports in a loop", cost=_SURE)
-@PREDICATE.rule("have|'form any? cycle_word", "isles: Which ports form a cycle?", cost=_SURE)
+@ADJUNCT.rule(
+    "taking_part|'with any? cycle_word",
+    "isles: Which ports are on a cycle?",
+    "isles: List the ports in a loop",
+)
+@PREDICATE.rule("have|'form any? cycle_word", "isles: Which ports form a cycle?")
 def on_cycle(c: Context, head: Head) -> Limit:
     tie = whole(c, head.type)
     from_head(c, head, tie)
@@ -107,14 +112,9 @@ def _components(tie: Tie) -> Plan:
 
 
 @QUESTION.rule(
-    "ask|what? be? how_many|number_of component_word be? there? prep? GRAPH?",
+    "ask|what? be? number_of component_word be|do? there? prep? GRAPH? have|'form?",
     "isles: How many connected components are there among the ports?",
-    cost=_SURE,
-)
-@QUESTION.rule(
-    "how_many component_word do GRAPH have|'form",
     "isles: How many clusters does the route network have?",
-    cost=_SURE,
 )
 def how_many_components(c: Context, said: Phrase[Tie] | None) -> Query:
     return _one(_components(_joined(c, _meant(c, said))))
@@ -126,18 +126,13 @@ def _joined(c: Context, tie: Tie) -> Tie:
     return tie
 
 
-@QUESTION.rule("be GRAPH in_one_piece", "isles: Are the regions all connected?", cost=_SURE)
-def is_connected(c: Context, said: Phrase[Tie]) -> Query:
-    return _one(equals(_components(_joined(c, _meant(c, said))), Const((Decimal(1),))))
-
-
-@QUESTION.rule("be THING in_one_piece", "isles: Are Garth and Calder connected?", cost=_SURE)
+@QUESTION.rule("be THING trait=graph_trait", "isles: Are Garth and Calder connected?")
 @QUESTION.rule(
     "be THING 'in same component_word",
     "isles: Are Arvik and Ivara in the same component?",
-    cost=_SURE,
 )
-def are_joined(c: Context, things: Phrase[Thing]) -> Query:
+def are_joined(c: Context, things: Phrase[Thing], trait: str | None) -> Query:
+    require(trait in (None, "connected"), "only a whole graph is that")
     pair = each_named(things())
     require(len(pair) == 2, "two things are connected")
     tie = whole(c, pair[0].type).either_way()
@@ -147,15 +142,10 @@ def are_joined(c: Context, things: Phrase[Thing]) -> Query:
     return _one(equals(other, onward(tie, one)))
 
 
-@COMPLEMENT.rule(
-    "taking_part $extreme component_word",
-    "isles: How many ports are in the largest component?",
-    cost=_SURE,
-)
-@LIMIT.rule(
+@ADJUNCT.rule(
     "taking_part|'of $extreme component_word",
+    "isles: How many ports are in the largest component?",
     "isles: List the ports of the smallest cluster",
-    cost=_SURE,
 )
 def in_extreme_component(c: Context, head: Head, end: str) -> Limit:
     tie = _joined(c, whole(c, head.type))
@@ -169,7 +159,6 @@ def in_extreme_component(c: Context, head: Head, end: str) -> Limit:
 @QUESTION.rule(
     "ask|what? be? how_large be? $extreme component_word prep? GRAPH?",
     "isles: How big is the largest component of the route network?",
-    cost=_SURE,
 )
 def size_of_component(c: Context, end: str, said: Phrase[Tie] | None) -> Query:
     tie = _joined(c, _meant(c, said))
@@ -177,15 +166,10 @@ def size_of_component(c: Context, end: str, said: Phrase[Tie] | None) -> Query:
     return _one(Aggregate("maximum" if end == "+" else "minimum", All(tie.start), sizes))
 
 
-@COMPLEMENT.rule(
+@ADJUNCT.rule(
     "'in same component_word 'as THING",
     "isles: Which ports are in the same component as Ivara?",
-    cost=_SURE,
-)
-@LIMIT.rule(
-    "'in same component_word 'as THING",
     "isles: List the ports in the same cluster as Jorvik",
-    cost=_SURE,
 )
 def in_same_component(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
     tie = _joined(c, whole(c, head.type))
@@ -197,12 +181,11 @@ def in_same_component(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
 @QUESTION.rule(
     "ask|what? be? how_large? be? $extent prep? GRAPH?",
     "isles: What is the diameter of the route network?",
-    cost=_SURE,
+    "isles: How deep are the regions?",
 )
 @QUESTION.rule(
     "how_many hop_word 'long|'deep? be 'in? $extent prep? GRAPH?",
     "isles: How many steps long is the longest chain of tasks?",
-    cost=_SURE,
 )
 def extent(c: Context, operation: str, said: Phrase[Tie] | None) -> Query:
     tie = _meant(c, said)
@@ -212,8 +195,3 @@ def extent(c: Context, operation: str, said: Phrase[Tie] | None) -> Query:
     else:
         require(not tie.mutual, "links that run both ways form no chain")
     return _one(Aggregate("maximum", All(tie.start), _each(cast(GraphOperation, operation), tie)))
-
-
-@QUESTION.rule("'how 'deep be GRAPH", "isles: How deep are the regions?", cost=_SURE)
-def how_deep(c: Context, said: Phrase[Tie]) -> Query:
-    return extent(c, "depth", said)
