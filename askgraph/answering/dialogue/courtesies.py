@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from askgraph.router.parser.word_classes import spellings
+from askgraph.router.follow_ups.cues import phrase_ends
 from askgraph.router.text.tokens import Span, tokenize
 
 _OPENERS = (
@@ -23,8 +23,7 @@ _OPENERS = (
 
 
 def _longest(words: Sequence[str], *classes: str) -> int:
-    runs = (run for name in classes for run in spellings(name))
-    return max((len(run) for run in runs if tuple(words[: len(run)]) == run), default=0)
+    return max(phrase_ends(words, 0, *classes), default=0)
 
 
 def essence(question: str) -> Span:

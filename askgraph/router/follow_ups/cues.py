@@ -1,6 +1,8 @@
 """The words by which a follow-up leans on the question before it: cues, and pronouns."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
@@ -14,26 +16,38 @@ LEANS = Applied("earlier")
 _NOUNS = ("TYPE", "NAME", "ATTRIBUTE")
 
 
-def _ends(words: Sequence[str], start: int, *classes: str) -> list[int]:
+@cache
+def _by_first_word(classes: tuple[str, ...]) -> dict[str, list[tuple[str, ...]]]:
+    index = defaultdict(list)
+    for run in (run for name in classes for run in spellings(name)):
+        index[run[0]].append(run)
+    return dict(index)
+
+
+def phrase_ends(words: Sequence[str], start: int, *classes: str) -> list[int]:
     """Where each phrase of the classes that starts here ends."""
-    runs = (run for name in classes for run in spellings(name))
+    runs = _by_first_word(classes).get(words[start], ()) if start < len(words) else ()
     return [start + len(run) for run in runs if tuple(words[start : start + len(run)]) == run]
 
 
 def _narrowing(words: Sequence[str], start: int) -> list[int]:
     """Where "filter that list to show" ends."""
-    verbs = _ends(words, start, "narrowing")
-    objects = verbs + [end for at in verbs for end in _ends(words, at, "narrowed")]
-    return [end for at in objects for end in _ends(words, at, "onto")]
+    verbs = phrase_ends(words, start, "narrowing")
+    objects = verbs + [end for at in verbs for end in phrase_ends(words, at, "narrowed")]
+    return [end for at in objects for end in phrase_ends(words, at, "onto")]
 
 
 def _opening(words: Sequence[str]) -> tuple[int, bool]:
     """How many words open the question and add nothing, and whether a cue is among them."""
     start, cued = 0, False
     while True:
-        cues = _ends(words, start, "cue") + _narrowing(words, start)
-        cues += [x for x in _ends(words, start, "asking_again") if _ends(words, x, "prep", "per")]
-        if not (ends := cues + _ends(words, start, "lead", "',", "'please")):
+        cues = phrase_ends(words, start, "cue") + _narrowing(words, start)
+        cues += [
+            x
+            for x in phrase_ends(words, start, "asking_again")
+            if phrase_ends(words, x, "prep", "per")
+        ]
+        if not (ends := cues + phrase_ends(words, start, "lead", "',", "'please")):
             return start, cued
         start, cued = max(ends), cued or bool(cues)
 
@@ -43,7 +57,7 @@ def without_cues(tokens: list[Token]) -> list[Token]:
     words = [token.word for token in tokens]
     start = _opening(words)[0]
     idle = {
-        at for first in range(len(words)) for end in _ends(words, first, "instead")
+        at for first in range(len(words)) for end in phrase_ends(words, first, "instead")
         for at in range(first, end)
     }  # fmt: skip
     return [token for at, token in enumerate(tokens) if at >= start and at not in idle]
@@ -51,13 +65,13 @@ def without_cues(tokens: list[Token]) -> list[Token]:
 
 def narrows(question: str) -> bool:
     words = [token.word for token in tokenize(question)]
-    return any(_ends(words, at, "only") or _narrowing(words, at) for at in range(len(words)))
+    return any(phrase_ends(words, at, "only") or _narrowing(words, at) for at in range(len(words)))
 
 
 def restated(question: str) -> str:
     """What is left of a follow-up without its cues, to be tried as a whole question."""
     tokens = without_cues(tokenize(question))
-    tokens = tokens[max(_ends([x.word for x in tokens], 0, "only"), default=0) :]
+    tokens = tokens[max(phrase_ends([x.word for x in tokens], 0, "only"), default=0) :]
     return question[tokens[0].start : tokens[-1].end] if tokens else ""
 
 
@@ -66,7 +80,7 @@ def without_contrast(question: str, earlier: Sequence[str]) -> str:
     tokens = tokenize(question)
     words = [token.word for token in tokens]
     for at in range(1, len(words)):
-        for end in _ends(words, at, "rather"):
+        for end in phrase_ends(words, at, "rather"):
             old = content_words(question[tokens[end - 1].end :])
             if old and old <= content_words(" ".join(earlier)):
                 return f"{question[: tokens[at].start]}instead"
@@ -80,7 +94,9 @@ def content_words(text: str) -> set[str]:
 
 
 def opens_with(question: str, *classes: str) -> bool:
-    return bool(_ends([token.word for token in without_cues(tokenize(question))], 0, *classes))
+    return bool(
+        phrase_ends([token.word for token in without_cues(tokenize(question))], 0, *classes)
+    )
 
 
 def is_cued(question: str) -> bool:
@@ -92,16 +108,18 @@ def is_cued(question: str) -> bool:
 def has_cue(question: str) -> bool:
     tokens = tokenize(question)
     words = [token.word for token in tokens if token.kind != "sign" and token.word != "please"]
-    trailing = any(len(words) in _ends(words, at, "too") for at in range(len(words)))
+    trailing = any(len(words) in phrase_ends(words, at, "too") for at in range(len(words)))
     opening = opens_with(question, "only", "too", "regardless", "taking_in", "back_to", "not")
     opening |= opens_with(question, "versus", "comparing") and len(words) < 9 and "and" not in words
-    asks = any(_ends(words, at, "what", "who", "how_many", "ask") for at in range(1, len(words)))
+    asks = any(
+        phrase_ends(words, at, "what", "who", "how_many", "ask") for at in range(1, len(words))
+    )
     opening |= opens_with(question, "per", "prep") and not asks and "," not in question
-    opening |= bool(_ends(words, 1, "only")) and opens_with(question, "ask", "'count")
+    opening |= bool(phrase_ends(words, 1, "only")) and opens_with(question, "ask", "'count")
     opening |= opens_with(question, "leaving_out", "except", "'or") and "," not in question
     every = [token.word for token in tokens]
     again = "also" in every[: _opening(every)[0] + 1]
-    again |= any(_ends(every, at, "instead") for at in range(len(every)))
+    again |= any(phrase_ends(every, at, "instead") for at in range(len(every)))
     return _opening(every)[1] or again or trailing or opening
 
 
@@ -135,19 +153,23 @@ def pronouns(mentions: Mentions) -> list[tuple[str, int, int]]:
     ends = [end for symbol, _, end in mentions.found if symbol in ("TYPE", "NAME")]
     first_noun = min(ends, default=len(words))
     clause = next(
-        (at for at in range(first_noun, len(words)) if _ends(words, at, "clause")), len(words)
+        (at for at in range(first_noun, len(words)) if phrase_ends(words, at, "clause")), len(words)
     )
-    pointing = [at for at in range(clause) if not _ends(words, at, "dummy")]
-    found = [("THOSE", at, end) for at in pointing for end in _ends(words, at, "those")]
+    pointing = [at for at in range(clause) if not phrase_ends(words, at, "dummy")]
+    found = [("THOSE", at, end) for at in pointing for end in phrase_ends(words, at, "those")]
     pointers = (x for x in range(len(words)) if _points_at_noun(mentions, x) or _is_each(words, x))
     found += [("THOSE", at, at + 1) for at in pointers]
-    found += [("THEIR", at, end) for at in range(first_noun) for end in _ends(words, at, "its")]
+    found += [
+        ("THEIR", at, end) for at in range(first_noun) for end in phrase_ends(words, at, "its")
+    ]
     return found + list(_compared_with(words))
 
 
 def _is_each(words: Sequence[str], at: int) -> bool:
     """ "For each of them", where no earlier clause has things to share out."""
-    ends = list(words[max(at - 2, 0) : at]) == ["each", "of"] and bool(_ends(words, at, "those"))
+    ends = list(words[max(at - 2, 0) : at]) == ["each", "of"] and bool(
+        phrase_ends(words, at, "those")
+    )
     return ends and {"and", ",", "."}.isdisjoint(words[:at]) and not words[at + 1 :]
 
 
@@ -169,8 +191,10 @@ def _points_at_noun(mentions: Mentions, at: int) -> bool:
 
     if words[at] not in ("this", "that", "these", "those") or not types(at + 1, at + 2):
         return False
-    opens = words[at] != "that" or not at or bool(_ends(words, at - 1, "prep", "aux"))
-    described = any(_ends(words, x, "describing") for x in range(at + 2, min(at + 4, len(words))))
+    opens = words[at] != "that" or not at or bool(phrase_ends(words, at - 1, "prep", "aux"))
+    described = any(
+        phrase_ends(words, x, "describing") for x in range(at + 2, min(at + 4, len(words)))
+    )
     dated = any(key[:2] == ("DATE", at) for key in mentions.found)
     earlier = types(0, at - 2 if at and words[at - 1] == "of" else at)  # "the name of" is a part
     return opens and not (described or dated) and earlier.isdisjoint(types(at + 1, at + 2))
@@ -179,10 +203,10 @@ def _points_at_noun(mentions: Mentions, at: int) -> bool:
 def _compared_with(words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
     """ "Above this", "more than that amount": the earlier figure."""
     for at in range(1, len(words)):
-        compared = words[at - 1] == "than" or at in _ends(words, at - 1, "compare")
+        compared = words[at - 1] == "than" or at in phrase_ends(words, at - 1, "compare")
         if compared and words[at] in ("this", "that", "it"):
-            end = max(_ends(words, at + 1, "that_figure"), default=at + 1)
-            if words[end : end + 1] in ([], ["."], [","]) or _ends(words, end, "prep"):
+            end = max(phrase_ends(words, at + 1, "that_figure"), default=at + 1)
+            if words[end : end + 1] in ([], ["."], [","]) or phrase_ends(words, end, "prep"):
                 yield "THAT", at, end
 
 
@@ -212,10 +236,12 @@ def dangling(mentions: Mentions) -> Span | None:
             return mentions.span(start, end)
         if symbol != "THOSE":
             continue
-        first = not any(_ends(words, at, "clause", "',", "'.", "per") for at in range(1, start))
+        first = not any(
+            phrase_ends(words, at, "clause", "',", "'.", "per") for at in range(1, start)
+        )
         # In "the songs they sang", the songs are not who sang.
         lone = first and {last for kind, _, last in before if kind != "ATTRIBUTE"} == {start}
-        if _is_each(words, start) or (lone and _ends(words, start, "doer")):
+        if _is_each(words, start) or (lone and phrase_ends(words, start, "doer")):
             return mentions.span(start, end)
         closes = len(words) - end == 1 and ("TYPE", end, end + 1) in mentions.found
         far = first and words[start] in ("that", "these")  # "this shop" may be the data's own

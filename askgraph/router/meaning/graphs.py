@@ -22,6 +22,7 @@ from askgraph.graph.schema import EntityType, Hop, Schema
 from askgraph.reasoning.algebra.plan import THIS, All, Apply, Arcs, Const, Filter, Follow, Get, Plan
 from askgraph.router.meaning.places import Places
 from askgraph.router.meaning.ties import Tie, by_ends, is_reference, link_type, merged, onward
+from askgraph.router.meaning.world import World
 from askgraph.router.text.tokens import tokenize
 
 Key = tuple[str, ...]
@@ -56,6 +57,27 @@ def key_of(phrase: str) -> Key:
 @lru_cache(8)
 def graphs_of(schema: Schema) -> "Graphs":
     return Graphs(schema)
+
+
+def has_graph(world: World) -> bool:
+    return bool(graphs_of(world.schema).all)
+
+
+def has_network(world: World) -> bool:
+    """Whether some links join things of one type."""
+    return bool(graphs_of(world.schema).whole)
+
+
+def has_hierarchy(world: World) -> bool:
+    return bool(graphs_of(world.schema).upward)
+
+
+def has_works(world: World) -> bool:
+    return bool(graphs_of(world.schema).works)
+
+
+def has_edge_list(world: World) -> bool:
+    return any(entity.ends for entity in world.schema.types)
 
 
 class Graphs:

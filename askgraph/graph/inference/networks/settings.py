@@ -144,7 +144,11 @@ def _state_direction(table: Table, ends: Ends, draft: Draft, model: InferredMode
     if table.undirected:
         model.state(table, None, "directed", False, "the source says so")
     elif has_trait(kind, "mutual") and (returned in (0, links) or not kind_named(head.name)):
-        model.state(table, None, "directed", False, f"links of the kind {kind} are mutual")
+        why = f"links of the kind {kind} are mutual"
+        one_sided = (
+            kind_named(head.name) and not returned
+        )  # a `friend` column may be one's own list
+        model.state(table, None, "directed", False, why, note if one_sided else "")
     elif not kind and not returned and _is_plain_node_link(table, draft):
         why = "node-link JSON is undirected unless it says otherwise"
         model.state(table, None, "directed", False, why, note)

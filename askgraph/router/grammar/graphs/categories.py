@@ -9,6 +9,10 @@ birth".
 """
 
 from askgraph.reasoning.algebra.plan import Plan
+from askgraph.router.meaning.graphs import (
+    has_graph,
+    has_network,
+)
 from askgraph.router.meaning.ties import Links, Tie
 from askgraph.router.meaning.values import Limit
 from askgraph.router.parser.rules import Category
@@ -16,8 +20,8 @@ from askgraph.router.parser.rules import Category
 ROLE = Category[Tie]("ROLE")  # dependents, friends of friends, ferry destinations
 STATE = Category[Tie]("STATE")  # [is] part of, cited by, within 2 hops of
 LINKS = Category[Links]("LINKS")  # roads, outgoing routes
-MEANS = Category[Tie]("MEANS")  # [by] road, ferries or roads
-BOUND = Category[Tie]("BOUND")  # within 2 hops, in at most 3 days
-GRAPH = Category[Tie]("GRAPH")  # the network, the broader hierarchy
-TARGET = Category[Limit]("TARGET", headed=True)  # where a tie leads: Ann, nothing, over 3 others
-DEGREE = Category[Plan]("DEGREE", headed=True)  # what a node has so many of: dependents, routes out
+MEANS = Category[Tie]("MEANS", needs=has_network)  # [by] road, ferries or roads
+BOUND = Category[Tie]("BOUND", needs=has_network)  # within 2 hops, in at most 3 days
+GRAPH = Category[Tie]("GRAPH", needs=has_network)  # the network, the broader hierarchy
+TARGET = Category[Limit]("TARGET", True, has_graph)  # where a tie leads: Ann, nothing, 3 others
+DEGREE = Category[Plan]("DEGREE", True, has_graph)  # what a node has so many of: routes out

@@ -30,9 +30,13 @@ from askgraph.router.grammar.categories import (
 from askgraph.router.grammar.graphs.categories import BOUND, STATE, TARGET
 from askgraph.router.grammar.graphs.roles import listed_or_counted, restricted, upward
 from askgraph.router.meaning import costs
+from askgraph.router.meaning.graphs import (
+    has_graph,
+)
 from askgraph.router.meaning.marks import Applied
 from askgraph.router.meaning.ties import Tie, TieHead, is_reference, links_from
 from askgraph.router.meaning.values import (
+    Determiner,
     Head,
     Limit,
     Request,
@@ -48,17 +52,26 @@ from askgraph.router.parser.typed import typed
 
 
 @TARGET.rule(
-    "'both? THING",
+    "DETERMINER? THING",
     "isles: Which tasks depend on Survey?",
     "isles: Which tasks depend on both Survey and Permit?",
+    "isles: Which tasks depend on no tasks?",
+    "isles: Which tasks depend on more than 1 task?",
 )
-def some(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
+def determined(
+    c: Context, head: Head, determiner: Phrase[Determiner] | None, things: Phrase[Thing]
+) -> Limit:
     """ "A and B" is both of them."""
-    thing = things()
+    said, thing, tie = determiner() if determiner else Determiner("some"), things(), tie_of(head)
+    require(said.kind not in ("every", "only"), f"{said.kind!r} is more than some")
+    if said.count:
+        return passing(c, head.type, count_tied(c, tie, thing), said.count)
+    if said.kind == "no":
+        return negated(tied_to(c, tie, thing))
     require(thing.quantifier != "all" or not thing.plural, "'all' is more than some")
     require(not (typed(c).opens("any") and each_named(thing)[1:]), "'any of' is not both")
-    parts = [tied_to(c, tie_of(head), each) for each in each_named(thing)]
-    require(parts[1:] or not typed(c).opens("'both"), "'both' needs two things")
+    parts = [tied_to(c, tie, each) for each in each_named(thing)]
+    require(parts[1:] or said.kind != "both", "'both' needs two things")
     return Limit(tuple(x for part in parts for x in part.conditions))
 
 
@@ -71,20 +84,9 @@ def at_all(c: Context, head: Head, sign: str) -> Limit:
     return _said(tied_to(c, tie_of(head), Thing(tie_of(head).end)), sign == "-")
 
 
-@TARGET.rule("no|neither THING", "isles: Which tasks depend on no tasks?")
-def none_of(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
-    return negated(tied_to(c, tie_of(head), things()))
-
-
-@TARGET.rule(
-    "COUNT of? THING? others_word?",
-    "isles: Which tasks depend on more than 1 task?",
-    "isles: Which tasks need at least 2 others?",
-)
-def so_many(c: Context, head: Head, count: Phrase[Test], things: Phrase[Thing] | None) -> Limit:
-    value = count_tied(c, tie_of(head), things() if things else None)
-    c.charge(costs.MENTION * (things is None))
-    return passing(c, head.type, value, count())
+@TARGET.rule("COUNT others_word?", "isles: Which tasks need at least 2 others?", cost=costs.MENTION)
+def so_many(c: Context, head: Head, count: Phrase[Test]) -> Limit:
+    return passing(c, head.type, count_tied(c, tie_of(head), None), count())
 
 
 @TARGET.rule(
@@ -176,7 +178,7 @@ def _for_any(c: Context, tie: Tie) -> Tie:
 
 
 STATE.includes(
-    "TIE_STATE", "isles: Is Skerries part of Realm?", "isles: Which counties are under Realm?"
+    "TIE_STATE", "isles: Is Skerries part of Realm?", "isles: Which counties are part of Realm?"
 )
 
 
@@ -238,6 +240,7 @@ def state_of_other(
     "kin: How many are married to Arne Holt?",
     "isles: Where can I go from Dunmore?",
     cost=costs.MENTION,
+    needs=has_graph,
 )
 def which_nodes(c: Context, word: str, predicate: Phrase[Limit]) -> Request:
     """A relation's own words say what type is asked for."""
@@ -246,7 +249,11 @@ def which_nodes(c: Context, word: str, predicate: Phrase[Limit]) -> Request:
     return listed_or_counted(c, word, all_nodes(c, predicate))
 
 
-@THING.rule("everyone|'everything|ones LIMIT", "isles: List everything that depends on Survey")
+@THING.rule(
+    "everyone|'everything|ones LIMIT",
+    "isles: List everything that depends on Survey",
+    needs=has_graph,
+)
 def all_nodes(c: Context, modifier: Phrase[Limit]) -> Thing:
     owners = nodes_spoken_of(c.world, c.setting.question)
     thing = Thing(c.choose(owners, "no relation of a graph is named"), plural=True)

@@ -43,7 +43,10 @@ from askgraph.router.grammar.categories import (
 from askgraph.router.grammar.graphs.categories import DEGREE
 from askgraph.router.grammar.graphs.roles import upward
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.graphs import graphs_of
+from askgraph.router.meaning.graphs import (
+    graphs_of,
+    has_hierarchy,
+)
 from askgraph.router.meaning.marks import Remark, Taken
 from askgraph.router.meaning.ties import (
     Links,
@@ -53,11 +56,11 @@ from askgraph.router.meaning.ties import (
     onward,
 )
 from askgraph.router.meaning.values import (
+    Determiner,
     Head,
     Limit,
     Measure,
     Ranking,
-    Test,
     Thing,
     head_of,
     is_named,
@@ -83,7 +86,9 @@ def of_role(c: Context, head: Head, role: Phrase[Tie]) -> Plan:
     return count_tied(c, tie_of(from_head(c, head, role())), None)
 
 
-@DEGREE.rule("NOUN", "isles: Which province has the most districts?", cost=costs.MENTION)
+@DEGREE.rule(
+    "NOUN", "isles: Which province has the most districts?", cost=costs.MENTION, needs=has_hierarchy
+)
 def of_members(c: Context, head: Head, noun: Phrase[Thing]) -> Plan:
     """In a hierarchy, a thing has those of a kind that are below it."""
     thing = noun()
@@ -112,23 +117,28 @@ def the_most(c: Context, head: Head, end: str, degree: Phrase[Plan]) -> Limit:
     return ranking(head.type, degree(_had(head)), end == "+")
 
 
-@OBJECT.rule("COUNT DEGREE", "isles: Which tasks have at least 2 dependents?")
-def so_many(c: Context, head: Head, count: Phrase[Test], degree: Phrase[Plan]) -> Limit:
-    return passing(c, head.type, degree(_had(head)), count())
-
-
 @OBJECT.rule(
-    "$no|any|at_all? DEGREE",
+    "DETERMINER? $at_all? DEGREE",
+    "isles: Which tasks have at least 2 dependents?",
     "isles: Which ports have no routes?",
     "isles: List the regions with nothing broader",
 )
-def none_or_some(c: Context, head: Head, word: str | None, degree: Phrase[Plan]) -> Limit:
-    count = degree(_had(head))
+def so_many(
+    c: Context,
+    head: Head,
+    determiner: Phrase[Determiner] | None,
+    sign: str | None,
+    degree: Phrase[Plan],
+) -> Limit:
+    said, count = determiner() if determiner else Determiner("some"), degree(_had(head))
+    require(said.kind in ("some", "no", "count") and not (determiner and sign), "that is no number")
+    if said.count:
+        return passing(c, head.type, count, said.count)
     if isinstance(count, Aggregate):
         limit = where(Apply("exists", (count.of,)))
     else:
         limit = where(Apply(">", (count, Const((Decimal(0),)))))
-    return negated(limit) if word in ("no", "-") else limit
+    return negated(limit) if said.kind == "no" or sign == "-" else limit
 
 
 @OBJECT.rule("LINKS $at_end TARGET", "isles: Which ports have a route into Dunmore?")

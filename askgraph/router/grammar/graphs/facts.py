@@ -28,7 +28,11 @@ from askgraph.router.composing.ties import (
 )
 from askgraph.router.grammar.categories import ADJUNCT, ASKED, PREDICATE, QUESTION, THING
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.graphs import graphs_of
+from askgraph.router.meaning.graphs import (
+    graphs_of,
+    has_graph,
+    has_works,
+)
 from askgraph.router.meaning.marks import Applied
 from askgraph.router.meaning.ties import Tie, onward, union
 from askgraph.router.meaning.values import (
@@ -75,7 +79,7 @@ def parted(c: Context, opening: Phrase[Tie], owner: Phrase[Thing], closing: Phra
     return thing_of(tie.end, onward(tie, nodes_of(c, owner(), tie.start)), plural=False)
 
 
-@ASKED.rule("be THING NAMED 'or NAMED", "kin: Is Sigrid Lind male or female?")
+@ASKED.rule("be THING NAMED 'or NAMED", "kin: Is Sigrid Lind male or female?", needs=has_graph)
 def one_or_other(
     c: Context, owner: Phrase[Thing], first: Phrase[Thing], second: Phrase[Thing]
 ) -> Request:
@@ -121,7 +125,7 @@ def at_that_time(
     return where(Apply(operator, (onward(tie, THIS), Const((number or decline("no year"),)))))
 
 
-@ASKED.rule("prep ASKED", "kin: To whom is Arne Holt married?")
+@ASKED.rule("prep ASKED", "kin: To whom is Arne Holt married?", needs=has_graph)
 def fronted(c: Context, asked: Phrase[Request]) -> Request:
     request = asked()
     require(c.has(Applied("fronted")), "the preposition is no relation's")
@@ -198,9 +202,8 @@ def _authorship(c: Context, works: str) -> Tie:
     return c.choose([x for x in graphs_of(c.schema).works if x.start == works], "nothing made them")
 
 
-@THING.rule("owner=THING 's NOUN", "kin: List Tova Lind's books")
+@THING.rule("owner=THING 's NOUN", "kin: List Tova Lind's books", needs=has_works)
 def works_of(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
-    require(graphs_of(c.schema).works, "no relation says who made what")
     thing = noun()
     tie = _authorship(c, thing.type)
     require(_is_work(c, noun), "the noun is no kind of work")
@@ -208,9 +211,9 @@ def works_of(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
     return replace(limited(c, thing, among(made)), modified=False)
 
 
-@ASKED.rule("'whose NOUN PREDICATE", "kin: Whose books are set in Bergen?")
+@ASKED.rule("'whose NOUN PREDICATE", "kin: Whose books are set in Bergen?", needs=has_works)
 def whose_works(c: Context, noun: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
-    require(graphs_of(c.schema).works and _is_work(c, noun), "the noun is no kind of work")
+    require(_is_work(c, noun), "the noun is no kind of work")
     thing = noun()
     return _led_to(c, _authorship(c, thing.type), limited(c, thing, predicate(head_of(thing))))
 

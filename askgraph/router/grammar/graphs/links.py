@@ -27,7 +27,11 @@ from askgraph.router.grammar.categories import (
 )
 from askgraph.router.grammar.graphs.categories import LINKS, MEANS
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.graphs import graphs_of, restricted_to
+from askgraph.router.meaning.graphs import (
+    graphs_of,
+    has_edge_list,
+    restricted_to,
+)
 from askgraph.router.meaning.ties import (
     Links,
     Tie,
@@ -129,9 +133,9 @@ def _at(c: Context, tie: Tie, side: str, thing: Thing) -> Plan:
 @ADJUNCT.rule(
     "$at_end THING",
     "isles: What is the total km of the routes out of Arvik?",
-    "isles: How many routes are into Dunmore?",
+    needs=has_edge_list,
 )
-@PREDICATE.rule("do? $passing THING", "isles: How many routes leave Arvik?")
+@PREDICATE.rule("do? $passing THING", "isles: How many routes leave Arvik?", needs=has_edge_list)
 def at_one_end(c: Context, head: Head, side: str, things: Phrase[Thing]) -> Limit:
     tie, thing = _edge_list(c, head), things()
     require(side != "any" or (tie.repeats and is_named(thing)), "the thing may be at neither end")
@@ -143,10 +147,12 @@ def at_one_end(c: Context, head: Head, side: str, things: Phrase[Thing]) -> Limi
 @ADJUNCT.rule(
     "'from|between THING 'to|'and THING",
     "isles: What is the total fare of the routes from Arvik to Elvan?",
+    needs=has_edge_list,
 )
 @PREDICATE.rule(
     "'go|'run 'from|between THING 'to|'and THING",
     "isles: How many routes run between Arvik and Brenna?",
+    needs=has_edge_list,
 )
 def at_both_ends(c: Context, head: Head, first: Phrase[Thing], second: Phrase[Thing]) -> Limit:
     tie, ends = _edge_list(c, head), (first(), second())
@@ -157,7 +163,9 @@ def at_both_ends(c: Context, head: Head, first: Phrase[Thing], second: Phrase[Th
     return where(joint("or", ways))
 
 
-@PREDICATE.rule("do THING $passing", "isles: Which ports does a ferry leave from?")
+@PREDICATE.rule(
+    "do THING $passing", "isles: Which ports does a ferry leave from?", needs=has_edge_list
+)
 def end_of_links(c: Context, head: Head, things: Phrase[Thing], side: str) -> Limit:
     links = things()
     tie = _edge_list(c, head_of(links))

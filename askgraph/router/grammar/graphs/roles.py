@@ -37,7 +37,10 @@ from askgraph.router.grammar.graphs.categories import ROLE
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.grammar.questions.which import said_of
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.graphs import graphs_of
+from askgraph.router.meaning.graphs import (
+    graphs_of,
+    has_hierarchy,
+)
 from askgraph.router.meaning.ties import Tie, is_reference, onward, union
 from askgraph.router.meaning.values import (
     Condition,
@@ -226,7 +229,7 @@ def in_both_roles(c: Context, head: Head, first: Phrase[Tie], second: Phrase[Tie
     return Limit(tuple(x for tie in ties for x in tied_to(c, tie, Thing(tie.end)).conditions))
 
 
-@THING.rule("NOUN 'of THING", "isles: List the districts of Mainland")
+@THING.rule("NOUN 'of THING", "isles: List the districts of Mainland", needs=has_hierarchy)
 def members_below(c: Context, noun: Phrase[Thing], owner: Phrase[Thing]) -> Thing:
     """In a hierarchy, the things of a kind that are "of" another are anywhere below it."""
     thing, top = noun(), owner()

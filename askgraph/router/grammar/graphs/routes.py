@@ -27,7 +27,11 @@ from askgraph.router.grammar.categories import QUESTION
 from askgraph.router.grammar.frames.frames import FRAMED
 from askgraph.router.grammar.graphs.roles import restricted, upward
 from askgraph.router.meaning import costs
-from askgraph.router.meaning.graphs import graphs_of, restricted_to
+from askgraph.router.meaning.graphs import (
+    graphs_of,
+    has_network,
+    restricted_to,
+)
 from askgraph.router.meaning.marks import Remark
 from askgraph.router.meaning.ties import Tie, is_reference, link_type, network
 from askgraph.router.meaning.values import Measure, Thing, is_named
@@ -54,9 +58,9 @@ class Trip:
     noun: bool = False
 
 
-PART = Category[Trip]("TRIP_PART")
+PART = Category[Trip]("TRIP_PART", needs=has_network)
 TRIP = Category[Trip]("TRIP")
-FIGURE = Category[str | Measure]("TRIP_FIGURE")
+FIGURE = Category[str | Measure]("TRIP_FIGURE", needs=has_network)
 
 
 def _place(c: Context, things: Phrase[Thing]) -> Thing:
@@ -210,10 +214,12 @@ def trip_question(c: Context, said: Phrase[Trip]) -> Query:
 @FRAMED.rule(
     "ask? how be|do THING connected|'connect|'relate 'to|'with? THING",
     "isles: How is Garth connected to Calder?",
+    needs=has_network,
 )
 @FRAMED.rule(
     "ask? how be THING 'and THING 'connected|'related|'linked 'up?",
     "isles: How are Garth and Calder connected?",
+    needs=has_network,
 )
 def how_connected(c: Context, first: Phrase[Thing], second: Phrase[Thing]) -> Query:
     start, end = _place(c, first), _place(c, second)
