@@ -53,20 +53,23 @@ class Applier:
         return read
 
     def _test(self, test: str, operands: list[Reader]) -> Reader:
-        if len(operands) != 2:
-            return lambda this: (
-                _TRUE if self._holds(test, [read(this) for read in operands]) else _FALSE
-            )
-        (left, right), holds = operands, TESTS[test]
+        (left, right, *rest), holds = operands, TESTS[test]
+
+        def between(this: Element) -> Elements:
+            values, low, high = sets = [left(this), right(this), rest[0](this)]
+            if len(values) == len(low) == len(high) == 1:
+                self._meter.spent += 1
+                return _TRUE if holds(values[0], low[0], high[0]) else _FALSE
+            return _TRUE if self._holds(test, sets) else _FALSE
 
         def read(this: Element) -> Elements:
             first, second = left(this), right(this)
             if len(first) == 1 == len(second):
                 self._meter.spent += 1
                 return _TRUE if holds(first[0], second[0]) else _FALSE
-            return (self._holds(test, [first, second]),)
+            return _TRUE if self._holds(test, [first, second]) else _FALSE
 
-        return read
+        return between if rest else read
 
     def _holds(self, test: str, sets: list[Elements]) -> bool:
         choices = prod(map(len, sets))

@@ -60,6 +60,7 @@ from askgraph.reasoning.memory.operators import (
 from askgraph.reasoning.memory.readers import Meter, Reader, Transform, once, remembered
 from askgraph.reasoning.memory.seek import Seeker, from_far_end
 from askgraph.reasoning.memory.traversal import Traversal
+from askgraph.reasoning.scopes import conjuncts
 
 BUDGET = 10_000_000  # elements read for one question
 
@@ -180,6 +181,9 @@ class MemoryRun:
                 return self._window(plan)
             case Get(This(), name):
                 return self._graph.values(name)
+            case Get(Follow(This(), hop, False), name) if not self._graph.schema.to_many(hop):
+                parents, read = self._graph.neighbours(hop), self._graph.values(name)
+                return lambda this: read(parents[this][0]) if this in parents else ()
             case Follow(This(), hop, False):
                 neighbours = self._graph.neighbours(hop)
                 return lambda this: neighbours.get(this, ())
@@ -219,7 +223,7 @@ class MemoryRun:
             case Follow(_, hop, deep):
                 return lambda elements: self._follow(elements, hop, deep)
             case Filter(_, where):
-                return self._filter(self.reader(where))
+                return self._filter([self.reader(each) for each in conjuncts(where)])
             case Group(_, keys):
                 return lambda elements: self._group(elements, keys, plan)
             case Aggregate():
@@ -244,10 +248,12 @@ class MemoryRun:
         neighbours = self._graph.neighbours(hop)
         return self._union(lambda node: neighbours.get(node, ()))(elements)
 
-    def _filter(self, where: Reader) -> Transform:
+    def _filter(self, conditions: list[Reader]) -> Transform:
         def keep(elements: Elements) -> Elements:
             self._spend(len(elements))
-            return tuple([each for each in elements if True in where(each)])
+            for holds in conditions:
+                elements = tuple([each for each in elements if True in holds(each)])
+            return elements
 
         return keep
 

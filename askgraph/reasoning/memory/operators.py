@@ -69,7 +69,7 @@ def _aligned(test: Callable[[Any, Any], bool]) -> Callable[[Element, Element], b
     def holds(left: Element, right: Element) -> bool:
         if isinstance(left, str):
             return test(_fold(left), _fold(right))
-        if is_timed_against_day(left, right):
+        if type(left) is not type(right) and is_timed_against_day(left, right):
             return test(day_of(left), day_of(right))
         return test(left, right)
 
