@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from math import inf
 
 from askgraph.router.meaning import costs
 
@@ -11,31 +12,27 @@ CALL = 4 * costs.MAX_WORK  # steps of parsing, where there are earlier turns
 
 
 @dataclass
-class _Budget:
+class Budget:
     left: float
 
 
-_current: ContextVar[_Budget | None] = ContextVar("budget", default=None)
+_current: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 
 @contextmanager
 def one_call(turns: int) -> Iterator[None]:
     """A question with no earlier turns shares the steps of one reading with its offers."""
-    token = _current.set(_Budget(CALL if turns else costs.MAX_WORK))
+    token = _current.set(Budget(CALL if turns else costs.MAX_WORK))
     try:
         yield
     finally:
         _current.reset(token)
 
 
-def spend(steps: float) -> bool:
-    """Whether the call could afford them. Outside a call, only each reading's own limit holds."""
-    budget = _current.get()
-    if budget is None:
-        return True
-    budget.left -= steps
-    return budget.left > 0
+def current() -> Budget:
+    """Outside a call, only each reading's own limit holds."""
+    return _current.get() or Budget(inf)
 
 
 def is_spent() -> bool:
-    return not spend(0)
+    return current().left <= 0

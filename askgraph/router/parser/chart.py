@@ -10,7 +10,6 @@ from typing import Any
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Candidate, Fault
 from askgraph.router.meaning.values import Calculation, Head, Measure, Request, Thing, Verb, leaves
-from askgraph.router.parser import budget
 from askgraph.router.parser.context import Context, Objection, Setting
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.recogniser import Forms, Piece
@@ -18,8 +17,10 @@ from askgraph.router.parser.rules import Rule, headed, unfit
 from askgraph.router.text.tokens import Span
 
 _Way = tuple[float, Rule, tuple[Piece | None, ...]]  # with the least that it can cost
+_Readings = tuple[list[Candidate[Any]], float]  # all of those that cost no more than this
 _COST, _LEAST = attrgetter("cost"), itemgetter(0)
 _ROUNDING = 1e-6
+_SLACK = 0.5  # added to a limit, so that a slightly higher one need not start again
 _SETTLED = ("QUESTION", "ASKED")  # little that follows can change which of their readings wins
 
 
@@ -34,7 +35,11 @@ class _Phrase:
         return self._chart.span(*self._piece[1:])
 
     def __call__(self, head: Head | None = None) -> Any:
-        return self._context.take(self._chart.readings(*self._piece, head))
+        context = self._context
+        readings, limit = self._chart.within(self._piece, head, context.room)
+        if limit < inf:
+            context.is_cut = True
+        return context.take(readings)
 
 
 class Chart:
@@ -42,10 +47,10 @@ class Chart:
         self._setting = setting
         self._mentions = mentions
         self.size = len(mentions.tokens)
-        budget.spend(self.size * costs.WORD)
+        setting.budget.left -= self.size * costs.WORD
         setting.step = max(self.size / costs.LONG, 1) ** 2
         self._forms = forms = Forms(self.size, mentions.found, unfit(setting.world))
-        self._readings: dict[tuple[str, int, int, Head | None], list[Candidate[Any]]] = {}
+        self._readings: dict[tuple[Piece, Head | None], _Readings] = {}
         self._void: set[Piece] = set()  # phrases found to mean nothing, which no rule can use
         self._built: dict[Piece, list[_Way]] = {}
         self._least: dict[Piece | None, float] = {None: 0.0}
@@ -66,7 +71,10 @@ class Chart:
 
     def meaningless(self) -> list[Objection]:
         """The objections to the smallest phrases that have a form, but no meaning of any head."""
-        tried = [(symbol, self.span(a, b), x) for (symbol, a, b, _), x in self._readings.items()]
+        tried = [
+            (symbol, self.span(a, b), found or limit < inf)
+            for ((symbol, a, b), _), (found, limit) in self._readings.items()
+        ]
         meant = {span for _, span, candidates in tried if candidates}
         meant |= {self.span(a, b) for (_, a, b), senses in self._mentions.found.items() if senses}
         failed = [each for each in self.objections if each.span not in meant]
@@ -109,26 +117,36 @@ class Chart:
     def readings(
         self, symbol: str, start: int, end: int, head: Head | None
     ) -> list[Candidate[Any]]:
-        key = symbol, start, end, head
-        best = self._readings.get(key)
-        if best is None:
-            self._readings[key] = []
-            found = list(self._mentions.found.get((symbol, start, end), ()))
-            beam = (costs.BEAM if head or symbol in _SETTLED else costs.WIDE_BEAM) + _ROUNDING
-            context, ceiling = Context(self._setting, self.span(start, end)), inf
-            for least, rule, pieces in self._ways((symbol, start, end)):
-                if least > ceiling:
-                    break
-                if not self._void.isdisjoint(pieces):
-                    continue
-                arguments, cost = self._arguments(rule, pieces, context, head)
-                for value, more, marks in context.outcomes(rule, arguments, ceiling - cost, beam):
-                    found.append(Candidate(value, cost + more, marks))
-                    ceiling = min(ceiling, cost + more + beam)
-            best = self._readings[key] = _best(found, beam)
-            if not best and head is None and symbol not in headed():
-                self._void.add((symbol, start, end))
-        return best
+        """Cheapest first."""
+        return self.within((symbol, start, end), head, inf)[0]
+
+    def within(self, piece: Piece, head: Head | None, limit: float) -> _Readings:
+        """No cost is negative, so a part need not be read past what its whole can still afford."""
+        known = self._readings.get((piece, head))
+        if known is None or known[1] < limit:
+            self._readings[piece, head] = [], inf  # a phrase is no part of itself
+            known = self._readings[piece, head] = self._work_out(piece, head, limit + _SLACK)
+        return known
+
+    def _work_out(self, piece: Piece, head: Head | None, limit: float) -> _Readings:
+        symbol, start, end = piece
+        found, ways = list(self._mentions.found.get(piece, ())), self._ways(piece)
+        beam = (costs.BEAM if head or symbol in _SETTLED else costs.WIDE_BEAM) + _ROUNDING
+        context, ceiling = Context(self._setting, self.span(start, end)), limit
+        for least, rule, pieces in ways:
+            if least > ceiling:
+                context.is_cut = True
+                break
+            if not self._void.isdisjoint(pieces):
+                continue
+            arguments, cost = self._arguments(rule, pieces, context, head)
+            for value, more, marks in context.outcomes(rule, arguments, ceiling - cost, beam):
+                found.append(Candidate(value, cost + more, marks))
+                ceiling = min(ceiling, cost + more + beam)
+        whole = ceiling < limit or not context.is_cut
+        if whole and not found and head is None and symbol not in headed():
+            self._void.add(piece)
+        return _best(found, beam), inf if whole else limit
 
     def _arguments(
         self, rule: Rule, pieces: tuple[Piece | None, ...], context: Context, head: Head | None

@@ -66,6 +66,7 @@ class Setting:
         self.floats = floats  # "other", "deep", "total", "average"
         self.dates: frozenset[tuple[str, str]] = frozenset()  # those that the question names
         self.judge = judge  # tests hold sets and sets hold tests, so one of the two is handed in
+        self.budget = budget.current()
         self.work = 0.0
         self.step = 1.0  # what one application of a rule counts as
         self.objections: dict[Objection, None] = {}  # in the order that they were raised
@@ -73,7 +74,8 @@ class Setting:
 
     def spend(self, steps: float) -> None:
         self.work += steps
-        if not budget.spend(steps) or self.work > costs.MAX_WORK:
+        self.budget.left -= steps
+        if self.budget.left <= 0 or self.work > costs.MAX_WORK:
             raise OverBudgetError
 
 
@@ -86,6 +88,7 @@ class Context:
         self.world = setting.world
         self.schema = setting.world.schema
         self.span = span
+        self.is_cut = False  # whether something was left out for its cost
         self._ceiling = inf
         self._cost = 0.0
         self._marks: list[Mark] = []
@@ -143,6 +146,7 @@ class Context:
         reading = readings[0] if len(readings) == 1 else self.choose(readings)
         self._cost += reading.cost
         if self._cost > self._ceiling:
+            self.is_cut = True
             if len(readings) > 1:
                 last = self._choices[self._depth - 1]
                 last[0] = last[1] - 1
@@ -153,7 +157,13 @@ class Context:
     def charge(self, cost: float) -> None:
         self._cost += cost
         if self._cost > self._ceiling:
+            self.is_cut = True
             raise Declined
+
+    @property
+    def room(self) -> float:
+        """What the rest of the rule may still cost."""
+        return self._ceiling - self._cost
 
     def mark(self, mark: Mark) -> None:
         self._marks.append(mark)

@@ -91,9 +91,9 @@ class Forms:
         agenda = list(known.items())
         while agenda:
             symbol, fresh = agenda.pop()
-            if symbol not in opening:
+            if symbol not in opening or not (found := self._completions(opening[symbol], fresh)):
                 continue
-            for number, ends in sorted(self._completions(opening[symbol], fresh).items()):
+            for number, ends in sorted(found.items()):
                 rule = RULES[number]
                 name = rule.category.name
                 rules = built.setdefault(name, {})
