@@ -30,7 +30,6 @@ from askgraph.router.composing.sheets import NOUNLESS
 from askgraph.router.follow_ups.cues import (
     as_pointed,
     content_words,
-    counts_over,
     dangling,
     has_cue,
     is_cued,
@@ -38,6 +37,7 @@ from askgraph.router.follow_ups.cues import (
     names_nothing,
     names_things,
     narrows,
+    of_all,
     opens_with,
     pronouns,
     restated,
@@ -112,10 +112,9 @@ class Dialogue:
         verdict, understanding = self._read(question, why and not cued)
         if understanding and goes_on(verdict) and (span := dangling(understanding.mentions)):
             message = f"{question[slice(*span)]!r} has no earlier answer to stand for"
-            if counts_over(understanding.mentions, span):
-                heard = Heard(verdict, understanding, (question,))
-                return noted(heard, "doubt", f"{message}, so all were taken.")
-            verdict = Refused("unsupported", f"{message}. {IN_FULL}", span)
+            verdict = Refused(
+                "unsupported", f"{message}. {IN_FULL}", span, tries=of_all(question, span)
+            )
         elif cued and isinstance(verdict, Refused) and verdict.code == "unsupported":
             message = f"It reads as a follow-up, but has no answered question to follow. {IN_FULL}"
             verdict = Refused("unsupported", message, tries=(restated(question),))

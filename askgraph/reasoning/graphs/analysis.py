@@ -16,6 +16,7 @@ from askgraph.reasoning.outcome import Unanswerable
 
 MAX_PAIRS = 20_000_000  # nodes times edges, for what starts a search from every node
 MAX_RANKED = 200_000  # edges, for PageRank
+MAX_REACHED = 1_000_000  # nodes, in all, for what is reached from each of many
 _FEW = 10  # searches of the whole graph that its size does not limit
 
 Result = int | Decimal  # a row id, or a number
@@ -30,7 +31,7 @@ class Analysis:
         self._plan, self._owner, self._source = plan, owner, source
         self._graph = networks.of(plan.arcs, All(nodes), source)
         self._weighted = plan.arcs[0].weight is not None
-        self._searches = 0
+        self._searches = self._reached = 0
 
     def domain(self) -> Iterable[int]:
         """Every element for which it may give something."""
@@ -43,7 +44,7 @@ class Analysis:
         """All that it gives for the elements between them."""
         operation, graph = self._plan.operation, self._graph
         if operation == "reach":
-            return set(walks.reached(graph, elements, self._source.spend))
+            return self._counted(walks.reached(graph, elements, self._source.spend))
         if operation == "component":
             leaders = {self._leaders[each] for each in elements}
             return {node for leader in leaders for node in self._components[leader]}
@@ -56,6 +57,14 @@ class Analysis:
             return set() if found is None else {Decimal(found)}
         table = self._table
         return {table[each] for each in elements if each in table}
+
+    def _counted(self, nodes: set[int]) -> set[Result]:
+        self._searches += 1
+        self._reached += len(nodes)
+        if self._searches > _FEW and self._reached > MAX_REACHED:
+            message = f"The question needs more than the limit of {MAX_REACHED:,} pairs of nodes."
+            raise Unanswerable("over_budget", message)
+        return set(nodes)
 
     def _is_first_pair(self) -> bool:
         """One pair is searched from both its ends. After that, it is quicker to search for all."""

@@ -252,14 +252,11 @@ def dangling(mentions: Mentions) -> Span | None:
     return None
 
 
-def counts_over(mentions: Mentions, span: Span) -> bool:
-    """In "how many cities have these shops?", with nothing before it, they are all the shops."""
-    last = len(mentions.tokens) - 2
-    if last < 0 or mentions.span(last, last + 2) != span:
-        return False
-    before = {symbol for symbol, _, end in mentions.found if end <= last}
-    counts = not before.isdisjoint(("how_many", "number_of")) and not before.isdisjoint(_NOUNS)
-    return counts and mentions.tokens[last].word in ("these", "those")
+def of_all(question: str, span: Span) -> tuple[str, ...]:
+    """With "the shops" for "these shops", which a refusal can offer."""
+    pointer, *noun = tokenize(question[slice(*span)])
+    plural = noun and singular(noun[-1].word) != noun[-1].word
+    return (f"{question[: span[0]]}the{question[span[0] + pointer.end :]}",) if plural else ()
 
 
 def counting(mentions: Mentions, at: int) -> bool:

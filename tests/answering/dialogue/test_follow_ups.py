@@ -185,10 +185,11 @@ def test_a_refused_question_leaves_nothing_to_follow(trading):
     assert trading.ask("Which products did they buy?").status == "refused"
 
 
-def test_a_count_over_these_with_nothing_before_it_is_over_all(trading):
-    reply = trading.ask("Count the different cities of these customers")
-    assert reply.rows == trading.ask("Count the different cities of the customers").rows != ()
-    assert "doubt" in [each.code for each in reply.notes]
+def test_a_count_over_these_is_refused_after_a_refusal_and_offered_for_all(trading):
+    reply = talk(
+        trading, "List the fizzy customers > Count the different cities of these customers"
+    )
+    assert reply.refusal.suggestions == ("Count the different cities of the customers",)
 
 
 def test_a_context_is_bounded_and_checked(trading):

@@ -17,6 +17,7 @@ from askgraph.graph.snapshot import open_snapshot
 from askgraph.reasoning.algebra.exploring import CENTRALITIES, SIGNATURES
 from askgraph.reasoning.algebra.plan import (
     THIS,
+    Aggregate,
     All,
     Apply,
     Arcs,
@@ -184,3 +185,11 @@ def test_a_long_chain_is_handed_to_networkx_with_the_same_result(executors, monk
         memory, sql = (x.run(Path(*(town(*each) for each in ends)), 0) for x in executors)
         assert memory == sql
         assert memory.rows or ends[1] == (13,)
+
+
+def test_what_is_reached_from_each_node_has_a_limit(executors, monkeypatch):
+    monkeypatch.setattr(analysis, "MAX_REACHED", 20)
+    query = Project(TOWNS, (Aggregate("count", Explore("reach", THIS, (HOPS,))),))
+    for executor in executors:
+        with pytest.raises(Unanswerable, match="20 pairs"):
+            executor.rows(query)
