@@ -287,7 +287,7 @@ def test_the_published_schema_is_that_of_the_plans(understood):
 
 
 def test_the_documented_request_is_answered(trading):
-    text = (DOCS / "plans.md").read_text("utf-8")
+    text = (DOCS / "agents.md").read_text("utf-8").partition("\n## Proposing plans")[2]
     request, candidate = (json.loads(x.split("```")[0]) for x in text.split("```json\n")[1:])
     reply = trading.propose(**request)
     assert [note.message for note in reply.notes if note.message not in text] == []
