@@ -38,7 +38,7 @@ class LoggedSense(_Part):
 class Choice(_Part):
     """The evidence that chose the survivor."""
 
-    basis: str  # one of those that docs/decision-log.md lists
+    basis: str  # one of those that docs/teaching.md lists
     cost: float | None = None
     lead: float | None = None  # how much more the next reading cost
     senses: tuple[LoggedSense, ...] = ()

@@ -1,1 +1,1 @@
-"""Plans proposed from outside for a refused question. Start at `judging.py`; see docs/plans.md."""
+"""Plans proposed from outside for a refused question. Start at `judging.py`; see docs/agents.md."""

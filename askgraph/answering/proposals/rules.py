@@ -65,7 +65,7 @@ class Fit:
         self._used = [sense for sense in wants.senses if self._uses(sense)]
 
     def objections(self) -> Iterator[str]:
-        """Each begins with the name of the rule that it breaks. docs/plans.md lists them."""
+        """Each begins with the name of the rule that it breaks. docs/agents.md lists them."""
         for rule, reasons in (
             ("constants", self._invented),
             ("mentions", self._left_out),
