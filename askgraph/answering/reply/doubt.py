@@ -7,6 +7,7 @@ from askgraph.answering.assumptions import DOUBT, mentioned, words_of
 from askgraph.answering.reader import Reader
 from askgraph.answering.reply.model import Note
 from askgraph.answering.verdict import Chosen
+from askgraph.english.folding import split_identifier
 from askgraph.english.lists import listed
 from askgraph.frozen import rebuilt, replace
 from askgraph.reasoning.algebra.plan import (
@@ -61,6 +62,23 @@ def _alternatives(world: World, question: str, chosen: Chosen) -> Iterator[tuple
     if listed("grammar", "distinct").isdisjoint(words_of(question)):
         yield "Each was counted once, however often it occurs.", rebuilt(chosen.query, each_time)
     yield "Those that have none at all were included.", rebuilt(chosen.query, _having_some)
+    if listed("grammar", "high_or_low") & words_of(question):
+        flipped = rebuilt(chosen.query, _other_end)
+        yield "The highest rank was taken to be the greatest number.", flipped
+
+
+def _other_end(node: Any) -> Any:
+    """Of ranks, the highest may be 1."""
+    match node:
+        case Rank(_, Get(_, name), descending) if _is_rank(name):
+            return replace(node, descending=not descending)
+        case Aggregate("minimum" | "maximum" as end, _, Get(_, name)) if _is_rank(name):
+            return replace(node, function="minimum" if end == "maximum" else "maximum")
+    return node
+
+
+def _is_rank(column: str) -> bool:
+    return not listed("columns", "rank").isdisjoint(split_identifier(column))
 
 
 def _having_some(node: Any) -> Any:
@@ -68,8 +86,9 @@ def _having_some(node: Any) -> Any:
     match node:
         case Rank(of, Aggregate("count" | "sum", Follow() as rows), False):
             return replace(node, of=Filter(of, exists(rows)))
-        case Apply("<" | "<=", (Aggregate("count", Follow() as rows), Const((limit,)))):
-            return Apply("and", (node, exists(rows))) if limit not in (0, 1) else node
+        case Apply("<" | "<=" as test, (Aggregate("count", Follow() as rows), Const((limit,)))):
+            only_none = limit == 0 or (test, limit) == ("<", 1)
+            return node if only_none else Apply("and", (node, exists(rows)))
     return node
 
 

@@ -47,7 +47,7 @@ from askgraph.router.meaning.values import (
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
-from askgraph.router.parser.typed import typed
+from askgraph.router.parser.typed import Typed, typed
 from askgraph.router.text.periods import containing
 
 Argument = tuple[Phrase[Limit] | None, str]  # and the role that a bare thing in it plays
@@ -251,7 +251,7 @@ def amounts(c: Context, head: Head) -> list[Measure]:
         if c.schema.by_name[head.type].series and figure_of(c, measure) == "reading":
             return [measure]  # what it "closed" at is never added up
         # The best paid job is not the one that most people have.
-        typical = head.grouped and typed(c).whole.has("extreme 'paid|'paying")
+        typical = head.grouped and _is_about_rates(typed(c).whole)
         usual: Function = "average" if typical or is_grade(c, measure) else "sum"
         return [replace(measure, implied=measure.implied or usual)]
     names = [name for name in frame.attributes if not c.world.is_dated(head.type, name)]
@@ -275,3 +275,7 @@ def amounts(c: Context, head: Head) -> list[Measure]:
     if sheet and spreads(c, head, ()):
         measures = [replace(x, implied="average") if is_grade(c, x) else x for x in measures]
     return [replace(each, implied="sum") if is_added(each) else each for each in measures]
+
+
+def _is_about_rates(words: Typed) -> bool:
+    return words.has("extreme 'paid|'paying") or words.has("paying the? extreme")

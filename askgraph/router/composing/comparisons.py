@@ -28,7 +28,15 @@ from askgraph.reasoning.algebra.shapes import (
 )
 from askgraph.reasoning.algebra.values import day_of
 from askgraph.router.composing import linking, paths, sets
-from askgraph.router.composing.conditions import at, exists, follow, joint, negation
+from askgraph.router.composing.conditions import (
+    at,
+    exists,
+    filtered,
+    follow,
+    holds,
+    joint,
+    negation,
+)
 from askgraph.router.composing.limits import narrowed
 from askgraph.router.composing.measuring import in_unit_of, is_quotient
 from askgraph.router.meaning import costs
@@ -37,6 +45,7 @@ from askgraph.router.meaning.values import (
     NO_LIMIT,
     Calculation,
     Head,
+    Limit,
     Measure,
     Operand,
     Other,
@@ -217,6 +226,8 @@ def _of_other(c: Context, operator: Operator, other: Other, subject: Subject) ->
         )
         return at(subject.plan, follow(c, THIS, path))
     require(thing.limit != NO_LIMIT, "it does not say which other thing")
+    if beside := _cell_beside(c, thing, subject):
+        return beside
     inside = c.schema.by_name[thing.type].drawn_from and not is_named(thing)
     require(thing.type == head.type or not inside, "its own cells are no other thing")
     if is_total(subject.quantity) and other.quantifier != "one":
@@ -237,6 +248,17 @@ def _of_other(c: Context, operator: Operator, other: Other, subject: Subject) ->
         return narrowed(c, leaf, linking.relate(c, head_of(leaf.thing), thing))
 
     return _one_value(c, operator, map_leaves(subject.quantity, of_thing), other.quantifier)
+
+
+def _cell_beside(c: Context, thing: Thing, subject: Subject) -> Plan | None:
+    """Where months are columns, "lower in March than that in July" is within one row."""
+    own, source = thing.limit.conditions, c.schema.by_name[thing.type].drawn_from
+    hops = [x for x in c.schema.hops(thing.type) if x.end == source and not c.schema.to_many(x)]
+    cells = bare(thing) == bare(subject.head) and not is_total(subject.quantity)
+    if not (hops and cells and thing.limit == Limit(own)) or any(x.path or x.named for x in own):
+        return None
+    row = follow(c, THIS, (hops[0], hops[0].back()))
+    return Aggregate("maximum", filtered(c, row, holds(c, own)), subject.plan)
 
 
 def _typical(c: Context, typical: Typical, subject: Subject, own: Shape) -> Plan:

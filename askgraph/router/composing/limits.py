@@ -178,16 +178,27 @@ def alone(limit: Limit) -> Limit:
     return replace(limit, head=None)
 
 
+def joined_by(opener: str | None, word: str) -> str:
+    """What "both ... and", "neither ... nor" or a lone conjunction comes to."""
+    require((opener == "neither") == (word == "nor"), "'neither' and 'nor' go together")
+    return word if word in ("or", "nor") else "both" if opener == "both" else "and"
+
+
 def coordinated(c: Context, first: Limit, joiner: str, second: Limit, grouped: bool) -> Limit:
-    """Two modifiers joined by "and", "both" or "or"."""
+    """Two modifiers joined by "and", "both", "or" or "nor"."""
+    if joiner == "nor":
+        return Limit(clauses=tuple(Logic("not", (alone(each),)) for each in (first, second)))
     if joiner == "or":
         return Limit(clauses=(Logic("or", (alone(first), alone(second))),))
     require(not (first.head and second.head), "both sides name the head")
+    require(not (first.ranking and second.ranking), "two rankings pick out different things")
     if len(sides := first.conditions + second.conditions) == 2 and sides[0].path == sides[1].path:
         apart = about_two_rows([each.where for each in sides if each.where])
         if apart and not (grouped or first.clauses or second.clauses):
             return Limit((replace(apart, path=sides[0].path),))
-    c.charge(costs.LOOSE * (joiner == "both" and second.conditions == (Condition(()),)))
+    paths = {(), *(each.path for each in first.conditions)}
+    nothing_more = all(x.where is None and x.path in paths for x in second.conditions)
+    c.charge(costs.LOOSE * (joiner == "both" and nothing_more and not second.clauses))
     clashes = [
         one.path
         for one in first.conditions

@@ -9,9 +9,10 @@ from askgraph.router.composing.figures import so_many
 from askgraph.router.composing.limits import alone, limited, merge
 from askgraph.router.composing.linking import along, best_of_each, relate
 from askgraph.router.composing.paths import way
-from askgraph.router.composing.testing import tested
+from askgraph.router.composing.testing import in_time, tested
 from askgraph.router.meaning.joins import back, joined
 from askgraph.router.meaning.values import (
+    NO_LIMIT,
     Determiner,
     Fixed,
     Head,
@@ -34,7 +35,7 @@ def quantified(c: Context, head: Head, determiner: Determiner, thing: Thing) -> 
     if kind == "both":
         return _both(c, head, thing)
     if kind == "only":
-        return _all_are(c, head, way(c, head, thing), Thing(""), thing)
+        return only_those(c, head, thing)
     if kind == "every":  # the number of "all 5" says again how many there are, so both must hold
         limit = _every(c, head, thing)
         return merge(c, limit, tested(c, head, counted(thing), count)) if count else limit
@@ -51,6 +52,7 @@ def quantified(c: Context, head: Head, determiner: Determiner, thing: Thing) -> 
 def claimed(c: Context, head: Head, determiner: Determiner, thing: Thing, claim: Limit) -> Limit:
     """That the claim is true of as many of the head's own things as the determiner says."""
     kind, count = determiner.kind, determiner.count
+    require(not (head.grouped and thing.limit.ranking), "things are not ranked for each value")
     path = way(c, replace(head, spoken=head.spoken and thing.role is not None), thing)
     those = limited(c, best_of_each(c, path, thing), replace(claim, head=None))
     if kind in ("some", "no"):
@@ -60,7 +62,15 @@ def claimed(c: Context, head: Head, determiner: Determiner, thing: Thing, claim:
     if kind == "count" and count:
         return tested(c, head, replace(counted(those), path=path), count)
     require(kind == "every" and not count, "the determiner does not say of how many it is true")
-    return _all_are(c, head, path, thing, those)
+    return _all_are(c, head, path, thing.limit, those)
+
+
+def only_those(c: Context, head: Head, those: Thing | Test) -> Limit:
+    """That the head has no other such things or, of a period, no events at another time."""
+    if isinstance(those, Thing):
+        return _all_are(c, head, way(c, head, those), NO_LIMIT, those)
+    require(head.taken, "only what is done is done only then")
+    return _all_are(c, head, (), NO_LIMIT, Thing(head.type, in_time(c, head, those), spoken=False))
 
 
 def _both(c: Context, head: Head, thing: Thing) -> Limit:
@@ -73,25 +83,27 @@ def _both(c: Context, head: Head, thing: Thing) -> Limit:
     return replace(limit, conditions=tuple(conditions))
 
 
-def _all_are(c: Context, head: Head, path: Hops, among: Thing, thing: Thing) -> Limit:
+def _all_are(c: Context, head: Head, path: Hops, among: Limit, thing: Thing) -> Limit:
     """That the head has some of the things, and no other of those `among` which they are."""
     require(spreads(c, head, path), "the head has at most one of them")
-    own = sets.tests(c, bare(thing), Limit(tuple(sets.conditions_of(c, thing))))
-    require(own and thing.facet is None, "'only' narrows nothing")
-    rest = merge(c, among.limit, where(negation(joint("and", own))))
-    other = along(c, head, path, replace(thing, limit=rest))
+    other = along(c, head, path, limited(c, others(c, thing), among))
     return Limit(
         clauses=(Logic("and", (alone(along(c, head, path, thing)), negated(alone(other)))),)
     )
 
 
+def others(c: Context, thing: Thing) -> Thing:
+    """The rest of the things' type."""
+    own = sets.tests(c, bare(thing), Limit(tuple(sets.conditions_of(c, thing))))
+    require(own and thing.facet is None, "nothing sets them apart from the others")
+    return replace(thing, limit=where(negation(joint("and", own))))
+
+
 def _every(c: Context, head: Head, thing: Thing) -> Limit:
     path = way(c, head, thing)
     require(spreads(c, head, path), "the head has at most one of them")
-    require(
-        c.world.joins.to_many(back(joined(head.taken, path))) or thing.facet is not None,
-        "each of the things has just one head",
-    )
+    shared = c.world.joins.to_many(back(joined(head.taken, path))) or thing.facet is not None
+    require(shared or head.link == "object", "each of the things has just one head")
     return as_many_as_exist(c, head, path, thing, thing)
 
 

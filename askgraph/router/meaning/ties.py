@@ -81,11 +81,6 @@ class Tie:
         return replace(self, steps=(tuple(replace(arc, weight=weight) for arc in self.arcs),))
 
 
-class TieVerb(NamedTuple):
-    tie: Tie
-    form: str  # "plain", "past" or "ing"
-
-
 class Links(NamedTuple):
     """The rows that make a tie, as seen from a node: "outgoing routes"."""
 

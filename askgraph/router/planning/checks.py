@@ -7,6 +7,7 @@ from askgraph.router.meaning.world import World
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.planning import idle_plans, lost_words, misreadings
 from askgraph.router.planning.finished import Finished
+from askgraph.router.planning.guesses import GUESSES
 
 Check = Callable[[Finished], Iterator[str]]
 
@@ -29,6 +30,7 @@ CHECKS: dict[str, Check] = {
     "split name": lost_words.split_name,
     "whole groups": idle_plans.whole_groups,
     **misreadings.CHECKS,
+    **GUESSES,
 }
 
 

@@ -53,10 +53,14 @@ def _no_room(f: Finished, element: Shape, one: Plan, other: Plan) -> bool:
 
 def _bounds(test: Plan) -> list[Plan]:
     """A test as its lower and upper bounds, in which a day counts as its number."""
-    if not isinstance(test, Apply) or test.operator not in ("between", *ORDERINGS):
+    if not isinstance(test, Apply) or test.operator not in ("between", "=", *ORDERINGS):
         return []
     value, *ends = test.operands
-    signs: list[Operator] = [">=", "<="] if test.operator == "between" else [test.operator]
+    if test.operator == "=":
+        if not isinstance(ends[0], Const) or len(ends[0].values) != 1:
+            return []
+        ends *= 2
+    signs: list[Operator] = [">=", "<="] if ends[1:] else [test.operator]
     days = [x.values[0] if isinstance(x, Const) else None for x in ends]
     ends = [
         Const((Decimal(y.toordinal()),)) if type(y) is date else x

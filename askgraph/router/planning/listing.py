@@ -179,7 +179,12 @@ def _column(c: Context, subject: Thing, column: Quantity) -> Plan:
     own = isinstance(column, Measure) and not column.path and column.function is None
     if own and subject.facet is not None and getattr(column, "value", None) == subject.facet:
         return Key(THIS)
-    return sets.value_for(c, column, sets.rows_of(subject))
+    plan = sets.value_for(c, column, sets.rows_of(subject))
+    if isinstance(plan, Apply) and plan.operator == "day" and subject.facet is None:
+        words = typed(c).whole  # "the date when" is the cell as it is stored
+        if words.has("the 'date|'dates") and not words.has("'day|'days|periodic"):
+            return plan.operands[0]
+    return plan
 
 
 def _sort_key(c: Context, subject: Thing, column: Quantity) -> Plan:

@@ -75,7 +75,12 @@ def other_measure(f: Finished) -> Iterator[str]:
         if symbol in ("VERB", "ATTRIBUTE") and any(f.taken.intersection(x.marks) for x in senses)
     ]
     verbs = [x for symbol, _, _, senses in taken if symbol == "VERB" for x in senses]
-    numbers = {x.name for t in f.world.schema.types for x in t.attributes if x.kind == "number"}
+    numbers = {
+        x.name
+        for t in f.world.schema.types
+        for x in t.attributes
+        if x.kind == "number" and not x.identifier
+    }
     figured = read & numbers or any(isinstance(x, Aggregate) for x in walk(f.query))
     counting = [x.frame for x in verbs if counted_by(x.frame) in f.marks]
     if figured and any(read.isdisjoint(frame.attributes) for frame in counting):

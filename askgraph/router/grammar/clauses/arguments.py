@@ -50,6 +50,8 @@ def verb_object(c: Context, head: Head, denied: str | None, thing: Phrase[Limit]
 @ARGUMENTS.rule("ARGUMENT", "Which customers ordered in 2024?")
 @COMPLEMENT.rule("ADJUNCT|PREFIX", "Which customers are in France?", "Which orders are late?")
 def adjunct(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
+    someone = c.span != modifier.span and typed(c).ends("people")
+    require(not (someone and head.facet), "a value is not a person")
     if head.frame is not None:
         # ", excluding returns" is about the whole question, and not the verb before it.
         words = typed(c, modifier)
@@ -62,6 +64,8 @@ def arguments(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit])
     one = first(head)
     nested = compares_with_total(one)
     c.charge(costs.HIGH_ATTACHMENT * (nested or head.frame is None or head.frame.event is None))
+    dating = is_year(typed(c, rest).words[0]) and typed(c, first).has("but|or")
+    c.charge(costs.HIGH_OF * dating)  # "in autumn 2024 but not in spring 2025"
     bare = one.conditions and all(x.where is None for x in one.conditions) and not one.clauses
     c.charge(costs.UNUSUAL * bool(bare and typed(c, rest).opens("'with")))  # "an order with..."
     return merge(c, one, rest(replace(head, link="")))
@@ -90,6 +94,7 @@ def how_much(c: Context, head: Head, test: Phrase[Test]) -> Limit:
         c.charge(costs.UNLIKELY * (found.operator == "="))  # "order 7" is one order
     years = [word for word in typed(c, test).words if word[0].isdigit()]
     spans = len(years) == 2 and all(map(is_year, years)) and min(years) > "1800"
+    require(not typed(c, test).opens("'since|'until|'till"), "it is a time, and no amount")
     c.charge(costs.UNLIKELY * bool(spans and c.world.dates(head.type)))  # "between 2010 and 2019"
     if typed(c, test).opens("in_sequence"):
         return in_time(c, head, found)
@@ -99,6 +104,28 @@ def how_much(c: Context, head: Head, test: Phrase[Test]) -> Limit:
         if c.schema.attribute(head.type, name).kind == "text"
     ]
     return tested(c, head, c.choose(amounts(c, head) + texts, "the verb has no amount"), found)
+
+
+@ARGUMENT.rule(
+    "COUNT|most|extreme number_of? TYPE|people",
+    "halls: Which hall seats the most people?",
+)
+def so_many_people(
+    c: Context, head: Head, count: Phrase[Test] | str, kind: Phrase[Thing] | str
+) -> Limit:
+    """The verb's own figure counts them, and no row stands for each."""
+    require(isinstance(kind, str) or c.world.is_person(kind().type), "they are not people")
+    measure = c.choose(
+        [x for x in amounts(c, head) if _counts_people(c, x)], "no figure counts them"
+    )
+    if isinstance(count, str):
+        return ranked(c, head, measure, count == "+")
+    return tested(c, head, measure, count())
+
+
+def _counts_people(c: Context, measure: Measure) -> bool:
+    words = c.world.words(measure.thing.type, attribute_of(measure.value) or "")
+    return bool(words & listed("columns", "of people"))
 
 
 @ARGUMENT.rule("$more SIDES", "Which customers bought more in 2025 than in 2024?")
@@ -114,17 +141,22 @@ def events(c: Context, head: Head) -> Measure:
         require(spreads(c, head, ()), "the event happens once to each")
         for hop in c.schema.hops(head.type):  # an order of three lines was placed once
             whole = c.schema.by_name[hop.end]
-            lines = c.schema.by_name[head.type].label == f"{whole.label} line"
-            if lines and whole.drawn_from and (hop.back(),) != head.taken[-1:]:
+            first, _, last = c.schema.by_name[head.type].label.rpartition(" ")
+            lines = first == whole.label and last in listed("columns", "line")
+            if (
+                lines
+                and (whole.drawn_from or hop.back() in head.taken)
+                and (hop.back(),) != head.taken
+            ):
                 return replace(counted(Thing(hop.end)), path=(hop,))
         return replace(counted(Thing(head.type)), path=())
     dated = attribute_of(head.facet) in c.schema.by_name[head.type].series
     if head.grouped and (dated or not is_unique(c, head)):
         return how_many_each(c, head)
-    hop = c.choose(
-        [hop for hop in c.schema.hops(head.type) if c.schema.to_many(hop)],
-        "it has no rows to count",
-    )
+    hops = [hop for hop in c.schema.hops(head.type) if c.schema.to_many(hop)]
+    said = set(map(singular, typed(c).after.words))  # "the commonest school among the pupils"
+    named = [hop for hop in hops if c.world.type_words(hop.end) <= said]
+    hop = c.choose(named or hops, "it has no rows to count")
     for figure in figures_of_sheet(c):
         if figure.thing.type == hop.end:  # the cells of a row's years are not counted
             return replace(figure, function="sum", path=(hop,))
@@ -147,7 +179,11 @@ def times(c: Context, head: Head, count: Phrase[Test]) -> Limit:
     return tested(c, head, how_often(c, head), count())
 
 
-@ARGUMENT.rule("$compare? $so_often", "Which products were ordered more than once?")
+@ARGUMENT.rule(
+    "$compare? $so_often",
+    "Which products were ordered more than once?",
+    "Which customers ordered more than twice?",
+)
 def once(c: Context, head: Head, operator: Operator | None, count: str) -> Limit:
     return tested(c, head, events(c, head), Test(operator or "=", (number(int(count)),)))
 

@@ -7,16 +7,17 @@ from askgraph.router.composing.clauses import clause, event_of
 from askgraph.router.composing.limits import alone, firm, lifted, merge
 from askgraph.router.composing.linking import along, relate
 from askgraph.router.composing.paths import way
+from askgraph.router.composing.quantifying import only_those
 from askgraph.router.composing.things import own_value
 from askgraph.router.grammar.categories import COMPLEMENT, LIMIT, PREDICATE
-from askgraph.router.grammar.clauses.arguments import latest
-from askgraph.router.grammar.limits.quantifiers import only
+from askgraph.router.grammar.clauses.arguments import latest, so_many_people
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Head,
     Limit,
     Logic,
+    Test,
     Thing,
     Verb,
     is_named,
@@ -72,16 +73,23 @@ def did_last(
     )
 
 
-@PREDICATE.rule("aux? only VERB $prep? THING", "Which suppliers only supply Tea?")
+@PREDICATE.rule(
+    "aux? $not? only|always VERB $prep? THING|WHEN",
+    "Which suppliers only supply Tea?",
+    "Which customers have only ever ordered in 2024?",
+)
 def only_verb(
-    c: Context, head: Head, word: Phrase[Verb], link: str | None, things: Phrase[Thing]
-) -> Limit:
+    c: Context, head: Head, denied: str | None, word: Phrase[Verb], link: str | None,
+    things: Phrase[Thing | Test],
+) -> Limit:  # fmt: skip
     verb = word()
     require(verb.frame.state is None, "a status has no object")
     lasting = verb.frame.entire or (verb.frame.taught and not verb.frame.date)
     require(verb.frame.event is None or lasting, "'only' needs a lasting link, not an event")
-    event = event_of(c, head, verb.frame, "subject")
-    return lifted(c, event.taken, only(c, event, things, link or "object"))
+    require(not denied or typed(c).opens("do"), "'not only' goes on to 'but also'")
+    event = replace(event_of(c, head, verb.frame, "subject"), link=link or "object")
+    limit = lifted(c, event.taken, only_those(c, event, things()))
+    return negated(alone(limit)) if denied else limit
 
 
 @PREDICATE.rule(
@@ -124,6 +132,16 @@ def object_missing(
         (more, ""),
     ]
     return clause(c, replace(head, link=""), verb, role, parts, bool(denied))
+
+
+@PREDICATE.rule(
+    "COUNT|most people|'person aux? VERB",
+    "halls: List the halls in which more than 2 people were injured",
+)
+def people_did(c: Context, head: Head, count: Phrase[Test] | str, word: Phrase[Verb]) -> Limit:
+    require(head.link in ("in", "at", "on"), "no preposition ties the head to them")
+    figure = Said(c.span, lambda event: so_many_people(c, event, count, "people"))
+    return clause(c, replace(head, link=""), word(), "subject", [(figure, "object")], False)
 
 
 @LIMIT.rule(

@@ -231,6 +231,12 @@ def text_patterns(
     return Test("or", tests=(text_pattern(c, operator, first), text_pattern(c, operator, second)))
 
 
-@TEST.rule("have|with letter TEXT", "List the products whose name has the word honey")
+@TEST.rule(
+    "have|with letter? TEXT in_it?",
+    "List the products whose name has the word honey",
+    "List the products with 'cha' in them",
+)
 def has_text(c: Context, words: Phrase[Value]) -> Test:
+    marked = typed(c).until(words).ends("letter the?") or typed(c).ends("in_it")
+    require(marked, "the words are not marked as text")
     return text_pattern(c, "contains", words)

@@ -15,7 +15,15 @@ from askgraph.router.composing.attributes import (
     number,
 )
 from askgraph.router.composing.conditions import attribute_of
-from askgraph.router.composing.limits import alone, coordinated, firm, lifted, limited, merge
+from askgraph.router.composing.limits import (
+    alone,
+    coordinated,
+    firm,
+    joined_by,
+    lifted,
+    limited,
+    merge,
+)
 from askgraph.router.composing.linking import along, relate
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.testing import tested
@@ -118,6 +126,8 @@ def per(c: Context, head: Head, word: str, keys: Phrase[Limit]) -> Limit:
     require(not typed(c, keys).opens("'all"), "'across all' takes them together")
     paid = typed(c).opens("'by 'the grain") and any(map(is_participle, typed(c).before.words[-1:]))
     require(not paid, "what is done 'by the hour' is not split by it")
+    agent = head.frame is not None and typed(c).opens("'by the|a|an")  # "coached by the coach"
+    c.charge(costs.LOOSE * agent)
     limit = keys(replace(head, link="" if word == "each" else word))
     if word == "by" and typed(c).before.ends("most|more"):  # "sold most by weight" says how
         facets = (Measure(x.key, x.key.facet) for x in limit.splits if x.key.facet)
@@ -149,7 +159,7 @@ def denied(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
 
 
 @ADJUNCT.rule(
-    "$both|either? ADJUNCT $but|or ADJUNCT",
+    "$both|either|neither? ADJUNCT $but|or|nor ADJUNCT",
     "Which customers ordered in 2024 but not in 2025?",
     cost=costs.MENTION,
 )
@@ -164,7 +174,7 @@ def denied(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
     cost=costs.RARE,
 )
 @PREDICATE.rule(
-    "$both|either? PREDICATE $but|or|, that? PREDICATE",
+    "$both|either|neither? PREDICATE $but|or|nor|, that? PREDICATE",
     "Which products are discontinued or have no stock?",
 )
 @ARGUMENT.rule(
@@ -173,7 +183,9 @@ def denied(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
     cost=costs.UNUSUAL,
 )
 @COMPLEMENT.rule(
-    "$both|either? COMPLEMENT $but|or COMPLEMENT", "Which orders are late or unshipped?"
+    "$both|either|neither? COMPLEMENT $but|or|nor COMPLEMENT",
+    "Which orders are late or unshipped?",
+    "Which customers are neither in France nor in Germany?",
 )
 def two(
     c: Context,
@@ -183,7 +195,7 @@ def two(
     joiner: str,
     second: Phrase[Limit],
 ) -> Limit:
-    joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
+    joiner = joined_by(opener, joiner)
     one, other = first(head), second(head)
     require(one != NO_LIMIT and other != NO_LIMIT, "one side says nothing")
     # In "opened or closed in May", what follows the verbs may be about both: see `two_verbs`.
@@ -208,23 +220,40 @@ def fronted(c: Context, head: Head, word: str, predicate: Phrase[Limit]) -> Limi
     return predicate(replace(head, link=word))
 
 
-@LIMIT.rule("where PREDICATE", "List the cities where more than one customer is")
+@LIMIT.rule(
+    "where PREDICATE",
+    "List the cities where more than one customer is",
+    "List the cities where have more than one customer",
+)
 def place_of(c: Context, head: Head, predicate: Phrase[Limit]) -> Limit:
     timed = typed(c).opens("'when") and is_dated(c, Measure(Thing(head.type), head.facet))
     require(timed or not typed(c).opens("when|if"), "'when' and 'if' name no place")
     require(
         not (typed(c).before.ends("'and") and typed(c, predicate).opens("aux")),
         "this 'where' opens a second question",
-    )  # a question
-    return predicate(replace(head, link="in"))
+    )
+    loosely = typed(c).opens("'where") and c.pick(
+        [(False, 0.0), (True, costs.LOOSE)]
+    )  # for "which"
+    return predicate(replace(head, link="" if loosely else "in"))
 
 
 @PREDICATE.rule("'s OBJECT", "Which customer's credit limit is over 20000?")
-@LIMIT.rule("whose|where OBJECT", "List the products whose price is over 20")
+@LIMIT.rule(
+    "whose|where|'which OBJECT",
+    "List the products whose price is over 20",
+    "List the categories which average list price is over 20",
+)
 @LIMIT.rule(
     "where there? have? be OBJECT", "List the cities where there are more than one customer"
 )
 def whose(c: Context, head: Head, trait: Phrase[Limit]) -> Limit:
+    if typed(c).opens("'which"):
+        require(
+            typed(c, trait).has("'is|'are") and not typed(c).before.ends("prep"),
+            "'which' is not 'whose'",
+        )
+        c.charge(costs.LOOSE)
     there = typed(c).opens("where there? have? be")
     limit = trait(replace(head, link="with" if there else "whose", near=False))
     require(

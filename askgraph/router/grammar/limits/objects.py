@@ -15,7 +15,7 @@ from askgraph.router.composing.attributes import (
     number,
 )
 from askgraph.router.composing.conditions import attribute_of
-from askgraph.router.composing.limits import alone, coordinated, limited
+from askgraph.router.composing.limits import alone, coordinated, joined_by, limited
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.quantifying import may_be_every
@@ -28,6 +28,7 @@ from askgraph.router.meaning.values import (
     NO_LIMIT,
     Head,
     Limit,
+    Logic,
     Measure,
     Operand,
     Other,
@@ -57,7 +58,7 @@ def related(c: Context, head: Head, own: str | None, things: Phrase[Thing]) -> L
     if own:  # "its manager" and "its latest order" differ from row to row
         own_kind = thing.role is not None and thing.role.start == thing.type
         require(
-            not thing.limit.ranking if thing.modified else not own_kind,
+            not thing.limit.ranking and (thing.modified or not own_kind),
             "what is 'its' differs from row to row",
         )
     if thing.facet is not None and head.link == "object":
@@ -74,6 +75,10 @@ def related(c: Context, head: Head, own: str | None, things: Phrase[Thing]) -> L
         require(not typed(c).before.ends("where"), "'where all' opens a statement")
         every = may_be_every(head, typed(c)) or typed(c).before.has("have")
         c.charge(costs.UNUSUAL * every + costs.LOOSE * (thing.facet is not None))
+    joined = any(x.joiner == "both" for x in thing.limit.conditions) or any(
+        isinstance(x, Logic) for x in thing.limit.clauses
+    )
+    c.charge(costs.LOOSE * (joined and thing.facet is not None))  # likelier said of the head
     if thing.distinct:  # "for different shops" splits
         require(not head.spoken, "'different' things split")
         c.charge(costs.UNUSUAL * (head.link != "of"))
@@ -203,6 +208,8 @@ def ordinal_value(c: Context, head: Head, place: Phrase[int], field: Phrase[Meas
 def test_first(c: Context, head: Head, test: Phrase[Test], field: Phrase[Measure]) -> Limit:
     measure, found = field(), test()
     own = measure.thing.type, attribute_of(measure.value)
+    inside = typed(c, test).after.opens("'in 'the") and not is_number(c, measure)
+    require(not (inside and head.link in ("with", "object")), "text 'in' a column is a part of it")
     held = {m[:2] for x in found.operands if isinstance(x, Value) for m, _ in x.matches}
     beside = own not in held and any(owner == own[0] for owner, _ in held)
     describes = measure.thing.plural and not typed(c, test).after.until(field).words
@@ -217,13 +224,14 @@ def test_first(c: Context, head: Head, test: Phrase[Test], field: Phrase[Measure
 
 
 @OBJECT.rule(
-    "letter? TEXT in its? part? of? its? FIELD", "List the products with honey in the name"
+    "letter? TEXT|NAME in its? part? of? its? FIELD", "List the products with honey in the name"
 )
 def text_within(c: Context, head: Head, words: Phrase[Value], field: Phrase[Measure]) -> Limit:
     value = words()
     require(head.link in ("with", "object"), "text is found only after 'with' or a verb")
     prose = typed(c, field).words[-1].removesuffix("s") in nouns("prose")
-    require(value.quoted or prose or typed(c).opens("letter"), "the words are not marked as text")
+    marked = typed(c).opens("letter") or (value.matches and typed(c, words).after.opens("'in 'the"))
+    require(value.quoted or prose or marked, "the words are not marked as text")
     c.charge(costs.UNUSUAL * (not value.quoted))
     if head.facet is not None and typed(c, field).reads("name|names"):
         own = own_value(head)
@@ -253,8 +261,9 @@ def more_than(
 
 
 @OBJECT.rule(
-    "$both|either? OBJECT $but|or|, OBJECT",
+    "$both|either|neither? OBJECT $but|or|nor|, OBJECT",
     "List the products with a price over 20 and a stock under 50",
+    "Which customers have neither late orders nor a phone?",
 )
 def two(
     c: Context,
@@ -266,7 +275,7 @@ def two(
 ) -> Limit:
     c.charge(costs.UNUSUAL * (joiner == ",") + costs.MENTION)
     listed = joiner == ","
-    joiner = "or" if joiner == "or" else "both" if opener == "both" else "and"
+    joiner = joined_by(opener, joiner)
     rows = c.world.type_words(head.type) if head.grouped and joiner == "and" else frozenset()
     if all(rows.intersection(map(singular, typed(c, side).words)) for side in (first, second)):
         joiner = "both"  # "a red car and a fast car" need not be one car

@@ -12,6 +12,8 @@ from askgraph.router.composing.quantifying import (
     as_many_as_exist,
     claimed,
     may_be_every,
+    only_those,
+    others,
     quantified,
 )
 from askgraph.router.composing.things import anyone
@@ -45,6 +47,7 @@ from askgraph.router.parser.typed import typed
 def anybody(c: Context, head: Head, word: str) -> Limit:
     roles = dict(head.frame.roles) if head.frame else {}
     event = head.frame and head.frame.event
+    require(not typed(c).after.opens("except|'but"), "the exception is among the things")
     if word == "nobody":
         if event and c.world.joins.to_many(head.taken):
             return negated(Limit((Condition(()),)))
@@ -54,10 +57,21 @@ def anybody(c: Context, head: Head, word: str) -> Limit:
 
 
 @OBJECT.rule(
+    "anyone|'something except|'but THING",
+    "Which customers bought anything except Tea?",
+    "Which suppliers don't supply anything but Tea?",
+)
+def anything_else(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
+    thing = things()
+    return along(c, head, way(c, head, thing), others(c, thing))
+
+
+@OBJECT.rule(
     "DETERMINER THING",
     "Which products did no customer buy?",
     "Which suppliers have at least a product?",
     "Which products were bought by all French customers?",
+    "Which suppliers supply all of the Coffee products?",
 )
 def determined(
     c: Context, head: Head, determiner: Phrase[Determiner], things: Phrase[Thing]
@@ -71,6 +85,8 @@ def determined(
         )
         c.charge(costs.LOOSE * (head.frame is None and head.link != "with"))
     thing = things()
+    listing = any(each.parts for each in thing.limit.conditions)
+    require(listing or not words.opens("'neither"), "'neither' does not say of which two")
     # "Within 3 days" and "for over 3 days" are lengths of time, and count no dates.
     span = found.count and isinstance(thing.facet, Apply) and words.before.ends("within|for")
     require(not span, "a length of time counts no dates")
@@ -79,21 +95,23 @@ def determined(
     return quantified(c, head, found, thing)
 
 
-@OBJECT.rule("neither OBJECT nor OBJECT", "Which customers have neither late orders nor a phone?")
-def neither(c: Context, head: Head, first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
-    return Limit(clauses=tuple(Logic("not", (alone(each(head)),)) for each in (first, second)))
-
-
 @OBJECT.rule(
     "THING but? only|nothing",
     "Which suppliers supply Tea only?",
     "Which suppliers supply Tea and nothing else?",
 )
-@ADJUNCT.rule("only link=prep THING", "Which customers bought only from suppliers not in Japan?")
-def only(c: Context, head: Head, things: Phrase[Thing], link: str | None) -> Limit:
+@ADJUNCT.rule(
+    "only link=prep? THING|WHEN",
+    "Which customers bought only from suppliers not in Japan?",
+    "Which customers ordered only in 2024?",
+)
+def only(c: Context, head: Head, things: Phrase[Thing | Test], link: str | None) -> Limit:
     if typed(c).has("nothing"):
         c.floating("other")
-    return quantified(c, replace(head, link=link or head.link), Determiner("only"), things())
+    found = things()
+    bare = isinstance(found, Thing) and not link and typed(c).opens("only")
+    require(not bare, "the things are an object, and no adjunct")
+    return only_those(c, replace(head, link=link or head.link), found)
 
 
 @OBJECT.rule(
@@ -140,11 +158,14 @@ def statement(
 
 
 @OBJECT.rule(
-    "THING be? only|'all|always PREDICATE|COMPLEMENT",
+    "THING that? be? only|'all|always PREDICATE|COMPLEMENT",
+    "Which suppliers have products that are all Tea?",
     "List the suppliers whose products are all Tea",
     "List the suppliers whose products all cost more than 15",
 )
 def all_of_them(c: Context, head: Head, things: Phrase[Thing], predicate: Phrase[Limit]) -> Limit:
+    if head.link in ("object", "with") and typed(c, things).after.opens("that"):
+        head = replace(head, link="whose")
     return statement(c, head, Said(c.span, lambda _: Determiner("every")), things, predicate)
 
 

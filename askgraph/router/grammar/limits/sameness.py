@@ -45,6 +45,9 @@ def alike(c: Context, head: Head, shared: Thing, other: Thing) -> Limit:
     names = [name for owner, name in kin if owner == other.type]
     if names:
         return where(equals(value, Get(theirs, names[0])), path)
+    direct = [x for x, _ in c.world.joins.ways(other.type, shared.type) if len(x) == 1]
+    if shared.facet is None and len(direct) == 1 and not c.world.joins.to_many(direct[0]):
+        return where(equals(THIS, follow(c, theirs, direct[0])), path)  # Ann has one of her own
     # "Has shifts on the same sites as Ann": on the sites of Ann's shifts.
     route = way(c, head_of(other), Thing(head.type))
     common = Condition(path, equals(value, at(value, follow(c, theirs, route + path))), firm=True)

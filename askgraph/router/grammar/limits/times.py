@@ -205,7 +205,10 @@ def by_period(c: Context, head: Head, grain: Operator) -> Limit:
     return Limit((Condition((), exists(Get(THIS, column))),) if blanks else (), splits=(split,))
 
 
-@OBJECT.rule("its? $latest NOUN WHEN", "Which customers placed their first order in 2024?")
+@OBJECT.rule(
+    "its? $latest NOUN be|VERB? WHEN",
+    "Which customers placed their first order in 2024?",
+)
 def first_time(c: Context, head: Head, end: str, noun: Phrase[Thing], when: Phrase[Test]) -> Limit:
     thing = noun()
     path, column = date_of(c, head_of(thing))

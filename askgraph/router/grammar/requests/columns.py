@@ -2,7 +2,7 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply
-from askgraph.router.composing.attributes import adds_up, attribute, counted
+from askgraph.router.composing.attributes import adds_up, attribute, counted, is_dated, is_number
 from askgraph.router.composing.figures import row_count
 from askgraph.router.composing.linking import bound
 from askgraph.router.grammar.categories import COLUMN, COLUMNS
@@ -18,7 +18,7 @@ from askgraph.router.meaning.values import (
     is_named,
     leaves,
 )
-from askgraph.router.parser.context import Context, require
+from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
@@ -72,6 +72,17 @@ def linked_count(c: Context, head: Head, noun: Phrase[Thing], word: Phrase[Verb]
     return (bound(c, replace(head, link="column"), counted(thing)),)
 
 
+@COLUMN.rule("COLUMN of its TYPE", "Show the name of each employee and the name of their manager")
+def of_their_own(c: Context, head: Head, column: Phrase[Columns], kind: Phrase[Thing]) -> Columns:
+    """A role among things of one type, which no path takes unasked."""
+    role = kind().role or decline("it is no role")
+    require(role.start == role.end == head.type and head.facet is None, "it is of another type")
+    found = column(Head(head.type))
+    own = [x for x in found if isinstance(x, Measure) and not (x.function or x.path)]
+    require(len(own) == len(found), "the column is not their own")
+    return tuple(replace(each, path=(role,)) for each in own)
+
+
 @COLUMN.rule("count", "Show each segment and its count")
 def count_column(c: Context, head: Head) -> Columns:
     c.charge(costs.UNUSUAL)
@@ -97,11 +108,20 @@ COLUMNS.includes("COLUMN", "Show the name and price of each product")
 def listed(c: Context, head: Head, first: Phrase[Columns], rest: Phrase[Columns]) -> Columns:
     one, others = first(head), rest(head)
     require(not {shown(x) for x in one} & {shown(x) for x in others}, "a column is asked for twice")
-    plain = all(leaf.function is None for each in others for leaf in leaves(each))
-    both = plain and typed(c, first).opens("number_of distinct") and typed(c, rest).is_plural
-    require(not both, "the count may be of both")
+    check_not_counted(c, rest, others)
     charge_unshared(c, one, others)
     return one + others
+
+
+def check_not_counted(c: Context, phrase: Phrase[Columns], columns: Columns) -> None:
+    """In "the number of different cities and countries", the countries may be counted too."""
+    plain = all(leaf.function is None for each in columns for leaf in leaves(each))
+    words = typed(c, phrase)
+    near = typed(c).opens("number_of distinct")
+    require(
+        not (plain and near and words.is_plural and not words.opens("its")),
+        "the count may be of both",
+    )
 
 
 def shown(column: Quantity) -> object:
@@ -114,6 +134,10 @@ def shown(column: Quantity) -> object:
 def charge_unshared(c: Context, earlier: Columns, later: Columns) -> None:
     """A modifier among several figures is likelier said of them all."""
     first, rest = ([x for each in side for x in leaves(each)] for side in (earlier, later))
+    ends = [x.thing.type for x in first[-1:] if x.function in ("minimum", "maximum")]
+    plain = [x for x in rest if is_number(c, x) and not (x.function or x.implied or is_dated(c, x))]
+    alike = plain == rest and ends == [x.thing.type for x in rest]
+    c.charge(costs.UNUSUAL * alike)  # "the highest price and score" are both the highest
     if not all(x.implied or x.function or adds_up(c, x) for x in first + rest):
         return
     c.charge(costs.UNSHARED * (any(map(_is_modified, rest)) and not any(map(_is_modified, first))))

@@ -8,10 +8,12 @@ from askgraph.router.composing.limits import itself, limited
 from askgraph.router.composing.linking import bound
 from askgraph.router.composing.ranking import direction_of, ranked, scaled
 from askgraph.router.grammar.categories import ASKED, DIRECTION, REQUEST, SORT
+from askgraph.router.grammar.requests.tables import restricted
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     Columns,
     Head,
+    Limit,
     Measure,
     Ordering,
     Quantity,
@@ -68,6 +70,13 @@ def _counted_if_many(c: Context, head: Head, column: Quantity, said: Phrase[Colu
     return replace(counted(column.thing), path=column.path)
 
 
+@SORT.rule(
+    "sorted? with|by? $extreme|latest|most COLUMN first", "List the products, highest price first"
+)
+def end_first(c: Context, head: Head, end: str, column: Phrase[Columns]) -> tuple[Ordering, ...]:
+    return sorted_by(c, head, Said(c.span, lambda _: Ordering(None, end == "+")), column, None)
+
+
 @SORT.rule("by COLUMN DIRECTION", "List the products by price in descending order")
 @SORT.rule("and|.? sorted? in order by COLUMN DIRECTION?", "List the products in order of price")
 def by_column(
@@ -100,7 +109,7 @@ def from_end(c: Context, end: str) -> Ordering:
 @DIRECTION.rule(
     "starting|beginning with|from GREATEST one?", "List the products starting with the cheapest"
 )
-@DIRECTION.rule("GREATEST first", "List the products, cheapest first")
+@DIRECTION.rule("with? GREATEST first", "List the products, cheapest first")
 @DIRECTION.rule(
     "from? GREATEST|PLAIN to GREATEST|PLAIN",
     "List the products from cheapest to most expensive",
@@ -156,16 +165,33 @@ def ordered(c: Context, asked: Phrase[Request], sort: Phrase[tuple[Ordering, ...
     "Rank the products by price",
     "Rank the segments by customers",
 )
+@ASKED.rule(
+    "sorted REQUEST by COLUMN DIRECTION? and|then then? by? COLUMN DIRECTION?",
+    "Sort the products by category, then by price descending",
+)
 def sort_these(
-    c: Context, wanted: Phrase[Request], column: Phrase[Columns], after: Phrase[Ordering] | None
-) -> Request:
+    c: Context, wanted: Phrase[Request], column: Phrase[Columns], after: Phrase[Ordering] | None,
+    second: Phrase[Columns] | None, last: Phrase[Ordering] | None,
+) -> Request:  # fmt: skip
     if c.world.names_a_type(typed(c).words[0]):  # "order total by region" sorts nothing
         require(
             typed(c).opens("sorted 'the|'all") or typed(c, wanted).is_plural or after,
             "the first word names a type, and sorts nothing",
         )
     request = wanted()
-    return replace(request, order=sorted_by(c, head_of(request.subject), None, column, after))
+    head, keys = head_of(request.subject), ((column, after), (second, last))
+    order = [x for by, way in keys if by for x in sorted_by(c, head, None, by, way)]
+    return replace(request, order=tuple(order))
+
+
+@ASKED.rule(
+    "ASKED DIRECTION that PREDICATE",
+    "List the names of suppliers in alphabetical order that supply Tea",
+)
+def order_between(
+    c: Context, asked: Phrase[Request], order: Phrase[Ordering], predicate: Phrase[Limit]
+) -> Request:
+    return order_first(c, order, Said(c.span, lambda _: restricted(c, asked(), predicate)))
 
 
 @ASKED.rule("ask DIRECTION REQUEST", "List in alphabetical order the suppliers")

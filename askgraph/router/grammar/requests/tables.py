@@ -1,14 +1,14 @@
 """Requests that gain columns, or a modifier that bears on all of their columns."""
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, All, Apply, Follow, walk
+from askgraph.reasoning.algebra.plan import THIS, All, Apply, Follow, Get, walk
 from askgraph.router.composing.attributes import is_number
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.frame import asks_for_figures, filled, is_ranked_by_total
 from askgraph.router.composing.limits import itself, limited
 from askgraph.router.composing.linking import bound
 from askgraph.router.grammar.categories import ASKED, REQUEST, TABLE
-from askgraph.router.grammar.requests.columns import charge_unshared, shown
+from askgraph.router.grammar.requests.columns import charge_unshared, check_not_counted, shown
 from askgraph.router.grammar.requests.requests import with_columns
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back
@@ -75,6 +75,13 @@ def _lists_owners(c: Context, column: Quantity, added: Quantity) -> bool:
     return any(owner == added.thing.type for owner, _ in kin)
 
 
+def _is_anyones(request: Request) -> bool:
+    """Whether it opens with a word such as "name", and nothing has said whose."""
+    first, subject = request.columns[0], request.subject
+    plain = isinstance(first, Measure) and first.generic and not first.function
+    return plain and not subject.spoken and subject.limit == NO_LIMIT
+
+
 def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     if typed(c, columns).opens("its"):
         request = about(request)
@@ -103,9 +110,15 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     )
     # In "the name and flag of the ships", the name is the ship's too.
     ownerless = not request.subject.spoken and request.subject.limit == NO_LIMIT
-    owned = [x for x in more if isinstance(x, Measure) and x.thing.spoken]
+    generic = _is_anyones(request)
+    owned = [
+        x
+        for x in more
+        if isinstance(x, Measure) and (x.thing.spoken or (generic and x.thing.modified))
+    ]
     elsewhere = any(x.value not in (None, THIS) and not x.function for x in owned)
     c.charge(costs.LOOSE * (ownerless and elsewhere and not is_figures(request)))
+    check_not_counted(c, columns, more)
     charge_unshared(c, request.columns, more)
     return replace(request, columns=request.columns + more)
 
@@ -154,7 +167,10 @@ def restricted(c: Context, request: Request, modifier: Phrase[Limit]) -> Request
 def all_limited(c: Context, wanted: Phrase[Request], modifier: Phrase[Limit]) -> Request:
     request = wanted()
     c.charge(costs.HIGH_ATTACHMENT * request.subject.modified)
-    return restricted(c, request, modifier)
+    narrower = restricted(c, request, modifier)
+    elsewhere = typed(c, modifier).opens("'of|'for") and not narrower.subject.spoken
+    c.charge(costs.LOOSE * (elsewhere and _is_anyones(request)))  # the name is that thing's
+    return narrower
 
 
 REQUEST.includes("list|table of REQUEST", "What is the list of suppliers?")
@@ -174,7 +190,12 @@ def figures_after(c: Context, wanted: Phrase[Thing], quantities: Phrase[Columns]
 
 @REQUEST.rule("all? distinct REQUEST", "List the distinct cities and countries of customers")
 def distinct(c: Context, wanted: Phrase[Request]) -> Request:
-    return replace(wanted(), distinct=True)
+    request = wanted()
+    first, *rest = request.columns
+    if isinstance(first, Measure) and isinstance(first.value, Get) and not rest:
+        added = first.implied and not (first.function or first.thing.limit.splits)
+        require(not added, "the different amounts are not their total")
+    return replace(request, distinct=True)
 
 
 @ASKED.rule(

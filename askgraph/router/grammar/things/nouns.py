@@ -237,8 +237,10 @@ def possessed(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
 
 
 @THING.rule("each NOUN 's NOUN", "What percentage of each employee's orders were late?")
+@THING.rule("each NOUN and|with its NOUN", "Show each category with its cheapest product")
 def of_each(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Thing:
     thing, key = noun(), owner()
+    require(thing.limit.ranking or not typed(c, noun).before.ends("its"), "it is a column")
     require(
         thing.facet is None and thing.spoken and not is_named(key) and not key.limit.splits,
         "'each' needs a type that owns another type",

@@ -2,7 +2,8 @@
 
 from askgraph.english.lists import listed, nouns
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import Apply
+from askgraph.reasoning.algebra.plan import THIS, Apply, Get
+from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import (
     adds_up,
     attribute,
@@ -14,7 +15,7 @@ from askgraph.router.composing.attributes import (
     spreads,
 )
 from askgraph.router.composing.clauses import amounts, event_of
-from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.conditions import attribute_of, equals, exists, joint
 from askgraph.router.composing.figures import added_up, quantities
 from askgraph.router.composing.limits import lifted, limited
 from askgraph.router.composing.linking import bound, date_of
@@ -53,6 +54,7 @@ from askgraph.router.meaning.values import (
     Verb,
     head_of,
     leaves,
+    where,
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
@@ -102,6 +104,35 @@ def superlative(c: Context, head: Head, adjective: Phrase[Scale]) -> Limit:
             limit.ranking or decline("the adjective gives no ranking"), vague=adjective.span
         ),
     )
+
+
+@THING.rule(
+    "PREFIX|extreme|most 'and PREFIX THING",
+    "What are the cheapest and most expensive products?",
+    "Show the most and least expensive Tea products",
+    "!What are the cheapest and heaviest products?",
+    cost=costs.UNUSUAL,
+)
+def both_ends(
+    c: Context, first: Phrase[Limit] | str, second: Phrase[Limit], things: Phrase[Thing]
+) -> Thing:
+    thing = things()
+    limit = second(head_of(thing))
+    ranking = limit.ranking or decline("the second word does not rank")
+    other = replace(limit, ranking=replace(ranking, descending=not ranking.descending))
+    require(ranking.by and thing.facet is None and not thing.limit.splits, "no things are ranked")
+    if isinstance(first, str):  # "the highest and lowest paid"
+        opposite = typed(c, second).opens("most|extreme") and (first == "+") != _is_more(c, second)
+    else:
+        said = first(head_of(thing)).ranking
+        opposite = bool(said and (said.by, said.descending) == (ranking.by, not ranking.descending))
+    require(opposite, "the two are not the ends of one scale")
+    ends = [equals(THIS, sets.elements(c, limited(c, thing, each))) for each in (other, limit)]
+    return Thing(thing.type, where(joint("or", ends)), plural=True, modified=True)
+
+
+def _is_more(c: Context, superlative: Phrase[Limit]) -> bool:
+    return typed(c, superlative).words[0] in listed("grammar", "most:+", "extreme:+")
 
 
 @PREFIX.rule("$latest", "What is the latest order?", "!What is the latest segment?")
@@ -235,9 +266,11 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
     )
     figure = added_up(c, stuff())
     counts = any(leaf.value is None for leaf in leaves(figure))
+    valued = not any(leaf.thing.spoken for leaf in leaves(figure))  # "the hottest day in Oslo"
     placed = typed(c, things).after.opens("'in") and not typed(c, stuff).opens("number_of")
     require(
-        not (counts and placed and typed(c, stuff).before.ends("the")), "it says where they are"
+        not (counts and placed and (valued or typed(c, stuff).before.ends("the"))),
+        "it says where they are",
     )
     limit = ranked(c, head_of(thing), figure, said.descending)
     count = said.count
@@ -263,10 +296,26 @@ def having_most(c: Context, head: Head, end: str, stuff: Phrase[Quantity]) -> Li
             all(is_dated(c, leaf) for leaf in leaves(quantity)), "only a date can be the latest"
         )
     elif words.opens("most|more|'higher|lower"):
-        quantity = added_up(c, quantity)
+        require(
+            not any(x.value and is_dated(c, x) for x in leaves(quantity)), "a date is no amount"
+        )
+        quantity = added_up(c, _as_events(c, quantity))
     elif words.opens("best|worst"):
         quantity = _on_the_whole(c, head, quantity)
     return ranked(c, replace(head, near=False), quantity, end == "+")
+
+
+def _as_events(c: Context, quantity: Quantity) -> Quantity:
+    """ "The most releases" are the rows, though the word names their date."""
+    if not (isinstance(quantity, Measure) and isinstance(quantity.thing.facet, Get)):
+        return quantity
+    values = quantity.thing
+    dates = c.schema.attribute(values.type, quantity.thing.facet.attribute).kind.startswith("date")
+    if not dates or typed(c).has("grain|distinct|'dates|'times"):
+        return quantity
+    return replace(
+        quantity, thing=limited(c, replace(values, facet=None), where(exists(quantity.thing.facet)))
+    )
 
 
 def _on_the_whole(c: Context, head: Head, quantity: Quantity) -> Quantity:
@@ -288,14 +337,16 @@ def having_extreme(
 
 
 @PREDICATE.rule("be|comes|ranks ORDINAL in|by|for STUFF", "Which product ranks third by price?")
-def placed(c: Context, head: Head, place: Phrase[int], stuff: Phrase[Quantity]) -> Limit:
-    limit = ranked(c, head, stuff(), True)
-    return replace(
-        limit,
-        ranking=replace(
-            limit.ranking or decline("the figure gives no ranking"), count=place(), nth=place() > 1
-        ),
-    )
+@COMPLEMENT.rule(
+    "in|among end=top NUMBER in|by|for STUFF", "Which products are in the top 3 by price?"
+)
+def placed(
+    c: Context, head: Head, place: Phrase[int | Value], stuff: Phrase[Quantity], end: str | None
+) -> Limit:
+    limit, said = ranked(c, head, stuff(), end != "-"), place()
+    count = said if isinstance(said, int) else count_of(said)
+    ranking = limit.ranking or decline("the figure gives no ranking")
+    return replace(limit, ranking=replace(ranking, count=count, nth=not end and count > 1))
 
 
 @PREDICATE.rule("ranks $extreme in|by|for STUFF", "Which product ranks highest by price?")
