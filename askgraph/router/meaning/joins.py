@@ -91,11 +91,12 @@ class Joins:
     def _step(self, route: Hops, hop: Hop) -> float:
         many = self._schema.to_many(hop)
         through = route and route[-1].inverse and not hop.inverse and hop.start in self.links
-        cost = costs.TO_MANY if many else costs.OUT_OF_LINK if through else costs.TO_ONE
-        cost += costs.ROLE_MISSED * self._is_aside(hop)
         types = self._schema.by_name
         if hop.start == types[hop.end].drawn_from or hop.end == types[hop.start].drawn_from:
-            cost -= costs.MARGIN if many else costs.UNUSUAL  # to their owner, they are one sheet
+            cost = costs.TO_ONE if many else 0.0 if through else costs.MARGIN
+        else:
+            cost = costs.TO_MANY if many else costs.OUT_OF_LINK if through else costs.TO_ONE
+        cost += costs.ROLE_MISSED * self._is_aside(hop)
         if route and many and not route[-1].inverse and not self._is_side(route):
             cost += costs.SHARED_PARENT
         return cost

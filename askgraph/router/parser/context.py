@@ -155,6 +155,7 @@ class Context:
         return reading.value
 
     def charge(self, cost: float) -> None:
+        assert cost >= 0, "the chart drops what costs too much so far"
         self._cost += cost
         if self._cost > self._ceiling:
             self.is_cut = True

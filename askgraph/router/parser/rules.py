@@ -84,6 +84,8 @@ class Category(Generic[T]):
     def rule(
         self, pattern: str, *examples: str, cost: float = 0.0, needs: Need | None = None
     ) -> Callable[[Build], Build]:
+        if cost < 0:
+            raise ValueError(f"the cost of {pattern!r} is negative")
         home, needs = _declaring_module(), needs or self.needs
 
         def declare(build: Build) -> Build:

@@ -44,6 +44,11 @@ def test_a_part_without_a_parameter_is_an_error(declared, pattern):
         Category("FORMULA").rule(pattern)(growth)
 
 
+def test_a_negative_cost_is_an_error(declared):
+    with pytest.raises(ValueError, match="negative"):
+        Category("FORMULA").rule("STUFF", cost=-1.0)
+
+
 def run_of(text):
     start = QUESTION.index(text)
     return Typed(QUESTION, (start, start + len(text)))
