@@ -1,7 +1,7 @@
 """Amounts as figures: counted, added up, and narrowed by what is said of them."""
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import listed, nouns
+from askgraph.english.lists import header_words, listed, nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Function, Get
 from askgraph.router.composing.attributes import (
@@ -220,7 +220,10 @@ def _so_many_values(c: Context, thing: Thing) -> Measure:
     measured = is_number(c, own) and not (column.figure == "code" or is_dated(c, own))
     tested = any(not x.path and attribute_of(x.where) == name for x in thing.limit.conditions)
     # In `cake_sales`, a "cake" is both a row and what the row says was sold.
-    both = c.world.type_words(owner).intersection(column.synonyms, map(singular, typed(c).words))
+    sold = column.synonyms if nouns("goods").intersection(column.synonyms) else ()
+    rows_too = c.world.type_words(owner).intersection(sold)
+    rows_too |= {column.label} & header_words("event") & c.world.type_words(owner)
+    both = rows_too.intersection(map(singular, typed(c).words)) and not typed(c).has("kind_of")
     if is_pinned(thing) or (measured and tested) or both:
         c.mark(spared(name))
         return counted(rows)

@@ -141,3 +141,15 @@ def latest_period(c: Context, head: Head, grain: str) -> Period:
     message = f"The latest {grain} in the data is from {period.first} to {period.last}."
     c.mark(Remark("over_time", message))
     return period
+
+
+def has_series(world: World) -> bool:
+    return any(entity.series for entity in world.schema.types)
+
+
+def has_lifetimes(world: World) -> bool:
+    return any(entity.lasts for entity in world.schema.types)
+
+
+def has_dates(world: World) -> bool:
+    return any(world.is_dated(x.name, name) for x in world.schema.types for name in x.by_name)

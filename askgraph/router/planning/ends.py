@@ -32,6 +32,8 @@ def _suited(c: Context, measure: Measure, ranked_for: str) -> Measure:
     own = next((x for x in map(_marks, _FUNCTIONS) if x & words), None)
     if own is None or own == _marks(function) or own.intersection(typed(c).whole.words):
         return measure
+    if function == "average" and not typed(c).whole.has("average"):
+        return measure
     for other in entity.attributes:
         theirs = set(other.label.split())
         if theirs & _marks(function) and theirs - _marks(function) == words - own != set():

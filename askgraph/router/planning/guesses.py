@@ -3,25 +3,30 @@
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
-from itertools import pairwise
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
+    All,
     Apply,
     Const,
+    Defined,
+    Filter,
     Get,
     Group,
     Members,
+    Project,
     Rank,
     walk,
 )
 from askgraph.reasoning.algebra.shapes import shape
 from askgraph.reasoning.algebra.values import MONTHS_IN
+from askgraph.reasoning.scopes import conjuncts
 from askgraph.retrieval.schema_words.terms import Fit
-from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.conditions import attribute_of, equality
+from askgraph.router.meaning.marks import Named
 from askgraph.router.planning.finished import Finished
 
 _FAR = 100  # times the highest value
@@ -36,16 +41,32 @@ def _taken(f: Finished, *symbols: str) -> Iterator[tuple[int, int]]:
 
 def year_as_amount(f: Finished) -> Iterator[str]:
     """In "2015 takings" and "the most games from 2010 to 2019", the numbers are years."""
-    numbers = {mark.span for mark in f.taken if mark.meaning.startswith("the number")}
+    numbers = {str(y) for x in walk(f.query) if isinstance(x, Const) for y in x.values}
+    periods = {mark.span for mark in f.taken if not mark.meaning.startswith("the number")}
     words = [token.word for token in f.mentions.tokens]
     for symbol, start, end in f.mentions.found:
-        if symbol != "DATE" or f.mentions.span(start, end) not in numbers:
+        if (
+            symbol != "DATE"
+            or words[start] not in numbers
+            or any(a <= f.mentions.tokens[start].start < b for a, b in periods)
+        ):
             continue
-        before = words[start - 1] if start else ""
-        of_a_column = before == "of" and not f.mentions.starts(end, "ATTRIBUTE")
-        dated = before in ("", *listed("grammar", "during")) and before != "over"
-        if dated and not of_a_column and _is_in_the_data(f, words[start]):
+        if not _is_said_as_amount(f, start, end) and _is_in_the_data(f, words[start]):
             yield f"{f.quote(start, end)} is a year of the data, and no amount"
+
+
+def _is_said_as_amount(f: Finished, start: int, end: int) -> bool:
+    """Whether the words around a number compare it, or say that something is so much."""
+    mentions = f.mentions
+    before = f.question[: mentions.tokens[start].start].lower().split()[-1:]
+    counted = mentions.ends(start, "VERB") and not mentions.ends(start, "ATTRIBUTE")
+    counted = counted and before == [mentions.tokens[start - 1].word]  # no article between
+    owned = not listed("grammar", "prep:of").isdisjoint(before) and not mentions.starts(
+        end, "ATTRIBUTE"
+    )
+    compared = mentions.ends(start, "compare", "than", "be", "have")
+    compared = compared or not listed("grammar", "before_an_amount").isdisjoint(before)
+    return counted or owned or compared or mentions.starts(end, "or_more", "UNIT")
 
 
 def _is_in_the_data(f: Finished, year: str) -> bool:
@@ -86,17 +107,35 @@ def out_of_range(f: Finished) -> Iterator[str]:
             match test:
                 case Apply(_, (Get(of, name), Const((Decimal() as number,)), *_)) if of == THIS:
                     _, high = f.world.lookup.extent(element.type or "", name) or (None, None)
-                    if name not in named and isinstance(high, Decimal) and 0 < _FAR * high < number:
+                    code = f.world.schema.attribute(element.type or "", name).figure == "code"
+                    far = isinstance(high, Decimal) and 0 < high * (2 if code else _FAR) < number
+                    if far and (code or name not in named):
                         yield f"no {name} is anywhere near {number}"
 
 
-def by_any_one(f: Finished) -> Iterator[str]:
-    """ "The most goals by a team" is one figure, and none for each team."""
-    pairs = [(a, b) for a, b in pairwise(f.question.lower().split()) if a == "by"]
-    said = [b in listed("grammar", "just_one") for _, b in pairs]
-    split = isinstance(getattr(f.query, "of", None), Group)
-    if said and all(said) and split and not f.says("each", "per:per", "periodic:month"):
-        yield "'by' any one of them splits nothing"
+def against_itself(f: Finished) -> Iterator[str]:
+    for node in walk(f.query):
+        match node:
+            case Apply("/" | "-" | "growth", (one, other)) if one == other:
+                yield "it sets a figure against itself"
+
+
+def side_of_either(f: Finished) -> Iterator[str]:
+    """A team's "home games" are not those that it played at either ground."""
+    sides = listed("structure", "home", "away")
+    for element, tests in f.filters:
+        owner = element.type or ""
+        either = [
+            x
+            for x in tests
+            if isinstance(x, Apply) and x.operator == "or" and owner
+            if all(f.world.words(owner, attribute_of(y) or "") & sides for y in x.operands)
+        ]
+        rest = list(walk(f.query)) if either else []
+        labels = {x.label for x in rest if isinstance(x, Defined)}
+        values = {str(y).lower() for x in rest if isinstance(x, Const) for y in x.values}
+        if sides & values.union(label.split()[0] for label in labels):
+            yield "it takes one side's games for a team on either side"
 
 
 def rows_as_size(f: Finished) -> Iterator[str]:
@@ -111,6 +150,48 @@ def rows_as_size(f: Finished) -> Iterator[str]:
                 counts = {"most", "often", "common", "count", "number_of", "more", "TYPE"}
                 if whole and counts.isdisjoint(symbol for symbol, _, _ in f.mentions.found):
                     yield "nothing asks for the rows of a series"
+
+
+def rows_of_things(f: Finished) -> Iterator[str]:
+    """ "How many members" are not the rows that they have, one for each year."""
+    for site in f.sites if not (f.edits or any(_taken(f, "TYPE")) or f.says("times")) else ():
+        match site.plan:
+            case Aggregate("count", Filter(All(owner), test), None) if site.parent == f.query:
+                *things, when = f.world.schema.by_name[owner].series or ("",)
+                read = {x.attribute for x in (test, *walk(test)) if isinstance(x, Get)}
+                if things and read.isdisjoint((*things, when)) and not f.says("rows"):
+                    yield "each thing would be counted again for each date"
+
+
+def average_of_one(f: Finished) -> Iterator[str]:
+    """ "The average per country in 2019" is one figure, where each has one row a year."""
+    groups = getattr(f.query, "of", None)
+    if not (isinstance(groups, Group) and f.says("per:per") and isinstance(f.query, Project)):
+        return
+    series = f.world.schema.by_name[shape(groups, f.world.schema).type or ""].series
+    tests = conjuncts(groups.of.where) if isinstance(groups.of, Filter) else []
+    pinned = [x for x, values in filter(None, map(equality, tests)) if len(values.values) == 1]
+    averaged = any(getattr(x, "function", "") == "average" for x in f.query.columns)
+    fixed = {x.attribute for x in (*pinned, *groups.keys) if isinstance(x, Get)}
+    if series[1:] and averaged and fixed.issuperset(series):
+        yield "each average would be of one row"
+
+
+def values_of_a_flag(f: Finished) -> Iterator[str]:
+    """ "Attrition for those under 30" is no list of yes and no, nor "the biggest win" a 1."""
+    for site in f.sites:
+        match site.plan:
+            case Aggregate("maximum", _, Get(of, name)) if of == THIS and site.parent == f.query:
+                owner = shape(site.plan.of, f.world.schema, site.this).type or ""
+                if {*f.world.lookup.few_values(owner, name)} == {0, 1}:
+                    yield f"the {name} is only ever 0 or 1"
+    match f.query:
+        case Project(Filter() as rows, (Get(of, name),), (), True) if of == THIS:
+            owner = shape(rows, f.world.schema).type or ""
+            named = any(isinstance(mark, Named) for mark in f.marks)
+            terse = not f.says("what", "ask", "distinct") and f.world.stands_alone(owner)
+            if terse and not named and f.world.yes(owner, name):
+                yield f"the {name} is only ever yes or no"
 
 
 def stated_condition(f: Finished) -> Iterator[str]:
@@ -146,11 +227,15 @@ def _bounds_quarter(day: object, opens: bool) -> bool:
 
 
 GUESSES: dict[str, Callable[[Finished], Iterator[str]]] = {
-    "by any one": by_any_one,
+    "against itself": against_itself,
+    "average of one": average_of_one,
     "finer than a quarter": finer_than_a_quarter,
     "half a noun": half_a_noun,
     "out of range": out_of_range,
     "rows as size": rows_as_size,
+    "rows of things": rows_of_things,
+    "side of either": side_of_either,
     "stated condition": stated_condition,
+    "values of a flag": values_of_a_flag,
     "year as amount": year_as_amount,
 }

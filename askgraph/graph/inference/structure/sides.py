@@ -142,6 +142,11 @@ def _teach(results: Sheet, noun: str, unit: str, hosted: Column, why: str) -> No
         results.state(column, "figure", "flow", why)
     results.state(scored, "words", [unit, f"{unit} for"], why)
     results.state(conceded, "words", [f"{unit} against", f"{unit} allowed"], why)
+    if unit == "points":  # a bare score may be of any sport
+        others = sorted(words("scored"))
+        results.state(scored, "synonyms", [*others, *(f"{x} scored" for x in others)], why)
+        against = (f"{x} {how}" for x in others for how in sorted(words("conceded")))
+        results.state(conceded, "synonyms", list(against), why)
     one = singular(unit)
     for label, expression, others in (
         (f"{one} difference", f"sum({quoted(scored)} - {quoted(conceded)})", f"{one} differential"),
@@ -152,6 +157,13 @@ def _teach(results: Sheet, noun: str, unit: str, hosted: Column, why: str) -> No
         aliases = [f"road {outcome}"] if side == "away" else []
         measure = {"is": f"sum({outcome}) where side = '{side.title()}'", "words": aliases}
         model.define(table, "measures", f"{side} {outcome}", measure, why)
+    for side in _SIDES:
+        here = f"side = '{side.title()}'"
+        rate = {
+            "is": f"percent(count(wins = 1 and {here}), count({here}))",
+            "words": [f"{side} win rate"],
+        }
+        model.define(table, "measures", f"{side} win percentage", rate, why)
     for verbs, roles in (
         (["play", "face"], {"object": "opponent", "against": "opponent"}),
         (["score"], {"against": "opponent", "measure": scored.name}),

@@ -69,7 +69,7 @@ def _plainly(header: Header, known: Known) -> tuple[Figure, str] | None:
         dated = label[0] not in ("hour", "minute") or any(
             x.is_date or x.label in ("day", "month") for x in known.headers
         )
-        if header.within(*_CALENDAR[label[0]]) and dated:
+        if (header.within(*_CALENDAR[label[0]]) and dated) or label[1:2] == ["of"]:
             return "code", f"it numbers the {label[0]}"
     if any(bag <= _words("coordinate") for bag in header.bags) and header.within(-360, 360):
         return "code", "it is a coordinate"

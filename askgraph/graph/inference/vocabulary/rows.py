@@ -51,6 +51,11 @@ def _lesser_nouns(known: Known) -> Iterator[tuple[str, str]]:
             own = header.column.distinct >= _NEARLY_ALL * known.table.rows > _FEW_ROWS
             if own and (thing := _thing(header)):
                 yield thing, f"nearly every row has its own {header.name}"
+        events = header_words("event") & {singular(x) for x in _name(known)[-1:]} - _outbid(known)
+        if events & {x.label for x in known.headers}:
+            yield min(events), "the table's name says so"
+        if known.called & header_words("questionnaire"):
+            yield from ((x, "it is named as a survey") for x in sorted(header_words("answerer")))
         others = [x for x in known.headers if not x.label.endswith(" name")]
         for line, fit in known.lines("also"):
             free = (x for x in line.phrases if not any(bag_of(x) <= y.words for y in others))
@@ -171,17 +176,23 @@ def _outbid(known: Known) -> Bag:
     # The salary of `staff_salary.csv` is its column `current_salary`.
     heads = {singular(x.label.split()[-1]) for x in known.headers if x.is_quantity and x.label}
     figure = heads.intersection(content(_name(known)[-1:])) - nouns("money") - marks
-    return frozenset(taken | figure)
+    # Each of `purchases` is one, though a `purchase` says of which few things.
+    kinds = {x.label for x in known.headers if x.column.kind == "text" and x.values}
+    events = kinds & header_words("event") if _is_plural(known) and not known.is_series else set()
+    return frozenset(taken - events | figure)
+
+
+def _is_plural(known: Known) -> bool:
+    return any(singular(word) != word for word in _name(known)[-1:])
 
 
 def counts_its_name(known: Known) -> bool:
     """Whether `murders` has figures for each state or year, and so no row for each murder."""
-    name = _name(known)
     heading = known.table.naming and bag_of(known.table.naming.name)
     elsewhere = (
         heading and heading.isdisjoint(known.called) and heading <= nouns("place") - nouns("prose")
     )
-    return bool(name) and singular(name[-1]) != name[-1] and bool(known.is_series or elsewhere)
+    return _is_plural(known) and bool(known.is_series or elsewhere)
 
 
 def _label(known: Known, found: dict[str, str]) -> tuple[str, str] | None:

@@ -3,7 +3,7 @@
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.conversion import DIMENSION_OF
 from askgraph.reasoning.algebra.plan import THIS, Apply, Get
-from askgraph.router.composing.attributes import attribute
+from askgraph.router.composing.attributes import attribute, has_births
 from askgraph.router.composing.conditions import at, follow
 from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import narrowed
@@ -12,6 +12,7 @@ from askgraph.router.composing.measuring import converted
 from askgraph.router.composing.paths import way
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import tested
+from askgraph.router.composing.timelines import has_dates
 from askgraph.router.grammar.categories import AMOUNT, ARGUMENT, FIELD, MOMENT, PREDICATE
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Fault, Remark
@@ -85,9 +86,15 @@ def time_between(
     "number_of|time_in? UNIT elapsed? to MOMENT",
     "What is the average weeks to ship?",
     "What is the average days to end?",
+    needs=has_dates,
 )
-@FIELD.rule("time_between 'to|until end=MOMENT", "What is the median time to end?")
-@FIELD.rule("end=MOMENT time_between", "What is the average end duration?", cost=costs.UNUSUAL)
+@FIELD.rule("time_between 'to|until end=MOMENT", "What is the median time to end?", needs=has_dates)
+@FIELD.rule(
+    "end=MOMENT time_between",
+    "What is the average end duration?",
+    cost=costs.UNUSUAL,
+    needs=has_dates,
+)
 def time_to(c: Context, unit: Phrase[str] | None, end: Phrase[Measure]) -> Measure:
     last = end()
     if typed(c).ends("time_between"):  # a timestamp's time is no length of time
@@ -98,7 +105,11 @@ def time_to(c: Context, unit: Phrase[str] | None, end: Phrase[Measure]) -> Measu
     return in_time_unit(c, days_to(c, Said(end.span, lambda _: last)), unit() if unit else None)
 
 
-@FIELD.rule("'age|'ages 'at|'when|'on|'upon we? aux? MOMENT", "What is the average age at hire?")
+@FIELD.rule(
+    "'age|'ages 'at|'when|'on|'upon we? aux? MOMENT",
+    "What is the average age at hire?",
+    needs=has_births,
+)
 def age_at(c: Context, moment: Phrase[Measure]) -> Measure:
     then = moment()
     age = c.choose(ages(c.world, then.thing.type, c.setting.today), "it has no date of birth")
@@ -143,12 +154,13 @@ def days_to_do(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Measure
     return narrowed(c, measure, thing.limit)
 
 
-@ARGUMENT.rule("within VALUE", "How many orders shipped within 3 days?")
+@ARGUMENT.rule("within VALUE", "How many orders shipped within 3 days?", needs=has_dates)
 @ARGUMENT.rule(
     "'in|'after test=TEST",
     "How many orders shipped in more than 10 days?",
     "How many orders shipped in under a week?",
     "!How many orders shipped in 3 days?",
+    needs=has_dates,
 )
 def so_soon(c: Context, head: Head, most: Phrase[Value] | None, test: Phrase[Test] | None) -> Limit:
     """The time is counted from the row's own date to the verb's."""
@@ -167,7 +179,7 @@ def so_soon(c: Context, head: Head, most: Phrase[Value] | None, test: Phrase[Tes
     return tested(c, head, replace(measure, path=()), found)
 
 
-@PREDICATE.rule("aux? VERB NOUN? $soonest", "Which employee ships orders fastest?")
+@PREDICATE.rule("aux? VERB NOUN? $soonest", "Which employee ships orders fastest?", needs=has_dates)
 def soonest(
     c: Context, head: Head, word: Phrase[Verb], noun: Phrase[Thing] | None, end: str
 ) -> Limit:

@@ -129,6 +129,8 @@ def _is_a_rate(quantity: Quantity) -> bool:
 def function_of(c: Context, function: Function, quantity: Quantity) -> Quantity:
     splits = [split for leaf in leaves(quantity) for split in leaf.thing.limit.splits]
     if isinstance(quantity, Measure) and quantity.function is None:
+        which = is_dated(c, quantity) or figure_of(c, quantity) == "code"
+        require(not (which and typed(c).opens("which_one")), "no date or code is the better one")
         if function == "average" and (is_pooled(quantity.value) or sets.pooled_rate(c, quantity)):
             return totalled(c, function, quantity, c.span)
         rates = [split for split in splits if split.rate and function != "sum"]
@@ -233,7 +235,6 @@ def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
         )
         dated = is_dated(c, quantity)
         require(dated or not typed(c).opens("first|last"), "only a date is first or last")
-        require(not (dated and typed(c).opens("'best|'worst|'peak")), "no date is the better one")
         counts_on = typed(c, amount).has("in_series") or not is_number(c, quantity)
         require(dated or counts_on or not typed(c).opens("latest"), "the latest is not the highest")
         if quantity.implied:  # "the highest revenue" needs something to be the revenue of
@@ -252,7 +253,10 @@ def measured_extreme(c: Context, adjective: Phrase[Scale], amount: Phrase[Quanti
     scale = adjective()
     for leaf in (x for x in leaves(quantity) if not dated and x.value and not x.function):
         require(figure_of(c, leaf) != "code", "the adjective says which, and measures no code")
-        rows = c.world.names_a_type(typed(c).words[-1]) and not typed(c).opens("extreme")
+        noun = typed(c).words[-1]
+        rows = (c.world.names_a_type(noun) or noun in nouns("person")) and not typed(c).opens(
+            "extreme"
+        )
         own = [x.value for (x, _), _ in scaled(c, head_of(leaf.thing), scale)]
         require(leaf.value in own or not rows, "it is said of the rows")
     return function_of(c, "maximum" if direction_of(c, scale, quantity) else "minimum", quantity)

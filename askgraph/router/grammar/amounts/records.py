@@ -4,6 +4,7 @@ from askgraph.english.lists import nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Operator
 from askgraph.router.composing.attributes import adds_up, attribute, is_event
+from askgraph.router.composing.conditions import attribute_of, spared
 from askgraph.router.composing.figures import added_up, applied
 from askgraph.router.composing.frame import ranked_within
 from askgraph.router.composing.limits import limited, narrowed
@@ -37,15 +38,19 @@ from askgraph.router.planning.requests import asking
     "most orders in a single day",
 )
 @ASKED.rule(
-    "opening? $most|extreme STUFF ours? 'in|'on 'any? 'one? 'single? noun=NOUN slots=SLOTS?",
+    "opening? $most|extreme STUFF ours|'by? doer=ATTRIBUTE? 'in|'on 'any? 'one? 'single? "
+    "noun=NOUN slots=SLOTS?",
     "most quantity in one order",
     cost=costs.MENTION,
 )
 def record(
     c: Context, end: str, stuff: Phrase[Quantity], grain: Operator | None,
-    noun: Phrase[Thing] | None, slots: Phrase[Limit] | None,
+    noun: Phrase[Thing] | None, slots: Phrase[Limit] | None, doer: Phrase[Measure] | None,
 ) -> Request:  # fmt: skip
-    require(typed(c, stuff).after.opens("ours? 'in|'on just_one"), "it is not any one of them")
+    require(typed(c, doer or stuff).after.opens("ours? 'in|'on just_one"), "it is not any one")
+    if doer:  # "by a team" is whichever team it was
+        require(typed(c, doer).before.ends("'by just_one"), "it is no doer")
+        c.mark(spared(attribute_of(doer().value)))
     one = noun() if noun else time_bucket(c, grain or decline("nothing is named"))
     require(one.spoken and not one.plural and not (noun and one.facet), "it is not one of them")
     quantity = stuff()
@@ -55,6 +60,7 @@ def record(
         quantity = narrowed(c, quantity, one.limit)
         found = function_of(c, end_of_scale(c, end)[0], replace(quantity, implied=None))
         return figure(c, applied(c, found, slots) if slots else found)
+    require(not doer, "each doer would have its own total")
     best = limited(c, one, ranked(c, head_of(one), added_up(c, quantity), end == "+"))
     return asking(ranked_within(c, best, slots) if slots else best)
 

@@ -1,10 +1,11 @@
 """A part as a percentage of its whole."""
 
 from askgraph.frozen import replace
-from askgraph.router.composing.attributes import counted, is_flag
+from askgraph.router.composing.attributes import counted, has_flags, is_flag
 from askgraph.router.composing.figures import summed
 from askgraph.router.composing.limits import alone
 from askgraph.router.composing.linking import relate
+from askgraph.router.composing.sheets import the_rows
 from askgraph.router.composing.sides import share
 from askgraph.router.composing.testing import present
 from askgraph.router.grammar.amounts.arithmetic import calculated
@@ -20,6 +21,7 @@ from askgraph.router.meaning.values import (
     head_of,
     settled,
 )
+from askgraph.router.mentions.sheet import is_a_sheet
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
@@ -124,13 +126,27 @@ def share_of_every(c: Context, keys: Phrase[Limit], amount: Phrase[Quantity]) ->
 
 
 @FORMULA.rule(
+    "percent of|'for|'by each? KEYS",
+    "lamps: share of each colour",
+    cost=costs.LOOSE,
+    needs=is_a_sheet,
+)
+def share_of_rows(c: Context, keys: Phrase[Limit]) -> Quantity:
+    require(typed(c).has("'each|'by"), "nothing says that each has a share")
+    rows = the_rows(c)
+    return share(c, counted(rows), keys(head_of(rows)))
+
+
+@FORMULA.rule(
     "percent of STUFF", "For each employee, what is the share of orders?", cost=costs.RARE
 )
 def share_of_each(c: Context, amount: Phrase[Quantity]) -> Quantity:
     return share(c, amount(), Limit())
 
 
-@FORMULA.rule("ATTRIBUTE", "lamps: Which shop has the highest dimmable?", cost=costs.MENTION)
+@FORMULA.rule(
+    "ATTRIBUTE", "lamps: Which shop has the highest dimmable?", cost=costs.MENTION, needs=has_flags
+)
 def rate_of_flag(c: Context, field: Phrase[Measure]) -> Quantity:
     rated = typed(c).before.ends("higher_end") or typed(c).after.opens("be? higher_end")
     require(rated, "nothing says that it is high or low")

@@ -14,7 +14,7 @@ from askgraph.router.composing.attributes import (
     is_unique,
 )
 from askgraph.router.composing.conditions import attribute_of, spared
-from askgraph.router.composing.figures import counted_or_summed, end_of_many, one_figure
+from askgraph.router.composing.figures import counted_or_summed, end_of_many, one_figure, so_many
 from askgraph.router.composing.frame import (
     YIELDS,
     figures_within,
@@ -123,6 +123,8 @@ def _for_each_part(c: Context, figure: Quantity) -> Quantity:
             else figure
         )
     few = len(c.world.lookup.few_values(thing.type, name)) <= _FEW
+    if thing.plural and not few and any(x.rate for x in thing.limit.splits):
+        return so_many(c, replace(thing, facet=figure.value))  # "storms per year"
     return narrowed(c, counted(thing), Limit(splits=(Split((), kind),))) if few else figure
 
 

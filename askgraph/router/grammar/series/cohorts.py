@@ -13,7 +13,7 @@ from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import date_of
 from askgraph.router.composing.paths import way
-from askgraph.router.composing.timelines import moment, periods_named
+from askgraph.router.composing.timelines import has_dates, moment, periods_named
 from askgraph.router.grammar.categories import AMOUNT, ASKED, NOUN, THING
 from askgraph.router.grammar.frames.frames import FIGURES
 from askgraph.router.grammar.questions.how_many import figure
@@ -133,7 +133,7 @@ def won(c: Context, noun: Phrase[Thing], slots: Phrase[Limit]) -> Request:
     return figure(c, applied(c, counted(noun()), slots))
 
 
-@FIGURES.rule("NOUN", "new customers per quarter")
+@FIGURES.rule("NOUN", "new customers per quarter", needs=has_dates)
 def newcomers(c: Context, noun: Phrase[Thing]) -> Columns:
     words = typed(c)
     require(words.opens("periodic? newcomer"), "they are not new ones")

@@ -17,6 +17,8 @@ from askgraph.router.composing.timelines import (
     as_it_stood,
     ends_of_series,
     figure_of,
+    has_lifetimes,
+    has_series,
     is_standing,
     latest_period,
     moment,
@@ -107,12 +109,20 @@ def _days(c: Context, test: Test) -> tuple[date, date]:
 
 
 @COMPLEMENT.rule(
-    "under_way when=WHEN? at=INSTANT?", "leases: How many leases were active on 15 March 2025?"
+    "under_way when=WHEN? at=INSTANT?",
+    "leases: How many leases were active on 15 March 2025?",
+    needs=has_lifetimes,
 )
 @TIMING.rule(
-    "under_way when=WHEN? at=INSTANT?", "leases: total rent by floor in force in January 2025"
+    "under_way when=WHEN? at=INSTANT?",
+    "leases: total rent by floor in force in January 2025",
+    needs=has_lifetimes,
 )
-@PREDICATE.rule("aux? serve when=WHEN? at=INSTANT?", "leases: Which leases served in January 2024?")
+@PREDICATE.rule(
+    "aux? serve when=WHEN? at=INSTANT?",
+    "leases: Which leases served in January 2024?",
+    needs=has_lifetimes,
+)
 def active(c: Context, head: Head, when: Phrase[Test] | None, at: Phrase[Period] | None) -> Limit:
     entity, today = c.schema.by_name[head.type], c.setting.today
     require(entity.lasts, "it has no start and end")
@@ -129,7 +139,7 @@ def active(c: Context, head: Head, when: Phrase[Test] | None, at: Phrase[Period]
     return where(under_way(c, entity, today, today))
 
 
-@PREFIX.rule("under_way", "leases: How many active leases are there?")
+@PREFIX.rule("under_way", "leases: How many active leases are there?", needs=has_lifetimes)
 def active_now(c: Context, head: Head) -> Limit:
     return active(c, head, None, None)
 
@@ -137,6 +147,7 @@ def active_now(c: Context, head: Head) -> Limit:
 @THING.rule(
     "under_way NOUN we? aux? we? have|there? when=WHEN? at=INSTANT?",
     "leases: active leases in January 2025",
+    needs=has_lifetimes,
 )
 def active_then(
     c: Context, noun: Phrase[Thing], when: Phrase[Test] | None, at: Phrase[Period] | None
@@ -224,6 +235,7 @@ def at_each_end(c: Context, grain: Operator, field: Phrase[Measure]) -> Quantity
     "leases: headcount by floor on 1 January 2025",
     "leases: What is the current headcount?",
     cost=costs.UNUSUAL,
+    needs=has_lifetimes,
 )
 def headcount(c: Context) -> Quantity:
     """With no time named, it is today's."""
@@ -253,7 +265,11 @@ def in_the_latest(c: Context, head: Head, grain: str) -> Limit:
     return in_time(c, head, Test("=", (Value(c.said(c.span), c.span, period=period),)))
 
 
-@TIMING.rule("during? $latest NUMBER recorded", "cocoa: average price over the last 3 trading days")
+@TIMING.rule(
+    "during? $latest NUMBER recorded",
+    "cocoa: average price over the last 3 trading days",
+    needs=has_series,
+)
 def last_records(c: Context, head: Head, end: str, number: Phrase[Value]) -> Limit:
     entity = c.schema.by_name[head.type]
     require(entity.series and not typed(c).whole.has("moving"), "it is no series of records")
@@ -262,7 +278,9 @@ def last_records(c: Context, head: Head, end: str, number: Phrase[Value]) -> Lim
     return where(equals(THIS, replace(rows, count=count_of(number()))))
 
 
-@OBJECT.rule("$extreme newest FIELD", "quotes: Which symbol has the highest current price?")
+@OBJECT.rule(
+    "$extreme newest FIELD", "quotes: Which symbol has the highest current price?", needs=has_series
+)
 def highest_latest(c: Context, head: Head, end: str, field: Phrase[Measure]) -> Limit:
     measure = field()
     entity = c.schema.by_name[measure.thing.type]

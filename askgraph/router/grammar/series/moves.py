@@ -18,7 +18,7 @@ from askgraph.reasoning.algebra.plan import (
 from askgraph.router.composing.figures import applied
 from askgraph.router.composing.ranking import count_of
 from askgraph.router.composing.testing import in_time
-from askgraph.router.composing.timelines import is_standing, latest_period
+from askgraph.router.composing.timelines import has_series, is_standing, latest_period
 from askgraph.router.grammar.categories import FORMULA, PREDICATE, SIDES
 from askgraph.router.grammar.comparing.changes import grew
 from askgraph.router.grammar.comparing.sides import Sides
@@ -214,6 +214,7 @@ def compound(
 @PREDICATE.rule(
     "put_on by_most STUFF SIDES",
     "tanks: Which depot added the most stock from January to February?",
+    needs=has_series,
 )
 def added_most(c: Context, head: Head, stuff: Phrase[Quantity], sides: Phrase[Sides]) -> Limit:
     """Of a flow in a log, "added" would speak of the total."""
@@ -228,6 +229,7 @@ def added_most(c: Context, head: Head, stuff: Phrase[Quantity], sides: Phrase[Si
     "$grow $by_most|fastest unit=in_percent? SIDES",
     "quotes: Which symbol rose the most from January 2025 to March 2025?",
     cost=costs.LOOSE,
+    needs=has_series,
 )
 def grew_unsaid(
     c: Context, head: Head, sign: str, most: str, sides: Phrase[Sides], unit: str | None
@@ -258,7 +260,11 @@ def _a_year_before(value: Operand) -> Value:
     return replace(value, period=value.period._replace(first=first, last=after - _DAY))
 
 
-@SIDES.rule("'since DATE", "quotes: How much has the ACME price changed since January 2025?")
+@SIDES.rule(
+    "'since DATE",
+    "quotes: How much has the ACME price changed since January 2025?",
+    needs=has_series,
+)
 def since(c: Context, head: Head, when: Phrase[Value]) -> Sides:
     """From that period to the latest like it. In a log, the latest may be only part of one."""
     value = when()

@@ -23,7 +23,7 @@ from askgraph.router.composing.conditions import attribute_of, filtered
 from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import alone
 from askgraph.router.composing.testing import tested
-from askgraph.router.composing.timelines import figure_of
+from askgraph.router.composing.timelines import figure_of, has_series
 from askgraph.router.grammar.categories import PREDICATE
 from askgraph.router.grammar.series.moves import moves, moving_series
 from askgraph.router.grammar.series.trends import Traced, figure_said, grain_said, merged
@@ -209,6 +209,7 @@ def longest_of_kind(
     "'longest|most streak|number_of? 'of? on_end? grain=grain on_end? without|'with no? "
     "stuff=FIELD slots=SLOTS?",
     "games: longest run of days without goals",
+    needs=has_series,
 )
 def longest_without(
     c: Context, grain: str, stuff: Phrase[Quantity], slots: Phrase[Limit] | None
