@@ -1,6 +1,6 @@
 """Reads a question to one query, or to the reason why there is none."""
 
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, suppress
 from datetime import date
 
 from askgraph.answering.premises import broken_premise, named_in
@@ -56,10 +56,7 @@ class Reader:
 
     def transaction(self) -> AbstractContextManager[object]:
         """Within it, the thread sees one state of the data, if the source can keep one still."""
-        snapshot = self.snapshot
-        return (
-            snapshot.server.transaction() if isinstance(snapshot, LiveSnapshot) else nullcontext()
-        )
+        return self.executor.transaction()
 
     def copy_for(self, purpose: str) -> Snapshot:
         """The snapshot with its rows. Raises `AskgraphError` for a live source."""

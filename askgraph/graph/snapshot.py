@@ -22,7 +22,7 @@ from askgraph.graph.stored_schema import Catalog
 
 # Raise it whenever the same source would give another snapshot: a change to the layout, to
 # `text.fold`, to a reader or to inference. Cached snapshots are then rebuilt.
-FORMAT = 10
+FORMAT = 11
 _HELD = 10_000  # rows; up to this many, a query costs more than holding the table
 _MAX_MODEL = 4 << 20  # bytes
 

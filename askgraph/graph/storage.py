@@ -14,7 +14,8 @@ and grouping by either column gives the same groups. Across columns only folded 
 `_stored` has the cells that the source spells otherwise. `_apart` lists the texts that are not to
 be merged with others of their folded form, which is that of a `folding.Exact`.
 
-`_names` has a row for each distinct value of each text attribute (see `retrieval/names/`), and
+`_names` has a row for each distinct value of each text attribute, with the first and the last row
+that have it, and `_words` finds the short ones by each of their words (see `retrieval/names/`).
 `_catalog` holds the schema as JSON. `_locators` spells out the places that are more than a number,
 such as a path into a JSON document or a triple. `merges.py` describes the tables that are kept for
 merged types, whose `_place` is only a serial number.
@@ -31,6 +32,10 @@ from askgraph.english.folding import fold
 from askgraph.graph.schema import Schema
 
 ROW = "_row"
+NAME_LENGTH = 100  # characters; a longer text is prose
+# In SQL: `name_key` of a folded text, and what `_words` has for a word.
+NAME_KEY = r"trim(regexp_replace(split_part({}, chr(1), 1), '[^\pL\pN\pM]+', ' ', 'g'))"
+WORD_HASH = "(hash({}) >> 32)::UINTEGER"
 
 
 class Statistics(NamedTuple):

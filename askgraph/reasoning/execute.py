@@ -1,7 +1,7 @@
 """Runs a query on a snapshot, with the same outcome whichever engine does the work."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -52,7 +52,8 @@ class Executor:
         if engine == "auto":
             small = sum(entity.rows for entity in self._schema.types) <= CROSSOVER
             engine = "memory" if small and not live else "sql"
-        self._engine: Engine = _in_memory(snapshot) if engine == "memory" else self._sql_engine
+        self._in_memory = engine == "memory"
+        self._engine: Engine = _in_memory(snapshot) if self._in_memory else self._sql_engine
         self._apart = snapshot.apart if isinstance(snapshot, Snapshot) else frozenset()
         if self._apart:
             self._engine = KeepingApart(self._engine, self._apart)
@@ -66,6 +67,13 @@ class Executor:
         self._conflicts = self._duplicates = None
         if isinstance(snapshot, Snapshot) and any(each.sources for each in self._schema.types):
             self._conflicts, self._duplicates = Conflicts(snapshot), Duplicates(snapshot)
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """Within it, the thread's queries share their work, and one state of the data.
+
+        A server keeps its data still only if it can.
+        """
+        return nullcontext() if self._in_memory else self._sql_engine.sharing()
 
     def rows(self, query: Query) -> Rows:
         """Every row, without steps or notes."""

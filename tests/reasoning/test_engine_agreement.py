@@ -1,12 +1,14 @@
 """Each engine is the other's oracle."""
 
+from contextlib import nullcontext
+
 import pytest
 from engine_worlds import outcome, random_world, values_in
 from random_plans import RandomPlans
 from sqlglot import parse
 from sqlglot.optimizer.scope import traverse_scope
 
-from askgraph.reasoning.algebra.plan import THIS, Aggregate, Apply, Filter, Project
+from askgraph.reasoning.algebra.plan import THIS, Aggregate, All, Apply, Filter, Get, Project, Rank
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.outcome import Outcome
 from askgraph.reasoning.wording import Wording
@@ -20,16 +22,30 @@ def test_random_plans_have_equal_outcomes(tmp_path, monkeypatch, seed):
             monkeypatch.setattr(f"askgraph.reasoning.sql.aggregates.{name}", value)
         monkeypatch.setattr("askgraph.reasoning.sql.known.FEW", 8)
         monkeypatch.setattr("askgraph.reasoning.sql.ranks._SPARE", 1)
+        monkeypatch.setattr("askgraph.reasoning.sql.embedded._MANY_TEXTS", 0)
     snapshot = random_world(tmp_path, seed)
     memory, sql = Executor(snapshot, "memory"), Executor(snapshot, "sql")
     plans = RandomPlans(snapshot.schema, seed, values_in(snapshot))
     with_rows = 0
-    for turn in range(40):
-        query, limit = plans.query(depth=2 + turn % 2), (0, 0, 3)[turn % 3]
-        expected = outcome(memory, query, limit)
-        assert outcome(sql, query, limit) == expected, Wording(snapshot.schema).question(query)
-        with_rows += isinstance(expected, Outcome) and expected.row_count > 0
+    with sql.transaction() if seed >= 3 else nullcontext():
+        for turn in range(40):
+            query, limit = plans.query(depth=2 + turn % 2), (0, 0, 3)[turn % 3]
+            expected = outcome(memory, query, limit)
+            assert outcome(sql, query, limit) == expected, Wording(snapshot.schema).question(query)
+            with_rows += isinstance(expected, Outcome) and expected.row_count > 0
     assert with_rows >= 15
+
+
+def test_queries_share_their_steps_only_within_a_transaction(tmp_path):
+    snapshot = random_world(tmp_path, 1)
+    executor, entity = Executor(snapshot, "sql"), snapshot.schema.types[0]
+    ranked = Rank(All(entity.name), Get(THIS, entity.key[0]))
+    narrow, wide = Project(ranked, (THIS,)), Project(ranked, (THIS, ranked.by))
+    with executor.transaction():
+        first = executor.sql(narrow)
+        assert "CREATE" in first
+        assert "CREATE" not in executor.sql(wide).removeprefix(first)
+    assert executor.sql(narrow) == first
 
 
 def test_the_script_has_no_correlated_subquery_and_runs_as_printed(tmp_path):

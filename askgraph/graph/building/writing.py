@@ -7,19 +7,18 @@ from askgraph.graph.building.draft import Draft, Table
 from askgraph.graph.documents.storing import write_passages
 from askgraph.graph.merges import TABLES
 from askgraph.graph.schema import EntityType, Schema
-from askgraph.graph.storage import ROW, Layout, Statistics
+from askgraph.graph.storage import NAME_KEY, NAME_LENGTH, ROW, WORD_HASH, Layout, Statistics
 from askgraph.graph.stored_schema import Catalog
 
 _LONGEST_NAME = 1000  # characters; no question quotes a longer text
-_KEY = r"trim(regexp_replace(split_part({}, chr(1), 1), '[^\pL\pN\pM]+', ' ', 'g'))"
 # A spelling is added unless it already leads to that value, in any case.
 _WITH_OTHERS = f"""
-    INSERT INTO texts
+    INSERT INTO texts (type, attribute, naming, folded, value, rows)
     SELECT type, attribute, o.naming, o.folded, min(o.value), coalesce(max(t.rows), 1)
     FROM others AS o LEFT JOIN texts AS t USING (type, attribute, value)
     WHERE NOT EXISTS (
         FROM texts AS k WHERE (k.type, k.attribute) = (o.type, o.attribute)
-        AND {_KEY.format("k.folded")} = o.folded AND lower(k.value) = lower(o.value)
+        AND {NAME_KEY.format("k.folded")} = o.folded AND lower(k.value) = lower(o.value)
     ) GROUP BY type, attribute, o.naming, o.folded, lower(o.value)
 """
 
@@ -149,13 +148,13 @@ def _write_names(draft: Draft, schema: Schema, layout: Layout) -> None:
     """`type` and `attribute` are positions in the schema."""
     draft.run(
         "CREATE TABLE texts (type INTEGER, attribute INTEGER, naming BOOLEAN, "
-        "folded TEXT, value TEXT, rows BIGINT)"
+        "folded TEXT, value TEXT, rows BIGINT, first_row INTEGER, last_row INTEGER)"
     )
     draft.gather(
         [
             f"SELECT {owner}, {place}, {attribute.name == entity.naming}, "
             f'"{layout.folded(entity.name, attribute.name)}", '
-            f'"{layout.column(entity.name, attribute.name)}", count(*) '
+            f'"{layout.column(entity.name, attribute.name)}", count(*), min({ROW}), max({ROW}) '
             f'FROM snapshot."{layout.table(entity.name)}" GROUP BY 4, 5'
             for owner, entity in enumerate(schema.types)
             for place, attribute in enumerate(entity.attributes)
@@ -168,7 +167,10 @@ def _write_names(draft: Draft, schema: Schema, layout: Layout) -> None:
         "SELECT DISTINCT value FROM texts WHERE contains(folded, chr(1) || value || chr(1))"
     )
     if merged := [(owner, entity) for owner, entity in enumerate(schema.types) if entity.sources]:
-        draft.run("CREATE TABLE others AS SELECT * EXCLUDE rows FROM texts LIMIT 0")
+        draft.run(
+            "CREATE TABLE others AS FROM texts SELECT type, attribute, naming, folded, value "
+            "LIMIT 0"
+        )
         for owner, entity in merged:
             _add_other_spellings(draft, owner, entity, layout)
         draft.run(_WITH_OTHERS)
@@ -176,9 +178,16 @@ def _write_names(draft: Draft, schema: Schema, layout: Layout) -> None:
     draft.run(
         "CREATE TABLE snapshot._names (hash UBIGINT, key TEXT USING COMPRESSION uncompressed, "
         "type INTEGER, attribute INTEGER, naming BOOLEAN, "
-        "value TEXT USING COMPRESSION uncompressed, rows BIGINT); "
-        "INSERT INTO snapshot._names SELECT hash(key) AS hash, * FROM ("
+        "value TEXT USING COMPRESSION uncompressed, rows BIGINT, "
+        "first_row INTEGER, last_row INTEGER, place INTEGER); "
+        "INSERT INTO snapshot._names SELECT *, row_number() OVER () FROM ("
+        "SELECT hash(key) AS hash, * FROM ("
         "SELECT CASE WHEN regexp_full_match(folded, '[a-z0-9 ]*') THEN folded "
-        f"ELSE {_KEY.format('folded')} END AS key, * EXCLUDE folded "
-        f"FROM texts WHERE length(folded) <= {_LONGEST_NAME}) WHERE key != '' ORDER BY hash"
+        f"ELSE {NAME_KEY.format('folded')} END AS key, * EXCLUDE folded "
+        f"FROM texts WHERE length(folded) <= {_LONGEST_NAME}) WHERE key != '' ORDER BY hash)"
+    )
+    draft.run(
+        f"CREATE TABLE snapshot._words AS SELECT {WORD_HASH.format('word')} AS hash, place "
+        "FROM (SELECT unnest(string_split(key, ' ')) AS word, place FROM snapshot._names "
+        f"WHERE length(key) <= {NAME_LENGTH}) ORDER BY hash"
     )

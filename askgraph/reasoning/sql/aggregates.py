@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -85,33 +85,34 @@ class Aggregates:
 
     def summarise(self, plan: Plan) -> None:
         """Makes known the summary of a closed set, from its groups if they are needed anyway."""
-        grouping = self._grouped.get(plan)
+        groups = plan.of if isinstance(plan, Members) else self._grouped.get(plan)
+        grouping = grouping_of(groups) if groups else None
         waits = grouping is None or grouping in self._under_way or self._expected[plan]
         cheap = self._session.keeps_steps and not waits
-        if not (cheap and grouping and self._summarise_groups(grouping)):
+        if not (cheap and groups and grouping and self._summarise_groups(plan, groups, grouping)):
             self.summarise_closed(Aggregate("count", plan))
 
-    def _summarise_groups(self, plan: Group) -> bool:
+    def _summarise_groups(self, plan: Plan, groups: Plan, grouping: Group) -> bool:
+        """Of the members of `groups`, which are some or all of those of `grouping`."""
         compiler = self._compiler
-        element = compiler.shape(plan.of)
-        if not all(shape(key, compiler.catalog.schema, element).single for key in plan.keys):
+        element = compiler.shape(grouping.of)
+        if not all(shape(key, compiler.catalog.schema, element).single for key in grouping.keys):
             return False
-        frame, terms = self.grouping(plan).relation.open(self._session)
-        counts, firsts = (term.key for term in terms[len(plan.keys) :][:2])
+        kept = compiler.sets.distinct(groups, None)
+        counts, firsts = self._columns(kept.frame, kept.element)[len(grouping.keys) :][:2]
         [(size, lowest)] = self._session.fetch(
-            frame.select([sql.call("sum", counts), sql.call("min", firsts)])
+            kept.frame.select([sql.call("sum", counts.key), sql.call("min", firsts.key)])
         )
         first: list[int] = []
         if size:
             # The first few rows mostly lie close together, and a range of ids is quick to read.
-            rows = compiler.sets.distinct(plan.of, None)
-            rows.frame.keep(sql.binary(rows.element.key, ">=", sql.integer(lowest)))
-            rows.frame.keep(sql.binary(rows.element.key, "<", sql.integer(lowest + _NEARBY)))
+            rows = compiler.sets.distinct(plan, None)
+            rows.frame.keep_ids(rows.element, lowest, _NEARBY)
             ids = sql.call("min", rows.element.key, sql.integer(FEW))
             [(first,)] = self._session.fetch(rows.frame.select([ids]))
         if len(first) < min(size or 0, SAMPLE):
             return False
-        compiler.known.summaries[compiler.known.simplified(plan.of)] = Summary(size or 0, first)
+        compiler.known.summaries[plan] = Summary(size or 0, first)
         return True
 
     def summarise_closed(self, plan: Aggregate) -> None:
@@ -211,7 +212,9 @@ class Aggregates:
         with self._passing_over(plan.of):
             measures = [Measure("count"), *(self._measure(each, inner) for each in plans)]
         relation = reduced(rows.frame, rows.owners, measures, self._compiler.numbers)
-        made.append(Totals(relation.stored(self._session), plans, scope.domain))
+        every = scope.this.form == "row" and scope.domain is None
+        with self._session.for_every_row(len(measures)) if every else nullcontext():
+            made.append(Totals(relation.stored(self._session), plans, scope.domain))
         return made[-1]
 
     def _serves(self, totals: Totals, domain: Plan | None) -> bool:

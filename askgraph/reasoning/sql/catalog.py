@@ -54,6 +54,10 @@ class Catalog(ABC):
     def referrers(self, frame: Frame, row: Term, hop: Hop, outer: bool = False) -> Term:
         """Joins the rows that an inverse hop leads to."""
 
+    def span(self, owner: str, attribute: str, folded: str) -> tuple[int, int] | None:
+        """Row ids between which lie all the rows that have a text, if they are quickly found."""
+        return None
+
     # The rest concerns text that has a `source`, which only a server's text has.
 
     def near(self, text: Term, starts: Sequence[str]) -> Sql | None:

@@ -1,6 +1,7 @@
 """Compiles a plan to a condition on each row of a frame. SQL's "unknown" stands for false."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from askgraph.english.folding import fold
@@ -38,6 +39,7 @@ _FEW = 32  # constants that are each tested, rather than joined
 class Conditions:
     def __init__(self, compiler: "Compiler") -> None:
         self._compiler = compiler
+        self._span = cache(compiler.catalog.span)
 
     def of(self, plan: Plan, frame: Frame, scope: Scope | None) -> Sql:
         compiler = self._compiler
@@ -93,7 +95,7 @@ class Conditions:
                 return self._test(ranged, frame, scope)
             terms = [compiler.scalars.term(each, frame, scope) for each in operands]
             holds = self._holds(plan.operator, terms, frame)
-            return sql.all_of((self._near(plan, terms[0]), holds))
+            return sql.all_of((self._near(plan, terms[0]), self._in_span(plan, scope), holds))
         closed = [place for place in several if is_closed(operands[place])]
         if plan.operator == "=" and len(several) == 1 and closed:
             return self._among(operands[1 - closed[0]], operands[closed[0]], frame, scope)
@@ -111,6 +113,16 @@ class Conditions:
         match test:
             case Apply("=" | "starts_with", (_, Const((str(value),)))):
                 return self._compiler.catalog.near(text, [fold(value)])
+        return None
+
+    def _in_span(self, test: Apply, scope: Scope | None) -> Sql | None:
+        """A range of ids spares the reading of a large column of names."""
+        match test:
+            case Apply("=", (Get(of, name), Const((str(value),)))) if scope and not is_closed(of):
+                owner = self._compiler.shape(of, scope)
+                if owner.single and (span := self._span(owner.type or "", name, fold(value))):
+                    row = self._compiler.scalars.term(of, scope.frame, scope)
+                    return sql.between(row.key, *span)
         return None
 
     def _simplified(

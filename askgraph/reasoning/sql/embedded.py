@@ -1,8 +1,8 @@
 """The SQL engine on a snapshot, in the DuckDB that holds it."""
 
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import TypeVar
 
 import duckdb
@@ -10,6 +10,8 @@ import sqlglot
 
 from askgraph.graph.schema import Hop
 from askgraph.graph.snapshot import Snapshot
+from askgraph.graph.storage import NAME_KEY, NAME_LENGTH
+from askgraph.reasoning.engine import Request, Table
 from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.dialects.duckdb import DUCKDB
@@ -25,12 +27,16 @@ T = TypeVar("T")
 _MEGABYTES_A_THREAD = 350
 _BATCH = 10_000  # rows fetched between checks of the budget
 _AGAIN = 0.05  # seconds between interruptions
+_MANY_TEXTS = 100_000  # from which finding one among the names is quicker than reading its column
+_SLOT_BITS = 20  # DuckDB groups by up to 2**20 ids in an array, which its memory limit leaves out
+_SLOT_AGGREGATES = 4
 
 
 class SqlEngine:
     def __init__(self, snapshot: Snapshot, budget: Budget | None = None) -> None:
         self._snapshot = snapshot
         self._catalog = _Catalog(snapshot)
+        self._thread = threading.local()
         with closing(snapshot.cursor()) as cursor:
             [(threads,)] = cursor.execute("SELECT current_setting('threads')").fetchall()
             # Each thread builds hash tables of its own.
@@ -39,7 +45,47 @@ class SqlEngine:
             cursor.execute(f"SET memory_limit = '{self._budget.megabytes:d}MB'")
 
     def start(self) -> SqlRun:
-        return SqlRun(self._catalog, _Session(self._snapshot.cursor(), self._budget))
+        idle: list[_Run] | None = getattr(self._thread, "idle", None)
+        if idle:
+            run = idle.pop()
+            run.session.begin()
+            return run
+        return _Run(self._catalog, _Session(self._snapshot.cursor(), self._budget), idle)
+
+    @contextmanager
+    def sharing(self) -> Iterator[None]:
+        """Within it, each of the thread's runs has the steps of those before, and a new budget."""
+        if hasattr(self._thread, "idle"):
+            yield
+            return
+        self._thread.idle = idle = list[_Run]()
+        try:
+            yield
+        finally:
+            del self._thread.idle
+            for run in idle:
+                run.session.close()
+
+
+class _Run(SqlRun):
+    def __init__(self, catalog: Catalog, session: "_Session", idle: list["_Run"] | None) -> None:
+        super().__init__(catalog, session)
+        self.session = session
+        self._idle = idle  # where it waits to be used again, if it may be
+
+    def fetch(self, requests: Sequence[Request]) -> list[Table]:
+        # A run that failed may hold half a step, and one that went over to Python would stay slow.
+        idle, self._idle = self._idle, None
+        tables = super().fetch(requests)
+        self._idle = None if self._compiler.numbers.in_python else idle
+        return tables
+
+    def close(self) -> None:
+        if self._idle is None:
+            self.session.close()
+        else:
+            self.session.end()
+            self._idle.append(self)
 
 
 class _Catalog(Catalog):
@@ -71,6 +117,20 @@ class _Catalog(Catalog):
 
     def is_filled(self, owner: str, attribute: str) -> bool:
         return self._layout.statistics(owner, attribute).filled == self.size(owner)
+
+    def span(self, owner: str, attribute: str, folded: str) -> tuple[int, int] | None:
+        many = self._layout.statistics(owner, attribute).distinct >= _MANY_TEXTS
+        if not many or len(folded) > NAME_LENGTH:
+            return None
+        entity, key = self.schema.by_name[owner], Writer(DUCKDB).write(sql.text(folded))
+        with closing(self._snapshot.cursor()) as cursor:
+            [(first, last)] = cursor.execute(
+                "SELECT min(first_row), max(last_row) FROM _names "
+                f"WHERE hash = hash({NAME_KEY.format(key)}) "
+                f"AND type = {list(self.schema.by_name).index(owner)} "
+                f"AND attribute = {list(entity.by_name).index(attribute)}"
+            ).fetchall()
+        return None if first is None else (first, last)
 
     def attribute(self, frame: Frame, row: Term, name: str) -> Term:
         owner, alias = self.types[row.table].name, frame.row(row)
@@ -105,17 +165,23 @@ class _Session(Session):
     keeps_steps = True  # as temporary tables
 
     def __init__(self, cursor: duckdb.DuckDBPyConnection, budget: Budget) -> None:
-        super().__init__(DUCKDB, budget)
         self._statements: list[str] = []
         self._cursor = cursor
         self._writer = Writer(DUCKDB)
-        self._closed = threading.Event()
+        super().__init__(DUCKDB, budget)
+
+    def begin(self) -> None:
+        super().begin()
+        self._ended = threading.Event()
         self._watch = threading.Thread(target=self._interrupt_when_late, daemon=True)
         self._watch.start()
 
-    def close(self) -> None:
-        self._closed.set()
+    def end(self) -> None:
+        self._ended.set()
         self._watch.join()
+
+    def close(self) -> None:
+        self.end()
         self._cursor.close()
 
     def script(self) -> list[str]:
@@ -138,6 +204,13 @@ class _Session(Session):
         name = self._step_name()
         self._execute(f'CREATE TEMPORARY TABLE "{name}" AS {self._writer.write(query)}')
         return name, self._guarded(self._cursor.fetchall)[0][0]
+
+    @contextmanager
+    def for_every_row(self, aggregates: int) -> Iterator[None]:
+        if aggregates <= _SLOT_AGGREGATES:
+            self._guarded(lambda: self._cursor.execute(f"SET perfect_ht_threshold = {_SLOT_BITS}"))
+        yield
+        self._guarded(lambda: self._cursor.execute("RESET perfect_ht_threshold"))
 
     def upload(self, values: dict[int, str]) -> str:
         # Two long strings load far faster than a row at a time.
@@ -168,6 +241,6 @@ class _Session(Session):
     def _interrupt_when_late(self) -> None:
         wait = self._budget.seconds
         # An interruption that falls between two statements is lost, so it is repeated.
-        while not self._closed.wait(wait):
+        while not self._ended.wait(wait):
             self._cursor.interrupt()
             wait = _AGAIN

@@ -83,6 +83,16 @@ class Frame:
         if condition is not None:
             self._conditions.append(condition)
 
+    def keep_ids(self, row: Term, first: int, count: int) -> None:
+        """Keeps the rows with `count` ids from `first` on. No row has an id twice in its table."""
+        within = sql.between(row.key, first, first + count - 1)
+        if row.key != sql.column(self.alias, ROW):
+            self.keep(within)
+            return
+        # The limit drops no row. It tells the planner that this is the small side of each join.
+        few = sql.select([sql.star()], self._source, where=[within], limit=count)
+        self._source = sql.subquery(few, self.alias)
+
     def row(self, term: Term) -> str:
         """The alias under which the columns of an entity or a group can be read."""
         if (term.table, term.parts[0]) not in self._rows:

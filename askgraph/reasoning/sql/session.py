@@ -3,6 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, Literal
@@ -37,9 +38,13 @@ class Session(ABC):
     def __init__(self, dialect: Dialect, budget: Budget) -> None:
         self.dialect = dialect
         self._budget = budget
-        self._cells = 0
         self._names = count(1)
-        self._deadline = time.monotonic() + budget.seconds
+        self.begin()
+
+    def begin(self) -> None:
+        """Starts on a query, with the whole budget."""
+        self._cells = 0
+        self._deadline = time.monotonic() + self._budget.seconds
 
     @abstractmethod
     def close(self) -> None: ...
@@ -62,6 +67,10 @@ class Session(ABC):
     def recursive(self, name: str, seed: Sql, step: Sql, query: Sql, forms: Sequence[Form]) -> Sql:
         """`query`, reading under `name` the rows of `seed` and all that repeating `step` adds."""
         return sql.recursive(name, seed, step, query)
+
+    def for_every_row(self, aggregates: int) -> AbstractContextManager[None]:
+        """Within it, a stored step groups by row id, and most of a table's rows have a group."""
+        return nullcontext()
 
     def alias(self) -> str:
         return f"t{next(self._names)}"

@@ -51,8 +51,12 @@ def filled_in(template: str, mark: str, operand: Sql) -> Sql:
     return call("verbatim", *[each for piece in pieces for each in (operand, piece)][1:])
 
 
+def star() -> Sql:
+    return exp.Star()
+
+
 def count_rows() -> Sql:
-    return call("count", exp.Star())
+    return call("count", star())
 
 
 def cast(value: Sql, type_name: str) -> Sql:
@@ -114,6 +118,10 @@ def among(value: Sql, options: Sequence[Sql]) -> Sql:
     if len(options) < 2:
         return binary(value, "=", options[0]) if options else boolean(False)
     return exp.Paren(this=exp.In(this=value, expressions=list(options)))
+
+
+def between(value: Sql, low: int, high: int) -> Sql:
+    return all_of((binary(value, ">=", integer(low)), binary(value, "<=", integer(high))))
 
 
 def within(value: Sql, query: Sql) -> Sql:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from askgraph.graph.storage import NAME_LENGTH
 from askgraph.retrieval.names.lookup import Match
 
 FEW = 50
-NAME_LENGTH = 100  # characters; a longer text is prose
 CANDIDATES = 500
 _LEAST_LIKENESS = 70  # of 100
 _UNSAID = r"( \d{4,})? "  # between two words: the serial number in "X9-104522 Desk Lamp"

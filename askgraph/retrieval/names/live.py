@@ -14,10 +14,10 @@ from askgraph.graph.live.forms import folded, is_ascii, stored, value
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.live.tables import literal
 from askgraph.graph.schema import Scalar
+from askgraph.graph.storage import NAME_LENGTH
 from askgraph.retrieval.names.likeness import (
     CANDIDATES,
     FEW,
-    NAME_LENGTH,
     most_alike,
     pieces_of,
     words_in_a_row,

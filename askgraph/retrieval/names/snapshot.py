@@ -1,7 +1,8 @@
 """Finds names and values in a snapshot, in SQL, so that the size of the data does not matter.
 
 `_names` holds each distinct value of each text attribute under its `name_key`, in the order of the
-key's hash. A merged entity's value is also under the key of each other spelling.
+key's hash. A merged entity's value is also under the key of each other spelling. `_words` has
+the place there of each short name under each of its words, in the order of the word's hash.
 """
 
 import re
@@ -13,10 +14,10 @@ from typing import Any
 
 from askgraph.graph.schema import Scalar
 from askgraph.graph.snapshot import Snapshot
+from askgraph.graph.storage import NAME_LENGTH, WORD_HASH
 from askgraph.retrieval.names.likeness import (
     CANDIDATES,
     FEW,
-    NAME_LENGTH,
     most_alike,
     pieces_of,
     words_in_a_row,
@@ -24,6 +25,7 @@ from askgraph.retrieval.names.likeness import (
 from askgraph.retrieval.names.lookup import Match
 
 _HELD = 5_000  # up to this many names, a query costs more than holding them all
+_RARE = 100  # names; a word that is in more is not worth looking up
 _MAX_BITS = 1 << 27
 _COLUMNS = "key, type, attribute, value, rows"
 _ORDER = "NOT naming, type, attribute, value"
@@ -105,8 +107,7 @@ class NameIndex:
             return ()
         longest = max(words, key=len)
         pattern = words_in_a_row(words)
-        if self._count <= _HELD:
-            rows = min((self._held_by_word.get(word, []) for word in words), key=len)
+        if (rows := self._with_one_of(words)) is not None:
             rows = [row for row in rows if re.search(pattern, row[0], re.ASCII)][:limit]
         else:
             rows = self._remembered(
@@ -117,6 +118,24 @@ class NameIndex:
             )
         # Two spellings of a merged entity's name lead to one value.
         return tuple(dict.fromkeys(map(self._match, rows)))
+
+    def _with_one_of(self, words: list[str]) -> list[Any] | None:
+        """All the names that hold some one of the words, unless each word is in too many."""
+        if self._count <= _HELD:
+            return min((self._held_by_word.get(word, []) for word in words), key=len)
+        for word in sorted(words, key=len, reverse=True):
+            found = self._remembered(
+                f"SELECT place FROM _words WHERE hash = {WORD_HASH.format('?')} LIMIT {_RARE + 1}",
+                word,
+            )
+            if not found:
+                return []
+            if len(found) <= _RARE:
+                places = ", ".join(str(place) for (place,) in found)
+                return self._remembered(
+                    f"SELECT {_COLUMNS} FROM _names WHERE place IN ({places}) ORDER BY {_BY_SIZE}"
+                )
+        return None
 
     def nearest(self, key: str, limit: int, owner: str | None = None) -> Sequence[Match]:
         if not key or len(key) > NAME_LENGTH:

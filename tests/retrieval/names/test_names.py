@@ -17,9 +17,11 @@ BRULE = Match("shops", "name", "Brülé & Oak", 1)
 HILL = Match("shops", "town", "Oak Hill", 3)
 
 
-@pytest.fixture(params=["held in memory", "queried"])
+@pytest.fixture(params=["held in memory", "queried", "scanned"])
 def index(request, tmp_path, monkeypatch):
-    if request.param == "queried":
+    if request.param == "scanned":
+        monkeypatch.setattr(names, "_RARE", 1)
+    if request.param != "held in memory":
         monkeypatch.setattr(names, "_HELD", 0)
         monkeypatch.setattr("askgraph.graph.snapshot._HELD", 0)
     (tmp_path / "shops.csv").write_text(SHOPS, "utf-8")

@@ -1,7 +1,7 @@
 """The SQL engine on a live source, and the citations of its rows."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from decimal import Decimal
 
 from askgraph.errors import ServerError
@@ -30,6 +30,10 @@ class LiveEngine:
 
     def start(self) -> SqlRun:
         return _Run(self._catalog(), self._hints)
+
+    def sharing(self) -> AbstractContextManager[object]:
+        """A transaction sends each statement only once."""
+        return self._snapshot.server.transaction()
 
     def cite(self, type_name: str, row_ids: Sequence[int]) -> list[tuple[str, str]]:
         """The table and locator of each row."""
