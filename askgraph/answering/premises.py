@@ -9,23 +9,21 @@ from decimal import Decimal
 
 from askgraph.answering.verdict import Refused
 from askgraph.english.folding import fold, name_key
-from askgraph.graph.live.forms import folded, value
+from askgraph.graph.live.forms import value
+from askgraph.graph.live.keys import Premise, first_broken
 from askgraph.graph.live.snapshot import LiveSnapshot
-from askgraph.graph.live.tables import CHECKED, LiveColumn
+from askgraph.graph.live.tables import CHECKED
 from askgraph.graph.schema import Hop, Kind, Scalar, Schema
 from askgraph.graph.snapshot import spelled
 from askgraph.reasoning.algebra.plan import All, Apply, Const, Follow, Get, Path, Query, This, walk
 from askgraph.reasoning.algebra.shapes import shape
 from askgraph.reasoning.scopes import sites
-from askgraph.retrieval.names.lookup import Lookup
-
-Premise = tuple[str, tuple[LiveColumn, ...], bool]  # a type, its unique columns, and if a key
-
+from askgraph.retrieval.names.live import LiveNames
 
 _KINDS: dict[type, Kind] = {Decimal: "number", date: "date", bool: "boolean"}
 
 
-def broken_premise(snapshot: LiveSnapshot, lookup: Lookup, query: Query) -> Refused | None:
+def broken_premise(snapshot: LiveSnapshot, lookup: LiveNames, query: Query) -> Refused | None:
     parts = list(walk(query))
     hops = [each.hop for each in parts if isinstance(each, Follow)]
     if isinstance(query, Path):
@@ -34,12 +32,10 @@ def broken_premise(snapshot: LiveSnapshot, lookup: Lookup, query: Query) -> Refu
     premises = [
         each
         for each in dict.fromkeys(_premises(snapshot, owners, hops))
-        if snapshot.schema.by_name[each[0]].rows < CHECKED
+        if snapshot.schema.by_name[each.owner].rows < CHECKED
     ]
-    selects = {_breach(snapshot, at, each): each[0] for at, each in enumerate(premises)}
-    for (at,) in sorted(snapshot.gather(selects)):
-        owner, columns, _ = premises[at]
-        return _refusal(owner, ", ".join(column.name for column in columns))
+    if broken := first_broken(snapshot, premises):
+        return _refusal(broken.owner, ", ".join(column.name for column in broken.columns))
     for part in parts:
         match part:
             case Apply("=", (Get(This(), name), Const((cell,)))):
@@ -73,26 +69,27 @@ def _premises(snapshot: LiveSnapshot, owners: list[str], hops: list[Hop]) -> Ite
     schema, tables = snapshot.schema, snapshot.tables
     for owner in owners:
         if tables[owner].key and not tables[owner].key_guaranteed:
-            yield owner, tables[owner].key, True
+            yield Premise(owner, tables[owner].key, True)
     for relation in map(schema.relation, hops):
         link = tables[relation.source].links[relation.name]
         target = tables[link.target]
         # Text that the server keeps apart may be equal once it is folded.
         exact = not target.key_guaranteed or all(each.kind != "text" for each in target.key)
         if not link.guaranteed and not (link.target_columns == target.key and exact):
-            yield link.target, link.target_columns, False
+            yield Premise(link.target, link.target_columns, False)
         if relation.one_to_one and set(link.columns) != set(tables[relation.source].key):
-            yield relation.source, link.columns, False
+            yield Premise(relation.source, link.columns, False)
 
 
-def _repeated(snapshot: LiveSnapshot, lookup: Lookup, owner: str, name: str, cell: Scalar) -> bool:
+def _repeated(
+    snapshot: LiveSnapshot, lookup: LiveNames, owner: str, name: str, cell: Scalar
+) -> bool:
     """Whether a value that the plan takes to pick one row now picks several."""
     table, attribute = snapshot.tables[owner], snapshot.schema.by_name[owner].by_name.get(name)
     if attribute is None or not attribute.unique:
         return False
     if isinstance(cell, str):
-        found = lookup.whole([name_key(cell)]).get(name_key(cell), ())
-        own = (each for each in found if (each.type, each.attribute) == (owner, name))
+        own = lookup.whole([name_key(cell)], (owner, name)).get(name_key(cell), ())
         return any(each.rows > 1 and fold(each.value) == fold(cell) for each in own)
     column = table.columns[name]
     if (column,) == table.key or column.kind != _KINDS.get(type(cell)):
@@ -101,20 +98,3 @@ def _repeated(snapshot: LiveSnapshot, lookup: Lookup, owner: str, name: str, cel
     equal = f"{value(snapshot.server.dialect, column, 't')} = {constant}"
     query = f"SELECT 1 FROM {table.sql} AS t WHERE {equal} LIMIT 2"
     return len(snapshot.rows(query, owner)) > 1
-
-
-def _breach(snapshot: LiveSnapshot, number: int, premise: Premise) -> str:
-    owner, columns, is_key = premise
-    dialect, encoding = snapshot.server.dialect, snapshot.server.encoding
-    cells = [value(dialect, column, "t") for column in columns]
-    outputs = ", ".join(
-        f"{folded(dialect, cell, False, encoding) if column.kind == 'text' else cell} AS c{at}"
-        for at, (column, cell) in enumerate(zip(columns, cells, strict=True))
-    )
-    names = [f"c{at}" for at in range(len(columns))]
-    blank = " OR ".join(f"{name} IS NULL" for name in names)
-    broken = f"count(*) > 1 OR {blank}" if is_key else f"count(*) > 1 AND NOT ({blank})"
-    return (
-        f"SELECT {number} FROM (SELECT {outputs} FROM {snapshot.tables[owner].sql} AS t) AS t "
-        f"GROUP BY {', '.join(names)} HAVING {broken} LIMIT 1"
-    )

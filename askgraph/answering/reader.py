@@ -76,8 +76,8 @@ class Reader:
         try:
             verdict, understanding = self._read_confirmed(question, today, why, earlier)
             if isinstance(self.snapshot, LiveSnapshot) and isinstance(verdict, Chosen):
-                broken = broken_premise(self.snapshot, self.world.lookup, verdict.query)
-                verdict = broken or verdict
+                assert isinstance(self.world.lookup, LiveNames)
+                verdict = broken_premise(self.snapshot, self.world.lookup, verdict.query) or verdict
         except QueryTimeout:
             limit = f"the limit of {SECONDS:g} seconds"
             message = f"Looking up names and keys passed {limit}. Hide large tables or columns."

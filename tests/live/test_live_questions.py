@@ -66,6 +66,37 @@ def test_an_inferred_key_that_comes_to_repeat_is_refused(scratch, plant):
     assert nursery.ask("How many plants are there?").rows == ((4,),)
 
 
+@pytest.mark.parametrize("kind", ["int", "varchar"])
+def test_a_key_that_has_passed_is_caught_when_rows_swap_cells(scratch, tmp_path, kind):
+    def seats(*pairs):
+        rows = f"(VALUES {', '.join(map(str, pairs))}) AS v (a, b)"
+        cells = f"CAST(a AS {kind}) AS aisle, b AS place"
+        scratch.run(f"CREATE OR REPLACE VIEW seats AS SELECT {cells} FROM {rows}")
+
+    seats((1, 1), (1, 2), (2, 1), (2, 2))
+    (model := tmp_path / "model.yaml").write_text(
+        "version: 1\ntypes: {seats: {key: [aisle, place]}}"
+    )
+    hall, question = askgraph.load(scratch.url, model), "How many seats are there?"
+    assert hall.ask(question).rows == hall.ask(question).rows == ((4,),)
+    seats((1, 1), (1, 1), (2, 2), (2, 2))
+    assert hall.ask(question).refusal.code == hall.ask(question).refusal.code == "conflict"
+    seats((1, 1), (1, 2), (2, 1))
+    assert hall.ask(question).rows == ((3,),)
+
+
+def test_unchanged_names_and_keys_are_only_checksummed(new_scratch, plant, monkeypatch):
+    nursery, question = (
+        askgraph.load(plant(new_scratch("trino")).url),
+        "What is the price of Teasel?",
+    )
+    first, sent, rows = nursery.ask(question), [], Transaction.rows
+    monkeypatch.setattr(Transaction, "rows", lambda *each: sent.append(each[1]) or rows(*each))
+    assert nursery.ask(question) == first
+    assert sum("checksum(" in each for each in sent) == 2
+    assert not any("unnest(" in each or "bool_or(" in each for each in sent)
+
+
 def test_rows_and_evidence_come_from_one_state_of_the_data(postgres, plant, monkeypatch):
     nursery, rows = askgraph.load(plant(postgres).url), Transaction.rows
 
@@ -144,6 +175,6 @@ def test_the_password_is_written_nowhere(postgres, plant, run_askgraph, tmp_path
     assert [each.returncode for each in results] == [0] * 5 + [2] * 3
     assert password.encode() not in b"".join(x.stdout + x.stderr for x in results)
     assert password not in log.read_text()
-    assert not cache.exists()
+    assert [each.name for each in cache.rglob("*") if each.is_file()] == ["en.dic"]
     bare = run("ask", url.replace(f":{password}@", "@"), TOTAL, "--json", PGPASSWORD=password)
     assert json.loads(bare.stdout) == json.loads(asked.stdout)

@@ -74,7 +74,7 @@ def _survey(server: Server, entries: list[Entry], given: Model) -> Survey:
         schema = assemble(draft, taught)
         check_paths(schema, taught)
     tables = {table.name: _described(table, draft) for table in draft.tables}
-    distinct = {t.name: {c.name: c.distinct for c in t.columns} for t in draft.tables}
+    distinct = {t.name: {c.name: draft.distinct(t, c) for c in t.columns} for t in draft.tables}
     return Survey(schema, tables, distinct, draft.complete)
 
 

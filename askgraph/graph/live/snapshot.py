@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from threading import Lock
 
 from askgraph.graph.building.draft import batches
-from askgraph.graph.live.connection import Row, Server, Transaction
+from askgraph.graph.live.connection import Row, Server
 from askgraph.graph.live.tables import BRANCHES, LiveTable, union
 from askgraph.graph.schema import Scalar, Schema
 from askgraph.graph.snapshot import spelled
@@ -37,6 +37,7 @@ class LiveSnapshot:
         self.server = server
         self.tables = tables  # by type
         self.distinct = distinct  # roughly how many values, by type and attribute
+        self.sound_keys: dict[str, str | None] = {}  # by type: a checksum that `keys.py` passed
         self._results: OrderedDict[tuple[Row, str], list[Row]] = OrderedDict()
         self._lock = Lock()
         self._loaded = time.monotonic()
@@ -44,7 +45,7 @@ class LiveSnapshot:
     def rows(self, query: str, *type_names: str) -> list[Row]:
         """A small result that depends only on these types, asked again only if it may differ."""
         with self.server.transaction() as transaction:
-            state = self._state(transaction, type_names)
+            state = self.state(*type_names)
             if state is None:
                 if query not in transaction.memo:
                     transaction.memo[query] = transaction.rows(query)
@@ -62,16 +63,18 @@ class LiveSnapshot:
                     self._results.popitem(last=False)
             return found
 
-    def _state(self, transaction: Transaction, type_names: Sequence[str]) -> Row | None:
+    def state(self, *type_names: str) -> Row | None:
         """What stays the same for as long as these types' rows do, if anything does."""
-        memo, seconds = transaction.memo, self.server.address.recheck
+        seconds = self.server.address.recheck
         if not seconds and any(self.tables[name].is_view for name in type_names):
             return None
-        if _COMMITS not in memo:
-            period = (time.monotonic() - self._loaded) // (seconds or 1)
-            memo[_COMMITS] = (period,) if seconds else next(iter(transaction.rows(_COMMITS)), None)
-        state: Row | None = memo[_COMMITS]
-        return state
+        with self.server.transaction() as transaction:
+            if _COMMITS not in transaction.memo:
+                period = (time.monotonic() - self._loaded) // (seconds or 1)
+                found = [(period,)] if seconds else transaction.rows(_COMMITS)
+                transaction.memo[_COMMITS] = next(iter(found), None)
+            state: Row | None = transaction.memo[_COMMITS]
+            return state
 
     def gather(self, selects: Mapping[str, str]) -> list[Row]:
         """`rows` of many like queries, in few round trips. Each maps to the type that it reads."""

@@ -19,8 +19,8 @@ from askgraph.graph.inference.numbers import NUMBERS
 from askgraph.graph.inference.roles import is_code
 from askgraph.graph.live.catalogue import Entry
 from askgraph.graph.live.connection import QueryFailed, QueryTimeout, Row, Server
-from askgraph.graph.live.forms import folded, is_dated, value, written
-from askgraph.graph.live.tables import CHECKED, LiveColumn, LiveTable, quoted
+from askgraph.graph.live.forms import folded, is_dated, stored, value, written
+from askgraph.graph.live.tables import CHECKED, COUNTED, LiveColumn, LiveTable, quoted
 from askgraph.graph.model.shape import Model
 from askgraph.graph.schema import Schema
 from askgraph.graph.snapshot import spelled
@@ -156,6 +156,18 @@ class LiveDraft(Draft):
         column.filled = whole if seen == table.rows else min(whole, rows * seen // table.rows or 1)
         if 2 * column.distinct > seen:
             column.distinct = column.distinct * column.filled // seen
+
+    def distinct(self, table: Table, column: Column) -> int:
+        """Roughly how many values it has. A sample cannot tell a thousand from a million."""
+        doubtful = column.kind == "text" and COUNTED < column.distinct < column.filled
+        if not (doubtful and self._counts.get(table)):
+            return column.distinct
+        cell = stored(self._server.dialect, self.stored[column], "t")
+        some = (
+            f"SELECT DISTINCT {cell} AS x FROM {self.entries[table].sql} AS t LIMIT {COUNTED + 1}"
+        )
+        found = self._check(f"SELECT count(*) FROM ({some}) AS t")
+        return int(found[0][0]) if found and found[0][0] <= COUNTED else column.distinct
 
     def _is_unique_column(self, table: Table, column: Column) -> bool:
         if not column.unique or column.scale:

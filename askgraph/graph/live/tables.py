@@ -10,6 +10,7 @@ from typing import Literal
 from askgraph.graph.schema import Kind
 
 CHECKED = 10_000_000  # rows; in a larger table, only a constraint makes a column unique
+COUNTED = 20_000  # distinct texts; a column that may have no more is not judged by its sample
 BRANCHES = 16  # of one `union`, since Trino limits the stages of a query
 
 # How a column is stored. `padded` is CHAR(n); `label` is a type that is read by a cast to text,

@@ -83,6 +83,9 @@ class Frame:
         if condition is not None:
             self._conditions.append(condition)
 
+    def forget(self, condition: Sql) -> None:
+        self._conditions = [each for each in self._conditions if each != condition]
+
     def keep_ids(self, row: Term, first: int, count: int) -> None:
         """Keeps the rows with `count` ids from `first` on. No row has an id twice in its table."""
         within = sql.between(row.key, first, first + count - 1)

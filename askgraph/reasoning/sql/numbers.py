@@ -143,6 +143,9 @@ def _at_one_scale(left: Part, right: Part, spare: int) -> tuple[Part, Part]:
     if not spare and left.size.scale == right.size.scale:
         return left, right
     if size.width <= _NARROW:
+        if spare and size.scale:
+            # A server would take a whole number for one of 19 digits, and so add in 128 bits.
+            left, right = (x if x.size.scale else _fitted(x, size) for x in (left, right))
         return Part(_widened(left, size) if spare else left.sql, size), Part(right.sql, size)
     return _fitted(left, size), _fitted(right, size)
 

@@ -42,7 +42,10 @@ class LiveNames:
         self._dialect, self._encoding = snapshot.server.dialect, snapshot.server.encoding
         self.index = LiveIndex(snapshot)
 
-    def whole(self, keys: Sequence[str]) -> Mapping[str, Sequence[Match]]:
+    def whole(
+        self, keys: Sequence[str], only: tuple[str, str] | None = None
+    ) -> Mapping[str, Sequence[Match]]:
+        """With `only`, a type and its attribute, no other column is searched."""
         wanted = sorted({key.replace(" ", "") for key in keys} - {""})
         if not wanted:
             return {}
@@ -58,7 +61,8 @@ class LiveNames:
             return f"CASE WHEN {start} IN ({starts}) OR NOT ({plain}) THEN {exact} END"
 
         found: dict[str, list[Match]] = {}
-        for names in self._search(self.index.texts, test).values():
+        texts = [text for text in self.index.texts if only in (None, (text.owner, text.attribute))]
+        for names in self._search(texts, test).values():
             for key in names.by_key.keys() & keys:
                 found.setdefault(key, []).extend(names.by_key[key])
         return {key: tuple(found[key]) for key in keys if key in found}
@@ -163,10 +167,9 @@ class LiveNames:
         table = self._snapshot.tables[owner]
         cell = stored(self._dialect, table.columns[attribute], "t")
         rows = self._snapshot.rows(
-            f"SELECT {cell}, count(*) FROM {table.sql} AS t WHERE {cell} IS NOT NULL "
-            f"GROUP BY 1 LIMIT {4 * FEW + 1}",
-            owner,
+            f"SELECT {cell}, count(*) FROM {table.sql} AS t GROUP BY 1 LIMIT {4 * FEW + 2}", owner
         )
+        rows = [(x, count) for x, count in rows if x is not None]
         is_text = table.columns[attribute].kind == "text"
         counts = {_scalar(x): count for x, count in (commonest(rows).items() if is_text else rows)}
         return () if len(rows) > 4 * FEW else _by_frequency(counts)

@@ -17,20 +17,22 @@ from askgraph.english.lists import cues
 from askgraph.graph.building.draft import batches
 from askgraph.graph.live.forms import stored
 from askgraph.graph.live.snapshot import LiveSnapshot
-from askgraph.graph.live.tables import BRANCHES, union
+from askgraph.graph.live.tables import BRANCHES, COUNTED, union
 from askgraph.graph.schema import Attribute, EntityType
 from askgraph.retrieval.names.lookup import Match
 
-PER_COLUMN = 20_000  # distinct values
+PER_COLUMN = COUNTED  # distinct values
 PER_NAME_COLUMN = 200_000  # these are searched for parts of names too, so holding them saves more
 IN_ALL = 400_000
 _FREE_TEXTS = 1000
 LONGEST = 1000  # characters; no question quotes a longer text
 
+# Each is a sum over the rows, so the checksums of a column's values add up to the column's own.
 _CHECKSUM = {
-    "postgres": "concat(count({0}), ' ', sum(hashtextextended({0}, 0)))",
-    "trino": "to_hex(checksum({0}))",
+    "postgres": "sum(hashtextextended({0}, 0)){1}",
+    "trino": "from_big_endian_64(reverse(checksum({0}){1}))",
 }
+_MODULUS = 1 << 64
 
 
 class Text(NamedTuple):
@@ -53,8 +55,9 @@ class Text(NamedTuple):
 class Names:
     """Values of one attribute, each in its commonest spelling."""
 
-    def __init__(self, text: Text, counts: Sequence[tuple[str, int]], checksum: str = "") -> None:
+    def __init__(self, text: Text, counts: Sequence[tuple[str, int]], checksum: int = 0) -> None:
         self.checksum = checksum
+        self.state: object = None  # of the source, in which they were last seen to be so
         self.spellings = len(counts)
         self.by_key: dict[str, list[Match]] = {}
         self.counts = commonest(counts)
@@ -102,6 +105,7 @@ class LiveIndex:
     def __init__(self, snapshot: LiveSnapshot) -> None:
         self._snapshot = snapshot
         self.texts = sorted(_texts(snapshot))
+        self._checksum = _CHECKSUM[snapshot.server.dialect]
         self._lock = Lock()
         self._held: dict[Text, Names] = {}
         self._wanted: list[Text] = []
@@ -153,49 +157,61 @@ class LiveIndex:
         with self._lock:
             wanted, before = list(self._wanted), self._held
         spared = self.spared()
-        sums = {x: before[x].checksum for x in wanted if x in before and x.owner in spared}
-        sums |= self._checksums([text for text in wanted if text not in sums])
-        held = {x: before[x] for x in wanted if x in before and before[x].checksum == sums[x]}
+        held = {text: before[text] for text in wanted if text in before}
+        states = {x: self._snapshot.state(x.owner) for x in wanted if x.owner not in spared}
+        due = [x for x in held if x in states and not (states[x] and states[x] == held[x].state)]
+        for text, checksum in self._checksums(due).items():
+            if checksum != held[text].checksum:
+                del held[text]
         room = IN_ALL - sum(names.spellings for names in held.values())
-        stale = [text for text in wanted if text not in held]
-        read = self._read(stale)
-        for text in filter(read.__contains__, stale):
-            if len(read[text]) <= min(text.bound, room):
-                held[text] = Names(text, read[text], sums[text])
-                room -= len(read[text])
+        for text, rows in self._read([text for text in wanted if text not in held]).items():
+            if len(rows) <= min(text.bound, room):
+                checksum = sum(row[2] for row in rows) % _MODULUS
+                held[text] = Names(text, [row[:2] for row in rows], checksum)
+                room -= len(rows)
+        for text in held.keys() & states:
+            held[text].state = states[text]
         with self._lock:
             self._held = held
             self._wanted = [text for text in self._wanted if text in held]
         return held
 
-    def _checksums(self, texts: list[Text]) -> dict[Text, str]:
+    def _checksums(self, texts: list[Text]) -> dict[Text, int]:
+        def of(text: Text) -> str:
+            short = f" FILTER (WHERE length({text.cell}) <= {LONGEST})"
+            return self._checksum.format(text.cell, short)
+
         by_table = _by_table(texts)
-        template = _CHECKSUM[self._snapshot.server.dialect]
         selects = {
-            f"SELECT {place}, ARRAY[{', '.join(template.format(x.cell) for x in alike)}] "
-            f"FROM {alike[0].table} AS t": alike[0].owner
+            f"SELECT {place}, ARRAY[{', '.join(map(of, alike))}] FROM {alike[0].table} AS t": alike[
+                0
+            ].owner
             for place, alike in by_table.items()
         }
         return {
-            text: checksum
+            text: int(checksum or 0) % _MODULUS
             for place, sums in self._snapshot.gather(selects)
             for text, checksum in zip(by_table[place], sums, strict=True)
         }
 
-    def _read(self, texts: list[Text]) -> dict[Text, list[tuple[str, int]]]:
-        """Their values, in one pass over each table. A table with far too many is left out."""
+    def _read(self, texts: list[Text]) -> dict[Text, list[tuple[str, int, int]]]:
+        """Their values, each with its count and checksum, in one pass over each table.
+
+        A table with far too many is left out.
+        """
         by_table = _by_table(texts)
         most = {at: min(sum(x.bound for x in alike), IN_ALL) for at, alike in by_table.items()}
         selects = (
-            f"SELECT {at}, u.place, u.raw, count(*) FROM {alike[0].table} AS t CROSS JOIN "
+            f"SELECT {at}, u.place, u.raw, count(*), {self._checksum.format('u.raw', '')} "
+            f"FROM {alike[0].table} AS t CROSS JOIN "
             f"unnest(ARRAY[{', '.join(x.cell for x in alike)}]) WITH ORDINALITY AS u(raw, place) "
             f"WHERE length(u.raw) <= {LONGEST} GROUP BY 2, 3 LIMIT {most[at] + 1}"
             for at, alike in by_table.items()
         )
-        found: dict[Text, list[tuple[str, int]]] = {text: [] for text in texts}
+        found: dict[Text, list[tuple[str, int, int]]] = {text: [] for text in texts}
         for batch in batches(selects, BRANCHES):
-            for at, place, raw, rows in self._snapshot.server.rows(union(batch)):
-                found[by_table[at][place - 1]].append((raw, rows))
+            for at, place, raw, rows, checksum in self._snapshot.server.rows(union(batch)):
+                found[by_table[at][place - 1]].append((raw, rows, int(checksum)))
                 most[at] -= 1
         return {text: counts for text, counts in found.items() if most[text.owner_place] >= 0}
 

@@ -35,7 +35,7 @@ class HeldNames:
     def __init__(self, schema: Schema, index: LiveIndex) -> None:
         self._schema = schema
         self._index = index
-        self._sorted: tuple[list[str], HeldPrefixes] = [], HeldPrefixes(schema, ())
+        self._sorted: tuple[list[int], HeldPrefixes] = [], HeldPrefixes(schema, ())
 
     @property
     def exhaustive(self) -> bool:

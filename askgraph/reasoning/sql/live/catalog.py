@@ -180,7 +180,7 @@ class LiveCatalog(Catalog):
             [measured] = self.session.rows(floats.measuring(column, cell, f"{table.sql} AS s"))
             self._float_sizes[owner, name] = floats.size_from(column, *measured)
         if size := self._float_sizes.get((owner, name)):
-            exact = floats.as_decimal(column, cell, size)
+            exact = floats.as_decimal(column, "s", size)
             return Term("number", (self._column(alias, exact),), (size,))
         if (alias, name) not in frame.joined:
             raw = Term("number", (self._column(alias, f"CAST({cell} AS DOUBLE)"),))

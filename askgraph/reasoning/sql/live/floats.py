@@ -8,6 +8,7 @@ measured once, and every query checks each value against them. Other columns go 
 import struct
 from decimal import Decimal
 
+from askgraph.graph.live.forms import written
 from askgraph.graph.live.tables import LiveColumn
 from askgraph.reasoning.algebra.arithmetic import Number
 from askgraph.reasoning.sql.terms import Size
@@ -35,14 +36,15 @@ def size_from(column: LiveColumn, scale: int | None, largest: float | None) -> S
     return Size(min(width + 1, _digits(column)), scale) if width <= _digits(column) else None
 
 
-def as_decimal(column: LiveColumn, cell: str, size: Size) -> str:
-    cell = f"CAST({cell} AS DOUBLE)"
+def as_decimal(column: LiveColumn, alias: str, size: Size) -> str:
+    """Infinity and NaN are blank."""
+    cell = f"CAST({written(column, alias)} AS DOUBLE)"
     whole = f"round({cell} * 1e{size.scale})"
     unit = f"DECIMAL '{Decimal(1).scaleb(-size.scale):f}'"
     exact = f"CAST(CAST({whole} AS BIGINT) AS DECIMAL({size.width}, 0)) * {unit}"
     return (
         f"CAST(CASE WHEN abs({whole}) < 1e{size.width} AND {_comes_back(column, cell, size.scale)} "
-        f"THEN {exact} WHEN {cell} IS NOT NULL THEN fail('{OUTGROWN}') END "
+        f"THEN {exact} WHEN is_finite({cell}) THEN fail('{OUTGROWN}') END "
         f"AS DECIMAL({size.width}, {size.scale}))"
     )
 
