@@ -23,6 +23,7 @@ from askgraph.reasoning.checks.notes import Notes
 from askgraph.reasoning.checks.reach import reads
 from askgraph.reasoning.checks.units import Mix, Units
 from askgraph.reasoning.engine import Engine, Inquiry, Probe, Select, Table, table, together
+from askgraph.reasoning.graphs.closures import affordable
 from askgraph.reasoning.memory.engine import MemoryEngine
 from askgraph.reasoning.outcome import Column, Note, Outcome, Rows, Unanswerable
 from askgraph.reasoning.scopes import Site, sites
@@ -81,6 +82,7 @@ class Executor:
             return self.quotations.outcome(query, 0).rows
         query = self._spelt_out(query)
         with self._probe() as probe:
+            probe.settle(affordable(self._sites(query), self._schema))
             self._settled(self._reads(query), probe)
             return self._rows(query, probe, explained=True)
 
@@ -91,6 +93,7 @@ class Executor:
         asked, query = query, self._spelt_out(query)
         with self._probe() as probe:
             places = self._sites(query)
+            probe.settle(affordable(places, self._schema))
             read = self._reads(query)
             overlap_notes = self._settled(read, probe)
             if self._duplicates:
@@ -135,6 +138,7 @@ class Executor:
             return
         query = self._spelt_out(query)
         with self._probe() as probe:
+            probe.settle(affordable(self._sites(query), self._schema))
             self._settled(self._reads(query), probe)
             checked = probe.settle(self._checked(Select(query, 1), self._sites(query)))
             self._accepted(query, checked, probe, explained=False)
