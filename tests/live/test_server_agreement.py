@@ -24,8 +24,8 @@ def unhurried(monkeypatch):
 def test_random_plans_have_equal_outcomes(tmp_path, monkeypatch, new_scratch, server, seed, turns):
     if seed % 2:
         # So that small data also takes the ways meant for large data.
-        limits = {"known.FEW": 8, "aggregates.FEW": 8, "ranks._SPARE": 1, "live.session.SMALL": 3}
-        limits["live.catalog.LARGE"] = 0
+        limits = {"live.session.SMALL": 3, "live.catalog.LARGE": 0, "compiling.ranks._SPARE": 1}
+        limits |= {"compiling.known.FEW": 8, "compiling.aggregates.FEW": 8}
         for name, value in limits.items():
             monkeypatch.setattr(f"askgraph.reasoning.sql.{name}", value)
     folder = tmp_path / "world"

@@ -19,9 +19,9 @@ def test_random_plans_have_equal_outcomes(tmp_path, monkeypatch, seed):
     if seed % 2:
         # So that small data also takes the ways meant for large data.
         for name, value in {"FEW": 8, "_NEARBY": 12}.items():
-            monkeypatch.setattr(f"askgraph.reasoning.sql.aggregates.{name}", value)
-        monkeypatch.setattr("askgraph.reasoning.sql.known.FEW", 8)
-        monkeypatch.setattr("askgraph.reasoning.sql.ranks._SPARE", 1)
+            monkeypatch.setattr(f"askgraph.reasoning.sql.compiling.aggregates.{name}", value)
+        monkeypatch.setattr("askgraph.reasoning.sql.compiling.known.FEW", 8)
+        monkeypatch.setattr("askgraph.reasoning.sql.compiling.ranks._SPARE", 1)
         monkeypatch.setattr("askgraph.reasoning.sql.embedded._MANY_TEXTS", 0)
     snapshot = random_world(tmp_path, seed)
     memory, sql = Executor(snapshot, "memory"), Executor(snapshot, "sql")

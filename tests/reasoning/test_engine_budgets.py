@@ -27,9 +27,9 @@ from askgraph.reasoning.engine import Sample, Select
 from askgraph.reasoning.execute import Executor
 from askgraph.reasoning.memory.engine import MemoryEngine
 from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.sql import sortable
 from askgraph.reasoning.sql.embedded import SqlEngine
 from askgraph.reasoning.sql.session import Budget
+from askgraph.reasoning.sql.statements import sortable
 
 SIZE = 3000
 PARTS, LENGTH = All("parts"), Get(THIS, "length")

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from askgraph.graph.schema import Hop, Schema
 from askgraph.reasoning.graphs.network import Networks
-from askgraph.reasoning.sql.frames import Frame
 from askgraph.reasoning.sql.session import Row
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import Term
+from askgraph.reasoning.sql.statements.frames import Frame
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import Term
 
 
 class Catalog(ABC):

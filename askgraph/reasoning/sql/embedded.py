@@ -12,15 +12,15 @@ from askgraph.graph.schema import Hop
 from askgraph.graph.snapshot import Snapshot
 from askgraph.graph.storage import NAME_KEY, NAME_LENGTH
 from askgraph.reasoning.engine import Request, Table
-from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.dialects.duckdb import DUCKDB
 from askgraph.reasoning.sql.dialects.writer import Writer
 from askgraph.reasoning.sql.engine import SqlRun
-from askgraph.reasoning.sql.frames import Frame
 from askgraph.reasoning.sql.session import Budget, Need, Row, Session, TooWide, over
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import Form, Size, Term
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import Form, Size, Term
 
 T = TypeVar("T")
 

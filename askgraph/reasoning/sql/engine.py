@@ -7,10 +7,10 @@ from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.engine import Request, Sample, Select, Table
 from askgraph.reasoning.outcome import Unanswerable
 from askgraph.reasoning.sql.catalog import Catalog
-from askgraph.reasoning.sql.chains import Chains
-from askgraph.reasoning.sql.compiler import Compiler
-from askgraph.reasoning.sql.known import FEW
-from askgraph.reasoning.sql.projection import Projection
+from askgraph.reasoning.sql.compiling.chains import Chains
+from askgraph.reasoning.sql.compiling.compiler import Compiler
+from askgraph.reasoning.sql.compiling.known import FEW
+from askgraph.reasoning.sql.compiling.projection import Projection
 from askgraph.reasoning.sql.session import Session, TooWide
 
 

@@ -9,10 +9,10 @@ from itertools import count
 from typing import Any, Literal
 
 from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.dialects.writer import Dialect
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import Form
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import Form
 
 Row = tuple[Any, ...]
 

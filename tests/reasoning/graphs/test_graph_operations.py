@@ -180,7 +180,7 @@ def test_a_route_and_its_rivals_are_those_that_a_full_search_finds():
 
 
 def test_a_long_chain_is_handed_to_networkx_with_the_same_result(executors, monkeypatch):
-    monkeypatch.setattr("askgraph.reasoning.sql.chains._LEVELS", 2)
+    monkeypatch.setattr("askgraph.reasoning.sql.compiling.chains._LEVELS", 2)
     for ends in ((1,), (9,)), ((2, 11), (4, 12)), ((3,), (13,)):
         memory, sql = (x.run(Path(*(town(*each) for each in ends)), 0) for x in executors)
         assert memory == sql

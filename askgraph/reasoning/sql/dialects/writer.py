@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from sqlglot import exp
 
 from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.sql.syntax import BINARY, Sql
+from askgraph.reasoning.sql.statements.syntax import BINARY, Sql
 
 
 @dataclass(frozen=True)

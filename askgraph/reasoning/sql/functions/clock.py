@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from askgraph.reasoning.algebra.clock import CYCLES, HOURS_IN_PART
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import Size, Term, as_day, as_text, decimal_type
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import Size, Term, as_day, as_text, decimal_type
 
 _HOURS = sorted({f"{hour:{padding}}" for hour in range(24) for padding in ("", "02")})
 _MINUTES = [f"{minute:02}" for minute in range(60)]

@@ -11,10 +11,10 @@ from askgraph.reasoning.algebra import statistics
 from askgraph.reasoning.algebra.arithmetic import Number
 from askgraph.reasoning.algebra.plan import Percentile
 from askgraph.reasoning.algebra.statistics import SPREADS, Moments
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.frames import Frame, plain
-from askgraph.reasoning.sql.numbers import Numbers
-from askgraph.reasoning.sql.terms import Term, literal, read_all
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, plain
+from askgraph.reasoning.sql.statements.numbers import Numbers
+from askgraph.reasoning.sql.statements.terms import Term, literal, read_all
 
 
 def is_statistic(function: object) -> bool:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, cast
 
 from askgraph.reasoning.algebra.plan import Group, Key, Window
 from askgraph.reasoning.algebra.windows import TIMELESS, Point, results
-from askgraph.reasoning.sql.frames import Relation, Scope
-from askgraph.reasoning.sql.numbers import is_quotient, uploaded
-from askgraph.reasoning.sql.terms import Term, read_all
+from askgraph.reasoning.sql.statements.frames import Relation, Scope
+from askgraph.reasoning.sql.statements.numbers import is_quotient, uploaded
+from askgraph.reasoning.sql.statements.terms import Term, read_all
 
 if TYPE_CHECKING:
-    from askgraph.reasoning.sql.compiler import Compiler
+    from askgraph.reasoning.sql.compiling.compiler import Compiler
 
 
 class Windows:

@@ -15,16 +15,16 @@ from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.live.tables import LiveColumn, LiveLink, literal, quoted
 from askgraph.graph.schema import Hop
 from askgraph.graph.storage import ROW
-from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.catalog import Catalog
 from askgraph.reasoning.sql.dialects.writer import Dialect
-from askgraph.reasoning.sql.frames import Frame, Relation
 from askgraph.reasoning.sql.live import floats, identity
 from askgraph.reasoning.sql.live.session import LiveSession
-from askgraph.reasoning.sql.numbers import computed
 from askgraph.reasoning.sql.session import Budget, Row
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import MAX_WIDTH, Size, Term
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, Relation
+from askgraph.reasoning.sql.statements.numbers import computed
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import MAX_WIDTH, Size, Term
 
 Source = tuple[str, str]  # a type and its attribute
 

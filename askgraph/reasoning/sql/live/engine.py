@@ -8,16 +8,16 @@ from askgraph.errors import ServerError
 from askgraph.graph.live.snapshot import LiveSnapshot
 from askgraph.graph.schema import Scalar
 from askgraph.reasoning.engine import Request, Table
-from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.dialects.postgres import POSTGRES
 from askgraph.reasoning.sql.dialects.trino import TRINO
 from askgraph.reasoning.sql.engine import SqlRun
-from askgraph.reasoning.sql.frames import Frame
 from askgraph.reasoning.sql.live.catalog import Hints, LiveCatalog
 from askgraph.reasoning.sql.live.floats import Outgrown
 from askgraph.reasoning.sql.live.identity import key_of
 from askgraph.reasoning.sql.session import Budget
-from askgraph.reasoning.sql.terms import read_all
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame
+from askgraph.reasoning.sql.statements.terms import read_all
 
 _DIALECTS = {"postgres": POSTGRES, "trino": TRINO}
 

@@ -11,7 +11,7 @@ from decimal import Decimal
 from askgraph.graph.live.forms import written
 from askgraph.graph.live.tables import LiveColumn
 from askgraph.reasoning.algebra.arithmetic import Number
-from askgraph.reasoning.sql.terms import Size
+from askgraph.reasoning.sql.statements.terms import Size
 
 OUTGROWN = "askgraph met a float with more digits"
 

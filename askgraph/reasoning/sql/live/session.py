@@ -16,12 +16,12 @@ from askgraph.graph.live.forms import UNFOLDABLE
 from askgraph.graph.live.tables import quoted
 from askgraph.graph.storage import ROW
 from askgraph.reasoning.outcome import Unanswerable
-from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.dialects.writer import Dialect, Writer, quoted_text
 from askgraph.reasoning.sql.live.floats import OUTGROWN, Outgrown
 from askgraph.reasoning.sql.session import Budget, Need, Row, Session, TooWide, over
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import FILLERS, MAX_WIDTH, Form
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import FILLERS, MAX_WIDTH, Form
 
 SMALL = 1_000  # rows
 

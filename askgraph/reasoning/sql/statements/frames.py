@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from askgraph.graph.storage import ROW
 from askgraph.reasoning.algebra.plan import Plan
 from askgraph.reasoning.algebra.shapes import Shape
-from askgraph.reasoning.sql import syntax as sql
 from askgraph.reasoning.sql.session import Need, Session
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import FILLERS, Form, Size, Term, literal
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import FILLERS, Form, Size, Term, literal
 
 COUNT_SIZE = Size(12)
 

@@ -27,14 +27,14 @@ from askgraph.reasoning.algebra.plan import (
 )
 from askgraph.reasoning.algebra.shapes import LOGIC, TESTS
 from askgraph.reasoning.scopes import conjuncts, lift, restrict
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.frames import Frame, Relation, Rows, Scope
-from askgraph.reasoning.sql.rewriting import fans_out, narrowing
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import Term, big_literal, literal
+from askgraph.reasoning.sql.compiling.rewriting import fans_out, narrowing
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, Relation, Rows, Scope
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import Term, big_literal, literal
 
 if TYPE_CHECKING:
-    from askgraph.reasoning.sql.compiler import Compiler
+    from askgraph.reasoning.sql.compiling.compiler import Compiler
 
 
 class Sets:

@@ -25,15 +25,15 @@ from askgraph.reasoning.algebra.plan import (
 from askgraph.reasoning.algebra.shapes import LOGIC, PERIODS, TESTS, Shape, shape
 from askgraph.reasoning.algebra.windows import compound
 from askgraph.reasoning.scopes import lift
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.frames import Frame, Scope
+from askgraph.reasoning.sql.compiling.rewriting import split_at_fan_out
 from askgraph.reasoning.sql.functions.clock import on_clock
-from askgraph.reasoning.sql.numbers import computed
-from askgraph.reasoning.sql.rewriting import split_at_fan_out
-from askgraph.reasoning.sql.terms import Size, Term, as_day, blank, literal
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, Scope
+from askgraph.reasoning.sql.statements.numbers import computed
+from askgraph.reasoning.sql.statements.terms import Size, Term, as_day, blank, literal
 
 if TYPE_CHECKING:
-    from askgraph.reasoning.sql.compiler import Compiler
+    from askgraph.reasoning.sql.compiling.compiler import Compiler
 
 
 def _whole_years(start: sql.Sql, end: sql.Sql) -> sql.Sql:

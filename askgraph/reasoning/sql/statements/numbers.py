@@ -7,12 +7,19 @@ from typing import NamedTuple
 
 from askgraph.reasoning.algebra.arithmetic import Number
 from askgraph.reasoning.memory.operators import CALCULATIONS
-from askgraph.reasoning.sql import sortable
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.frames import Frame, Relation, plain
 from askgraph.reasoning.sql.session import Session, TooWide
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import MAX_WIDTH, Size, Term, decimal_type, literal, read_all
+from askgraph.reasoning.sql.statements import sortable
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, Relation, plain
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import (
+    MAX_WIDTH,
+    Size,
+    Term,
+    decimal_type,
+    literal,
+    read_all,
+)
 
 _NARROW = 18  # digits that DuckDB holds in 64 bits; it does not widen past them by itself
 

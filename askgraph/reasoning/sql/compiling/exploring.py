@@ -10,16 +10,16 @@ from askgraph.reasoning.algebra.plan import THIS, All, Arcs, Explore, Plan, is_c
 from askgraph.reasoning.algebra.shapes import node_type
 from askgraph.reasoning.graphs.network import MAX_LINKS, Edge, too_large
 from askgraph.reasoning.scopes import lift
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.frames import Frame, Relation, Rows, Scope
-from askgraph.reasoning.sql.known import FEW, Summary
+from askgraph.reasoning.sql.compiling.known import FEW, Summary
 from askgraph.reasoning.sql.session import over
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import MAX_WIDTH, Size, Term
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, Relation, Rows, Scope
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import MAX_WIDTH, Size, Term
 
 if TYPE_CHECKING:
     from askgraph.reasoning.graphs.analysis import Analysis, Result
-    from askgraph.reasoning.sql.compiler import Compiler
+    from askgraph.reasoning.sql.compiling.compiler import Compiler
 
 MAX_VISITS = 10_000_000  # nodes that the searches of one question visit
 MAX_RESULTS = 1_000_000  # pairs that go back to the database

@@ -17,11 +17,11 @@ from askgraph.reasoning.algebra.plan import (
     Rank,
 )
 from askgraph.reasoning.memory.operators import CALCULATIONS, TESTS
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.frames import Frame
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame
 
 if TYPE_CHECKING:
-    from askgraph.reasoning.sql.compiler import Compiler
+    from askgraph.reasoning.sql.compiling.compiler import Compiler
 
 FEW = 128  # a set of up to this many rows is written out as a list of ids
 SAMPLE = 8

@@ -10,19 +10,19 @@ from dataclasses import replace
 
 from askgraph.reasoning.algebra.plan import Plan, is_closed
 from askgraph.reasoning.algebra.shapes import Shape, shape
-from askgraph.reasoning.sql.aggregates import Aggregates
 from askgraph.reasoning.sql.catalog import Catalog
-from askgraph.reasoning.sql.conditions import Conditions
-from askgraph.reasoning.sql.exploring import Explorer
-from askgraph.reasoning.sql.frames import Frame, Scope
+from askgraph.reasoning.sql.compiling.aggregates import Aggregates
+from askgraph.reasoning.sql.compiling.conditions import Conditions
+from askgraph.reasoning.sql.compiling.exploring import Explorer
+from askgraph.reasoning.sql.compiling.known import Known
+from askgraph.reasoning.sql.compiling.ranks import Ranks
+from askgraph.reasoning.sql.compiling.scalars import Scalars
+from askgraph.reasoning.sql.compiling.sets import Sets
 from askgraph.reasoning.sql.functions.windows import Windows
-from askgraph.reasoning.sql.known import Known
-from askgraph.reasoning.sql.numbers import Numbers, as_big
-from askgraph.reasoning.sql.ranks import Ranks
-from askgraph.reasoning.sql.scalars import Scalars
 from askgraph.reasoning.sql.session import Session
-from askgraph.reasoning.sql.sets import Sets
-from askgraph.reasoning.sql.terms import Term, as_day, as_text
+from askgraph.reasoning.sql.statements.frames import Frame, Scope
+from askgraph.reasoning.sql.statements.numbers import Numbers, as_big
+from askgraph.reasoning.sql.statements.terms import Term, as_day, as_text
 
 
 class Compiler:

@@ -24,9 +24,9 @@ from askgraph.english.folding import APART, Exact, fold
 from askgraph.reasoning.algebra import arithmetic
 from askgraph.reasoning.algebra.clock import CYCLES, InCycle
 from askgraph.reasoning.algebra.values import Value, period_of
-from askgraph.reasoning.sql import sortable
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.syntax import Sql
+from askgraph.reasoning.sql.statements import sortable
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.syntax import Sql
 
 Form = Literal[
     "row", "number", "ratio", "big", "text", "month", "quarter", "weekday",

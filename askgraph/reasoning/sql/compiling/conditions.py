@@ -22,14 +22,14 @@ from askgraph.reasoning.algebra.plan import (
 from askgraph.reasoning.algebra.shapes import LOGIC, TESTS, TEXT_TESTS
 from askgraph.reasoning.algebra.values import period_of, span_of
 from askgraph.reasoning.scopes import exists
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.frames import Frame, Scope
-from askgraph.reasoning.sql.rewriting import split_at_fan_out
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import Term, as_day, as_text
+from askgraph.reasoning.sql.compiling.rewriting import split_at_fan_out
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, Scope
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import Term, as_day, as_text
 
 if TYPE_CHECKING:
-    from askgraph.reasoning.sql.compiler import Compiler
+    from askgraph.reasoning.sql.compiling.compiler import Compiler
 
 _NUMBERS = ("number", "ratio", "big")
 _TEXTS = ("text", "month", "quarter", *CYCLES)

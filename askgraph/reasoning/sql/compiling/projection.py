@@ -7,11 +7,11 @@ from typing import Any
 from askgraph.reasoning.algebra.plan import THIS, Aggregate, Plan, Project, Rank, Sort
 from askgraph.reasoning.algebra.values import as_edge, entity_of
 from askgraph.reasoning.engine import Item, Table
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.compiler import Compiler
-from askgraph.reasoning.sql.frames import Frame, Scope, plain
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import Term
+from askgraph.reasoning.sql.compiling.compiler import Compiler
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, Scope, plain
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import Term
 
 Ordering = list[tuple[Sql, bool]]  # each key, and whether it descends
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from askgraph.reasoning.algebra.plan import THIS, Aggregate, Plan, Rank, is_closed
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.frames import Frame, Relation, Rows, Scope, plain
-from askgraph.reasoning.sql.terms import Term
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, Relation, Rows, Scope, plain
+from askgraph.reasoning.sql.statements.terms import Term
 
 if TYPE_CHECKING:
-    from askgraph.reasoning.sql.compiler import Compiler
+    from askgraph.reasoning.sql.compiling.compiler import Compiler
 
 _SPARE = 200  # rows taken past the last place, in the hope that they hold all its ties
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from askgraph.reasoning.algebra import arithmetic, statistics
 from askgraph.reasoning.algebra.arithmetic import ZERO, Number
 from askgraph.reasoning.algebra.plan import Percentile
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.frames import COUNT_SIZE, Frame, Relation, plain
 from askgraph.reasoning.sql.functions.statistics import is_statistic, of_groups
-from askgraph.reasoning.sql.numbers import Numbers, is_quotient, uploaded
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import MAX_WIDTH, Size, Term, big_literal, literal
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import COUNT_SIZE, Frame, Relation, plain
+from askgraph.reasoning.sql.statements.numbers import Numbers, is_quotient, uploaded
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import MAX_WIDTH, Size, Term, big_literal, literal
 
 
 class Measure(NamedTuple):

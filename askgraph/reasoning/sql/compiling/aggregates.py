@@ -19,21 +19,21 @@ from askgraph.reasoning.algebra.plan import (
     walk,
 )
 from askgraph.reasoning.algebra.shapes import shape
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.frames import Frame, Relation, Rows, Scope, plain
-from askgraph.reasoning.sql.known import FEW, SAMPLE, Summary
-from askgraph.reasoning.sql.reduction import Measure, or_zero, reduced
-from askgraph.reasoning.sql.rewriting import (
+from askgraph.reasoning.sql.compiling.known import FEW, SAMPLE, Summary
+from askgraph.reasoning.sql.compiling.reduction import Measure, or_zero, reduced
+from askgraph.reasoning.sql.compiling.rewriting import (
     covers,
     grouping_of,
     member_conditions,
     split_at_fan_out,
     starts_with_hop,
 )
-from askgraph.reasoning.sql.terms import Term, read_all
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, Relation, Rows, Scope, plain
+from askgraph.reasoning.sql.statements.terms import Term, read_all
 
 if TYPE_CHECKING:
-    from askgraph.reasoning.sql.compiler import Compiler
+    from askgraph.reasoning.sql.compiling.compiler import Compiler
 
 _NEARBY = 20_000  # row ids
 

@@ -7,12 +7,12 @@ from askgraph.reasoning.algebra.plan import THIS, All, Arcs, Combine, Follow, Pa
 from askgraph.reasoning.algebra.values import Entity
 from askgraph.reasoning.engine import Item, Table
 from askgraph.reasoning.graphs.network import MAX_LINKS
-from askgraph.reasoning.sql import syntax as sql
-from askgraph.reasoning.sql.compiler import Compiler
-from askgraph.reasoning.sql.frames import Frame, Relation, Rows
-from askgraph.reasoning.sql.projection import Projection
-from askgraph.reasoning.sql.syntax import Sql
-from askgraph.reasoning.sql.terms import Term
+from askgraph.reasoning.sql.compiling.compiler import Compiler
+from askgraph.reasoning.sql.compiling.projection import Projection
+from askgraph.reasoning.sql.statements import syntax as sql
+from askgraph.reasoning.sql.statements.frames import Frame, Relation, Rows
+from askgraph.reasoning.sql.statements.syntax import Sql
+from askgraph.reasoning.sql.statements.terms import Term
 
 _LEVELS = 16  # that are searched in place, unless the data is too large for networkx
 
