@@ -182,6 +182,7 @@ class Dialogue:
             sound, refused = context[: len(turns) - 1], context[len(turns) - 1 :]
             heard = self._in_context(question, sound, alone, stance)
             points = bool(alone.understanding and pronouns(alone.understanding.mentions))
+            points = points or Typed(question, (0, len(question))).has("'the 'ones")
             return self._despite(sound, refused, question, heard, points) if heard.leans else heard
         if isinstance(last, Refused):
             if choice := picked(last, question, wording):

@@ -70,9 +70,20 @@ def _loops_by_name(c: Context, link: _Link, options: list[Way]) -> list[Way]:
     worded = graphs_of(c.schema).words.get((link.head.link,), ())
     if any(x.tie.depth == "soft" and x.tie.kind != "staff" for x in worded):  # "in", at any depth
         options = [x for x in options if all(hop.start != hop.end for hop in x[0])]
-        inside = link.head.type in graphs_of(c.schema).upward and is_named(link.thing)
-        options = [x for x in options if x[0] or not inside]  # nothing is "in" itself
     return [each for each in options if _is_spoken_of(link.head, link.thing, each[0])]
+
+
+def _not_itself(c: Context, link: _Link, options: list[Way]) -> list[Way]:
+    (head, thing, name), graphs = link, graphs_of(c.schema)
+    nodes = (
+        graphs.upward if head.link == "in" else graphs.whole if head.link in ("from", "to") else {}
+    )
+    if head.type != thing.type or head.type not in nodes or head.facet or thing.facet:
+        return options
+    column = c.schema.by_name[thing.type].by_name.get(name or "")
+    return (
+        [x for x in options if x[0]] if is_named(thing) or (column and column.unique) else options
+    )
 
 
 def _facts_by_name(c: Context, link: _Link, options: list[Way]) -> list[Way]:
@@ -156,6 +167,7 @@ _PREFERENCES = (
     (_apart_or_same, 'two nouns are two things, unless "is" joins them'),
     (_not_back, "the only path leads back to the verb's own subject"),
     (_loops_by_name, "a relation within one type is taken only where it is named"),
+    (_not_itself, 'no node is "in", "from" or "to" itself'),
     (_facts_by_name, "a bare link between like nodes is taken only where it is named"),
     (_others_are_peers, '"other" is never one step within a type'),
     (_generic_is_near, "so common a word belongs to a nearer thing"),

@@ -154,6 +154,8 @@ def their_things(c: Context, last: Phrase[Request], noun: Phrase[Thing]) -> Thin
 
 @AMOUNT.rule("THEIR AMOUNT", "Tea products > What is their average price?")
 def their_figure(c: Context, last: Phrase[Request], amount: Phrase[Quantity]) -> Quantity:
+    several = typed(c).before.ends("'are|'were") and not typed(c).has("'combined")
+    require(not (several and typed(c, amount).opens("number_of")), "each has its own number")
     quantity = amounts.possessed(c, Said(c.span, lambda _: things_of(c, last())), amount)
     if typed(c).has("'combined") and c.floating("total"):
         quantity = summed(c, quantity, always=True)

@@ -143,12 +143,10 @@ def _state_direction(table: Table, ends: Ends, draft: Draft, model: InferredMode
     note = f"The links of {table.name} are taken to run both ways."
     if table.undirected:
         model.state(table, None, "directed", False, "the source says so")
-    elif has_trait(kind, "mutual") and (returned in (0, links) or not kind_named(head.name)):
-        why = f"links of the kind {kind} are mutual"
-        one_sided = (
-            kind_named(head.name) and not returned
-        )  # a `friend` column may be one's own list
-        model.state(table, None, "directed", False, why, note if one_sided else "")
+    elif has_trait(kind, "mutual") and (returned == links or not kind_named(head.name)):
+        model.state(table, None, "directed", False, f"links of the kind {kind} are mutual")
+    elif has_trait(kind, "mutual") and not returned and not _is_each_ones_list(table, head):
+        model.state(table, None, "directed", False, f"links of the kind {kind} are mutual", note)
     elif not kind and not returned and _is_plain_node_link(table, draft):
         why = "node-link JSON is undirected unless it says otherwise"
         model.state(table, None, "directed", False, why, note)
@@ -168,6 +166,12 @@ def _is_plain_node_link(table: Table, draft: Draft) -> bool:
     flags = [(x, flag) for x in draft.tables if x.rows == 1 and (flag := x.column("directed"))]
     said = (draft.run(f"SELECT {flag.value}::VARCHAR FROM {x.typed}") for x, flag in flags)
     return [("true",)] not in said and (bool(flags) or table.column("value") is not None)
+
+
+def _is_each_ones_list(table: Table, head: Column) -> bool:
+    """`member_friends` says whom each member names, as `friendships` does not."""
+    *owner, noun = map(singular, split_identifier(table.name))
+    return bool(owner) and noun in head.words
 
 
 def _is_laid(table: Table) -> bool:

@@ -80,10 +80,19 @@ def of_links(c: Context, head: Head, said: Phrase[Links]) -> Plan:
     return count_of_links(links)
 
 
-@DEGREE.rule("distinct? ROLE linked_word?", "isles: Which task has the most dependents?")
-def of_role(c: Context, head: Head, role: Phrase[Tie]) -> Plan:
+@DEGREE.rule(
+    "distinct? ROLE linked_word? LIMIT?",
+    "isles: Which task has the most dependents?",
+    "isles: Which tasks have no dependents with a crew over 5?",
+)
+def of_role(c: Context, head: Head, role: Phrase[Tie], modifier: Phrase[Limit] | None) -> Plan:
     require(not typed(c).after.opens("describing"), "what follows narrows those that are counted")
-    return count_tied(c, tie_of(from_head(c, head, role())), None)
+    tie = tie_of(from_head(c, head, role()))
+    if modifier is None:
+        return count_tied(c, tie, None)
+    require(not typed(c, modifier).opens("'of|'for|'to|'from|'by"), "that is the role's owner")
+    thing = Thing(tie.end)
+    return count_tied(c, tie, limited(c, thing, alone(modifier(head_of(thing)))))
 
 
 @DEGREE.rule(
@@ -194,6 +203,7 @@ def how_many_had(
     """For one node, for each, or over them all."""
     require(function or typed(c).has("number_of"), "no number is asked for")
     thing, each = things(), typed(c, degree).after.has("per|each")
+    require(not thing.role, "the noun says at which end the links are counted")
     nodes, count = nodes_of(c, thing, thing.type), degree(Head(thing.type))
     if is_named(thing):
         require(not (function or each or thing.plural), "no one thing is named")

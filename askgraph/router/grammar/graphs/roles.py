@@ -43,6 +43,7 @@ from askgraph.router.meaning.graphs import (
 )
 from askgraph.router.meaning.ties import Tie, is_reference, onward, union
 from askgraph.router.meaning.values import (
+    NO_LIMIT,
     Condition,
     Head,
     Limit,
@@ -55,7 +56,19 @@ from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.requests import asking
 
-ROLE.includes("TIE_NOUN", "isles: What are the dependencies of Dredging?")
+
+@ROLE.rule(
+    "TIE_NOUN TYPE?",
+    "isles: What are the dependencies of Dredging?",
+    "isles: What are the dependent tasks of Survey?",
+)
+def by_noun(c: Context, word: Phrase[Tie], noun: Phrase[Thing] | None) -> Tie:
+    tie = word()
+    if noun:
+        thing = noun()
+        require(not _is_plural(c, word) and thing.limit == NO_LIMIT, "they are two nouns")
+        require(thing.type == tie.end and not thing.role, "the relation leads to no such things")
+    return tie
 
 
 @ROLE.rule("TIE_NOUN 'of TIE_NOUN", "isles: List Garth's neighbours of neighbours")
@@ -109,7 +122,7 @@ def _is_plural(c: Context, role: Phrase[object]) -> bool:
     "isles: List Garth's neighbours",
     "kin: Who is Arne Holt's mother-in-law?",
 )
-@NOUN.rule("owner=NAMED ROLE", "isles: Survey dependents", cost=costs.LOOSE)
+@NOUN.rule("owner=NAMED ROLE", "isles: Survey dependents", cost=costs.UNUSUAL)
 def of_owner(c: Context, role: Phrase[Tie | Chains], owner: Phrase[Thing]) -> Thing:
     said, thing = role(), owner()
     chains = ((settled(c, said),),) if isinstance(said, Tie) else said

@@ -67,7 +67,8 @@ def _place(c: Context, things: Phrase[Thing]) -> Thing:
     thing = things()
     require(thing.type in graphs_of(c.schema).whole, "no links join things of that type")
     require(thing.facet is None and thing.limit.conditions, "no place in particular is named")
-    c.charge(costs.RARE * (not is_named(thing)) + costs.UNLIKELY * thing.modified)
+    vague = costs.RARE if thing.plural else costs.UNUSUAL * thing.spoken
+    c.charge(vague * (not is_named(thing)) + costs.UNLIKELY * thing.modified)
     return thing
 
 
@@ -208,7 +209,13 @@ def trip_question(c: Context, said: Phrase[Trip]) -> Query:
     chosen = trip.best or trip.by or trip.noun or trip.asked or trip.via or trip.avoided
     require(chosen or not typed(c).has("'total|'average"), "that adds up links")
     c.floating("deep")
-    return _query(c, trip, _tie(c, trip, trip.start.type), trip.start, trip.end)
+    tie = _tie(c, trip, trip.start.type)
+    if isinstance(trip.figure, Measure) and not chosen:  # "passengers from A to B" are one link's
+        lengths = (
+            x for sense in ("distance", "time", "cost", "weight") for x in weights(c, tie, sense)
+        )
+        require(trip.figure.value in lengths, "the figure does not add up along a route")
+    return _query(c, trip, tie, trip.start, trip.end)
 
 
 @FRAMED.rule(
