@@ -90,3 +90,17 @@ def test_an_edge_list_may_be_named_after_its_nodes(tmp_path):
         "service,calls\nweb,auth\nweb,cart\ncart,bank\nauth,bank\nmail,bank\n"
     )
     assert rows(askgraph.load(tmp_path), "what does web call") == ["auth", "cart"]
+
+
+def test_a_list_of_each_ones_friends_is_read_one_way(tmp_path):
+    (tmp_path / "members.csv").write_text("member_id,name\n1,Ann\n2,Bob\n3,Cy\n")
+    (tmp_path / "member_friends.csv").write_text("member_id,friend_id\n1,2\n2,3\n")
+    assert rows(askgraph.load(tmp_path), "Who are Bob's friends?") == ["Cy"]
+
+
+def test_a_count_on_a_link_is_not_added_along_a_route(tmp_path):
+    (tmp_path / "routes.csv").write_text("origin,destination,passengers\nAyr,Ely,5\nEly,Rye,7\n")
+    ask = askgraph.load(tmp_path).ask
+    assert ask("how many passengers from Ayr to Rye").rows != ((12,),)
+    assert ask("how many passengers from Ayr to Ely").rows == ((5,),)
+    assert ask("how many destinations from Rye").rows == ((0,),)

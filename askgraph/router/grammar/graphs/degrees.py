@@ -176,7 +176,7 @@ def whose_role(c: Context, head: Head, role: Phrase[Tie], predicate: Phrase[Limi
     return tied_to(c, tie, limited(c, thing, alone(predicate(head_of(thing)))))
 
 
-@THING.rule("THING 'by number_of? DEGREE", "isles: top 2 tasks by number of dependents")
+@THING.rule("THING 'by number_of? DEGREE", "isles: top 2 ports by number of routes")
 def ranked_by(c: Context, things: Phrase[Thing], degree: Phrase[Plan]) -> Thing:
     thing = things()
     said = thing.limit.ranking or decline("nothing before 'by' is ranked")

@@ -160,13 +160,6 @@ def asked_last(
     return asking(limited(c, thing, among(found)))
 
 
-@ASKED.rule("THING be 'in what ROLE", "kin: Holt Marine is in which industry?")
-def in_which_role(c: Context, owner: Phrase[Thing], role: Phrase[Tie]) -> Request:
-    tie = role()
-    require(not tie.joins_peers, "a thing is not 'in' one of its like")
-    return _led_to(c, tie, owner())
-
-
 @PREDICATE.rule(
     "have|share same? ROLE as|'of|'with THING",
     "kin: Who has the same parents as Tova Lind?",

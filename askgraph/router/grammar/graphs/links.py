@@ -147,10 +147,6 @@ def at_one_end(c: Context, head: Head, side: str, things: Phrase[Thing]) -> Limi
 @ADJUNCT.rule(
     "'from|between THING 'to|'and THING",
     "isles: What is the total fare of the routes from Arvik to Elvan?",
-    needs=has_edge_list,
-)
-@PREDICATE.rule(
-    "'go|'run 'from|between THING 'to|'and THING",
     "isles: How many routes run between Arvik and Brenna?",
     needs=has_edge_list,
 )

@@ -35,7 +35,6 @@ from askgraph.router.composing.ties import (
 from askgraph.router.grammar.categories import ASKED, NOUN, PREDICATE, THING
 from askgraph.router.grammar.graphs.categories import ROLE
 from askgraph.router.grammar.questions.how_many import figure
-from askgraph.router.grammar.questions.which import said_of
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.graphs import (
     graphs_of,
@@ -120,6 +119,7 @@ def _is_plural(c: Context, role: Phrase[object]) -> bool:
 @THING.rule(
     "owner=THING 's ROLE|TIE_CHAINS",
     "isles: List Garth's neighbours",
+    "isles: Which of Arvik's neighbours have a population over 1000?",
     "kin: Who is Arne Holt's mother-in-law?",
 )
 @NOUN.rule("owner=NAMED ROLE", "isles: Survey dependents", cost=costs.UNUSUAL)
@@ -221,16 +221,6 @@ def lowest_common(c: Context, role: Phrase[Tie], owners: Phrase[Thing]) -> Thing
     for each in rest:
         common = Combine("intersection", common, each)
     return thing_of(tie.end, Rank(common, Explore("depth", THIS, tie.arcs)), plural=False)
-
-
-@ASKED.rule(
-    "what 'of THING 's ROLE PREDICATE",
-    "isles: Which of Arvik's neighbours have a population over 1000?",
-)
-def which_of_owners(
-    c: Context, owner: Phrase[Thing], role: Phrase[Tie], predicate: Phrase[Limit]
-) -> Request:
-    return asking(said_of(c, of_owner(c, role, owner), predicate))
 
 
 @PREDICATE.rule(
