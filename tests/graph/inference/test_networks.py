@@ -93,8 +93,7 @@ def test_an_edge_list_may_be_named_after_its_nodes(tmp_path):
 
 
 def test_a_list_of_each_ones_friends_is_read_one_way(tmp_path):
-    (tmp_path / "members.csv").write_text("member_id,name\n1,Ann\n2,Bob\n3,Cy\n")
-    (tmp_path / "member_friends.csv").write_text("member_id,friend_id\n1,2\n2,3\n")
+    (tmp_path / "member_friends.csv").write_text("member,friend\nAnn,Bob\nBob,Cy\n")
     assert rows(askgraph.load(tmp_path), "Who are Bob's friends?") == ["Cy"]
 
 
