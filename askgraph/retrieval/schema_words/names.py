@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from askgraph.english.folding import split_identifier
-from askgraph.english.lists import header_words, nouns
+from askgraph.english.lists import header_words, nouns, table
 from askgraph.english.morphology import is_english, is_participle, noun
 from askgraph.english.questions import is_question
 from askgraph.english.spelling import (
@@ -223,7 +223,8 @@ def _flag_word(entity: EntityType, attribute: Attribute) -> str | None:
     others = (content(each.label.split()) for each in entity.attributes if each is not attribute)
     taken = any(set(words) <= set(each) for each in others)
     turned = header_words("turning").intersection((*words, last))
-    return None if taken or turned else " ".join(words)
+    clipped = any(word in table("abbreviations") for word in attribute.label.split()[:-1])
+    return None if taken or turned or clipped else " ".join(words)
 
 
 def _is_the_grade(entity: EntityType, attribute: Attribute, own: frozenset[str]) -> bool:

@@ -112,6 +112,9 @@ def _whole(
     matches: dict[Match, float],
     common: set[int],
 ) -> Iterator[Name]:
+    around = {x.word for x in (*tokens[start - 1 : start], *tokens[end : end + 1])}
+    if typed == "I" and around & listed("grammar", "with_a_speaker"):
+        return
     opens = start == 0 or tokens[start - 1].word == "."
     capital = typed[opens:] != typed[opens:].lower()
     exact = tokens[start].kind == "quoted" or (capital and any(typed in m.value for m in matches))
@@ -122,7 +125,9 @@ def _whole(
     # So does case, where the data keeps two keys apart.
     for chosen in (spelt, {m for m in spelt if m.value == typed.strip("\"'")}):
         owners = {m[:2] for m in chosen}
-        matches = {m: c for m, c in matches.items() if m in chosen or m[:2] not in owners}
+        rows = sum(m.rows for m in chosen)  # one row of "teachers" does not outbid many "teacher"
+        kept = {m for m, c in matches.items() if c == costs.INFLECTED and m.rows > rows}
+        matches = {m: c for m, c in matches.items() if m in {*chosen, *kept} or m[:2] not in owners}
     matches = {m: c + costs.STRAY_VALUE * _is_stray(m, matches) for m, c in matches.items()}
     if not exact and common.issuperset(range(start, end)):
         if all(token.word in nouns("function word") for token in tokens[start:end]) and not capital:
@@ -172,6 +177,8 @@ def _short(
             continue  # half of a code
         if any(t.word in nouns("function word") - {"'s"} for t in edges) or key.isdigit():
             continue
+        if key in listed("grammar", "speaker"):
+            continue  # "the US" is no part of "The Story of Us"
         holding = world.lookup.containing(key, _SHORT_NAMES * 3)
         found = [match for match in holding if _is_name(world, match)]
         taken = {m[:2] for n in whole if (n.start, n.end) == (start, end) for m, _ in n.matches}
@@ -192,6 +199,8 @@ def _short(
                 found = []
         if not found and not taken and own:
             found = _labels(world, key, holding)
+        if not capitals and tokens[start].kind != "quoted" and end == start + 1:
+            found = [x for x in found if not _is_its_plain_self(world, x, key, tokens, end)]
         # A part of a name never beats a whole value, or a column's whole name.
         searched = [token.word for token in tokens[end : end + 3] if token.word != "the"][:2]
         if searched[:1] == ["in"] and nouns("prose").intersection(searched):
@@ -206,6 +215,18 @@ def _short(
 
 def _closes(tokens: Sequence[Token], end: int) -> bool:
     return all(x.word in nouns("function word") or x.kind == "sign" for x in tokens[end : end + 1])
+
+
+def _is_its_plain_self(
+    world: World, match: Match, word: str, tokens: Sequence[Token], end: int
+) -> bool:
+    """ "Burgers" are not Burger King, nor is a "perfect score" that of the Perfect Cup."""
+    words = world.words(match.type, match.attribute) | world.type_words(match.type)
+    proper = _is_name(world, match) or world.words(match.type, match.attribute) & nouns("business")
+    if not proper or words & nouns("kind") or not is_english(word):
+        return False
+    describes = is_english(f"{word}ly") and not _closes(tokens, end)
+    return describes or word not in name_key(match.value).split()
 
 
 def _is_a_surname(world: World, match: Match, key: str, before: Sequence[Token]) -> bool:

@@ -1,5 +1,6 @@
 """Senses that other words of the question settle."""
 
+from askgraph.english.folding import name_key
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, nouns
 from askgraph.english.morphology import verb_bases
@@ -112,10 +113,11 @@ def _numbered(world: World, mentions: Mentions) -> None:
 
 
 def _signs(world: World, mentions: Mentions) -> None:
-    """Where a result is "positive", the word says nothing of a number."""
+    """Where a result is "positive", or a status "single", the word says nothing of a number."""
     for symbol, start, end in list(mentions.found):
         word = mentions.tokens[start].word
-        if symbol == "sign" and any(x.rows > 1 for x in world.lookup.whole([word]).get(word, ())):
+        numeric = symbol == "sign" or (symbol == "NUMBER" and word in listed("grammar", "lone"))
+        if numeric and any(x.rows > 1 for x in world.lookup.whole([word]).get(word, ())):
             del mentions.found[symbol, start, end]
 
 
@@ -140,18 +142,22 @@ def _counted_rows(world: World, mentions: Mentions) -> None:
             mentions.add("TYPE", start, end, Candidate(rows, costs.RARE, taken))
         for sense in senses if symbol == "ATTRIBUTE" and word != singular(word) else ():
             name = attribute_of(sense.value.value) or ""
-            if name in sheet.by_name and _nearly_names(world, sheet, name):
+            if name in sheet.by_name and _may_be_rows(world, sheet, name, mentions):
                 filled = world.lookup.is_filled(sheet.name, name)
                 limit = NO_LIMIT if filled else where(exists(Get(THIS, name)))
                 rows = Thing(sheet.name, limit, plural=True)
                 mentions.add("TYPE", start, end, Candidate(rows, sense.cost + costs.FACET, taken))
 
 
-def _nearly_names(world: World, sheet: EntityType, name: str) -> bool:
+def _may_be_rows(world: World, sheet: EntityType, name: str, mentions: Mentions) -> bool:
+    """Whether the column nearly names the rows, or the question picks rows by one of its values."""
     column = sheet.by_name[name]
     if column.kind != "text" or column.unique or column.doubt or figure_of(name) in sheet.by_name:
         return False
-    if singular(column.label.split()[-1]) in listed("nouns", "person", "body", "goods", "place"):
+    last = column.label.split()[-1]
+    if singular(last) in listed("nouns", "person", "body", "goods", "place", "graded"):
         return False  # a customer who comes twice is one customer
-    values = len(world.lookup.few_values(sheet.name, name)) or _MANY_VALUES
-    return _ROWS_TO_A_NAME * values > sheet.rows
+    values = world.lookup.few_values(sheet.name, name)
+    said = f" {name_key(' '.join(token.text for token in mentions.tokens))} "
+    picked = any(f" {name_key(str(value))} " in said for value in values)
+    return picked or _ROWS_TO_A_NAME * (len(values) or _MANY_VALUES) > sheet.rows

@@ -1,6 +1,6 @@
 """The other ways in which the data may spell a value that was typed."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from askgraph.router.text.periods import is_month
 _LONGEST = 3  # spaces in a name that may be spelt otherwise
 _CODE = 3  # letters, at most
 _EVIDENT = 5  # a column with this many names of one class holds that class, whatever it is called
+_RARE = 20  # unless fewer than one row in so many has one: some paintings are called "Italy"
 
 
 class Spelling(NamedTuple):
@@ -118,5 +119,11 @@ def _holders(world: World, kind: str) -> set[tuple[str, str]]:
     """Short codes may meet by chance, and an adjective may be a language, so neither counts."""
     prefix = f"{kind}: "
     names = [name_key(x.removeprefix(prefix)) for x in table("aliases") if x.startswith(prefix)]
-    found = Counter(x[:2] for matches in world.lookup.whole(names).values() for x in matches)
-    return {column for column, count in found.items() if count >= _EVIDENT}
+    rows: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for match in (x for matches in world.lookup.whole(names).values() for x in matches):
+        rows[match[:2]].append(match.rows)
+    return {
+        column
+        for column, counts in rows.items()
+        if len(counts) >= _EVIDENT and _RARE * sum(counts) >= world.schema.by_name[column[0]].rows
+    }

@@ -37,12 +37,13 @@ def add_title(world: World, question: str, mentions: Mentions) -> None:
             world, mentions, sheet, start, end
         ):
             _add(mentions, start, end)
-    pointers = _pointers(sheet, subject)
+    pointers = _pointers(sheet, subject) | listed("grammar", "occasion").intersection(title[-1:])
     for at, token in enumerate(mentions.tokens):
         pointed = at > 0 and words[at - 1] == "this"
         definite = pointed or question[: token.start].lower().endswith(" the ")
         meant = token.word in pointers or (pointed and token.word in title)
-        free = definite and _is_free(world, mentions, sheet, at, at + 1)
+        own = token.word in pointers and not world.names_an_attribute(token.word)
+        free = definite and (own or _is_free(world, mentions, sheet, at, at + 1))
         if meant and (free or token.word in nouns("function word")):
             _add(mentions, at - pointed, at + 1)
     _add_doers(world, mentions, sheet, title)
@@ -76,9 +77,10 @@ def _subject(world: World, sheet: EntityType) -> list[str]:
         dated and columns & listed("grammar", "a_league")
     )
     career = dated and columns & listed("grammar", "in_a_career")
-    nobody = columns.isdisjoint(listed("grammar", "own_side", "a_doer"))
+    named = {singular(each.label.removesuffix(" name")) for each in sheet.attributes}
+    nobody = named.isdisjoint(listed("grammar", "own_side", "a_doer"))
     shown = {
-        "own_side": (team or squad) and columns.isdisjoint(listed("grammar", "own_side")),
+        "own_side": (team or squad) and named.isdisjoint(listed("grammar", "own_side")),
         "its_members": team and nobody,
         "one_person": career and nobody,
     }

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import partial
-from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 from askgraph.english.dates import seconds_in
@@ -35,7 +34,12 @@ from askgraph.router.text.tokens import Token, tokenize
 T = TypeVar("T")
 Found = Iterator[tuple[str, int, Candidate[Any]]]  # a symbol, where it ends, and its meaning
 
-_SOONER = [(sign, x) for sign in "+-" for x in table("grammar")[f"sooner:{sign}"]]
+_SUPERLATIVES = {
+    phrase: heading.removeprefix("of_two:").split()
+    for heading, phrases in table("grammar").items()
+    if heading.startswith("of_two:")
+    for phrase in phrases
+}
 _STALE = 2  # years
 _SENSES = (
     *(schema_senses, shared_heads, verbs, agents, events, adjectives),
@@ -131,10 +135,15 @@ def _exactly(s: Sentence, start: int) -> Found:
 
 def _of_two(s: Sentence, start: int) -> Found:
     """In "which came earlier, A or B", the earlier is the earliest."""
-    offers = "or" in s.words[start:] and "than" not in s.words
-    for end, (sign, phrase) in product((start + 1, start + 2), _SOONER) if offers else ():
-        if s.words[start:end] == phrase.split() and s.words[start - 1] != "or":
-            yield "latest", end, Candidate(sign, costs.MENTION)
+    if "or" not in s.words[start:] or "than" in s.words or s.words[start - 1] == "or":
+        return
+    for end in (start + 1, start + 2):
+        if superlative := _SUPERLATIVES.get(" ".join(s.words[start:end])):
+            yield superlative[0], end, Candidate(superlative[1], costs.MENTION)
+    for sense in adjectives(s.world, s.words[start:]):
+        if sense.symbol == "MORE" and s.words[start] not in listed("polarity", "height"):
+            taken = Taken(s.mentions.span(start, start + 1), sense.told)
+            yield "MOST", start + 1, Candidate(sense.meaning, costs.RARE, (taken,))
 
 
 def _schema_words(s: Sentence, start: int) -> Found:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from askgraph.english.lists import listed
+from askgraph.english.inflection import singular
+from askgraph.english.lists import listed, nouns
 from askgraph.graph.schema import Attribute
 from askgraph.reasoning.algebra.plan import (
     THIS,
@@ -16,6 +17,7 @@ from askgraph.reasoning.algebra.plan import (
     Plan,
     Project,
     Rank,
+    This,
     walk,
 )
 from askgraph.reasoning.algebra.shapes import ORDERINGS, shape
@@ -26,13 +28,17 @@ from askgraph.router.planning.finished import Finished
 from askgraph.router.text.periods import is_year
 
 
-def _fixed(rows: Plan | None) -> set[str]:
-    """The columns that the rows were picked by one value of."""
+def _given(rows: Plan | None) -> dict[str, int]:
+    """The columns that the rows were picked by, each with how many values it was given."""
     if not isinstance(rows, Filter):
-        return _fixed(rows.of) if isinstance(rows, Rank) else set()
+        return _given(rows.of) if isinstance(rows, Rank) else {}
     pairs = filter(None, map(equality, conjuncts(rows.where)))
-    own = (x for x, const in pairs if len(const.values) == 1)
-    return {x.attribute for x in own if isinstance(x, Get) and x.of == THIS} | _fixed(rows.of)
+    own = {x.attribute: len(y.values) for x, y in pairs if isinstance(x, Get) and x.of == THIS}
+    return own | _given(rows.of)
+
+
+def _has(f: Finished, *symbols: str) -> bool:
+    return any(symbol in symbols for symbol, _, _ in f.mentions.found)
 
 
 def _column(f: Finished, plan: Plan) -> Attribute | None:
@@ -44,17 +50,37 @@ def _column(f: Finished, plan: Plan) -> Attribute | None:
 def echo(f: Finished) -> Iterator[str]:
     """ "Which event was the vault" does not ask to be told "Vault", nor to count that one value."""
     query = f.query
-    if f.edits or not isinstance(query, Project) or len(query.columns) != 1:
+    if f.edits or not lone_sheet(f.world) or not isinstance(query, Project):
         return
-    match query.of, query.columns[0]:
-        case (None, Aggregate("count", Get(rows, name))) | (Get(rows, name), _):
-            pass
-        case rows, Get(_, name) as column if column.of == THIS:
-            pass
+    match query.of, query.columns:
+        case None, (Aggregate("count", Get(rows, name)),) if not f.says("distinct"):
+            repeats = name in _given(rows)
+        case (Get(rows, name), (_,)) | (rows, (Get(This(), name),)) if f.says("what", "who"):
+            repeats = _given(rows).get(name) == 1
         case _:
             return
-    if lone_sheet(f.world) and f.says("what", "who", "how_many", "count") and name in _fixed(rows):
+    if repeats:
         yield f"it asks for the {name} that it was given"
+
+
+def unsaid_likeness(f: Finished) -> Iterator[str]:
+    """ "The rate for Ely" is Ely's own, and not that of all whose rate is the same."""
+    alike = _has(f, "same", "share", "sharing", "as_many", "compare", "that_of", "different", "'as")
+    for _, tests in f.filters if lone_sheet(f.world) and not (alike or f.edits) else ():
+        for test in (x for each in tests for x in (each, *walk(each))):
+            match test:
+                case Apply("=", (Get(This(), own), Get(Filter() as rows, other))) if own == other:
+                    if _given(rows):
+                        yield f"nothing says that the {own} is the same as another's"
+
+
+def between_rows(f: Finished) -> Iterator[str]:
+    """Whoever counts those "between Ann and Bob" may or may not count the two."""
+    counts = (x for x in walk(f.query) if isinstance(x, Aggregate) and x.function == "count")
+    for test in (each for count in counts for each in walk(count)):
+        match test:
+            case Apply("between", (_, Get(Filter()), Get(Filter()))):
+                yield '"between" two things may leave them out'
 
 
 def count_of_one(f: Finished) -> Iterator[str]:
@@ -66,8 +92,8 @@ def count_of_one(f: Finished) -> Iterator[str]:
     taken_apart = {y for x in walk(f.query) if getattr(x, "operator", "") == "-" for y in walk(x)}
     for count in counts:
         rows = count.of
-        if isinstance(rows, Filter) and rows.of == All(sheet.name) and sheet.naming in _fixed(rows):
-            if sheet.by_name[sheet.naming or ""].unique:
+        if isinstance(rows, Filter) and rows.of == All(sheet.name):
+            if _given(rows).get(name := sheet.naming or "") == 1 and sheet.by_name[name].unique:
                 yield f"only one {sheet.label} has that name"
         elif isinstance(rows, Rank):
             ends = (end for symbol, _, end in f.mentions.found if symbol == "number_of")
@@ -125,18 +151,21 @@ def _texts(f: Finished, plan: Plan) -> list[str]:
 
 
 def _are_figures(f: Finished, plan: Plan, filled: bool) -> bool:
-    """Whether most cells open with a number, under a name that is no period's."""
+    """Whether most cells open with a number, in a column that is filled or named for amounts."""
     texts, sheet, column = _texts(f, plan), lone_sheet(f.world), _column(f, plan)
     if not (sheet and column) or 2 * sum(x[:1].isdigit() for x in texts) <= len(texts):
         return False
     if filled:
         return f.world.lookup.is_filled(sheet.name, column.name)
-    return column.label.split()[-1] not in f.world.words(sheet.name, column.name)  # a plural
+    last = column.label.split()[-1]
+    return last != singular(last) or last in nouns("graded")
 
 
 CHECKS = {
+    "between rows": between_rows,
     "count of one": count_of_one,
     "echo": echo,
     "figures in text": figures_in_text,
+    "unsaid likeness": unsaid_likeness,
     "year as amount": year_as_amount,
 }

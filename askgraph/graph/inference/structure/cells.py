@@ -39,6 +39,7 @@ _STATURE = re.compile(
     r"(?P<feet>[4-7])(?:' ?|\u2032 ?| ft |[-\u2013])"
     r"(?P<inches>1[01]|\d)(?:\"|\u2033| in)?(?: \(.*\))?"
 )
+_GROUND = re.compile(r"(at |@)|vs?\.? ")
 _SCORE = re.compile(r"(?:[a-z]+,? )?\(?(\d{1,3}) ?[-\u2013] ?(\d{1,3})\b")
 _PLAIN = str.maketrans("\u2212\u2013", "--", ",+")
 _OUTCOMES = ("Won", "Lost", "Drawn")
@@ -54,6 +55,12 @@ def read_cells(draft: Draft, model: InferredModel) -> None:
             continue
         for column in sheet.own("text"):
             plain = is_code(column) or column.made_from or not sheet.is_open("kind", column)
+            if (
+                not plain
+                and said(column) & listed("cells", "opponent")
+                and column.distinct <= _MAX_TEXTS
+            ):
+                _add_ground(sheet, column)
             if not plain and 1 < column.distinct <= _MAX_TEXTS and _may_hold_a_fact(sheet, column):
                 texts = {x: " ".join(x.lower().split()) for x in sheet.values(column)}
                 _add_figure(sheet, column, texts)
@@ -61,6 +68,24 @@ def read_cells(draft: Draft, model: InferredModel) -> None:
                 _add_stature(sheet, column, texts)
                 _add_outcome(sheet, column, texts)
                 _add_calendar(sheet, column, texts)
+
+
+def _add_ground(sheet: Sheet, column: Column) -> None:
+    """An opponent that is written "at Ely" was played away, and any other at home."""
+    marks = {x: _GROUND.match(x.lower()) for x in sheet.values(column)}
+    kinds = {("away" if x[1] else "versus") if x else "bare" for x in marks.values()}
+    taken = any(said(x) & listed("cells", "ground") for x in sheet.table.columns)
+    # With "at", "vs" and neither, one of the three is neutral ground.
+    if "away" in kinds and len(kinds) == 2 and not taken:
+        home, away = table("cells")["grounds"]
+        facts = {text: away if mark and mark[1] else home for text, mark in marks.items()}
+        _add(
+            sheet,
+            fresh(sheet.draft, "ground", "text"),
+            column,
+            facts,
+            f"it is marked on each {column.name}",
+        )
 
 
 def _may_hold_a_fact(sheet: Sheet, column: Column) -> bool:

@@ -151,7 +151,7 @@ def how_much(c: Context, amount: Phrase[Quantity], predicate: Phrase[Limit] | No
             '"how many" asks for no sum of money',
         )
         c.charge(costs.UNLIKELY * is_uncountable(c, quantity))
-        itself = predicate and typed(c, predicate).opens("be compare")
+        itself = predicate and (typed(c, predicate).opens("be compare") or typed(c).ends("'times"))
         require(not itself, "it counts the values that pass the test, and adds none up")
     quantity = summed(c, quantity, always=True)
     return figure(c, applied(c, quantity, predicate) if predicate else quantity)

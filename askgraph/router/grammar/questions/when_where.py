@@ -2,7 +2,7 @@
 
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Function, Get
+from askgraph.reasoning.algebra.plan import THIS
 from askgraph.router.composing.attributes import attribute
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import limited, narrowed
@@ -14,12 +14,11 @@ from askgraph.router.grammar.amounts.durations import (
     moment_of_verb,
 )
 from askgraph.router.grammar.categories import ASKED
-from askgraph.router.grammar.questions.how_many import figure, whole_event
+from askgraph.router.grammar.questions.how_many import whole_event
 from askgraph.router.grammar.things.nouns import possessed
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.values import (
-    Calculation,
     Limit,
     Measure,
     Request,
@@ -132,20 +131,6 @@ def where_is(c: Context, things: Phrase[Thing], word: Phrase[Verb] | None) -> Re
     require(column or names, "the thing has no place")
     return Request(
         thing, tuple(attribute(owner.name, name, hops) for name in ([column] if column else names))
-    )
-
-
-@ASKED.rule(
-    "how_many|how 'days|long aux? there|elapsed? between THING 's 'first 'and its? latest NOUN",
-    "How many days passed between Molen Markt's first and last orders?",
-)
-def first_to_last(c: Context, owner: Phrase[Thing], noun: Phrase[Thing]) -> Request:
-    thing = possessed(c, owner, noun)
-    path, column = date_of(c, head_of(thing))
-    require(not path, "the things have no date of their own")
-    ends: tuple[Function, ...] = ("minimum", "maximum")
-    return figure(
-        c, Calculation("days", tuple(Measure(thing, Get(THIS, column), end) for end in ends))
     )
 
 

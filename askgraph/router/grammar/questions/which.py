@@ -4,15 +4,15 @@ from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns
 from askgraph.english.morphology import is_a
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS, Path, Query
+from askgraph.reasoning.algebra.plan import THIS, Get, Path, Query
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import attribute, is_dated, is_number
 from askgraph.router.composing.clauses import clause
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import itself, limited
+from askgraph.router.composing.quantifying import quantified
 from askgraph.router.composing.things import anyone, each_of
 from askgraph.router.grammar.categories import ASKED, QUESTION
-from askgraph.router.grammar.limits.quantifiers import both
 from askgraph.router.grammar.requests.requests import columns_of
 from askgraph.router.grammar.requests.tables import is_figures, restricted
 from askgraph.router.meaning import costs
@@ -20,6 +20,7 @@ from askgraph.router.meaning.marks import Earlier
 from askgraph.router.meaning.values import (
     NO_LIMIT,
     Columns,
+    Determiner,
     Limit,
     Measure,
     Request,
@@ -30,7 +31,7 @@ from askgraph.router.meaning.values import (
     is_named,
     leaves,
 )
-from askgraph.router.mentions.sheet import lone_sheet
+from askgraph.router.mentions.sheet import is_a_sheet, lone_sheet
 from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import Typed, typed
@@ -81,6 +82,9 @@ def what_is(c: Context, pronoun: str, wanted: Phrase[Request]) -> Request:
 
 def said_of(c: Context, thing: Thing, predicate: Phrase[Limit], link: str | None = None) -> Thing:
     """The thing, with a main verb. That narrows a list of the top few, and does not join it."""
+    require(
+        not _ends_in_choices(typed(c, predicate)), "the closing choices are what is asked among"
+    )
     limit = predicate(head_of(thing, link or ""))
     ranking = thing.limit.ranking
     require(
@@ -110,9 +114,6 @@ def which(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase
         typed(c, things).words[1:2] != ["'s"] or typed(c, things).before.ends("'of"),
         '"which" goes with the owner, not with what is owned',
     )
-    require(
-        not _ends_in_choices(typed(c, predicate)), "the closing choices are what is asked among"
-    )
     words = typed(c, predicate)
     following = words.opens("be|comes next_to") and words.words[-1].isdigit() and not thing.plural
     require(not (following and thing.facet and len(words.words) == 3), "it asks for the next one")
@@ -121,7 +122,7 @@ def which(c: Context, word: str | None, things: Phrase[Thing], predicate: Phrase
 
 def _ends_in_choices(predicate: Typed) -> bool:
     """ "...has more orders, Ann or Bob?" is for `which_of_them` to read."""
-    compares = predicate.has("more") and not predicate.has("'than")
+    compares = predicate.has("more|higher") and not predicate.has("'than")
     words = predicate.words
     return compares and words.count(",") == 1 and "or" in words[words.index(",") :]
 
@@ -266,7 +267,7 @@ def in_common(
     c: Context, things: Phrase[Thing], owners: Phrase[Thing], word: Phrase[Verb]
 ) -> Request:
     thing, verb = things(), word()
-    doers = Said(c.span, lambda event: both(c, event, owners))
+    doers = Said(c.span, lambda event: quantified(c, event, Determiner("both"), owners()))
     return asking(
         limited(c, thing, clause(c, head_of(thing), verb, "object", [(doers, "subject")], False))
     )
@@ -321,9 +322,17 @@ def is_a_choice(c: Context, thing: Thing) -> bool:
     "Between Sencha and Matcha, which is cheaper?",
     "Tea or Coffee, which is more common?",
 )
+@ASKED.rule(
+    "predicate=PREDICATE 'in|'at|'on rivals=THING",
+    "Otters_season: Did they win more often at Abbey Field or Ferry Park?",
+    cost=costs.UNUSUAL,
+    needs=is_a_sheet,
+)
 def which_of_them(
     c: Context, noun: Phrase[Thing] | None, predicate: Phrase[Limit], rivals: Phrase[Thing]
 ) -> Request:
+    bare_verb = predicate.span[0] == c.span[0] and not typed(c).opens("do|be")
+    require(not bare_verb, "no auxiliary opens the question")
     thing = each_of(rivals())
     among = typed(c).opens("between|of|among") or typed(c, rivals).before.ends("'between")
     joiners = ("or", "and") if among else ("or",)
@@ -333,6 +342,11 @@ def which_of_them(
     )
     if noun:
         head = noun()
+        # Rows are told apart by any of their columns, and a name stands for its row.
+        name = Get(THIS, c.schema.by_name[head.type].naming or "")
+        if head.type == thing.type and head.facet in (None, name) and not head.limit.ranking:
+            c.charge(costs.UNUSUAL * (head.facet != thing.facet))
+            head = replace(head, facet=thing.facet)
         require(bare(head) == bare(thing), "the choices are not of that kind")
         thing = replace(limited(c, head, thing.limit), plural=True)
 

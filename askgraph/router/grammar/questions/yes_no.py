@@ -7,6 +7,7 @@ from askgraph.reasoning.algebra.plan import Apply, Const, Plan, Project, Query
 from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import (
     counted,
+    number,
 )
 from askgraph.router.composing.comparisons import judge
 from askgraph.router.composing.conditions import attribute_of, equals, exists, negation
@@ -22,6 +23,7 @@ from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Earlier
 from askgraph.router.meaning.values import (
     NO_LIMIT,
+    Determiner,
     Limit,
     Logic,
     Measure,
@@ -75,9 +77,21 @@ def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
     return _whether(negation(found) if every else found)
 
 
-@QUESTION.rule("do|have|can $every|any? THING PREDICATE", "Has Molen Markt ever bought Sencha?")
+def _how_many(determiner: Determiner) -> Test | None:
+    """The test of their number that "no" or "at least 2" is. "Some" and "every" are none."""
+    kind, count = determiner.kind, determiner.count
+    require(kind in ("some", "no", "count") or (kind == "every" and not count), "it is no number")
+    return Test("=", (number(0),)) if kind == "no" else count if kind == "count" else None
+
+
 @QUESTION.rule(
-    "be $every|any? THING COMPLEMENT",
+    "do|have|can DETERMINER? THING PREDICATE",
+    "Has Molen Markt ever bought Sencha?",
+    "Did no customer buy Sencha?",
+)
+@QUESTION.rule(
+    "be DETERMINER? THING COMPLEMENT",
+    "Are at least 2 suppliers in Japan?",
     "Is Molen Markt in Germany?",
     "Are all salaries over 50000?",
     "Is Molen Markt in Germany or France?",
@@ -85,9 +99,17 @@ def _holds(c: Context, thing: Thing, limit: Limit, every: bool) -> Query:
     "!Are customers in Germany?",
 )
 def is_it(
-    c: Context, quantifier: str | None, things: Phrase[Thing], predicate: Phrase[Limit]
+    c: Context,
+    determiner: Phrase[Determiner] | None,
+    things: Phrase[Thing],
+    predicate: Phrase[Limit],
 ) -> Query:
-    thing = things()
+    thing, found = things(), determiner() if determiner else None
+    if found and (count := _how_many(found)):
+        said = limited(c, thing, alone(predicate(head_of(thing))))
+        require(not is_named(thing) and not thing.limit.ranking, "they are not counted")
+        return _whether(tested_as_one(c, counted(said), count))
+    quantifier = found and found.kind
     require(
         thing.spoken or not typed(c, predicate).has("'than"),
         "a comparison of two sides has rules of its own",
@@ -167,22 +189,23 @@ def are_most(c: Context, things: Phrase[Thing] | None, predicate: Phrase[Limit])
 
 
 @QUESTION.rule(
-    "be there count=COUNT? THING",
+    "be there determiner=DETERMINER? THING",
     "Are there any suppliers in Japan?",
     "Are there more than 5 suppliers?",
     "!Are there suppliers by country?",
 )
 @QUESTION.rule("do|be THING appears|'exist|'present", "Does Sencha appear in the data?")
 @QUESTION.rule(
-    "do we have|holds count=COUNT? THING",
+    "do we have|holds determiner=DETERMINER? THING",
     "Do we have more than 5 suppliers?",
     "Do we have a supplier in Japan?",
     "lamps: Does the dataset contain red lamps?",
 )
-def is_there(c: Context, things: Phrase[Thing], count: Phrase[Test] | None) -> Query:
-    thing = things()
-    if count:
-        return _whether(tested_as_one(c, counted(thing), count()))
+def is_there(c: Context, things: Phrase[Thing], determiner: Phrase[Determiner] | None) -> Query:
+    thing, found = things(), determiner() if determiner else Determiner("some")
+    require(found.kind != "every", "'all' asks for more than some")
+    if count := _how_many(found):
+        return _whether(tested_as_one(c, counted(thing), count))
     require(
         not thing.limit.ranking and not thing.limit.splits,
         "a ranking or a split has no yes or no",

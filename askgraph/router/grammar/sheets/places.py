@@ -10,7 +10,7 @@ from askgraph.router.composing.attributes import attribute, is_number, number
 from askgraph.router.composing.limits import narrowed
 from askgraph.router.composing.ranking import count_of, ranked
 from askgraph.router.composing.testing import tested
-from askgraph.router.grammar.categories import ASKED, OBJECT, PREFIX, VALUE
+from askgraph.router.grammar.categories import ARGUMENT, ASKED, OBJECT, PREFIX, VALUE
 from askgraph.router.grammar.questions.how_many import figure
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Taken
@@ -82,17 +82,23 @@ def among_the_first(c: Context, digits: Phrase[Value]) -> Test:
 
 
 @OBJECT.rule("PLACE", "Fenland_Regatta: Which club is in second place?")
+@ARGUMENT.rule("PLACE", "Fenland_Regatta: Which clubs did not finish first?")
 @PREFIX.rule("PLACE", "Fenland_Regatta: What is the gold of the third place club?")
 def came_nth(c: Context, head: Head, place: Phrase[Test]) -> Limit:
     return tested(c, head, _place(c, head), place())
 
 
-@OBJECT.rule("$standing in_place?", "Fenland_Regatta: Which club came in last?", needs=has_places)
+@ARGUMENT.rule(
+    "'in? $standing in_place?", "Fenland_Regatta: Which club came in last?", needs=has_places
+)
+@OBJECT.rule(
+    "$standing in_place", "Fenland_Regatta: Which club is in last place?", needs=has_places
+)
 @PREFIX.rule(
     "$standing ranks|in_place", "Fenland_Regatta: What is the top-ranked club?", needs=has_places
 )
 def came_at_an_end(c: Context, head: Head, end: str) -> Limit:
-    require(not typed(c).reads("'top") or not c.is_followed_by("NUMBER"), "a number follows")
+    require(not typed(c).ends("'top") or not c.is_followed_by("NUMBER"), "a number follows")
     return ranked(c, head, _place(c, head), end == "-")
 
 

@@ -1,6 +1,7 @@
 """Questions that name no rows, or no figure, since there is just the one kind."""
 
 from askgraph.english.inflection import singular
+from askgraph.english.morphology import is_verb, verb_bases
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Function
 from askgraph.router.composing.attributes import adds_up, attribute, counted, is_number
@@ -9,6 +10,7 @@ from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import alone, limited, narrowed
 from askgraph.router.composing.linking import date_of, relate
+from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.sheets import NOUNLESS, figures_of_sheet, the_figure, the_rows
 from askgraph.router.composing.sides import share
 from askgraph.router.composing.testing import tested
@@ -67,6 +69,8 @@ def how_many_of_them(c: Context, among: Phrase[Limit] | None, predicate: Phrase[
     require(not typed(c).has("much"), "'how much' asks for no count")
     first = typed(c, predicate).words[0]
     require(first == singular(first) or not c.world.names_a_type(first), "it says what is counted")
+    subject = typed(c, predicate).has("be") and not typed(c, predicate).opens("aux|not")
+    require(not subject or is_verb(min(verb_bases(first), key=len, default="")), "a noun follows")
     require(not among or typed(c, among).opens("with|without|'from|'in"), "it picks no rows out")
     rows = the_rows(c)
     rows = limited(c, rows, among(head_of(rows))) if among else rows
@@ -96,6 +100,15 @@ def which_rows(c: Context, predicate: Phrase[Limit]) -> Request:
     rows = said_of(c, the_rows(c), predicate)
     require(rows.limit != NO_LIMIT and not rows.limit.splits, "nothing picks rows out")
     return asking(rows)
+
+
+@ASKED.rule("$most FIELD", "Fenland_Regatta: most bronze", cost=costs.RARE, needs=is_a_sheet)
+def with_the_most(c: Context, end: str, field: Phrase[Measure]) -> Request:
+    rows, measure = the_rows(c), field()
+    require(c.schema.by_name[rows.type].naming and not measure.function, "the rows have no names")
+    return asking(
+        limited(c, replace(rows, plural=False), ranked(c, head_of(rows), measure, end == "+"))
+    )
 
 
 @THING.rule("PREFIX ones?", "lamps: top 2 by price", cost=costs.RARE, needs=is_a_sheet)
