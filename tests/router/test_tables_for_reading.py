@@ -31,6 +31,22 @@ Avocet,1931-05-04,3
 Bittern,1931-09-12,4
 Curlew,1932-05-20,2
 """,
+    "Stoats_season": """Week,Opponent,Result,Remarks
+1,at Ely Herons,L 24-17,-
+2,Soham Swifts,W 30-3,wet
+3,at Manea Moles,W 10-9,-
+""",
+    "squad": """Name,Position,Height,Club
+Ida Marsh,Guard,5-11,Ely
+Jon Burke,Guard,6-2,Ely
+Kai Sedge,Centre,6-10,Tain
+""",
+    "heats": """Year,Competition,Position,Entries
+1898,Fen Cup,5th,2100
+1904,Fen Cup,1st,1900
+1907,Tain Open,12th,2400
+1911,Deal Relay,2nd,1500
+""",
     "medals": """Rank,Nation,Gold,Silver,Bronze
 1,Italy (ITA),4,1,0
 2,Peru (PER),2,2,1
@@ -73,6 +89,17 @@ def ask(tmp_path_factory):
         ("List_of_old_barges", "how many barges were launched in the 1930's", [3]),
         ("medals", "how many gold medals did Italy win", [4]),
         ("medals", "besides Italy, which other nations have no bronze", ["Fiji (FIJ)"]),
+        ("medals", "which nation only has 5 bronze medals", ["Chad (CHA)"]),
+        ("medals", "how many nations total have a silver", [2]),
+        ("medals", "Peru had how many silver medals", [2]),
+        ("Stoats_season", "how many points did the Stoats score in week 1", [17]),
+        ("Stoats_season", "how many away games did they win", [1]),
+        ("Stoats_season", "how many points did the team score against the moles", [10]),
+        ("squad", "who is the tallest player", ["Kai Sedge"]),
+        ("squad", "how many players are taller than burke", [1]),
+        ("heats", "how many times did she finish better than 5th", [2]),
+        ("heats", "did she place better in 1898 or 1907", [1898]),
+        ("heats", "total entries in the 19th century", [2100]),
     ],
 )
 def test_is_answered(ask, sheet, question, first_cells):
@@ -90,6 +117,15 @@ def test_is_answered(ask, sheet, question, first_cells):
         ("List_of_old_barges", "how many barges were launched in May"),  # of which year?
         ("List_of_old_barges", "how many barges did Avocet win"),
         ("medals", "what is the total gold between Italy and Peru"),
+        ("medals", "how many nations are between Italy and Chad by rank"),  # with those two?
+        ("medals", "which nations have at least 2 gold and 1 silver"),  # or at least 1?
+        ("medals", "which nation has the most gold and silver"),
+        ("masts", "how many tallest masts are in Scotland"),
+        ("heats", "how many competitions were there before 1910"),  # is the Fen Cup one or two?
+        ("heats", "total entries in the 1900s"),  # ten years or a hundred?
+        ("heats", "which years did she finish 1st and 2nd"),
+        ("Stoats_season", "how many games have remarks"),  # "-" is no blank
+        ("squad", "which position is a guard"),
     ],
 )
 def test_is_refused(ask, sheet, question):

@@ -31,9 +31,11 @@ def add_collocations(world: World, mentions: Mentions) -> None:
 def _add_placings(mentions: Mentions) -> None:
     """ "Finish" and "come" say no more than "have" before a place: "came in third"."""
     words = [token.word for token in mentions.tokens]
-    for symbol, start, end in list(mentions.found):
-        if symbol == "ahead_of" and mentions.starts(end, "ORDINAL"):
-            mentions.found.pop(("compare", start, end), None)  # better than 5th is less than 5
+    for _, start, end in [key for key in mentions.found if key[0] == "ORDINAL"]:
+        joined = "and" in (*words[start - 1 : start], *words[end : end + 1])
+        if joined or mentions.ends(start, "compare", "ahead_of"):
+            for symbol in ("NAME", "NUMBER"):  # better than 5th is no more than anything
+                mentions.found.pop((symbol, start, end), None)
     for start in range(len(words)):
         for end in (start + 1, start + 2):
             ahead = range(end, min(end + 2, len(words)))

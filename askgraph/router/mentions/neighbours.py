@@ -152,7 +152,12 @@ def _counted_rows(world: World, mentions: Mentions) -> None:
 def _may_be_rows(world: World, sheet: EntityType, name: str, mentions: Mentions) -> bool:
     """Whether the column nearly names the rows, or the question picks rows by one of its values."""
     column = sheet.by_name[name]
-    if column.kind != "text" or column.unique or column.doubt or figure_of(name) in sheet.by_name:
+    if (
+        (column.kind != "text" and column.figure != "rank")
+        or column.unique
+        or column.doubt
+        or figure_of(name) in sheet.by_name
+    ):
         return False
     last = column.label.split()[-1]
     if singular(last) in listed("nouns", "person", "body", "goods", "place", "graded"):

@@ -1,5 +1,6 @@
 """Checks for plans that the words allow, but that nobody would ask for."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -26,6 +27,9 @@ from askgraph.router.composing.conditions import equality
 from askgraph.router.mentions.sheet import lone_sheet
 from askgraph.router.planning.finished import Finished
 from askgraph.router.text.periods import is_year
+
+_ZERO = Const((Decimal(0),))
+_LIST = re.compile(r"\w(?:,| &| and) \w")
 
 
 def _given(rows: Plan | None) -> dict[str, int]:
@@ -83,6 +87,29 @@ def between_rows(f: Finished) -> Iterator[str]:
                 yield '"between" two things may leave them out'
 
 
+def half_a_pair(f: Finished) -> Iterator[str]:
+    """ "At least 2 beds and 1 bath" and "the most wins and goals" may say the same of both."""
+    found, words = f.mentions.found, [token.word for token in f.mentions.tokens]
+    tests = [x for _, each in f.filters for x in each if isinstance(x, Apply)]
+    ranks = any(isinstance(x, Rank) for x in walk(f.query))
+    for at in (x + 1 for x, word in enumerate(words) if word == "and" and lone_sheet(f.world)):
+        near = [(key, senses[0].value) for key, senses in found.items() if at - 6 < key[2] < at]
+        bounded = any(
+            key[0] == "compare" and sign in ORDERINGS and f.mentions.starts(key[2], "NUMBER")
+            for key, sign in near
+        )
+        numbers = {Const((x.value.number,)) for x in found.get(("NUMBER", at, at + 1), ())}
+        if bounded and any(x.operator == "=" and x.operands[1] in numbers for x in tests):
+            yield f"the comparison may hold for {f.quote(at, at + 1)} too"
+        columns = {
+            x.value.value for key in found if key[:2] == ("ATTRIBUTE", at) for x in found[key]
+        }
+        there = (x for x in tests if x.operator == "exists" or x.operands[1:] == (_ZERO,))
+        topped = ranks and any(key[0] in ("most", "extreme") for key, _ in near)
+        if topped and any(x.operands[0] in columns for x in there):
+            yield f"the ranking may be by {f.quote(at, at + 1)} too"
+
+
 def count_of_one(f: Finished) -> Iterator[str]:
     """A name picks one row, and so does "tallest". Whoever counts those means some other number."""
     sheet = lone_sheet(f.world)
@@ -135,8 +162,15 @@ def figures_in_text(f: Finished) -> Iterator[str]:
                 if any(not any(map(str.isalnum, x)) for x in texts) or _are_figures(f, value, True):
                     yield "a cell may say that there is none, and yet not be blank"
             case Aggregate("count", value, None) if not f.says("distinct"):
-                if _are_figures(f, value, False):
+                column = _column(f, value)
+                tallies = column and column.kind == "number" and not column.identifier
+                if _are_figures(f, value, False) or (tallies and _is_plural(f, value)):
                     yield "its cells hold figures, and those are not counted"
+                elif _is_plural(f, value) and any(map(_LIST.search, _texts(f, value))):
+                    yield "one of its cells may name several"
+            case Apply("=", (Get(This()) as value, Get(Filter()))):
+                if any("=" in text for text in _texts(f, value)):
+                    yield "its cells hold sums, which may come to the same and yet differ"
             case Aggregate("minimum" | "maximum", _, Get() as value):
                 column = _column(f, value)
                 if column and column.kind == "text" and not (column.order or f.says("sorted")):
@@ -157,8 +191,14 @@ def _are_figures(f: Finished, plan: Plan, filled: bool) -> bool:
         return False
     if filled:
         return f.world.lookup.is_filled(sheet.name, column.name)
-    last = column.label.split()[-1]
-    return last != singular(last) or last in nouns("graded")
+    return _is_plural(f, plan) or column.label.split()[-1] in nouns("graded")
+
+
+def _is_plural(f: Finished, plan: Plan) -> bool:
+    """By its name: `goals`, `producer(s)`."""
+    column = _column(f, plan)
+    last = column.label.split()[-1] if column else ""
+    return last == "s" or last != singular(last)
 
 
 CHECKS = {
@@ -166,6 +206,7 @@ CHECKS = {
     "count of one": count_of_one,
     "echo": echo,
     "figures in text": figures_in_text,
+    "half a pair": half_a_pair,
     "unsaid likeness": unsaid_likeness,
     "year as amount": year_as_amount,
 }

@@ -40,7 +40,6 @@ from askgraph.router.meaning.values import (
     Thing,
     Verb,
     head_of,
-    is_named,
 )
 from askgraph.router.mentions.sheet import is_a_sheet
 from askgraph.router.parser.context import Context, require
@@ -189,7 +188,8 @@ def by_its_subject(c: Context, noun: Phrase[Thing]) -> Measure:
     require(thing.facet is None and not thing.limit.ranking, "it is no subject of the figure")
     require(not (thing.spoken and thing.plural), "it is the rows themselves")
     require(not c.is_followed_by("ATTRIBUTE"), "its figure follows")
-    require(not is_named(thing) or not typed(c).before.has("how_many"), "a name is no number")
+    owner = c.schema.by_name[measure.thing.type]
+    require(owner.drawn_from or c.world.dates(owner.name), "the sheet traces nothing over time")
     if thing.type == measure.thing.type:
         require(thing.limit != NO_LIMIT or c.world.dates(thing.type), "it is a row, and no series")
         return narrowed(c, measure, thing.limit)
