@@ -13,11 +13,12 @@ from askgraph.retrieval.names.lookup import Match
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.world import World
 from askgraph.router.mentions.marked import marked
-from askgraph.router.mentions.spellings import spellings_of
+from askgraph.router.mentions.spellings import is_a_class_of_value, spellings_of
 from askgraph.router.text.tokens import Token
 
 _LONGEST = 16
 _STRAY = 100  # times as many rows
+_OUTBID = 5  # likewise
 _SHORT_NAMES = 8
 
 
@@ -126,7 +127,7 @@ def _whole(
     for chosen in (spelt, {m for m in spelt if m.value == typed.strip("\"'")}):
         owners = {m[:2] for m in chosen}
         rows = sum(m.rows for m in chosen)  # one row of "teachers" does not outbid many "teacher"
-        kept = {m for m, c in matches.items() if c == costs.INFLECTED and m.rows > rows}
+        kept = {m for m, c in matches.items() if c == costs.INFLECTED and m.rows > _OUTBID * rows}
         matches = {m: c for m, c in matches.items() if m in {*chosen, *kept} or m[:2] not in owners}
     matches = {m: c + costs.STRAY_VALUE * _is_stray(m, matches) for m, c in matches.items()}
     if not exact and common.issuperset(range(start, end)):
@@ -180,7 +181,7 @@ def _short(
         if key in listed("grammar", "speaker"):
             continue  # "the US" is no part of "The Story of Us"
         holding = world.lookup.containing(key, _SHORT_NAMES * 3)
-        found = [match for match in holding if _is_name(world, match)]
+        found = [x for x in holding if _is_name(world, x) and not is_a_class_of_value(key)]
         taken = {m[:2] for n in whole if (n.start, n.end) == (start, end) for m, _ in n.matches}
         if not capitals and tokens[start].kind != "quoted" and all(map(is_english, key.split())):
             # An everyday word is a short name only where a name starts with it: "dairy".

@@ -40,6 +40,7 @@ _SUPERLATIVES = {
     if heading.startswith("of_two:")
     for phrase in phrases
 }
+_OF_PLACES = ("standing", "ahead_of", "or_so")  # their values already run the way that places do
 _STALE = 2  # years
 _SENSES = (
     *(schema_senses, shared_heads, verbs, agents, events, adjectives),
@@ -117,7 +118,7 @@ def _word_classes(s: Sentence, start: int) -> Found:
             yield (
                 name,
                 end,
-                Candidate(value if name == "standing" else end_meant(s.world, words, start, value)),
+                Candidate(value if name in _OF_PLACES else end_meant(s.world, words, start, value)),
             )
 
 
@@ -154,6 +155,8 @@ def _schema_words(s: Sentence, start: int) -> Found:
                 continue
             if symbol == "ATTRIBUTE" and length == 1 and _only_counts(s.words, start):
                 continue
+            if symbol == "ATTRIBUTE" and _is_what_they_did(s.words, start, told):
+                continue
             if isinstance(meaning, Scale) and is_of_a_place(s.world, s.words, start):
                 meaning = meaning._replace(rising=not meaning.rising)
             end = start + length
@@ -161,6 +164,12 @@ def _schema_words(s: Sentence, start: int) -> Found:
             marks += [Remark("synonym", remark)] if remark else []
             inside = any(a <= start and end <= b and b - a > length for a, b in s.terms)
             yield symbol, end, Candidate(meaning, cost + costs.INSIDE_TERM * inside, tuple(marks))
+
+
+def _is_what_they_did(words: list[str], at: int, told: str) -> bool:
+    """ "How many called" counts those who did, and adds up no `calls`."""
+    asked = " ".join(words[max(at - 2, 0) : at]) in listed("grammar", "how_many")
+    return asked and words[at].endswith("ed") and words[at] not in told.split()
 
 
 def _only_counts(words: list[str], at: int) -> bool:

@@ -59,6 +59,11 @@ from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
 
+@ASKED.rule("how 'much be AMOUNT", "How much is the average salary?", cost=costs.UNUSUAL)
+def how_much_is(c: Context, amount: Phrase[Quantity]) -> Request:
+    return figure(c, summed(c, amount()))
+
+
 @ASKED.rule("how 'much be LIMIT", "How much was refunded in 2024?")
 def how_much_was(c: Context, predicate: Phrase[Limit]) -> Request:
     thing = Thing(c.choose([each.name for each in c.schema.types]))

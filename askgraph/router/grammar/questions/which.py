@@ -29,6 +29,7 @@ from askgraph.router.meaning.values import (
     bare,
     head_of,
     is_named,
+    is_total,
     leaves,
 )
 from askgraph.router.mentions.sheet import is_a_sheet, lone_sheet
@@ -63,9 +64,17 @@ def _as_called(c: Context, request: Request) -> Request:
 
 
 ASKED.includes("REQUEST", "suppliers in Japan")
-ASKED.includes("ask|lead ASKED", "Can you list the suppliers?")
 ASKED.includes("REQUEST be what|who?", "The supplier of Sencha is who?", cost=costs.UNUSUAL)
 ASKED.includes("what REQUEST be?", "Tell me what the price of Sencha is", cost=costs.LOOSE)
+
+
+@ASKED.rule("ask|lead ASKED", "Can you list the suppliers?")
+def asking_nicely(c: Context, asked: Phrase[Request]) -> Request:
+    request = asked()
+    figures = any(is_total(each) for each in request.columns)
+    values = len(request.columns) == 1 and not figures and request.subject.limit == NO_LIMIT
+    c.charge(costs.UNLIKELY * (values and typed(c).opens("breaking")))  # it has counts
+    return request
 
 
 @ASKED.rule("$what|who be REQUEST named?", "Who are the suppliers?", "!Who is the price of Sencha?")
@@ -221,15 +230,15 @@ def who(c: Context, word: str | None, pronoun: str, predicate: Phrase[Limit]) ->
 def who_is_written(c: Context, word: Phrase[Verb], things: Phrase[Thing]) -> Request:
     """The doer is only a name in a column: a book's `author`."""
     verb, thing = word(), things()
-    require(
-        verb.frame.event == thing.type and not verb.frame.taught,
-        "the verb is not one from a column of these things",
-    )
+    require(verb.frame.event == thing.type, "the verb is not one from a column of these things")
     names = [n for n in verb.frame.attributes if c.schema.attribute(thing.type, n).kind == "text"]
     names = [
         n
         for n in names
-        if any(is_a(w, "doer") or w.endswith("ed") for w in c.world.words(thing.type, n))
+        if any(
+            is_a(w, "party") or w.endswith("ed") or w in nouns("person")
+            for w in c.world.words(thing.type, n)
+        )
     ]
     return Request(thing, (attribute(thing.type, c.choose(names), ()),))
 
@@ -280,6 +289,14 @@ def fronted(c: Context, adjunct: Phrase[Limit], asked: Phrase[Request]) -> Reque
     c.charge(costs.LOOSE * (typed(c, adjunct).has(",") and not set_off))
     c.charge(costs.UNUSUAL * (not set_off))
     return restricted(c, asked(), adjunct)
+
+
+@ASKED.rule(
+    "prep THING what|who ones? PREDICATE",
+    "Of the top 5 customers by number of orders, which are in France?",
+)
+def among(c: Context, things: Phrase[Thing], predicate: Phrase[Limit]) -> Request:
+    return asking(said_of(c, things(), predicate))
 
 
 @QUESTION.rule("ask? how be THING connected THING", "How is Matcha connected to Sencha?")

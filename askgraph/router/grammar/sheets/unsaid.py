@@ -76,6 +76,18 @@ def how_many_of_them(c: Context, among: Phrase[Limit] | None, predicate: Phrase[
     return figure(c, counted(said_of(c, rows, predicate)))
 
 
+@ASKED.rule(
+    "what percent 'of? them? PREDICATE",
+    "lamps: What percent have a price over 30?",
+    cost=costs.UNUSUAL,
+    needs=is_a_sheet,
+)
+def what_share(c: Context, predicate: Phrase[Limit]) -> Request:
+    require(not typed(c).opens("'which"), "'which portion' asks for a part, and no figure")
+    rows = the_rows(c)
+    return figure(c, share(c, counted(rows), predicate(head_of(rows))))
+
+
 @FORMULA.rule(
     "percent 'of|that? be? KIND", "lamps: percent red by shop", cost=costs.MENTION, needs=is_a_sheet
 )
