@@ -1,6 +1,6 @@
 """Sheets whose shape invites a wrong guess: at a column, at a period, or at what is counted."""
 
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 
 import pytest
@@ -31,6 +31,16 @@ SHEETS = {
     "Skye,Mull,5\nSkye,Iona,7\nMull,Skye,20\nMull,Iona,1\nIona,Skye,2\nIona,Mull,4\n",
     "grain_prices": "date,wheat,barley\n"
     + "".join(f"2024-{month:02}-01,{month}.5,{month}.25\n" for month in range(1, 13)),
+    "outbreak": "date,county,cases,deaths\n"
+    + "".join(
+        f"{date(2024, 1, 1) + timedelta(day)},{county},{size * day},{day % 3}\n"
+        for county, size in (("Fife", 1), ("Moray", 10), ("Angus", 100))
+        for day in range(40)
+    ),
+    "tickets": "ticket_id,created_at,resolved_at,status,priority\n"
+    "1,2024-01-01,2024-01-03,Closed,Low\n2,2024-02-01,,Open,Low\n3,2024-03-01,,Open,High\n",
+    "shark_bites": "beach,depth\nCable,2\nCable,3\nManly,1\n",
+    "till": "date,customer,sales\n2024-01-05,Ann,5\n2024-02-05,Ann,7\n2024-03-05,Bob,18\n",
     "crews": "year,crew,cup_winner,points\n"
     "2001,Ely,Y,4\n2001,Manea,N,2\n2002,Ely,Y,6\n2002,Manea,N,1\n2003,Ely,N,3\n2003,Manea,Y,5\n"
     "2004,Ely,Y,7\n2004,Manea,N,2\n",
@@ -75,9 +85,31 @@ def ask(tmp_path_factory):
         ("cottages", "how many cottages sold for under 100,000", ["1"]),
         ("island_moves", "how many people moved from Mull to Skye", ["20"]),
         ("grain_prices", "average barley price in Q1 2024", ["2.25"]),
+        ("outbreak", "total cases", ["4329"]),
+        ("outbreak", "total deaths in Fife", ["39"]),
+        ("outbreak", "new cases in February 2024", ["999"]),
+        ("tickets", "how many are open", ["2"]),
+        ("till", "how many customers did we have by February 2024", ["1"]),
+        ("till", "average sales per customer", ["15"]),
+        ("weather", "hottest day in Oban", ["2024-01-01 18", "2024-02-01 18"]),
         ("crews", "how many cup winners does Ely have", ["3"]),
     ],
 )
 def test_rows(ask, sheet, question, rows):
     found = ask(sheet, question)
     assert sorted(" ".join(map(str, row)) for row in found.rows) == rows, found.text
+
+
+@pytest.mark.parametrize(
+    ("sheet", "question", "check"),
+    [
+        ("inns", "total takings in February 2015", "finer than a quarter"),
+        ("shark_bites", "how many sharks are there", "half a noun"),
+        ("cottages", "number of cottages with a month sold under 5000", "out of range"),
+        ("crews", "crew 1545", "amount as year"),
+    ],
+)
+def test_refused(ask, sheet, question, check):
+    found = ask(sheet, question)
+    assert found.status == "refused"
+    assert check in found.text

@@ -29,6 +29,7 @@ from askgraph.router.composing.conditions import attribute_of, equality
 from askgraph.router.meaning.marks import Named
 from askgraph.router.planning.finished import Finished
 
+_LONG = 50  # years
 _FAR = 100  # times the highest value
 
 
@@ -76,9 +77,8 @@ def _is_in_the_data(f: Finished, year: str) -> bool:
         for test in (x for x in tests if Const((Decimal(year),)) in walk(x)):
             if element.type and world.holds_years(element.type, attribute_of(test) or ""):
                 return False
-    dates = [(x.name, name) for x in world.schema.types for name, _ in world.dates(x.name)]
-    extents = filter(None, (world.lookup.extent(*each) for each in dates))
-    return any(str(low)[:4] <= year <= str(high)[:4] for low, high in extents)
+    years = _years(f)
+    return bool(years) and min(years) <= int(year) <= max(years)
 
 
 def half_a_noun(f: Finished) -> Iterator[str]:
@@ -93,6 +93,37 @@ def half_a_noun(f: Finished) -> Iterator[str]:
             rows = f.world.schema.by_name[types[0].sense.type].plural
             if word != rows.split()[-1]:
                 yield f"{f.quote(start, end)} is only a part of {rows!r}"
+
+
+def amount_as_year(f: Finished) -> Iterator[str]:
+    """ "Flight 1545" is of no year, where the data begins centuries later."""
+    for start, end in _taken(f, "DATE"):
+        word, years = f.mentions.tokens[start].word, _years(f)
+        bare = word.isdigit() and end == start + 1 and f.mentions.ends(start, "TYPE", "ATTRIBUTE")
+        if bare and years and not min(years) - _LONG <= int(word) <= max(years) + _LONG:
+            yield f"{f.quote(start, end)} is far from any year of the data"
+
+
+def _years(f: Finished) -> list[int]:
+    """Those in which each date of the rows begins and ends."""
+    dates = [(x.name, name) for x in f.world.schema.types for name, _ in f.world.dates(x.name)]
+    ends = (end for each in dates for end in f.world.lookup.extent(*each) or ())
+    return [
+        x.year if isinstance(x, date) else int(x) for x in ends if isinstance(x, date | Decimal)
+    ]
+
+
+def against_a_code(f: Finished) -> Iterator[str]:
+    """ "Sales over the years" are not those that exceed their year."""
+    for element, tests in f.filters:
+        for test in tests if element.sort == "entity" and element.type else ():
+            match test:
+                case Apply("<" | ">", (Get(of, one), Get(same, other))) if of == same == THIS:
+                    figures = {
+                        f.world.schema.attribute(element.type or "", x).figure for x in (one, other)
+                    }
+                    if "code" in figures and figures & {"flow", "level", "rate", "reading"}:
+                        yield "an amount is compared with a code"
 
 
 def out_of_range(f: Finished) -> Iterator[str]:
@@ -116,7 +147,7 @@ def out_of_range(f: Finished) -> Iterator[str]:
 def against_itself(f: Finished) -> Iterator[str]:
     for node in walk(f.query):
         match node:
-            case Apply("/" | "-" | "growth", (one, other)) if one == other:
+            case Apply("/" | "-" | "growth" | "percent", (one, other)) if one == other:
                 yield "it sets a figure against itself"
 
 
@@ -166,7 +197,12 @@ def rows_of_things(f: Finished) -> Iterator[str]:
 def average_of_one(f: Finished) -> Iterator[str]:
     """ "The average per country in 2019" is one figure, where each has one row a year."""
     groups = getattr(f.query, "of", None)
-    if not (isinstance(groups, Group) and f.says("per:per") and isinstance(f.query, Project)):
+    if not (
+        isinstance(groups, Group)
+        and f.says("per:per")
+        and f.says("average")
+        and isinstance(f.query, Project)
+    ):
         return
     series = f.world.schema.by_name[shape(groups, f.world.schema).type or ""].series
     tests = conjuncts(groups.of.where) if isinstance(groups.of, Filter) else []
@@ -194,13 +230,23 @@ def values_of_a_flag(f: Finished) -> Iterator[str]:
                 yield f"the {name} is only ever yes or no"
 
 
-def stated_condition(f: Finished) -> Iterator[str]:
-    """A verb is no mere link where the data defines it: customers who "stayed"."""
-    conditions = {(a, b) for symbol, a, b in f.mentions.found if symbol == "CONDITION"}
+def idle_verb(f: Finished) -> Iterator[str]:
+    """A verb is no mere link where the data defines it, or has it as a value: "are open"."""
     links = {mark.span for mark in f.taken if mark.meaning.endswith("as a link")}
-    for start, end in conditions:
-        if f.mentions.span(start, end) in links:
-            yield f"{f.quote(start, end)} is a condition of this data"
+    for start, end in _taken(f, "VERB"):
+        defined = ("CONDITION", start, end) in f.mentions.found
+        stated = ("NAME", start, end) in f.mentions.found and f.mentions.ends(start, "be")
+        if (defined and f.mentions.span(start, end) in links) or (stated and not f.filters):
+            yield f"it has no use for {f.quote(start, end)}"
+
+
+def by_then(f: Finished) -> Iterator[str]:
+    """ "By June" is up to then, and not in it."""
+    tests = [x.operator for x in walk(f.query) if isinstance(x, Apply)]
+    for start, end in _taken(f, "DATE"):
+        by = start and f.mentions.tokens[start - 1].word in listed("grammar", "prep:by")
+        if by and "<=" not in tests and end == len(f.mentions.tokens):
+            yield f"it is not up to {f.quote(start, end)}"
 
 
 def finer_than_a_quarter(f: Finished) -> Iterator[str]:
@@ -227,15 +273,18 @@ def _bounds_quarter(day: object, opens: bool) -> bool:
 
 
 GUESSES: dict[str, Callable[[Finished], Iterator[str]]] = {
+    "against a code": against_a_code,
     "against itself": against_itself,
+    "amount as year": amount_as_year,
     "average of one": average_of_one,
+    "by then": by_then,
     "finer than a quarter": finer_than_a_quarter,
     "half a noun": half_a_noun,
+    "idle verb": idle_verb,
     "out of range": out_of_range,
     "rows as size": rows_as_size,
     "rows of things": rows_of_things,
     "side of either": side_of_either,
-    "stated condition": stated_condition,
     "values of a flag": values_of_a_flag,
     "year as amount": year_as_amount,
 }

@@ -1,9 +1,11 @@
 """Whether "per" splits a figure, or says that it is taken over the totals of the groups."""
 
+from askgraph.english.lists import header_words
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply, Get
 from askgraph.reasoning.algebra.shapes import PERIODS
 from askgraph.router.composing.attributes import adds_up, is_event, is_takings, is_tally
+from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.meaning.values import Measure, Split
 from askgraph.router.parser.context import Context
 
@@ -24,4 +26,8 @@ def is_of_totals(c: Context, measure: Measure) -> bool:
         return True
     grains = {getattr(x.key.facet, "operator", "") for x in rates if is_per_period(c, x)}
     tally = measure.thing.plural and is_tally(c, replace(measure.thing, facet=measure.value))
+    people = header_words("human")
+    heads = any(c.world.words(x.key.type, attribute_of(x.key.facet) or "") & people for x in rates)
+    if heads and c.world.stands_alone(measure.thing.type) and (tally or is_takings(c, measure)):
+        return True  # "average sales per customer"
     return bool(grains - {"weekday"}) and ("day" in grains or tally or is_takings(c, measure))

@@ -94,7 +94,8 @@ class _Rewriter:
         rows, when = total.of, Get(THIS, entity.series[-1])
         tests = [x for x in _tests(rows) if isinstance(x, Apply) and x.operands[0] == when]
         keys = this.grouping.keys if this and this.grouping and _base(rows) == Members(THIS) else ()
-        if level.figure == "running" and self._words.isdisjoint(listed("figures", "running")):
+        so_far = listed("figures", "running") | listed("grammar", "reach:>", "reach:>=")
+        if level.figure == "running" and self._words.isdisjoint(so_far):
             if any(when in (key, *walk(key)) for key in keys):
                 message = f"{level.label!r} is a running total. Ask for it, or for its change."
                 self.marks[Fault("ambiguous", message, self._span)] = None

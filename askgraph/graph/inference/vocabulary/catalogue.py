@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
+from askgraph.english.inflection import singular
 from askgraph.english.lists import cues, header_words, lines, nouns
 from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of
 
@@ -104,12 +105,13 @@ class Columns:
 
     def _holds(self, header: Header, holds: str) -> bool:
         number = header.is_quantity and header.name not in self._flags
+        counts = number and singular(header.label) != header.label  # `orders` names no order
         return {
-            "column": True,
+            "column": not counts,
             "text": header.column.kind == "text" or header.code,
             "number": number,
             "duration": number,
-            "repeated": not header.column.unique and not header.is_date,
+            "repeated": not (header.column.unique or header.is_date or counts),
             "fraction": number and header.within(0, 1) and header.column.unit != "%",
             "date": header.is_date,
             "flag": header.name in self._flags,

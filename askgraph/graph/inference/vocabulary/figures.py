@@ -10,6 +10,7 @@ from askgraph.graph.inference.vocabulary.tables import Known, known_tables
 from askgraph.graph.model.inferred import InferredModel
 from askgraph.graph.schema import Figure
 
+_STEPS = 20  # rises for each fall of a running total, which may be corrected
 _MANY = 30  # counts, among which some number would be missing
 _CALENDAR = {"quarter": (1, 4), "month": (1, 12), "minute": (0, 59)}
 _CALENDAR |= {"week": (0, 53), "day": (0, 366), "weekday": (0, 7), "hour": (0, 24)}
@@ -26,6 +27,10 @@ def find_figures(draft: Draft, model: InferredModel) -> None:
             if beside := _repeated_for(header, known, draft):
                 why = f"it is given again on each row of one {beside}"
                 model.state(known.table, header.column, "figure", "reading", why)
+        for header in _only_rising(known, draft):
+            why = "it hardly ever falls from one day to the next"
+            note = f"{header.name} is taken as a running total."
+            model.state(known.table, header.column, "figure", "running", why, note)
         for figure, header, fit in known.named_by("flow", "level", "reading", "code"):
             if header.column.kind == "number" and not _plainly(header, known):
                 model.state(known.table, header.column, "figure", figure, fit.why)
@@ -52,6 +57,38 @@ def _repeated_for(header: Header, known: Known, draft: Draft) -> str | None:
         if places == pairs and 2 * places <= table.rows:
             return place.name
     return None
+
+
+def _only_rising(known: Known, draft: Draft) -> list[Header]:
+    """The counts of a daily series that hold all that there has been so far."""
+    table, (*things, when) = known.table, known.series or (None,)
+    counts = [
+        x
+        for x in known.headers
+        if x.is_quantity and not x.column.scale and not _plainly(x, known)
+        if (_by_name(x, known) or ("",))[0] == "flow"
+    ]
+    if (
+        when is None
+        or when.kind != "date"
+        or when.distinct < _STEPS
+        or draft.is_sampled(table)
+        or not counts
+    ):
+        return []
+    within = f"PARTITION BY {things[0].compared}" if things and things[0] else ""
+    steps = (
+        f"{x.column.value} - lag({x.column.value}) OVER w AS s{at}" for at, x in enumerate(counts)
+    )
+    signs = (f"count(*) FILTER (s{at} {sign} 0)" for at in range(len(counts)) for sign in "><")
+    [(days, *found)] = draft.run(
+        f"SELECT max(day) - min(day), {', '.join(signs)} "
+        f"FROM (SELECT {when.value} AS day, {', '.join(steps)} "
+        f"FROM {table.typed} WINDOW w AS ({within} ORDER BY {when.value}))"
+    )
+    moves = zip(counts, found[::2], found[1::2], strict=True)
+    daily = days <= 7 * when.distinct
+    return [x for x, rises, falls in moves if daily and rises >= max(_STEPS, _STEPS * falls)]
 
 
 def _plainly(header: Header, known: Known) -> tuple[Figure, str] | None:

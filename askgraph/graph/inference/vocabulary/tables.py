@@ -5,8 +5,9 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from askgraph.english.folding import split_identifier
+from askgraph.english.lists import listed
 from askgraph.english.spelling import content, nouns_within, parted
-from askgraph.graph.building.draft import Draft, Link, Table
+from askgraph.graph.building.draft import Column, Draft, Link, Table
 from askgraph.graph.inference.vocabulary.catalogue import SLOT, Columns, Fit, Line
 from askgraph.graph.inference.vocabulary.headers import Bag, Header, bag_of, headers, is_sheet
 from askgraph.graph.model.inferred import InferredModel
@@ -26,7 +27,8 @@ class Known:
         self.made = whole is not None and model.of(whole).prominence != "none"
         self._things = [x for x in draft.links_from(table) if x.target.name in draft.recipes]
         self._model = model
-        self.is_series = self.alone and _is_series(table, self.headers, draft)
+        self.series = _series(table, self.headers, draft) if self.alone else ()
+        self.is_series = bool(self.series)
         flags = frozenset(each.name for each in self.headers if self.flag(each))
         self.columns = Columns(self.headers, flags, self.is_series)
         self.called = frozenset(
@@ -91,23 +93,23 @@ class Known:
                 yield line.setting, header, fit
 
 
-def _is_series(table: Table, found: list[Header], draft: Draft) -> bool:
-    """Whether it has a row for each date, or each date and thing, so is no log of events."""
-    times = [x.column for x in found if x.is_date or x.label in ("year", "season")]
+def _series(table: Table, found: list[Header], draft: Draft) -> tuple[Column, ...]:
+    """The thing, if any, and the date that it has a row for each of. A log of events has none."""
+    times = [x.column for x in found if x.is_date or x.label in listed("timelines", "year name")]
     things = [x.column for x in found if x.column.kind == "text" or x.code]
     if not times or not any(x.is_quantity and x.column not in times for x in found):
-        return False
-    if times[0].unique and not things:
-        return table.rows >= _PERIODS
-    if times[0].unique and times[0].kind == "date" and table.rows >= _MANY_DAYS:
-        return all(x.distinct <= _PERIODS for x in things)  # a weekday, or the weather
-    return any(
-        min(time.distinct, thing.distinct) > 2
-        and _DENSE <= thing.filled / (time.distinct * thing.distinct) <= 1
-        and draft.is_unique(table, (time, thing))
-        for time in times[:1]
-        for thing in things[:2]
-    )
+        return ()
+    time = times[0]
+    if time.unique and not things:
+        return (time,) * (table.rows >= _PERIODS)
+    if time.unique and time.kind == "date" and table.rows >= _MANY_DAYS:
+        return (time,) * all(x.distinct <= _PERIODS for x in things)  # a weekday, or the weather
+    for thing in things[:2]:
+        few = min(time.distinct, thing.distinct) <= 2
+        dense = not few and _DENSE <= thing.filled / (time.distinct * thing.distinct) <= 1
+        if dense and draft.is_unique(table, (time, thing)):
+            return thing, time
+    return ()
 
 
 _KNOWN: WeakKeyDictionary[Draft, list[Known]] = WeakKeyDictionary()

@@ -286,7 +286,9 @@ def _is_about_values(c: Context, before: Measure, after: Measure, modifier: Type
     totalled = adds_up if sheet else is_takings
     takings = any(isinstance(x, Measure) and totalled(c, x) for x in compared)
     counts = bool(both or limit.clauses or by_total or takings)
-    return counts and not identifies(c, before) and not is_number(c, before)
+    return (
+        counts and not identifies(c, before) and (is_dated(c, before) or not is_number(c, before))
+    )
 
 
 def is_kind(c: Context, thing: Thing) -> bool:
@@ -305,6 +307,8 @@ def count(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
     require(not is_named(thing) or thing.plural, "one named thing is not counted")
     require(things.span[1] == c.span[1] or not thing.limit.ranking, "the count is what ranks")
+    worth = typed(c).until(things).reads("amount of")
+    require(not (worth and c.world.worth(thing.type, False)), "the things come to an amount")
     if c.span == things.span and not (thing.spoken or typed(c).is_plural):
         traced = len(figures_of_sheet(c)) == 1 and bool(c.world.dates(thing.type))
         c.charge(costs.UNLIKELY * traced)  # "did Peru grow" is about its figure, and not its rows

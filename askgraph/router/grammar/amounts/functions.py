@@ -203,7 +203,7 @@ def total_worth(c: Context, function: Function, things: Phrase[Thing]) -> Quanti
     return function_of(c, function, measure)
 
 
-@AMOUNT.rule("average THING", "average orders per customer", "!average orders", cost=costs.LOOSE)
+@AMOUNT.rule("average THING", "average orders per customer", "!average orders", cost=costs.UNUSUAL)
 def average_things(c: Context, things: Phrase[Thing]) -> Quantity:
     thing = things()
     require(not worth(c, thing), "the things come to an amount, which is likelier meant")

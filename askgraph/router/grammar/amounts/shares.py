@@ -1,10 +1,12 @@
 """A part as a percentage of its whole."""
 
 from askgraph.frozen import replace
+from askgraph.reasoning.algebra.plan import THIS, Get
 from askgraph.router.composing.attributes import counted, has_flags, is_flag
+from askgraph.router.composing.conditions import exists
 from askgraph.router.composing.figures import summed
 from askgraph.router.composing.limits import alone
-from askgraph.router.composing.linking import relate
+from askgraph.router.composing.linking import date_of, relate
 from askgraph.router.composing.sheets import the_rows
 from askgraph.router.composing.sides import share
 from askgraph.router.composing.testing import present
@@ -18,8 +20,10 @@ from askgraph.router.meaning.values import (
     Measure,
     Quantity,
     Thing,
+    Verb,
     head_of,
     settled,
+    where,
 )
 from askgraph.router.mentions.sheet import is_a_sheet
 from askgraph.router.parser.context import Context, decline, require
@@ -93,6 +97,16 @@ def rate_of_kind(c: Context, prefix: Phrase[Limit]) -> Quantity:
         "the kind is not a condition on the row's own values",
     )
     return share(c, counted(thing), limit)
+
+
+@FORMULA.rule("EVENT 'rate", "What is the shipment rate?", cost=costs.UNUSUAL)
+def rate_of_event(c: Context, word: Phrase[Verb]) -> Quantity:
+    """The share of the rows that have the event's date."""
+    frame = word().frame
+    rows = Thing(frame.event or decline("it is no event"))
+    path, name = date_of(c, replace(head_of(rows), frame=frame))
+    require(not path and not c.world.lookup.is_filled(rows.type, name), "it befell every row")
+    return share(c, counted(rows), where(exists(Get(THIS, name))))
 
 
 @FORMULA.rule("PREFIX percent of STUFF", "late share of orders")

@@ -3,7 +3,7 @@
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Const, Query, walk
 from askgraph.router.composing.attributes import number
-from askgraph.router.composing.figures import counted_or_summed
+from askgraph.router.composing.figures import applied, counted_or_summed
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.sides import across
 from askgraph.router.composing.testing import beyond, in_time, tested
@@ -63,6 +63,8 @@ def _before_and_after(c: Context, quantity: Quantity, sides: Phrase[Sides]) -> P
     if isinstance(quantity, Measure) and quantity.value is None and not typed(c).has("count"):
         quantity = counted_or_summed(c, quantity.thing)
     first, second = across(c, quantity, sides)
+    own = ({x for y in leaves(z) for x in y.thing.limit.conditions} for z in (first, second))
+    require(all(x.period for x in set.symmetric_difference(*own)), "only the period may differ")
     starts = _start(first, second), _start(second, first)
     in_order = (typed(c, sides).opens("from") and not typed(c, sides).has("versus")) or starts[
         0
@@ -95,11 +97,22 @@ def changed(c: Context, operator: str, quantity: Quantity, sides: Phrase[Sides])
     "year over year change in orders, 2025 vs 2024",
     "!growth in orders from Germany to France",
 )
-@FORMULA.rule("STUFF operator=change SIDES", "German revenue growth from 2024 to 2025")
-def change(c: Context, operator: str, amount: Phrase[Quantity], sides: Phrase[Sides]) -> Quantity:
+@FORMULA.rule(
+    "STUFF operator=change slots=SLOTS? SIDES",
+    "German revenue growth from 2024 to 2025",
+    "revenue growth in Germany from 2024 to 2025",
+)
+def change(
+    c: Context,
+    operator: str,
+    amount: Phrase[Quantity],
+    sides: Phrase[Sides],
+    slots: Phrase[Limit] | None,
+) -> Quantity:
     stepwise = typed(c).whole.has("on_previous") and typed(c, sides).has("until|between")
     require(not stepwise or names_neighbours(c), "each period between has its own change")
-    return changed(c, operator, amount(), sides)
+    require(not slots or not typed(c, slots).has("per|grain"), "it splits the change")
+    return changed(c, operator, applied(c, amount(), slots) if slots else amount(), sides)
 
 
 @FORMULA.rule(
@@ -147,6 +160,10 @@ def grown(
     return tested(c, head, change, beyond(sign, number(0)))
 
 
+@PREDICATE.rule(
+    "$grow $by_most|fastest sides=SIDES 'in|'by STUFF",
+    "Which customer grew the most from 2024 to 2025 in orders?",
+)
 @PREDICATE.rule(
     "$grow $by_most|fastest? in|its? STUFF SIDES",
     "Which customer grew the most in orders from 2024 to 2025?",

@@ -7,6 +7,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Function
 from askgraph.router.composing.attributes import is_number
 from askgraph.router.composing.clauses import Argument, amounts, clause
+from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import alone, limited, narrowed
 from askgraph.router.composing.linking import relate
@@ -111,6 +112,9 @@ def two_amounts(c: Context, left: Phrase[Quantity], right: Phrase[Quantity]) -> 
     if isinstance(one, Measure) and isinstance(other, Measure) and not typed(c).has("number_of"):
         kinds = one.thing.modified and other.thing.limit != NO_LIMIT
         require(not (kinds and one.value and not other.value), "the second is a side of the first")
+        tested = [{attribute_of(x.where) for x in y.thing.limit.conditions} for y in (one, other)]
+        opposed = tested[0] & tested[1] and other.value and not one.value
+        require(not opposed, "the first is a side of the second")
     numbers = (x.thing for y in operands for x in leaves(y) if x.value is None and x.thing.facet)
     require(not any(is_number(c, Measure(x, x.facet)) for x in numbers), "a number is not counted")
     c.charge(costs.UNUSUAL * values[0])

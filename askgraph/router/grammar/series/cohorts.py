@@ -7,7 +7,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply, Const, Follow, Get, Plan
 from askgraph.retrieval.schema_words.verbs import Hops
 from askgraph.router.composing import sets
-from askgraph.router.composing.attributes import counted, number
+from askgraph.router.composing.attributes import counted, is_tally, number
 from askgraph.router.composing.conditions import attribute_of, equals, negation
 from askgraph.router.composing.figures import applied
 from askgraph.router.composing.limits import limited
@@ -104,6 +104,7 @@ def new(c: Context, noun: Phrase[Thing]) -> Thing:
     """They are taken as their first events, so a period or a split is said of those."""
     thing = noun()
     require(_is_timed(c), "it does not say new when")
+    require(not (thing.facet and is_tally(c, thing)), "an amount has no first event")
     if thing.facet is None and c.world.dates(thing.type):
         return thing  # each is new on its own date
     if thing.facet is None and len(dates := _own_dates(c, thing.type)) == 1:

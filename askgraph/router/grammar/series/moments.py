@@ -28,6 +28,7 @@ from askgraph.router.composing.timelines import (
 from askgraph.router.grammar.categories import (
     AMOUNT,
     COMPLEMENT,
+    FIELD,
     OBJECT,
     PREDICATE,
     PREFIX,
@@ -61,16 +62,19 @@ INSTANT = Category[Period]("INSTANT")  # at the end of 2023, as of 1 May
 
 
 @INSTANT.rule(
-    "$as_of|at_end|at_start DATE", "How many orders did we have by the end of March 2024?"
+    "$as_of|at_end|at_start|'by DATE",
+    "How many orders did we have by the end of March 2024?",
+    "How many orders did we have by March 2024?",
 )
 def instant(c: Context, word: str, when: Phrase[Value]) -> Period:
     """Its last day is the day meant. Its first is the earliest that may stand in for that."""
     period = when().period or decline("it is no period")
+    require(word != "by" or not c.is_followed_by("ATTRIBUTE", "TYPE"), "it describes what follows")
     if period.relative:
         c.mark(Applied("today"))
     if word == "at_start":
         return period._replace(first=date.min, last=period.first)
-    return period._replace(first=date.min) if word == "as_of" else period
+    return period._replace(first=date.min) if word != "at_end" else period
 
 
 def _speaks_of_a_daily_flow(c: Context, entity: EntityType) -> bool:
@@ -132,6 +136,8 @@ def active(c: Context, head: Head, when: Phrase[Test] | None, at: Phrase[Period]
     if at:
         return where(under_way(c, entity, at().last, at().last))
     require(not typed(c).has("'served|'worked|'held"), "it does not say when")
+    if typed(c).after.has("'as 'of|'at|'on") or typed(c).after.has("at_end"):
+        return Limit((Condition(()),))  # the instant that follows says so itself
     require(not periods_named(c), "the time that is named says when")
     c.charge(costs.LOOSE)  # a status of that name comes first
     c.mark(Applied("today"))
@@ -290,3 +296,16 @@ def highest_latest(c: Context, head: Head, end: str, field: Phrase[Measure]) -> 
     )
     rows = ends_of_series(entity, All(entity.name))
     return ranked(c, head, narrowed(c, measure, where(equals(THIS, rows))), end == "+")
+
+
+@FIELD.rule(
+    "newcomer FIELD", "tanks: new deliveries in February 2025", cost=costs.MENTION, needs=has_series
+)
+def added_to(c: Context, field: Phrase[Measure]) -> Measure:
+    """What a running total comes to in a period is what was new in it."""
+    measure = field()
+    require(figure_of(c, measure) == "running", "it is no running total")
+    require(
+        periods_named(c) and all(x.grain != "day" for x in periods_named(c)), "it has no period"
+    )
+    return replace(measure, implied="sum")
