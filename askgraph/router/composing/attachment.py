@@ -3,7 +3,7 @@
 from askgraph.reasoning.algebra.plan import Aggregate, walk
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import Limit, Thing
-from askgraph.router.parser.context import Context
+from askgraph.router.parser.context import Context, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
@@ -35,3 +35,8 @@ def has_antecedent(c: Context) -> bool:
     before = typed(c).before
     # The "which" that opens a question has nothing before it either.
     return before.has("joining|,|.") and not (before.opens("'which") and len(before.words) < 4)
+
+
+def check_denied_once(c: Context, phrase: Phrase[object]) -> None:
+    """In "not A and not B", the first "not" stops short of the second."""
+    require(not typed(c, phrase).has("'and|or 'not"), "each side has its own 'not'")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from askgraph.frozen import replace
-from askgraph.reasoning.algebra.plan import THIS
+from askgraph.reasoning.algebra.plan import THIS, Get, walk
 from askgraph.retrieval.schema_words.verbs import Hops
 from askgraph.router.composing.conditions import about_two_rows, attribute_of, behind, negation
 from askgraph.router.meaning import costs
@@ -73,6 +73,7 @@ def merge(c: Context, first: Limit, second: Limit) -> Limit:
         one = second if first == NO_LIMIT else first
         if not (one.conditions and (one.clauses or one.ranking)):
             return one if one.head is None else replace(one, head=None)
+    c.charge(costs.UNUSUAL * (_is_lopsided(first, second) or _is_lopsided(second, first)))
     timed = {each.path for each in first.conditions if each.period}
     c.charge(costs.UNUSUAL * any(each.period and each.path in timed for each in second.conditions))
     if any(map(_is_clause, first.conditions)) and any(map(_is_clause, second.conditions)):
@@ -92,6 +93,17 @@ def merge(c: Context, first: Limit, second: Limit) -> Limit:
         _one_ranking(first.ranking, second.ranking),
         tuple(dict.fromkeys(first.splits + second.splits)),
     )
+
+
+def _is_lopsided(either: Limit, more: Limit) -> bool:
+    """In "autumn 2024 or spring 2025", the last year is not said of both sides."""
+    sides = [(x.path, x.parts) for x in either.conditions if x.parts]
+    for path, parts in sides:
+        read = [{x.attribute for x in walk(part) if isinstance(x, Get)} for part in parts]
+        some = set.union(*read) - set.intersection(*read)
+        if any(x.path == path and attribute_of(x.where) in some for x in more.conditions):
+            return True
+    return False
 
 
 def _mentions(c: Context, limit: Limit) -> set[Hops]:

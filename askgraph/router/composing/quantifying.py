@@ -3,7 +3,13 @@
 from askgraph.frozen import replace
 from askgraph.retrieval.schema_words.verbs import Hops
 from askgraph.router.composing import sets
-from askgraph.router.composing.attributes import counted, is_measurement, is_tally, spreads
+from askgraph.router.composing.attributes import (
+    counted,
+    is_event,
+    is_measurement,
+    is_tally,
+    spreads,
+)
 from askgraph.router.composing.conditions import joint, negation
 from askgraph.router.composing.figures import so_many
 from askgraph.router.composing.limits import alone, limited, merge
@@ -104,16 +110,18 @@ def _every(c: Context, head: Head, thing: Thing) -> Limit:
     require(spreads(c, head, path), "the head has at most one of them")
     shared = c.world.joins.to_many(back(joined(head.taken, path))) or thing.facet is not None
     require(shared or head.link == "object", "each of the things has just one head")
-    return as_many_as_exist(c, head, path, thing, thing)
+    return tested(c, head, replace(counted(thing), path=path), as_many_as_exist(c, thing))
 
 
-def as_many_as_exist(c: Context, head: Head, path: Hops, reached: Thing, whole: Thing) -> Limit:
-    total = Fixed(sets.closed(c, counted(whole)))
-    return tested(c, head, replace(counted(reached), path=path), Test("=", (total,)))
+def as_many_as_exist(c: Context, thing: Thing) -> Test:
+    return Test("=", (Fixed(sets.closed(c, counted(thing))),))
 
 
 def _so_many(c: Context, head: Head, thing: Thing, count: Test) -> Limit:
     require(not is_named(thing) or thing.plural, "one named thing is not counted")
+    one = [x for x in c.schema.hops(head.type) if x.end == thing.type and not c.schema.to_many(x)]
+    single = one and head.spoken and not (head.grouped or thing.facet) and head.type != thing.type
+    require(not (single and is_event(c, head.type)), "such an event has just one of them")
     if thing.facet is not None and not thing.distinct:
         measured = is_tally(c, thing) or is_measurement(c, thing)
         require(not measured, "a measurement is compared, not counted")
@@ -123,5 +131,7 @@ def _so_many(c: Context, head: Head, thing: Thing, count: Test) -> Limit:
 def may_be_every(head: Head, words: Typed) -> bool:
     """Whether "every" or "all" here may ask for each of the things. "In all shops" is in any."""
     if words.opens("'all"):
-        return head.link in ("object", "with") or bool(head.frame and head.frame.taught)
+        return head.link in ("object", "with") or bool(
+            head.frame and (head.frame.taught or head.taken)
+        )
     return head.frame is not None or head.link in ("with", "to", "in", "at", "from", "on")

@@ -48,6 +48,7 @@ DIRECTION = Category[Ordering]("DIRECTION")  # in descending order
 PREFIX = Category[Limit]("PREFIX", headed=True)  # late, French, top 3
 OBJECT = Category[Limit]("OBJECT", headed=True)  # no orders, a price over 12, the most revenue
 ADJUNCT = Category[Limit]("ADJUNCT", headed=True)  # in France, last year, by month
+QUALITY = Category[Limit]("QUALITY", headed=True)  # after a noun or "is": cheaper than 10
 LIMIT = Category[Limit]("LIMIT", headed=True)  # any modifier after its head
 KEYS = Category[Limit]("KEYS", headed=True)  # [by] country and year
 SIDE = Category[Limit]("SIDE", headed=True)  # one side of a comparison

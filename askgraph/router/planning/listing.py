@@ -31,6 +31,7 @@ from askgraph.router.meaning.values import (
     Quantity,
     Request,
     Split,
+    Tally,
     Thing,
     bare,
     is_named,
@@ -55,6 +56,16 @@ def listing(c: Context, request: Request) -> Project:
     if ranking and splits and (subject.facet or any(c.world.joins.to_many(s.path) for s in splits)):
         return _ranked_in_groups(c, request)
     if not ranking and splits:
+        counted = [
+            x.path or ()
+            for t in subject.limit.clauses
+            if isinstance(t, Tally)
+            for x in leaves(t.quantity)
+        ]
+        require(
+            not any(shared(path, split.path) for path in counted for split in splits),
+            "the rows that are counted are not listed by a key",
+        )
         # "Monthly litres" is no list of every row's.
         timed = any(isinstance(split.key.facet, Apply) for split in splits)
         figures_ = (x for each in request.columns for x in leaves(each))

@@ -48,7 +48,9 @@ def verb_object(c: Context, head: Head, denied: str | None, thing: Phrase[Limit]
 @ARGUMENT.rule("ADJUNCT", "Which customers ordered in 2024?")
 @COMPLEMENT.rule("PREFIX one|ones", "Which product is the cheapest one?")
 @ARGUMENTS.rule("ARGUMENT", "Which customers ordered in 2024?")
-@COMPLEMENT.rule("ADJUNCT|PREFIX", "Which customers are in France?", "Which orders are late?")
+@COMPLEMENT.rule(
+    "ADJUNCT|PREFIX|QUALITY", "Which customers are in France?", "Which orders are late?"
+)
 def adjunct(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
     someone = c.span != modifier.span and typed(c).ends("people")
     require(not (someone and head.facet), "a value is not a person")
@@ -193,10 +195,10 @@ def most_often(c: Context, head: Head, end: str) -> Limit:
     return ranked(c, head, how_often(c, head), end == "+")
 
 
-@ARGUMENT.rule("$most", "Which product sold the most?")
-@ARGUMENT.rule("$more", "Which sold more, Sencha or Matcha?", cost=costs.LOOSE)
+@ARGUMENT.rule("$most|more", "Which product sold the most?", "Which sold more, Sencha or Matcha?")
 def the_most(c: Context, head: Head, end: str) -> Limit:
     require(not typed(c).ends("'of"), "what is counted follows")
+    c.charge(costs.LOOSE * typed(c).reads("more"))
     after = typed(c).after.words  # "the most in payments" is what they came to
     require(
         not (

@@ -2,6 +2,7 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply
+from askgraph.router.composing.attachment import check_denied_once
 from askgraph.router.composing.attributes import is_dated
 from askgraph.router.composing.clauses import clause, event_of
 from askgraph.router.composing.limits import alone, firm, lifted, merge
@@ -196,6 +197,7 @@ def further(c: Context, head: Head, first: Phrase[Limit], modifier: Phrase[Limit
 
 @COMPLEMENT.rule("not COMPLEMENT", "Which products are not discontinued?")
 def is_not(c: Context, head: Head, complement: Phrase[Limit]) -> Limit:
+    check_denied_once(c, complement)
     limit = complement(head)
     when = tuple(
         x for x in limit.conditions if x.period and not x.path and len(limit.conditions) > 1

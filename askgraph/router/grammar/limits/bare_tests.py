@@ -15,9 +15,8 @@ from askgraph.router.composing.ranking import taught_measure
 from askgraph.router.composing.testing import tested
 from askgraph.router.composing.things import by_name, own_value
 from askgraph.router.grammar.categories import (
-    COMPLEMENT,
-    LIMIT,
     PREDICATE,
+    QUALITY,
 )
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
@@ -36,13 +35,13 @@ from askgraph.router.parser.typed import typed
 _OLDEST = 120  # years
 
 
-@LIMIT.rule(
+@QUALITY.rule(
     "'of|worth? TEST",
     "List the products starting with S",
     "List the products worth 20 or more",
+    "Which salaries are over 60000?",
     cost=costs.UNUSUAL,
 )
-@COMPLEMENT.rule("TEST", "Which salaries are over 60000?", cost=costs.UNUSUAL)
 @PREDICATE.rule("TEST", "Which categories end with ee?", cost=costs.UNUSUAL)
 def bare_test(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     found = inner = test()

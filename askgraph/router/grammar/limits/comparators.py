@@ -6,6 +6,7 @@ from typing import Literal
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Function, Operator
+from askgraph.router.composing.attachment import check_denied_once
 from askgraph.router.composing.attributes import is_number, number
 from askgraph.router.grammar.categories import OPERAND, TEST, VALUE
 from askgraph.router.meaning import costs
@@ -165,6 +166,8 @@ def equal(c: Context, value: Phrase[Value]) -> Test:
     require(
         found.number is None or not typed(c).until(value).opens("in"), "'in' does not give a number"
     )
+    margin = found.number is not None and typed(c).after.opens("more|higher than")
+    require(not margin, "the number says by how much")
     return Test("=", (found,))
 
 
@@ -195,6 +198,7 @@ def joined_tests(c: Context, first: Phrase[Test], joiner: str, second: Phrase[Te
 
 @TEST.rule("do? not be? TEST", "List the customers whose city is not Paris")
 def denied(c: Context, test: Phrase[Test]) -> Test:
+    check_denied_once(c, test)
     return Test("not", tests=(test(),))
 
 

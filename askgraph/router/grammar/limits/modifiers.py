@@ -6,7 +6,7 @@ from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Operator
 from askgraph.retrieval.schema_words.verbs import Frame
 from askgraph.router.composing import sets
-from askgraph.router.composing.attachment import names_rivals
+from askgraph.router.composing.attachment import check_denied_once, names_rivals
 from askgraph.router.composing.attributes import (
     adds_up,
     attribute,
@@ -35,6 +35,7 @@ from askgraph.router.grammar.categories import (
     LIMIT,
     OBJECT,
     PREDICATE,
+    QUALITY,
 )
 from askgraph.router.grammar.things.prefixes import named_condition
 from askgraph.router.meaning import costs
@@ -155,6 +156,7 @@ def excepting(c: Context, head: Head, thing: Phrase[Limit]) -> Limit:
 @ADJUNCT.rule("except those|ones LIMIT", "List the suppliers except those in Japan")
 @ADJUNCT.rule("not|except ADJUNCT", "List the suppliers not in Japan")
 def denied(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
+    check_denied_once(c, modifier)
     return negated(alone(modifier(replace(head, near=False))))
 
 
@@ -211,7 +213,7 @@ def two(
     return coordinated(c, one, joiner, other, head.grouped or c.world.joins.to_many(head.taken))
 
 
-LIMIT.includes("ADJUNCT", "List the customers in France")
+LIMIT.includes("ADJUNCT|QUALITY", "List the customers in France")
 LIMIT.includes("that PREDICATE", "List the customers who bought Sencha")
 
 
@@ -317,8 +319,11 @@ def loose_test(c: Context, head: Head, field: Phrase[Measure], test: Phrase[Test
     return tested(c, head, field(), test())
 
 
-@LIMIT.rule("named VALUE", "List the customers named Corner Pantry")
-@COMPLEMENT.rule("named VALUE", "How many customers are called Corner Pantry?")
+@QUALITY.rule(
+    "named VALUE",
+    "List the customers named Corner Pantry",
+    "How many customers are called Corner Pantry?",
+)
 def called(c: Context, head: Head, value: Phrase[Value]) -> Limit:
     entity = c.schema.by_name[head.type]
     if head.facet is not None:

@@ -18,7 +18,7 @@ from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import alone, coordinated, joined_by, limited
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.paths import way
-from askgraph.router.composing.quantifying import may_be_every
+from askgraph.router.composing.quantifying import may_be_every, quantified
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import beyond, present, tested
 from askgraph.router.composing.things import own_value
@@ -26,6 +26,7 @@ from askgraph.router.grammar.categories import OBJECT, PREFIX
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     NO_LIMIT,
+    Determiner,
     Head,
     Limit,
     Logic,
@@ -63,6 +64,8 @@ def related(c: Context, head: Head, own: str | None, things: Phrase[Thing]) -> L
         )
     if thing.facet is not None and head.link == "object":
         thing = _as_object(c, head, thing)
+    if typed(c).reads("everyone") and head.frame and head.link in ("subject", "object"):
+        return quantified(c, head, Determiner("every"), thing)
     lone = thing.limit == NO_LIMIT and not thing.plural
     if head.link == "by":  # "by customer" and "by city" split
         require(not lone and not (thing.facet and sets.is_plain(thing)), "'by' a bare noun splits")
@@ -135,6 +138,8 @@ def _has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
     require(head.link != "by", "'by' a column splits")  # "orders by shipped" are split by it
     words = typed(c, field)
     require(not (is_flag(c, measure) and measure.thing.modified), "what follows is not the flag's")
+    own = measure.thing.modified and measure.thing.type == head.type and head.spoken
+    require(not own, "what follows is said of the head")  # "without a phone in France"
     if words.opens("extreme") and words.before.ends("the"):  # of a `max_speed`, it still ranks
         require(is_number(c, measure), "only a number has an extreme")
         return ranked(c, head, measure, words.words[0] in table("grammar")["extreme:+"])
@@ -154,6 +159,8 @@ def _has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
         )
         name = attribute_of(measure.value)
         c.charge(costs.LOOSE * bool(name and c.world.lookup.is_filled(measure.thing.type, name)))
+    shares = is_number(c, measure) and words.after.opens("and|or") and words.after.has("compare")
+    c.charge(costs.UNUSUAL * shares)  # see `both_passing`
     zeros = c.world.has_zeros(measure.thing.type, attribute_of(measure.value))
     blank = words.before.ends("'missing a|an|the?") or words.reads("'value|'data")
     if is_number(c, measure) and zeros and not blank:
@@ -171,6 +178,17 @@ def passing(c: Context, head: Head, amount: Phrase[Quantity], test: Phrase[Test]
     # The name of a segment is the segment: see `value_itself`.
     c.charge(costs.UNUSUAL * (head.facet is not None and typed(c, amount).reads("'name|'value")))
     return tested(c, head, amount(), test())
+
+
+@OBJECT.rule("FIELD $and|or FIELD be|of? TEST", "Which products have a price and stock over 20?")
+def both_passing(
+    c: Context, head: Head, first: Phrase[Measure], joiner: str, second: Phrase[Measure],
+    test: Phrase[Test],
+) -> Limit:  # fmt: skip
+    fields, found = (first(), second()), test()
+    require(all(is_number(c, x) for x in fields) and head.link != "by", "they are not two numbers")
+    one, other = (tested(c, head, each, found) for each in fields)
+    return coordinated(c, one, joiner, other, head.grouped)
 
 
 @OBJECT.rule("count be|of? COUNT", "Which segments have a count over 3?", cost=costs.UNUSUAL)

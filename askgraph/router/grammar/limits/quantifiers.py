@@ -3,7 +3,8 @@
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply, Operator
 from askgraph.retrieval.schema_words.verbs import Frame
-from askgraph.router.composing.attributes import is_tally, spreads
+from askgraph.router.composing import sets
+from askgraph.router.composing.attributes import counted, is_tally, spreads
 from askgraph.router.composing.clauses import clause
 from askgraph.router.composing.limits import alone, limited
 from askgraph.router.composing.linking import along, relate
@@ -16,6 +17,7 @@ from askgraph.router.composing.quantifying import (
     others,
     quantified,
 )
+from askgraph.router.composing.testing import tested
 from askgraph.router.composing.things import anyone
 from askgraph.router.grammar.categories import ADJUNCT, OBJECT
 from askgraph.router.meaning import costs
@@ -42,15 +44,20 @@ from askgraph.router.parser.typed import typed
 
 
 @OBJECT.rule(
-    "$anyone|nobody", "Which employees don't manage anyone?", "Which products does nobody buy?"
+    "$anyone|nobody|nothing",
+    "Which customers have bought nothing since January 2025?",
+    "Which employees don't manage anyone?",
+    "Which products does nobody buy?",
 )
 def anybody(c: Context, head: Head, word: str) -> Limit:
     roles = dict(head.frame.roles) if head.frame else {}
     event = head.frame and head.frame.event
+    require(not typed(c).before.ends("but") or word != "nothing", "it means 'only'")
     require(not typed(c).after.opens("except|'but"), "the exception is among the things")
-    if word == "nobody":
+    if word != "anyone":
         if event and c.world.joins.to_many(head.taken):
             return negated(Limit((Condition(()),)))
+        require(word == "nobody", "the verb has no event")
         return negated(alone(relate(c, head, anyone(c, person=True))))
     require(event or head.link in roles, "the verb has no role for anyone")
     return where(None, roles.get(head.link, ()))
@@ -91,7 +98,11 @@ def determined(
     span = found.count and isinstance(thing.facet, Apply) and words.before.ends("within|for")
     require(not span, "a length of time counts no dates")
     lone = words.before.ends("'in|'on a?") and words.reads("'one|'single")
-    require(not (lone and words.before.has("most|extreme")), "it says whose amount it is")
+    require(not (lone and words.before.has("most|extreme|compare")), "it says whose amount it is")
+    require(
+        not (found.kind == "count" and words.before.ends("the") and thing.limit.ranking),
+        "'the 3' are those ranked",
+    )
     return quantified(c, head, found, thing)
 
 
@@ -169,15 +180,29 @@ def all_of_them(c: Context, head: Head, things: Phrase[Thing], predicate: Phrase
     return statement(c, head, Said(c.span, lambda _: Determiner("every")), things, predicate)
 
 
-@OBJECT.rule("NOUN prep every NOUN", "Which employees have an order in every year?")
-def one_for_every(c: Context, head: Head, noun: Phrase[Thing], kinds: Phrase[Thing]) -> Limit:
+@OBJECT.rule(
+    "NOUN prep DETERMINER NOUN",
+    "Which employees have an order in every year?",
+    "Which customers have orders with more than one employee?",
+)
+def spread_over(
+    c: Context, head: Head, noun: Phrase[Thing], determiner: Phrase[Determiner],
+    kinds: Phrase[Thing],
+) -> Limit:  # fmt: skip
+    """The head's things together lead to all, or so many, of the others."""
     require(head.link in ("with", "object"), "the head does not have them")
+    found = determiner()
+    require(found.kind == ("count" if found.count else "every"), "it is said of each of the things")
     thing, kind = _rows(c, noun()), kinds()
     path, onward = way(c, head, thing), way(c, head_of(thing), kind)
     require(spreads(c, head, path), "the head has at most one of them")
+    if found.count:
+        single = kind.facet is None and len(onward) == 1 and not c.world.joins.to_many(onward)
+        require(single and sets.is_plain(kind), "each of the things may have so many")
     through = along(c, Head(kind.type, spoken=False, frame=Frame()), back(onward), thing)
     reached = limited(c, kind, replace(through, head=None))
-    return as_many_as_exist(c, head, path + onward, reached, kind)
+    count = found.count or as_many_as_exist(c, kind)
+    return tested(c, head, replace(counted(reached), path=path + onward), count)
 
 
 def _rows(c: Context, thing: Thing) -> Thing:

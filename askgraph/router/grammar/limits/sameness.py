@@ -16,7 +16,7 @@ def alike(c: Context, head: Head, shared: Thing, other: Thing) -> Limit:
     """That the head has a value or a thing in common with another, and is not that other."""
     of_rows = head.facet is None or (other.type == head.type and c.world.stands_alone(head.type))
     require(
-        other.facet is None and other.limit != NO_LIMIT and of_rows,
+        other.facet is None and (other.limit != NO_LIMIT or other.type != head.type) and of_rows,
         "sameness is with a particular thing, not a value or a whole kind",
     )
     if head.taken and head.taken[0].start == other.type and head.frame and head.frame.taught:

@@ -68,15 +68,17 @@ def keys(c: Context, head: Head, first: Phrase[Limit], rest: Phrase[Limit]) -> L
     return merge(c, first(head), rest(head))
 
 
-@OBJECT.rule("each KEYS", "How many orders does each employee have?")
 @OBJECT.rule(
-    "anaphor KEYS", "Show each city and the number of customers in that city", cost=costs.LOOSE
+    "each|anaphor KEYS",
+    "How many orders does each employee have?",
+    "Show each city and the number of customers in that city",
 )
 def each(c: Context, head: Head, named: Phrase[Limit]) -> Limit:
     limit = named(replace(head, link="" if head.link in ("by", "per") else head.link))
     require(not typed(c).before.ends("how_many|number_of"), "they are what is counted")
     c.charge(costs.UNUSUAL * typed(c).opens("every"))  # it may ask for all of them instead
     if typed(c).opens("anaphor"):
+        c.charge(costs.LOOSE)
         require(has_antecedent(c) and head.link != "object", "the phrase points at no earlier noun")
         require(
             not any(isinstance(x.key.facet, Apply) for x in limit.splits),

@@ -14,13 +14,12 @@ from askgraph.router.composing.testing import in_time, tested
 from askgraph.router.composing.timelines import periods_named
 from askgraph.router.grammar.categories import (
     ADJUNCT,
-    COMPLEMENT,
     FIELD,
     KEYS,
-    LIMIT,
     NOUN,
     OBJECT,
     PREFIX,
+    QUALITY,
     WHEN,
 )
 from askgraph.router.meaning import costs
@@ -219,11 +218,12 @@ def first_time(c: Context, head: Head, end: str, noun: Phrase[Thing], when: Phra
     return tested(c, head, replace(measure, path=route), when())
 
 
-@COMPLEMENT.rule(
-    "aged? TEST 'of? age?", "How many employees are over 40?", cost=costs.UNUSUAL, needs=has_births
-)
-@LIMIT.rule(
-    "aged? TEST 'of? age?", "List the employees aged over 40", cost=costs.UNUSUAL, needs=has_births
+@QUALITY.rule(
+    "aged? TEST 'of? age?",
+    "How many employees are over 40?",
+    "List the employees aged over 40",
+    cost=costs.UNUSUAL,
+    needs=has_births,
 )
 def aged(c: Context, head: Head, test: Phrase[Test]) -> Limit:
     """A bare number that could be an age is one, for those who have a date of birth."""

@@ -137,7 +137,7 @@ def charge_unshared(c: Context, earlier: Columns, later: Columns) -> None:
     ends = [x.thing.type for x in first[-1:] if x.function in ("minimum", "maximum")]
     plain = [x for x in rest if is_number(c, x) and not (x.function or x.implied or is_dated(c, x))]
     alike = plain == rest and ends == [x.thing.type for x in rest]
-    c.charge(costs.UNUSUAL * alike)  # "the highest price and score" are both the highest
+    c.charge(costs.UNSHARED * alike)  # "the highest price and score" are both the highest
     if not all(x.implied or x.function or adds_up(c, x) for x in first + rest):
         return
     c.charge(costs.UNSHARED * (any(map(_is_modified, rest)) and not any(map(_is_modified, first))))

@@ -85,7 +85,12 @@ def the_only(c: Context, things: Phrase[Thing]) -> Thing:
     return thing
 
 
-@LIMIT.rule("'to PREDICATE", "Who is the only supplier to supply Sencha?", cost=costs.UNUSUAL)
+@LIMIT.rule(
+    "'to PREDICATE",
+    "Who is the only supplier to supply Sencha?",
+    "Who was the first customer to buy Matcha?",
+    cost=costs.UNUSUAL,
+)
 def infinitive(c: Context, head: Head, predicate: Phrase[Limit]) -> Limit:
     require(typed(c).before.has("the 'only|'sole|latest"), "the noun is not singled out")
     first = typed(c, predicate).words[0]

@@ -15,7 +15,7 @@ from askgraph.reasoning.algebra.plan import (
 )
 from askgraph.router.composing import sets
 from askgraph.router.composing.attachment import compares_with_total, skipping
-from askgraph.router.composing.attributes import adds_up, has_flags, is_flag
+from askgraph.router.composing.attributes import adds_up, has_flags, is_dated, is_flag
 from askgraph.router.composing.conditions import at, attribute_of, equals, exists, joint
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import along, relate
@@ -56,18 +56,19 @@ def type_and_noun(c: Context, thing: Phrase[Thing], suffix: Phrase[str] | None) 
 
 
 @NOUN.rule(
-    "FIELD",
+    "kind_of? FIELD",
     "Which countries have more than 2 customers?",
+    "What kinds of segment are there?",
     "!Which revenue has the most orders?",
     cost=costs.FACET,
 )
-@NOUN.rule("kind_of FIELD", "What kinds of segment are there?", cost=costs.FACET + costs.UNUSUAL)
 def kind_of_value(c: Context, field: Phrase[Measure]) -> Thing:
     measure = field()
     require(
         measure.function is None and measure.implied is None and measure.value != THIS,
         "a computed figure is not a kind of value",
     )
+    c.charge(costs.UNUSUAL * (c.span != field.span))
     done = is_flag(c, measure) and typed(c).words[-1].endswith("ed")
     c.charge(costs.LOOSE * (measure.thing.plural and is_flag(c, measure)) + costs.RARE * done)
     c.charge(costs.LOOSE * (measure.generic or identifies(c, measure) or adds_up(c, measure)))
@@ -197,6 +198,9 @@ def modified(c: Context, head: Phrase[Thing], modifier: Phrase[Limit]) -> Thing:
     c.charge(costs.UNUSUAL * bool(named))  # in "the names of people who...", it is the people
     c.charge(costs.UNUSUAL * (is_named(thing) or not thing.spoken))  # a name seldom needs more
     limit = modifier(head_of(thing))
+    by = thing.limit.ranking.by if thing.limit.ranking else None
+    if isinstance(by, Measure) and by.function and is_dated(c, by):  # "the first to buy tea"
+        limit = replace(limit, conditions=tuple(replace(x, firm=False) for x in limit.conditions))
     if typed(c, modifier).opens("'of"):
         limit = _one_for_each(c, thing, limit)
     return replace(_narrower(c, thing, limit), modified=True)

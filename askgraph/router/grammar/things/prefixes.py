@@ -133,4 +133,7 @@ def non(c: Context, head: Head, prefix: Phrase[Limit]) -> Limit:
 
 @PREFIX.rule("PREFIX or PREFIX", "How many late or unshipped orders are there?", cost=costs.UNUSUAL)
 def either_prefix(c: Context, head: Head, first: Phrase[Limit], second: Phrase[Limit]) -> Limit:
-    return coordinated(c, first(head), "or", second(head), head.grouped)
+    one, other = first(head), second(head)
+    timed = {any(x.period for x in side.conditions) for side in (one, other)}
+    require(len(timed) == 1, "a period is no alternative to a value")
+    return coordinated(c, one, "or", other, head.grouped)

@@ -27,11 +27,11 @@ from askgraph.router.grammar.categories import (
     COMPLEMENT,
     GREATER,
     GREATEST,
-    LIMIT,
     NOUN,
     OBJECT,
     PREDICATE,
     PREFIX,
+    QUALITY,
     TEST,
     THING,
 )
@@ -356,9 +356,9 @@ def highest_in(c: Context, head: Head, end: str, amount: Phrase[Quantity]) -> Li
     return ranked(c, head, amount(), end == "+")
 
 
-@LIMIT.rule("GREATER than OPERAND", "List the products cheaper than Sencha")
-@COMPLEMENT.rule(
+@QUALITY.rule(
     "GREATER than OPERAND",
+    "List the products cheaper than Sencha",
     "Which products are cheaper than 10?",
     "!Which orders are older than 30?",
 )
@@ -404,9 +404,9 @@ def comparative_test(c: Context, adjective: Phrase[Scale], other: Phrase[Operand
     return Test(">" if scale.rising else "<", (operand,), about=scale.adjective)
 
 
-@LIMIT.rule("TEST PLAIN", "List the products over 20 euros expensive")
-@COMPLEMENT.rule(
+@QUALITY.rule(
     "TEST PLAIN",
+    "List the products over 20 euros expensive",
     "Which products are over 20 euros expensive?",
     "!Which products are over 20 euros cheap?",
 )
