@@ -28,7 +28,7 @@ DNF,Lea Rush,Retired,Retired
 """,
     "List_of_old_barges": """Name,Launched,Crew
 Avocet,1931-05-04,3
-Bittern,1931-09-12,4
+Bittern,1931-09-27,4
 Curlew,1932-05-20,2
 """,
     "Stoats_season": """Week,Opponent,Result,Remarks
@@ -86,6 +86,7 @@ def ask(tmp_path_factory):
         ("Voles_season", "total attendance against Ely", [2350]),
         ("List_of_old_barges", "which barge has the highest crew", ["Bittern"]),
         ("List_of_old_barges", "how many barges were launched in September", [1]),
+        ("List_of_old_barges", "how many barges were launched in the last week of September", [1]),
         ("List_of_old_barges", "how many barges were launched in the 1930's", [3]),
         ("medals", "how many gold medals did Italy win", [4]),
         ("medals", "besides Italy, which other nations have no bronze", ["Fiji (FIJ)"]),

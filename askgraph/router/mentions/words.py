@@ -28,7 +28,7 @@ from askgraph.router.mentions.verbs import agents, events, verbs
 from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.word_classes import grammar_phrases
 from askgraph.router.text.numerals import numerals, ordinal
-from askgraph.router.text.periods import in_year, is_month, is_year, periods
+from askgraph.router.text.periods import is_month, is_year, periods
 from askgraph.router.text.tokens import Token, tokenize
 
 T = TypeVar("T")
@@ -251,13 +251,17 @@ def _periods(s: Sentence, start: int) -> Found:
     for end, period in _also_quoted(partial(periods, today=s.today), tokens, start):
         if period.yearless and period.grain == "month" and _beside_a_month_column(s, start):
             continue
-        if period.yearless and (past := _long_past(s)):
-            years = range(past[0].year, past[1].year + 1)
-            held = [x for x in (in_year(period, y) for y in years) if x.first <= past[1]]
-            held = [x for x in held if x.last >= past[0]]
+        last = s.words[start] in listed("grammar", "latest:+") and s.follows_article(start)
+        if last and period.relative and period.grain == "day" and end == start + 2:
+            continue  # "the last day" is the data's, and not yesterday
+        yearless = period.yearless or (period.relative and is_month(s.words[end - 1]))
+        if yearless and (past := _long_past(s)):
+            ends = (date(year, 12, 31) for year in range(past[0].year, past[1].year + 1))
+            each = (y for x in ends for y in _also_quoted(partial(periods, today=x), tokens, start))
+            held = [x for to, x in each if to == end and x.first <= past[1] and x.last >= past[0]]
             if len(held) != 1:
                 continue
-            period = held[0]._replace(yearless=True)
+            period = held[0]
         span = s.mentions.span(start, end)
         marks: list[Mark] = [Taken(span, f"the period {period.first} to {period.last}")]
         marks += [Applied("today")] if period.relative else []

@@ -263,7 +263,3 @@ def some_but_none(
     ]
     some, none = (alone(along(c, head, path, limited(c, thing, side))) for side in sides)
     return Limit(clauses=(Logic("and", (some, negated(none))),))
-
-
-def both(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
-    return quantified(c, head, Determiner("both"), things())

@@ -200,7 +200,9 @@ def how_much_done(
     c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None
 ) -> Request:
     head, thing = whole_event(c, doer, word, rest)
-    c.charge(costs.LOOSE * typed(c).opens("'what"))
+    what = typed(c).opens("'what")
+    require(not (what and word().base in nouns("dealing")), '"what" asks for the goods')
+    c.charge(costs.LOOSE * what)
     measure = c.choose(amounts(c, head))
     require(not measure.path, "the amount is not of the event itself")
     entire = bool(head.frame and head.frame.entire)
@@ -210,9 +212,10 @@ def how_much_done(
 
 
 @ASKED.rule(
-    "number_of times that? OBJECT aux? VERB ARGUMENTS?", "number of times Sencha was ordered"
+    "number_of times that|aux? OBJECT aux? VERB ARGUMENTS?",
+    "How many times was Sencha ordered?",
+    "number of times Sencha was ordered",
 )
-@ASKED.rule("how_many times aux OBJECT aux? VERB ARGUMENTS?", "How many times was Sencha ordered?")
 def how_often(
     c: Context, doer: Phrase[Limit], word: Phrase[Verb], rest: Phrase[Limit] | None
 ) -> Request:

@@ -35,13 +35,10 @@ from askgraph.router.planning.requests import asking
 
 
 @ASKED.rule(
-    "'when aux its? STUFF be? $peak|extreme SLOTS?",
+    "prep? 'when|what noun=NOUN? aux its? STUFF be? $peak|extreme SLOTS?",
+    "In which month did orders peak in 2024?",
     "When did German revenue peak?",
     "When was freight highest in Germany in 2024?",
-)
-@ASKED.rule(
-    "prep? what noun=NOUN aux its? stuff=STUFF be? end=peak|extreme slots=SLOTS?",
-    "In which month did orders peak in 2024?",
 )
 def at_its_peak(
     c: Context,
@@ -50,6 +47,7 @@ def at_its_peak(
     slots: Phrase[Limit] | None,
     noun: Phrase[Thing] | None,
 ) -> Request:
+    require(typed(c).opens("'when") != bool(noun), '"which" needs a noun, and "when" takes none')
     require(not typed(c).has("best|worst"), "the best is not always the most")
     quantity = applied(c, stuff(), slots) if slots else stuff()
     first = next(leaves(quantity), None) or decline("a constant has no peak")

@@ -179,11 +179,9 @@ def and_how_much(
 
 
 @ASKED.rule(
-    "ASKED and|. how_many of? them|anaphor? PREDICATE",
+    "ASKED and|. how_many of? them|anaphor? PREDICATE|ADJUNCT",
+    "How many customers are in France and how many in Germany?",
     "How many orders are there, and how many of them are late?",
-)
-@ASKED.rule(
-    "ASKED and 'how many ADJUNCT", "How many customers are in France and how many in Germany?"
 )
 def and_how_many_of_them(c: Context, asked: Phrase[Request], predicate: Phrase[Limit]) -> Request:
     request = asked()
@@ -238,10 +236,12 @@ def and_how_many_each(c: Context, asked: Phrase[Request], noun: Phrase[Thing] | 
 
 
 @ASKED.rule("ask? THING as|,|with count", "orders per employee, as a count")
-@ASKED.rule("THING ,|-? 'count", "late orders in 2024 count")
-@ASKED.rule("THING ,|- 'how many", "late orders in 2024 - how many?")
+@ASKED.rule(
+    "THING ,|-? 'count|how_many", "late orders in 2024 - how many?", "late orders in 2024 count"
+)
 def as_count(c: Context, things: Phrase[Thing]) -> Request:
     thing = things()
+    require(not typed(c).ends("how_many") or typed(c).has(",|-"), "nothing sets the question off")
     require(
         thing.limit.splits or ((thing.plural or not thing.spoken) and typed(c).ends("'count|many")),
         "needs a plural or a split to count",

@@ -73,12 +73,12 @@ def without_blanks(c: Context, asked: Phrase[Request], field: Phrase[Measure] | 
 
 
 @NOUN.rule(
-    "blank cells? 'in|'for|'of? FIELD",
+    "blank|filled cells? 'in|'for|'of? FIELD",
+    "lamps: How many non-null watts values?",
     "lamps: How many missing values in the watts column?",
     cost=costs.UNUSUAL,
 )
 @NOUN.rule("blanks 'in|'for FIELD", "lamps: How many blanks in watts?")
-@NOUN.rule("filled cells? 'in|'for|'of? FIELD", "lamps: How many non-null watts values?")
 def blank_cells(c: Context, field: Phrase[Measure]) -> Thing:
     """Each stands for its row."""
     require(not typed(c).before.ends("have|be|with"), "the blank is said of another noun")
@@ -172,7 +172,7 @@ def the_others(c: Context, noun: Phrase[Thing]) -> Thing:
 
 
 @ASKED.rule(
-    "opening? number_of distinct cells be? there? 'in|'for|'of|do FIELD have|holds?",
+    "opening? number_of distinct cells|labels be? there? 'in|'for|'of|do FIELD have|holds?",
     "lamps: How many unique values are there in the colour column?",
 )
 def different_cells(c: Context, field: Phrase[Measure]) -> Request:

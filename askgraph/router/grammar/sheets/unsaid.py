@@ -248,12 +248,6 @@ def extent(c: Context) -> Request:
 
 
 @ASKED.rule(
-    "opening? number_of 'times aux|'that? KIND appears|have? SLOTS?",
-    "lamps: How many times does Red appear?",
-    cost=costs.MENTION,
-    needs=is_a_sheet,
-)
-@ASKED.rule(
     "'how 'often aux KIND appears? SLOTS?",
     "lamps: How often is the colour Red?",
     cost=costs.UNUSUAL,
