@@ -32,7 +32,7 @@ from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Remark, Taken
 from askgraph.router.mentions.asides import chart_aside
 from askgraph.router.parser.typed import Typed
-from askgraph.router.text.tokens import tokenize
+from askgraph.router.text.tokens import Span, tokenize
 from askgraph.router.understand import Understanding, fragment
 
 ASKING = ("what", "who", "how_many", "ask", "aux")
@@ -95,6 +95,16 @@ class FollowUp:
 
     def hear(self, offers: bool = True) -> Heard:
         """With `offers`, a refusal has questions to suggest."""
+        if span := self._miscounted():
+            message = (
+                f"The earlier answer does not have as many as {self._question[slice(*span)]!r}."
+            )
+            return Heard(
+                Refused("unsupported", f"{message} {IN_FULL}"),
+                None,
+                (*self._texts, self._question),
+                True,
+            )
         adds = narrows(self._question) and not self._is_one_period()
         phrase = phrase_of(self._question)
         measures = Typed(phrase, (0, len(phrase))).reads("'the? function")  # no column called so
@@ -122,6 +132,15 @@ class FollowUp:
                 if said.value.number == len(rows) or list(rows) == [(said.value.number,)]:
                     before, number = mentions.tokens[at : at + 2]
                     return question[: before.end] + question[number.end :]
+        return None
+
+    def _miscounted(self) -> Span | None:
+        """A number that is left in "of those 12" would be taken for a value."""
+        mentions = self._asked.mentions
+        for at in range(1, len(mentions.tokens)):
+            dated = mentions.starts(at + 1, "DATE")
+            if mentions.tokens[at - 1].word == "of" and counting(mentions, at) and not dated:
+                return mentions.span(at, at + 2)
         return None
 
     def _is_one_period(self) -> bool:

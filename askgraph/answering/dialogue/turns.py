@@ -47,6 +47,7 @@ from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import is_named
 from askgraph.router.parser import budget
 from askgraph.router.parser.context import OverBudgetError
+from askgraph.router.parser.lattice import Mentions
 from askgraph.router.parser.typed import Typed
 from askgraph.router.understand import Understanding
 
@@ -232,6 +233,9 @@ class Dialogue:
         if not isinstance(verdict, Chosen) or understanding is None:
             return None
         mentions = understanding.mentions
+        anew = noted(Heard(verdict, None, (whole,), True), NEW_QUESTION.code, NEW_QUESTION.message)
+        if _is_apart(question, mentions, last, verdict):
+            return anew
         opening = Typed(question, (0, question.find(whole)))
         moves_on = opening.has("moving_on") and opens_with(whole, *ASKING) and not narrows(question)
         # "Also name the oldest employee" asks a second question, and adds no column.
@@ -250,7 +254,7 @@ class Dialogue:
             return None  # "what about French shops?" after a count asks for a count
         if not opens_with(whole, *ASKING) and Group in map(type, walk(last.query)):
             return None
-        return noted(Heard(verdict, None, (whole,), True), NEW_QUESTION.code, NEW_QUESTION.message)
+        return anew
 
     def _loses_nothing(self, last: Chosen, new: Chosen) -> bool:
         if _is_unrestricted(last):
@@ -281,6 +285,14 @@ class Dialogue:
         message = f"{refused[0]!r} was refused, so this would leave it out. Ask again to go on."
         doubt = either(self._reader.wording, [heard.verdict], message)
         return Heard(doubt, None, (*sound, refused[0], question), leans=True)
+
+
+def _is_apart(question: str, mentions: Mentions, last: Chosen, new: Chosen) -> bool:
+    """ "Also give me the price of Tea" asks a column of other things, which it picks out itself."""
+    words = Typed(question, (0, len(question)))
+    asks = words.has("'also ask") or words.opens("'sorry ,? what|ask")
+    own = not (pronouns(mentions) or _is_unrestricted(new) or _has_figures(new))
+    return asks and own and names_both(mentions) and _subject(last) != _subject(new)
 
 
 def _has_figures(chosen: Chosen) -> bool:

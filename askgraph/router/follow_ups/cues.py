@@ -9,6 +9,7 @@ from askgraph.english.lists import nouns
 from askgraph.english.morphology import is_participle
 from askgraph.router.meaning.marks import Applied, Candidate, Earlier
 from askgraph.router.parser.lattice import Mentions
+from askgraph.router.parser.typed import Typed
 from askgraph.router.parser.word_classes import spellings
 from askgraph.router.text.tokens import Span, Token, tokenize
 
@@ -192,6 +193,12 @@ def _points_at_noun(mentions: Mentions, at: int) -> bool:
     if words[at] not in ("this", "that", "these", "those") or not types(at + 1, at + 2):
         return False
     opens = words[at] != "that" or not at or bool(phrase_ends(words, at - 1, "prep", "aux"))
+    noun = words[at + 1]  # "the year that shop opened" has no clause, which would need "the shop"
+    opens |= (
+        singular(noun) == noun
+        and any(map(is_participle, words[at + 2 : at + 3]))
+        and not words[at + 3 :]
+    )
     described = any(
         phrase_ends(words, x, "describing") for x in range(at + 2, min(at + 4, len(words)))
     )
@@ -222,6 +229,9 @@ def as_pointed(question: str, mentions: Mentions) -> str | None:
         owns = after[:1] == ["'s"] or (len(after) < 2 and all(map(is_participle, after)))
         if singular(word) == word and (closes or owns):
             return f"{before[:-4]}that {rest}"
+        columns = question[mentions.tokens[end - 1].end :].strip(" ?.!'")
+        if columns and Typed(question, (0, len(before))).reads("cue? what 'are|'were 'the"):
+            return f"{before}{columns} of those {word}"  # "what are the shop names?"
         if closes:
             return f"{before[:-4]}those {rest}"
     return None
@@ -278,6 +288,9 @@ def after_earlier(mentions: Mentions, earlier: Earlier) -> Mentions:
     request = [Candidate(earlier.request, 0.0, (LEANS,))]
     found |= {(symbol, a + 1, b + 1): request for symbol, a, b in pronouns(mentions)}
     found |= {("LAST", 0, 1): request, ("AFTER", 0, 1): [Candidate(None)]}
-    tokens = [Token("sign", "", "", 0, 0), *mentions.tokens]
+    # It stands after the cues, so that a rule sees what its own words open with.
+    starts = [x.start for x in mentions.tokens] + [start for start, _ in mentions.floats.values()]
+    place = min(starts, default=0)
+    tokens = [Token("sign", "", "", place, place), *mentions.tokens]
     known = {0, *(at + 1 for at in mentions.known)}
     return Mentions(tokens, mentions.floats, mentions.dating or earlier.dating, found, known)

@@ -205,6 +205,9 @@ def what_share(c: Context, last: Phrase[Request], predicate: Phrase[Limit]) -> R
 def narrowed_down(c: Context, last: Phrase[Request], modifier: Phrase[Limit]) -> Request:
     require(not typed(c).opens("taking_in") and not typed(c).opens("prep every"), "it widens")
     request = last()
+    counts = typed(c).until(modifier).has("'count")
+    require(is_figures(request) or not counts, "it asks for a count, and the earlier one did not")
+    require(not typed(c, modifier).has("prep 'those|'these"), "it asks something of those")
     narrower = _in_step(request, filled(c, request, on_the_same_date(c, request, modifier)))
     narrower = _in_place(c, request, narrower)
     require(
@@ -236,7 +239,7 @@ def _in_place(c: Context, request: Request, narrower: Request) -> Request:
         topics = [each.topics(c.world) for each in new]
         wanted = (x for x in old if getattr(choice_of(c.world, x), "wanted", False))
         gone += [x for x in wanted if x.topics(c.world) in topics]
-    elif typed(c).whole.has("'instead") or typed(c).before.ends("'what|'how 'about"):
+    elif typed(c).whole.has("'instead") or typed(c).before.has("'what|'how 'about"):
         topics = [each.topics(c.world) for each in new if not typed(c).opens("only")]
         gone += [x for x in old if x.topics(c.world) in topics]
     if gone:

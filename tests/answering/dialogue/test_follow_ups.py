@@ -86,7 +86,9 @@ WHOLE = {
     "products with a stock over 50 > only those with a stock under 50":
         "products with a stock under 50",
     "customers in Berlin > what about France?": "customers in France",
-    "customers with more than 6 orders > how about those with 2 orders?": "customers with 2 orders",
+    "customers with more than 6 orders > how about those with 3 orders?": "customers with 3 orders",
+    "highest freight in Germany > and when was that?":
+        "What is the order date of the German order with the highest freight?",
     "number of orders from 2024-01-01 to 2024-03-31 > extend it to 2024-06-30":
         "number of orders from 2024-01-01 to 2024-06-30",
     "Who is the most recently hired employee? > What is the salary of the employee?":
@@ -115,6 +117,9 @@ WHOLE = {
         "What are the different countries of the customers?",
     "products with a stock over 50 > Also give me the products with a stock between 10 and 40":
         "products with a stock between 10 and 40",
+    "French customers > Can you also give me the list price of Sencha?": "list price of Sencha",
+    "Which employee has the highest salary? > What is the date that employee joined?":
+        "What is the hire date of the employee with the highest salary?",
 }
 # fmt: on
 
@@ -136,6 +141,9 @@ def test_a_follow_up_gives_the_rows_of_the_whole_question(trading, dialogue):
         (f"{PLACED} > only urgent ones > by employee > only Germany", "ambiguous"),
         ("top 3 products by price > who supplies it?", "unsupported"),
         (f"{PLACED} > and him?", "unsupported"),
+        ("How many customers are in Germany? > What are the customer names?", "ambiguous"),
+        ("How many customers are in Germany? > How many of those 7 are hotels?", "unsupported"),
+        ("French customers > And what are their number of orders?", "unsupported"),
         ("How many unicorns are there? > What are their names?", "unsupported"),
         ("total quantity of Sencha > what about Coffee?", "ambiguous"),
         (f"{PLACED} > and how many suppliers are there?", "unsupported"),
