@@ -101,6 +101,9 @@ def _report(
         reply, expected = trusting.ask(question.text), baseline(question.sql)
         if reply.status != "answered" or not _agree(reply.rows, expected):
             sys.exit(f"{question.text} gave {reply.rows or reply.text}, not {expected}")
+        # Both have now read it once, so no round pays for the first reading of names or keys.
+        with checking._reader.transaction():
+            checking._reader.read(question.text, date.today())
         timed = [_round(checking, trusting, question, baseline) for _ in range(rounds)]
         sql, checked, read, rows, whole = map(median, zip(*timed, strict=True))
         times = rows, read + rows, checked + rows, whole

@@ -96,7 +96,7 @@ class NameIndex:
         for (code,) in dict.fromkeys(hashes):
             if bits[code % size >> 3] & 0x80 >> (code & 7):
                 where = f"hash = {code}::UBIGINT"
-                rows += self._fetch(
+                rows += self._remembered(
                     f"SELECT {_COLUMNS} FROM _names WHERE {where} ORDER BY {_ORDER}"
                 )
         return self._by_key(rows)

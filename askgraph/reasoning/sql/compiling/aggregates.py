@@ -211,6 +211,7 @@ class Aggregates:
         )
         with self._passing_over(plan.of):
             measures = [Measure("count"), *(self._measure(each, inner) for each in plans)]
+        rows.admit_blank_owners()
         relation = reduced(rows.frame, rows.owners, measures, self._compiler.numbers)
         every = scope.this.form == "row" and scope.domain is None
         with self._session.for_every_row(len(measures)) if every else nullcontext():

@@ -83,7 +83,7 @@ class Conditions:
         lead, rest = split_at_fan_out(plan, compiler.catalog.schema)
         scope = compiler.scalars.bound(lead, scope)
         current, rows = compiler.sets.current(scope), compiler.sets.rows(rest, scope)
-        rows.frame.forget(sql.not_null(rows.owners[0].key))  # a blank equals nothing in any case
+        rows.admit_blank_owners()
         return sql.within(current.key, rows.frame.select([rows.owners[0].key]))
 
     def _test(self, plan: Apply, frame: Frame, scope: Scope | None) -> Sql:

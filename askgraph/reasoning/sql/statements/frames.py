@@ -186,6 +186,11 @@ class Rows:
     def owners(self) -> list[Term]:
         return [self.owner] if self.owner else []
 
+    def admit_blank_owners(self) -> None:
+        """Spares a test, where owners are only to be matched: a blank equals nothing."""
+        for owner in self.owners:
+            self.frame.forget(sql.not_null(owner.key))
+
     def with_element(self, element: Term, unique: bool) -> "Rows":
         self.frame.keep(element.present)
         filled = replace(element, nullable=False, guard=None)
