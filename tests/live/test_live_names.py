@@ -131,3 +131,12 @@ def test_a_new_name_is_seen_by_a_question_that_uses_its_table(scratch, plant):
     assert ask("What is the city of Copse?").rows[0][-1] == "Leeds"
     scratch.run("INSERT INTO growers VALUES (6, 'Copse', 'Ely')")
     assert ask("What is the city of Copse?").rows[0][-1] == "Ely"
+
+
+def test_a_column_whose_sample_seldom_repeats_is_held_if_its_values_are_few(postgres):
+    postgres.run(
+        "CREATE TABLE sales AS SELECT n AS sale_id, 'Clerk ' || n % 900 AS clerk "
+        "FROM generate_series(1, 30000) AS n"
+    )
+    [clerks] = LiveIndex(open_live(postgres.url)).current().values()
+    assert clerks.spellings == 900
