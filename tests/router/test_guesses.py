@@ -77,6 +77,7 @@ def ask(tmp_path_factory):
             ["2024-01-03 3 2.5"],
         ),
         ("inns", "Moray takings in 2015", ["100"]),
+        ("inns", "total 2016 takings", ["1110"]),
         ("inns", "total takings in Q2 2016", ["222"]),
         ("inns", "median takings across counties in Q1 2016", ["10"]),
         ("parishes", "flocks of Alva in 2011", ["50"]),
@@ -103,7 +104,7 @@ def test_rows(ask, sheet, question, rows):
 @pytest.mark.parametrize(
     ("sheet", "question", "check"),
     [
-        ("inns", "total takings in February 2015", "finer than a quarter"),
+        ("inns", "total takings in February 2015", "by quarter"),
         ("shark_bites", "how many sharks are there", "half a noun"),
         ("cottages", "number of cottages with a month sold under 5000", "out of range"),
         ("crews", "crew 1545", "amount as year"),

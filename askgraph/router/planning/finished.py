@@ -1,5 +1,6 @@
 """A reading of a whole question, as the checks see it."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from askgraph.english.lists import listed
@@ -36,6 +37,12 @@ class Finished:
             for x in self.sites
             if isinstance(x.plan, Filter)
         ]
+
+    def taken_for(self, symbol: str) -> Iterator[tuple[int, int]]:
+        """The runs of words that the reading took for such a mention."""
+        for (own, start, end), senses in self.mentions.found.items():
+            if own == symbol and any(self.taken.intersection(x.marks) for x in senses):
+                yield start, end
 
     def says(self, *classes: str) -> bool:
         return not listed("grammar", *classes).isdisjoint(x.word for x in self.mentions.tokens)

@@ -1,11 +1,10 @@
 """Checks for a reading that rests on a guess, where its words or the data speak against that."""
 
 from collections.abc import Callable, Iterator
-from datetime import date, timedelta
 from decimal import Decimal
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import listed
+from askgraph.english.lists import listed, nouns
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -22,68 +21,19 @@ from askgraph.reasoning.algebra.plan import (
     walk,
 )
 from askgraph.reasoning.algebra.shapes import shape
-from askgraph.reasoning.algebra.values import MONTHS_IN
 from askgraph.reasoning.scopes import conjuncts
 from askgraph.retrieval.schema_words.terms import Fit
 from askgraph.router.composing.conditions import attribute_of, equality
 from askgraph.router.meaning.marks import Named
+from askgraph.router.planning import misdating
 from askgraph.router.planning.finished import Finished
 
-_LONG = 50  # years
 _FAR = 100  # times the highest value
-
-
-def _taken(f: Finished, *symbols: str) -> Iterator[tuple[int, int]]:
-    """The runs of words that the reading took for such a mention."""
-    for (symbol, start, end), senses in f.mentions.found.items():
-        if symbol in symbols and any(f.taken.intersection(x.marks) for x in senses):
-            yield start, end
-
-
-def year_as_amount(f: Finished) -> Iterator[str]:
-    """In "2015 takings" and "the most games from 2010 to 2019", the numbers are years."""
-    numbers = {str(y) for x in walk(f.query) if isinstance(x, Const) for y in x.values}
-    periods = {mark.span for mark in f.taken if not mark.meaning.startswith("the number")}
-    words = [token.word for token in f.mentions.tokens]
-    for symbol, start, end in f.mentions.found:
-        if (
-            symbol != "DATE"
-            or words[start] not in numbers
-            or any(a <= f.mentions.tokens[start].start < b for a, b in periods)
-        ):
-            continue
-        if not _is_said_as_amount(f, start, end) and _is_in_the_data(f, words[start]):
-            yield f"{f.quote(start, end)} is a year of the data, and no amount"
-
-
-def _is_said_as_amount(f: Finished, start: int, end: int) -> bool:
-    """Whether the words around a number compare it, or say that something is so much."""
-    mentions = f.mentions
-    before = f.question[: mentions.tokens[start].start].lower().split()[-1:]
-    counted = mentions.ends(start, "VERB") and not mentions.ends(start, "ATTRIBUTE")
-    counted = counted and before == [mentions.tokens[start - 1].word]  # no article between
-    owned = not listed("grammar", "prep:of").isdisjoint(before) and not mentions.starts(
-        end, "ATTRIBUTE"
-    )
-    compared = mentions.ends(start, "compare", "than", "be", "have")
-    compared = compared or not listed("grammar", "before_an_amount").isdisjoint(before)
-    return counted or owned or compared or mentions.starts(end, "or_more", "UNIT")
-
-
-def _is_in_the_data(f: Finished, year: str) -> bool:
-    """Whether the rows' dates reach to the year, and it is no column of years that is tested."""
-    world = f.world
-    for element, tests in f.filters:
-        for test in (x for x in tests if Const((Decimal(year),)) in walk(x)):
-            if element.type and world.holds_years(element.type, attribute_of(test) or ""):
-                return False
-    years = _years(f)
-    return bool(years) and min(years) <= int(year) <= max(years)
 
 
 def half_a_noun(f: Finished) -> Iterator[str]:
     """Bird strikes are not "birds"."""
-    for start, end in _taken(f, "TYPE"):
+    for start, end in f.taken_for("TYPE"):
         word = f.mentions.tokens[start].word
         if end > start + 1 or singular(word) == word:
             continue
@@ -93,24 +43,6 @@ def half_a_noun(f: Finished) -> Iterator[str]:
             rows = f.world.schema.by_name[types[0].sense.type].plural
             if word != rows.split()[-1]:
                 yield f"{f.quote(start, end)} is only a part of {rows!r}"
-
-
-def amount_as_year(f: Finished) -> Iterator[str]:
-    """ "Flight 1545" is of no year, where the data begins centuries later."""
-    for start, end in _taken(f, "DATE"):
-        word, years = f.mentions.tokens[start].word, _years(f)
-        bare = word.isdigit() and end == start + 1 and f.mentions.ends(start, "TYPE", "ATTRIBUTE")
-        if bare and years and not min(years) - _LONG <= int(word) <= max(years) + _LONG:
-            yield f"{f.quote(start, end)} is far from any year of the data"
-
-
-def _years(f: Finished) -> list[int]:
-    """Those in which each date of the rows begins and ends."""
-    dates = [(x.name, name) for x in f.world.schema.types for name, _ in f.world.dates(x.name)]
-    ends = (end for each in dates for end in f.world.lookup.extent(*each) or ())
-    return [
-        x.year if isinstance(x, date) else int(x) for x in ends if isinstance(x, date | Decimal)
-    ]
 
 
 def against_a_code(f: Finished) -> Iterator[str]:
@@ -130,7 +62,7 @@ def out_of_range(f: Finished) -> Iterator[str]:
     """A column that no word names is not tested against a number far beyond all that it holds."""
     named = {
         attribute_of(x.value.value)
-        for start, end in _taken(f, "ATTRIBUTE")
+        for start, end in f.taken_for("ATTRIBUTE")
         for x in f.mentions.found["ATTRIBUTE", start, end]
     }
     for element, tests in f.filters if not f.edits else ():
@@ -185,7 +117,7 @@ def rows_as_size(f: Finished) -> Iterator[str]:
 
 def rows_of_things(f: Finished) -> Iterator[str]:
     """ "How many members" are not the rows that they have, one for each year."""
-    for site in f.sites if not (f.edits or any(_taken(f, "TYPE")) or f.says("times")) else ():
+    for site in f.sites if not (f.edits or any(f.taken_for("TYPE")) or f.says("times")) else ():
         match site.plan:
             case Aggregate("count", Filter(All(owner), test), None) if site.parent == f.query:
                 *things, when = f.world.schema.by_name[owner].series or ("",)
@@ -230,61 +162,60 @@ def values_of_a_flag(f: Finished) -> Iterator[str]:
                 yield f"the {name} is only ever yes or no"
 
 
+def money_as_count(f: Finished) -> Iterator[str]:
+    """ "How many sales" adds up no `sales` that has pence."""
+    summed = {
+        attribute_of(x.value)
+        for x in walk(f.query)
+        if isinstance(x, Aggregate) and x.function == "sum"
+    }
+    for start, end in f.taken_for("ATTRIBUTE"):
+        if f.mentions.ends(start, "number_of"):
+            for column in (x.value for x in f.mentions.found["ATTRIBUTE", start, end]):
+                owner, name = column.thing.type, attribute_of(column.value) or ""
+                money = name in summed and f.world.words(owner, name) & nouns("takings")
+                ends = f.world.lookup.extent(owner, name) if money else None
+                if any(isinstance(x, Decimal) and x % 1 for x in ends or ()):
+                    yield f"{f.quote(start, end)} is money, and no count"
+
+
 def idle_verb(f: Finished) -> Iterator[str]:
     """A verb is no mere link where the data defines it, or has it as a value: "are open"."""
     links = {mark.span for mark in f.taken if mark.meaning.endswith("as a link")}
-    for start, end in _taken(f, "VERB"):
+    for start, end in f.taken_for("VERB"):
         defined = ("CONDITION", start, end) in f.mentions.found
         stated = ("NAME", start, end) in f.mentions.found and f.mentions.ends(start, "be")
+        word = f.mentions.tokens[start].word  # "how many orders", "which places scored"
+        heads = f.mentions.ends(start, "how_many") or (
+            f.mentions.ends(start, "what")
+            and f.mentions.span(start, end) in links
+            and f.mentions.starts(end, "VERB")
+        )
+        if (
+            heads
+            and word.endswith("s")
+            and singular(word) != word
+            and word not in nouns("function word")
+        ):
+            yield f"{f.quote(start, end)} is a noun here"
         if (defined and f.mentions.span(start, end) in links) or (stated and not f.filters):
             yield f"it has no use for {f.quote(start, end)}"
-
-
-def by_then(f: Finished) -> Iterator[str]:
-    """ "By June" is up to then, and not in it."""
-    tests = [x.operator for x in walk(f.query) if isinstance(x, Apply)]
-    for start, end in _taken(f, "DATE"):
-        by = start and f.mentions.tokens[start - 1].word in listed("grammar", "prep:by")
-        if by and "<=" not in tests and end == len(f.mentions.tokens):
-            yield f"it is not up to {f.quote(start, end)}"
-
-
-def finer_than_a_quarter(f: Finished) -> Iterator[str]:
-    """A date that was made of a quarter knows no month."""
-    for site in f.sites:
-        match site.plan:
-            case Apply(operator, (Get() as value, *ends)):
-                found = shape(value, f.world.schema, site.this)
-                made = found.dated and found.attribute and found.attribute.prominence == "none"
-                if made and f.world.schema.by_name[found.type or ""].every == "quarter":
-                    days = [y for x in ends if isinstance(x, Const) for y in x.values]
-                    whole = operator in _OPENS and all(map(_bounds_quarter, days, _OPENS[operator]))
-                    if not whole and operator not in ("quarter", "quarter_of_year", "year"):
-                        yield "the data is by quarter"
-
-
-# Whether each constant of a test is the first day of its period, and not the last.
-_OPENS = {"between": (True, False), "<": (True,), ">=": (True,), "<=": (False,), ">": (False,)}
-
-
-def _bounds_quarter(day: object, opens: bool) -> bool:
-    first = day + timedelta(not opens) if isinstance(day, date) else date.min
-    return first.day == 1 and first.month % MONTHS_IN["quarter"] == 1
 
 
 GUESSES: dict[str, Callable[[Finished], Iterator[str]]] = {
     "against a code": against_a_code,
     "against itself": against_itself,
-    "amount as year": amount_as_year,
+    "amount as year": misdating.amount_as_year,
     "average of one": average_of_one,
-    "by then": by_then,
-    "finer than a quarter": finer_than_a_quarter,
+    "by then": misdating.by_then,
+    "finer than its dates": misdating.finer_than_its_dates,
     "half a noun": half_a_noun,
     "idle verb": idle_verb,
+    "money as count": money_as_count,
     "out of range": out_of_range,
     "rows as size": rows_as_size,
     "rows of things": rows_of_things,
     "side of either": side_of_either,
     "values of a flag": values_of_a_flag,
-    "year as amount": year_as_amount,
+    "year as amount": misdating.year_as_amount,
 }

@@ -26,6 +26,7 @@ from askgraph.reasoning.algebra.plan import (
     Members,
     Plan,
     Rank,
+    Window,
     walk,
 )
 from askgraph.reasoning.algebra.shapes import Shape, shape
@@ -54,6 +55,7 @@ class _Rewriter:
         self._read = {each.attribute for each in nodes if isinstance(each, Get)}
         told = any(isinstance(x, Defined) and isinstance(x.body, Apply) for x in nodes)
         self._told = told and Filter in map(type, nodes)
+        self._changes = any(isinstance(x, Window) and x.function == "previous" for x in nodes)
         self._now = "now" in mentions.floats
         self.marks: dict[Mark, None] = {}
 
@@ -95,7 +97,7 @@ class _Rewriter:
         tests = [x for x in _tests(rows) if isinstance(x, Apply) and x.operands[0] == when]
         keys = this.grouping.keys if this and this.grouping and _base(rows) == Members(THIS) else ()
         so_far = listed("figures", "running") | listed("grammar", "reach:>", "reach:>=")
-        if level.figure == "running" and self._words.isdisjoint(so_far):
+        if level.figure == "running" and self._words.isdisjoint(so_far) and not self._changes:
             if any(when in (key, *walk(key)) for key in keys):
                 message = f"{level.label!r} is a running total. Ask for it, or for its change."
                 self.marks[Fault("ambiguous", message, self._span)] = None

@@ -173,7 +173,7 @@ def _is_region(value: str) -> bool:
 def _sums(sheet: Sheet, column: Column, values: list[str], figures: list[Column]) -> list[str]:
     """The labels that sound like a total, if their few rows come to what the many others do."""
     keys = {value: name_key(value).split() or [""] for value in values}
-    plain = [x for x, key in keys.items() if " ".join(key) in words("total")]
+    plain = [x for x in values if name_key(x.partition(" (")[0]) in words("total")]
     totals = [x for x, key in keys.items() if x in plain or {key[0], key[-1]} & words("total")]
     known = words("whole", *["nation"] * (not said(column) & words("country column")))
     wholes = [x for x, key in keys.items() if " ".join(key) in known or key[0] in ("all", "both")]

@@ -143,9 +143,9 @@ def _teach(results: Sheet, noun: str, unit: str, hosted: Column, why: str) -> No
     results.state(scored, "words", [unit, f"{unit} for"], why)
     results.state(conceded, "words", [f"{unit} against", f"{unit} allowed"], why)
     if unit == "points":  # a bare score may be of any sport
-        others = sorted(words("scored"))
-        results.state(scored, "synonyms", [*others, *(f"{x} scored" for x in others)], why)
-        against = (f"{x} {how}" for x in others for how in sorted(words("conceded")))
+        units = sorted(words("scored"))
+        results.state(scored, "synonyms", [*units, *(f"{x} scored" for x in units)], why)
+        against = (f"{x} {how}" for x in units for how in sorted(words("conceded")))
         results.state(conceded, "synonyms", list(against), why)
     one = singular(unit)
     for label, expression, others in (

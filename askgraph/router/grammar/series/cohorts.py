@@ -61,6 +61,7 @@ def _history(c: Context, thing: Thing) -> History:
     path, column = date_of(c, Head(thing.type))
     if thing.facet is not None:
         name = attribute_of(thing.facet) or ""
+        require(not is_tally(c, thing), "an amount has no events")
         require(not path and not c.world.is_dated(thing.type, name), "the column has no events")
         return History(thing.type, (), thing.facet, column)
     require(path and not c.world.joins.to_many(back(path)), "the things have no events")
@@ -104,7 +105,6 @@ def new(c: Context, noun: Phrase[Thing]) -> Thing:
     """They are taken as their first events, so a period or a split is said of those."""
     thing = noun()
     require(_is_timed(c), "it does not say new when")
-    require(not (thing.facet and is_tally(c, thing)), "an amount has no first event")
     if thing.facet is None and c.world.dates(thing.type):
         return thing  # each is new on its own date
     if thing.facet is None and len(dates := _own_dates(c, thing.type)) == 1:

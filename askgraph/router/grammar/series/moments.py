@@ -4,7 +4,7 @@ from datetime import date
 
 from askgraph.english.inflection import singular
 from askgraph.frozen import replace
-from askgraph.graph.schema import EntityType
+from askgraph.graph.schema import ADDED, EntityType
 from askgraph.reasoning.algebra.plan import THIS, All, Apply, Const, Get, Operator
 from askgraph.router.composing.attributes import attribute, counted, is_dated, is_number
 from askgraph.router.composing.conditions import attribute_of, equals, exists
@@ -197,6 +197,10 @@ def _latest(c: Context, end: str, measure: Measure) -> Quantity:
         return narrowed(c, measure, where(under_way(c, entity, today, today)))
     require(is_number(c, measure) or entity.series, "only a figure has a latest value")
     require(entity.series or not entity.naming, "each of these things has one value")
+    name = attribute_of(measure.value) or ""
+    counts = figure_of(c, measure) in ADDED and singular(name.lower()) != name.lower()
+    event = counts and end == "-" and not measure.thing.plural  # "the first death"
+    require(not event, "it asks when the first one came")
     stands = figure_of(c, measure) in ("level", "running")
     require(stands or not typed(c).opens("'closing|'opening|'ending|'starting"), "it is no level")
     return _at_one_end(c, measure, end == "+")
