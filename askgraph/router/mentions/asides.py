@@ -30,7 +30,7 @@ def fillers(
     while start < len(words):
         end, name, value = next(grammar_phrases(words, start), (start + 1, "", ""))
         senses = (x for _, found in world.lexicon.find(words[start:]) for x in found)
-        ours = name and (
+        ours = bool(name) and bool(
             any(x.fit < Fit.PIECE and not (x.synonym or x.derived) for x in senses)
             or world.verbs.taught(words[start])
         )
