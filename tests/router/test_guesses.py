@@ -40,6 +40,8 @@ SHEETS = {
     "tickets": "ticket_id,created_at,resolved_at,status,priority\n"
     "1,2024-01-01,2024-01-03,Closed,Low\n2,2024-02-01,,Open,Low\n3,2024-03-01,,Open,High\n",
     "shark_bites": "beach,depth\nCable,2\nCable,3\nManly,1\n",
+    "podium": "rider,nation,medal\nAnn,Peru,Bronze\nBob,Peru,Bronze\nCy,Chad,Gold\n"
+    "Di,Chad,\nEd,Peru,Silver\n",
     "till": "date,customer,sales\n2024-01-05,Ann,5\n2024-02-05,Ann,7\n2024-03-05,Bob,18\n",
     "crews": "year,crew,cup_winner,points\n"
     "2001,Ely,Y,4\n2001,Manea,N,2\n2002,Ely,Y,6\n2002,Manea,N,1\n2003,Ely,N,3\n2003,Manea,Y,5\n"
@@ -90,9 +92,12 @@ def ask(tmp_path_factory):
         ("outbreak", "total deaths in Fife", ["39"]),
         ("outbreak", "new cases in February 2024", ["999"]),
         ("tickets", "how many are open", ["2"]),
+        ("tickets", "how many Low tickets are still open", ["1"]),
         ("till", "how many customers did we have by February 2024", ["1"]),
         ("till", "average sales per customer", ["15"]),
         ("weather", "hottest day in Oban", ["2024-01-01 18", "2024-02-01 18"]),
+        ("podium", "which nation has the most medals", ["Peru 3"]),
+        ("podium", "medals per nation", ["Chad 1", "Peru 3"]),
         ("crews", "how many cup winners does Ely have", ["3"]),
     ],
 )

@@ -41,6 +41,7 @@ from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
 
 NEVER_ADDED = ("rate", "rank", "code")
+_KINDS = 12
 
 
 def applied(c: Context, quantity: Quantity, modifier: Phrase[Limit]) -> Quantity:
@@ -168,6 +169,7 @@ def quantities(c: Context, thing: Thing) -> list[Measure]:
         Measure(thing, Get(THIS, x.name), "sum")
         for x in c.schema.by_name[thing.type].attributes
         if listed("figures", "quantity") & c.world.words(thing.type, x.name).union(x.label.split())
+        or listed("figures", "stocked").intersection(x.synonyms)
         if c.world.adds_up(thing.type, x)
     ]
 
@@ -221,9 +223,11 @@ def _so_many_values(c: Context, thing: Thing) -> Measure:
     tested = any(not x.path and attribute_of(x.where) == name for x in thing.limit.conditions)
     # In `cake_sales`, a "cake" is both a row and what the row says was sold.
     sold = column.synonyms if nouns("goods").intersection(column.synonyms) else ()
-    rows_too = c.world.type_words(owner).intersection(sold)
-    rows_too |= {column.label} & header_words("event") & c.world.type_words(owner)
-    both = rows_too.intersection(map(singular, typed(c).words)) and not typed(c).has("kind_of")
+    both = c.world.type_words(owner).intersection(sold, map(singular, typed(c).words))
+    if names_events(c, own) and not typed(c).has("kind_of"):
+        c.mark(spared(name))
+        filled = c.world.lookup.is_filled(owner, name)
+        return counted(rows if filled else limited(c, rows, where(exists(Get(THIS, name)))))
     if is_pinned(thing) or (measured and tested) or both:
         c.mark(spared(name))
         return counted(rows)
@@ -232,6 +236,15 @@ def _so_many_values(c: Context, thing: Thing) -> Measure:
         filled = limited(c, rows, where(exists(Get(THIS, name))))
         return c.choose([different, counted(filled)])
     return different
+
+
+def names_events(c: Context, column: Measure) -> bool:
+    """ "Medals" are the rows that have a `medal`, which only says of what kind each is."""
+    entity, name = c.schema.by_name[column.thing.type], attribute_of(column.value) or ""
+    own = entity.by_name.get(name)
+    named = own is not None and own.kind == "text" and own.label in header_words("event")
+    single = column.thing.plural and not (entity.series or weight_of(c, entity.name))
+    return named and single and 0 < len(c.world.lookup.few_values(entity.name, name)) <= _KINDS
 
 
 def counted_or_summed(c: Context, thing: Thing) -> Measure:

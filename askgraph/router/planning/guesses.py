@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from askgraph.english.inflection import singular
 from askgraph.english.lists import listed, nouns
+from askgraph.english.morphology import is_participle
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -109,7 +110,7 @@ def rows_as_size(f: Finished) -> Iterator[str]:
                 groups = shape(site.plan.of, f.world.schema, site.this)
                 series = f.world.schema.by_name[groups.type or ""].series
                 keys = groups.grouping.keys if groups.grouping else ()
-                whole = len(keys) == 1 and attribute_of(keys[0]) in series[:-1]
+                whole = len(keys) == 1 and attribute_of(keys[0]) in series
                 counts = {"most", "often", "common", "count", "number_of", "more", "TYPE"}
                 if whole and counts.isdisjoint(symbol for symbol, _, _ in f.mentions.found):
                     yield "nothing asks for the rows of a series"
@@ -179,6 +180,17 @@ def money_as_count(f: Finished) -> Iterator[str]:
                     yield f"{f.quote(start, end)} is money, and no count"
 
 
+def most_as_highest(f: Finished) -> Iterator[str]:
+    """ "The most medals" are how many there are, and not the best of them."""
+    for start, end in f.taken_for("ATTRIBUTE"):
+        columns = [x.value for x in f.mentions.found["ATTRIBUTE", start, end]]
+        most = start and f.mentions.tokens[start - 1].word in listed("grammar", "most:+")
+        kinds = (f.world.shape(x.value or THIS, x.thing.type).kind for x in columns)
+        labels = most and all(x.thing.plural for x in columns) and set(kinds) == {"text"}
+        if labels and not any(getattr(x, "function", "") == "count" for x in walk(f.query)):
+            yield f"nothing counts the {f.quote(start, end)}"
+
+
 def idle_verb(f: Finished) -> Iterator[str]:
     """A verb is no mere link where the data defines it, or has it as a value: "are open"."""
     links = {mark.span for mark in f.taken if mark.meaning.endswith("as a link")}
@@ -198,7 +210,9 @@ def idle_verb(f: Finished) -> Iterator[str]:
             and word not in nouns("function word")
         ):
             yield f"{f.quote(start, end)} is a noun here"
-        if (defined and f.mentions.span(start, end) in links) or (stated and not f.filters):
+        if (defined and f.mentions.span(start, end) in links) or (
+            stated and not (f.filters and is_participle(word))
+        ):
             yield f"it has no use for {f.quote(start, end)}"
 
 
@@ -212,6 +226,7 @@ GUESSES: dict[str, Callable[[Finished], Iterator[str]]] = {
     "half a noun": half_a_noun,
     "idle verb": idle_verb,
     "money as count": money_as_count,
+    "most as highest": most_as_highest,
     "out of range": out_of_range,
     "rows as size": rows_as_size,
     "rows of things": rows_of_things,

@@ -14,7 +14,13 @@ from askgraph.router.composing.attributes import (
     is_unique,
 )
 from askgraph.router.composing.conditions import attribute_of, spared
-from askgraph.router.composing.figures import counted_or_summed, end_of_many, one_figure, so_many
+from askgraph.router.composing.figures import (
+    counted_or_summed,
+    end_of_many,
+    names_events,
+    one_figure,
+    so_many,
+)
 from askgraph.router.composing.frame import (
     YIELDS,
     figures_within,
@@ -108,7 +114,10 @@ def _for_each_part(c: Context, figure: Quantity) -> Quantity:
     name = attribute_of(figure.value)
     if name is None or typed(c).has("ask"):
         return figure
-    if c.world.tells_apart(thing.type, name):  # "titles per year" has one for each row
+    events = names_events(c, figure)
+    if (
+        c.world.tells_apart(thing.type, name) and not events
+    ):  # "titles per year" has one for each row
         each = any(x.rate or is_dated(c, Measure(x.key, x.key.facet)) for x in thing.limit.splits)
         rows = c.world.type_words(thing.type).union(c.schema.by_name[thing.type].synonyms)
         own = c.world.words(thing.type, name) - nouns("generic")
@@ -123,7 +132,8 @@ def _for_each_part(c: Context, figure: Quantity) -> Quantity:
             else figure
         )
     few = len(c.world.lookup.few_values(thing.type, name)) <= _FEW
-    if thing.plural and not few and any(x.rate for x in thing.limit.splits):
+    rated = thing.plural and any(x.rate for x in thing.limit.splits)
+    if rated and (events or not few):
         return so_many(c, replace(thing, facet=figure.value))  # "storms per year"
     return narrowed(c, counted(thing), Limit(splits=(Split((), kind),))) if few else figure
 

@@ -5,7 +5,7 @@ from datetime import date
 from askgraph.english.inflection import singular
 from askgraph.frozen import replace
 from askgraph.graph.schema import ADDED, EntityType
-from askgraph.reasoning.algebra.plan import THIS, All, Apply, Const, Get, Operator
+from askgraph.reasoning.algebra.plan import THIS, All, Apply, Get, Operator
 from askgraph.router.composing.attributes import attribute, counted, is_dated, is_number
 from askgraph.router.composing.conditions import attribute_of, equals, exists
 from askgraph.router.composing.figures import applied
@@ -87,6 +87,13 @@ def _speaks_of_a_daily_flow(c: Context, entity: EntityType) -> bool:
 def as_of(c: Context, head: Head, said: Phrase[Period]) -> Limit:
     """What was under way then, or each thing's last row, or all that had happened by then."""
     period, entity = said(), c.schema.by_name[head.type]
+    ends = [
+        x
+        for name, _ in c.world.dates(head.type)
+        for x in c.world.lookup.extent(head.type, name) or ()
+    ]
+    ended = ends and all(isinstance(x, date) and x.year < period.last.year for x in ends)
+    require(not (period.yearless and ended), "it does not say in which year of the data")
     verbed = head.frame is not None and any(
         c.world.is_dated(head.type, name) for name in head.frame.attributes
     )
@@ -139,7 +146,9 @@ def active(c: Context, head: Head, when: Phrase[Test] | None, at: Phrase[Period]
     if typed(c).after.has("'as 'of|'at|'on") or typed(c).after.has("at_end"):
         return Limit((Condition(()),))  # the instant that follows says so itself
     require(not periods_named(c), "the time that is named says when")
-    c.charge(costs.LOOSE)  # a status of that name comes first
+    states = (x for name in entity.status for x in c.world.lookup.few_values(entity.name, name))
+    require(typed(c).words[-1] not in {str(x).lower() for x in states}, "a status has that name")
+    c.charge(costs.LOOSE)
     c.mark(Applied("today"))
     c.floating("now")
     return where(under_way(c, entity, today, today))
@@ -213,13 +222,12 @@ def at_the_end(
     c: Context, field: Phrase[Measure], slots: Phrase[Limit] | None, when: Phrase[Value]
 ) -> Quantity:
     """In a log, the figure on the period's last row."""
-    measure, period = field(), when().period or decline("it is no period")
+    measure = field()
     entity = c.schema.by_name[measure.thing.type]
     require(not (entity.series or entity.lasts or entity.naming), "it is no log")
     require(figure_of(c, measure) not in ("flow", "code", None), "a flow has no last value")
-    path, column = date_of(c, head_of(measure.thing))
-    bound = Apply("<=", (Get(THIS, column), Const((period.last,))))
-    measure = _at_one_end(c, narrowed(c, measure, where(bound, path)), True)
+    [by_then] = in_time(c, head_of(measure.thing), Test("<=", (when(),))).conditions
+    measure = _at_one_end(c, narrowed(c, measure, where(by_then.where, by_then.path)), True)
     return applied(c, measure, slots) if slots else measure
 
 

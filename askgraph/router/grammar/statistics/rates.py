@@ -1,6 +1,6 @@
 """One total for so many of another: per thousand, per head, per event."""
 
-from askgraph.english.lists import listed
+from askgraph.english.lists import header_words, listed
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Aggregate, Const, Follow
 from askgraph.reasoning.algebra.pooling import is_pooled
@@ -89,6 +89,13 @@ def per_head(c: Context, above: Phrase[Quantity], size: Phrase[Value] | None) ->
         if _name(each) and (words := c.world.words(each.thing.type, _name(each)))
         if words & heads and words <= heads | listed("measures", "beside heads")
     ]
+    own = c.world.words(part.thing.type, _name(part)) if _name(part) and not size else None
+    for each in c.schema.by_name[part.thing.type].attributes if own else ():
+        stored = each.figure == "rate" and own and own < c.world.words(part.thing.type, each.name)
+        require(
+            not (stored and each.label.endswith(tuple(header_words("per head")))),
+            "the data has it per head",
+        )
     return _quotient(c, part, c.choose(options, "the rows have no population"), size)
 
 
