@@ -48,8 +48,8 @@ def quantified(c: Context, head: Head, determiner: Determiner, thing: Thing) -> 
     if count and (kind == "count" or thing.facet is not None):
         return _so_many(c, head, thing, count)
     require(thing.facet is None, "values are blank, not absent")
-    if kind == "some" or thing.type == head.type or head.taken:
-        c.floating("other")
+    if thing.type == (head.taken[0].start if head.taken else head.type) or thing.type == head.type:
+        c.floating("other")  # they are others than the head
     if kind == "some":
         return relate(c, head, thing)
     return negated(alone(relate(c, replace(head, near=False), thing)))

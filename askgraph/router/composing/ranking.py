@@ -49,6 +49,10 @@ def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limi
         itself = leaf.value == head.facet and not leaf.path  # "the second highest fee"
         options: list[Function] = [extreme, "sum"] if adds_up(c, leaf) and not itself else [extreme]
         options += ["average"] if is_grade(c, leaf) else []
+        judged = typed(c).has("'best|'worst") and not (
+            itself or adds_up(c, leaf) or is_dated(c, leaf)
+        )
+        options = ["average"] if judged and head.grouped else options  # one good day is not best
         averaged = "average" in c.world.words(leaf.thing.type, attribute_of(leaf.value) or "")
         options += ["average"] if averaged and not itself and typed(c).has("average") else []
         options = [extreme] if is_of_one_row(c, leaf.thing.type) else options

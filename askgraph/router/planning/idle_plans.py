@@ -166,7 +166,9 @@ def one_side(f: Finished) -> Iterator[str]:
     keys = {key for x in nodes if isinstance(x, Group) for key in x.keys}
     if not scores and any(plan in keys and owner in joined for plan, owner, _, _ in read):
         yield "it takes the results of both sides for the team on one"
-    if len(scores) == 1 and (len(both) == 2 or joined & {owner for owner, _ in scores}):
+    away = listed("structure", "away")  # without it, "home" is only a word: `home_runs`
+    sided = {x for x, _ in scores if any(f.world.words(x, y) & away for y in types[x].by_name)}
+    if len(scores) == 1 and (len(both) == 2 or joined & sided):
         yield "it takes one side's score for a team on either side"
 
 

@@ -9,7 +9,7 @@ from askgraph.router.composing.attributes import attribute, counted, is_unique, 
 from askgraph.router.composing.clauses import amounts
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import how_many_each, quantities
-from askgraph.router.composing.limits import alone, merge, narrowed
+from askgraph.router.composing.limits import alone, firm, merge, narrowed
 from askgraph.router.composing.linking import date_of, relate
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.sheets import figures_of_sheet
@@ -59,6 +59,15 @@ def adjunct(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
         words = typed(c, modifier)
         c.charge(costs.UNLIKELY * (words.before.ends(",") and words.opens("except|'not")))
     return modifier(head)
+
+
+@ARGUMENT.rule(
+    "'among|'amongst those|ones LIMIT",
+    "Which customer has the lowest credit limit among those with at least 5 orders?",
+)
+def among_those(c: Context, head: Head, modifier: Phrase[Limit]) -> Limit:
+    require(not head.taken, "they may be the verb's events")
+    return firm(modifier(replace(head, link="", frame=None)))
 
 
 @ARGUMENTS.rule("ARGUMENT ARGUMENTS", "Which customers bought Sencha in 2024?")

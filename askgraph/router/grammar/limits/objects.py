@@ -13,12 +13,13 @@ from askgraph.router.composing.attributes import (
     is_number,
     is_tally,
     number,
+    spreads,
 )
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import alone, coordinated, joined_by, limited
 from askgraph.router.composing.linking import relate
 from askgraph.router.composing.paths import way
-from askgraph.router.composing.quantifying import may_be_every, quantified
+from askgraph.router.composing.quantifying import may_be_every, only_those, quantified
 from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import beyond, present, tested
 from askgraph.router.composing.things import own_value
@@ -37,6 +38,7 @@ from askgraph.router.meaning.values import (
     Test,
     Thing,
     Value,
+    head_of,
     is_named,
     negated,
 )
@@ -107,6 +109,12 @@ def _is_cut_short(thing: Thing, lone: bool, words: Typed) -> bool:
     if role and words.after.opens("of|in|for"):
         return True
     return lone and words.before.ends("the") and words.after.opens("describing")
+
+
+@OBJECT.rule("PREFIX 'ones", "total freight of Molen Markt's orders, excluding late ones")
+def those_that_are(c: Context, head: Head, prefix: Phrase[Limit]) -> Limit:
+    require(head.link == "among", "'ones' needs 'among' or 'except'")
+    return prefix(replace(head, link=""))
 
 
 @OBJECT.rule("we|them", "How many suppliers do we have?")
@@ -238,6 +246,11 @@ def test_first(c: Context, head: Head, test: Phrase[Test], field: Phrase[Measure
         not any(isinstance(each, Other | Measure) for each in found.operands),
         "a comparison with another comes after the column",
     )
+    if typed(c).opens("only") and not (measure.implied or adds_up(c, measure)):
+        rows = Thing(measure.thing.type, spoken=False)
+        if spreads(c, head, way(c, head, rows)):  # "gave only 4 stars" gave no others
+            limit = tested(c, head_of(rows), measure, found)
+            return only_those(c, head, limited(c, rows, limit))
     return tested(c, head, measure, found)
 
 

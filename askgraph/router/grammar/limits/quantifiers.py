@@ -74,6 +74,26 @@ def anything_else(c: Context, head: Head, things: Phrase[Thing]) -> Limit:
 
 
 @OBJECT.rule(
+    "NAMED but DETERMINER? TYPE",
+    "Which customers bought Sencha and at least one other product?",
+)
+def and_others(
+    c: Context, head: Head, named: Phrase[Thing], determiner: Phrase[Determiner] | None,
+    kind: Phrase[Thing],
+) -> Limit:  # fmt: skip
+    require(c.floating("other"), "no 'other' sets them apart")
+    thing = named()
+    require(thing.type == kind().type and is_named(thing), "they are not others of its type")
+    found = determiner() if determiner else Determiner("some")
+    require(found.kind in ("some", "no", "count"), "the others are not counted")
+    sides = (
+        relate(c, head, thing),
+        quantified(c, head, found, replace(others(c, thing), plural=True)),
+    )
+    return Limit(clauses=tuple(Logic("and", (alone(each),)) for each in sides))
+
+
+@OBJECT.rule(
     "DETERMINER THING",
     "Which products did no customer buy?",
     "Which suppliers have at least a product?",

@@ -70,6 +70,8 @@ def just(c: Context, digits: Phrase[Value]) -> Test:
 @THING.rule("all THING", "List all suppliers")
 def determined(c: Context, things: Phrase[Thing]) -> Thing:
     words = typed(c)
+    owner = words.after.opens("'s") and not words.is_plural
+    require(not owner, "the word is said of what is owned")  # "all of Ann's orders"
     return replace(
         things(),
         quantifier="all" if words.opens("'all") else "any" if words.opens("any") else "one",

@@ -281,6 +281,8 @@ def everybody(c: Context) -> Thing:
 )
 def someone(c: Context, modifier: Phrase[Limit]) -> Thing:
     require(not typed(c).opens("'one"), "'one' does not stand for people")
+    before = typed(c).before
+    require(not (before.ends("'among|'amongst") and before.words[1:]), "they were spoken of before")
     thing = everybody(c)
     return replace(limited(c, thing, modifier(head_of(thing))), modified=True)
 

@@ -267,6 +267,7 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
     figure = added_up(c, stuff())
     counts = any(leaf.value is None for leaf in leaves(figure))
     valued = not any(leaf.thing.spoken for leaf in leaves(figure))  # "the hottest day in Oslo"
+    require(not (counts and valued and typed(c, things).after.opens("'for")), "it says whose")
     placed = typed(c, things).after.opens("'in") and not typed(c, stuff).opens("number_of")
     require(
         not (counts and placed and (valued or typed(c, stuff).before.ends("the"))),
@@ -290,7 +291,10 @@ def ranked_by(c: Context, things: Phrase[Thing], stuff: Phrase[Quantity]) -> Thi
 @OBJECT.rule("$extreme|latest AMOUNT", "Which product has the highest price?")
 @OBJECT.rule("$more|higher STUFF", "Who handled more orders, Reyl or Ferrand?", cost=costs.LOOSE)
 def having_most(c: Context, head: Head, end: str, stuff: Phrase[Quantity]) -> Limit:
-    quantity, words = stuff(), typed(c)
+    words = typed(c)
+    compares = words.opens("more|higher") and words.after.has("'than")
+    require(not compares, "it is compared with what follows 'than'")
+    quantity = stuff()
     if words.opens("latest"):
         require(
             all(is_dated(c, leaf) for leaf in leaves(quantity)), "only a date can be the latest"
