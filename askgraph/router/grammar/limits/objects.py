@@ -24,6 +24,7 @@ from askgraph.router.composing.ranking import ranked
 from askgraph.router.composing.testing import beyond, present, tested
 from askgraph.router.composing.things import own_value
 from askgraph.router.grammar.categories import OBJECT, PREFIX
+from askgraph.router.grammar.limits.splits import key
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     NO_LIMIT,
@@ -35,6 +36,7 @@ from askgraph.router.meaning.values import (
     Operand,
     Other,
     Quantity,
+    Tally,
     Test,
     Thing,
     Value,
@@ -43,7 +45,7 @@ from askgraph.router.meaning.values import (
     negated,
 )
 from askgraph.router.parser.context import Context, decline, require
-from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import Typed, typed
 
 
@@ -83,7 +85,17 @@ def related(c: Context, head: Head, own: str | None, things: Phrase[Thing]) -> L
     joined = any(x.joiner == "both" for x in thing.limit.conditions) or any(
         isinstance(x, Logic) for x in thing.limit.clauses
     )
-    c.charge(costs.LOOSE * (joined and thing.facet is not None))  # likelier said of the head
+    if joined and thing.facet is not None:  # likelier said of the head
+        require(head.link != "object", "values that are this and that are no object")
+        c.charge(costs.LOOSE)
+    if (
+        head.link == "for"
+        and thing.facet
+        and any(isinstance(x, Tally) for x in thing.limit.clauses)
+    ):
+        return key(
+            c, replace(head, link=""), Said(things.span, lambda _: thing)
+        )  # "for the cities with 2 shops" is for each
     if thing.distinct:  # "for different shops" splits
         require(not head.spoken, "'different' things split")
         c.charge(costs.UNUSUAL * (head.link != "of"))
@@ -316,6 +328,8 @@ def two(
         "one side says nothing, splits or names the head",
     )
     require(not (listed and one.ranking), "a ranking does not open a list")
+    lone = len(typed(c, second).words) == 1 and any(x.where for x in other.conditions)
+    require(not (one.ranking and lone and typed(c, second).is_plural), "both may be ranked by")
     require(
         joiner == "or" or not typed(c, first).has(", or"),
         "'A, or B and C' is not joined from the left",

@@ -1,8 +1,10 @@
 """Columns, and lists of them."""
 
+from askgraph.english.inflection import singular
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply
 from askgraph.router.composing.attributes import adds_up, attribute, counted, is_dated, is_number
+from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.figures import row_count
 from askgraph.router.composing.linking import bound
 from askgraph.router.grammar.categories import COLUMN, COLUMNS
@@ -50,6 +52,9 @@ def thing_column(c: Context, head: Head, things: Phrase[Thing]) -> Columns:
         thing.facet is None or isinstance(thing.facet, Apply),
         "an attribute is a column by its own rule",
     )
+    entity = c.schema.by_name[thing.type]
+    known = entity.naming or entity.key or thing.facet or typed(c).before.ends("by")
+    require(known, "nothing would tell its rows apart")
     column = Measure(replace(thing, facet=None), thing.facet or THIS)
     return (bound(c, replace(head, link="column"), column),)
 
@@ -106,11 +111,29 @@ COLUMNS.includes("COLUMN", "Show the name and price of each product")
     "!Show the name and name of each product",
 )
 def listed(c: Context, head: Head, first: Phrase[Columns], rest: Phrase[Columns]) -> Columns:
-    one, others = first(head), rest(head)
+    one = first(head)
+    others = described(c, one, rest, rest(head))
     require(not {shown(x) for x in one} & {shown(x) for x in others}, "a column is asked for twice")
     check_not_counted(c, rest, others)
     charge_unshared(c, one, others)
     return one + others
+
+
+def described(c: Context, earlier: Columns, phrase: Phrase[Columns], later: Columns) -> Columns:
+    """In "the colour code and description", it is the colour that is described."""
+    code, words = earlier[-1], typed(c, phrase)
+    adjacent = words.before.ends("code_and") and words.opens("described")
+    if not (adjacent and isinstance(code, Measure) and isinstance(later[0], Measure)):
+        return later
+    owner, path = code.thing.type, code.path or ()
+    if link := c.world.references.get((owner, attribute_of(code.value) or "")):
+        owner, path = link.target, (*path, link.hop)
+    word = singular(words.words[0])
+    names = [x.name for x in c.schema.by_name[owner].attributes if x.label.split()[-1] == word]
+    if not (names and path):
+        return later
+    require(later[0].thing.limit == NO_LIMIT, "what is described is what has the code")
+    return attribute(owner, c.choose(names), path), *later[1:]
 
 
 def check_not_counted(c: Context, phrase: Phrase[Columns], columns: Columns) -> None:

@@ -8,7 +8,12 @@ from askgraph.router.composing.frame import asks_for_figures, filled, is_ranked_
 from askgraph.router.composing.limits import itself, limited
 from askgraph.router.composing.linking import bound
 from askgraph.router.grammar.categories import ASKED, REQUEST, TABLE
-from askgraph.router.grammar.requests.columns import charge_unshared, check_not_counted, shown
+from askgraph.router.grammar.requests.columns import (
+    charge_unshared,
+    check_not_counted,
+    described,
+    shown,
+)
 from askgraph.router.grammar.requests.requests import with_columns
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import back
@@ -85,7 +90,8 @@ def _is_anyones(request: Request) -> bool:
 def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     if typed(c, columns).opens("its"):
         request = about(request)
-    more = with_columns(c, request.subject, columns(head_of(request.subject)))
+    more = described(c, request.columns, columns, columns(head_of(request.subject)))
+    more = with_columns(c, request.subject, more)
     require(
         not {shown(x) for x in more} & {shown(x) for x in request.columns},
         "a column is asked for twice",
