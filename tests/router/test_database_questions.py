@@ -55,7 +55,7 @@ def test_the_date_when_is_shown_as_it_is_stored(harbour):
 
 
 @pytest.mark.parametrize(
-    "question", ["Which boat has the highest rank?", "Which boats have at most 1 repair?"]
+    "question", ["Show the boat of the highest rank", "List the boats with at most one repair"]
 )
 def test_what_people_mean_either_way_is_doubted(harbour, question):
     assert "doubt" in [note.code for note in harbour.ask(question).notes]

@@ -16,7 +16,7 @@ from askgraph.router.composing.attributes import (
 from askgraph.router.composing.comparisons import check_order
 from askgraph.router.composing.conditions import attribute_of
 from askgraph.router.composing.limits import hoisted
-from askgraph.router.composing.testing import for_head, is_of_one_row
+from askgraph.router.composing.testing import VERY_MANY, for_head, is_of_one_row
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.values import (
@@ -52,6 +52,7 @@ def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limi
         judged = typed(c).has("'best|'worst") and not (
             itself or adds_up(c, leaf) or is_dated(c, leaf)
         )
+        judged = judged or (not itself and _is_a_common_rate(c, head, leaf))
         options = ["average"] if judged and head.grouped else options  # one good day is not best
         averaged = "average" in c.world.words(leaf.thing.type, attribute_of(leaf.value) or "")
         options += ["average"] if averaged and not itself and typed(c).has("average") else []
@@ -76,6 +77,14 @@ def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limi
     require(any(leaves(quantity)), "a fixed value ranks nothing")
     outer, quantity = hoisted(c, map_leaves(quantity, one_value), head.grouped)
     return replace(outer, ranking=Ranking(quantity, descending))
+
+
+def _is_a_common_rate(c: Context, head: Head, measure: Measure) -> bool:
+    """Whether it is a rate that each head has very many of: a channel's daily bounce rate."""
+    entity, key = c.schema.by_name[measure.thing.type], attribute_of(head.facet)
+    column = entity.by_name.get(attribute_of(measure.value) or "")
+    heads = c.world.lookup.few_values(head.type, key) if key and not measure.path else ()
+    return bool(column and column.figure == "rate" and 0 < VERY_MANY * len(heads) <= entity.rows)
 
 
 def scaled(c: Context, head: Head, scale: Scale) -> list[tuple[tuple[Measure, bool], float]]:

@@ -46,7 +46,7 @@ from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.typed import typed
 
 _OF_ONE_ROW = (None, "sum", "median", "minimum", "maximum")  # each gives the row's own value
-_VERY_MANY = 50  # rows for each head
+VERY_MANY = 50  # rows for each head
 
 
 def for_head(c: Context, head: Head, quantity: Quantity) -> Quantity:
@@ -131,7 +131,7 @@ def _suits_one_row(c: Context, head: Head, measure: Measure, test: Test) -> bool
     heads, rows = (c.schema.by_name[x].rows for x in (hops[0].start, measure.thing.type))
     extent = c.world.lookup.extent(measure.thing.type, name)
     passes = extent is not None and isinstance(extent[1], Decimal) and bounds[0] <= extent[1]
-    return passes and rows >= _VERY_MANY * heads and not typed(c).has("total")
+    return passes and rows >= VERY_MANY * heads and not typed(c).has("total")
 
 
 def _may_add(c: Context, head: Head, measure: Measure) -> bool:

@@ -15,7 +15,6 @@ Check = Callable[[Finished], Iterator[str]]
 CHECKS: dict[str, Check] = {
     "between two": idle_plans.between_two,
     "contradiction": idle_plans.contradiction,
-    "finer than a month": idle_plans.finer_than_a_month,
     "half a flag": lost_words.half_a_flag,
     "half a name": lost_words.half_a_name,
     "idle condition": idle_plans.idle_condition,

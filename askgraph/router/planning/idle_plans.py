@@ -1,13 +1,13 @@
 """Checks for a plan that makes no sense, whatever words it came from."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 from itertools import combinations, permutations
 
 from askgraph.english.lists import listed
 from askgraph.english.spelling import figure_of
-from askgraph.graph.schema import EntityType, Scalar
+from askgraph.graph.schema import EntityType
 from askgraph.reasoning.algebra.plan import (
     THIS,
     Aggregate,
@@ -107,28 +107,6 @@ def idle_condition(f: Finished) -> Iterator[str]:
             (name,) = entity.key
             if tests == [Apply("exists", (Get(THIS, name),))]:
                 yield f"every {entity.label} has a {entity.by_name[name].label}"
-
-
-def finer_than_a_month(f: Finished) -> Iterator[str]:
-    """A date that was made of a year and a month knows no day."""
-    for site in f.sites:
-        match site.plan:
-            case Apply(operator, (Get() as value, *ends)):
-                found = shape(value, f.world.schema, site.this)
-                made = found.dated and found.attribute and found.attribute.prominence == "none"
-                if made and f.world.schema.by_name[found.type or ""].every == "month":
-                    days = [y for x in ends if isinstance(x, Const) for y in x.values]
-                    if operator in ("day", "week", "weekday") or not _are_months(operator, days):
-                        yield "the data is by month"
-
-
-def _are_months(operator: str, days: list[Scalar]) -> bool:
-    """Whether a test against these days takes each month whole."""
-    opens = {"between": (True, False), "<": (True,), ">=": (True,), "<=": (False,), ">": (False,)}
-    return operator != "=" and all(
-        not isinstance(day, date) or (day + timedelta(not first)).day == 1
-        for day, first in zip(days, opens.get(operator, ()), strict=False)
-    )
 
 
 def whole_groups(f: Finished) -> Iterator[str]:

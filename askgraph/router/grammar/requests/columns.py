@@ -4,7 +4,7 @@ from askgraph.english.inflection import singular
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply
 from askgraph.router.composing.attributes import adds_up, attribute, counted, is_dated, is_number
-from askgraph.router.composing.conditions import attribute_of
+from askgraph.router.composing.conditions import attribute_of, spared
 from askgraph.router.composing.figures import row_count
 from askgraph.router.composing.linking import bound
 from askgraph.router.grammar.categories import COLUMN, COLUMNS
@@ -130,9 +130,10 @@ def described(c: Context, earlier: Columns, phrase: Phrase[Columns], later: Colu
         owner, path = link.target, (*path, link.hop)
     word = singular(words.words[0])
     names = [x.name for x in c.schema.by_name[owner].attributes if x.label.split()[-1] == word]
-    if not (names and path):
+    if not names or later[0].thing.type == owner:
         return later
     require(later[0].thing.limit == NO_LIMIT, "what is described is what has the code")
+    c.mark(spared(attribute_of(later[0].value)))
     return attribute(owner, c.choose(names), path), *later[1:]
 
 
