@@ -193,18 +193,22 @@ def _points_at_noun(mentions: Mentions, at: int) -> bool:
     if words[at] not in ("this", "that", "these", "those") or not types(at + 1, at + 2):
         return False
     opens = words[at] != "that" or not at or bool(phrase_ends(words, at - 1, "prep", "aux"))
-    noun = words[at + 1]  # "the year that shop opened" has no clause, which would need "the shop"
-    opens |= (
-        singular(noun) == noun
-        and any(map(is_participle, words[at + 2 : at + 3]))
-        and not words[at + 3 :]
-    )
+    opens |= _is_no_clause(mentions.tokens[at:])
     described = any(
         phrase_ends(words, x, "describing") for x in range(at + 2, min(at + 4, len(words)))
     )
     dated = any(key[:2] == ("DATE", at) for key in mentions.found)
     earlier = types(0, at - 2 if at and words[at - 1] == "of" else at)  # "the name of" is a part
     return opens and not (described or dated) and earlier.isdisjoint(types(at + 1, at + 2))
+
+
+def _is_no_clause(closing: Sequence[Token]) -> bool:
+    """In "the year that shop opened", a clause would need an article: "that a shop opened"."""
+    if len(closing) != 3:
+        return False
+    pointer, noun, verb = closing
+    bare = noun.start == pointer.end + 1 and singular(noun.word) == noun.word
+    return bare and is_participle(verb.word)
 
 
 def _compared_with(words: Sequence[str]) -> Iterator[tuple[str, int, int]]:

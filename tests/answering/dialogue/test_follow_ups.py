@@ -200,6 +200,10 @@ def test_a_count_over_these_is_refused_after_a_refusal_and_offered_for_all(tradi
     assert reply.refusal.suggestions == ("Count the different cities of the customers",)
 
 
+def test_that_before_an_article_points_at_nothing(trading):
+    assert trading.ask("What is the highest salary that an employee has?").rows == ((118000,),)
+
+
 def test_a_context_is_bounded_and_checked(trading):
     long = [PLACED] + ["by month"] * MAX_TURNS
     assert trading.ask("and in 2025?", context=long).refusal.code == "over_budget"
