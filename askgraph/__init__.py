@@ -26,26 +26,12 @@ def load(
 ) -> "KnowledgeBase":
     """Opens a file, a folder, a server's URL or a networkx graph. Raises `AskgraphError`."""
     # Imported here so that `askgraph --help` does not wait for DuckDB and the grammar.
-    from askgraph.graph.live.address import is_url
-
-    if is_url(source):
-        return _load_live(source, model, engine)
     from askgraph.answering.knowledge import KnowledgeBase
+    from askgraph.graph.live.address import is_url
     from askgraph.graph.snapshot import open_snapshot
 
+    if is_url(source):
+        from askgraph.graph.live.loading import open_live
+
+        return KnowledgeBase(open_live(source, model), engine)
     return KnowledgeBase(open_snapshot(source, model), engine)
-
-
-def _load_live(url: str, model: str | os.PathLike[str] | None, engine: str) -> "KnowledgeBase":
-    from concurrent.futures import ThreadPoolExecutor
-
-    from askgraph.graph.live.loading import open_live
-
-    # The rest is imported while the server works.
-    with ThreadPoolExecutor(1) as meanwhile:
-        for name in ("answering.knowledge", "reasoning.sql.live.engine"):
-            meanwhile.submit(import_module, f"askgraph.{name}")
-        snapshot = open_live(url, model)
-    from askgraph.answering.knowledge import KnowledgeBase
-
-    return KnowledgeBase(snapshot, engine)
