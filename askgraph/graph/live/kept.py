@@ -1,6 +1,7 @@
 """Keeps what was surveyed of a Trino source, whose every statement is slow to start.
 
-It is kept under a checksum of all the rows, so a new survey would find the same.
+It is kept under a checksum of all the rows. That shows any change to a column's values, but not two
+rows that swap cells. Such a swap can break only a key of several columns, which `keys.py` checks.
 """
 
 from collections.abc import Callable, Sequence
