@@ -129,16 +129,6 @@ def share_of_thing(c: Context, owner: Phrase[Thing], amount: Phrase[Quantity]) -
     return share(c, whole, alone(relate(c, head_of(whole.thing), thing)))
 
 
-@FORMULA.rule("each KEYS 's percent of STUFF", "each employee's share of orders")
-def share_of_every(c: Context, keys: Phrase[Limit], amount: Phrase[Quantity]) -> Quantity:
-    whole = amount()
-    return (
-        share(c, whole, keys(head_of(whole.thing)))
-        if isinstance(whole, Measure)
-        else decline("a calculation has no rows to take a part of")
-    )
-
-
 @FORMULA.rule(
     "percent of|'for|'by each? KEYS",
     "lamps: share of each colour",

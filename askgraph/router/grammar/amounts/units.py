@@ -7,7 +7,7 @@ from askgraph.reasoning.algebra.conversion import DIMENSION_OF
 from askgraph.reasoning.algebra.plan import THIS
 from askgraph.router.composing.attributes import is_in_unit
 from askgraph.router.composing.measuring import converted
-from askgraph.router.grammar.categories import AMOUNT, FIELD, VALUE
+from askgraph.router.grammar.categories import AMOUNT, VALUE
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Fault
 from askgraph.router.meaning.units import dimensions_named, unit_named, unit_of
@@ -44,13 +44,14 @@ def in_unit(c: Context, quantity: Quantity, unit: str) -> Quantity:
     return quantity
 
 
-@FIELD.rule(
-    "FIELD in UNIT",
+@AMOUNT.rule(
+    "AMOUNT in UNIT",
+    "total distance of rides in miles by zone",
     "What is the price in euros of Sencha?",
     "What is the weight in pounds of Matcha?",
     "!What is the price in dollars of Sencha?",
+    cost=costs.MENTION,
 )
-@AMOUNT.rule("AMOUNT in UNIT", "total distance of rides in miles by zone", cost=costs.MENTION)
 def amount_in_unit(c: Context, amount: Phrase[Quantity], unit: Phrase[str]) -> Quantity:
     return in_unit(c, amount(), unit())
 

@@ -27,7 +27,6 @@ from askgraph.router.composing.timelines import (
 )
 from askgraph.router.grammar.categories import (
     AMOUNT,
-    COMPLEMENT,
     FIELD,
     OBJECT,
     PREDICATE,
@@ -119,14 +118,10 @@ def _days(c: Context, test: Test) -> tuple[date, date]:
     return periods[0].first, periods[-1].last
 
 
-@COMPLEMENT.rule(
-    "under_way when=WHEN? at=INSTANT?",
-    "leases: How many leases were active on 15 March 2025?",
-    needs=has_lifetimes,
-)
 @TIMING.rule(
     "under_way when=WHEN? at=INSTANT?",
     "leases: total rent by floor in force in January 2025",
+    "leases: How many leases were active on 15 March 2025?",
     needs=has_lifetimes,
 )
 @PREDICATE.rule(

@@ -2,7 +2,6 @@
 
 from datetime import date
 from math import inf
-from typing import cast
 
 from askgraph.english.lists import listed
 from askgraph.frozen import replace
@@ -18,7 +17,7 @@ from askgraph.router.composing.attributes import (
 from askgraph.router.composing.figures import applied, counted_or_summed
 from askgraph.router.composing.limits import limited
 from askgraph.router.composing.linking import date_of
-from askgraph.router.grammar.categories import AMOUNT, AMOUNTS, ASKED, KEYS, PREFIX, REQUEST
+from askgraph.router.grammar.categories import AMOUNT, ASKED, KEYS, REQUEST
 from askgraph.router.grammar.frames.slots import SLOT
 from askgraph.router.grammar.limits.splits import key
 from askgraph.router.meaning import costs
@@ -26,8 +25,6 @@ from askgraph.router.meaning.joins import end_of
 from askgraph.router.meaning.marks import Remark
 from askgraph.router.meaning.values import (
     NO_LIMIT,
-    Calculation,
-    Columns,
     Head,
     Limit,
     Measure,
@@ -161,8 +158,7 @@ def count_of_each(c: Context, keys: Phrase[Limit]) -> Quantity:
     return _along(c, counted(Thing(owner)), Said(keys.span, lambda _: limit))
 
 
-@SLOT.rule("KEYS 'wise", "number of orders currency wise")
-@PREFIX.rule("KEYS 'wise", "year-wise German revenue")
+@SLOT.rule("KEYS 'wise", "number of orders currency wise", "year-wise German revenue")
 def wise(c: Context, head: Head, keys: Phrase[Limit]) -> Limit:
     return keys(head)
 
@@ -223,15 +219,6 @@ def over_time(c: Context, stuff: Phrase[Quantity]) -> Quantity:
         return figure  # "monthly sales over time"
     require(not typed(c).after.has("per grain"), "a period of its own follows")
     return applied(c, figure, Said(c.span, lambda head: _time_axis(c, head)))
-
-
-@AMOUNTS.rule(
-    "STUFF and|versus STUFF over_time", "number of orders and number of late orders over time"
-)
-def both_over_time(c: Context, first: Phrase[Quantity], second: Phrase[Quantity]) -> Columns:
-    both = Calculation("+", (_figure(c, first), _figure(c, second)))
-    drawn = applied(c, both, Said(c.span, lambda head: _time_axis(c, head)))
-    return cast(Calculation, drawn).operands
 
 
 @AMOUNT.rule("STUFF trend|over_time 'by|'per KEYS", "German revenue trend by quarter")
