@@ -125,9 +125,9 @@ def _so_many(c: Context, head: Head, thing: Thing, count: Test) -> Limit:
     single = one and head.spoken and not (head.grouped or thing.facet) and head.type != thing.type
     require(not (single and is_event(c, head.type)), "such an event has just one of them")
     if thing.facet is not None and not thing.distinct:
-        one = is_number(c, Measure(thing, thing.facet)) and not thing.plural  # "0 discount"
+        lone = is_number(c, Measure(thing, thing.facet)) and not thing.plural  # "0 discount"
         several = any(getattr(each, "number", 1) != 1 for each in count.operands)
-        measured = is_tally(c, thing) or is_measurement(c, thing) or (one and several)
+        measured = is_tally(c, thing) or is_measurement(c, thing) or (lone and several)
         require(not measured, "a measurement is compared, not counted")
     return tested(c, head, so_many(c, replace(thing, distinct=False)), count)
 

@@ -34,6 +34,8 @@ from askgraph.router.meaning.world import defined_measure
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.typed import typed
 
+NO_SCALE = "the adjective measures nothing of this type"
+
 
 def ranked(c: Context, head: Head, quantity: Quantity, descending: bool) -> Limit:
     quantity = for_head(c, head, quantity)

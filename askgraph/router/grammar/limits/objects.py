@@ -73,8 +73,8 @@ def related(c: Context, head: Head, own: str | None, things: Phrase[Thing]) -> L
     lone = thing.limit == NO_LIMIT and not thing.plural
     if head.link == "by":  # "by customer" and "by city" split
         require(not lone and not (thing.facet and sets.is_plain(thing)), "'by' a bare noun splits")
-        own = head.grouped and thing.type == head.type and thing.spoken and thing.plural
-        require(head.frame or not own, "values are ranked 'by' their rows")
+        rows = head.grouped and thing.type == head.type and thing.spoken and thing.plural
+        require(head.frame or not rows, "values are ranked 'by' their rows")
     c.charge(costs.UNLIKELY * _is_cut_short(thing, lone, typed(c, things)))
     if lone and head.link == "subject":  # "sold by employee" splits, unlike "by an employee"
         c.charge(costs.LOOSE * (not typed(c).before.ends("a|an")))

@@ -1,4 +1,4 @@
-"""Superlatives, comparatives and top-N lists."""
+"""Superlatives and top-N lists."""
 
 from askgraph.english.lists import listed, nouns
 from askgraph.frozen import replace
@@ -7,7 +7,6 @@ from askgraph.router.composing import sets
 from askgraph.router.composing.attributes import (
     adds_up,
     attribute,
-    in_years,
     is_dated,
     is_grade,
     is_measurement,
@@ -19,8 +18,7 @@ from askgraph.router.composing.conditions import attribute_of, equals, exists, j
 from askgraph.router.composing.figures import added_up, quantities
 from askgraph.router.composing.limits import lifted, limited
 from askgraph.router.composing.linking import bound, date_of
-from askgraph.router.composing.ranking import count_of, direction_of, ranked, scaled
-from askgraph.router.composing.testing import tested
+from askgraph.router.composing.ranking import NO_SCALE, count_of, direction_of, ranked, scaled
 from askgraph.router.composing.things import anyone, own_value
 from askgraph.router.grammar.categories import (
     ARGUMENT,
@@ -31,24 +29,19 @@ from askgraph.router.grammar.categories import (
     OBJECT,
     PREDICATE,
     PREFIX,
-    QUALITY,
-    TEST,
     THING,
 )
 from askgraph.router.grammar.clauses.arguments import events
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.joins import end_of
-from askgraph.router.meaning.marks import Applied, Remark
+from askgraph.router.meaning.marks import Remark
 from askgraph.router.meaning.values import (
     Head,
     Limit,
     Measure,
-    Operand,
-    Other,
     Quantity,
     Ranking,
     Scale,
-    Test,
     Thing,
     Value,
     Verb,
@@ -59,9 +52,6 @@ from askgraph.router.meaning.values import (
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import Typed, typed
-from askgraph.router.text.periods import containing, moved
-
-_NO_SCALE = "the adjective measures nothing of this type"
 
 GREATEST.includes("MOST", "What is the cheapest product?")
 GREATER.includes("MORE", "Which products are cheaper than Sencha?")
@@ -89,7 +79,7 @@ def superlative(c: Context, head: Head, adjective: Phrase[Scale]) -> Limit:
         c.charge(costs.UNUSUAL)
         return ranked(c, head, own_value(head), scale.rising)  # "the second highest salary"
     if not options or (head.facet is not None and scale.adjective in nouns("vague")):
-        require(scale.adjective in nouns("vague"), _NO_SCALE)
+        require(scale.adjective in nouns("vague"), NO_SCALE)
         c.charge(costs.UNUSUAL)
         return Limit(ranking=Ranking(None, scale.rising, vague=adjective.span))
     measure, rising = c.pick(options)
@@ -358,63 +348,3 @@ def placed(
 @OBJECT.rule("AMOUNT be end=extreme|most", "List the product whose price is the highest")
 def highest_in(c: Context, head: Head, end: str, amount: Phrase[Quantity]) -> Limit:
     return ranked(c, head, amount(), end == "+")
-
-
-@QUALITY.rule(
-    "GREATER than OPERAND",
-    "List the products cheaper than Sencha",
-    "Which products are cheaper than 10?",
-    "!Which orders are older than 30?",
-)
-def comparative(c: Context, head: Head, adjective: Phrase[Scale], other: Phrase[Operand]) -> Limit:
-    measure, rising = c.pick(scaled(c, head, adjective()), _NO_SCALE)
-    operand = other()
-    if isinstance(operand, Value) and operand.number is not None:
-        measure, rising = in_years(c, measure, rising)
-    dated = is_dated(c, measure)
-    if dated and isinstance(operand, Value) and operand.unit in ("day", "week", "month", "year"):
-        require(
-            typed(c, adjective).reads("older|newer|younger"),
-            "only 'older', 'newer' and 'younger' compare a date with a length of time",
-        )
-        c.mark(Applied("today"))
-        then = moved(c.setting.today, operand.unit, -count_of(replace(operand, unit=None)))
-        operand = Value(operand.text, operand.span, period=containing(then, "day"))
-    require(
-        not (dated and isinstance(operand, Value) and operand.period is None),
-        "a date is not compared with a plain number",
-    )
-    return tested(c, head, measure, Test(">" if rising else "<", (operand,)))
-
-
-@TEST.rule(
-    "GREATER than OPERAND",
-    "List the products whose price is cheaper than 10",
-    "!List the employees whose salary is newer than 5",
-    cost=costs.UNUSUAL,
-)
-def comparative_test(c: Context, adjective: Phrase[Scale], other: Phrase[Operand]) -> Test:
-    scale, operand = adjective(), other()
-    require(
-        operand.number is not None
-        if isinstance(operand, Value)
-        else not isinstance(operand, Other),
-        "the comparison is with neither a number nor a figure",
-    )
-    require(
-        scale.adjective not in listed("grammar", "two_way"),
-        "'newer' and 'more senior' have no fixed direction on a value",
-    )
-    return Test(">" if scale.rising else "<", (operand,), about=scale.adjective)
-
-
-@QUALITY.rule(
-    "TEST PLAIN",
-    "List the products over 20 euros expensive",
-    "Which products are over 20 euros expensive?",
-    "!Which products are over 20 euros cheap?",
-)
-def this_much(c: Context, head: Head, test: Phrase[Test], adjective: Phrase[Scale]) -> Limit:
-    measure, rising = in_years(c, *c.pick(scaled(c, head, adjective()), _NO_SCALE))
-    require(rising, "the adjective names the low end of its scale")
-    return tested(c, head, measure, test())
