@@ -62,11 +62,6 @@ def several(c: Context) -> Test:
     return Test(">", (number(1),))
 
 
-@COUNT.rule("only NUMBER", "Which customers placed only 4 orders?")
-def just(c: Context, digits: Phrase[Value]) -> Test:
-    return Test("=", (digits(),))
-
-
 @THING.rule("all THING", "List all suppliers")
 def determined(c: Context, things: Phrase[Thing]) -> Thing:
     words = typed(c)
