@@ -94,6 +94,7 @@ def ask(tmp_path_factory):
         ("medals", "how many nations total have a silver", [2]),
         ("medals", "Peru had how many silver medals", [2]),
         ("Stoats_season", "how many points did the Stoats score in week 1", [17]),
+        ("Stoats_season", "how many wins did they have", [2]),
         ("Stoats_season", "how many away games did they win", [1]),
         ("Stoats_season", "how many points did the team score against the moles", [10]),
         ("squad", "who is the tallest player", ["Kai Sedge"]),

@@ -98,7 +98,7 @@ def statuses(world: World, words: Sequence[str]) -> Iterator[Sense]:
             yield Sense(1, "VERB", verb, _COST, told)
         if plural and not is_a(singular(word), "party"):
             thing = Thing(owner, where(equals(Get(THIS, name), Const((value,)))), plural=True)
-            yield Sense(1, "TYPE", thing, _COST, told)
+            yield Sense(1, "TYPE", thing, _COST, f"those with {told}")
 
 
 def _is_named(world: World, word: str) -> bool:

@@ -181,7 +181,8 @@ def _short(
         if key in listed("grammar", "speaker"):
             continue  # "the US" is no part of "The Story of Us"
         holding = world.lookup.containing(key, _SHORT_NAMES * 3)
-        found = [x for x in holding if _is_name(world, x) and not is_a_class_of_value(key)]
+        found = [x for x in holding if _is_name(world, x) or _is_a_team(world, x)]
+        found = [] if is_a_class_of_value(key) else found  # "British" is no part of a title
         taken = {m[:2] for n in whole if (n.start, n.end) == (start, end) for m, _ in n.matches}
         if not capitals and tokens[start].kind != "quoted" and all(map(is_english, key.split())):
             # An everyday word is a short name only where a name starts with it: "dairy".
@@ -193,7 +194,7 @@ def _short(
                 if (
                     casual or near & world.type_words(m.type) or _closes(tokens, end)
                     if name_key(m.value).startswith(key)
-                    else casual and _is_a_surname(world, m, key, tokens[:start])
+                    else _is_a_surname(world, m, key, tokens[:start] if casual else ())
                 )
             ]
             if end == start + 1 and _is_shared(holding):
@@ -233,7 +234,7 @@ def _is_its_plain_self(
 def _is_a_surname(world: World, match: Match, key: str, before: Sequence[Token]) -> bool:
     """People and teams go by the end of their names: "than burke", "the broncos"."""
     words = world.words(match.type, match.attribute) | world.type_words(match.type)
-    team = singular(key) != key and words & (nouns("side") | listed("cells", "opponent"))
+    team = singular(key) != key and _is_a_team(world, match)
     person = words & nouns("person") and before and before[-1].word in nouns("before a name")
     return name_key(match.value).endswith(f" {key}") and bool(team or person)
 
@@ -268,5 +269,13 @@ def _is_name(world: World, match: Match) -> bool:
     entity = world.schema.by_name[match.type]
     words = world.words(match.type, match.attribute)
     last = singular(entity.by_name[match.attribute].label.split()[-1])
-    named = nouns("person") | nouns("side") | listed("cells", "opponent")
-    return match.attribute == entity.naming or bool(words & nouns("name")) or last in named
+    return (
+        match.attribute == entity.naming or bool(words & nouns("name")) or last in nouns("person")
+    )
+
+
+def _is_a_team(world: World, match: Match) -> bool:
+    words = world.words(match.type, match.attribute)
+    if match.attribute == world.schema.by_name[match.type].naming:
+        words |= world.type_words(match.type)
+    return not words.isdisjoint(nouns("side") | listed("cells", "opponent"))

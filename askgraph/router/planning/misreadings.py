@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import listed, nouns
+from askgraph.english.lists import nouns
 from askgraph.graph.schema import Attribute
 from askgraph.reasoning.algebra.plan import (
     THIS,
@@ -21,12 +21,11 @@ from askgraph.reasoning.algebra.plan import (
     This,
     walk,
 )
-from askgraph.reasoning.algebra.shapes import ORDERINGS, shape
+from askgraph.reasoning.algebra.shapes import ORDERINGS
 from askgraph.reasoning.scopes import conjuncts
 from askgraph.router.composing.conditions import equality
 from askgraph.router.mentions.sheet import lone_sheet
 from askgraph.router.planning.finished import Finished
-from askgraph.router.text.periods import is_year
 
 _ZERO = Const((Decimal(0),))
 _LIST = re.compile(r"\w(?:,| &| and) \w")
@@ -129,30 +128,6 @@ def count_of_one(f: Finished) -> Iterator[str]:
                 yield "it counts what is at one end of a scale"
 
 
-def year_as_amount(f: Finished) -> Iterator[str]:
-    """ "Before 2001" and "the 1997 race" are about time, whatever column could hold that number."""
-    tokens = f.mentions.tokens
-    said = {
-        Decimal(token.word): f.question[: token.start].lower().split()[-1]
-        for token in tokens[1:]
-        if is_year(token.text) and f.question[: token.start].strip()
-    }
-    for site in f.sites if said and lone_sheet(f.world) else ():
-        match site.plan:
-            case Apply(operator, (value, Const((Decimal() as number,)), *_)) if number in said:
-                found = shape(value, f.world.schema, site.this)
-                owner, own = found.type or "", found.attribute
-                if operator not in ("=", "between", *ORDERINGS) or (own and own.identifier):
-                    continue
-                extent = f.world.lookup.extent(owner, own.name) if own else None
-                years = extent and all(is_year(str(x).partition(".")[0]) for x in extent)
-                if found.dated or years or (own and f.world.is_dated(owner, own.name)):
-                    continue
-                beyond = bool(extent and isinstance(extent[1], Decimal) and extent[1] < 1000)
-                if said[number] in listed("grammar", "of_a_year", *["of_years"] * beyond):
-                    yield f"{number} is a year, and what it tests is not"
-
-
 def figures_in_text(f: Finished) -> Iterator[str]:
     """A column of "7 dead" and "-" is never blank, has no order, and has no kinds to count."""
     for plan in walk(f.query):
@@ -208,5 +183,4 @@ CHECKS = {
     "figures in text": figures_in_text,
     "half a pair": half_a_pair,
     "unsaid likeness": unsaid_likeness,
-    "year as amount": year_as_amount,
 }
