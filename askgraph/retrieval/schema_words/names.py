@@ -202,8 +202,6 @@ def _other_names(attribute: Attribute, own: frozenset[str]) -> Iterator[str]:
     """What may be said for a name that leaves a word out, or has "date" for "day"."""
     words = [word for word in attribute.label.split() if noun(word) not in own]
     dated = nouns("moment").intersection(words)
-    if len(words) > 1 and (nth := table("numerals").get(f"ordinal:{words[-1]}")):
-        yield " ".join((nth[0], *words[:-1]))  # the "second run" is `run_2`
     if attribute.kind in ("date", "datetime") and words and not dated:
         yield f"{attribute.label} date"
         yield f"{attribute.label} {'day' if attribute.kind == 'date' else 'time'}"
