@@ -98,6 +98,7 @@ def ask(tmp_path_factory):
         ("weather", "hottest day in Oban", ["2024-01-01 18", "2024-02-01 18"]),
         ("podium", "which nation has the most medals", ["Peru 3"]),
         ("podium", "medals per nation", ["Chad 1", "Peru 3"]),
+        ("grain_prices", "wheat vs barley in Q1 2024", ["2.5 2.25"]),
         ("crews", "how many cup winners does Ely have", ["3"]),
     ],
 )

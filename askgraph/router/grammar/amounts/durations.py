@@ -180,10 +180,16 @@ def so_soon(c: Context, head: Head, most: Phrase[Value] | None, test: Phrase[Tes
 
 
 @PREDICATE.rule("aux? VERB NOUN? $soonest", "Which employee ships orders fastest?", needs=has_dates)
+@PREDICATE.rule(
+    "aux? take end=extreme|most 'time? to be|'get? VERB NOUN?",
+    "Which employee takes longest to ship orders?",
+    needs=has_dates,
+)
 def soonest(
     c: Context, head: Head, word: Phrase[Verb], noun: Phrase[Thing] | None, end: str
 ) -> Limit:
     """By the average time from each row's own date to the verb's."""
+    require(typed(c).has("soonest|'longest|'shortest|'time"), "it does not say that time ranks")
     measure = in_time_unit(c, days_to(c, Said(c.span, lambda _: moment_of_verb(c, word))), None)
     if noun:
         thing = noun()

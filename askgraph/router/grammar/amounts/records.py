@@ -1,4 +1,6 @@
-"""The most in one row or one day, and how many a verb counts."""
+"""Single rows: the most in one, one that is named by its number, and how many a verb counts."""
+
+from decimal import Decimal
 
 from askgraph.english.lists import nouns
 from askgraph.frozen import replace
@@ -9,11 +11,13 @@ from askgraph.router.composing.figures import added_up, applied
 from askgraph.router.composing.frame import ranked_within
 from askgraph.router.composing.limits import limited, narrowed
 from askgraph.router.composing.ranking import ranked
+from askgraph.router.composing.sheets import the_rows
 from askgraph.router.composing.weights import weight_of
 from askgraph.router.grammar.amounts.functions import end_of_scale, function_of
-from askgraph.router.grammar.categories import ADJUNCT, ASKED
+from askgraph.router.grammar.categories import ADJUNCT, ASKED, THING
 from askgraph.router.grammar.limits.times import time_bucket
 from askgraph.router.grammar.questions.how_many import figure
+from askgraph.router.grammar.things.names import numbered
 from askgraph.router.meaning import costs
 from askgraph.router.meaning.values import (
     NO_LIMIT,
@@ -24,13 +28,16 @@ from askgraph.router.meaning.values import (
     Quantity,
     Request,
     Thing,
+    Value,
     Verb,
     head_of,
 )
+from askgraph.router.mentions.sheet import is_a_sheet
 from askgraph.router.parser.context import Context, decline, require
-from askgraph.router.parser.rules import Phrase
+from askgraph.router.parser.rules import Phrase, Said
 from askgraph.router.parser.typed import typed
 from askgraph.router.planning.requests import asking
+from askgraph.router.text.periods import is_year
 
 
 @ASKED.rule(
@@ -97,3 +104,21 @@ def so_many_were(c: Context, word: Phrase[Verb], slots: Phrase[Limit] | None) ->
     counts = [x for x in (attribute(owner, name) for name in names) if adds_up(c, x)]
     total = replace(c.choose(counts, "no column counts them"), function="sum")
     return figure(c, applied(c, total, slots) if slots else total)
+
+
+@THING.rule("NUMBER", "till: What is the branch of 3?", cost=costs.LOOSE, needs=is_a_sheet)
+def by_its_number(c: Context, digits: Phrase[Value]) -> Thing:
+    """ "The status of 1005": a number that ends the question may be the key of a row."""
+    words, rows, number = typed(c), the_rows(c), digits().number
+    last = words.before.ends("'of|'for") and words.after.words in ([], ["."])
+    asked = words.before.opens("what|ask") and not words.before.has("describing|have")
+    require(last and asked, "it may be an amount")
+    ends = [
+        x
+        for name in c.schema.by_name[rows.type].key
+        for x in c.world.lookup.extent(rows.type, name) or ()
+    ]
+    numbers = [x for x in ends if isinstance(x, Decimal)]
+    require(numbers and number and min(numbers) <= number <= max(numbers), "no row has that number")
+    require(not is_year(words.words[0]), "it may be a year")
+    return numbered(c, Said(c.span, lambda _: replace(rows, plural=False)), digits)

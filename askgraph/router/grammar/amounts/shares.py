@@ -2,10 +2,10 @@
 
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Get
-from askgraph.router.composing.attributes import counted, has_flags, is_flag
+from askgraph.router.composing.attributes import adds_up, counted, has_flags, is_flag
 from askgraph.router.composing.conditions import exists
 from askgraph.router.composing.figures import summed
-from askgraph.router.composing.limits import alone
+from askgraph.router.composing.limits import alone, limited
 from askgraph.router.composing.linking import date_of, relate
 from askgraph.router.composing.sheets import the_rows
 from askgraph.router.composing.sides import share
@@ -29,6 +29,21 @@ from askgraph.router.mentions.sheet import is_a_sheet
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
 from askgraph.router.parser.typed import typed
+
+
+@FORMULA.rule(
+    "percent of whole=FIELD that? made_up_of part=FIELD", "fares: What share of the total is tips?"
+)
+def column_share(c: Context, part: Phrase[Measure], whole: Phrase[Measure]) -> Quantity:
+    """ "The share of the bill that is tips": one amount of the rows within another."""
+    both = part(), whole()
+    require(all(x.implied or adds_up(c, x) for x in both), "they are no two amounts")
+    require(
+        both[0].value != both[1].value and both[0].thing.type == both[1].thing.type,
+        "they are not of the same rows",
+    )
+    own = replace(both[0], thing=limited(c, both[0].thing, both[1].thing.limit))
+    return calculated(c, "percent", settled(summed(c, own)), both[1])
 
 
 @FORMULA.rule("STUFF as percent of STUFF", "German freight as a percentage of German revenue")

@@ -20,6 +20,7 @@ from askgraph.router.meaning import costs
 from askgraph.router.meaning.marks import Remark, Taken
 from askgraph.router.meaning.units import unit_named
 from askgraph.router.meaning.values import (
+    NO_LIMIT,
     Head,
     Limit,
     Measure,
@@ -56,17 +57,22 @@ def _in_unit(c: Context, measure: Measure, unit: Phrase[str] | None) -> Measure:
 
 
 @FIELD.rule(
-    "'time spent|under_way?", "average time of rides by zone", "average time in progress by zone"
+    "rows=TYPE? 'time spent|under_way?",
+    "average time of rides by zone",
+    "average time in progress by zone",
 )
 @FIELD.rule(
     "UNIT spent|under_way?", "average minutes by zone", "average minutes in progress by zone"
 )
-def time_taken(c: Context, unit: Phrase[str] | None) -> Measure:
+def time_taken(c: Context, unit: Phrase[str] | None, rows: Phrase[Thing] | None) -> Measure:
     require(unit is None or typed(c, unit).is_plural, "one unit is no amount")
     opens = typed(c).before.ends("function|extreme|most|percentile 'of? the?")
     require(opens or typed(c).ends("spent|under_way"), "a bare unit is likelier a period")
     c.charge(costs.UNUSUAL if typed(c).ends("under_way") else costs.RARE)
-    options = [each for entity in c.schema.types for each in durations(c, entity.name)]
+    thing = rows() if rows else None
+    require(not thing or (thing.limit == NO_LIMIT and not thing.plural), "they are no plain rows")
+    owners = [thing.type] if thing else [entity.name for entity in c.schema.types]
+    options = [each for owner in owners for each in durations(c, owner)]
     measure = _in_unit(c, c.choose(options, "nothing says how long it took"), unit)
     c.mark(Taken(c.span, "how long it took"))
     return measure

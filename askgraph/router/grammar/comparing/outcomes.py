@@ -1,5 +1,7 @@
 """What may be asked of two sides: both, which is greater, their difference and their ratio."""
 
+from functools import partial
+
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import Apply, Function, Project, Query
 from askgraph.router.composing import sets
@@ -12,6 +14,7 @@ from askgraph.router.composing.ranking import scaled
 from askgraph.router.composing.sides import across
 from askgraph.router.composing.testing import beyond, tested
 from askgraph.router.composing.things import each_of
+from askgraph.router.composing.timelines import figure_of
 from askgraph.router.grammar.categories import ASKED, FORMULA, OBJECT, QUESTION, REQUEST, TABLE
 from askgraph.router.grammar.comparing.sides import Pair, Sides
 from askgraph.router.grammar.questions.how_many import figure
@@ -138,10 +141,16 @@ def side_by_side(c: Context, both: Phrase[Pair]) -> Request:
         "nothing sets them against each other",
     )
     require(words.opens("how") == words.opens("how? aux"), "it is no question of how")
-    columns = both()
+    columns = tuple(map_leaves(each, partial(_over_its_dates, c)) for each in both())
     every = [leaf for each in columns for leaf in leaves(each)]
     require(all(x.function or x.implied or is_named(x.thing) for x in every), "a side is no figure")
     return Request(Thing(c.schema.types[0].name, spoken=False), columns)
+
+
+def _over_its_dates(c: Context, leaf: Measure) -> Quantity:
+    """ "Brent vs Dubai in 2020" are two averages, where each is given for every date."""
+    series = c.schema.by_name[leaf.thing.type].series and "chart" not in c.setting.floats
+    return one_figure(c, leaf) if series and figure_of(c, leaf) in ("reading", "rate") else leaf
 
 
 def _one_by_one(leaf: Measure) -> Measure:
