@@ -242,6 +242,8 @@ def extreme(c: Context, end: str, amount: Phrase[Quantity]) -> Quantity:
                 quantity.thing.limit.splits or isinstance(quantity.value, Get),
                 "a total has no extreme unless it is split",
             )
+    shared = typed(c).opens("function") and c.is_followed_by("ALSO")
+    c.charge(costs.UNUSUAL * shared)
     return function_of(c, end_of_scale(c, end)[0], quantity)
 
 
