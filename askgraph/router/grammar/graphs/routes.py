@@ -211,9 +211,9 @@ def trip_question(c: Context, said: Phrase[Trip]) -> Query:
     c.floating("deep")
     tie = _tie(c, trip, trip.start.type)
     if isinstance(trip.figure, Measure) and not chosen:  # "passengers from A to B" are one link's
-        lengths = (
+        lengths = [
             x for sense in ("distance", "time", "cost", "weight") for x in weights(c, tie, sense)
-        )
+        ]
         require(trip.figure.value in lengths, "the figure does not add up along a route")
     return _query(c, trip, tie, trip.start, trip.end)
 
