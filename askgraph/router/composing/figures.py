@@ -226,8 +226,8 @@ def _so_many_values(c: Context, thing: Thing) -> Measure:
     both = c.world.type_words(owner).intersection(sold, map(singular, typed(c).words))
     if names_events(c, own) and not typed(c).has("kind_of"):
         c.mark(spared(name))
-        filled = c.world.lookup.is_filled(owner, name)
-        return counted(rows if filled else limited(c, rows, where(exists(Get(THIS, name)))))
+        whole = c.world.lookup.is_filled(owner, name)
+        return counted(rows if whole else limited(c, rows, where(exists(Get(THIS, name)))))
     if is_pinned(thing) or (measured and tested) or both:
         c.mark(spared(name))
         return counted(rows)
