@@ -69,3 +69,9 @@ def test_two_months_that_are_columns_are_compared_within_a_row(tmp_path):
     question = "Which towns' rainfall in March is lower than that in July?"
     reply = askgraph.load(tmp_path / "rainfall.csv").ask(question)
     assert [row[0] for row in reply.rows] == ["Aldwick", "Carrow"]
+
+
+def test_numbers_of_numbered_things_are_no_count(tmp_path):
+    (tmp_path / "buses.csv").write_text("bus_number,depot\n12,North\n14,North\n31,South\n")
+    reply = askgraph.load(tmp_path / "buses.csv").ask("Show the depots and numbers of all buses")
+    assert [row[-1] for row in reply.rows] == [12, 14, 31]

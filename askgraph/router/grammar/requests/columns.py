@@ -1,6 +1,7 @@
 """Columns, and lists of them."""
 
 from askgraph.english.inflection import singular
+from askgraph.english.lists import nouns
 from askgraph.frozen import replace
 from askgraph.reasoning.algebra.plan import THIS, Apply
 from askgraph.router.composing.attributes import adds_up, attribute, counted, is_dated, is_number
@@ -22,7 +23,7 @@ from askgraph.router.meaning.values import (
 )
 from askgraph.router.parser.context import Context, decline, require
 from askgraph.router.parser.rules import Phrase
-from askgraph.router.parser.typed import typed
+from askgraph.router.parser.typed import Typed, typed
 
 
 @COLUMN.rule("AMOUNTS", "Show the name and price of each product")
@@ -90,8 +91,17 @@ def of_their_own(c: Context, head: Head, column: Phrase[Columns], kind: Phrase[T
 
 @COLUMN.rule("count", "Show each segment and its count")
 def count_column(c: Context, head: Head) -> Columns:
+    check_not_serial(c, typed(c), head.type)
     c.charge(costs.UNUSUAL)
     return (row_count(head.type),)
+
+
+def check_not_serial(c: Context, words: Typed, owner: str) -> None:
+    """ "The times and numbers of the trains" are no count, where each train has a number."""
+    if words.opens("'numbers"):
+        entity = c.schema.by_name[owner]
+        serials = {f"{entity.label} {word}" for word in nouns("serial")}
+        require(serials.isdisjoint(x.label for x in entity.attributes), "each has its own number")
 
 
 @COLUMN.rule("all? details", "Show all details of Sencha", cost=costs.LOOSE)

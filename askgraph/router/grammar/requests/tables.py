@@ -11,6 +11,7 @@ from askgraph.router.grammar.categories import ASKED, REQUEST, TABLE
 from askgraph.router.grammar.requests.columns import (
     charge_unshared,
     check_not_counted,
+    check_not_serial,
     described,
     shown,
 )
@@ -125,6 +126,8 @@ def extended(c: Context, request: Request, columns: Phrase[Columns]) -> Request:
     elsewhere = any(x.value not in (None, THIS) and not x.function for x in owned)
     c.charge(costs.LOOSE * (ownerless and elsewhere and not is_figures(request)))
     check_not_counted(c, columns, more)
+    for each in (x for x in leaves(more[0]) if x.value is None):
+        check_not_serial(c, typed(c, columns), each.thing.type)
     charge_unshared(c, request.columns, more)
     return replace(request, columns=request.columns + more)
 

@@ -189,7 +189,9 @@ def _either(c: Context, first: Thing, joiner: str, second: Thing) -> Thing:
 )
 def several(c: Context, first: Phrase[Thing], joiner: str, second: Phrase[Thing]) -> Thing:
     # "Paris, Texas" is likelier one place than a list.
-    c.charge(costs.UNUSUAL * (joiner == "," and not typed(c, second).has("'and|'or|'nor|,")))
+    open_ = joiner == "," and not typed(c, second).has("'and|'or|'nor|,")
+    require(not (open_ and typed(c).after.opens("or prep")), "each preposition opens one place")
+    c.charge(costs.UNUSUAL * open_)
     return _either(c, first(), "or" if joiner == "nor" else joiner, second())
 
 
