@@ -38,7 +38,7 @@ def singular(word: str) -> str:
     return word[:-2] if word.endswith("es") and word[:-2] in _SINGULAR_IN_S else word[:-1]
 
 
-@lru_cache(10_000)
+@lru_cache(1024)
 def plural(word: str) -> str:
     """The plural of a lower-case noun. A plural comes back unchanged."""
     if word in _IRREGULAR:

@@ -59,7 +59,7 @@ class Links(NamedTuple):
     doubted: dict[Row, set[int]]  # these name it or a namesake
 
 
-@lru_cache(10_000)
+@lru_cache(1024)
 def _bases(word: str) -> frozenset[str]:
     if not word.isalpha():
         return frozenset((word,))

@@ -24,7 +24,7 @@ class Lexicon:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         self.synonyms = Synonyms(schema)
-        self._found = lru_cache(20_000)(self._find)
+        self._found = lru_cache(4096)(self._find)
         self._fits = lru_cache(20_000)(self._find_fits)
         named = Names(schema)
         self._names, self._words, self._any_type = named.all, named.words, named.of_types
