@@ -93,7 +93,7 @@ class Joins:
         through = route and route[-1].inverse and not hop.inverse and hop.start in self.links
         types = self._schema.by_name
         if hop.start == types[hop.end].drawn_from or hop.end == types[hop.start].drawn_from:
-            cost = costs.TO_ONE if many else 0.0 if through else costs.MARGIN
+            cost = costs.MANY_IN_SHEET if many else 0.0 if through else costs.ONE_IN_SHEET
         else:
             cost = costs.TO_MANY if many else costs.OUT_OF_LINK if through else costs.TO_ONE
         cost += costs.ROLE_MISSED * self._is_aside(hop)
