@@ -1,5 +1,7 @@
 """What a head has or is linked to: things, counted or quantified, and tested amounts."""
 
+from functools import reduce
+
 from askgraph.english.inflection import singular
 from askgraph.english.lists import nouns, table
 from askgraph.frozen import replace
@@ -45,8 +47,11 @@ from askgraph.router.meaning.values import (
     negated,
 )
 from askgraph.router.parser.context import Context, decline, require
-from askgraph.router.parser.rules import Phrase, Said
+from askgraph.router.parser.rules import Category, Phrase, Said
 from askgraph.router.parser.typed import Typed, typed
+
+Listed = tuple[str, tuple[Measure, ...]]  # what joins some columns, and those
+NUMBERS = Category[Listed]("NUMBERS")  # width, depth or height
 
 
 @OBJECT.rule(
@@ -179,8 +184,8 @@ def _has_value(c: Context, head: Head, field: Phrase[Measure]) -> Limit:
         )
         name = attribute_of(measure.value)
         c.charge(costs.LOOSE * bool(name and c.world.lookup.is_filled(measure.thing.type, name)))
-    shares = is_number(c, measure) and words.after.opens("and|or") and words.after.has("compare")
-    c.charge(costs.UNUSUAL * shares)  # see `both_passing`
+    shares = is_number(c, measure) and words.after.opens("and|or|,") and words.after.has("compare")
+    c.charge(costs.UNUSUAL * shares)  # see `all_passing`
     zeros = c.world.has_zeros(measure.thing.type, attribute_of(measure.value))
     blank = words.before.ends("'missing a|an|the?") or words.reads("'value|'data")
     if is_number(c, measure) and zeros and not blank:
@@ -200,15 +205,25 @@ def passing(c: Context, head: Head, amount: Phrase[Quantity], test: Phrase[Test]
     return tested(c, head, amount(), test())
 
 
-@OBJECT.rule("FIELD $and|or FIELD be|of? TEST", "Which products have a price and stock over 20?")
-def both_passing(
-    c: Context, head: Head, first: Phrase[Measure], joiner: str, second: Phrase[Measure],
-    test: Phrase[Test],
-) -> Limit:  # fmt: skip
-    fields, found = (first(), second()), test()
-    require(all(is_number(c, x) for x in fields) and head.link != "by", "they are not two numbers")
-    one, other = (tested(c, head, each, found) for each in fields)
-    return coordinated(c, one, joiner, other, head.grouped)
+@NUMBERS.rule("FIELD $and|or FIELD", "Which products have a price and stock over 20?")
+def two_numbers(c: Context, first: Phrase[Measure], joiner: str, second: Phrase[Measure]) -> Listed:
+    return joiner, (first(), second())
+
+
+@NUMBERS.rule(
+    "FIELD , NUMBERS", "Fenland_Regatta: How many clubs have gold, silver or bronze over 3?"
+)
+def more_numbers(c: Context, first: Phrase[Measure], rest: Phrase[Listed]) -> Listed:
+    joiner, fields = rest()
+    return joiner, (first(), *fields)
+
+
+@OBJECT.rule("NUMBERS be|of? TEST", "Which products have a price and stock over 20?")
+def all_passing(c: Context, head: Head, numbers: Phrase[Listed], test: Phrase[Test]) -> Limit:
+    (joiner, fields), found = numbers(), test()
+    require(all(is_number(c, x) for x in fields) and head.link != "by", "they are not all numbers")
+    limits = [tested(c, head, each, found) for each in fields]
+    return reduce(lambda one, other: coordinated(c, one, joiner, other, head.grouped), limits)
 
 
 @OBJECT.rule("count be|of? COUNT", "Which segments have a count over 3?", cost=costs.UNUSUAL)
