@@ -39,6 +39,9 @@ SHEETS = {
     ),
     "tickets": "ticket_id,created_at,resolved_at,status,priority\n"
     "1,2024-01-01,2024-01-03,Closed,Low\n2,2024-02-01,,Open,Low\n3,2024-03-01,,Open,High\n",
+    "patrols": "day,officer,citation_issued\n2024-01-05,Ann,no\n2024-01-06,Ann,no\n"
+    "2024-01-07,Ann,no\n2024-02-01,Bob,yes\n2024-02-02,Bob,yes\n",
+    "walkers": "name,age,smoke\nAnn,70,No\nBob,40,Yes\nCy,30,Yes\nDi,20,No\n",
     "shark_bites": "beach,depth\nCable,2\nCable,3\nManly,1\n",
     "podium": "rider,nation,medal\nAnn,Peru,Bronze\nBob,Peru,Bronze\nCy,Chad,Gold\n"
     "Di,Chad,\nEd,Peru,Silver\n",
@@ -99,6 +102,7 @@ def ask(tmp_path_factory):
         ("podium", "which nation has the most medals", ["Peru 3"]),
         ("podium", "medals per nation", ["Chad 1", "Peru 3"]),
         ("grain_prices", "wheat vs barley in Q1 2024", ["2.5 2.25"]),
+        ("patrols", "which officer had the most citations", ["Bob 2"]),
         ("crews", "how many cup winners does Ely have", ["3"]),
     ],
 )
@@ -114,6 +118,7 @@ def test_rows(ask, sheet, question, rows):
         ("shark_bites", "how many sharks are there", "half a noun"),
         ("cottages", "number of cottages with a month sold under 5000", "out of range"),
         ("crews", "crew 1545", "amount as year"),
+        ("walkers", "age of the oldest smoker", "oldest smoker"),
     ],
 )
 def test_refused(ask, sheet, question, check):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from askgraph.english.inflection import singular
-from askgraph.english.lists import header_words, listed, nouns
+from askgraph.english.lists import cues, header_words, listed, nouns
 from askgraph.english.morphology import is_participle, roots, scales, verb_bases
 from askgraph.graph.schema import ADDED
 from askgraph.reasoning.algebra.plan import (
@@ -177,6 +177,7 @@ def half_a_flag(f: Finished) -> Iterator[str]:
         spelt = {token.word for token in f.mentions.tokens[start:end]}
         said, people = set(map(singular, spelt)), header_words("human")
         words = f.world.words(owner, name) - nouns("generic") - f.world.type_words(owner)
+        words -= cues("made")  # a "fine" is a `fine_issued`
         shared = any(said <= f.world.words(owner, x.name) for x in entity.attributes if x != own)
         noun = spelt.isdisjoint(own.label.split()) and not words - said <= people
         whole = all(x in typed or not roots(x).isdisjoint(verbs) for x in words)  # "were injured"

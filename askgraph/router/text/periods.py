@@ -54,10 +54,11 @@ def is_month(word: str) -> bool:
 
 def in_year(period: Period, year: int) -> Period:
     """A yearless period, moved to the year that a neighbour gives: "March to June 1997"."""
-    first = period.first
-    with suppress(ValueError):
-        first = period.first.replace(year=year)
-    return containing(first, period.grain or "half")
+    first, last = period.first, period.last
+    with suppress(ValueError):  # 29 February
+        first = first.replace(year=year)
+        last = last.replace(year=year)
+    return containing(first, period.grain) if period.grain else Period(first, max(first, last))
 
 
 def periods(tokens: Sequence[Token], start: int, today: date) -> list[tuple[int, Period]]:
@@ -145,6 +146,7 @@ def _calendar(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
                 yield length + 2, _at_one_end(whole, words[1], words[0] == "first")
     if words[0] in _WORDS["closing"] and words[1] == "half" and (year := _year(words[2])):
         yield 3, containing(date(year, 12, 31), "half")
+    yield from _days_of_a_month(words, today)
     for length, grain, month, day in _within_year(words):
         if year := _year(words[length]):
             yield length + 1, containing(date(year, month, day), grain)
@@ -155,6 +157,20 @@ def _calendar(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
             year = today.year - ((month, day) > (today.month, today.day))
             period = containing(date(year, month, day), grain)
             yield length, period._replace(relative=True, yearless=True)
+
+
+def _days_of_a_month(words: list[str], today: date) -> Iterator[tuple[int, Period]]:
+    """ "March 3 to 9" and "3 to 9 March", with or without a year."""
+    opens = words[0] in _MONTHS
+    month, (first, link, last) = (words[0], words[1:4]) if opens else (words[3], words[:3])
+    day = ordinal(first) or small(first)
+    if month in _MONTHS and day and link in _WORDS["up to"] and words[4] not in _MONTHS:
+        for length, end in _calendar([month, last, *words[4:], "", ""], today):
+            if end.grain == "day" and day < end.last.day:
+                yield (
+                    length + 2,
+                    end._replace(first=end.last.replace(day=day), grain=None),
+                )
 
 
 def _years(first: int, count: int) -> Period:

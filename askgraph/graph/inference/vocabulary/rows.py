@@ -40,8 +40,16 @@ def find_nouns(draft: Draft, model: InferredModel) -> None:
             if bag_of(each) not in others:
                 found.setdefault(each, why)
         own = " ".join(type_words(model.of(table.name).label or table.name))
-        if more := [each for each in found if each != own]:
+        if more := [each for each in found if each != own and not _only_some(known, each)]:
             model.state(table, None, "synonyms", more, found[more[0]])
+
+
+def _only_some(known: Known, noun: str) -> bool:
+    """Beside a yes/no `fine_issued`, not every row is a fine, unless a column numbers them."""
+    own = [x for x in known.headers if noun in x.words]
+    flags = [x for x in own if len(x.values) == 2 or x.column.kind == "boolean"]
+    made = any(x.words & cues("made") for x in flags)
+    return made and noun not in type_words(known.table.name) and not any(x.code for x in own)
 
 
 def _lesser_nouns(known: Known) -> Iterator[tuple[str, str]]:

@@ -90,6 +90,8 @@ def prefixed(c: Context, prefix: Phrase[Limit], noun: Phrase[Thing]) -> Thing:
     )
     c.charge(costs.LOOSE * is_named(thing))
     limit = prefix(head_of(thing))
+    flag = limit.ranking and thing.facet and is_flag(c, Measure(thing, thing.facet))
+    require(not flag, "yes and no are not ranked")  # "the oldest smoker"
     require(
         not is_named(thing) or not any(c.world.joins.to_many(x.path) for x in limit.conditions),
         "a name is not narrowed by what it has many of",
