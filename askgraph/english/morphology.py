@@ -23,10 +23,14 @@ def _dictionary() -> TrieDictionaryFactory:
     return TrieDictionaryFactory(disk_cache_dir=str(folder / f"words-{simplemma.__version__}"))
 
 
+@cache
+def _lemmas() -> DefaultStrategy:
+    return DefaultStrategy(dictionary_factory=_dictionary())
+
+
 @lru_cache(_REMEMBERED)
 def lemma(word: str) -> str:
-    strategy = DefaultStrategy(dictionary_factory=_dictionary())
-    return (strategy.get_lemma(word, "en") or word).lower()
+    return (_lemmas().get_lemma(word, "en") or word).lower()
 
 
 @lru_cache(_REMEMBERED)

@@ -247,19 +247,19 @@ def _figures(plan: Plan) -> Iterator[Aggregate]:
 
 def _source(plan: Aggregate, scope: Scope) -> tuple[Plan, list[_Test]]:
     """The rows that a figure reads without their conditions, and those."""
-
-    def bare(rows: Plan) -> tuple[Plan, list[_Test]]:
-        if isinstance(rows, Filter):
-            inner, tests = bare(rows.of)
-            return inner, [*tests, *(_Test(x, scope.over(rows.of)) for x in conjuncts(rows.where))]
-        if isinstance(rows, Get | Follow):
-            inner, tests = bare(rows.of)
-            plain = isinstance(inner, All) and not (isinstance(rows, Follow) and rows.deep)
-            return (inner if plain else THIS if _is_path(inner) and _is_step(rows) else rows), tests
-        return rows, []
-
-    rows, tests = bare(plan.of)
+    rows, tests = _bare(plan.of, scope)
     return rows, tests if isinstance(rows, All) or _is_path(rows) else []
+
+
+def _bare(rows: Plan, scope: Scope) -> tuple[Plan, list[_Test]]:
+    if isinstance(rows, Filter):
+        inner, tests = _bare(rows.of, scope)
+        return inner, [*tests, *(_Test(x, scope.over(rows.of)) for x in conjuncts(rows.where))]
+    if isinstance(rows, Get | Follow):
+        inner, tests = _bare(rows.of, scope)
+        plain = isinstance(inner, All) and not (isinstance(rows, Follow) and rows.deep)
+        return (inner if plain else THIS if _is_path(inner) and _is_step(rows) else rows), tests
+    return rows, []
 
 
 def _is_step(plan: Plan) -> bool:

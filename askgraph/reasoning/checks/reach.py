@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 from itertools import product
 
 from askgraph.graph.schema import Kind, Scalar, Schema
@@ -49,44 +50,7 @@ def reads(query: Query, schema: Schema, doubted: Callable[[Site], bool]) -> list
     pass both by the values that lost would then be seen by neither. `kept` is the nearest filter
     or ranking of the current element, or else its domain.
     """
-
-    def visit(site: Site) -> Iterator[Site]:
-        plan = site.plan
-        yield site
-        for part in free_parts(plan):
-            yield from visit(Site(part, plan, site.this, site.domain, site.kept))
-        if isinstance(plan, Get):
-            owner = owner_of(site, plan.of, schema)
-            path = schema.attribute(owner, plan.attribute).unit_from
-            hops, last = schema.resolve(owner, path or "")
-            if last:
-                unit = Site(
-                    Get(along(plan.of, hops), last), plan, site.this, site.domain, site.kept
-                )
-                yield from (
-                    unit,
-                    *visit(replace(unit, plan=along(plan.of, hops), parent=unit.plan)),
-                )
-        if not any(bound_parts(plan)):
-            return
-        of = next(free_parts(plan))
-        this, domain = shape(of, schema, site.this), lift(of, site.domain)
-        kept = site.kept if of == THIS else domain
-        if isinstance(plan, Window):
-            kept = domain = this.grouping
-        if isinstance(plan, Filter | Rank):
-            kept = lift(plan, site.domain)
-        if not isinstance(plan, Filter):
-            for part in bound_parts(plan):
-                yield from visit(Site(part, plan, this, domain, kept))
-            return
-        parts = conjuncts(plan.where)
-        sure = [x for x in parts if not any(map(doubted, visit(Site(x, plan, this))))]
-        parts = [*sure, *(part for part in parts if part not in sure)]
-        for place, part in enumerate(parts):
-            guarded = domain and restrict(domain, *parts[:place])
-            yield from visit(Site(part, plan, this, guarded, kept))
-
+    visit = partial(_visit, schema, doubted)
     found = [each for part in free_parts(query) for each in visit(Site(part, query))]
     if isinstance(query, Project):
         this = shape(query.of, schema) if query.of else None
@@ -126,3 +90,39 @@ def condition_on(site: Site) -> Callable[[Scalar], bool] | None:
         return None
     holds = TESTS["=" if parent.operator == "!=" else parent.operator]
     return lambda value: any(holds(value, *choice) for choice in product(*constants))
+
+
+def _visit(schema: Schema, doubted: Callable[[Site], bool], site: Site) -> Iterator[Site]:
+    plan, visit = site.plan, partial(_visit, schema, doubted)
+    yield site
+    for part in free_parts(plan):
+        yield from visit(Site(part, plan, site.this, site.domain, site.kept))
+    if isinstance(plan, Get):
+        owner = owner_of(site, plan.of, schema)
+        path = schema.attribute(owner, plan.attribute).unit_from
+        hops, last = schema.resolve(owner, path or "")
+        if last:
+            unit = Site(Get(along(plan.of, hops), last), plan, site.this, site.domain, site.kept)
+            yield from (
+                unit,
+                *visit(replace(unit, plan=along(plan.of, hops), parent=unit.plan)),
+            )
+    if not any(bound_parts(plan)):
+        return
+    of = next(free_parts(plan))
+    this, domain = shape(of, schema, site.this), lift(of, site.domain)
+    kept = site.kept if of == THIS else domain
+    if isinstance(plan, Window):
+        kept = domain = this.grouping
+    if isinstance(plan, Filter | Rank):
+        kept = lift(plan, site.domain)
+    if not isinstance(plan, Filter):
+        for part in bound_parts(plan):
+            yield from visit(Site(part, plan, this, domain, kept))
+        return
+    parts = conjuncts(plan.where)
+    sure = [x for x in parts if not any(map(doubted, visit(Site(x, plan, this))))]
+    parts = [*sure, *(part for part in parts if part not in sure)]
+    for place, part in enumerate(parts):
+        guarded = domain and restrict(domain, *parts[:place])
+        yield from visit(Site(part, plan, this, guarded, kept))

@@ -1,6 +1,6 @@
 """Operators applied to sets: a test holds, and a sum is made, for each choice of one from each."""
 
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
 from math import prod
 
@@ -23,8 +23,8 @@ _FEW = 8  # up to this many elements, trying each is quicker than indexing them
 class Applier:
     def __init__(self, meter: Meter) -> None:
         self._meter = meter
-        self.identities = remembered(self._identify)
-        self._extremes = remembered(self._find_extremes)
+        self.identities = remembered(partial(_identities, meter))
+        self._extremes = remembered(partial(_extremes, meter))
 
     def reader(self, plan: Apply, operands: list[Reader]) -> Reader:
         first = operands[0]
@@ -85,13 +85,15 @@ class Applier:
         holds = TESTS[test]
         return any(holds(*choice) for choice in product(*sets))
 
-    def _identify(self, elements: Elements) -> frozenset[Element]:
-        self._meter.spend(len(elements))
-        return frozenset(map(identity, elements))
 
-    def _find_extremes(self, elements: Elements) -> Elements:
-        self._meter.spend(len(elements))
-        return min(elements, key=identity), max(elements, key=identity)
+def _identities(meter: Meter, elements: Elements) -> frozenset[Element]:
+    meter.spend(len(elements))
+    return frozenset(map(identity, elements))
+
+
+def _extremes(meter: Meter, elements: Elements) -> Elements:
+    meter.spend(len(elements))
+    return min(elements, key=identity), max(elements, key=identity)
 
 
 def _both(first: Reader, second: Reader) -> Reader:

@@ -8,6 +8,7 @@ import heapq
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import groupby, product
@@ -76,7 +77,8 @@ class MemoryEngine:
 
     def _derive(self, plan: Plan) -> Reader:
         """It is charged to no question, so that none depends on what was asked before it."""
-        return Derived(MemoryRun(self._graph, sys.maxsize).reader(plan)).__getitem__
+        with closing(MemoryRun(self._graph, sys.maxsize)) as run:
+            return Derived(run.reader(plan)).__getitem__
 
 
 class MemoryRun:

@@ -22,7 +22,7 @@ from askgraph.reasoning.algebra.windows import compound
 Element = Any
 Elements = tuple[Element, ...]
 
-_fold = lru_cache(maxsize=1 << 15, typed=True)(fold)
+_fold = lru_cache(maxsize=1 << 11, typed=True)(fold)
 
 
 @dataclass(frozen=True, eq=False)
