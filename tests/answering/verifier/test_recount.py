@@ -85,6 +85,7 @@ def test_a_faulty_engine_fails_the_gate_on_faithfulness(
     )
     assert run_gate(knowledge, suite).passed
     monkeypatch.setitem(getattr(operators, table), name, fault)
+    knowledge = askgraph.load(trading_folder, engine="memory")  # the first has kept sound values
     report = text_report(run_gate(knowledge, suite))
     assert "unfaithful: rows[0][0]" in report
     assert report.endswith("The gate failed on: faithfulness.")
