@@ -42,6 +42,7 @@ SHEETS = {
     "patrols": "day,officer,citation_issued\n2024-01-05,Ann,no\n2024-01-06,Ann,no\n"
     "2024-01-07,Ann,no\n2024-02-01,Bob,yes\n2024-02-02,Bob,yes\n",
     "walkers": "name,age,smoke\nAnn,70,No\nBob,40,Yes\nCy,30,Yes\nDi,20,No\n",
+    "stamps": "name,in_collection,source\nA,no,Catalog\nB,no,Catalog\nC,yes,Fair\n",
     "shark_bites": "beach,depth\nCable,2\nCable,3\nManly,1\n",
     "podium": "rider,nation,medal\nAnn,Peru,Bronze\nBob,Peru,Bronze\nCy,Chad,Gold\n"
     "Di,Chad,\nEd,Peru,Silver\n",
@@ -103,6 +104,8 @@ def ask(tmp_path_factory):
         ("podium", "medals per nation", ["Chad 1", "Peru 3"]),
         ("grain_prices", "wheat vs barley in Q1 2024", ["2.5 2.25"]),
         ("patrols", "which officer had the most citations", ["Bob 2"]),
+        ("stamps", "how many stamps are in the collection", ["1"]),
+        ("stamps", "how many stamps are in the catalog", ["2"]),
         ("crews", "how many cup winners does Ely have", ["3"]),
     ],
 )
